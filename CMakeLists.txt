@@ -1,0 +1,60 @@
+cmake_minimum_required(VERSION 3.18)
+project(loopfold VERSION 0.1.0 LANGUAGES C
+        DESCRIPTION "Folds MAQAO ONE View loop profiles into one HDF5 store")
+
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+option(LOOPFOLD_WERROR "Treat warnings as errors" OFF)
+option(LOOPFOLD_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+
+include(cmake/Dependencies.cmake)
+
+add_compile_definitions(_XOPEN_SOURCE=700 _DEFAULT_SOURCE _FILE_OFFSET_BITS=64
+                        LF_VERSION="${PROJECT_VERSION}")
+# No fused multiply-add: a store must not depend on the machine that made it.
+add_compile_options(-ffp-contract=off -fno-math-errno -fno-trapping-math
+                    -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes
+                    -Wmissing-prototypes -Wformat=2 -Wundef -Wvla -Wwrite-strings)
+if(LOOPFOLD_WERROR)
+  add_compile_options(-Werror)
+endif()
+if(LOOPFOLD_SANITIZE)
+  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all
+                      -fno-omit-frame-pointer -g)
+  add_link_options(-fsanitize=address,undefined)
+endif()
+
+# A static library of every source in the named directories of src/.
+function(loopfold_library name)
+  list(TRANSFORM ARGN REPLACE "(.+)" "src/\\1/*.c" OUTPUT_VARIABLE patterns)
+  file(GLOB sources CONFIGURE_DEPENDS ${patterns})
+  list(FILTER sources EXCLUDE REGEX "/main\\.c$")
+  add_library(${name} STATIC ${sources})
+  target_include_directories(${name} PUBLIC src include)
+endfunction()
+
+# The core is not given the headers of MPI or HDF5, so it cannot come to depend on them.
+loopfold_library(loopfold_core base model read analyze job)
+target_link_libraries(loopfold_core PUBLIC loopfold_core_dependencies)
+
+loopfold_library(loopfold_store store)
+target_link_libraries(loopfold_store PUBLIC loopfold_core loopfold_store_dependencies)
+
+loopfold_library(loopfold_commands parallel aggregate query render cli)
+target_link_libraries(loopfold_commands PUBLIC loopfold_store)
+
+add_executable(loopfold src/cli/main.c)
+target_link_libraries(loopfold PRIVATE loopfold_commands)
+
+include(CTest)
+if(BUILD_TESTING)
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,25 @@
+/* Many small allocations with one owner and one release. A zeroed arena is ready for use. */
+#ifndef LF_BASE_ARENA_H
+#define LF_BASE_ARENA_H
+
+#include "base/error.h"
+#include "base/memory.h"
+#include "base/text.h"
+
+typedef struct {
+    struct lf_arena_block *block;
+    size_t used;
+} lf_arena;
+
+/* Zeroed memory, aligned for any type. */
+void *lf_arena_alloc(lf_arena *arena, size_t count, size_t size) LF_RETURNS_MEMORY;
+/* NUL-terminated copies. */
+char *lf_arena_span(lf_arena *arena, lf_span text) LF_RETURNS_MEMORY;
+char *lf_arena_text(lf_arena *arena, const char *text) LF_RETURNS_MEMORY;
+char *lf_arena_format(lf_arena *arena, const char *format, ...) LF_PRINTF(2, 3) LF_RETURNS_MEMORY;
+
+/* Forgets every allocation, and keeps one block for the next ones. */
+void lf_arena_reset(lf_arena *arena);
+void lf_arena_free(lf_arena *arena);
+
+#endif

@@ -1,0 +1,83 @@
+#include "base/buffer.h"
+
+#include "base/memory.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+char *lf_buffer_extend(lf_buffer *buffer, size_t size)
+{
+    /* One spare byte, so that a terminator always fits. */
+    buffer->data = lf_grow(buffer->data, &buffer->capacity, buffer->size + size + 1, 1);
+    buffer->size += size;
+    return buffer->data + buffer->size - size;
+}
+
+void lf_buffer_add(lf_buffer *buffer, const void *bytes, size_t size)
+{
+    if (size)
+        memcpy(lf_buffer_extend(buffer, size), bytes, size);
+}
+
+void lf_buffer_add_text(lf_buffer *buffer, const char *text)
+{
+    lf_buffer_add(buffer, text, strlen(text));
+}
+
+void lf_buffer_format(lf_buffer *buffer, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    int size = vsnprintf(NULL, 0, format, arguments);
+    va_end(arguments);
+    if (size < 0)
+        lf_fatal("a text is too long to format");
+    char *text = lf_buffer_extend(buffer, (size_t)size);
+    va_start(arguments, format);
+    (void)vsnprintf(text, (size_t)size + 1, format, arguments);
+    va_end(arguments);
+}
+
+void lf_buffer_add_escaped(lf_buffer *buffer, lf_span text)
+{
+    size_t start = buffer->size;
+    char *room = lf_buffer_extend(buffer, LF_ESCAPE_GROWTH * text.size);
+    buffer->size = start + lf_escape(text, room);
+}
+
+const char *lf_buffer_text(lf_buffer *buffer)
+{
+    *lf_buffer_extend(buffer, 0) = '\0';
+    return buffer->data;
+}
+
+void lf_buffer_free(lf_buffer *buffer)
+{
+    free(buffer->data);
+    *buffer = (lf_buffer){0};
+}
+
+void lf_pack_text(lf_buffer *buffer, const char *text)
+{
+    lf_buffer_add(buffer, text, strlen(text) + 1);
+}
+
+static const char *consume(lf_span *message, size_t size)
+{
+    if (size > message->size)
+        lf_fatal("internal error: a message between ranks is cut short");
+    message->data += size;
+    message->size -= size;
+    return message->data - size;
+}
+
+void lf_unpack(lf_span *message, void *value, size_t size)
+{
+    if (size)
+        memcpy(value, consume(message, size), size);
+}
+
+const char *lf_unpack_text(lf_span *message)
+{
+    return consume(message, strnlen(message->data, message->size) + 1);
+}

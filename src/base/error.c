@@ -1,0 +1,38 @@
+#include "base/error.h"
+
+#include "base/log.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+static void (*fatal_handler)(const char *message);
+
+void lf_error_set(lf_error *error, lf_exit status, const char *format, ...)
+{
+    /* Formatted aside, so that an error's own message can be an argument. */
+    lf_error next = {.status = status};
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(next.message, sizeof next.message, format, arguments);
+    va_end(arguments);
+    *error = next;
+}
+
+void lf_fatal(const char *format, ...)
+{
+    lf_error error;
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(error.message, sizeof error.message, format, arguments);
+    va_end(arguments);
+    if (fatal_handler)
+        fatal_handler(error.message);
+    lf_log_error("%s", error.message);
+    _Exit(LF_EXIT_FAILED);
+}
+
+void lf_on_fatal(void (*handler)(const char *message))
+{
+    fatal_handler = handler;
+}
