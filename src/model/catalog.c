@@ -1,0 +1,143 @@
+#include "model/catalog.h"
+
+#include "base/intern.h"
+
+lf_catalog lf_catalog_empty(void)
+{
+    return (lf_catalog){.exports = LF_EMPTY(exports),
+                        .runs = LF_EMPTY(runs),
+                        .configs = LF_EMPTY(configs),
+                        .loops = LF_EMPTY(loops)};
+}
+
+static bool index_runs(lf_catalog *catalog)
+{
+    size_t configs = catalog->configs.rows, runs = catalog->runs.rows;
+    int32_t *start = lf_arena_alloc(&catalog->arena, configs + 2, sizeof *start);
+    catalog->config_runs = lf_arena_alloc(&catalog->arena, runs, sizeof(int32_t));
+    catalog->config_start = start;
+    for (size_t run = 0; run < runs; run++)
+        start[catalog->runs.config[run] + 2]++;
+    for (size_t config = 0; config < configs; config++) {
+        if (!start[config + 2] || start[config + 2] != catalog->configs.run_count[config])
+            return false;
+        start[config + 2] += start[config + 1];
+    }
+    for (size_t run = 0; run < runs; run++)
+        catalog->config_runs[start[catalog->runs.config[run] + 1]++] = (int32_t)run;
+    return true;
+}
+
+static bool index_applications(lf_catalog *catalog)
+{
+    const lf_loops *loops = &catalog->loops;
+    lf_interner apps = {0};
+    int32_t *application = lf_alloc(loops->rows, sizeof *application);
+    for (size_t loop = 0; loop + LF_OUTSIDE_AFTER_APPLICATION < loops->rows; loop++)
+        if (loops->kind[loop] == LF_LOOP_APPLICATION)
+            application[lf_intern(&apps, lf_span_of(loops->app[loop]))] = (int32_t)loop;
+    bool found = true;
+    catalog->config_application =
+        lf_arena_alloc(&catalog->arena, catalog->configs.rows, sizeof(int32_t));
+    for (size_t config = 0; found && config < catalog->configs.rows; config++) {
+        int32_t app = lf_intern_find(&apps, lf_span_of(catalog->configs.app[config]));
+        found = app >= 0;
+        catalog->config_application[config] = found ? application[app] : -1;
+    }
+    free(application);
+    lf_interner_free(&apps);
+    return found;
+}
+
+bool lf_catalog_index(lf_catalog *catalog)
+{
+    return index_runs(catalog) && index_applications(catalog);
+}
+
+void lf_catalog_free(lf_catalog *catalog)
+{
+    lf_table_free(&catalog->exports.table);
+    lf_table_free(&catalog->runs.table);
+    lf_table_free(&catalog->configs.table);
+    lf_table_free(&catalog->loops.table);
+    lf_arena_free(&catalog->arena);
+    *catalog = lf_catalog_empty();
+}
+
+const int32_t *lf_config_runs(const lf_catalog *catalog, int32_t config)
+{
+    return catalog->config_runs + catalog->config_start[config];
+}
+
+const char *const *lf_keyed_column(const lf_keyed *keyed, const char *key)
+{
+    for (size_t i = 0; i < keyed->count; i++)
+        if (lf_same(keyed->keys[i], key))
+            return keyed->values[i];
+    return NULL;
+}
+
+const char *const *lf_catalog_column(const lf_catalog *catalog, const char *key)
+{
+    const char *const *column = lf_keyed_column(&catalog->labels, key);
+    if (!column)
+        column = lf_keyed_column(&catalog->facts, key);
+    return !column && lf_same(key, "name") ? catalog->runs.name : column;
+}
+
+int32_t lf_config_count_label(const lf_catalog *catalog, int32_t config, const char *key)
+{
+    const char *const *column = lf_keyed_column(&catalog->labels, key);
+    return column ? lf_to_count(column[*lf_config_runs(catalog, config)]) : -1;
+}
+
+int32_t lf_to_count(const char *text)
+{
+    int64_t count = 0;
+    for (; text && *text; text++) {
+        count = count * 10 + (*text - '0');
+        if (!lf_is_digit(*text) || count > INT32_MAX)
+            return -1;
+    }
+    return count ? (int32_t)count : -1;
+}
+
+static bool span_ends_with(lf_span text, const char *suffix)
+{
+    size_t size = strlen(suffix);
+    return text.size >= size && memcmp(text.data + text.size - size, suffix, size) == 0;
+}
+
+static lf_span without_extension(lf_span name)
+{
+    static const char *const extensions[] = {".gz", ".txt", ".tsv", ".csv", ".md", ".html", ".htm"};
+    for (size_t i = 0; i < LF_COUNT(extensions); i++)
+        if (name.size > strlen(extensions[i]) && span_ends_with(name, extensions[i]))
+            name.size -= strlen(extensions[i]);
+    return name;
+}
+
+/* ONE View gives these names to a part of every experiment. */
+static bool is_generic(lf_span name)
+{
+    static const char *const names[] = {"RESULTS",      "loops_index", "loops",
+                                        "expert_loops", "lprof_loops", "shared"};
+    for (size_t i = 0; i < LF_COUNT(names); i++)
+        if (lf_span_is(name, names[i]))
+            return true;
+    return span_ends_with(name, "_one_html");
+}
+
+lf_span lf_export_name(const char *path)
+{
+    lf_span own = without_extension(lf_span_of(lf_base_name(path))), name = own;
+    while (is_generic(name)) {
+        if (name.data <= path + 1)
+            return own;
+        const char *end = name.data - 1, *start = end;
+        while (start > path && start[-1] != '/')
+            start--;
+        name = (lf_span){start, (size_t)(end - start)};
+    }
+    return lf_span_is(name, "..") ? own : name;
+}

@@ -1,0 +1,50 @@
+/* The small tables that say what a store holds: everything but the per-loop figures. */
+#ifndef LF_MODEL_CATALOG_H
+#define LF_MODEL_CATALOG_H
+
+#include "base/arena.h"
+#include "model/tables.h"
+
+/* Text columns of /runs with names that users choose: the labels, or the facts. */
+typedef struct {
+    size_t count;
+    const char **keys;    /* sorted */
+    const char ***values; /* values[key][run], "" where unset */
+} lf_keyed;
+
+/* An application's loops are consecutive: <application>, <outside loops>, then the others. */
+typedef struct {
+    lf_exports exports;
+    lf_runs runs;
+    lf_keyed labels, facts;
+    lf_configs configs;
+    lf_loops loops;
+    /* Set by lf_catalog_index. Config c's runs are config_runs[config_start[c]] onwards. */
+    int32_t *config_runs, *config_start;
+    int32_t *config_application; /* the <application> loop of each config's app */
+    lf_arena arena;
+} lf_catalog;
+
+enum { LF_OUTSIDE_AFTER_APPLICATION = 1 };
+
+lf_catalog lf_catalog_empty(void);
+/* Call once runs, configs and loops are filled in. False if they contradict each other. */
+bool lf_catalog_index(lf_catalog *catalog);
+void lf_catalog_free(lf_catalog *catalog);
+
+/* A config's configs.run_count[config] runs, in order. */
+const int32_t *lf_config_runs(const lf_catalog *catalog, int32_t config);
+
+/* The column of a key, or NULL. */
+const char *const *lf_keyed_column(const lf_keyed *keyed, const char *key);
+/* The column of a label, else of a fact, else of the runs' `name`; NULL if there is none. */
+const char *const *lf_catalog_column(const lf_catalog *catalog, const char *key);
+/* A config's label as a positive whole number, or -1. */
+int32_t lf_config_count_label(const lf_catalog *catalog, int32_t config, const char *key);
+/* A text as a positive whole number, or -1. NULL is accepted. */
+int32_t lf_to_count(const char *text);
+
+/* What to call an export: its file's stem, or its experiment's directory. */
+lf_span lf_export_name(const char *path);
+
+#endif

@@ -1,0 +1,40 @@
+/* A place is a site before its application is known. Readers number each distinct one once. */
+#ifndef LF_MODEL_PLACE_H
+#define LF_MODEL_PLACE_H
+
+#include "base/buffer.h"
+#include "base/intern.h"
+#include "model/tables.h"
+
+/* All texts are UTF-8, and "" where the export does not say. */
+typedef struct {
+    const char *module; /* base name */
+    /* The last component of the file's directory; more of them where one run has two files that
+     * this would not tell apart. Never the build's root, which changes from night to night. */
+    const char *folder;
+    const char *file; /* base name; "" if there is no source location, with lines of -1 */
+    /* Sorted ranges in `file`, then those in other files, each with its base name:
+     * "4-7,12-12,other.h:3-5". Only the hull if `partial`. */
+    const char *regions;
+    const char *symbol;
+    int32_t first_line, last_line;
+    bool partial;
+    lf_level level;
+} lf_place;
+
+/* Zero one to start. */
+typedef struct {
+    LF_VECTOR(lf_place) list;
+    lf_interner packed;
+    lf_buffer scratch;
+} lf_places;
+
+/* The place's number. A new place is copied. */
+int32_t lf_places_add(lf_places *places, const lf_place *place);
+void lf_places_free(lf_places *places);
+
+/* Equal places give equal bytes. Unpacked texts point into the message. */
+void lf_place_pack(lf_buffer *message, const lf_place *place);
+lf_place lf_place_unpack(lf_span *message);
+
+#endif
