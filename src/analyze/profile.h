@@ -1,0 +1,37 @@
+/* All that scaling and comparing need to know of one config. */
+#ifndef LF_ANALYZE_PROFILE_H
+#define LF_ANALYZE_PROFILE_H
+
+#include "analyze/summary.h"
+#include "model/catalog.h"
+
+/* What <application> stands for. */
+typedef enum { LF_CLOCK_TOTAL, LF_CLOCK_PROFILED } lf_clock;
+const char *lf_clock_name(lf_clock clock);
+
+/* Total Time if every run of these configs has it, else the clock that more of them have. */
+lf_clock lf_choose_clock(const lf_catalog *catalog, const int32_t *configs, size_t count);
+
+typedef struct {
+    int32_t config, run_count, workers;
+    int32_t application;        /* the <application> loop */
+    lf_summary whole[2];        /* by lf_clock */
+    double profiled_error_s;    /* the largest among its runs */
+    double listed_coverage_pct; /* mean */
+    double observation_count;   /* mean */
+    /* Its rows of /stats, which the caller supplies and owns. The first is <application>, for
+     * which the analyses take `whole` instead. */
+    lf_stats stats;
+} lf_profile;
+
+/* Everything but `stats`, which is left empty. */
+lf_profile lf_profile_of(const lf_catalog *catalog, int32_t config);
+
+/* The columns of /stats that the analyses read. */
+#define LF_SCALING_NEEDS                                                                           \
+    (LF_BIT(stats, loop) | LF_BIT(stats, median_s) | LF_BIT(stats, coverage_pct))
+#define LF_COMPARE_NEEDS                                                                           \
+    (LF_SCALING_NEEDS | LF_BIT(stats, n) | LF_BIT(stats, versions) | LF_BIT(stats, mean_s) |       \
+     LF_BIT(stats, stddev_s) | LF_BIT(stats, gflops))
+
+#endif

@@ -1,0 +1,16 @@
+/* Speed-up, efficiency and Amdahl fits along a series. */
+#ifndef LF_ANALYZE_SCALING_H
+#define LF_ANALYZE_SCALING_H
+
+#include "analyze/groups.h"
+
+/* `profiles[i]` is that of series->configs[i], with LF_SCALING_NEEDS. `number` is what the `series`
+ * column gets. Appends, point after point, a row for each row of the profile's stats. */
+void lf_scale(const lf_group *series, int32_t number, const lf_profile *profiles, lf_scaling *rows);
+
+/* Appends a fit, in loop order, for each loop that has a time at four of the fitted points or more.
+ * Returns what varies among these points, or "" if the series is weak or too short. */
+const char *lf_fit(const lf_catalog *catalog, const lf_group *series, int32_t number,
+                   const lf_profile *profiles, lf_fits *fits);
+
+#endif

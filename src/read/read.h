@@ -1,0 +1,42 @@
+/* Reading ONE View's output, in any of its forms. Knows nothing of MPI or HDF5. */
+#ifndef LF_READ_READ_H
+#define LF_READ_READ_H
+
+#include "base/hash.h"
+#include "model/export.h"
+#include "model/place.h"
+
+/* Holds the buffers and caches that exports share. One per rank. */
+typedef struct lf_reader lf_reader;
+
+typedef enum {
+    LF_READ_OK,
+    LF_READ_NO_REPORT, /* something else: a search ignores it; if named outright it is rejected */
+    LF_READ_REJECTED   /* a report that is damaged or failed, or a file that cannot be read */
+} lf_read_status;
+
+/* `places` outlives the reader. Others may add to it between calls. */
+lf_reader *lf_reader_create(lf_places *places);
+void lf_reader_destroy(lf_reader *reader);
+
+/* Step 1: brings a file, or the files of an experiment directory, into memory, and digests them.
+ * The digest does not depend on where the export is. `shown` stands for `path` in messages, which
+ * read "shown:line: cause", and must live until the next load. Never blocks on a FIFO. */
+lf_read_status lf_reader_load(lf_reader *reader, const char *path, const char *shown,
+                              lf_digest *digest, lf_error *error);
+
+/* Step 2, which an update skips for a digest it knows. The export lives until the next load. */
+lf_read_status lf_reader_parse(lf_reader *reader, lf_export *export, lf_error *error);
+
+/* Distinct warnings so far, such as unknown columns. They do not name the export, so that each is
+ * printed once however many exports and ranks meet it. */
+const lf_interner *lf_reader_warnings(const lf_reader *reader);
+
+/* Whether a directory with these entries is the root of one experiment, where a search stops. */
+bool lf_is_experiment(const char *directory, const char *const *entries, size_t count);
+/* Roughly how many bytes loading it would read, to balance the ranks. */
+uint64_t lf_experiment_bytes(const char *directory);
+/* Whether a search passes over an entry of this name without a look, as it does __MACOSX. */
+bool lf_search_skips(const char *name);
+
+#endif
