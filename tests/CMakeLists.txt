@@ -1,4 +1,15 @@
-# Each tests/unit/test_*.c is a CMocka program.
+# Each unit/test_*.c is a CMocka program, and each cli/test_*.py a pytest file that runs loopfold.
+
+set(unit_seconds 120)
+set(cli_seconds 600)
+set(environment "")
+if(LOOPFOLD_SANITIZE)
+  set(cli_seconds 1200)
+  # Status 1 is the program's own, and tests expect it.
+  set(environment LOOPFOLD_SANITIZED=1 UBSAN_OPTIONS=print_stacktrace=1:exitcode=99
+                  ASAN_OPTIONS=exitcode=99)
+endif()
+
 find_library(CMOCKA_LIBRARY cmocka)
 find_path(CMOCKA_INCLUDE_DIR cmocka.h)
 if(CMOCKA_LIBRARY AND CMOCKA_INCLUDE_DIR)
@@ -9,6 +20,37 @@ if(CMOCKA_LIBRARY AND CMOCKA_INCLUDE_DIR)
     target_include_directories(${name} SYSTEM PRIVATE ${CMOCKA_INCLUDE_DIR})
     target_link_libraries(${name} PRIVATE loopfold_commands ${CMOCKA_LIBRARY})
     add_test(NAME unit.${name} COMMAND ${name})
-    set_tests_properties(unit.${name} PROPERTIES TIMEOUT 120)
+    set_tests_properties(unit.${name} PROPERTIES TIMEOUT ${unit_seconds}
+                         ENVIRONMENT "${environment}")
   endforeach()
+else()
+  message(STATUS "No CMocka: the unit tests are left out")
+endif()
+
+# The python3 on PATH may be a private one that lacks the system's modules, or the other way round.
+set(modules pytest h5py pandas xarray h5netcdf scipy jsonschema)
+foreach(candidate python3 /usr/bin/python3)
+  if(NOT LOOPFOLD_PYTHON)
+    execute_process(
+      COMMAND ${candidate} -c "import importlib.util, sys
+if all(map(importlib.util.find_spec, sys.argv[1:])): print(sys.executable)" ${modules}
+      OUTPUT_VARIABLE python OUTPUT_STRIP_TRAILING_WHITESPACE ERROR_QUIET)
+    set(LOOPFOLD_PYTHON "${python}" CACHE FILEPATH "The Python that runs the tests" FORCE)
+  endif()
+endforeach()
+
+if(LOOPFOLD_PYTHON)
+  list(APPEND environment LOOPFOLD=$<TARGET_FILE:loopfold> LOOPFOLD_MPIEXEC=${MPIEXEC_EXECUTABLE})
+  file(GLOB cli_tests CONFIGURE_DEPENDS cli/test_*.py)
+  foreach(source IN LISTS cli_tests)
+    get_filename_component(name ${source} NAME_WE)
+    # `python -m` finds the plugin in the working directory.
+    add_test(NAME cli.${name} WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
+             COMMAND ${LOOPFOLD_PYTHON} -m pytest -q -ra -p ctest_skip -p no:cacheprovider ${source})
+    set_tests_properties(cli.${name} PROPERTIES TIMEOUT ${cli_seconds} SKIP_RETURN_CODE 77
+                         ENVIRONMENT "${environment}")
+  endforeach()
+else()
+  list(JOIN modules ", " modules)
+  message(STATUS "No Python with ${modules}: the command tests are left out")
 endif()
