@@ -1,0 +1,23 @@
+/* Whole reads and writes, and paths as text. On failure errno says why. */
+#ifndef LF_BASE_FILE_H
+#define LF_BASE_FILE_H
+
+#include "base/arena.h"
+#include "base/buffer.h"
+
+/* A file that ends too soon is EIO. */
+bool lf_read_at(int file, void *bytes, size_t size, uint64_t offset);
+bool lf_write_at(int file, const void *bytes, size_t size, uint64_t offset);
+/* Appends all of a file or pipe; "-" is standard input. More than `most` bytes is EFBIG. */
+bool lf_read_file(const char *path, size_t most, lf_buffer *content);
+
+/* `name` itself if it is absolute. */
+char *lf_path_join(lf_arena *arena, const char *directory, const char *name);
+/* "." for a bare name. */
+char *lf_path_directory(lf_arena *arena, const char *path);
+/* An absolute path without ".", ".." or repeated slashes. Links are not followed. */
+char *lf_path_normalize(lf_arena *arena, const char *absolute);
+/* The way from a directory to a path, both normalized. */
+char *lf_path_relative(lf_arena *arena, const char *directory, const char *path);
+
+#endif
