@@ -9,7 +9,7 @@
 typedef struct {
     int32_t number; /* what the `comparison` column gets */
     lf_clock clock;
-    double threshold_pct; /* the longer median must pass the shorter by more than this */
+    double threshold_pct; /* medians must differ by more than this share of the baseline's */
     const int8_t *loop_kinds;
 } lf_judging;
 

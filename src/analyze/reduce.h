@@ -8,7 +8,6 @@
 /* clang-format off */
 #define LF_FULL_SAMPLES(X) \
     LF_SAMPLES(X) \
-    X(exact_time_s, DOUBLE, "", "s", "time_s before it was rounded to a float") \
     LF_WEIGHTED(X)
 LF_DECLARE_TABLE(full_samples, LF_FULL_SAMPLES, "")
 /* clang-format on */

@@ -8,8 +8,8 @@
  * column gets. Appends, point after point, a row for each row of the profile's stats. */
 void lf_scale(const lf_group *series, int32_t number, const lf_profile *profiles, lf_scaling *rows);
 
-/* Appends a fit, in loop order, for each loop that has a time at four of the fitted points or more.
- * Returns what varies among these points, or "" if the series is weak or too short. */
+/* Appends a fit, in loop order, for each loop of the base with a time at four fitted points or
+ * more. Returns what varies among these points, or "" if the series is weak or too short. */
 const char *lf_fit(const lf_catalog *catalog, const lf_group *series, int32_t number,
                    const lf_profile *profiles, lf_fits *fits);
 

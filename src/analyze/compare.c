@@ -1,0 +1,147 @@
+#include "analyze/compare.h"
+
+#include "analyze/significance.h"
+
+#include <math.h>
+
+#define HALF_DIGIT_S 0.005    /* reports round times to two decimals */
+#define SAMPLE_PERIOD_S 0.005 /* the profiler's default */
+#define SIGNIFICANCE 0.05
+
+/* One loop in one config. */
+typedef struct {
+    double n, mean, stddev, median, gflops;
+    double rounding_s, rounding_variance;
+    double sample_s; /* what one profiler sample adds to the time */
+    bool sporadic;   /* in at most half of the repeats */
+} side;
+
+static double uniform_variance(double half_width)
+{
+    return half_width * half_width / 3;
+}
+
+static inline side side_of(const lf_judging *judging, const lf_profile *profile, size_t row)
+{
+    const lf_stats *stats = &profile->stats;
+    int32_t versions = LF_MAX(stats->versions[row], 1);
+    side it = {.n = stats->n[row],
+               .mean = stats->mean_s[row],
+               .stddev = stats->stddev_s[row],
+               .median = stats->median_s[row],
+               .gflops = stats->gflops[row],
+               .rounding_s = HALF_DIGIT_S * versions,
+               .rounding_variance = uniform_variance(HALF_DIGIT_S) * versions,
+               .sample_s = SAMPLE_PERIOD_S / LF_MAX(profile->workers, 1)};
+    int8_t kind = judging->loop_kinds[stats->loop[row]];
+    if (kind == LF_LOOP_APPLICATION) {
+        lf_summary whole = profile->whole[judging->clock];
+        it.n = whole.n;
+        it.mean = whole.mean;
+        it.stddev = whole.stddev;
+        it.median = whole.median;
+    }
+    if (kind == LF_LOOP_OUTSIDE ||
+        (kind == LF_LOOP_APPLICATION && judging->clock == LF_CLOCK_PROFILED)) {
+        it.rounding_s = fmax(HALF_DIGIT_S, profile->profiled_error_s);
+        it.rounding_variance = uniform_variance(it.rounding_s);
+    }
+    if (kind == LF_LOOP_OUTSIDE) {
+        /* Every listed row's rounding is in the remainder; hundreds never all err one way. */
+        double variance = uniform_variance(HALF_DIGIT_S) * profile->observation_count;
+        it.rounding_s += fmin(HALF_DIGIT_S * profile->observation_count, 3 * sqrt(variance));
+        it.rounding_variance += variance;
+    }
+    it.sporadic = 2 * it.n <= profile->run_count;
+    return it;
+}
+
+static bool moved(const side *base, const side *test)
+{
+    const double shortest_s = 0.05, work_ratio = 4, half_digit_gflops = 0.005;
+    const side *longer = base->median > test->median ? base : test;
+    const side *shorter = longer == base ? test : base;
+    /* At time 0 reports print no rate. */
+    double less =
+        shorter->median == 0 ? 0 : (shorter->gflops + half_digit_gflops) * shorter->median;
+    return longer->median >= shortest_s && longer->gflops * longer->median > work_ratio * less;
+}
+
+static lf_moments moments_of(const side *it)
+{
+    return (lf_moments){it->n, it->mean, it->stddev * it->stddev + it->rounding_variance};
+}
+
+/* A tested change is provisional until the p-values have been corrected. */
+static lf_verdict judge(const lf_judging *judging, const side *base, const side *test,
+                        double *speedup, double *p)
+{
+    bool resolved = base->median > 0 && test->median > 0 && !base->sporadic && !test->sporadic;
+    if (resolved)
+        *speedup = base->median / test->median;
+    if (moved(base, test))
+        return LF_MOVED;
+    if (!resolved)
+        return LF_BELOW_RESOLUTION;
+
+    double needed = LF_MAX(judging->threshold_pct / 100 * base->median + 1e-9,
+                           base->rounding_s + test->rounding_s + 1e-6);
+    if (base->n >= 2 && test->n >= 2)
+        *p = lf_welch(moments_of(base), moments_of(test));
+    else
+        needed =
+            fmax(needed, 3 * sqrt(base->sample_s * base->median + test->sample_s * test->median));
+    if (fabs(test->median - base->median) <= needed)
+        return LF_SAME;
+    return test->median > base->median ? LF_SLOWER : LF_FASTER;
+}
+
+void lf_compare_pair(const lf_judging *judging, const lf_profile *base, const lf_profile *test,
+                     lf_compare *rows)
+{
+    const lf_stats *left = &base->stats, *right = &test->stats;
+    size_t first = rows->rows;
+    lf_table_reserve(&rows->table, first + left->rows + right->rows, LF_ALL_COLUMNS);
+    for (size_t i = 0, j = 0; i < left->rows || j < right->rows;) {
+        bool in_base = j == right->rows || (i < left->rows && left->loop[i] <= right->loop[j]);
+        bool in_test = i == left->rows || (j < right->rows && right->loop[j] <= left->loop[i]);
+        int32_t loop = in_base ? left->loop[i] : right->loop[j];
+        side before = in_base ? side_of(judging, base, i++) : (side){.median = NAN};
+        side after = in_test ? side_of(judging, test, j++) : (side){.median = NAN};
+        if (judging->loop_kinds[loop] == LF_LOOP_UNKNOWN)
+            continue;
+
+        size_t row = rows->rows++;
+        rows->comparison[row] = judging->number;
+        rows->config[row] = test->config;
+        rows->loop[row] = loop;
+        rows->time_s[row] = after.median;
+        rows->base_time_s[row] = before.median;
+        rows->speedup[row] = rows->p_adjusted[row] = NAN;
+        lf_verdict verdict = in_base ? LF_ONLY_BASE : LF_ONLY_TEST;
+        if (in_base && in_test)
+            verdict = judge(judging, &before, &after, &rows->speedup[row], &rows->p_adjusted[row]);
+        else if (before.sporadic || after.sporadic)
+            verdict = LF_BELOW_RESOLUTION;
+        rows->verdict[row] = (int8_t)verdict;
+    }
+
+    lf_adjust_false_discovery(rows->p_adjusted + first, rows->rows - first);
+    for (size_t row = first; row < rows->rows; row++)
+        if (rows->p_adjusted[row] > SIGNIFICANCE)
+            rows->verdict[row] = LF_SAME;
+}
+
+bool lf_clocks_disagree(const lf_profile *base, const lf_profile *test)
+{
+    double total = test->whole[LF_CLOCK_TOTAL].median / base->whole[LF_CLOCK_TOTAL].median - 1;
+    double profiled =
+        test->whole[LF_CLOCK_PROFILED].median / base->whole[LF_CLOCK_PROFILED].median - 1;
+    return total * profiled < 0 && fabs(total) > 0.01 && fabs(profiled) > 0.01;
+}
+
+bool lf_coverage_differs(const lf_profile *base, const lf_profile *test)
+{
+    const double points = 10;
+    return fabs(base->listed_coverage_pct - test->listed_coverage_pct) > points;
+}

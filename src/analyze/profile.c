@@ -1,0 +1,52 @@
+#include "analyze/profile.h"
+
+#include <math.h>
+
+const char *lf_clock_name(lf_clock clock)
+{
+    return clock == LF_CLOCK_TOTAL ? "total" : "profiled";
+}
+
+lf_clock lf_choose_clock(const lf_catalog *catalog, const int32_t *configs, size_t count)
+{
+    size_t with_total = 0, with_profiled = 0;
+    for (size_t i = 0; i < count; i++) {
+        const int32_t *runs = lf_config_runs(catalog, configs[i]);
+        for (int32_t r = 0; r < catalog->configs.run_count[configs[i]]; r++) {
+            with_total += isnan(catalog->runs.total_time_s[runs[r]]) ? 0 : 1;
+            with_profiled += isnan(catalog->runs.profiled_time_s[runs[r]]) ? 0 : 1;
+        }
+    }
+    return with_total >= with_profiled ? LF_CLOCK_TOTAL : LF_CLOCK_PROFILED;
+}
+
+static lf_summary summarize_runs(const double *column, const int32_t *runs, size_t count)
+{
+    double *values = lf_alloc(count, sizeof *values);
+    for (size_t i = 0; i < count; i++)
+        values[i] = column[runs[i]];
+    lf_summary summary = lf_summarize(values, count);
+    free(values);
+    return summary;
+}
+
+lf_profile lf_profile_of(const lf_catalog *catalog, int32_t config)
+{
+    const lf_runs *all = &catalog->runs;
+    const int32_t *runs = lf_config_runs(catalog, config);
+    size_t count = (size_t)catalog->configs.run_count[config];
+    lf_profile profile = {
+        .config = config,
+        .run_count = (int32_t)count,
+        .workers = catalog->configs.workers[config],
+        .application = catalog->config_application[config],
+        .whole = {[LF_CLOCK_TOTAL] = summarize_runs(all->total_time_s, runs, count),
+                  [LF_CLOCK_PROFILED] = summarize_runs(all->profiled_time_s, runs, count)},
+        .listed_coverage_pct = summarize_runs(all->listed_coverage_pct, runs, count).mean,
+        .stats = LF_EMPTY(stats)};
+    for (size_t i = 0; i < count; i++) {
+        profile.profiled_error_s = fmax(profile.profiled_error_s, all->profiled_error_s[runs[i]]);
+        profile.observation_count += all->observation_count[runs[i]] / (double)count;
+    }
+    return profile;
+}
