@@ -1,0 +1,187 @@
+#include "job/job.h"
+
+#include "analyze/compare.h"
+
+typedef struct {
+    lf_job *job;
+    const char *name;
+    lf_error *error;
+} reading;
+
+#define REFUSE(state, item, format, ...)                                                           \
+    LF_MISUSE((state)->error, "%s:%d: " format, (state)->name, lf_json_line(item), __VA_ARGS__)
+
+static const cJSON *member(const cJSON *object, const char *key)
+{
+    return cJSON_GetObjectItemCaseSensitive(object, key);
+}
+
+static bool check_keys(const reading *state, const cJSON *object, const char *what,
+                       const char *const *keys, size_t count)
+{
+    if (!cJSON_IsObject(object))
+        return REFUSE(state, object, "%s must be an object", what);
+    for (const cJSON *item = object->child; item; item = item->next) {
+        size_t i = 0;
+        while (i < count && !lf_same(keys[i], item->string))
+            i++;
+        if (i == count)
+            return REFUSE(state, item, "unknown key \"%s\" in %s; did you mean \"%s\"?",
+                          item->string, what, lf_nearest(item->string, keys, count));
+    }
+    return true;
+}
+
+/* An absent item leaves *text as it is. */
+static bool read_text(const reading *state, const cJSON *item, const char **text)
+{
+    if (item && (!cJSON_IsString(item) || !*item->valuestring))
+        return REFUSE(state, item, "\"%s\" must be a text that is not empty",
+                      item->string ? item->string : "path");
+    if (item)
+        *text = lf_arena_text(&state->job->arena, item->valuestring);
+    return true;
+}
+
+/* One value or an array of them, as a list with commas. */
+static bool read_list(const reading *state, const cJSON *item, const char **list)
+{
+    if (!item)
+        return true;
+    lf_buffer joined = {0};
+    bool is_array = cJSON_IsArray(item), ok = !is_array || item->child;
+    for (const cJSON *each = is_array ? item->child : item; ok && each;
+         each = is_array ? each->next : NULL) {
+        const char *value = lf_json_scalar(each);
+        ok = value && *value;
+        if (ok)
+            lf_buffer_format(&joined, "%s%s", joined.size ? "," : "", value);
+    }
+    *list = lf_arena_span(&state->job->arena, lf_buffer_span(&joined));
+    lf_buffer_free(&joined);
+    return ok ||
+           REFUSE(state, item, "\"%s\" must be a text, a number or an array of them", item->string);
+}
+
+static bool read_input(const reading *state, const cJSON *item)
+{
+    static const char *const keys[] = {"path", "labels", "runs"};
+    lf_job *job = state->job;
+    lf_input input = {.from_job_file = true};
+    const cJSON *path = item;
+    if (!cJSON_IsString(item)) {
+        if (!check_keys(state, item, "an input", keys, LF_COUNT(keys)) ||
+            !lf_labelling_from_json(item, state->name, &job->arena, &input.labelling, state->error))
+            return false;
+        path = member(item, "path");
+        if (!path)
+            return REFUSE(state, item, "an input needs a \"%s\"", "path");
+    }
+    if (!read_text(state, path, &input.path))
+        return false;
+    const char *problem = lf_pattern_parse(input.path, &job->arena, &input.pattern);
+    if (problem)
+        return REFUSE(state, path, "in the path \"%s\", %s", input.path, problem);
+    LF_PUSH(job->inputs, input);
+    return true;
+}
+
+static bool read_scaling(const reading *state, const cJSON *object)
+{
+    static const char *const keys[] = {"over", "mode"};
+    lf_series_request *request = &state->job->scaling;
+    const char *mode = "strong";
+    request->over = "workers";
+    if (!check_keys(state, object, "\"scaling\"", keys, LF_COUNT(keys)) ||
+        !read_text(state, member(object, "over"), &request->over) ||
+        !read_text(state, member(object, "mode"), &mode))
+        return false;
+    request->weak = lf_same(mode, "weak");
+    return request->weak || lf_same(mode, "strong") ||
+           REFUSE(state, member(object, "mode"), "\"mode\" is \"strong\" or \"weak\", not \"%s\"",
+                  mode);
+}
+
+static bool read_compare(const reading *state, const cJSON *object)
+{
+    static const char *const keys[] = {"by", "baseline", "threshold"};
+    lf_job *job = state->job;
+    if (!check_keys(state, object, "\"compare\"", keys, LF_COUNT(keys)) ||
+        !read_list(state, member(object, "by"), &job->compare.by) ||
+        !read_list(state, member(object, "baseline"), &job->compare.baseline))
+        return false;
+    const cJSON *threshold = member(object, "threshold");
+    if (threshold &&
+        (!cJSON_IsRaw(threshold) || !lf_to_number(threshold->valuestring, &job->threshold_pct) ||
+         job->threshold_pct < 0))
+        return REFUSE(state, threshold, "\"%s\" must be a number of percent, 0 or more",
+                      "threshold");
+    return true;
+}
+
+static int by_text(const void *a, const void *b)
+{
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+static const char *canonical_text(lf_arena *arena, const cJSON *root)
+{
+    static const char *const requests[] = {"scaling", "compare"};
+    LF_VECTOR(const char *) inputs = {0};
+    for (const cJSON *item = member(root, "inputs")->child; item; item = item->next)
+        LF_PUSH(inputs, lf_json_print(arena, item));
+    LF_SORT(inputs, by_text);
+    lf_buffer text = {0};
+    lf_buffer_add_text(&text, "{\"inputs\":[");
+    for (size_t i = 0; i < inputs.count; i++)
+        lf_buffer_format(&text, "%s%s", i ? "," : "", inputs.items[i]);
+    lf_buffer_add_text(&text, "]");
+    for (size_t i = 0; i < LF_COUNT(requests); i++)
+        if (member(root, requests[i]))
+            lf_buffer_format(&text, ",\"%s\":%s", requests[i],
+                             lf_json_print(arena, member(root, requests[i])));
+    const char *canonical = lf_arena_format(arena, "%s}", lf_buffer_text(&text));
+    lf_buffer_free(&text);
+    free(inputs.items);
+    return canonical;
+}
+
+static bool read_job(const reading *state, const cJSON *root)
+{
+    static const char *const keys[] = {"inputs", "output", "scaling", "compare", "$schema"};
+    if (!check_keys(state, root, "the job", keys, LF_COUNT(keys)))
+        return false;
+    const cJSON *inputs = member(root, "inputs");
+    if (!cJSON_IsArray(inputs))
+        return REFUSE(state, inputs ? inputs : root,
+                      "the job needs \"inputs\", an array such as %s", "[{\"path\": \"runs\"}]");
+    for (const cJSON *item = inputs->child; item; item = item->next)
+        if (!read_input(state, item))
+            return false;
+    const cJSON *scaling = member(root, "scaling"), *compare = member(root, "compare");
+    if (!read_text(state, member(root, "output"), &state->job->output) ||
+        (scaling && !read_scaling(state, scaling)) || (compare && !read_compare(state, compare)))
+        return false;
+    state->job->text = canonical_text(&state->job->arena, root);
+    return true;
+}
+
+lf_job lf_job_empty(void)
+{
+    return (lf_job){.threshold_pct = LF_DEFAULT_THRESHOLD_PCT, .text = "{}"};
+}
+
+bool lf_job_parse(lf_job *job, lf_span text, const char *name, lf_error *error)
+{
+    cJSON *root = lf_json_parse(text, name, error);
+    bool ok = root && read_job(&(reading){job, name, error}, root);
+    cJSON_Delete(root);
+    return ok;
+}
+
+void lf_job_free(lf_job *job)
+{
+    free(job->inputs.items);
+    lf_arena_free(&job->arena);
+    *job = lf_job_empty();
+}

@@ -1,0 +1,36 @@
+/* What `aggregate` is asked to do: the job file, with the command line's inputs added. */
+#ifndef LF_JOB_JOB_H
+#define LF_JOB_JOB_H
+
+#include "analyze/groups.h"
+#include "job/labels.h"
+#include "job/pattern.h"
+
+enum { LF_MAX_JOB_BYTES = 64 << 20 };
+
+typedef struct {
+    const char *path; /* as written */
+    lf_pattern pattern;
+    bool from_job_file; /* so relative to it, not to the working directory */
+    lf_labelling labelling;
+} lf_input;
+
+typedef struct {
+    LF_VECTOR(lf_input) inputs;
+    const char *output; /* relative to the job file; or NULL */
+    lf_series_request scaling;
+    lf_comparison_request compare;
+    double threshold_pct;
+    /* For the store: the job file less its output and with its inputs sorted, as neither changes
+     * the result. "{}" without a job file. */
+    const char *text;
+    lf_arena arena;
+} lf_job;
+
+/* A job with no inputs and no requests. */
+lf_job lf_job_empty(void);
+/* Fills an empty job, which the caller frees even after a failure. `name` is for messages. */
+bool lf_job_parse(lf_job *job, lf_span text, const char *name, lf_error *error);
+void lf_job_free(lf_job *job);
+
+#endif

@@ -1,0 +1,36 @@
+/* The labels that a job gives an export and its runs. */
+#ifndef LF_JOB_LABELS_H
+#define LF_JOB_LABELS_H
+
+#include "job/json.h"
+#include "model/pairs.h"
+
+typedef struct {
+    const char *run;
+    lf_pairs labels;
+} lf_run_labels;
+
+/* Zero one to start. */
+typedef struct {
+    lf_pairs all;
+    lf_run_labels *runs; /* sorted by name; they win over `all` */
+    size_t run_count;
+} lf_labelling;
+
+/* Why this cannot be a label, or NULL. A NULL value is not checked. */
+const char *lf_label_problem(const char *key, const char *value);
+
+/* The labels of the run of that name. */
+lf_pairs lf_labels_of_run(const lf_labelling *labelling, lf_arena *arena, const char *run);
+/* `over` wins wherever it gives a key. Copies made before keep their contents. */
+void lf_labelling_merge(lf_labelling *labelling, lf_arena *arena, const lf_labelling *over);
+
+/* Reads the members "labels" and "runs" of an object; `name` is the file, for messages. */
+bool lf_labelling_from_json(const cJSON *object, const char *name, lf_arena *arena,
+                            lf_labelling *labelling, lf_error *error);
+/* The same as text, for the store. Equal labellings give equal texts, and an empty one "". */
+const char *lf_labelling_format(const lf_labelling *labelling, lf_arena *arena);
+bool lf_labelling_parse(const char *text, const char *name, lf_arena *arena,
+                        lf_labelling *labelling, lf_error *error);
+
+#endif
