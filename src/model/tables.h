@@ -42,7 +42,7 @@ typedef enum {
 
 /* clang-format off */
 #define LF_EXPORTS(X) \
-    X(path, TEXT, "", "", "Where it was read: relative to the job file if below it, else absolute") \
+    X(path, TEXT, "", "", "Where it was read: relative to the job file if there is one, else absolute") \
     X(kind, ENUM, "export_kind", "", "Kind of experiment") \
     X(status, ENUM, "export_status", "", "Whether its runs are in the store") \
     X(message, TEXT, "", "", "Why it was rejected, or what it duplicates") \
