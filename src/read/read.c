@@ -1,0 +1,94 @@
+#include "read/read.h"
+
+#include "read/file.h"
+#include "read/parser.h"
+
+#include <fcntl.h>
+
+struct lf_reader {
+    lf_parser parser;
+    lf_locator locator;
+    lf_buffer bytes;
+    const char *shown;
+};
+
+lf_reader *lf_reader_create(lf_places *places)
+{
+    lf_reader *reader = lf_zalloc(1, sizeof *reader);
+    reader->locator.places = places;
+    return reader;
+}
+
+void lf_reader_destroy(lf_reader *reader)
+{
+    if (!reader)
+        return;
+    lf_parser_free(&reader->parser);
+    lf_locator_free(&reader->locator);
+    lf_buffer_free(&reader->bytes);
+    free(reader);
+}
+
+static lf_read_status load_file(lf_reader *reader, const lf_file *file, lf_digest *digest,
+                                lf_error *error)
+{
+    lf_buffer *bytes = &reader->bytes;
+    bytes->size = 0;
+    if (!lf_file_read(file, (size_t)LF_MIN(file->size, (uint64_t)LF_FIRST_BLOCK_BYTES), bytes,
+                      error))
+        return LF_READ_REJECTED;
+    /* For a short file, parsing is the cheapest way to find out. */
+    if (file->size > bytes->size || lf_is_gzip(lf_buffer_span(bytes))) {
+        lf_read_status status =
+            lf_sniff(&reader->parser, lf_buffer_span(bytes), file->shown, error);
+        if (status != LF_READ_OK)
+            return status;
+        if (!lf_file_read_rest(file, bytes->size, bytes, error))
+            return LF_READ_REJECTED;
+    }
+    *digest = lf_digest_of(lf_buffer_span(bytes));
+    return LF_READ_OK;
+}
+
+lf_read_status lf_reader_load(lf_reader *reader, const char *path, const char *shown,
+                              lf_digest *digest, lf_error *error)
+{
+    lf_parser_reset(&reader->parser);
+    reader->shown = shown;
+    *digest = (lf_digest){0, 0};
+    lf_file file;
+    lf_read_status status = lf_file_open(&file, AT_FDCWD, path, shown, error);
+    if (status != LF_READ_OK)
+        return status;
+    status = load_file(reader, &file, digest, error);
+    lf_file_close(&file);
+    return status;
+}
+
+lf_read_status lf_reader_parse(lf_reader *reader, lf_export *export, lf_error *error)
+{
+    return lf_read_document(&reader->parser, &reader->locator, lf_buffer_span(&reader->bytes),
+                            reader->shown, export, error);
+}
+
+const lf_interner *lf_reader_warnings(const lf_reader *reader)
+{
+    return &reader->parser.warnings;
+}
+
+bool lf_is_experiment(const char *directory, const char *const *entries, size_t count)
+{
+    (void)directory, (void)entries, (void)count;
+    return false;
+}
+
+uint64_t lf_experiment_bytes(const char *directory)
+{
+    (void)directory;
+    return 0;
+}
+
+bool lf_search_skips(const char *name)
+{
+    return lf_same(name, "__MACOSX");
+}

@@ -1,0 +1,108 @@
+#include "read/words.h"
+
+#include "base/memory.h"
+
+int lf_quoted_size(lf_span text)
+{
+    enum { MOST = 80 };
+    size_t size = LF_MIN(text.size, (size_t)MOST);
+    while (size && size < text.size && (text.data[size] & 0xc0) == 0x80)
+        size--;
+    return (int)size;
+}
+
+lf_span lf_trim(lf_span text)
+{
+    static const char no_break_space[] = "\xc2\xa0";
+    while (text.size) {
+        if (lf_is_space(text.data[0]))
+            text = lf_from(text, 1);
+        else if (lf_is_space(text.data[text.size - 1]))
+            text.size--;
+        else if (!(text.data[0] == no_break_space[0] && lf_take_prefix(&text, no_break_space)) &&
+                 !(text.data[text.size - 1] == no_break_space[1] &&
+                   lf_take_suffix(&text, no_break_space)))
+            break;
+    }
+    return text;
+}
+
+lf_span lf_last_component(lf_span path)
+{
+    size_t start = path.size;
+    while (start && path.data[start - 1] != '/')
+        start--;
+    return lf_from(path, start);
+}
+
+bool lf_take_prefix(lf_span *text, const char *prefix)
+{
+    size_t size = 0;
+    for (; prefix[size]; size++)
+        if (size == text->size || lf_lower(text->data[size]) != lf_lower(prefix[size]))
+            return false;
+    *text = lf_from(*text, size);
+    return true;
+}
+
+bool lf_is_word(lf_span text, const char *word)
+{
+    return lf_take_prefix(&text, word) && !text.size;
+}
+
+bool lf_take_suffix(lf_span *text, const char *suffix)
+{
+    size_t size = strlen(suffix);
+    if (size > text->size || !lf_is_word(lf_from(*text, text->size - size), suffix))
+        return false;
+    text->size -= size;
+    return true;
+}
+
+bool lf_take_through(lf_span *text, const char *word)
+{
+    for (size_t at = 0; at < text->size; at++) {
+        lf_span rest = lf_from(*text, at);
+        if (lf_take_prefix(&rest, word)) {
+            *text = rest;
+            return true;
+        }
+    }
+    return false;
+}
+
+bool lf_has_prefix(lf_span text, const char *prefix)
+{
+    return lf_take_prefix(&text, prefix);
+}
+
+bool lf_has_suffix(lf_span text, const char *suffix)
+{
+    return lf_take_suffix(&text, suffix);
+}
+
+bool lf_contains(lf_span text, const char *word)
+{
+    return lf_take_through(&text, word);
+}
+
+int32_t lf_take_count(lf_span *text)
+{
+    int64_t value = 0;
+    size_t size = 0;
+    for (; size < text->size && lf_is_digit(text->data[size]); size++) {
+        value = value * 10 + (text->data[size] - '0');
+        if (value > INT32_MAX)
+            return -1;
+    }
+    *text = lf_from(*text, size);
+    return size ? (int32_t)value : -1;
+}
+
+lf_span lf_take_until(lf_span *text, char separator)
+{
+    const char *found = text->size ? memchr(text->data, separator, text->size) : NULL;
+    lf_span taken = lf_before(*text, found ? (size_t)(found - text->data) : text->size);
+    *text = lf_from(*text, taken.size + (found != NULL));
+    return taken;
+}
