@@ -20,10 +20,11 @@ typedef struct {
     /* The stored catalog, but a config with some runs chosen has only those. One with none keeps
      * them all, to serve as a baseline. first_stat is -1 where /stats no longer applies. */
     lf_catalog catalog;
+    bool narrowed;  /* whether some run is not chosen */
     bool regrouped; /* whether any config differs from the stored one */
     bool *run_chosen, *config_chosen;
     LF_VECTOR(lf_app) apps;
-    lf_sites sites; /* see lf_query_sites */
+    lf_sites sites; /* see lf_fetch_sites */
     struct lf_reducer *reducer;
     lf_arena arena;
 } lf_query;

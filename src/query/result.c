@@ -46,6 +46,8 @@ bool lf_result_is_summary(const lf_result *result)
 
 size_t lf_result_limit(const lf_result *result, size_t screenful)
 {
+    if (screenful == LF_UNCUT)
+        return SIZE_MAX;
     if (result->view.top > 0)
         return (size_t)result->view.top;
     return lf_result_is_summary(result) ? screenful : SIZE_MAX;
@@ -133,6 +135,20 @@ lf_cell *lf_section_add_row(lf_result *result)
                                                               : (lf_cell){.text = ""};
     latest(result)->count++;
     return row;
+}
+
+void lf_section_take_row(lf_result *result, lf_cell *row)
+{
+    memcpy(row, lf_result_row(result, --result->rows), result->fields.count * sizeof *row);
+    result->cells.count -= result->fields.count;
+    latest(result)->count--;
+}
+
+void lf_section_clear(lf_result *result)
+{
+    result->rows = latest(result)->first;
+    result->cells.count = result->rows * result->fields.count;
+    latest(result)->count = 0;
 }
 
 void lf_section_lead(lf_result *result)

@@ -91,17 +91,21 @@ void lf_result_add_fields(lf_result *result, const lf_field *fields, size_t coun
 /* Fails, with the names to choose from, if the view sorts by a column that is not there. */
 bool lf_result_check_view(const lf_result *result, lf_error *error);
 
-enum { LF_NO_FIELD = -1 };
+enum { LF_NO_FIELD = -1, LF_UNCUT = 0 };
 
 /* `shown` lists the fields that people see, and ends with LF_NO_FIELD. */
 void lf_section_begin(lf_result *result, const int *shown, const char *title, ...) LF_PRINTF(3, 4);
 void lf_section_show(lf_result *result, int field);
 /* A row of missing values, valid until the next is added. */
 lf_cell *lf_section_add_row(lf_result *result);
+/* Moves the latest row out of the result. */
+void lf_section_take_row(lf_result *result, lf_cell *row);
+/* Drops the rows of the latest section. */
+void lf_section_clear(lf_result *result);
 /* Keeps the rows added so far on top. */
 void lf_section_lead(lf_result *result);
 /* Orders the rows as the view asks, else by field `order`, largest first, else leaves them. Then
- * cuts them to the view's `top`, which by default is `screenful`. */
+ * cuts them to the view's `top`, which by default is `screenful`, unless that is LF_UNCUT. */
 void lf_section_end(lf_result *result, int order, size_t screenful);
 
 /* A remark under the latest section, under the whole answer, or on stderr. */

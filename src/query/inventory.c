@@ -1,0 +1,249 @@
+/* What a store holds: `info` and `runs`. */
+#include "query/answer.h"
+#include "query/questions.h"
+#include "query/where.h"
+#include "query/wording.h"
+
+enum { APP, RUNS, CONFIGS, LOOPS, OBSERVATIONS, SERIES, COMPARISONS, KEY, VALUES, INFO_FIELDS };
+
+static const lf_field info_fields[INFO_FIELDS] = {
+    [APP] = {.name = "app"},
+    [RUNS] = {.name = "run_count", .heading = "runs", .style = LF_STYLE_COUNT},
+    [CONFIGS] = {.name = "config_count", .heading = "configs", .style = LF_STYLE_COUNT},
+    [LOOPS] = {.name = "loop_count", .heading = "loops", .style = LF_STYLE_COUNT},
+    [OBSERVATIONS] = {"observation_count", "observations", LF_STYLE_COUNT, .spare = 1},
+    [SERIES] = {.name = "series_count", .heading = "series", .style = LF_STYLE_COUNT},
+    [COMPARISONS] = {.name = "comparison_count", .heading = "comparisons", .style = LF_STYLE_COUNT},
+    [KEY] = {.heading = "key"},
+    [VALUES] = {.heading = "values", .style = LF_STYLE_PROSE}};
+
+static size_t count_exports(const lf_exports *exports, lf_export_status status)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < exports->rows; i++)
+        count += exports->status[i] == (int8_t)status;
+    return count;
+}
+
+static double count_texts(const char *const *texts, size_t count, const char *wanted)
+{
+    size_t found = 0;
+    for (size_t i = 0; i < count; i++)
+        found += lf_same(texts[i], wanted);
+    return (double)found;
+}
+
+static void add_app(const lf_answer *answer, const lf_app *app, const lf_series *series,
+                    const lf_comparisons *comparisons)
+{
+    const lf_catalog *catalog = answer->catalog;
+    lf_cell *row = lf_section_add_row(answer->result);
+    row[APP].text = app->name;
+    row[RUNS].number = (double)app->run_count;
+    row[CONFIGS].number = (double)app->config_count;
+    row[LOOPS].number = row[OBSERVATIONS].number = 0;
+    for (int32_t loop = app->application; loop < app->loop_end; loop++)
+        row[LOOPS].number += catalog->loops.kind[loop] == LF_LOOP;
+    for (size_t i = 0; i < app->config_count; i++)
+        for (int32_t r = 0; r < catalog->configs.run_count[app->configs[i]]; r++)
+            row[OBSERVATIONS].number +=
+                catalog->runs.observation_count[lf_config_runs(catalog, app->configs[i])[r]];
+    row[SERIES].number = count_texts(series->app, series->rows, app->name);
+    row[COMPARISONS].number = count_texts(comparisons->app, comparisons->rows, app->name);
+}
+
+/* As many of the values as make a short line. */
+static const char *some_values(const lf_answer *answer, const lf_lines *values)
+{
+    enum { BYTES = 56 };
+    if (!lf_result_is_summary(answer->result))
+        return lf_list(answer->arena, values->items, values->count, SIZE_MAX);
+    size_t most = 0;
+    for (size_t size = 0; most < values->count && size + strlen(values->items[most]) <= BYTES;
+         most++)
+        size += strlen(values->items[most]) + 2;
+    if (most >= 2 || most == values->count)
+        return lf_list(answer->arena, values->items, values->count, most);
+    if (values->count == 1 && strlen(values->items[0]) <= 4 * BYTES)
+        return values->items[0];
+    return lf_counted(answer->arena, values->count, "long value");
+}
+
+static void add_keys(const lf_answer *answer, const lf_keyed *keyed, const char *title)
+{
+    bool begun = false;
+    for (size_t k = 0; k < keyed->count; k++) {
+        lf_lines values =
+            lf_distinct_values(answer->query, keyed->values[k], answer->query->run_chosen);
+        if (values.count && !lf_same(keyed->keys[k], "app")) {
+            if (!begun)
+                lf_section_begin(answer->result, (const int[]){KEY, VALUES, LF_NO_FIELD}, "%s",
+                                 title);
+            begun = true;
+            lf_cell *row = lf_section_add_row(answer->result);
+            row[KEY].text = keyed->keys[k];
+            row[VALUES].text = some_values(answer, &values);
+        }
+        free(values.items);
+    }
+}
+
+static void note_exports(const lf_answer *answer)
+{
+    const lf_exports *exports = &answer->catalog->exports;
+    size_t rejected = count_exports(exports, LF_EXPORT_REJECTED);
+    size_t duplicates = count_exports(exports, LF_EXPORT_DUPLICATE);
+    if (rejected)
+        lf_section_note(answer->result, "Rejected: %s; --rejected says why.",
+                        lf_counted(answer->arena, rejected, "export"));
+    if (duplicates)
+        lf_section_note(answer->result, "Left out as duplicates: %s.",
+                        lf_counted(answer->arena, duplicates, "export"));
+}
+
+bool lf_ask_info(lf_query *query, lf_result *result, lf_error *error)
+{
+    enum { APPS_SHOWN = 40 };
+    static const int shown[] = {APP,          RUNS,   CONFIGS,     LOOPS,
+                                OBSERVATIONS, SERIES, COMPARISONS, LF_NO_FIELD};
+    lf_answer answer = lf_answer_start(query, result, error);
+    lf_series series = LF_EMPTY(series);
+    lf_comparisons comparisons = LF_EMPTY(comparisons);
+    const char *version;
+    bool read = lf_store_setting(query->store, "version", &version, error) &&
+                lf_store_read_all(query->store, &series.table, error) &&
+                lf_store_read_all(query->store, &comparisons.table, error);
+    if (read) {
+        lf_result_add_fields(result, info_fields, INFO_FIELDS);
+        lf_section_begin(
+            result, shown, "%s: %s from %s (format %d, loopfold %s)", query->path,
+            lf_counted(answer.arena, query->stored.runs.rows, "run"),
+            lf_counted(answer.arena, count_exports(&query->stored.exports, LF_EXPORT_OK), "export"),
+            LF_FORMAT_VERSION, version);
+        for (size_t i = 0; i < query->apps.count; i++)
+            add_app(&answer, &query->apps.items[i], &series, &comparisons);
+        lf_section_end(result, LF_NO_FIELD, APPS_SHOWN);
+        note_exports(&answer);
+    }
+    if (read && result->view.for_people) {
+        add_keys(&answer, &query->stored.labels, "Labels");
+        add_keys(&answer, &query->stored.facts, "Facts");
+    }
+    lf_table_free(&series.table);
+    lf_table_free(&comparisons.table);
+    return read;
+}
+
+bool lf_ask_rejected(lf_query *query, lf_result *result, lf_error *error)
+{
+    enum { PATH, STATUS, MESSAGE, FIELD_COUNT, ROWS_SHOWN = 40 };
+    static const lf_field fields[FIELD_COUNT] = {
+        [PATH] = {.name = "path"},
+        [STATUS] = {.name = "status"},
+        [MESSAGE] = {.name = "message", .style = LF_STYLE_PROSE}};
+    const lf_exports *exports = &query->stored.exports;
+    (void)error;
+    lf_result_add_fields(result, fields, FIELD_COUNT);
+    lf_section_begin(result, (const int[]){PATH, MESSAGE, LF_NO_FIELD}, "%s: %zu of %s rejected",
+                     query->path, count_exports(exports, LF_EXPORT_REJECTED),
+                     lf_counted(&result->arena, exports->rows, "export"));
+    for (size_t i = 0; i < exports->rows; i++) {
+        if (exports->status[i] != LF_EXPORT_REJECTED)
+            continue;
+        lf_cell *row = lf_section_add_row(result);
+        row[PATH].text = exports->path[i];
+        row[STATUS].text = lf_enum_member("export_status", exports->status[i]);
+        row[MESSAGE].text = exports->message[i];
+    }
+    lf_section_end(result, LF_NO_FIELD, ROWS_SHOWN);
+    return true;
+}
+
+enum { NAME = LF_CONFIG_FIELDS, EXPORT, WORKERS, TOTAL, PROFILED, LISTED, ROWS, RUN_FIELDS };
+
+static const lf_field run_fields[RUN_FIELDS] = {
+    [NAME] = {.name = "name"},
+    [EXPORT] = {.name = "export", .spare = 3},
+    [WORKERS] = {.name = "workers", .style = LF_STYLE_COUNT},
+    [TOTAL] = {.name = "total_time_s", .heading = "total (s)", .style = LF_STYLE_HUNDREDTHS},
+    [PROFILED] = {.name = "profiled_time_s",
+                  .heading = "profiled (s)",
+                  .style = LF_STYLE_HUNDREDTHS},
+    [LISTED] = {"listed_coverage_pct", "listed (%)", LF_STYLE_TENTHS, .spare = 1},
+    [ROWS] = {"observation_count", "loops", LF_STYLE_COUNT, .spare = 5}};
+
+static bool field_varies(const lf_result *result, int field)
+{
+    for (size_t row = 1; row < result->rows; row++)
+        if (!lf_same(lf_result_row(result, row)[field].text, lf_result_row(result, 0)[field].text))
+            return true;
+    return false;
+}
+
+static void show_if_varies(lf_result *result, int field)
+{
+    if (field_varies(result, field))
+        lf_section_show(result, field);
+}
+
+/* People see what tells the runs apart. */
+static void show_run_fields(const lf_answer *answer, size_t labels)
+{
+    static const int figures[] = {WORKERS, TOTAL, PROFILED, LISTED, ROWS};
+    lf_result *result = answer->result;
+    const lf_section *section = result->sections.items;
+    lf_section_show(result, LF_FIELD_APP);
+    /* Apps seldom share their labels, and the config's name sums them up. */
+    if (answer->query->apps.count > 1)
+        lf_section_show(result, LF_FIELD_CONFIG);
+    for (size_t i = 0; i < labels; i++)
+        if (answer->query->apps.count == 1 || lf_same(answer->keyed[i].key, "repeat"))
+            show_if_varies(result, answer->keyed[i].field);
+    if (answer->query->apps.count == 1)
+        show_if_varies(result, NAME);
+    if (section->fields.count == 1)
+        lf_section_show(result, LF_FIELD_CONFIG);
+    for (size_t i = 0; i < LF_COUNT(figures); i++)
+        lf_section_show(result, figures[i]);
+    for (size_t i = labels; i < answer->keyed_count; i++)
+        if (lf_same(answer->keyed[i].key, "date") || lf_same(answer->keyed[i].key, "host")) {
+            result->fields.items[answer->keyed[i].field].spare =
+                lf_same(answer->keyed[i].key, "date") ? 2 : 4;
+            show_if_varies(result, answer->keyed[i].field);
+        }
+    show_if_varies(result, EXPORT);
+}
+
+bool lf_ask_runs(lf_query *query, lf_result *result, lf_error *error)
+{
+    enum { ROWS_SHOWN = 40 };
+    lf_answer answer = lf_answer_start(query, result, error);
+    const lf_runs *runs = &query->catalog.runs;
+    if (!lf_answer_add_fields(&answer, LF_CONFIG_FIELDS, run_fields, RUN_FIELDS))
+        return false;
+    const char *const *repeats = lf_keyed_column(&query->catalog.labels, "repeat");
+    if (repeats)
+        lf_answer_add_key(&answer, "repeat", repeats);
+    size_t labels = answer.keyed_count;
+    lf_answer_add_keyed(&answer, &query->catalog.facts, "fact_", true);
+    lf_section_begin(result, (const int[]){LF_NO_FIELD}, "%s", "");
+    for (size_t run = 0; run < runs->rows; run++) {
+        if (!query->run_chosen[run])
+            continue;
+        lf_cell *row = lf_add_config_row(&answer, runs->config[run]);
+        lf_put_keyed(&answer, row, (int32_t)run);
+        row[NAME].text = runs->name[run];
+        row[EXPORT].text = query->catalog.exports.path[runs->export[run]];
+        row[WORKERS].number = lf_count_cell(runs->workers[run]);
+        row[TOTAL].number = runs->total_time_s[run];
+        row[PROFILED].number = runs->profiled_time_s[run];
+        row[LISTED].number = runs->listed_coverage_pct[run];
+        row[ROWS].number = runs->observation_count[run];
+    }
+    show_run_fields(&answer, labels);
+    lf_section_end(result, LF_NO_FIELD, ROWS_SHOWN);
+    const lf_app *app = query->apps.items;
+    if (query->apps.count == 1 && app->config_count == 1 && app->run_count > 1)
+        lf_section_note(result, "%s.", lf_whole_run(&answer, app->configs[0]));
+    return true;
+}

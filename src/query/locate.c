@@ -1,0 +1,118 @@
+#include "query/locate.h"
+
+#include "analyze/names.h"
+#include "query/fetch.h"
+#include "query/wording.h"
+
+typedef struct {
+    const char *file;
+    int32_t line; /* -1 for any */
+} location;
+
+static location parse(lf_arena *arena, const char *where)
+{
+    const char *colon = strrchr(where, ':');
+    int32_t line = -1;
+    /* A range, as reports print it, stands for its first line. */
+    if (colon && !colon[1 + strspn(colon + 1, "0123456789-")])
+        line = lf_to_count(lf_arena_span(arena, (lf_span){colon + 1, strcspn(colon + 1, "-")}));
+    if (line > 0)
+        where = lf_arena_span(arena, (lf_span){where, (size_t)(colon - where)});
+    return (location){lf_base_name(where), line};
+}
+
+/* Whether one of the ranges in other files, as in "4-7,other.h:3-5", holds the line. */
+static bool inlines(const char *regions, location at)
+{
+    size_t size = strlen(at.file);
+    for (const char *part = regions; part; part = strchr(part, ',')) {
+        part += *part == ',';
+        if (strncmp(part, at.file, size) != 0 || part[size] != ':')
+            continue;
+        char *end;
+        long first = strtol(part + size + 1, &end, 10);
+        long last = *end == '-' ? strtol(end + 1, NULL, 10) : first;
+        if (at.line < 0 || (first <= at.line && at.line <= last))
+            return true;
+    }
+    return false;
+}
+
+static bool holds(const lf_sites *sites, size_t site, location at)
+{
+    if (lf_same(sites->file[site], at.file))
+        return at.line < 0 ||
+               (sites->first_line[site] <= at.line && at.line <= sites->last_line[site]);
+    return inlines(sites->regions[site], at);
+}
+
+static bool is_named(const lf_answer *answer, size_t loop, const char *where)
+{
+    const lf_loops *loops = &answer->catalog->loops;
+    const char *function = loops->function[loop];
+    if (lf_same(loops->name[loop], where) || lf_same(function, where))
+        return true;
+    if (!*function)
+        return false;
+    const char *family = lf_function_family(answer->arena, function);
+    return lf_same(family, where) ||
+           (lf_ends_with(family, where) && family[strlen(family) - strlen(where) - 1] == ':');
+}
+
+static bool not_found(const lf_answer *answer, const char *where, location at)
+{
+    const lf_loops *loops = &answer->catalog->loops;
+    lf_lines files = {0}, nearby = {0};
+    for (size_t a = 0; a < answer->query->apps.count; a++) {
+        const lf_app *app = &answer->query->apps.items[a];
+        for (int32_t loop = app->application; loop < app->loop_end; loop++) {
+            LF_PUSH(files, loops->file[loop]);
+            if (*at.file && lf_same(loops->file[loop], at.file))
+                LF_PUSH(nearby, lf_arena_format(answer->arena, "%d-%d", loops->first_line[loop],
+                                                loops->last_line[loop]));
+        }
+    }
+    lf_keep_distinct(&files);
+    lf_keep_distinct(&nearby);
+    if (nearby.count)
+        lf_error_set(answer->error, LF_EXIT_FAILED,
+                     "no profiled loop holds %s. Those of %s are at lines %s", where, at.file,
+                     lf_list(answer->arena, nearby.items, nearby.count, 40));
+    else
+        lf_unknown(answer->error, at.line > 0 ? "profiled file" : "profiled file, function or loop",
+                   at.file, files.items, files.count);
+    free(files.items);
+    free(nearby.items);
+    return false;
+}
+
+bool lf_locate(const lf_answer *answer, const char *where, lf_loop_list *found)
+{
+    lf_query *query = answer->query;
+    const lf_sites *sites = &query->sites;
+    if (!lf_fetch_sites(query,
+                        LF_BIT(sites, file) | LF_BIT(sites, first_line) | LF_BIT(sites, last_line) |
+                            LF_BIT(sites, regions),
+                        answer->error))
+        return false;
+    location at = parse(answer->arena, where);
+    bool *held = lf_arena_alloc(answer->arena, query->catalog.loops.rows, sizeof *held);
+    for (size_t site = 0; *at.file && site < sites->rows; site++)
+        held[sites->loop[site]] |= holds(sites, site, at);
+    for (size_t a = 0; *where && a < query->apps.count; a++) {
+        const lf_app *app = &query->apps.items[a];
+        for (int32_t loop = app->application; loop < app->loop_end; loop++)
+            if (held[loop] || is_named(answer, (size_t)loop, where))
+                LF_PUSH(*found, loop);
+    }
+    return found->count || not_found(answer, where, at);
+}
+
+const char *lf_loop_title(const lf_answer *answer, int32_t loop)
+{
+    const lf_loops *loops = &answer->catalog->loops;
+    const char *function = lf_function_family(answer->arena, loops->function[loop]);
+    bool telling = *function && !strstr(loops->name[loop], function);
+    return lf_arena_format(answer->arena, "%s: %s%s%s", loops->app[loop], loops->name[loop],
+                           telling ? " in " : "", telling ? function : "");
+}
