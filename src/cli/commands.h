@@ -6,6 +6,16 @@
 /* clang-format off */
 #define LF_COMMANDS(X) \
     X(aggregate, "fold ONE View exports into a store") \
+    X(info, "say what a store holds") \
+    X(runs, "list the runs") \
+    X(top, "rank loops, functions, files or modules by time") \
+    X(show, "show one loop across configs, with its assembly versions") \
+    X(scaling, "say how the application scales, and which loops lose time") \
+    X(compare, "say what changed against a baseline; gate on regressions") \
+    X(best, "order configs by whole-run time") \
+    X(history, "follow the application or a loop along a label or date") \
+    X(advise, "say what to optimise first") \
+    X(export, "write a table as CSV, or a sweep for Extra-P") \
     X(verify, "check a store's checksums, schema and row references")
 /* clang-format on */
 

@@ -1,0 +1,37 @@
+/* What the commands that read a store share: options, opening it, and printing an answer. */
+#ifndef LF_CLI_ASK_H
+#define LF_CLI_ASK_H
+
+#include "cli/options.h"
+#include "query/questions.h"
+
+/* The --where option, for a command that does not go through lf_run_question. */
+lf_option lf_where_option(lf_words *conditions);
+
+/* Checks that there is a STORE operand, and from `least` to `most` more. */
+bool lf_check_operands(const lf_syntax *syntax, const lf_words *operands, size_t least, size_t most,
+                       lf_error *error);
+
+/* --top's value, which may be NULL. */
+bool lf_parse_top(const char *text, int64_t *top, lf_error *error);
+
+/* Notes, if `notes`, then warnings, on stderr. */
+void lf_print_remarks(const lf_result *result, bool notes);
+
+/* Prints the error, and returns its status. */
+int lf_failure(const lf_error *error);
+
+typedef struct {
+    lf_syntax syntax;     /* without the shared options */
+    size_t least, most;   /* operands after STORE: 0 or 1 */
+    const char **operand; /* receives it */
+    void *arguments;      /* for the functions */
+    /* May be NULL. Runs before the store is opened. */
+    bool (*check)(void *arguments, lf_error *error);
+    bool (*answer)(void *arguments, lf_query *query, lf_result *result, lf_error *error);
+} lf_question;
+
+/* Runs a whole command, and returns its exit status. */
+int lf_run_question(const lf_question *question, int argc, char **argv);
+
+#endif

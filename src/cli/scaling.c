@@ -1,0 +1,27 @@
+#include "cli/ask.h"
+#include "cli/commands.h"
+
+static const char description[] =
+    "Gives the application's speed-up and efficiency along each series, then the loops\n"
+    "that lose most time. Without --over, the series are those of the job.";
+
+static const char examples[] = "  loopfold scaling sweep.h5 --where variant=v00\n"
+                               "  loopfold scaling sweep.h5 --over processes --weak";
+
+static bool answer(void *arguments, lf_query *query, lf_result *result, lf_error *error)
+{
+    return lf_ask_scaling(query, arguments, result, error);
+}
+
+int lf_command_scaling(int argc, char **argv)
+{
+    lf_series_request request = {0};
+    const lf_option options[] = {
+        {"over", 0, "KEY", "the label to scale over, or workers", .value = &request.over},
+        {"weak", 0, NULL, "the work grows with the workers", .flag = &request.weak}};
+    const lf_question question = {
+        .syntax = {"scaling STORE [OPTION]...", description, examples, options, LF_COUNT(options)},
+        .arguments = &request,
+        .answer = answer};
+    return lf_run_question(&question, argc, argv);
+}

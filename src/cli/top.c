@@ -1,0 +1,27 @@
+#include "cli/ask.h"
+#include "cli/commands.h"
+
+static const char description[] =
+    "Ranks loops by their share of the run. Times are medians over repeats. For more\n"
+    "than three configs of an application, a table gives the mean over them.";
+
+static const char examples[] = "  loopfold top sweep.h5 --where variant=v01 --where threads=8\n"
+                               "  loopfold top sweep.h5 --by function";
+
+static bool answer(void *arguments, lf_query *query, lf_result *result, lf_error *error)
+{
+    const char *const *by = arguments;
+    return lf_ask_top(query, *by, result, error);
+}
+
+int lf_command_top(int argc, char **argv)
+{
+    const char *by = NULL;
+    const lf_option options[] = {
+        {"by", 0, "UNIT", "loop (default), function, file or module", .value = &by}};
+    const lf_question question = {
+        .syntax = {"top STORE [OPTION]...", description, examples, options, LF_COUNT(options)},
+        .arguments = (void *)&by,
+        .answer = answer};
+    return lf_run_question(&question, argc, argv);
+}

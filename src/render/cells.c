@@ -1,0 +1,193 @@
+#include "render/cells.h"
+
+#include "analyze/names.h"
+
+#include <locale.h>
+#include <math.h>
+#include <stdio.h>
+#include <wchar.h>
+
+static void add_decimal(lf_buffer *out, double scaled, int decimals)
+{
+    char text[32], *start = text + sizeof text;
+    uint64_t digits = (uint64_t)fabs(scaled);
+    for (int place = 0; digits || place <= decimals; place++, digits /= 10) {
+        if (place && place == decimals)
+            *--start = '.';
+        *--start = (char)('0' + digits % 10);
+    }
+    if (scaled < 0)
+        *--start = '-';
+    lf_buffer_add(out, start, (size_t)(text + sizeof text - start));
+}
+
+static bool reads_back(double read, double number, bool single)
+{
+    return single ? (float)read == (float)number : read == number;
+}
+
+void lf_add_exact(lf_buffer *out, double number, bool single)
+{
+    /* Most cells are short decimals, and need no printf. Below 10^15 the integer and the power
+     * are exact, so their quotient is what strtod would read. */
+    double power = 1;
+    for (int decimals = 0; decimals <= 8 && fabs(number) * power < 1e15; decimals++) {
+        double scaled = nearbyint(number * power);
+        if (reads_back(scaled / power, number, single)) {
+            add_decimal(out, scaled, decimals);
+            return;
+        }
+        power *= 10;
+    }
+    char text[32];
+    for (int digits = single ? 6 : 15;; digits++) {
+        (void)snprintf(text, sizeof text, "%.*g", digits, number);
+        if (digits == 17 || reads_back(strtod(text, NULL), number, single))
+            break;
+    }
+    lf_buffer_add_text(out, text);
+}
+
+void lf_add_json_text(lf_buffer *out, const char *text)
+{
+    lf_buffer_add(out, "\"", 1);
+    for (;;) {
+        const char *plain = text;
+        while (*text >= ' ' && *text <= '~' && *text != '"' && *text != '\\')
+            text++;
+        lf_buffer_add(out, plain, (size_t)(text - plain));
+        if (!*text)
+            break;
+        uint32_t code;
+        size_t size = lf_utf8_decode((lf_span){text, strnlen(text, 4)}, &code);
+        if (!size)
+            lf_buffer_add_text(out, "\\ufffd");
+        else if (code == '"' || code == '\\')
+            lf_buffer_format(out, "\\%c", *text);
+        else if (code <= 0x9f)
+            lf_buffer_format(out, "\\u%04x", code);
+        else
+            lf_buffer_add(out, text, size);
+        text += LF_MAX(size, 1);
+    }
+    lf_buffer_add(out, "\"", 1);
+}
+
+static const char *rounded(lf_arena *arena, double number, int decimals, bool sign)
+{
+    if (fabs(number) * pow(10, decimals) < 0.5)
+        return lf_arena_format(arena, "%.*f", decimals, 0.0);
+    return lf_arena_format(arena, sign ? "%+.*f" : "%.*f", decimals, number);
+}
+
+static const char *short_function(lf_arena *arena, const char *function)
+{
+    const char *family = lf_function_family(arena, function);
+    return *family ? family : function;
+}
+
+static const char *escaped(lf_arena *arena, const char *text)
+{
+    char *copy = lf_arena_alloc(arena, LF_ESCAPE_GROWTH * strlen(text) + 1, 1);
+    lf_escape(lf_span_of(text), copy);
+    return copy;
+}
+
+const char *lf_cell_for_people(lf_arena *arena, const lf_field *field, lf_cell cell)
+{
+    if (lf_cell_is_missing(field, cell))
+        return "";
+    switch (field->style) {
+    case LF_STYLE_TEXT:
+    case LF_STYLE_PROSE:
+    case LF_STYLE_VERDICT:
+        return escaped(arena, cell.text);
+    case LF_STYLE_FUNCTION:
+        return escaped(arena, short_function(arena, cell.text));
+    case LF_STYLE_COUNT:
+        return rounded(arena, cell.number, 0, false);
+    case LF_STYLE_FLAG:
+        return cell.number != 0 ? "yes" : "";
+    case LF_STYLE_TENTHS:
+    case LF_STYLE_SIGNED_TENTHS:
+        return rounded(arena, cell.number, 1, field->style == LF_STYLE_SIGNED_TENTHS);
+    case LF_STYLE_HUNDREDTHS:
+    case LF_STYLE_SIGNED_HUNDREDTHS:
+        return rounded(arena, cell.number, 2, field->style == LF_STYLE_SIGNED_HUNDREDTHS);
+    case LF_STYLE_THOUSANDTHS:
+        return rounded(arena, cell.number, 3, false);
+    case LF_STYLE_PROBABILITY:
+        break;
+    }
+    return cell.number < 0.001 ? "<0.001" : rounded(arena, cell.number, 3, false);
+}
+
+/* Output is UTF-8 whatever the user's locale, so widths come from a locale of our own. */
+static size_t character_width(uint32_t code)
+{
+    static locale_t utf8;
+    if (code < 0x80)
+        return 1;
+    if (!utf8)
+        utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
+    locale_t before = uselocale(utf8);
+    int width = wcwidth((wchar_t)code);
+    (void)uselocale(before);
+    return width < 0 ? 1 : (size_t)width;
+}
+
+/* Steps over the first character, and returns its width. */
+static size_t take_character(lf_span *text)
+{
+    uint32_t code;
+    size_t size = lf_utf8_decode(*text, &code);
+    text->data += LF_MAX(size, 1);
+    text->size -= LF_MAX(size, 1);
+    return size ? character_width(code) : 1;
+}
+
+size_t lf_display_width(lf_span text)
+{
+    size_t width = 0;
+    while (text.size)
+        width += take_character(&text);
+    return width;
+}
+
+const char *lf_elide(lf_arena *arena, const char *text, size_t width)
+{
+    enum { DOTS = 3 };
+    lf_span rest = lf_span_of(text);
+    size_t whole = lf_display_width(rest), passed = 0, head = 0, head_width = 0;
+    if (whole <= width)
+        return text;
+    /* Names differ most at their ends: the line, the method, the last label. */
+    size_t room = LF_MAX(width, DOTS) - DOTS;
+    while (whole - passed > room - head_width) {
+        passed += take_character(&rest);
+        if (passed <= room / 3) {
+            head = (size_t)(rest.data - text);
+            head_width = passed;
+        }
+    }
+    return lf_arena_format(arena, "%.*s...%s", (int)head, text, rest.data);
+}
+
+int *lf_fields_in_use(const lf_result *result, const lf_section *section, size_t *count)
+{
+    int *used = lf_alloc(section->fields.count, sizeof *used);
+    *count = 0;
+    for (size_t i = 0; i < section->fields.count; i++) {
+        int index = section->fields.items[i];
+        const lf_field *field = &result->fields.items[index];
+        bool found = false;
+        for (size_t row = 0; !found && row < section->count; row++) {
+            lf_cell cell = lf_result_row(result, section->first + row)[index];
+            found = !lf_cell_is_missing(field, cell) &&
+                    (field->style != LF_STYLE_FLAG || cell.number != 0);
+        }
+        if (found)
+            used[(*count)++] = index;
+    }
+    return used;
+}

@@ -1,0 +1,84 @@
+#include "query/wording.h"
+#include "render/cells.h"
+#include "render/print.h"
+
+#include <ctype.h>
+
+/* An underscore within a word marks nothing, and names are full of them. */
+static bool is_markup(const char *text, const char *at)
+{
+    if (*at != '_')
+        return strchr("\\`*[]<>|&~#$", *at) != NULL;
+    return at == text || !isalnum((unsigned char)at[-1]) || !isalnum((unsigned char)at[1]);
+}
+
+static void add_text(lf_buffer *out, const char *text)
+{
+    lf_buffer safe = {0};
+    lf_buffer_add_escaped(&safe, lf_span_of(text));
+    const char *start = lf_buffer_text(&safe);
+    for (const char *at = start; *at; at++) {
+        if (is_markup(start, at))
+            lf_buffer_add(out, "\\", 1);
+        lf_buffer_add(out, at, 1);
+    }
+    lf_buffer_free(&safe);
+}
+
+static void add_paragraph(lf_buffer *out, const char *mark, const char *text)
+{
+    lf_buffer_format(out, "%s%s", out->size ? "\n" : "", mark);
+    add_text(out, text);
+    lf_buffer_add_text(out, "\n");
+}
+
+static void add_cell(lf_buffer *out, const char *text)
+{
+    lf_buffer_add_text(out, "| ");
+    add_text(out, text);
+    lf_buffer_add_text(out, " ");
+}
+
+static void add_table(lf_buffer *out, const lf_result *result, const lf_section *section)
+{
+    size_t count;
+    int *used = lf_fields_in_use(result, section, &count);
+    const lf_field *fields = result->fields.items;
+    lf_arena arena = {0};
+    if (count) {
+        lf_buffer_add_text(out, out->size ? "\n" : "");
+        for (size_t i = 0; i < count; i++)
+            add_cell(out, lf_field_heading(&fields[used[i]]));
+        lf_buffer_add_text(out, "|\n");
+        for (size_t i = 0; i < count; i++)
+            lf_buffer_add_text(out, lf_is_numeric(fields[used[i]].style) ? "|--:" : "|---");
+        lf_buffer_add_text(out, "|\n");
+    }
+    for (size_t row = 0; count && row < section->count; row++) {
+        const lf_cell *cells = lf_result_row(result, section->first + row);
+        for (size_t i = 0; i < count; i++)
+            add_cell(out, lf_cell_for_people(&arena, &fields[used[i]], cells[used[i]]));
+        lf_buffer_add_text(out, "|\n");
+    }
+    if (section->omitted)
+        add_paragraph(out, "... ", lf_counted(&arena, section->omitted, "more row"));
+    lf_arena_free(&arena);
+    free(used);
+}
+
+void lf_print_markdown(FILE *stream, const lf_result *result)
+{
+    lf_buffer out = {0};
+    for (size_t s = 0; s < result->sections.count; s++) {
+        const lf_section *section = &result->sections.items[s];
+        if (*section->title)
+            add_paragraph(&out, "### ", section->title);
+        add_table(&out, result, section);
+        for (size_t i = 0; i < section->notes.count; i++)
+            add_paragraph(&out, "", section->notes.items[i]);
+    }
+    for (size_t i = 0; i < result->notes.count; i++)
+        add_paragraph(&out, "", result->notes.items[i]);
+    (void)fputs(lf_buffer_text(&out), stream);
+    lf_buffer_free(&out);
+}

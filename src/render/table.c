@@ -1,0 +1,209 @@
+#include "query/wording.h"
+#include "render/cells.h"
+#include "render/print.h"
+
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+enum { GAP = 2, WIDEST_FUNCTION = 60, COMFORTABLE = 24, NARROWEST = 12 };
+
+#define BOLD "\033[1m"
+#define FAINT "\033[2m"
+#define RESET "\033[0m"
+
+typedef struct {
+    const lf_field *field;
+    const char **texts; /* the heading, then the rows */
+    size_t width;
+} column;
+
+typedef struct {
+    column *columns;
+    size_t count;
+} layout;
+
+lf_screen lf_screen_of(FILE *stream)
+{
+    const char *no_colour = getenv("NO_COLOR"), *terminal = getenv("TERM");
+    const char *columns = getenv("COLUMNS");
+    bool is_terminal = isatty(fileno(stream));
+    lf_screen screen = {.colour = is_terminal && !(no_colour && *no_colour) &&
+                                  !(terminal && lf_same(terminal, "dumb"))};
+    struct winsize size;
+    double width;
+    if (columns && lf_to_number(columns, &width) && width >= 1 && width <= UINT16_MAX)
+        screen.width = (size_t)width;
+    else if (is_terminal && ioctl(fileno(stream), TIOCGWINSZ, &size) == 0)
+        screen.width = size.ws_col;
+    return screen;
+}
+
+static column make_column(lf_arena *arena, const lf_result *result, const lf_section *section,
+                          int index)
+{
+    column made = {.field = &result->fields.items[index],
+                   .texts = lf_arena_alloc(arena, section->count + 1, sizeof(const char *))};
+    made.texts[0] = lf_cell_for_people(arena, &(lf_field){.style = LF_STYLE_TEXT},
+                                       (lf_cell){.text = lf_field_heading(made.field)});
+    for (size_t row = 0; row < section->count; row++) {
+        lf_cell cell = lf_result_row(result, section->first + row)[index];
+        bool no_number = lf_is_numeric(made.field->style) && made.field->style != LF_STYLE_FLAG &&
+                         lf_cell_is_missing(made.field, cell);
+        made.texts[row + 1] = no_number ? "-" : lf_cell_for_people(arena, made.field, cell);
+    }
+    for (size_t row = 0; row <= section->count; row++) {
+        size_t width = lf_display_width(lf_span_of(made.texts[row]));
+        made.width = LF_MAX(made.width, width);
+    }
+    if (made.field->style == LF_STYLE_FUNCTION)
+        made.width = LF_MIN(made.width, WIDEST_FUNCTION);
+    return made;
+}
+
+static bool can_shrink(const column *c)
+{
+    return c->field->style == LF_STYLE_TEXT || c->field->style == LF_STYLE_FUNCTION;
+}
+
+/* The table's width if no text were wider than `cap`. Prose wraps, and is the last column. */
+static size_t width_at(const layout *table, size_t cap)
+{
+    size_t total = 0;
+    for (const column *c = table->columns; c < table->columns + table->count; c++) {
+        size_t limit = c->field->style == LF_STYLE_PROSE ? 2 * cap : SIZE_MAX;
+        total += LF_MIN(c->width, can_shrink(c) ? cap : limit) + (total ? GAP : 0);
+    }
+    return total;
+}
+
+static bool drop_a_spare(layout *table)
+{
+    size_t worst = 0;
+    for (size_t i = 0; i < table->count; i++)
+        if (table->columns[i].field->spare >= table->columns[worst].field->spare)
+            worst = i;
+    if (table->count < 2 || !table->columns[worst].field->spare)
+        return false;
+    table->count--;
+    memmove(&table->columns[worst], &table->columns[worst + 1],
+            (table->count - worst) * sizeof(column));
+    return true;
+}
+
+/* Long texts give way first, then spare columns, then shorter texts. Numbers never do. */
+static void fit(layout *table, size_t width)
+{
+    while (width_at(table, COMFORTABLE) > width && drop_a_spare(table))
+        continue;
+    size_t cap = LF_MAX(width, NARROWEST);
+    while (cap > NARROWEST && width_at(table, cap) > width)
+        cap--;
+    for (column *c = table->columns; c < table->columns + table->count; c++)
+        if (can_shrink(c))
+            c->width = LF_MIN(c->width, cap);
+}
+
+/* Breaks at spaces to end by column `width`, if that is not 0. The first line starts at column
+ * `start`, and the others at `indent`. */
+static void add_wrapped(lf_buffer *out, const char *text, size_t start, size_t indent, size_t width)
+{
+    for (size_t at = start; *text;) {
+        size_t spaces = strspn(text, " ");
+        lf_span word = {text + spaces, strcspn(text + spaces, " ")};
+        size_t needed = lf_display_width(word);
+        if (width && at > indent && at + spaces + needed > width) {
+            lf_buffer_format(out, "\n%*s", (int)indent, "");
+            at = indent;
+            spaces = 0;
+        }
+        lf_buffer_add(out, word.data - spaces, spaces + word.size);
+        at += spaces + needed;
+        text = word.data + word.size;
+    }
+}
+
+static const char *colour_of(const lf_field *field, const char *text)
+{
+    if (field->style != LF_STYLE_VERDICT)
+        return NULL;
+    if (lf_same(text, "slower"))
+        return "\033[31m";
+    if (lf_same(text, "faster"))
+        return "\033[32m";
+    return lf_same(text, "moved") ? "\033[33m" : NULL;
+}
+
+/* Line 0 is the headings. */
+static void add_line(lf_buffer *out, lf_arena *arena, const layout *table, size_t line,
+                     lf_screen screen)
+{
+    size_t at = 0, written = 0;
+    for (const column *c = table->columns; c < table->columns + table->count; c++) {
+        const char *text =
+            can_shrink(c) ? lf_elide(arena, c->texts[line], c->width) : c->texts[line];
+        size_t width = lf_display_width(lf_span_of(text));
+        size_t start = lf_is_numeric(c->field->style) ? at + c->width - width : at;
+        at += c->width + GAP;
+        if (!*text)
+            continue;
+        const char *colour = line ? colour_of(c->field, text) : FAINT;
+        bool coloured = screen.colour && colour;
+        bool wraps = c->field->style == LF_STYLE_PROSE && c + 1 == table->columns + table->count;
+        lf_buffer_format(out, "%*s%s", (int)(start - written), "", coloured ? colour : "");
+        add_wrapped(out, text, start, start, wraps ? screen.width : 0);
+        lf_buffer_add_text(out, coloured ? RESET : "");
+        written = start + width;
+    }
+    lf_buffer_add_text(out, "\n");
+}
+
+static void add_rows(lf_buffer *out, const lf_result *result, const lf_section *section,
+                     lf_screen screen)
+{
+    lf_arena arena = {0};
+    layout table;
+    int *used = lf_fields_in_use(result, section, &table.count);
+    table.columns = lf_arena_alloc(&arena, table.count, sizeof(column));
+    for (size_t i = 0; i < table.count; i++)
+        table.columns[i] = make_column(&arena, result, section, used[i]);
+    if (screen.width && table.count)
+        fit(&table, screen.width);
+    for (size_t line = 0; table.count && line <= section->count; line++)
+        add_line(out, &arena, &table, line, screen);
+    if (section->omitted)
+        lf_buffer_format(out, "... %s; --top 0 shows all\n",
+                         lf_counted(&arena, section->omitted, "more row"));
+    free(used);
+    lf_arena_free(&arena);
+}
+
+static void add_paragraph(lf_buffer *out, const char *text, bool bold, lf_screen screen)
+{
+    lf_buffer safe = {0};
+    lf_buffer_add_escaped(&safe, lf_span_of(text));
+    lf_buffer_add_text(out, bold && screen.colour ? BOLD : "");
+    add_wrapped(out, lf_buffer_text(&safe), 0, GAP, screen.width);
+    lf_buffer_add_text(out, bold && screen.colour ? RESET "\n" : "\n");
+    lf_buffer_free(&safe);
+}
+
+void lf_print_table(FILE *stream, const lf_result *result, lf_screen screen)
+{
+    lf_buffer out = {0};
+    for (size_t s = 0; s < result->sections.count; s++) {
+        const lf_section *section = &result->sections.items[s];
+        lf_buffer_add_text(&out, s ? "\n" : "");
+        if (*section->title)
+            add_paragraph(&out, section->title, true, screen);
+        add_rows(&out, result, section, screen);
+        for (size_t i = 0; i < section->notes.count; i++)
+            add_paragraph(&out, section->notes.items[i], false, screen);
+        (void)fputs(lf_buffer_text(&out), stream);
+        out.size = 0;
+    }
+    lf_buffer_add_text(&out, result->sections.count && result->notes.count ? "\n" : "");
+    for (size_t i = 0; i < result->notes.count; i++)
+        add_paragraph(&out, result->notes.items[i], false, screen);
+    (void)fputs(lf_buffer_text(&out), stream);
+    lf_buffer_free(&out);
+}
