@@ -42,7 +42,7 @@ function(loopfold_library name)
 endfunction()
 
 # The core is not given the headers of MPI or HDF5, so it cannot come to depend on them.
-loopfold_library(loopfold_core base model read analyze analyze/match job)
+loopfold_library(loopfold_core base model read read/experiment analyze analyze/match job)
 target_link_libraries(loopfold_core PUBLIC loopfold_core_dependencies)
 
 loopfold_library(loopfold_store store)

@@ -1,6 +1,8 @@
 /* Tables with one row per assembly loop: a loops index, of one run or several, and the CSVs. */
 #include "read/parser.h"
 
+#include <math.h>
+
 /* A title, a note or a total, as opposed to a loop whose id is damaged. */
 static bool is_furniture(const lf_rows *rows, const lf_plan *plan)
 {
@@ -134,6 +136,30 @@ static int32_t find_reference(const lf_draft *drafts, size_t count)
     return 0;
 }
 
+/* A page says so in its tooltips. In a text, only an efficiency of t0 / t on more threads does. */
+static bool is_weak(const lf_rows *rows, const lf_draft *drafts, size_t count, int32_t reference)
+{
+    const float rounding = 0.011F, least_efficiency = 0.1F;
+    const lf_columns needed =
+        LF_BIT(observations, reported_efficiency) | LF_BIT(observations, nb_threads);
+    if (rows->format == LF_HTML)
+        return strstr(rows->text.data, "Weak - Efficiency") != NULL;
+    const lf_observations *base = drafts[reference].table;
+    bool shown = false;
+    for (size_t r = 0; r < count; r++) {
+        const lf_observations *table = drafts[r].table;
+        if ((drafts[r].columns & drafts[reference].columns & needed) != needed || !base->rows ||
+            !table->rows || table->asm_id[0] != base->asm_id[0] ||
+            table->nb_threads[0] <= base->nb_threads[0] ||
+            !(table->reported_efficiency[0] > least_efficiency) || table->time_s[0] == 0)
+            continue;
+        if (fabsf(table->reported_efficiency[0] - base->time_s[0] / table->time_s[0]) > rounding)
+            return false;
+        shown = true;
+    }
+    return shown;
+}
+
 /* LProf's CSV has the two times whose ratio the page prints. */
 static void derive_balance(lf_draft *draft)
 {
@@ -177,7 +203,9 @@ bool lf_read_index(lf_parser *parser, lf_locator *locator, const lf_preamble *pr
     export->kind = plan->is_stability    ? LF_STABILITY
                    : plan->run_count > 1 ? LF_SCALABILITY
                                          : LF_SINGLE;
-    if (export->kind == LF_SCALABILITY)
+    if (export->kind == LF_SCALABILITY) {
         export->reference_run = find_reference(parser->drafts.items, plan->run_count);
+        export->weak = is_weak(rows, parser->drafts.items, plan->run_count, export->reference_run);
+    }
     return true;
 }

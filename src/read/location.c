@@ -52,9 +52,10 @@ static int region_order(const void *left, const void *right)
     return order ? order : span_order(a->path, b->path);
 }
 
-/* Leaves them sorted. Line 0 is the compiler's way to say "nowhere". */
+/* Leaves them sorted. Line 0 is the compiler's way to say "nowhere": it stays only if alone. */
 static bool read_regions(lf_locator *locator, lf_span list)
 {
+    lf_region nowhere = {0};
     locator->regions.count = 0;
     for (list = lf_trim(list); list.size;) {
         lf_region region;
@@ -62,7 +63,11 @@ static bool read_regions(lf_locator *locator, lf_span list)
             return false;
         if (region.last > 0 && region.file.size)
             LF_PUSH(locator->regions, region);
+        else if (region.file.size && (!nowhere.file.size || region_order(&region, &nowhere) < 0))
+            nowhere = region;
     }
+    if (!locator->regions.count && nowhere.file.size)
+        LF_PUSH(locator->regions, nowhere);
     LF_SORT(locator->regions, region_order);
     return true;
 }
@@ -76,20 +81,21 @@ static bool is_header_file(lf_span file)
     return !memchr(file.data, '.', file.size);
 }
 
-/* A region of the file that was named, else of the one with most lines. Headers come last, as
- * their lines are mostly inlined calls. */
-static const lf_region *main_region(const lf_locator *locator, const char *named)
+/* The first region of the file with most lines. A header's lines weigh less, as they are mostly
+ * inlined calls. A page names a file too, by a rule that the CSVs do not allow to repeat; one rule
+ * for both gives a loop the same place whichever was kept. */
+static const lf_region *main_region(const lf_locator *locator)
 {
+    enum { SOURCE_WEIGHT = 8 };
     const lf_region *best = NULL, *regions = locator->regions.items;
     int64_t best_score = INT64_MIN;
     for (size_t i = 0, next; i < locator->regions.count; i = next) {
-        if (lf_span_is(regions[i].file, named))
-            return &regions[i];
-        int64_t score = is_header_file(regions[i].file) ? INT64_MIN / 2 : 0;
+        int64_t lines = 0;
         for (next = i;
              next < locator->regions.count && !span_order(regions[next].file, regions[i].file);
              next++)
-            score += (int64_t)regions[next].last - regions[next].first + 1;
+            lines += (int64_t)regions[next].last - regions[next].first + 1;
+        int64_t score = is_header_file(regions[i].file) ? lines : lines * SOURCE_WEIGHT;
         if (score > best_score) {
             best = &regions[i];
             best_score = score;
@@ -121,24 +127,24 @@ static void add_regions(lf_locator *locator, lf_place *place, bool in_file)
 static int32_t locate(lf_locator *locator, lf_place place, int32_t scope)
 {
     lf_arena *arena = &locator->arena;
-    const lf_region *main = main_region(locator, place.file);
+    const lf_region *chosen = main_region(locator);
     place.file = place.regions = "";
     place.first_line = place.last_line = -1;
-    if (!main) {
+    if (!chosen) {
         place.partial = false;
         return lf_places_add(locator->places, &place);
     }
-    place.file = lf_arena_span(arena, main->file);
-    place.first_line = main->first;
+    place.file = lf_arena_span(arena, chosen->file);
+    place.first_line = chosen->first;
     locator->text.size = 0;
     add_regions(locator, &place, true);
     add_regions(locator, &place, false);
     place.regions = lf_buffer_text(&locator->text);
-    if (main->path.size <= main->file.size + 1)
+    if (chosen->path.size <= chosen->file.size + 1)
         return lf_places_add(locator->places, &place);
     place.regions = lf_arena_text(arena, place.regions);
     place.folder =
-        lf_arena_span(arena, lf_before(main->path, main->path.size - main->file.size - 1));
+        lf_arena_span(arena, lf_before(chosen->path, chosen->path.size - chosen->file.size - 1));
     LF_PUSH(locator->pending, (lf_pending_place){place, -1, scope});
     return -1 - (int32_t)locator->pending.count;
 }
@@ -231,8 +237,6 @@ static bool locate_cells(lf_locator *locator, lf_rows *rows, const lf_plan *plan
         return lf_rows_fail(rows, "\"%.*s\" is not a source location such as \"exec - a.c:4-7\"",
                             LF_QUOTED(cells[LF_FIELD_LOCATION]));
     if (place.partial && tooltip.size) {
-        if (locator->regions.count)
-            place.file = lf_arena_span(arena, locator->regions.items[0].file);
         place.partial = !read_regions(locator, tooltip) || !locator->regions.count;
         if (place.partial)
             (void)read_regions(locator, location);

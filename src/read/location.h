@@ -34,8 +34,8 @@ typedef struct {
 
 /* The site of the current row of a loops index or a CSV. False after a failure of `rows`. */
 bool lf_locate_row(lf_locator *locator, lf_rows *rows, const lf_plan *plan, int32_t *site);
-/* The site of a list of regions such as "/a/b.c: 4-7 /a/c.h: 3-5", or "b.c:4-7,c.h:3-5". Its file
- * is place.file if that is among them. False if the list is malformed. */
+/* The site of a list of regions such as "/a/b.c: 4-7 /a/c.h: 3-5", or "b.c:4-7,c.h:3-5".
+ * False if the list is malformed. */
 bool lf_locate_regions(lf_locator *locator, lf_place place, lf_span list, int32_t scope,
                        int32_t *site);
 

@@ -126,3 +126,11 @@ lf_mark lf_mark_of(lf_span cell)
     bool point = read_with(cell, '.', &value), comma = read_with(cell, ',', &value);
     return point == comma ? LF_MARK_UNCLEAR : point ? LF_MARK_POINT : LF_MARK_COMMA;
 }
+
+double lf_lenient_number(lf_span text)
+{
+    double value;
+    (void)lf_read_number(text, memchr(text.data, ',', text.size) ? LF_MARK_COMMA : LF_MARK_POINT,
+                         &value);
+    return value;
+}

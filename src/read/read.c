@@ -1,14 +1,18 @@
 #include "read/read.h"
 
+#include "read/experiment/experiment.h"
 #include "read/file.h"
-#include "read/parser.h"
 
 #include <fcntl.h>
 
 struct lf_reader {
     lf_parser parser;
     lf_locator locator;
-    lf_buffer bytes;
+    lf_buffer bytes;  /* of a file */
+    lf_layout layout; /* of a directory */
+    lf_places scratch_places;
+    lf_locator scratch;
+    bool is_directory;
     const char *shown;
 };
 
@@ -16,6 +20,7 @@ lf_reader *lf_reader_create(lf_places *places)
 {
     lf_reader *reader = lf_zalloc(1, sizeof *reader);
     reader->locator.places = places;
+    reader->scratch.places = &reader->scratch_places;
     return reader;
 }
 
@@ -26,6 +31,9 @@ void lf_reader_destroy(lf_reader *reader)
     lf_parser_free(&reader->parser);
     lf_locator_free(&reader->locator);
     lf_buffer_free(&reader->bytes);
+    lf_layout_free(&reader->layout);
+    lf_locator_free(&reader->scratch);
+    lf_places_free(&reader->scratch_places);
     free(reader);
 }
 
@@ -60,13 +68,19 @@ lf_read_status lf_reader_load(lf_reader *reader, const char *path, const char *s
     lf_read_status status = lf_file_open(&file, AT_FDCWD, path, shown, error);
     if (status != LF_READ_OK)
         return status;
-    status = load_file(reader, &file, digest, error);
+    reader->is_directory = file.is_directory;
+    status = file.is_directory
+                 ? lf_layout_load(&reader->layout, file.descriptor, shown, digest, error)
+                 : load_file(reader, &file, digest, error);
     lf_file_close(&file);
     return status;
 }
 
 lf_read_status lf_reader_parse(lf_reader *reader, lf_export *export, lf_error *error)
 {
+    if (reader->is_directory)
+        return lf_read_experiment(&reader->parser, &reader->scratch, reader->locator.places,
+                                  &reader->layout, reader->shown, export, error);
     return lf_read_document(&reader->parser, &reader->locator, lf_buffer_span(&reader->bytes),
                             reader->shown, export, error);
 }
@@ -74,21 +88,4 @@ lf_read_status lf_reader_parse(lf_reader *reader, lf_export *export, lf_error *e
 const lf_interner *lf_reader_warnings(const lf_reader *reader)
 {
     return &reader->parser.warnings;
-}
-
-bool lf_is_experiment(const char *directory, const char *const *entries, size_t count)
-{
-    (void)directory, (void)entries, (void)count;
-    return false;
-}
-
-uint64_t lf_experiment_bytes(const char *directory)
-{
-    (void)directory;
-    return 0;
-}
-
-bool lf_search_skips(const char *name)
-{
-    return lf_same(name, "__MACOSX");
 }

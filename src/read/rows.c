@@ -218,3 +218,11 @@ void lf_rows_find_mark(lf_rows *rows)
                                                                 : LF_MARK_COMMA;
     lf_rows_rewind(rows);
 }
+
+size_t lf_find_cell(const lf_rows *rows, const char *label)
+{
+    size_t index = 0;
+    while (index < rows->count && !lf_is_word(lf_cell(rows, index), label))
+        index++;
+    return index < rows->count ? index : SIZE_MAX;
+}

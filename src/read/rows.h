@@ -70,6 +70,8 @@ static inline lf_span lf_cell(const lf_rows *rows, size_t index)
     return index < rows->count ? lf_trim(lf_cells(rows, index, index)) : lf_span_of("");
 }
 
+/* The index of the first cell with this label, whatever its letter case, else SIZE_MAX. */
+size_t lf_find_cell(const lf_rows *rows, const char *label);
 /* The index of the first cell that is not empty, else `count`. */
 size_t lf_first_filled(const lf_rows *rows);
 
