@@ -12,7 +12,8 @@ typedef struct {
     /* The last component of the file's directory; more of them where one run has two files that
      * this would not tell apart. Never the build's root, which changes from night to night. */
     const char *folder;
-    const char *file; /* base name; "" if there is no source location, with lines of -1 */
+    /* Base name. With no source location it is "", with lines of -1, or has lines of 0. */
+    const char *file;
     /* Sorted ranges in `file`, then those in other files, each with its base name:
      * "4-7,12-12,other.h:3-5". Only the hull if `partial`. */
     const char *regions;

@@ -33,16 +33,21 @@ static lf_span take_compilation(lf_span *list)
     return lf_trim(part);
 }
 
-/* That of the executable, else of the first module that has any. */
+/* That of the executable, which a link may have given another name; else of a library. */
 static void describe_compiler(lf_run *run, lf_span list, lf_arena *arena)
 {
+    enum { NONE, LIBRARY, PROGRAM, EXECUTABLE };
     lf_span chosen = lf_before(list, 0);
-    while (list.size) {
+    for (int best = NONE; list.size;) {
         lf_span options = take_compilation(&list), module = lf_take_until(&options, ':');
         options = lf_trim(options);
-        if (options.size && !lf_is_word(options, "N/A") &&
-            (!chosen.size || lf_span_is(module, run->app) || lf_span_is(module, "binary")))
+        int rank = lf_span_is(module, run->app) ? EXECUTABLE
+                   : lf_contains(module, ".so") ? LIBRARY
+                                                : PROGRAM;
+        if (options.size && !lf_is_word(options, "N/A") && rank > best) {
             chosen = options;
+            best = rank;
+        }
     }
     lf_span flags = chosen;
     size_t end = lf_has_prefix(chosen, "-")      ? 0

@@ -272,6 +272,9 @@ static bool complete_run(const experiment *e, lf_run *run, bool is_paged, run_fo
         return false;
     sources.tables[LF_FROM_PAGE] = is_paged ? &run->observations : NULL;
     sources.executable = run->app;
+    /* Runs were put side by side to be compared, even if their executables have other names. */
+    if (*e->runs->app)
+        run->app = e->runs->app;
     if (is_paged && !has_tables(folder))
         lf_renumber(&run->observations, sources.places, places);
     else

@@ -84,9 +84,11 @@ double lf_agreement(lf_sources sources)
     for (size_t i = 0; i < matches.count; i++) {
         const size_t *rows = matches.items[i].rows;
         int csv = rows[LF_FROM_LPROF] ? LF_FROM_LPROF : LF_FROM_EXPERT;
-        if (rows[LF_FROM_PAGE] && rows[csv])
-            agreeing += !(fabsf(sources.tables[LF_FROM_PAGE]->coverage_pct[rows[LF_FROM_PAGE] - 1] -
-                                sources.tables[csv]->coverage_pct[rows[csv] - 1]) > rounding);
+        if (!rows[LF_FROM_PAGE] || !rows[csv])
+            continue;
+        float printed = sources.tables[LF_FROM_PAGE]->coverage_pct[rows[LF_FROM_PAGE] - 1];
+        if (!(fabsf(printed - sources.tables[csv]->coverage_pct[rows[csv] - 1]) > rounding))
+            agreeing++;
     }
     free(matches.items);
     return total ? (double)agreeing / (double)total : 1;
