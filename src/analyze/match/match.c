@@ -20,9 +20,10 @@ static void group_by_name(lf_matching *matching, lf_interner *families)
         int32_t family =
             lf_intern(families, lf_span_of(lf_function_family(&scratch, sites->function[site])));
         matching->family[site] = family;
-        matching->block[site] = *sites->file[site] ? file : -1;
+        bool located = *sites->file[site] && sites->last_line[site] != 0;
+        matching->block[site] = located ? file : -1;
         matching->merged[site] = site;
-        if (*sites->file[site])
+        if (located)
             continue;
         size_t number = (size_t)lf_intern(&unlocated, LF_TUPLE(app, family));
         if (number == first_unlocated.count)
@@ -58,16 +59,18 @@ static void place_site(listing *state, lf_sites *sites, int32_t site)
     lf_loops *loops = state->loops;
     int32_t first = lf_root(matching->merged, matching->cluster[site]), loop;
     if (first == site) {
-        bool known = *sites->file[site] || matching->family[site];
+        bool known = matching->block[site] >= 0 || matching->family[site];
         loop = add_loop(state, sites->app[site], known ? LF_LOOP : LF_LOOP_UNKNOWN, site);
-        loops->file[loop] = sites->file[site];
-        loops->first_line[loop] = sites->first_line[site];
+        if (matching->block[site] >= 0) {
+            loops->file[loop] = sites->file[site];
+            loops->first_line[loop] = sites->first_line[site];
+        }
     } else {
         loop = sites->loop[first];
     }
     sites->loop[site] = loop;
     /* Of an edited loop, give the lines of one version rather than a range across both. */
-    if (matching->cluster[site] == first)
+    if (matching->cluster[site] == first && matching->block[site] >= 0)
         loops->last_line[loop] = LF_MAX(loops->last_line[loop], sites->last_line[site]);
     if (!*loops->function[loop] && loops->kind[loop] == LF_LOOP)
         loops->function[loop] = sites->function[site];
