@@ -181,9 +181,10 @@ static bool complete_request(lf_query *query, lf_comparison_request *request, lf
     bool read = lf_store_read_all(query->store, &all.table, error) &&
                 job_setting(query, "baseline", &job, &baseline, error);
     const char *by = read && all.rows ? all.by[0] : "";
-    if (*by && !request->by && !names_a_config(&query->catalog.configs, request->baseline)) {
+    if (*by && !request->by && request->baseline &&
+        !names_a_config(&query->catalog.configs, request->baseline)) {
         request->by = by;
-    } else if (*by && baseline && !request->baseline && lf_same(request->by, by)) {
+    } else if (*by && baseline && request->by && !request->baseline && lf_same(request->by, by)) {
         lf_keys keys;
         read = lf_query_keys(query, by, &keys, error);
         request->baseline = read ? values_of(query, &keys, all.base_config[0]) : NULL;
