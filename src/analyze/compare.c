@@ -96,6 +96,16 @@ static lf_verdict judge(const lf_judging *judging, const side *base, const side 
     return test->median > base->median ? LF_SLOWER : LF_FASTER;
 }
 
+/* The lowest loop from rows *i and *j on. Steps past it on each side that has it. */
+static int32_t next_loop(const lf_stats *left, const lf_stats *right, size_t *i, size_t *j)
+{
+    int32_t a = *i < left->rows ? left->loop[*i] : INT32_MAX;
+    int32_t b = *j < right->rows ? right->loop[*j] : INT32_MAX;
+    *i += a <= b;
+    *j += b <= a;
+    return LF_MIN(a, b);
+}
+
 void lf_compare_pair(const lf_judging *judging, const lf_profile *base, const lf_profile *test,
                      lf_compare *rows)
 {
@@ -103,11 +113,11 @@ void lf_compare_pair(const lf_judging *judging, const lf_profile *base, const lf
     size_t first = rows->rows;
     lf_table_reserve(&rows->table, first + left->rows + right->rows, LF_ALL_COLUMNS);
     for (size_t i = 0, j = 0; i < left->rows || j < right->rows;) {
-        bool in_base = j == right->rows || (i < left->rows && left->loop[i] <= right->loop[j]);
-        bool in_test = i == left->rows || (j < right->rows && right->loop[j] <= left->loop[i]);
-        int32_t loop = in_base ? left->loop[i] : right->loop[j];
-        side before = in_base ? side_of(judging, base, i++) : (side){.median = NAN};
-        side after = in_test ? side_of(judging, test, j++) : (side){.median = NAN};
+        size_t base_row = i, test_row = j;
+        int32_t loop = next_loop(left, right, &i, &j);
+        bool in_base = i > base_row, in_test = j > test_row;
+        side before = in_base ? side_of(judging, base, base_row) : (side){.median = NAN};
+        side after = in_test ? side_of(judging, test, test_row) : (side){.median = NAN};
         if (judging->loop_kinds[loop] == LF_LOOP_UNKNOWN)
             continue;
 
@@ -130,6 +140,14 @@ void lf_compare_pair(const lf_judging *judging, const lf_profile *base, const lf
     for (size_t row = first; row < rows->rows; row++)
         if (rows->p_adjusted[row] > SIGNIFICANCE)
             rows->verdict[row] = LF_SAME;
+}
+
+size_t lf_compare_row_count(const int8_t *loop_kinds, const lf_stats *base, const lf_stats *test)
+{
+    size_t count = 0;
+    for (size_t i = 0, j = 0; i < base->rows || j < test->rows;)
+        count += loop_kinds[next_loop(base, test, &i, &j)] != LF_LOOP_UNKNOWN;
+    return count;
 }
 
 bool lf_clocks_disagree(const lf_profile *base, const lf_profile *test)

@@ -18,6 +18,9 @@ typedef struct {
 void lf_compare_pair(const lf_judging *judging, const lf_profile *base, const lf_profile *test,
                      lf_compare *rows);
 
+/* How many rows that appends. */
+size_t lf_compare_row_count(const int8_t *loop_kinds, const lf_stats *base, const lf_stats *test);
+
 /* Whether Total Time and Profiled Time both change by over 1%, in opposite directions. */
 bool lf_clocks_disagree(const lf_profile *base, const lf_profile *test);
 /* Whether the reports list such different shares of their runs that loops may have moved. */

@@ -10,7 +10,8 @@ typedef struct {
     double mean, stddev, min, median, max;
 } lf_summary;
 
-/* NaNs are left out. With no value left all is NaN; with one, stddev is. Reorders `values`. */
+/* NaNs are left out. With no value left all is NaN; with one, stddev is. Leaves the n values
+ * sorted at the start of `values`. */
 lf_summary lf_summarize(double *values, size_t count);
 
 #endif

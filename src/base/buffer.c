@@ -62,7 +62,7 @@ void lf_pack_text(lf_buffer *buffer, const char *text)
     lf_buffer_add(buffer, text, strlen(text) + 1);
 }
 
-static const char *consume(lf_span *message, size_t size)
+const char *lf_unpack_bytes(lf_span *message, size_t size)
 {
     if (size > message->size)
         lf_fatal("internal error: a message between ranks is cut short");
@@ -74,10 +74,10 @@ static const char *consume(lf_span *message, size_t size)
 void lf_unpack(lf_span *message, void *value, size_t size)
 {
     if (size)
-        memcpy(value, consume(message, size), size);
+        memcpy(value, lf_unpack_bytes(message, size), size);
 }
 
 const char *lf_unpack_text(lf_span *message)
 {
-    return consume(message, strnlen(message->data, message->size) + 1);
+    return lf_unpack_bytes(message, strnlen(message->data, message->size) + 1);
 }

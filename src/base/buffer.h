@@ -32,6 +32,7 @@ static inline lf_span lf_buffer_span(const lf_buffer *buffer)
 #define LF_UNPACK(message, value) lf_unpack(message, &(value), sizeof(value))
 void lf_pack_text(lf_buffer *buffer, const char *text);
 void lf_unpack(lf_span *message, void *value, size_t size);
+const char *lf_unpack_bytes(lf_span *message, size_t size);
 const char *lf_unpack_text(lf_span *message);
 
 #endif

@@ -19,4 +19,8 @@ int32_t lf_intern_find(const lf_interner *interner, lf_span key);
 const char *lf_intern_text(lf_interner *interner, const char *text);
 void lf_interner_free(lf_interner *interner);
 
+/* Integers as a key for an interner. */
+#define LF_TUPLE(...)                                                                              \
+    ((lf_span){(const char *)(int32_t[]){__VA_ARGS__}, sizeof((int32_t[]){__VA_ARGS__})})
+
 #endif

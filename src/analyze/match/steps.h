@@ -27,10 +27,6 @@ void lf_cluster_lines(lf_matching *matching);
 /* Sets `merged`. */
 void lf_pair_edits(lf_matching *matching);
 
-/* Integers as a key for an interner. */
-#define LF_TUPLE(...)                                                                              \
-    ((lf_span){(const char *)(int32_t[]){__VA_ARGS__}, sizeof((int32_t[]){__VA_ARGS__})})
-
 /* The root of a set in a forest whose roots are their own parents. */
 static inline int32_t lf_root(int32_t *parent, int32_t item)
 {

@@ -1,0 +1,49 @@
+/* The ranks of a job. Without a launcher there is one, and MPI is never initialised.
+ *
+ * Every function below lf_team_size is collective unless it says otherwise. A failure of MPI itself
+ * ends the job (MPI_ERRORS_ARE_FATAL). Sizes are not limited by MPI's int counts. */
+#ifndef LF_PARALLEL_TEAM_H
+#define LF_PARALLEL_TEAM_H
+
+#include "base/buffer.h"
+
+/* Fails where Slurm started several tasks that MPI cannot join into one job. */
+bool lf_team_start(lf_error *error);
+void lf_team_stop(void);
+/* Ends every rank, with status 1. */
+_Noreturn void lf_team_abort(void);
+
+int lf_team_rank(void);
+int lf_team_size(void);
+
+static inline bool lf_is_root(void)
+{
+    return lf_team_rank() == 0;
+}
+
+/* True if `ok` is on every rank. Otherwise all get the error of the lowest rank that failed. */
+bool lf_team_agree(bool ok, lf_error *error);
+
+/* Every rank's buffer becomes root's. */
+void lf_team_broadcast(lf_buffer *bytes);
+/* Root's buffer becomes those of all ranks, one after another. */
+void lf_team_gather(lf_buffer *bytes);
+/* The same, for every rank. */
+void lf_team_share(lf_buffer *bytes);
+/* Sends outgoing[r] to rank r. `incoming` becomes what all ranks sent here, one after another. */
+void lf_team_exchange(const lf_buffer *outgoing, lf_buffer *incoming);
+
+/* Between two ranks only. Receiving appends. */
+void lf_team_send(int to, lf_span bytes);
+void lf_team_receive(int from, lf_buffer *bytes);
+
+/* Each item becomes the combination of that item on all ranks. */
+void lf_team_or(uint8_t *items, size_t count);
+void lf_team_xor(uint32_t *items, size_t count);
+void lf_team_sum(int32_t *items, size_t count);
+int64_t lf_team_max(int64_t value);
+
+/* Seconds that this rank has spent in the functions above, mostly waiting. Not collective. */
+double lf_team_waited(void);
+
+#endif
