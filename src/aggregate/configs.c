@@ -1,0 +1,126 @@
+/* Which runs are repeats of one experiment, and what to call it. */
+#include "aggregate/roll.h"
+
+#include "analyze/summary.h"
+#include "base/unique.h"
+
+static bool is_one_of_many(const lf_catalog *catalog, const lf_run_entry *entry, size_t run)
+{
+    int8_t kind = catalog->exports.kind[catalog->runs.export[run]];
+    return (kind == LF_SCALABILITY || kind == LF_COMPARE) && !entry->is.has_own_repeat;
+}
+
+static void add_labels(lf_buffer *key, lf_pairs labels)
+{
+    for (size_t i = 0; i < labels.count; i++)
+        if (!lf_same(labels.items[i].key, "repeat")) {
+            lf_pack_text(key, labels.items[i].key);
+            lf_pack_text(key, labels.items[i].value);
+        }
+}
+
+/* Runs with equal keys are one config. */
+static void make_key(const lf_catalog *catalog, const lf_run_entry *entry, size_t run,
+                     lf_buffer *key)
+{
+    int64_t export = catalog->runs.export[run], only[] = {-1, -1};
+    bool is_repeat = lf_pairs_get(entry->given_labels, "repeat");
+    if (!is_repeat) {
+        only[0] = export;
+        only[1] = catalog->exports.kind[export] == LF_STABILITY ? -1 : (int64_t)run;
+    }
+    key->size = 0;
+    LF_PACK(key, only);
+    /* When a whole compare export is repeated, only their names tell its runs apart. */
+    lf_pack_text(key, is_one_of_many(catalog, entry, run) ? entry->name : "");
+    add_labels(key, is_repeat ? entry->labels : entry->given_labels);
+}
+
+typedef struct {
+    const lf_catalog *catalog;
+    const lf_run_entry *entries;
+    const int32_t *first_runs;
+} naming;
+
+enum { MOST_DETAIL = 5 };
+
+/* The export's name, then ever more of its path. */
+static const char *tail_of(lf_arena *arena, const char *path, int detail)
+{
+    if (!detail)
+        return lf_arena_span(arena, lf_export_name(path));
+    const char *start = path + strlen(path);
+    for (int slashes = 0; start > path; start--)
+        if (start[-1] == '/' && ++slashes > detail && detail < MOST_DETAIL - 1)
+            break;
+    return start;
+}
+
+static const char *name_config(const void *context, lf_arena *arena, size_t config, int detail)
+{
+    const naming *state = context;
+    size_t run = (size_t)state->first_runs[config];
+    const lf_run_entry *entry = &state->entries[run];
+    const char *path = state->catalog->exports.path[state->catalog->runs.export[run]], *labels = "";
+    for (size_t i = 0; i < entry->given_labels.count; i++) {
+        const lf_pair *label = &entry->given_labels.items[i];
+        if (!lf_same(label->key, "app") && !lf_same(label->key, "repeat"))
+            labels = lf_arena_format(arena, "%s%s%s=%s", labels, *labels ? "," : "", label->key,
+                                     label->value);
+    }
+    bool by_name = is_one_of_many(state->catalog, entry, run);
+    if (!by_name && !*labels)
+        return tail_of(arena, path, detail);
+    const char *own = by_name ? entry->name : labels;
+    if (!detail)
+        return own;
+    return lf_arena_format(
+        arena, "%s/%s",
+        by_name && *labels && detail == 1 ? labels : tail_of(arena, path, detail - 1), own);
+}
+
+/* The lower median: an odd helper thread in one repeat does not change it. */
+static void count_workers(lf_catalog *catalog)
+{
+    const lf_runs *runs = &catalog->runs;
+    lf_configs *configs = &catalog->configs;
+    size_t *next = lf_zalloc(configs->rows + 1, sizeof *next);
+    double *workers = lf_alloc(runs->rows, sizeof *workers);
+    for (size_t config = 0; config < configs->rows; config++)
+        next[config + 1] = next[config] + (size_t)configs->run_count[config];
+    for (size_t run = 0; run < runs->rows; run++)
+        workers[next[runs->config[run]]++] =
+            lf_table_number(&runs->table, LF_INDEX(runs, workers), run);
+    for (size_t config = 0; config < configs->rows; config++) {
+        double *own = workers + next[config] - configs->run_count[config];
+        int32_t known = lf_summarize(own, (size_t)configs->run_count[config]).n;
+        configs->workers[config] = known ? (int32_t)own[(known - 1) / 2] : -1;
+    }
+    free(workers);
+    free(next);
+}
+
+void lf_assign_configs(lf_catalog *catalog, const lf_run_entry *entries)
+{
+    lf_configs *configs = &catalog->configs;
+    int32_t *first_runs = lf_alloc(catalog->runs.rows, sizeof *first_runs);
+    lf_interner keys = {0};
+    lf_buffer key = {0};
+    for (size_t run = 0; run < catalog->runs.rows; run++) {
+        make_key(catalog, &entries[run], run, &key);
+        int32_t config = catalog->runs.config[run] = lf_intern(&keys, lf_buffer_span(&key));
+        if ((size_t)config == configs->rows) {
+            lf_table_add_row(&configs->table);
+            configs->app[config] = catalog->runs.app[run];
+            configs->run_count[config] = 0;
+            first_runs[config] = (int32_t)run;
+        }
+        configs->run_count[config]++;
+    }
+    count_workers(catalog);
+    lf_unique_names(name_config, &(naming){catalog, entries, first_runs}, MOST_DETAIL, configs->app,
+                    configs->rows, &catalog->arena, configs->name);
+    lf_buffer_free(&key);
+    lf_interner_free(&keys);
+    free(first_runs);
+}

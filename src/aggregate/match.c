@@ -1,0 +1,219 @@
+/* Step 4: ranks exchange their distinct sites, and each joins them into the same loops. */
+#include "aggregate/pipeline.h"
+
+#include "analyze/match/match.h"
+#include "analyze/names.h"
+#include "base/hash.h"
+
+typedef struct {
+    lf_place place;
+    int32_t app, number; /* the number is that of its arrival */
+} site;
+
+static int by_place(const void *a, const void *b)
+{
+    const site *x = a, *y = b;
+    const lf_place *p = &x->place, *q = &y->place;
+    int order = x->app != y->app ? LF_ORDER(x->app, y->app) : strcmp(p->file, q->file);
+    const int32_t left[] = {p->first_line, p->last_line, p->partial, (int32_t)p->level};
+    const int32_t right[] = {q->first_line, q->last_line, q->partial, (int32_t)q->level};
+    for (size_t i = 0; !order && i < LF_COUNT(left); i++)
+        order = LF_ORDER(left[i], right[i]);
+    const char *const texts[][2] = {{p->regions, q->regions},
+                                    {p->symbol, q->symbol},
+                                    {p->module, q->module},
+                                    {p->folder, q->folder}};
+    for (size_t i = 0; !order && i < LF_COUNT(texts); i++)
+        order = strcmp(texts[i][0], texts[i][1]);
+    return order;
+}
+
+/* The app of each local site that a run uses, else -1: duplicates leave some unused. */
+static int32_t *apps_of_sites(lf_pipeline *pipeline)
+{
+    int32_t *apps = lf_alloc(pipeline->local_sites.keys.count, sizeof *apps);
+    lf_fill_missing(LF_INT, apps, pipeline->local_sites.keys.count);
+    lf_buffer room = {0};
+    for (size_t i = 0; i < pipeline->local_runs.count; i++) {
+        int32_t number = pipeline->local_runs.items[i].number;
+        int32_t app = number < 0 ? -1 : pipeline->runs.items[number].app;
+        lf_observations piece;
+        lf_spool_view(pipeline->site_numbers, i, 1, &room, &piece.table);
+        for (size_t row = 0; row < piece.rows; row++)
+            apps[piece.site[row]] = app;
+    }
+    lf_buffer_free(&room);
+    return apps;
+}
+
+static void pack_site(const lf_pipeline *pipeline, size_t local, int32_t app, lf_buffer *message)
+{
+    int32_t app_and_place[2];
+    memcpy(app_and_place, pipeline->local_sites.keys.items[local].data, sizeof app_and_place);
+    LF_PACK(message, app);
+    lf_place_pack(message, &pipeline->places.list.items[app_and_place[1]]);
+}
+
+static site unpack_site(lf_span *message)
+{
+    site it = {0};
+    LF_UNPACK(message, it.app);
+    it.place = lf_place_unpack(message);
+    return it;
+}
+
+/* Numbers the distinct sites of a message. */
+static void intern_sites(lf_span message, lf_interner *distinct)
+{
+    while (message.size) {
+        const char *start = message.data;
+        unpack_site(&message);
+        lf_intern(distinct, (lf_span){start, (size_t)(message.data - start)});
+    }
+}
+
+/* Every rank's sites, without repeats. Most ranks have the same ones, so each site first goes to
+ * the rank that its hash picks: nobody holds a copy from everybody. */
+static void share_sites(const lf_interner *mine, lf_interner *all)
+{
+    size_t ranks = (size_t)lf_team_size();
+    lf_buffer *outgoing = lf_zalloc(ranks, sizeof *outgoing), message = {0};
+    for (size_t i = 0; i < mine->keys.count; i++)
+        lf_buffer_add(&outgoing[lf_hash(mine->keys.items[i]) % ranks], mine->keys.items[i].data,
+                      mine->keys.items[i].size);
+    lf_team_exchange(outgoing, &message);
+    intern_sites(lf_buffer_span(&message), all);
+    message.size = 0;
+    for (size_t i = 0; i < all->keys.count; i++)
+        lf_buffer_add(&message, all->keys.items[i].data, all->keys.items[i].size);
+    lf_team_share(&message);
+    intern_sites(lf_buffer_span(&message), all);
+    for (size_t r = 0; r < ranks; r++)
+        lf_buffer_free(&outgoing[r]);
+    free(outgoing);
+    lf_buffer_free(&message);
+}
+
+/* Fills pipeline->sites, in an order that depends on nothing but their contents. Returns the row of
+ * each of `all`. */
+static int32_t *tabulate_sites(lf_pipeline *pipeline, const lf_interner *all)
+{
+    size_t count = all->keys.count;
+    site *sorted = lf_alloc(count, sizeof *sorted);
+    for (size_t i = 0; i < count; i++) {
+        lf_span packed = all->keys.items[i];
+        packed.data = lf_arena_span(&pipeline->arena, packed);
+        sorted[i] = unpack_site(&packed);
+        sorted[i].number = (int32_t)i;
+    }
+    lf_sort(sorted, count, sizeof *sorted, by_place);
+
+    lf_sites *sites = &pipeline->sites;
+    int32_t *rows = lf_alloc(count, sizeof *rows);
+    lf_table_reserve(&sites->table, count, LF_ALL_COLUMNS);
+    sites->rows = count;
+    for (size_t row = 0; row < count; row++) {
+        const lf_place *place = &sorted[row].place;
+        rows[sorted[row].number] = (int32_t)row;
+        sites->app[row] = pipeline->apps.items[sorted[row].app];
+        sites->module[row] = place->module;
+        sites->folder[row] = place->folder;
+        sites->file[row] = place->file;
+        sites->first_line[row] = place->first_line;
+        sites->last_line[row] = place->last_line;
+        sites->regions[row] = place->regions;
+        sites->partial[row] = (int8_t)place->partial;
+        sites->function[row] = lf_demangle(&pipeline->arena, place->symbol);
+        sites->symbol[row] = place->symbol;
+        sites->level[row] = (int8_t)place->level;
+    }
+    free(sorted);
+    return rows;
+}
+
+static void number_sites(lf_pipeline *pipeline)
+{
+    size_t count = pipeline->local_sites.keys.count;
+    int32_t *numbers = apps_of_sites(pipeline);
+    lf_interner mine = {0}, all = {0};
+    lf_buffer packed = {0};
+    for (size_t local = 0; local < count; local++) {
+        if (numbers[local] < 0)
+            continue;
+        packed.size = 0;
+        pack_site(pipeline, local, numbers[local], &packed);
+        numbers[local] = lf_intern(&mine, lf_buffer_span(&packed));
+    }
+    share_sites(&mine, &all);
+    int32_t *rows = tabulate_sites(pipeline, &all);
+    for (size_t local = 0; local < count; local++)
+        if (numbers[local] >= 0)
+            numbers[local] = rows[lf_intern_find(&all, mine.keys.items[numbers[local]])];
+    pipeline->site_of_local = numbers;
+    free(rows);
+    lf_buffer_free(&packed);
+    lf_interner_free(&all);
+    lf_interner_free(&mine);
+}
+
+typedef struct {
+    lf_pipeline *pipeline;
+    LF_VECTOR(size_t) first_runs; /* of each build, then the end */
+    lf_buffer room;
+} builds;
+
+static void sites_of_build(void *context, size_t build, lf_numbers *sites)
+{
+    builds *all = context;
+    const int32_t *site_of_local = all->pipeline->site_of_local;
+    for (size_t run = all->first_runs.items[build]; run < all->first_runs.items[build + 1]; run++) {
+        lf_observations piece;
+        lf_spool_view(all->pipeline->site_numbers, run, 1, &all->room, &piece.table);
+        int32_t *next = LF_RESERVE(*sites, sites->count + piece.rows);
+        next += sites->count;
+        for (size_t row = 0; row < piece.rows; row++)
+            next[row] = site_of_local[piece.site[row]];
+        sites->count += piece.rows;
+    }
+}
+
+static void find_loops(lf_pipeline *pipeline)
+{
+    builds all = {.pipeline = pipeline};
+    for (size_t run = 0; run <= pipeline->local_runs.count; run++)
+        if (run == pipeline->local_runs.count || !pipeline->local_runs.items[run].same_build)
+            LF_PUSH(all.first_runs, run);
+    lf_loops *loops = &pipeline->catalog.loops;
+    lf_match(
+        &pipeline->sites, pipeline->apps.items, pipeline->apps.count,
+        &(lf_evidence){&all, all.first_runs.count - 1, sites_of_build, lf_team_or, lf_team_share},
+        &pipeline->arena, loops);
+    free(all.first_runs.items);
+    lf_buffer_free(&all.room);
+
+    int32_t *applications = lf_zalloc(pipeline->apps.count, sizeof *applications);
+    for (size_t loop = 0, app = 0; loop < loops->rows; loop++)
+        if (loops->kind[loop] == LF_LOOP_APPLICATION)
+            applications[app++] = (int32_t)loop;
+    for (size_t run = 0; run < pipeline->runs.count; run++)
+        pipeline->runs.items[run].totals.application = applications[pipeline->runs.items[run].app];
+    free(applications);
+}
+
+/* Now rather than when they are derived, so that a wrong request fails before the long write. */
+static bool find_groups(lf_pipeline *pipeline, lf_error *error)
+{
+    const lf_catalog *catalog = &pipeline->catalog;
+    if (!lf_catalog_index(&pipeline->catalog))
+        return LF_FAIL(error, "internal error: runs and configs contradict each other");
+    return lf_find_series(catalog, &pipeline->job.scaling, NULL, &pipeline->series, error) &&
+           lf_find_comparisons(catalog, &pipeline->job.compare, NULL, &pipeline->comparisons,
+                               error);
+}
+
+bool lf_step_match(lf_pipeline *pipeline, lf_error *error)
+{
+    number_sites(pipeline);
+    find_loops(pipeline);
+    return lf_team_agree(!lf_is_root() || find_groups(pipeline, error), error);
+}

@@ -1,0 +1,136 @@
+/* Step 2: each rank takes in a consecutive share of the exports, balanced by bytes. */
+#include "aggregate/intake.h"
+
+#include "base/batch.h"
+#include "base/log.h"
+#include "parallel/partition.h"
+#include "parallel/progress.h"
+#include "read/read.h"
+
+/* Opening a file takes about as long as parsing this many bytes. */
+enum { BYTES_PER_OPEN = 8192 };
+
+static void add_without_runs(lf_intake *intake, lf_export_entry entry, const char *labels,
+                             const char *message)
+{
+    entry.is.reference_run = -1;
+    entry.labels = labels;
+    entry.message = message;
+    lf_export_entry_pack(&intake->pipeline->roll, &entry);
+}
+
+/* With no `labelling`, the export keeps the labels that it has in its store. */
+static void restore(lf_intake *intake, const lf_task *task, lf_origin origin,
+                    const lf_labelling *labelling)
+{
+    lf_pipeline *pipeline = intake->pipeline;
+    const lf_stored_export *stored = task->stored;
+    lf_export_entry entry = {.is.origin = origin, .path = task->path, .hash = stored->hash};
+    lf_labelling own;
+    lf_export export;
+    lf_error error;
+    if (stored->holder < 0) {
+        add_without_runs(intake, entry,
+                         labelling ? lf_labelling_format(labelling, &intake->scratch)
+                                   : stored->labels,
+                         stored->message);
+        return;
+    }
+    /* Going on without the runs of a damaged store would lose them for good. */
+    if ((!labelling &&
+         !lf_labelling_parse(stored->labels, task->path, &pipeline->arena, &own, &error)) ||
+        !lf_shelf_restore(&pipeline->shelf, stored, &pipeline->places, &export, &error))
+        lf_fatal("%s", error.message);
+    lf_take_in(intake, entry, labelling ? labelling : &own, &export);
+}
+
+static void read_file(lf_intake *intake, lf_reader *reader, const lf_task *task)
+{
+    char hash[LF_DIGEST_TEXT] = "";
+    lf_export_entry entry = {.is.origin = LF_PARSED, .path = task->path, .hash = hash};
+    lf_error error;
+    lf_digest digest;
+    lf_export export;
+    lf_read_status status = LF_READ_REJECTED;
+    if (*task->problem)
+        lf_error_set(&error, LF_EXIT_FAILED, "%s: %s", task->path, task->problem);
+    else
+        status = lf_reader_load(reader, task->file, task->path, &digest, &error);
+    if (status == LF_READ_OK) {
+        lf_digest_format(digest, hash);
+        if (task->stored && lf_same(task->stored->hash, hash)) {
+            restore(intake, task, LF_REUSED, &task->labelling);
+            return;
+        }
+        status = lf_reader_parse(reader, &export, &error);
+    }
+    if (status == LF_READ_OK) {
+        lf_take_in(intake, entry, &task->labelling, &export);
+        return;
+    }
+    if (task->stored) {
+        /* A report that has gone bad must not take its good runs with it. */
+        restore(intake, task, LF_KEPT, NULL);
+        lf_error_set(&error, LF_EXIT_FAILED, "%s (its earlier runs are kept)", error.message);
+    } else if (status == LF_READ_NO_REPORT && !task->named) {
+        entry.is.origin = LF_IGNORED;
+    }
+    add_without_runs(intake, entry, lf_labelling_format(&task->labelling, &intake->scratch),
+                     error.message);
+}
+
+static void print_warnings(const lf_interner *reader, const lf_interner *intake)
+{
+    enum { SHOWN = 20 };
+    lf_buffer all = {0};
+    const lf_interner *sources[] = {reader, intake};
+    for (size_t s = 0; s < LF_COUNT(sources); s++)
+        for (size_t i = 0; i < sources[s]->keys.count; i++)
+            lf_pack_text(&all, sources[s]->keys.items[i].data);
+    lf_team_gather(&all);
+    lf_interner distinct = {0};
+    for (lf_span rest = lf_buffer_span(&all); lf_is_root() && rest.size;)
+        lf_intern_text(&distinct, lf_unpack_text(&rest));
+    for (size_t i = 0; i < LF_MIN(distinct.keys.count, (size_t)SHOWN); i++)
+        lf_log_warning("%s", distinct.keys.items[i].data);
+    if (distinct.keys.count > SHOWN)
+        lf_log_warning("and %zu more", distinct.keys.count - SHOWN);
+    lf_interner_free(&distinct);
+    lf_buffer_free(&all);
+}
+
+bool lf_step_read(lf_pipeline *pipeline, lf_error *error)
+{
+    (void)error;
+    const lf_task *tasks = pipeline->tasks.items;
+    uint64_t *weights = lf_alloc(pipeline->tasks.count, sizeof *weights), total = 0;
+    for (size_t i = 0; i < pipeline->tasks.count; i++)
+        total += weights[i] = tasks[i].bytes + BYTES_PER_OPEN;
+    size_t *starts = lf_partition(weights, pipeline->tasks.count, (size_t)lf_team_size());
+
+    pipeline->site_numbers =
+        lf_spool_create(&lf_observations_schema, LF_MEBIBYTES(64), &pipeline->output);
+    pipeline->measures =
+        lf_spool_create(&lf_observations_schema, LF_MEBIBYTES(256), &pipeline->output);
+    lf_reader *reader = lf_reader_create(&pipeline->places);
+    lf_intake intake = {.pipeline = pipeline};
+    lf_progress *progress = lf_progress_start("reading", total, pipeline->options->quiet);
+    for (size_t i = starts[lf_team_rank()]; i < starts[lf_team_rank() + 1]; i++) {
+        if (tasks[i].file)
+            read_file(&intake, reader, &tasks[i]);
+        else if (pipeline->options->update && pipeline->output.exists && !tasks[i].stored->store)
+            restore(&intake, &tasks[i], LF_KEPT, NULL);
+        else
+            restore(&intake, &tasks[i], LF_MERGED, &tasks[i].labelling);
+        lf_progress_add(progress, weights[i]);
+    }
+    lf_progress_finish(progress);
+    print_warnings(lf_reader_warnings(reader), &intake.warnings);
+
+    lf_shelf_close(&pipeline->shelf);
+    lf_intake_free(&intake);
+    lf_reader_destroy(reader);
+    free(starts);
+    free(weights);
+    return true;
+}

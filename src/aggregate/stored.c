@@ -1,0 +1,256 @@
+#include "aggregate/stored.h"
+
+#include "store/store.h"
+
+enum { MOST_OPEN = 64, CATEGORIES = 0, MODULES = 1 };
+
+/* A store's small tables, and room for one export's observations. */
+typedef struct lf_open_store {
+    lf_store *store;
+    lf_exports exports;
+    lf_runs runs;
+    lf_keyed facts;
+    lf_sites sites;
+    lf_categories parts[2]; /* /modules has the same columns */
+    size_t *first_part[2];  /* by run */
+    size_t *first_run;      /* by export */
+    int32_t *place_of_site; /* + 1; 0 until it is needed */
+    lf_observations observations;
+    lf_columns written;
+    lf_arena arena, scratch;
+    size_t last_use;
+} open_store;
+
+static void close_store(open_store *it)
+{
+    if (!it)
+        return;
+    lf_table *tables[] = {&it->exports.table,  &it->runs.table,     &it->sites.table,
+                          &it->parts[0].table, &it->parts[1].table, &it->observations.table};
+    for (size_t i = 0; i < LF_COUNT(tables); i++)
+        lf_table_free(tables[i]);
+    lf_arena_free(&it->arena);
+    lf_arena_free(&it->scratch);
+    lf_store_close(it->store);
+    free(it);
+}
+
+/* Where each owner's rows start, given the owner of each row in increasing order. */
+static size_t *starts_of(lf_arena *arena, const int32_t *owners, size_t rows, size_t owner_count)
+{
+    size_t *starts = lf_arena_alloc(arena, owner_count + 1, sizeof *starts);
+    for (size_t row = 0; row < rows; row++)
+        starts[owners[row] + 1]++;
+    for (size_t i = 0; i < owner_count; i++)
+        starts[i + 1] += starts[i];
+    return starts;
+}
+
+/* As much as a listing needs. */
+static open_store *open_store_at(const char *path, lf_error *error)
+{
+    open_store *it = lf_alloc(1, sizeof *it);
+    *it = (open_store){.store = lf_store_open(path, error),
+                       .exports = LF_EMPTY(exports),
+                       .runs = LF_EMPTY(runs),
+                       .sites = LF_EMPTY(sites),
+                       .parts = {LF_EMPTY(categories), {.table = LF_EMPTY(modules).table}},
+                       .observations = LF_EMPTY(observations)};
+    if (!it->store || !lf_store_read_all(it->store, &it->exports.table, error) ||
+        !lf_store_read_all(it->store, &it->runs.table, error)) {
+        close_store(it);
+        return NULL;
+    }
+    it->first_run = starts_of(&it->arena, it->runs.export, it->runs.rows, it->exports.rows);
+    return it;
+}
+
+static bool read_the_rest(open_store *it, lf_error *error)
+{
+    if (!lf_store_read_keyed(it->store, "facts", &it->facts, error) ||
+        !lf_store_read_all(it->store, &it->sites.table, error) ||
+        !lf_store_written(it->store, &lf_observations_schema, &it->written, error))
+        return false;
+    for (int kind = CATEGORIES; kind <= MODULES; kind++) {
+        lf_categories *parts = &it->parts[kind];
+        if (!lf_store_read_all(it->store, &parts->table, error))
+            return false;
+        it->first_part[kind] = starts_of(&it->arena, parts->run, parts->rows, it->runs.rows);
+    }
+    it->written |= LF_BIT(observations, time_s) | LF_BIT(observations, coverage_pct);
+    it->written &= ~LF_BIT(observations, run);
+    it->place_of_site = lf_arena_alloc(&it->arena, it->sites.rows, sizeof(int32_t));
+    return true;
+}
+
+static void make_room(lf_shelf *shelf)
+{
+    lf_shelved *oldest = NULL;
+    for (size_t i = 0; shelf->open_count == MOST_OPEN && i < shelf->stores.count; i++) {
+        lf_shelved *each = &shelf->stores.items[i];
+        if (each->open && (!oldest || each->open->last_use < oldest->open->last_use))
+            oldest = each;
+    }
+    if (oldest) {
+        close_store(oldest->open);
+        oldest->open = NULL;
+        shelf->open_count--;
+    }
+}
+
+static void list_exports(lf_shelf *shelf, lf_shelved *shelved)
+{
+    const open_store *it = shelved->open;
+    const lf_exports *exports = &it->exports;
+    lf_arena *arena = &shelf->arena;
+    lf_interner hashes = {0};
+    int32_t *holders = lf_alloc(exports->rows, sizeof *holders);
+    for (size_t row = 0; row < exports->rows; row++)
+        if (it->first_run[row] < it->first_run[row + 1])
+            holders[lf_intern(&hashes, lf_span_of(exports->hash[row]))] = (int32_t)row;
+
+    shelved->export_count = exports->rows;
+    shelved->exports = lf_arena_alloc(arena, exports->rows, sizeof *shelved->exports);
+    for (size_t row = 0; row < exports->rows; row++) {
+        lf_stored_export *export = &shelved->exports[row];
+        *export = (lf_stored_export){.path = lf_arena_text(arena, exports->path[row]),
+                                     .hash = lf_arena_text(arena, exports->hash[row]),
+                                     .labels = lf_arena_text(arena, exports->labels[row]),
+                                     .message = lf_arena_text(arena, exports->message[row]),
+                                     .store = shelf->stores.count - 1,
+                                     .holder = -1,
+                                     .is_duplicate = exports->status[row] == LF_EXPORT_DUPLICATE};
+        int32_t twin = lf_intern_find(&hashes, lf_span_of(export->hash));
+        if (exports->status[row] == LF_EXPORT_REJECTED || twin < 0)
+            continue;
+        export->holder = it->first_run[row] < it->first_run[row + 1] ? (int32_t)row : holders[twin];
+        for (size_t run = it->first_run[export->holder]; run < it->first_run[export->holder + 1];
+             run++)
+            export->observations += (uint64_t)it->runs.observation_count[run];
+    }
+    free(holders);
+    lf_interner_free(&hashes);
+}
+
+static bool bring_out(lf_shelf *shelf, lf_shelved *shelved, lf_error *error)
+{
+    if (!shelved->open) {
+        make_room(shelf);
+        shelved->open = open_store_at(shelved->path, error);
+        if (!shelved->open)
+            return false;
+        shelf->open_count++;
+    }
+    shelved->open->last_use = ++shelf->clock;
+    return true;
+}
+
+bool lf_shelf_add(lf_shelf *shelf, const char *path, lf_error *error)
+{
+    LF_PUSH(shelf->stores, (lf_shelved){.path = lf_arena_text(&shelf->arena, path)});
+    lf_shelved *shelved = &shelf->stores.items[shelf->stores.count - 1];
+    const char *job;
+    if (!bring_out(shelf, shelved, error) ||
+        !lf_store_setting(shelved->open->store, "job", &job, error))
+        return false;
+    shelved->job = lf_arena_text(&shelf->arena, job);
+    shelved->compressed = lf_store_is_compressed(shelved->open->store);
+    list_exports(shelf, shelved);
+    return true;
+}
+
+static int32_t place_of(open_store *it, lf_places *places, int32_t site)
+{
+    const lf_sites *sites = &it->sites;
+    if (!it->place_of_site[site])
+        it->place_of_site[site] =
+            1 + lf_places_add(places, &(lf_place){sites->module[site], sites->folder[site],
+                                                  sites->file[site], sites->regions[site],
+                                                  sites->symbol[site], sites->first_line[site],
+                                                  sites->last_line[site], sites->partial[site],
+                                                  (lf_level)sites->level[site]});
+    return it->place_of_site[site] - 1;
+}
+
+static lf_parts restore_parts(open_store *it, int kind, size_t run)
+{
+    const lf_categories *table = &it->parts[kind];
+    size_t first = it->first_part[kind][run], count = it->first_part[kind][run + 1] - first;
+    lf_parts parts = {lf_arena_alloc(&it->scratch, count, sizeof(lf_part)), count};
+    for (size_t i = 0; i < count; i++)
+        parts.items[i] = (lf_part){table->name[first + i], table->time_s[first + i],
+                                   table->coverage_pct[first + i]};
+    return parts;
+}
+
+static lf_run restore_run(open_store *it, size_t row)
+{
+    const lf_runs *runs = &it->runs;
+    lf_run run = {.name = runs->name[row],
+                  .app = runs->stated_app[row],
+                  .processes = runs->stated_processes[row],
+                  .threads = runs->stated_threads[row],
+                  .observed_threads = runs->observed_threads[row],
+                  .total_time_s = runs->total_time_s[row],
+                  .profiled_time_s = runs->profiled_time_s[row],
+                  .facts = {lf_arena_alloc(&it->scratch, it->facts.count, sizeof(lf_pair)), 0},
+                  .categories = restore_parts(it, CATEGORIES, row),
+                  .modules = restore_parts(it, MODULES, row)};
+    /* A value that was recovered rather than stated is recovered again. */
+    if (runs->profiled_error_s[row] != 0)
+        lf_fill_missing(LF_DOUBLE, &run.profiled_time_s, 1);
+    for (size_t i = 0; i < it->facts.count; i++)
+        if (*it->facts.values[i][row])
+            run.facts.items[run.facts.count++] =
+                (lf_pair){it->facts.keys[i], it->facts.values[i][row]};
+    return run;
+}
+
+bool lf_shelf_restore(lf_shelf *shelf, const lf_stored_export *stored, lf_places *places,
+                      lf_export *export, lf_error *error)
+{
+    lf_shelved *shelved = &shelf->stores.items[stored->store];
+    if (!bring_out(shelf, shelved, error))
+        return false;
+    open_store *it = shelved->open;
+    size_t row = (size_t)stored->holder;
+    if (row >= it->exports.rows || !lf_same(it->exports.hash[row], stored->hash))
+        return LF_FAIL(error, "%s was replaced while it was being read", shelved->path);
+    size_t first = it->first_run[row], count = it->first_run[row + 1] - first;
+    if ((!it->place_of_site && !read_the_rest(it, error)) ||
+        !lf_store_read(it->store, &it->observations.table, it->written,
+                       (size_t)it->runs.first_observation[first], stored->observations, error))
+        return false;
+    for (size_t i = 0; i < it->observations.rows; i++)
+        it->observations.site[i] = place_of(it, places, it->observations.site[i]);
+
+    lf_arena_reset(&it->scratch);
+    *export = (lf_export){.kind = (lf_export_kind)it->exports.kind[row],
+                          .runs = lf_arena_alloc(&it->scratch, count, sizeof(lf_run)),
+                          .run_count = count,
+                          .reference_run = it->exports.reference_run[row],
+                          .weak = it->exports.weak[row]};
+    for (size_t i = 0, next = 0; i < count; i++) {
+        size_t rows = (size_t)it->runs.observation_count[first + i];
+        export->runs[i] = restore_run(it, first + i);
+        export->runs[i].observations.table = lf_table_view(&it->observations.table, next, rows);
+        next += rows;
+    }
+    return true;
+}
+
+void lf_shelf_close(lf_shelf *shelf)
+{
+    for (size_t i = 0; i < shelf->stores.count; i++) {
+        close_store(shelf->stores.items[i].open);
+        shelf->stores.items[i].open = NULL;
+    }
+    shelf->open_count = 0;
+}
+
+void lf_shelf_free(lf_shelf *shelf)
+{
+    lf_shelf_close(shelf);
+    free(shelf->stores.items);
+    lf_arena_free(&shelf->arena);
+}
