@@ -156,6 +156,7 @@ static bool read_loop(section *s, column_group *group)
         return lf_rows_fail(rows, "the row is cut off in the cells of loop %d", id);
     if (group->site == -1 && !locate_group(s, group))
         return false;
+    lf_rows_convert(rows, group->first, group->first + group->plan->needed);
     return lf_observe(rows, group->plan, group->plan->runs, group->first, group->site, id,
                       &s->parser->drafts.items[group->draft]);
 }

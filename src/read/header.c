@@ -218,15 +218,17 @@ static bool plan_measure(const planner *p, uint32_t cell)
             bound = true;
         }
     }
-    if (bound)
+    if (bound) {
+        p->plan->first_measure = LF_MIN(p->plan->first_measure, cell);
         p->plan->needed = cell + 1;
-    else if (has_run)
+        return true;
+    }
+    if (has_run)
         return fail_twice(p, cell);
-    else if (found.index == COVERAGE && p->plan->run_count && !lf_is_word(found.run, "Deviation"))
+    if (found.index == COVERAGE && p->plan->run_count && !lf_is_word(found.run, "Deviation"))
         return lf_rows_fail(p->rows, "\"%s\" has no column of times in seconds to go with it",
                             p->plan->labels[cell]);
-    else
-        warn_unknown(p, cell);
+    warn_unknown(p, cell);
     return true;
 }
 
@@ -259,6 +261,7 @@ static const lf_plan *make_plan(planner p, size_t first, size_t count)
     lf_plan *plan = p.plan = lf_arena_alloc(p.arena, 1, sizeof *plan);
     for (int f = 0; f < LF_FIELDS; f++)
         plan->fields[f] = LF_NO_CELL;
+    plan->first_measure = count;
     plan->labels = lf_arena_alloc(p.arena, count, sizeof *plan->labels);
     p.labels = lf_arena_alloc(p.arena, count, sizeof *p.labels);
     for (size_t i = 0; i < count; i++) {

@@ -40,8 +40,9 @@ typedef struct {
     uint32_t fields[LF_FIELDS];
     lf_run_plan *runs;
     size_t run_count;
-    const char **labels;    /* by cell */
-    size_t width;           /* up to the last cell with a label */
+    const char **labels; /* by cell */
+    size_t width;        /* up to the last cell with a label */
+    size_t first_measure;
     size_t needed;          /* up to the last cell that is read */
     bool has_place_stretch; /* location, function and level in a row, and no other field of a place
                              */

@@ -25,12 +25,10 @@ static tag_kind kind_of(lf_span name)
     return OTHER;
 }
 
-/* Skips to just after the next `word`, whose first byte has no letter case. */
 static void skip_through(lf_span *text, const char *word)
 {
-    do
-        (void)lf_take_until(text, word[0]);
-    while (text->size && !lf_take_prefix(text, word + 1));
+    if (!lf_take_through(text, word))
+        *text = lf_from(*text, text->size);
 }
 
 /* The offset of the '>' that ends the attributes, else the size. Quotes count only after '='. */
@@ -48,6 +46,22 @@ static size_t tag_end(lf_span text)
         }
     }
     return at;
+}
+
+/* Fast path of tag_end: the first '>' ends the tag if only pairs of double quotes precede it. */
+static size_t quick_tag_end(lf_span text)
+{
+    uint64_t doubles = 0, singles = 0;
+    for (size_t at = 0; at + sizeof(uint64_t) <= text.size && !singles; at += sizeof(uint64_t)) {
+        uint64_t word = lf_load_word(text.data + at), ends = lf_bytes_equal(word, '>');
+        uint64_t before = (ends - 1) & ~ends;
+        doubles ^= lf_bytes_equal(word, '"') & before;
+        singles |= lf_bytes_equal(word, '\'') & before;
+        if (ends)
+            return singles || __builtin_parityll(doubles) ? tag_end(text)
+                                                          : at + (size_t)__builtin_ctzll(ends) / 8;
+    }
+    return tag_end(text);
 }
 
 /* Takes the tag, comment or script that follows a '<'. False if that '<' is mere text. */
@@ -68,7 +82,7 @@ static bool take_tag(lf_span *text, html_tag *tag)
     tag->name = lf_before(rest, size);
     tag->kind = kind_of(tag->name);
     rest = lf_from(rest, size);
-    tag->attributes = lf_before(rest, tag_end(rest));
+    tag->attributes = lf_before(rest, quick_tag_end(rest));
     if (tag->attributes.size == rest.size)
         tag->kind = OTHER;
     *text = lf_from(rest, LF_MIN(tag->attributes.size + 1, rest.size));
@@ -82,6 +96,8 @@ static bool take_tag(lf_span *text, html_tag *tag)
 /* The value of an attribute, else an empty span. */
 static lf_span attribute(lf_span attributes, const char *name)
 {
+    if (!lf_contains(attributes, name))
+        return lf_before(attributes, 0);
     while (attributes.size) {
         lf_span key = lf_trim(lf_take_until(&attributes, '='));
         attributes = lf_trim(attributes);
@@ -215,6 +231,8 @@ static void complete_cell(lf_rows *rows, size_t first, lf_span attributes)
         return;
     lf_span text = lf_trim(lf_from(lf_buffer_span(&rows->copy), first));
     size_t end = rows->copy.size;
+    if (!text.size || (text.data[text.size - 1] != ']' && text.data[text.size - 1] != '.'))
+        return;
     if (lf_has_suffix(text, "[...]")) {
         lf_buffer_add_text(&rows->copy, "\n");
         (void)add_tooltip(rows, attributes);

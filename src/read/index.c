@@ -94,6 +94,7 @@ static bool read_loops(lf_parser *parser, lf_locator *locator, const lf_plan *pl
         bool is_short = rows->count < plan->needed && !rows->ended;
         if (!lf_locate_row(locator, rows, plan, &site))
             return is_short && lf_rows_fail(rows, "the report is cut off in this row");
+        lf_rows_convert(rows, plan->first_measure, plan->needed);
         for (size_t r = 0; r < plan->run_count; r++) {
             rows_before[r] = drafts[r].table->rows;
             if (!lf_observe(rows, plan, &plan->runs[r], 0, site, id, &drafts[r]))

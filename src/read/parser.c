@@ -74,7 +74,9 @@ static bool must_be_positive(int column)
            column == LF_INDEX(observations, coverage_pct);
 }
 
-static bool read_measure(lf_rows *rows, lf_span cell, const char *label, int column, float *out)
+/* The plain path, for a cell that the fast one declined. */
+__attribute__((noinline)) static bool read_measure(lf_rows *rows, lf_span cell, const char *label,
+                                                   int column, float *out)
 {
     double value;
     if (lf_same(lf_observations_schema.columns[column].units, "%"))
@@ -100,25 +102,17 @@ static bool read_measure(lf_rows *rows, lf_span cell, const char *label, int col
     return true;
 }
 
-/* The plain path, for a cell that the fast one declined. */
-static bool read_cell(lf_rows *rows, const lf_plan *plan, size_t first, lf_binding bound,
-                      float *out)
-{
-    return read_measure(rows, lf_cell(rows, first + bound.cell), plan->labels[bound.cell],
-                        bound.column, out);
-}
-
 static bool read_floats(lf_rows *rows, const lf_plan *plan, const lf_run_plan *run, size_t first,
                         lf_table *table)
 {
-    size_t row = table->rows;
-    size_t fast_cells = rows->mark <= LF_MARK_POINT ? rows->count : 0;
-    for (size_t i = 0; i < run->float_count; i++) {
+    const float *numbers = rows->numbers + first;
+    for (size_t i = 0, row = table->rows; i < run->float_count; i++) {
         lf_binding bound = run->floats[i];
         float *out = (float *)table->column[bound.column] + row;
-        size_t cell = first + bound.cell;
-        if (!(cell < fast_cells && lf_short_decimal(lf_cells(rows, cell, cell), out)) &&
-            !read_cell(rows, plan, first, bound, out))
+        *out = numbers[bound.cell];
+        if (__builtin_expect(*out < 0, 0) &&
+            !read_measure(rows, lf_cell(rows, first + bound.cell), plan->labels[bound.cell],
+                          bound.column, out))
             return false;
     }
     return true;

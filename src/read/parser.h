@@ -54,7 +54,8 @@ lf_draft lf_new_draft(lf_parser *parser, const char *name, lf_columns columns);
 /* The run, with a view of its rows. */
 lf_run lf_finish_draft(const lf_draft *draft);
 
-/* Adds a row to the draft from the cells that `run` names, counted from cell `first`. Adds none if
+/* Adds a row to the draft from the cells that `run` names, counted from cell `first`, and
+ * converted by lf_rows_convert. Adds none if
  * they say that the loop is absent from the run. False after a failure of `rows`. */
 bool lf_observe(lf_rows *rows, const lf_plan *plan, const lf_run_plan *run, size_t first,
                 int32_t site, int32_t id, lf_draft *draft);

@@ -7,6 +7,8 @@ void lf_rows_open(lf_rows *rows, lf_span text, char format, const char *shown, l
 {
     if (!rows->start) {
         rows->start = lf_zalloc(1 + LF_SPLIT_ROOM, sizeof *rows->start);
+        rows->numbers = lf_alloc(LF_MAX_CELLS, sizeof *rows->numbers);
+        rows->convert = lf_converters()[0];
         rows->split = lf_splitters()[0];
     }
     rows->text = text;
@@ -30,6 +32,7 @@ void lf_rows_rewind(lf_rows *rows)
 void lf_rows_free(lf_rows *rows)
 {
     free(rows->start);
+    free(rows->numbers);
     free(rows->html.tooltips.items);
     lf_buffer_free(&rows->copy);
     *rows = (lf_rows){0};
@@ -197,6 +200,15 @@ bool lf_rows_next(lf_rows *rows)
     if (rows->format == LF_MARKDOWN)
         return next_markdown(rows);
     return rows->has_quotes ? next_quoted(rows) : next_unquoted(rows);
+}
+
+void lf_rows_convert(lf_rows *rows, size_t first, size_t end)
+{
+    size_t fast_end = rows->mark <= LF_MARK_POINT ? LF_MIN(end, rows->count) : 0;
+    if (first < fast_end)
+        rows->convert(rows->bytes, rows->start + first, fast_end - first, rows->numbers + first);
+    for (size_t i = LF_MAX(first, fast_end); i < end; i++)
+        rows->numbers[i] = -1;
 }
 
 size_t lf_first_filled(const lf_rows *rows)

@@ -5,6 +5,7 @@
 
 #include "base/buffer.h"
 #include "base/memory.h"
+#include "read/decimal.h"
 #include "read/number.h"
 #include "read/split.h"
 #include "read/words.h"
@@ -27,6 +28,7 @@ typedef struct {
     const char *bytes;
     uint32_t *start;
     size_t count;
+    float *numbers;    /* by cell; see lf_rows_convert */
     size_t row_offset; /* in the text */
     bool ended;        /* false if the text stops before the row's terminator */
 
@@ -41,6 +43,7 @@ typedef struct {
     bool failed;
 
     lf_splitter *split;
+    lf_converter *convert;
     lf_buffer copy; /* the cells, where the text does not have them as they are */
     lf_html html;
 } lf_rows;
@@ -69,6 +72,10 @@ static inline lf_span lf_cell(const lf_rows *rows, size_t index)
 {
     return index < rows->count ? lf_trim(lf_cells(rows, index, index)) : lf_span_of("");
 }
+
+/* Fills `numbers` from cell `first` to the one before `end`, with a negative number for each cell
+ * that needs lf_read_number. */
+void lf_rows_convert(lf_rows *rows, size_t first, size_t end);
 
 /* The index of the first cell with this label, whatever its letter case, else SIZE_MAX. */
 size_t lf_find_cell(const lf_rows *rows, const char *label);

@@ -1,6 +1,7 @@
 #include "read/words.h"
 
 #include "base/memory.h"
+#include "read/bytes.h"
 
 int lf_quoted_size(lf_span text)
 {
@@ -11,7 +12,7 @@ int lf_quoted_size(lf_span text)
     return (int)size;
 }
 
-lf_span lf_trim(lf_span text)
+lf_span lf_trim_spaces(lf_span text)
 {
     static const char no_break_space[] = "\xc2\xa0";
     while (text.size) {
@@ -35,21 +36,6 @@ lf_span lf_last_component(lf_span path)
     return lf_from(path, start);
 }
 
-bool lf_take_prefix(lf_span *text, const char *prefix)
-{
-    size_t size = 0;
-    for (; prefix[size]; size++)
-        if (size == text->size || lf_lower(text->data[size]) != lf_lower(prefix[size]))
-            return false;
-    *text = lf_from(*text, size);
-    return true;
-}
-
-bool lf_is_word(lf_span text, const char *word)
-{
-    return lf_take_prefix(&text, word) && !text.size;
-}
-
 bool lf_take_suffix(lf_span *text, const char *suffix)
 {
     size_t size = strlen(suffix);
@@ -59,9 +45,25 @@ bool lf_take_suffix(lf_span *text, const char *suffix)
     return true;
 }
 
+/* Fast path: skips eight bytes at a time, as long as the first two of `word` start at none. */
+static size_t skip_unlike(lf_span text, size_t at, const char *word)
+{
+    const char fold = 'a' ^ 'A';
+    for (; word[1] && at + sizeof(uint64_t) < text.size; at += sizeof(uint64_t)) {
+        uint64_t first = lf_load_word(text.data + at) | LF_EACH_BYTE('a' ^ 'A');
+        uint64_t second = lf_load_word(text.data + at + 1) | LF_EACH_BYTE('a' ^ 'A');
+        uint64_t found = lf_bytes_equal(first, (char)(word[0] | fold)) &
+                         lf_bytes_equal(second, (char)(word[1] | fold));
+        if (found)
+            return at + (size_t)__builtin_ctzll(found) / 8;
+    }
+    return at;
+}
+
 bool lf_take_through(lf_span *text, const char *word)
 {
-    for (size_t at = 0; at < text->size; at++) {
+    size_t size = strlen(word);
+    for (size_t at = 0; (at = skip_unlike(*text, at, word)) + size <= text->size; at++) {
         lf_span rest = lf_from(*text, at);
         if (lf_take_prefix(&rest, word)) {
             *text = rest;
@@ -69,11 +71,6 @@ bool lf_take_through(lf_span *text, const char *word)
         }
     }
     return false;
-}
-
-bool lf_has_prefix(lf_span text, const char *prefix)
-{
-    return lf_take_prefix(&text, prefix);
 }
 
 bool lf_has_suffix(lf_span text, const char *suffix)

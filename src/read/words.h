@@ -34,16 +34,42 @@ static inline bool lf_is_space(char c)
 }
 
 /* Without the white space at either end, no-break spaces included. */
-lf_span lf_trim(lf_span text);
+lf_span lf_trim_spaces(lf_span text);
+
+/* The same, with a fast path for a text that starts and ends with visible ASCII. */
+static inline lf_span lf_trim(lf_span text)
+{
+    bool is_trim = !text.size ||
+                   ((signed char)text.data[0] > ' ' && (signed char)text.data[text.size - 1] > ' ');
+    return is_trim ? text : lf_trim_spaces(text);
+}
+
 /* What follows the last '/'. */
 lf_span lf_last_component(lf_span path);
 
 /* These ignore letter case. The `take` ones shorten `text` if they return true. */
-bool lf_is_word(lf_span text, const char *word);
-bool lf_take_prefix(lf_span *text, const char *prefix);
+static inline bool lf_take_prefix(lf_span *text, const char *prefix)
+{
+    size_t size = 0;
+    for (; prefix[size]; size++)
+        if (size == text->size || lf_lower(text->data[size]) != lf_lower(prefix[size]))
+            return false;
+    *text = lf_from(*text, size);
+    return true;
+}
+
+static inline bool lf_is_word(lf_span text, const char *word)
+{
+    return lf_take_prefix(&text, word) && !text.size;
+}
+
+static inline bool lf_has_prefix(lf_span text, const char *prefix)
+{
+    return lf_take_prefix(&text, prefix);
+}
+
 bool lf_take_suffix(lf_span *text, const char *suffix);
 bool lf_take_through(lf_span *text, const char *word);
-bool lf_has_prefix(lf_span text, const char *prefix);
 bool lf_has_suffix(lf_span text, const char *suffix);
 bool lf_contains(lf_span text, const char *word);
 

@@ -7,6 +7,7 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <inttypes.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -78,6 +79,10 @@ static void note_entry(lf_layout *layout, folder_queue *queue, folder parent, co
     if (find_role(name, &role)) {
         bool is_page = role == LF_ROLE_PAGE || role == LF_ROLE_INDEX;
         if (is_page ? parent.kind != ROOT && parent.kind != PAGES : parent.kind == PAGES)
+            return;
+        /* Only those of the first run are used. */
+        if (parent.owner > 0 &&
+            (lf_starts_with(name, "config.") || lf_starts_with(name, "status.")))
             return;
         bool is_figures = role >= LF_ROLE_LPROF && role <= LF_ROLE_CATEGORIES;
         LF_PUSH(layout->members,
@@ -153,6 +158,7 @@ static bool load_member(lf_layout *layout, int root, lf_member *member, const ch
     shown = lf_arena_format(&layout->arena, "%s/%s", shown, member->name);
     if (lf_file_open(&file, root, member->name, shown, error) != LF_READ_OK)
         return false;
+    lf_buffer_format(&layout->bytes, "%s %" PRIu64 "\n", member->name, file.size);
     member->offset = layout->bytes.size;
     bool done = lf_file_read_rest(&file, 0, &layout->bytes, error);
     lf_file_close(&file);
@@ -178,13 +184,10 @@ lf_read_status lf_layout_load(lf_layout *layout, int root, const char *shown, lf
                      LF_MAX_RUNS);
         return LF_READ_REJECTED;
     }
-    for (size_t i = 0; i < layout->members.count; i++) {
-        lf_member *member = &layout->members.items[i];
-        if (!load_member(layout, root, member, shown, error))
+    for (size_t i = 0; i < layout->members.count; i++)
+        if (!load_member(layout, root, &layout->members.items[i], shown, error))
             return LF_READ_REJECTED;
-        *digest = lf_digest_chain(*digest, lf_span_of(member->name));
-        *digest = lf_digest_chain(*digest, lf_member_bytes(layout, member));
-    }
+    *digest = lf_digest_of(lf_buffer_span(&layout->bytes));
     return LF_READ_OK;
 }
 

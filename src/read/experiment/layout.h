@@ -30,7 +30,7 @@ typedef struct {
 /* Zero one to start. */
 typedef struct {
     LF_VECTOR(lf_member) members; /* by owner, then by name */
-    lf_buffer bytes;              /* their contents, each padded */
+    lf_buffer bytes;              /* of each, its name and size, then its padded contents */
     lf_arena arena;
 } lf_layout;
 

@@ -2,45 +2,65 @@
 
 #include <math.h>
 
-/* The keys of the files, then the labels of index.html. */
-static const char *const item_keys[LF_ITEMS] = {
-    [LF_ITEM_TOTAL_TIME] = "application_time|time|Total Time (s)",
-    [LF_ITEM_PROFILED_TIME] = "profiled_time|Profiled Time (s)|Max (Thread Active Time) (s)",
-    [LF_ITEM_PROCESSES] = "number_processes|nb_processes|Number of processes observed",
-    [LF_ITEM_OBSERVED_THREADS] = "nb_threads|Number of threads observed",
-    [LF_ITEM_LAUNCHED_THREADS] = "envv_OMP_NUM_THREADS|omp_num_threads",
-    [LF_ITEM_MOST_THREADS] = "max_nb_threads",
-    [LF_ITEM_RUN_COUNT] = "config_count",
-    [LF_ITEM_RUN_NAME] = "__name|run_name",
-    [LF_ITEM_EXECUTABLE] = "executable|binary|Application",
-    [LF_ITEM_COMPILATION] = "compilation_flags|Compilation Options",
-    [LF_ITEM_PAGES] = "last_html_path",
-    [LF_ITEM_PROFILED] = "lprof",
-    [LF_ITEM_REPORT_TYPE] = "report_type",
-    [LF_ITEM_HOSTS] = "hostnames",
-    [LF_ITEM_HOST] = "hostname|Machine",
-    [LF_ITEM_DATE] = "timestamp|one_lprof_timestamp",
-    [LF_ITEM_CPU] = "cpui_model_name|Model Name",
-    [LF_ITEM_ARCHITECTURE] = "architecture",
-    [LF_ITEM_MICROARCHITECTURE] = "uarchitecture|Micro Architecture",
-    [LF_ITEM_OS] = "os_version|OS Version",
-    [LF_ITEM_VERSION] = "maqao_version|MAQAO version",
-    [LF_ITEM_EXPERIMENT_NAME] = "experiment_name|Experiment Name"};
+/* The keys in the files, and the labels in index.html. */
+#define KEY(text, item)                                                                            \
+    {                                                                                              \
+        text, sizeof(text) - 1, LF_ITEM_##item                                                     \
+    }
+static const struct {
+    const char *text;
+    size_t size;
+    lf_item item;
+} keys[] = {
+    KEY("application_time", TOTAL_TIME),
+    KEY("time", TOTAL_TIME),
+    KEY("Total Time (s)", TOTAL_TIME),
+    KEY("profiled_time", PROFILED_TIME),
+    KEY("Profiled Time (s)", PROFILED_TIME),
+    KEY("Max (Thread Active Time) (s)", PROFILED_TIME),
+    KEY("number_processes", PROCESSES),
+    KEY("nb_processes", PROCESSES),
+    KEY("Number of processes observed", PROCESSES),
+    KEY("nb_threads", OBSERVED_THREADS),
+    KEY("Number of threads observed", OBSERVED_THREADS),
+    KEY("envv_OMP_NUM_THREADS", LAUNCHED_THREADS),
+    KEY("omp_num_threads", LAUNCHED_THREADS),
+    KEY("max_nb_threads", MOST_THREADS),
+    KEY("config_count", RUN_COUNT),
+    KEY("__name", RUN_NAME),
+    KEY("run_name", RUN_NAME),
+    KEY("executable", EXECUTABLE),
+    KEY("binary", EXECUTABLE),
+    KEY("Application", EXECUTABLE),
+    KEY("compilation_flags", COMPILATION),
+    KEY("Compilation Options", COMPILATION),
+    KEY("last_html_path", PAGES),
+    KEY("lprof", PROFILED),
+    KEY("report_type", REPORT_TYPE),
+    KEY("hostnames", HOSTS),
+    KEY("hostname", HOST),
+    KEY("Machine", HOST),
+    KEY("timestamp", DATE),
+    KEY("one_lprof_timestamp", DATE),
+    KEY("cpui_model_name", CPU),
+    KEY("Model Name", CPU),
+    KEY("architecture", ARCHITECTURE),
+    KEY("uarchitecture", MICROARCHITECTURE),
+    KEY("Micro Architecture", MICROARCHITECTURE),
+    KEY("os_version", OS),
+    KEY("OS Version", OS),
+    KEY("maqao_version", VERSION),
+    KEY("MAQAO version", VERSION),
+    KEY("experiment_name", EXPERIMENT_NAME),
+    KEY("Experiment Name", EXPERIMENT_NAME),
+};
 
 /* LF_ITEMS for a key that does not matter. */
 static lf_item item_of(lf_span key)
 {
-    for (int item = 0; item < LF_ITEMS && key.size; item++) {
-        for (const char *at = item_keys[item]; *at; at += *at == '|') {
-            size_t same = 0;
-            while (same < key.size && at[same] && lf_lower(at[same]) == lf_lower(key.data[same]))
-                same++;
-            if (same == key.size && (!at[same] || at[same] == '|'))
-                return (lf_item)item;
-            for (at += same; *at && *at != '|';)
-                at++;
-        }
-    }
+    for (size_t i = 0; i < LF_COUNT(keys); i++)
+        if (keys[i].size == key.size && lf_is_word(key, keys[i].text))
+            return keys[i].item;
     return LF_ITEMS;
 }
 
