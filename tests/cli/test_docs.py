@@ -69,7 +69,7 @@ def prepare(directory):
     return environment({"PATH": f"{directory / 'build'}:{os.environ['PATH']}", "COLUMNS": "100"})
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
+@pytest.mark.parametrize("page", PAGES, ids=[page.stem for page in PAGES])
 def test_examples_run_and_print_what_is_shown(page, tmp_path):
     text = page.read_text(encoding="utf-8")
     variables = prepare(tmp_path)
