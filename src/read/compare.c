@@ -126,7 +126,8 @@ static bool start_loops(section *s)
             continue;
         lf_draft *draft = &s->parser->drafts.items[position];
         lf_columns columns = group->plan->runs->columns | LF_COLUMNS_OF_EVERY_RUN;
-        if (draft->table->rows && columns != draft->columns)
+        if ((draft->table->rows || draft->columns != LF_COLUMNS_OF_EVERY_RUN) &&
+            columns != draft->columns)
             return lf_rows_fail(rows, "run %s has other columns than in the sections before",
                                 draft->run.name);
         draft->columns = columns;
@@ -180,10 +181,17 @@ static bool has_loop(const section *s)
 
 static bool read_loops(section *s)
 {
-    if (s->past_loops || !has_loop(s)) {
-        s->past_loops = s->loops > 0;
+    lf_rows *rows = &s->parser->rows;
+    lf_span first = lf_cell(rows, lf_first_filled(rows));
+    int32_t id;
+    s->past_loops |=
+        s->loops && (lf_has_prefix(first, "Sum on ") || lf_has_prefix(first, "No Optimizer") ||
+                     lf_is_word(first, "Analysis"));
+    if (s->names.count && !s->groups.count && lf_read_id(first, &id))
+        return lf_rows_fail(
+            rows, "the section has loops, but no header that starts with \"ASM Loop ID\"");
+    if (s->past_loops || !has_loop(s))
         return true;
-    }
     if (!s->loops++ && !start_loops(s))
         return false;
     for (size_t g = 0; g < s->groups.count; g++)
@@ -208,6 +216,9 @@ static bool read_row(section *s)
         return end_section(s);
     bool is_names = lf_has_prefix(cell, "Run "), is_header = lf_is_compare_id(cell);
     bool is_regions = lf_is_word(cell, regions_label);
+    if (!is_header && lf_header_kind_of(rows) == LF_COMPARE_HEADER)
+        return lf_rows_fail(rows, "in a compare report, the columns of each run must start with "
+                                  "its \"ASM Loop ID\": only that tells where they start");
     if (!is_names && !is_header && !is_regions)
         return read_loops(s);
     if (s->loops || (is_header && s->groups.count)) { /* a section without a title */

@@ -52,7 +52,7 @@ static bool gunzip(lf_span bytes, bool only_start, lf_buffer *out, lf_error *cau
 }
 
 /* lf_is_utf8, with a fast path over blocks of ASCII. */
-static bool is_utf8(lf_span text)
+static bool is_utf8(lf_span text, bool *has_no_break_space)
 {
     enum { BLOCK = 64 };
     for (size_t at = 0; at < text.size;) {
@@ -68,13 +68,14 @@ static bool is_utf8(lf_span text)
             size = lf_utf8_decode(lf_from(text, at), &code);
             if (!size)
                 return false;
+            *has_no_break_space |= code == 0xa0;
         }
     }
     return true;
 }
 
 /* NULL for UTF-8. */
-static const char *encoding_of(lf_span text)
+static const char *encoding_of(lf_span text, bool *has_no_break_space)
 {
     const char *b = text.data;
     bool long_enough = text.size >= 4;
@@ -82,7 +83,7 @@ static const char *encoding_of(lf_span text)
         return "UTF-16LE";
     if (lf_has_prefix(text, "\xfe\xff") || (long_enough && !b[0] && b[1] && !b[2] && b[3]))
         return "UTF-16BE";
-    return is_utf8(text) ? NULL : "WINDOWS-1252";
+    return is_utf8(text, has_no_break_space) ? NULL : "WINDOWS-1252";
 }
 
 /* What is no character of the encoding becomes U+FFFD. */
@@ -105,8 +106,23 @@ static bool convert(lf_span text, const char *encoding, lf_buffer *out, lf_error
         }
     }
     (void)iconv_close(converter);
-    lf_pad(out);
     return true;
+}
+
+/* Text copied from a page may have no-break spaces for any of its spaces. */
+static void tidy(lf_buffer *text, bool lone_returns)
+{
+    size_t size = 0;
+    for (lf_span rest = lf_buffer_span(text); rest.size; size++) {
+        char byte = ' ';
+        if (!lf_take_prefix(&rest, "\xc2\xa0")) {
+            byte = rest.data[0];
+            rest = lf_from(rest, 1);
+        }
+        text->data[size] = (char)(lone_returns && byte == '\r' ? '\n' : byte);
+    }
+    text->size = size;
+    lf_pad(text);
 }
 
 bool lf_decode(lf_decoder *decoder, lf_span bytes, bool only_start, lf_span *text, lf_error *cause)
@@ -117,18 +133,17 @@ bool lf_decode(lf_decoder *decoder, lf_span bytes, bool only_start, lf_span *tex
             return false;
         bytes = lf_buffer_span(&decoder->inflated);
     }
-    const char *encoding = encoding_of(bytes);
+    bool has_no_break_space = false;
+    const char *encoding = encoding_of(bytes, &has_no_break_space);
     (void)lf_take_prefix(&bytes, "\xef\xbb\xbf");
     bool lone_returns =
         !memchr(bytes.data, '\n', bytes.size) && memchr(bytes.data, '\r', bytes.size);
     *text = bytes;
-    if (!encoding && !lone_returns)
+    if (!encoding && !lone_returns && !has_no_break_space)
         return true;
     if (!convert(bytes, encoding ? encoding : "UTF-8", converted, cause))
         return false;
-    for (size_t at = 0; lone_returns && at < converted->size; at++)
-        if (converted->data[at] == '\r')
-            converted->data[at] = '\n';
+    tidy(converted, lone_returns);
     *text = lf_buffer_span(converted);
     (void)lf_take_prefix(text, "\xef\xbb\xbf");
     return true;

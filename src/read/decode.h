@@ -13,9 +13,9 @@ typedef struct {
 void lf_pad(lf_buffer *buffer);
 bool lf_is_gzip(lf_span bytes);
 
-/* Undoes gzip, UTF-16, Windows-1252, a byte order mark and lone carriage returns. `bytes` must be
- * padded, and so is `text`, which lives until the next call. With `only_start`, the bytes may stop
- * anywhere, and about a first block of text comes of them. */
+/* Undoes gzip, UTF-16, Windows-1252, a byte order mark, lone carriage returns and no-break spaces.
+ * `bytes` must be padded, and so is `text`, which lives until the next call. With `only_start`, the
+ * bytes may stop anywhere, and about a first block of text comes of them. */
 bool lf_decode(lf_decoder *decoder, lf_span bytes, bool only_start, lf_span *text, lf_error *cause);
 void lf_decoder_free(lf_decoder *decoder);
 

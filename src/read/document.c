@@ -105,10 +105,13 @@ static lf_read_status no_report(lf_span bytes, const char *shown, lf_error *erro
     return LF_READ_NO_REPORT;
 }
 
-/* What precedes the first NUL. A scanner may read on to the end of that line. */
+/* The lines before the one with the first NUL. */
 static lf_span text_part(lf_span text)
 {
-    return lf_take_until(&text, '\0');
+    const char *nul = memchr(text.data, '\0', text.size);
+    while (nul && nul > text.data && nul[-1] != '\n')
+        nul--;
+    return nul ? lf_before(text, (size_t)(nul - text.data)) : text;
 }
 
 lf_read_status lf_sniff(lf_parser *parser, lf_span block, const char *shown, lf_error *error)

@@ -207,10 +207,13 @@ static bool fail_twice(const planner *p, size_t cell)
 static bool plan_measure(const planner *p, uint32_t cell)
 {
     label found = p->labels[cell];
-    bool has_run = false, bound = false;
+    bool has_run = false, bound = false, is_exact = false;
+    for (size_t r = 0; r < p->plan->run_count && !is_exact; r++)
+        is_exact = lf_span_is(found.run, p->plan->runs[r].name);
     for (size_t r = 0; r < p->plan->run_count && !(bound && found.run.size); r++) {
         lf_run_plan *run = &p->plan->runs[r];
-        if (found.run.size && !lf_span_is(found.run, run->name))
+        if (found.run.size &&
+            !(is_exact ? lf_span_is(found.run, run->name) : lf_is_word(found.run, run->name)))
             continue;
         has_run = true;
         if (!(run->columns >> found.index & 1)) {

@@ -147,7 +147,7 @@ static uint32_t take_entity(lf_span *text)
     if (!code || (code >= 0xd800 && code <= 0xdfff))
         return 0;
     *text = rest;
-    return code;
+    return code == 0xa0 ? ' ' : code;
 }
 
 /* Replaces the entities of the buffer from `first` on. No character is longer than its entity. */
@@ -279,6 +279,14 @@ static bool take_cell(lf_rows *rows, lf_span *text, const html_tag *opening)
     return true;
 }
 
+static void track(lf_html *html, const html_tag *tag)
+{
+    if (tag->kind == TABLE)
+        html->open_tables = tag->closes ? LF_MAX(html->open_tables - 1, 0) : html->open_tables + 1;
+    html->has_scripts |= tag->kind == RAW_TEXT && lf_is_word(tag->name, "script");
+    html->has_end |= tag->kind == PAGE && tag->closes;
+}
+
 bool lf_html_next(lf_rows *rows)
 {
     lf_html *html = &rows->html;
@@ -291,11 +299,7 @@ bool lf_html_next(lf_rows *rows)
         html_tag tag;
         if (!take_tag(&text, &tag))
             continue;
-        if (tag.kind == TABLE)
-            html->open_tables =
-                tag.closes ? LF_MAX(html->open_tables - 1, 0) : html->open_tables + 1;
-        if (tag.kind == PAGE)
-            html->open_page = !tag.closes;
+        track(html, &tag);
         bool is_heading = tag.kind == HEADING && !rows->count;
         if (!tag.closes && (tag.kind == CELL || is_heading) && !take_cell(rows, &text, &tag))
             return false;
@@ -303,7 +307,8 @@ bool lf_html_next(lf_rows *rows)
     }
     rows->offset = rows->text.size - text.size;
     rows->ended = true;
-    if (!complete && html->open_page)
+    /* A bare table may leave out its end tags. ONE View's pages end with their tooltips. */
+    if (!complete && html->has_scripts && !html->has_end)
         return lf_rows_fail(rows, "the page is cut off: it has no </html>");
     if (!complete && html->open_tables)
         return lf_rows_fail(rows, "the page is cut off inside a table");

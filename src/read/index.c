@@ -107,19 +107,24 @@ static bool read_loops(lf_parser *parser, lf_locator *locator, const lf_plan *pl
     return !rows->failed;
 }
 
-/* A later run's description lists only what differs from the first's. */
-static void describe(lf_run *run, size_t position, const lf_preamble *preamble)
+/* Puts the runs in the order of their descriptions, whatever became of the columns' order. A later
+ * run's description lists only what differs from the first's. */
+static void describe_runs(lf_draft *drafts, size_t count, const lf_preamble *preamble)
 {
-    const lf_description *described = preamble->runs.items;
-    size_t count = preamble->runs.count;
-    for (size_t i = 0; i < count; i++) {
-        const lf_description *own = &described[(position + i) % count];
-        if (lf_is_word(lf_span_of(own->name), run->name)) {
-            run->name = own->name;
-            run->processes = own->processes > 0 ? own->processes : described->processes;
-            run->threads = own->threads > 0 ? own->threads : described->threads;
-            return;
-        }
+    const lf_description *first = preamble->runs.items;
+    for (size_t i = 0, placed = 0; i < preamble->runs.count; i++) {
+        const lf_description *own = &first[i];
+        size_t r = placed;
+        while (r < count && !lf_is_word(lf_span_of(own->name), drafts[r].run.name))
+            r++;
+        if (r == count)
+            continue;
+        lf_draft draft = drafts[r];
+        draft.run.name = own->name;
+        draft.run.processes = own->processes > 0 ? own->processes : first->processes;
+        draft.run.threads = own->threads > 0 ? own->threads : first->threads;
+        drafts[r] = drafts[placed];
+        drafts[placed++] = draft;
     }
 }
 
@@ -192,13 +197,17 @@ bool lf_read_index(lf_parser *parser, lf_locator *locator, const lf_preamble *pr
                                 : ": name the experiment's directory, or its lprof_loops.csv");
     for (size_t r = 0; r < plan->run_count; r++) {
         const lf_run_plan *run = &plan->runs[r];
-        bool is_unnamed = !*run->name || lf_is_word(lf_span_of(run->name), "run_0");
-        lf_draft draft = lf_new_draft(parser, is_unnamed ? "run_0" : run->name, run->columns);
-        describe(&draft.run, r, preamble);
-        LF_PUSH(parser->drafts, draft);
+        bool is_unnamed = !*run->name || lf_is_word(lf_span_of(run->name), "run_0") ||
+                          lf_is_word(lf_span_of(run->name), "Run 0");
+        LF_PUSH(parser->drafts,
+                lf_new_draft(parser, is_unnamed ? "run_0" : run->name, run->columns));
     }
     if (!read_loops(parser, locator, plan))
         return false;
+    describe_runs(parser->drafts.items, plan->run_count, preamble);
+    if (plan->fields[LF_FIELD_LOCATION] == LF_NO_CELL && plan->fields[LF_FIELD_FILE] == LF_NO_CELL)
+        (void)lf_intern_text(&parser->warnings, "a table has no column \"Source Location\", so its "
+                                                "loops are told apart only by function");
     for (size_t r = 0; r < plan->run_count; r++)
         derive_balance(&parser->drafts.items[r]);
     export->kind = plan->is_stability    ? LF_STABILITY

@@ -1,5 +1,8 @@
 #include "read/location.h"
 
+/* What a word processor makes of a hyphen. */
+#define EN_DASH "\xe2\x80\x93"
+
 lf_place lf_nowhere(void)
 {
     return (lf_place){.module = "",
@@ -15,7 +18,7 @@ static bool take_lines(lf_span *text, lf_region *region)
 {
     *text = lf_trim(*text);
     region->first = region->last = lf_take_count(text);
-    if (lf_take_prefix(text, "-"))
+    if (lf_take_prefix(text, "-") || lf_take_prefix(text, EN_DASH))
         region->last = lf_take_count(text);
     return region->first >= 0 && region->last >= 0;
 }
@@ -61,6 +64,8 @@ static bool read_regions(lf_locator *locator, lf_span list)
         lf_region region;
         if (!take_region(&list, &region))
             return false;
+        if (region.last < region.first) /* the same lines either way */
+            region = (lf_region){region.path, region.file, region.last, region.first};
         if (region.last > 0 && region.file.size)
             LF_PUSH(locator->regions, region);
         else if (region.file.size && (!nowhere.file.size || region_order(&region, &nowhere) < 0))
@@ -178,16 +183,15 @@ static bool read_level(lf_span cell, lf_level *level)
 /* Takes the "module - " of a page's location, which is "module -" if nothing follows. */
 static lf_span take_module(lf_span *location)
 {
-    lf_span rest = *location, module = *location;
-    if (lf_take_through(&rest, " - ")) {
-        module.size -= rest.size + strlen(" - ");
-        *location = rest;
-    } else if (lf_take_suffix(&module, " -")) {
-        location->size = 0;
-    } else {
-        module.size = 0;
+    for (size_t at = 0; at < location->size; at++) {
+        lf_span rest = lf_from(*location, at), module = lf_before(*location, at);
+        if ((lf_take_prefix(&rest, " -") || lf_take_prefix(&rest, " " EN_DASH)) &&
+            (!rest.size || lf_take_prefix(&rest, " "))) {
+            *location = rest;
+            return module;
+        }
     }
-    return module;
+    return lf_before(*location, 0);
 }
 
 /* The oldest pages have "module:file" in one column, and lines in another. */
@@ -217,7 +221,9 @@ static bool locate_cells(lf_locator *locator, lf_rows *rows, const lf_plan *plan
         cells[f] = lf_cell(rows, plan->fields[f]);
     lf_place place = lf_nowhere();
     if (!read_level(cells[LF_FIELD_LEVEL], &place.level))
-        return lf_rows_fail(rows, "\"%.*s\" is not a level", LF_QUOTED(cells[LF_FIELD_LEVEL]));
+        (void)lf_intern_text(locator->warnings,
+                             lf_arena_format(arena, "the level \"%.*s\" is unknown, and not read",
+                                             LF_QUOTED(cells[LF_FIELD_LEVEL])));
 
     lf_span tooltip = cells[LF_FIELD_LOCATION], module = cells[LF_FIELD_MODULE];
     lf_span location = lf_trim(lf_take_until(&tooltip, '\n'));
@@ -353,5 +359,4 @@ void lf_locator_free(lf_locator *locator)
     lf_arena_free(&locator->arena);
     lf_buffer_free(&locator->key);
     lf_buffer_free(&locator->text);
-    *locator = (lf_locator){.places = locator->places};
 }

@@ -18,9 +18,10 @@ typedef struct {
     int32_t scope;
 } lf_pending_place;
 
-/* Set `places`, and zero the rest, to start. */
+/* Set `places` and `warnings`, and zero the rest, to start. */
 typedef struct {
     lf_places *places;
+    lf_interner *warnings;
     lf_interner keys; /* the cells of rows met before */
     LF_VECTOR(int32_t) numbers;
     LF_VECTOR(lf_pending_place) pending;

@@ -51,8 +51,8 @@ static bool take_grouped(lf_span *text, const char *separator, char **out)
 /* Reads `text` as written by someone whose decimal mark is `mark`. */
 static bool read_with(lf_span text, char mark, double *value)
 {
-    const char *const separators[] = {mark == '.' ? "," : ".", " ",           "'", "\xc2\xa0",
-                                      "\xe2\x80\xaf",          "\xe2\x80\x99"};
+    const char *const separators[] = {mark == '.' ? "," : ".", " ", "'", "\xe2\x80\xaf",
+                                      "\xe2\x80\x99"};
     char plain[MAX_NUMBER_BYTES], *out = plain;
     if (text.size >= sizeof plain)
         return false;

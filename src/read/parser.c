@@ -64,7 +64,7 @@ lf_run lf_finish_draft(const lf_draft *draft)
 
 bool lf_read_id(lf_span cell, int32_t *id)
 {
-    (void)lf_take_prefix(&cell, "Loop ");
+    (void)lf_take_prefix(&cell, "Loop");
     return lf_read_whole(cell, id) == LF_NUMBER;
 }
 
@@ -79,8 +79,9 @@ __attribute__((noinline)) static bool read_measure(lf_rows *rows, lf_span cell, 
                                                    int column, float *out)
 {
     double value;
-    if (lf_same(lf_observations_schema.columns[column].units, "%"))
-        (void)lf_take_suffix(&cell, "%");
+    const char *units = lf_observations_schema.columns[column].units;
+    if (cell.size && lf_is_digit(*cell.data))
+        (void)lf_take_suffix(&cell, units);
     switch (lf_read_number(cell, rows->mark, &value)) {
     case LF_NUMBER_AMBIGUOUS:
         rows->needs_mark = rows->mark == LF_MARK_ASSUMED;

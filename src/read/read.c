@@ -21,6 +21,7 @@ lf_reader *lf_reader_create(lf_places *places)
     lf_reader *reader = lf_zalloc(1, sizeof *reader);
     reader->locator.places = places;
     reader->scratch.places = &reader->scratch_places;
+    reader->locator.warnings = reader->scratch.warnings = &reader->parser.warnings;
     return reader;
 }
 
@@ -78,11 +79,17 @@ lf_read_status lf_reader_load(lf_reader *reader, const char *path, const char *s
 
 lf_read_status lf_reader_parse(lf_reader *reader, lf_export *export, lf_error *error)
 {
-    if (reader->is_directory)
-        return lf_read_experiment(&reader->parser, &reader->scratch, reader->locator.places,
-                                  &reader->layout, reader->shown, export, error);
-    return lf_read_document(&reader->parser, &reader->locator, lf_buffer_span(&reader->bytes),
-                            reader->shown, export, error);
+    lf_read_status status =
+        reader->is_directory
+            ? lf_read_experiment(&reader->parser, &reader->scratch, reader->locator.places,
+                                 &reader->layout, reader->shown, export, error)
+            : lf_read_document(&reader->parser, &reader->locator, lf_buffer_span(&reader->bytes),
+                               reader->shown, export, error);
+    if (status == LF_READ_OK && export->kind == LF_STABILITY && export->run_count == 1)
+        (void)lf_intern_text(
+            &reader->parser.warnings,
+            "a stability experiment gives only one run: its repeats are in the CSVs under shared/");
+    return status;
 }
 
 const lf_interner *lf_reader_warnings(const lf_reader *reader)

@@ -26,7 +26,7 @@ void lf_rows_rewind(lf_rows *rows)
     rows->offset = rows->row_offset = rows->count = 0;
     rows->failed = rows->needs_mark = false;
     rows->html.open_tables = 0;
-    rows->html.open_page = false;
+    rows->html.has_scripts = rows->html.has_end = false;
 }
 
 void lf_rows_free(lf_rows *rows)

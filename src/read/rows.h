@@ -16,7 +16,7 @@ enum { LF_MARKDOWN = '|', LF_HTML = '<' };
 /* What only the HTML scanner keeps. */
 typedef struct {
     int open_tables;
-    bool open_page;
+    bool has_scripts, has_end;
     bool tooltips_sought;
     LF_VECTOR(lf_span) tooltips;
 } lf_html;

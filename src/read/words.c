@@ -12,22 +12,6 @@ int lf_quoted_size(lf_span text)
     return (int)size;
 }
 
-lf_span lf_trim_spaces(lf_span text)
-{
-    static const char no_break_space[] = "\xc2\xa0";
-    while (text.size) {
-        if (lf_is_space(text.data[0]))
-            text = lf_from(text, 1);
-        else if (lf_is_space(text.data[text.size - 1]))
-            text.size--;
-        else if (!(text.data[0] == no_break_space[0] && lf_take_prefix(&text, no_break_space)) &&
-                 !(text.data[text.size - 1] == no_break_space[1] &&
-                   lf_take_suffix(&text, no_break_space)))
-            break;
-    }
-    return text;
-}
-
 lf_span lf_last_component(lf_span path)
 {
     size_t start = path.size;

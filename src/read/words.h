@@ -33,15 +33,13 @@ static inline bool lf_is_space(char c)
     return c == ' ' || (c >= '\t' && c <= '\r');
 }
 
-/* Without the white space at either end, no-break spaces included. */
-lf_span lf_trim_spaces(lf_span text);
-
-/* The same, with a fast path for a text that starts and ends with visible ASCII. */
 static inline lf_span lf_trim(lf_span text)
 {
-    bool is_trim = !text.size ||
-                   ((signed char)text.data[0] > ' ' && (signed char)text.data[text.size - 1] > ' ');
-    return is_trim ? text : lf_trim_spaces(text);
+    while (text.size && lf_is_space(text.data[0]))
+        text = lf_from(text, 1);
+    while (text.size && lf_is_space(text.data[text.size - 1]))
+        text.size--;
+    return text;
 }
 
 /* What follows the last '/'. */

@@ -9,7 +9,10 @@ typedef struct {
     size_t rows[LF_SOURCES];
 } match;
 
-typedef LF_VECTOR(match) match_list;
+typedef struct {
+    match *items;
+    size_t count;
+} match_list;
 
 static const lf_place *place_at(const lf_sources *sources, int source, size_t row)
 {
@@ -47,7 +50,10 @@ static const char *module_of(const lf_sources *sources, const lf_place *place)
 static match_list match_rows(lf_sources *sources)
 {
     name_main_module(sources);
-    match_list matches = {0};
+    size_t most = 0;
+    for (int s = 0; s < LF_SOURCES; s++)
+        most += row_count(sources, s);
+    match_list matches = {lf_zalloc(most, sizeof(match)), 0};
     lf_interner keys = {0};
     lf_buffer key = {0};
     for (int s = 0; s < LF_SOURCES; s++) {
@@ -66,8 +72,7 @@ static match_list match_rows(lf_sources *sources)
                 LF_PACK(&key, s);
                 number = (size_t)lf_intern(&keys, lf_buffer_span(&key));
             }
-            if (number == matches.count)
-                LF_PUSH(matches, (match){{0}});
+            matches.count = keys.keys.count;
             matches.items[number].rows[s] = row + 1;
         }
     }
@@ -91,14 +96,14 @@ double lf_agreement(lf_sources sources)
             agreeing++;
     }
     free(matches.items);
-    return total ? (double)agreeing / (double)total : 1;
+    return (double)agreeing / (double)total;
 }
 
 static lf_place join_places(const lf_sources *sources, match found)
 {
     lf_place place = lf_nowhere();
     for (int s = 0; s < LF_SOURCES; s++) {
-        if (!found.rows[s])
+        if (!found.rows[s] || !sources->tables[s])
             continue;
         lf_place known = place;
         const lf_place *other = place_at(sources, s, found.rows[s] - 1);

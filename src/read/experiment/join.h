@@ -13,7 +13,7 @@ typedef struct {
     const char *executable;                    /* what old CSVs call "binary"; may be "" */
 } lf_sources;
 
-/* The share of the page's rows for which a CSV has the same coverage; 1 if neither has any. */
+/* The share of the page's rows for which a CSV has the same coverage. It must have some. */
 double lf_agreement(lf_sources sources);
 /* The rows of all the tables, joined on module and loop id, with sites from `places`. */
 lf_observations lf_join(lf_parser *parser, lf_sources sources, lf_places *places);

@@ -1,0 +1,85 @@
+/* What the fuzz targets of the readers share. */
+#ifndef LF_TESTS_FUZZ_CHECK_H
+#define LF_TESTS_FUZZ_CHECK_H
+
+#include "read/parser.h"
+
+#include <math.h>
+#include <stdio.h>
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+#define REQUIRE(condition) require(condition, #condition)
+
+static inline void require(bool holds, const char *what)
+{
+    if (!holds)
+        (void)fprintf(stderr, "broken: %s\n", what), abort();
+}
+
+static inline bool is_text(const char *text)
+{
+    return lf_is_utf8(lf_span_of(text));
+}
+
+static inline void check_run(const lf_run *run, const lf_places *places)
+{
+    const lf_observations *table = &run->observations;
+    REQUIRE(*run->name && is_text(run->name) && is_text(run->app));
+    for (size_t i = 0; i < run->facts.count; i++)
+        REQUIRE(is_text(run->facts.items[i].value));
+    for (size_t i = 0; i < table->rows; i++) {
+        REQUIRE(table->site[i] >= 0 && (size_t)table->site[i] < places->list.count);
+        REQUIRE(isfinite(table->time_s[i]) && table->time_s[i] >= 0);
+        REQUIRE(!(table->coverage_pct[i] < 0) && table->asm_id[i] >= -1);
+        const lf_place *place = &places->list.items[table->site[i]];
+        REQUIRE(is_text(place->module) && is_text(place->folder) && is_text(place->file));
+        REQUIRE(is_text(place->regions) && is_text(place->symbol));
+        REQUIRE((*place->file != '\0') == (place->first_line >= 0));
+        REQUIRE(place->first_line <= place->last_line);
+    }
+}
+
+/* The promises of model/export.h, or a message that names the export. */
+static inline void check_result(lf_read_status status, const lf_export *export,
+                                const lf_places *places, const lf_error *error)
+{
+    if (status != LF_READ_OK) {
+        REQUIRE(lf_starts_with(error->message, "input"));
+        return;
+    }
+    REQUIRE(export->run_count >= 1 && export->run_count <= LF_MAX_RUNS);
+    REQUIRE((export->kind == LF_SCALABILITY) == (export->reference_run >= 0));
+    REQUIRE(export->reference_run < (int32_t) export->run_count);
+    for (size_t r = 0; r < export->run_count; r++)
+        check_run(&export->runs[r], places);
+}
+
+/* Reads a file that is `start` followed by `bytes`. The parser is kept from one input to the next,
+ * as a rank keeps it. */
+static inline void read_file(const char *start, lf_span bytes)
+{
+    static lf_parser parser;
+    lf_places places = {0};
+    lf_locator locator = {.places = &places, .warnings = &parser.warnings};
+    lf_buffer file = {0};
+    lf_buffer_add_text(&file, start);
+    lf_buffer_add(&file, bytes.data, bytes.size);
+    lf_pad(&file);
+    /* No spare room, so that a read past the padding is caught. */
+    file.data = lf_realloc(file.data, file.size + 1 + LF_PADDING, 1);
+    lf_export export;
+    lf_error error = {0};
+    lf_parser_reset(&parser);
+    lf_interner_free(&parser.warnings);
+    lf_read_status status = lf_sniff(&parser, lf_buffer_span(&file), "input", &error);
+    if (status == LF_READ_OK)
+        status =
+            lf_read_document(&parser, &locator, lf_buffer_span(&file), "input", &export, &error);
+    check_result(status, &export, &places, &error);
+    lf_buffer_free(&file);
+    lf_locator_free(&locator);
+    lf_places_free(&places);
+}
+
+#endif

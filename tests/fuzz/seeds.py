@@ -1,0 +1,60 @@
+"""Writes the first inputs of each fuzz target under the directory given."""
+
+import csv
+import gzip
+import re
+import sys
+from pathlib import Path
+
+HERE = Path(__file__).resolve().parent
+sys.path.insert(0, str(HERE.parent / "cli"))
+import oneview  # noqa: E402
+
+RUNS = (("1T", 1), ("2T", 2))
+OLDEST = [["Loop id", "Source Lines", "Source File", "Source Function", "Coverage (%)", "Time (s)"],
+          ["Loop 3", "4-7,9-9", "exec:a.c", "main", "12.5", "1.25"]]
+STABILITY = [["Loop ID", "Source Location", "Coverage (%)", "min (Coverage) (%)", "Time (s)"],
+             ["3", "exec - a.c:4-7", "12.5", "12", "1.25"]]
+
+
+def texts():
+    scaling = [["OV - exec - Loops"], *oneview.descriptions(RUNS), *oneview.index_rows(runs=RUNS)]
+    for rows in (scaling, oneview.index_rows(), oneview.compare_rows(), OLDEST, STABILITY):
+        text = oneview.delimited(rows)
+        yield from (text, oneview.markdown(rows), gzip.compress(text.encode(), mtime=0),
+                    text.encode("utf-16"), re.sub(r"(?<=\d)\.", ",", text),
+                    oneview.delimited(rows, ",", "\r\n", csv.QUOTE_ALL))
+    yield from (text for name, text in oneview.run_files().items() if name.endswith("_loops.csv"))
+
+
+def pages():
+    folders = [oneview.Loop(n, [(f"/{top}/src/a.c", 1, 2), ("/b.h", 5, 6)], "f", 1)
+               for n, top in enumerate("xy")]
+    return [oneview.index_page(), oneview.index_page(folders, RUNS, weak=True),
+            oneview.compare_page(), oneview.table_markup(OLDEST)]
+
+
+def experiments():
+    names = re.findall(r'\.name = "(.*?)"', (HERE / "fuzz_experiment.c").read_text())
+    more = {"static_data/local_vars.txt": 'oneview.local_vars.hostname = "a"\nconfig_count = 2\n',
+            "shared/run_0/config.json": '"executable": "./exec",\n',
+            "shared/run_1/global_metrics.lua": '__name = "2T",\nnb_threads = 2,\n'}
+    small = oneview.LOOPS[::2]
+    single = oneview.experiment(loops=small)
+    several = {**oneview.experiment(RUNS, small), **more}
+    no_pages = {name: text for name, text in several.items() if "RESULTS" not in name}
+    other = "RESULTS/old_one_html/loops.html"
+    for files in (single, several, no_pages, {other: oneview.compare_page()},
+                  {**no_pages, other: oneview.table_markup(STABILITY)}):
+        yield "".join(files.get(name, "") + "\f" for name in names)
+
+
+def jobs():
+    return [path.read_text() for path in sorted((HERE.parents[1] / "jobs").glob("*.json"))]
+
+
+for target, seeds in {"text": texts, "page": pages, "experiment": experiments, "job": jobs}.items():
+    folder = Path(sys.argv[1], target)
+    folder.mkdir(parents=True, exist_ok=True)
+    for number, seed in enumerate(seeds()):
+        (folder / f"seed-{number}").write_bytes(seed if isinstance(seed, bytes) else seed.encode())
