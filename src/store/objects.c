@@ -56,9 +56,10 @@ void lf_open_target(lf_target *target, bool create, bool collective)
 
 enum { MAX_NAME = 80 };
 
-static const char *type_name(const char *name, char full[MAX_NAME])
+/* netCDF reads types in the order of their names, and must know an enum before a record with it. */
+static const char *type_name(bool is_enum, const char *name, char full[MAX_NAME])
 {
-    (void)snprintf(full, MAX_NAME, "%s_type", name);
+    (void)snprintf(full, MAX_NAME, "%s_%s", is_enum ? "enum" : "record", name);
     return full;
 }
 
@@ -67,7 +68,7 @@ void lf_commit(const lf_target *target, const char *name, hid_t type)
     char full[MAX_NAME];
     hid_t properties = lf_must(target, H5Pcreate(H5P_DATATYPE_CREATE));
     lf_must(target, H5Pset_obj_track_times(properties, false));
-    lf_must(target, H5Tcommit2(target->file, type_name(name, full), type, H5P_DEFAULT, properties,
+    lf_must(target, H5Tcommit2(target->file, type_name(H5Tget_class(type) == H5T_ENUM, name, full), type, H5P_DEFAULT, properties,
                                H5P_DEFAULT));
     lf_close(target, properties);
 }
@@ -87,7 +88,7 @@ hid_t lf_file_type(const lf_target *target, const lf_column *column)
     char full[MAX_NAME];
     return lf_must(target,
                    column->type == LF_ENUM
-                       ? H5Topen2(target->file, type_name(column->detail, full), H5P_DEFAULT)
+                       ? H5Topen2(target->file, type_name(true, column->detail, full), H5P_DEFAULT)
                        : lf_memory_type(column));
 }
 

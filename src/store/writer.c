@@ -240,7 +240,7 @@ void lf_writer_add_digest(lf_writer *writer, const lf_table *digest)
                       : lf_make_group(target, "digest", "The most telling rows, with names inline");
     char *records;
     hid_t memory = pack_records(target, digest, &records), type = lf_must(target, H5Tcopy(memory));
-    lf_commit(target, schema->name, type);
+    lf_commit(target, lf_digest_name(schema), type);
     hid_t dataset = lf_make_dataset(target, group, lf_digest_name(schema), type, digest->rows,
                                     lf_dataset_properties(target));
     if (digest->rows)
@@ -254,6 +254,11 @@ void lf_writer_add_digest(lf_writer *writer, const lf_table *digest)
         target, group, lf_arena_format(&arena, "%s_row", lf_digest_name(schema)), digest->rows);
     lf_describe(target, dataset, scale,
                 &(lf_column){.units = "", .description = schema->description}, first);
+    /* h5dump shows only the name of a committed type, so it would not say what the fields are. */
+    const char *names = schema->columns[0].name;
+    for (int c = 1; c < schema->column_count; c++)
+        names = lf_arena_format(&arena, "%s, %s", names, schema->columns[c].name);
+    lf_set_text(target, dataset, "columns", names);
     hid_t objects[] = {scale, dataset, type, memory, group};
     for (size_t i = 0; i < LF_COUNT(objects); i++)
         lf_close(target, objects[i]);

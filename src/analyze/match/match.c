@@ -92,7 +92,8 @@ static const char *name_loop(const void *context, lf_arena *arena, size_t loop, 
         state->matching->has_namesake[site] ? state->matching->sites->folder[site] : "";
     const char *name = lf_arena_format(arena, "%s%s%s:%d", folder, *folder ? "/" : "",
                                        loops->file[loop], loops->first_line[loop]);
-    return detail ? lf_arena_format(arena, "%s-%d", name, loops->last_line[loop]) : name;
+    bool has_range = detail && loops->last_line[loop] != loops->first_line[loop];
+    return has_range ? lf_arena_format(arena, "%s-%d", name, loops->last_line[loop]) : name;
 }
 
 void lf_match(lf_sites *sites, const char *const *apps, size_t app_count,
