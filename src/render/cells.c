@@ -2,47 +2,66 @@
 
 #include "analyze/names.h"
 
+#include <float.h>
 #include <locale.h>
 #include <math.h>
 #include <stdio.h>
 #include <wchar.h>
 
-static void add_decimal(lf_buffer *out, double scaled, int decimals)
+__extension__ typedef unsigned __int128 wide;
+
+static void add_decimal(lf_buffer *out, bool negative, uint64_t digits, int decimals)
 {
-    char text[32], *start = text + sizeof text;
-    uint64_t digits = (uint64_t)fabs(scaled);
+    char text[48], *start = text + sizeof text;
     for (int place = 0; digits || place <= decimals; place++, digits /= 10) {
         if (place && place == decimals)
             *--start = '.';
         *--start = (char)('0' + digits % 10);
     }
-    if (scaled < 0)
+    if (negative)
         *--start = '-';
     lf_buffer_add(out, start, (size_t)(text + sizeof text - start));
 }
 
-static bool reads_back(double read, double number, bool single)
+/* Ten times as fast as trying printf at each precision. The number is mantissa / 2^shift; adds
+ * decimals until the nearest one is less than half a step of the mantissa away, in exact integers.
+ * False for a number that wants an exponent. */
+static bool add_plain(lf_buffer *out, double number, int bits)
 {
-    return single ? (float)read == (float)number : read == number;
+    enum { MOST_DECIMALS = 22 }; /* 2^53 x 10^22 fits in 127 bits */
+    if (!(fabs(number) >= 1e-5 && fabs(number) < ldexp(1, bits - 1)))
+        return false;
+    int exponent;
+    double fraction = frexp(fabs(number), &exponent);
+    int shift = bits - exponent;
+    wide scaled = (uint64_t)ldexp(fraction, bits), step = 1, one = (wide)1 << shift;
+    for (int decimals = 0; decimals <= MOST_DECIMALS; decimals++, scaled *= 10, step *= 10) {
+        wide below = scaled & (one - 1), above = one - below;
+        /* Under a power of two, the steps are half as long. */
+        bool down = below <= above && (fraction == 0.5 ? 4 : 2) * below < step;
+        if (down || 2 * above < step) {
+            add_decimal(out, number < 0, (uint64_t)(scaled >> shift) + !down, decimals);
+            return true;
+        }
+    }
+    return false;
 }
 
 void lf_add_exact(lf_buffer *out, double number, bool single)
 {
-    /* Most cells are short decimals, and need no printf. Below 10^15 the integer and the power
-     * are exact, so their quotient is what strtod would read. */
-    double power = 1;
-    for (int decimals = 0; decimals <= 8 && fabs(number) * power < 1e15; decimals++) {
-        double scaled = nearbyint(number * power);
-        if (reads_back(scaled / power, number, single)) {
-            add_decimal(out, scaled, decimals);
-            return;
-        }
-        power *= 10;
+    /* A large number may be a sum that no float holds. */
+    single = single && fabs(number) < 0x1p23;
+    number = single ? (float)number : number;
+    if (number == 0) {
+        lf_buffer_add(out, "0", 1);
+        return;
     }
+    if (add_plain(out, number, single ? FLT_MANT_DIG : DBL_MANT_DIG))
+        return;
     char text[32];
-    for (int digits = single ? 6 : 15;; digits++) {
+    for (int digits = single ? FLT_DIG : DBL_DIG; digits <= DBL_DECIMAL_DIG; digits++) {
         (void)snprintf(text, sizeof text, "%.*g", digits, number);
-        if (digits == 17 || reads_back(strtod(text, NULL), number, single))
+        if ((single ? strtof(text, NULL) : strtod(text, NULL)) == number)
             break;
     }
     lf_buffer_add_text(out, text);
@@ -80,10 +99,13 @@ static const char *rounded(lf_arena *arena, double number, int decimals, bool si
     return lf_arena_format(arena, sign ? "%+.*f" : "%.*f", decimals, number);
 }
 
+/* "Class::method", without the namespaces. */
 static const char *short_function(lf_arena *arena, const char *function)
 {
-    const char *family = lf_function_family(arena, function);
-    return *family ? family : function;
+    const char *name = lf_function_family(arena, function);
+    for (const char *scope; (scope = strstr(name, "::")) && strstr(scope + 2, "::");)
+        name = scope + 2;
+    return *name ? name : function;
 }
 
 static const char *escaped(lf_arena *arena, const char *text)

@@ -42,65 +42,88 @@ static void add_separated_text(lf_buffer *out, const char *text, char separator)
         lf_buffer_add(out, "\"", 1);
 }
 
-/* The header if `row` is NULL. */
-static void add_separated_row(lf_buffer *out, const lf_result *result, const lf_cell *row,
-                              char separator)
+/* A field's latest cell as it was printed, with what leads up to it. Names and labels repeat from
+ * row to row, and are copied from here. */
+typedef struct {
+    lf_buffer text;
+    size_t lead;
+    uint64_t bits;
+} slot;
+
+static char separator_of(lf_flat_format format)
 {
-    bool first = true;
+    return format == LF_FLAT_TSV ? '\t' : ',';
+}
+
+static bool is_json(lf_flat_format format)
+{
+    return format == LF_FLAT_JSON || format == LF_FLAT_EXTRAP;
+}
+
+static void add_value(lf_buffer *out, lf_flat_format format, const lf_field *field, lf_cell cell)
+{
+    if (!lf_is_numeric(field->style) && is_json(format))
+        lf_add_json_text(out, cell.text);
+    else if (!lf_is_numeric(field->style))
+        add_separated_text(out, cell.text, separator_of(format));
+    else if (!lf_cell_is_missing(field, cell))
+        lf_add_exact(out, cell.number, field->single);
+    else if (is_json(format))
+        lf_buffer_add_text(out, "null");
+}
+
+static slot *make_slots(const lf_result *result, lf_flat_format format)
+{
+    slot *slots = lf_zalloc(result->fields.count, sizeof *slots);
+    const char separator[] = {separator_of(format), '\0'}, *lead = "";
+    if (is_json(format))
+        lead = format == LF_FLAT_JSON ? "{" : "{\"params\":{";
     for (size_t i = 0; i < result->fields.count; i++) {
-        const lf_field *field = &result->fields.items[i];
-        if (!field->name)
+        lf_buffer *text = &slots[i].text;
+        if (!result->fields.items[i].name)
             continue;
-        if (!first)
-            lf_buffer_add(out, &separator, 1);
-        first = false;
-        if (!row || !lf_is_numeric(field->style))
-            add_separated_text(out, row ? row[i].text : field->name, separator);
-        else if (!lf_cell_is_missing(field, row[i]))
-            lf_add_exact(out, row[i].number, field->single);
+        if (format == LF_FLAT_EXTRAP && i + EXTRAP_FIELDS == result->fields.count)
+            lf_buffer_add_text(text, "}");
+        lf_buffer_add_text(text, lead);
+        if (is_json(format)) {
+            lf_add_json_text(text, result->fields.items[i].name);
+            lf_buffer_add_text(text, ":");
+        }
+        slots[i].lead = text->size;
+        lead = separator;
     }
-    lf_buffer_add(out, "\n", 1);
+    return slots;
 }
 
-static void add_members(lf_buffer *out, const lf_result *result, const lf_cell *row, size_t start,
-                        size_t end)
+static void add_header(lf_buffer *out, const lf_result *result, const slot *slots, char separator)
 {
-    bool first = true;
-    for (size_t i = start; i < end; i++) {
-        const lf_field *field = &result->fields.items[i];
-        if (!field->name)
-            continue;
-        if (!first)
-            lf_buffer_add(out, ",", 1);
-        first = false;
-        lf_add_json_text(out, field->name);
-        lf_buffer_add(out, ":", 1);
-        if (!lf_is_numeric(field->style))
-            lf_add_json_text(out, row[i].text);
-        else if (lf_cell_is_missing(field, row[i]))
-            lf_buffer_add_text(out, "null");
-        else
-            lf_add_exact(out, row[i].number, field->single);
+    for (size_t i = 0; i < result->fields.count; i++) {
+        lf_buffer_add(out, slots[i].text.data, slots[i].lead);
+        if (result->fields.items[i].name)
+            add_separated_text(out, result->fields.items[i].name, separator);
     }
+    lf_buffer_add_text(out, "\n");
 }
 
-static void add_row(lf_buffer *out, const lf_flat *flat, const lf_result *result,
-                    const lf_cell *row)
+static void add_row(lf_buffer *out, const lf_flat *flat, const lf_result *result, size_t row,
+                    slot *slots)
 {
-    if (flat->format == LF_FLAT_JSON) {
-        lf_buffer_add_text(out, flat->rows ? ",\n{" : "\n{");
-        add_members(out, result, row, 0, result->fields.count);
-        lf_buffer_add_text(out, "}");
-    } else if (flat->format == LF_FLAT_EXTRAP) {
-        size_t parameters = result->fields.count - EXTRAP_FIELDS;
-        lf_buffer_add_text(out, "{\"params\":{");
-        add_members(out, result, row, 0, parameters);
-        lf_buffer_add_text(out, "},");
-        add_members(out, result, row, parameters, result->fields.count);
-        lf_buffer_add_text(out, "}\n");
-    } else {
-        add_separated_row(out, result, row, flat->format == LF_FLAT_CSV ? ',' : '\t');
+    static const char *const endings[] = {
+        [LF_FLAT_CSV] = "\n", [LF_FLAT_TSV] = "\n", [LF_FLAT_JSON] = "}", [LF_FLAT_EXTRAP] = "}\n"};
+    const lf_cell *cells = lf_result_row(result, row);
+    if (flat->format == LF_FLAT_JSON)
+        lf_buffer_add_text(out, flat->rows ? ",\n" : "\n");
+    for (size_t i = 0; i < result->fields.count; i++) {
+        uint64_t bits;
+        memcpy(&bits, &cells[i], sizeof bits);
+        if (result->fields.items[i].name && (!row || bits != slots[i].bits)) {
+            slots[i].bits = bits;
+            slots[i].text.size = slots[i].lead;
+            add_value(&slots[i].text, flat->format, &result->fields.items[i], cells[i]);
+        }
+        lf_buffer_add(out, slots[i].text.data, slots[i].text.size);
     }
+    lf_buffer_add_text(out, endings[flat->format]);
 }
 
 static void drain(lf_buffer *out, FILE *stream)
@@ -114,18 +137,22 @@ void lf_flat_print(lf_flat *flat, const lf_result *result)
 {
     enum { BLOCK = 1 << 16 };
     lf_buffer out = {0};
+    slot *slots = make_slots(result, flat->format);
     if (!flat->started && flat->format == LF_FLAT_JSON)
         lf_buffer_add_text(&out, "[");
-    else if (!flat->started && flat->format != LF_FLAT_EXTRAP)
-        add_row(&out, flat, result, NULL);
+    else if (!flat->started && !is_json(flat->format))
+        add_header(&out, result, slots, separator_of(flat->format));
     flat->started = true;
     for (size_t row = 0; row < result->rows; row++, flat->rows++) {
-        add_row(&out, flat, result, lf_result_row(result, row));
+        add_row(&out, flat, result, row, slots);
         if (out.size >= BLOCK)
             drain(&out, flat->stream);
     }
     drain(&out, flat->stream);
     lf_buffer_free(&out);
+    for (size_t i = 0; i < result->fields.count; i++)
+        lf_buffer_free(&slots[i].text);
+    free(slots);
 }
 
 void lf_flat_finish(lf_flat *flat)

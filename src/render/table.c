@@ -5,7 +5,7 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-enum { GAP = 2, WIDEST_FUNCTION = 60, COMFORTABLE = 24, NARROWEST = 12 };
+enum { GAP = 2, WIDEST_FUNCTION = 60, COMFORTABLE = 28, NARROWEST = 12 };
 
 #define BOLD "\033[1m"
 #define FAINT "\033[2m"
@@ -15,6 +15,7 @@ typedef struct {
     const lf_field *field;
     const char **texts; /* the heading, then the rows */
     size_t width;
+    bool dropped;
 } column;
 
 typedef struct {
@@ -65,42 +66,56 @@ static bool can_shrink(const column *c)
     return c->field->style == LF_STYLE_TEXT || c->field->style == LF_STYLE_FUNCTION;
 }
 
-/* The table's width if no text were wider than `cap`. Prose wraps, and is the last column. */
+/* A column's width if no name were wider than `cap`. A function gives way before a name that
+ * identifies the row. Prose wraps, and is the last column. */
+static size_t capped(const column *c, size_t cap)
+{
+    if (c->field->style == LF_STYLE_FUNCTION)
+        cap = LF_MAX(cap * 3 / 4, NARROWEST);
+    else if (c->field->style != LF_STYLE_TEXT)
+        cap = c->field->style == LF_STYLE_PROSE ? 2 * cap : SIZE_MAX;
+    return LF_MIN(c->width, cap);
+}
+
 static size_t width_at(const layout *table, size_t cap)
 {
     size_t total = 0;
-    for (const column *c = table->columns; c < table->columns + table->count; c++) {
-        size_t limit = c->field->style == LF_STYLE_PROSE ? 2 * cap : SIZE_MAX;
-        total += LF_MIN(c->width, can_shrink(c) ? cap : limit) + (total ? GAP : 0);
-    }
+    for (const column *c = table->columns; c < table->columns + table->count; c++)
+        if (!c->dropped)
+            total += capped(c, cap) + (total ? GAP : 0);
     return total;
 }
 
-static bool drop_a_spare(layout *table)
+/* Keeps the spare columns that fit, the lowest first. */
+static void drop_spares(layout *table, size_t width)
 {
-    size_t worst = 0;
+    int highest = 0;
+    for (column *c = table->columns; c < table->columns + table->count; c++) {
+        /* The first says what a row is. */
+        c->dropped = c->field->spare > 0 && c > table->columns;
+        highest = LF_MAX(highest, c->field->spare);
+    }
+    for (int spare = 1; spare <= highest; spare++)
+        for (column *c = table->columns; c < table->columns + table->count; c++)
+            if (c->dropped && c->field->spare == spare)
+                c->dropped = width_at(table, COMFORTABLE) + GAP + capped(c, COMFORTABLE) > width;
+    size_t kept = 0;
     for (size_t i = 0; i < table->count; i++)
-        if (table->columns[i].field->spare >= table->columns[worst].field->spare)
-            worst = i;
-    if (table->count < 2 || !table->columns[worst].field->spare)
-        return false;
-    table->count--;
-    memmove(&table->columns[worst], &table->columns[worst + 1],
-            (table->count - worst) * sizeof(column));
-    return true;
+        if (!table->columns[i].dropped)
+            table->columns[kept++] = table->columns[i];
+    table->count = kept;
 }
 
 /* Long texts give way first, then spare columns, then shorter texts. Numbers never do. */
 static void fit(layout *table, size_t width)
 {
-    while (width_at(table, COMFORTABLE) > width && drop_a_spare(table))
-        continue;
+    drop_spares(table, width);
     size_t cap = LF_MAX(width, NARROWEST);
     while (cap > NARROWEST && width_at(table, cap) > width)
         cap--;
     for (column *c = table->columns; c < table->columns + table->count; c++)
         if (can_shrink(c))
-            c->width = LF_MIN(c->width, cap);
+            c->width = capped(c, cap);
 }
 
 /* Breaks at spaces to end by column `width`, if that is not 0. The first line starts at column
@@ -133,14 +148,21 @@ static const char *colour_of(const lf_field *field, const char *text)
     return lf_same(text, "moved") ? "\033[33m" : NULL;
 }
 
+static const char *shortened(lf_arena *arena, const column *c, const char *text)
+{
+    const char *scope = c->field->style == LF_STYLE_FUNCTION ? strstr(text, "::") : NULL;
+    if (scope && !strpbrk(text, "<(") && lf_display_width(lf_span_of(text)) > c->width)
+        text = scope + 2;
+    return can_shrink(c) ? lf_elide(arena, text, c->width) : text;
+}
+
 /* Line 0 is the headings. */
 static void add_line(lf_buffer *out, lf_arena *arena, const layout *table, size_t line,
                      lf_screen screen)
 {
     size_t at = 0, written = 0;
     for (const column *c = table->columns; c < table->columns + table->count; c++) {
-        const char *text =
-            can_shrink(c) ? lf_elide(arena, c->texts[line], c->width) : c->texts[line];
+        const char *text = shortened(arena, c, c->texts[line]);
         size_t width = lf_display_width(lf_span_of(text));
         size_t start = lf_is_numeric(c->field->style) ? at + c->width - width : at;
         at += c->width + GAP;

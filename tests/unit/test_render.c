@@ -80,19 +80,43 @@ static void numbers_have_the_fewest_digits(void **state)
     }
 }
 
-static void any_number_reads_back(void **state)
+static int significant_digits(const char *text)
+{
+    int digits = 0, zeros = 0;
+    for (text += strspn(text, "-0."); *text && *text != 'e'; text++) {
+        zeros += *text == '0';
+        if (*text > '0') {
+            digits += zeros + 1;
+            zeros = 0;
+        }
+    }
+    return digits;
+}
+
+static double read_as(const char *text, bool single)
+{
+    return single ? strtof(text, NULL) : strtod(text, NULL);
+}
+
+static void any_number_reads_back_and_would_not_with_a_digit_less(void **state)
 {
     uint64_t random = 1;
     lf_buffer out = {0};
     (void)state;
-    for (int i = 0; i < 50000; i++) {
+    for (int i = 0; i < 200000; i++) {
         random = random * 6364136223846793005U + 1442695040888963407U;
         double number = (double)(random >> (11 + i % 50)) / pow(10, i % 23);
-        bool single = i % 3 == 0;
+        if (i < 240)
+            number = ldexp(1, i % 80 - 20);
+        bool single = i % 3 == 0 && number < 1e6;
+        number = single ? (float)number : number;
         out.size = 0;
-        lf_add_exact(&out, single ? (double)(float)number : number, single);
-        double read = strtod(lf_buffer_text(&out), NULL);
-        assert_true(single ? (float)read == (float)number : read == number);
+        lf_add_exact(&out, number, single);
+        assert_true(read_as(lf_buffer_text(&out), single) == number);
+        int digits = significant_digits(lf_buffer_text(&out));
+        out.size = 0;
+        lf_buffer_format(&out, "%.*g", digits - 1, number);
+        assert_true(digits < 2 || read_as(lf_buffer_text(&out), single) != number);
     }
     lf_buffer_free(&out);
 }
@@ -116,8 +140,8 @@ static void a_narrow_screen_loses_spare_columns_then_the_middle_of_names(void **
     lf_result result = begin((lf_view){0});
     add(&result, "a.c:1", 2)[FUNCTION].text = function;
     expect(&result, TABLE, (lf_screen){.width = 80},
-           "loop   function              time (s)\n"
-           "a.c:1  qmc::Table::evaluate      2.00\n");
+           "loop   function         time (s)\n"
+           "a.c:1  Table::evaluate      2.00\n");
     result = begin((lf_view){0});
     add(&result, "a_very_long_file_name.cpp:1234", 2)[FUNCTION].text = function;
     expect(&result, TABLE, (lf_screen){.width = 25},
@@ -210,7 +234,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(numbers_have_the_fewest_digits),
-        cmocka_unit_test(any_number_reads_back),
+        cmocka_unit_test(any_number_reads_back_and_would_not_with_a_digit_less),
         cmocka_unit_test(columns_align_by_display_width),
         cmocka_unit_test(a_narrow_screen_loses_spare_columns_then_the_middle_of_names),
         cmocka_unit_test(eliding_never_splits_a_character_or_passes_the_width),
