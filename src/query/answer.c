@@ -147,6 +147,21 @@ const char *lf_config_title(const lf_answer *answer, int32_t config)
                     alone ? "" : catalog->configs.name[config]);
 }
 
+const char *lf_base_title(const lf_answer *answer, const lf_group *group)
+{
+    int32_t base = group->configs[group->base];
+    lf_keys keys;
+    lf_error ignored;
+    if (!*group->key || lf_same(group->key, "workers") ||
+        !lf_query_keys(answer->query, group->key, &keys, &ignored))
+        return answer->catalog->configs.name[base];
+    const char *text = "";
+    for (size_t i = 0; i < keys.count; i++)
+        text = lf_arena_format(answer->arena, "%s%s%s=%s", text, i ? "," : "", keys.keys[i],
+                               lf_query_value(answer->query, keys.columns[i], base));
+    return text;
+}
+
 const char *lf_whole_run(const lf_answer *answer, int32_t config)
 {
     lf_clock clock = lf_choose_clock(answer->catalog, &config, 1);
@@ -184,27 +199,32 @@ static bool varies_in_app(const lf_answer *answer, const lf_app *app, const char
     return false;
 }
 
-const char *lf_where_hint(const lf_answer *answer, int32_t config, const char *without)
+static bool is_along(const char *label, const char *key)
 {
-    const lf_keyed *labels = &answer->catalog->labels;
+    return key &&
+           (lf_same(label, key) || (lf_same(key, "workers") &&
+                                    (lf_same(label, "processes") || lf_same(label, "threads"))));
+}
+
+const char *lf_where_hint(const lf_answer *answer, int32_t config, const char *along)
+{
+    const lf_catalog *stored = &answer->query->stored;
+    const lf_keyed *labels = &stored->labels;
     const lf_app *app = lf_query_app(answer->query, answer->catalog->configs.app[config]);
+    int32_t run = *lf_config_runs(answer->catalog, config);
     lf_buffer hint = {0};
     if (answer->query->apps.count > 1)
         add_condition(&hint, "app", app->name);
     size_t before = hint.size;
-    for (size_t i = 0; i < labels->count; i++) {
-        bool is_repeat = lf_same(labels->keys[i], "repeat");
-        if ((!is_repeat || answer->query->regrouped) &&
-            !(without && lf_same(labels->keys[i], without)) &&
-            varies_in_app(answer, app, labels->values[i]))
-            add_condition(&hint, labels->keys[i],
-                          lf_query_value(answer->query, labels->values[i], config));
-    }
-    if (hint.size == before && !without && app->config_count > 1) {
-        const lf_catalog *stored = &answer->query->stored;
-        int32_t run = *lf_config_runs(answer->catalog, config);
+    for (size_t i = 0; i < labels->count; i++)
+        if ((answer->query->regrouped || !lf_same(labels->keys[i], "repeat")) &&
+            !is_along(labels->keys[i], along) && varies_in_app(answer, app, labels->values[i]))
+            add_condition(&hint, labels->keys[i], labels->values[i][run]);
+    if (hint.size == before && !along && app->config_count > 1)
         add_condition(&hint, "config", stored->configs.name[stored->runs.config[run]]);
-    }
+    else if (hint.size == before &&
+             stored->exports.kind[stored->runs.export[run]] == LF_SCALABILITY)
+        add_condition(&hint, "export", stored->exports.path[stored->runs.export[run]]);
     const char *text = lf_arena_text(answer->arena, lf_buffer_text(&hint));
     lf_buffer_free(&hint);
     return text;

@@ -65,10 +65,13 @@ const char *lf_clock_title(lf_clock clock);
 const char *lf_title(const lf_answer *answer, const char *app, const char *name);
 /* "app (config)", or "app" for its only config. */
 const char *lf_config_title(const lf_answer *answer, int32_t config);
+/* "variant=v00", or the name of the base where a group is not along labels. */
+const char *lf_base_title(const lf_answer *answer, const lf_group *group);
 /* "Total Time 13.81 s (median of 31 runs, spread 0.46%)". */
 const char *lf_whole_run(const lf_answer *answer, int32_t config);
-/* Conditions that choose just this config, quoted for a shell: "--where threads=8". */
-const char *lf_where_hint(const lf_answer *answer, int32_t config, const char *without);
+/* Conditions, quoted for a shell, that choose this config: "--where threads=8". With a key, they
+ * choose all the configs along it. */
+const char *lf_where_hint(const lf_answer *answer, int32_t config, const char *along);
 /* The labels whose values differ within a chosen app, as a list; "" if there are none. */
 const char *lf_varying_labels(const lf_answer *answer);
 

@@ -183,6 +183,27 @@ static bool nothing_to_compare(const lf_answer *answer, const lf_comparison_requ
                                                          : "there is only one config");
 }
 
+/* A config that no comparison holds would pass the gate unseen. */
+static void warn_of_unjudged(const comparing *state)
+{
+    const lf_answer *answer = &state->answer;
+    const lf_configs *configs = &answer->catalog->configs;
+    const lf_groups *groups = &state->selection.groups;
+    bool *held = lf_arena_alloc(answer->arena, configs->rows, sizeof *held);
+    for (size_t g = 0; g < groups->list.count; g++)
+        for (size_t i = 0; i < groups->list.items[g].count; i++)
+            held[groups->list.items[g].configs[i]] = true;
+    lf_lines names = {0};
+    for (size_t config = 0; config < configs->rows; config++)
+        if (answer->query->config_chosen[config] && !held[config])
+            LF_PUSH(names, lf_title(answer, configs->app[config], configs->name[config]));
+    if (names.count)
+        lf_result_warn(answer->result,
+                       "the gate does not judge these, which are in no comparison: %s",
+                       lf_list(answer->arena, names.items, names.count, 5));
+    free(names.items);
+}
+
 static bool conclude(const comparing *state)
 {
     lf_result *result = state->answer.result;
@@ -194,6 +215,7 @@ static bool conclude(const comparing *state)
                        state->untested < state->pairs ? "without a p " : "", state->threshold_pct);
     if (!gate)
         return true;
+    warn_of_unjudged(state);
     if (!gate->judged && !gate->failed)
         return LF_FAIL(state->answer.error,
                        "the gate has nothing to judge: no config and its baseline both have a "

@@ -198,7 +198,7 @@ typedef struct {
 typedef struct {
     lf_interner names;
     function_total *totals;
-    double listed_s, matched_s;
+    double listed_s[2], matched_s[2];
 } roll_up;
 
 static void roll_loop(roll_up *sums, const char *family, const lf_compare *rows, size_t row)
@@ -213,11 +213,11 @@ static void roll_loop(roll_up *sums, const char *family, const lf_compare *rows,
         if (isnan(times[side]))
             continue;
         total->present[side] = true;
-        sums->listed_s += times[side];
+        sums->listed_s[side] += times[side];
         if (is_unmatched(rows, row))
             total->unmatched_s[side] = or_zero(total->unmatched_s[side]) + times[side];
         else
-            sums->matched_s += times[side];
+            sums->matched_s[side] += times[side];
     }
 }
 
@@ -229,27 +229,42 @@ static double unmatched_time(const roll_up *sums, size_t function)
     return or_zero(total->unmatched_s[0]) + or_zero(total->unmatched_s[1]);
 }
 
+/* "1.5% matched by loop and 99.7% by function". */
+static const char *matched(const lf_answer *answer, const roll_up *sums, size_t side)
+{
+    double by_loop_pct = 100 * sums->matched_s[side] / sums->listed_s[side], more_s = 0;
+    for (size_t i = 0; i < sums->names.keys.count; i++)
+        if (unmatched_time(sums, i) > 0 && sums->totals[i].present[!side])
+            more_s += or_zero(sums->totals[i].unmatched_s[side]);
+    if (more_s == 0)
+        return lf_arena_format(answer->arena, "%.1f%% matched", by_loop_pct);
+    return lf_arena_format(answer->arena, "%.1f%% matched by loop and %.1f%% by function",
+                           by_loop_pct, by_loop_pct + 100 * more_s / sums->listed_s[side]);
+}
+
+static void note_matched(const lf_answer *answer, const roll_up *sums)
+{
+    static const char *const sides[] = {"the baseline's", "this config's"};
+    const double *listed_s = sums->listed_s, *matched_s = sums->matched_s;
+    /* The config's share is news only where it has new loops of some weight. */
+    bool differs = !(fabs(matched_s[1] / listed_s[1] - matched_s[0] / listed_s[0]) < 0.05);
+    for (size_t side = 0; side < LF_COUNT(sides); side++)
+        if (listed_s[side] > 0 && (!side || differs))
+            lf_section_note(answer->result, "Of %s time in loops, %s.", sides[side],
+                            matched(answer, sums, side));
+}
+
 static void add_functions(const lf_answer *answer, const lf_contrast *contrast, const roll_up *sums)
 {
     static const int shown[] = {LF_FIELD_FUNCTION, LF_COMPARE_BASE_TIME, LF_COMPARE_TIME,
                                 LF_COMPARE_DELTA,  LF_COMPARE_CHANGE,    LF_NO_FIELD};
-    double by_function_s = sums->matched_s, rolled_s = 0;
-    for (size_t i = 0; i < sums->names.keys.count; i++) {
+    double rolled_s = 0;
+    for (size_t i = 0; i < sums->names.keys.count; i++)
         rolled_s += unmatched_time(sums, i);
-        if (sums->totals[i].present[0] && sums->totals[i].present[1])
-            by_function_s += unmatched_time(sums, i);
-    }
-    if (by_function_s > sums->matched_s)
-        lf_section_note(answer->result,
-                        "Of the listed loops' time, %.1f%% matched by loop and %.1f%% by function.",
-                        100 * sums->matched_s / sums->listed_s,
-                        100 * by_function_s / sums->listed_s);
-    else if (sums->listed_s > 0)
-        lf_section_note(answer->result, "Of the listed loops' time, %.1f%% matched.",
-                        100 * sums->matched_s / sums->listed_s);
     if (rolled_s == 0)
         return;
     lf_section_begin(answer->result, shown, "Loops that did not match, by function");
+
     for (size_t i = 0; i < sums->names.keys.count; i++) {
         const double *times = sums->totals[i].unmatched_s;
         if (unmatched_time(sums, i) > 0)
@@ -267,6 +282,7 @@ static void add_unmatched(const lf_answer *answer, const lf_contrast *contrast,
     for (size_t row = 0; row < rows->rows; row++)
         if (kind_of(answer, contrast, row) == LF_LOOP)
             roll_loop(&sums, family_of(answer, families, rows->loop[row]), rows, row);
+    note_matched(answer, &sums);
     add_functions(answer, contrast, &sums);
     lf_interner_free(&sums.names);
     free(sums.totals);

@@ -144,8 +144,13 @@ bool lf_ask_rejected(lf_query *query, lf_result *result, lf_error *error)
     const lf_exports *exports = &query->stored.exports;
     (void)error;
     lf_result_add_fields(result, fields, FIELD_COUNT);
-    lf_section_begin(result, (const int[]){PATH, MESSAGE, LF_NO_FIELD}, "%s: %zu of %s rejected",
-                     query->path, count_exports(exports, LF_EXPORT_REJECTED),
+    bool named = true;
+    for (size_t i = 0; i < exports->rows; i++)
+        named = named && (exports->status[i] != LF_EXPORT_REJECTED ||
+                          strstr(exports->message[i], exports->path[i]));
+    lf_section_begin(result, (const int[]){named ? MESSAGE : PATH, MESSAGE, LF_NO_FIELD},
+                     "%s: %zu of %s rejected", query->path,
+                     count_exports(exports, LF_EXPORT_REJECTED),
                      lf_counted(&result->arena, exports->rows, "export"));
     for (size_t i = 0; i < exports->rows; i++) {
         if (exports->status[i] != LF_EXPORT_REJECTED)

@@ -22,33 +22,18 @@ struct lf_overview {
     lf_arena arena;
 };
 
-/* "variant=v00", or the config's name where it is not compared by labels. */
-static const char *baseline_of(const lf_answer *answer, const lf_group *group)
-{
-    int32_t base = group->configs[group->base];
-    lf_keys keys;
-    lf_error ignored;
-    if (!*group->key || !lf_query_keys(answer->query, group->key, &keys, &ignored))
-        return answer->catalog->configs.name[base];
-    const char *text = "";
-    for (size_t i = 0; i < keys.count; i++)
-        text = lf_arena_format(answer->arena, "%s%s%s=%s", text, i ? "," : "", keys.keys[i],
-                               lf_query_value(answer->query, keys.columns[i], base));
-    return text;
-}
-
 lf_overview *lf_overview_begin(const lf_answer *answer, const lf_group *groups, size_t count)
 {
     static const int shown[] = {LF_FIELD_LOOP, LF_FIELD_CONFIG, LF_NO_FIELD};
     static const int figures[] = {
         LF_COMPARE_BASE_TIME, LF_COMPARE_TIME,         LF_COMPARE_CHANGE,       LF_COMPARE_P,
         LF_COMPARE_VERDICT,   LF_COMPARE_LOOPS_SLOWER, LF_COMPARE_LOOPS_FASTER, LF_COMPARE_CULPRIT};
-    const char *baseline = baseline_of(answer, groups);
+    const char *baseline = lf_base_title(answer, groups);
     bool one_baseline = true, one_clock = true;
     size_t pairs = 0;
     for (size_t i = 0; i < count; i++) {
         pairs += groups[i].count - 1;
-        one_baseline = one_baseline && lf_same(baseline_of(answer, &groups[i]), baseline);
+        one_baseline = one_baseline && lf_same(lf_base_title(answer, &groups[i]), baseline);
         one_clock = one_clock && groups[i].clock == groups->clock;
     }
     lf_section_begin(answer->result, shown, "%s: %s against %s%s%s%s", groups->app,

@@ -111,9 +111,9 @@ void lf_section_begin(lf_result *result, const int *shown, const char *title, ..
     va_start(arguments, title);
     lf_section section = {.title = keep(result, title, arguments), .first = result->rows};
     va_end(arguments);
-    for (; *shown != LF_NO_FIELD; shown++)
-        LF_PUSH(section.fields, *shown);
     LF_PUSH(result->sections, section);
+    for (; *shown != LF_NO_FIELD; shown++)
+        lf_section_show(result, *shown);
 }
 
 void lf_section_show(lf_result *result, int field)
@@ -216,6 +216,7 @@ void lf_section_end(lf_result *result, int order, size_t screenful)
     if (asked != LF_NO_FIELD) {
         sort_rows(result, section, 1, asked, *result->view.sort);
         lf_section_show(result, asked);
+        result->fields.items[asked].spare = 0;
     }
     size_t kept = LF_MIN(section->count, lf_result_limit(result, screenful));
     section->omitted += section->count - kept;

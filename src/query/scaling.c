@@ -35,7 +35,7 @@ static const lf_field fields[FIELD_COUNT] = {
     [BASE_CONFIG] = {.name = "base_config", .heading = "base"},
     [OVER] = {.name = "over"},
     [MODE] = {.name = "mode"},
-    [CLOCK] = {.name = "clock"},
+    [CLOCK] = {.name = "clock", .spare = 3},
     [WORKERS] = {.name = "workers", .style = LF_STYLE_COUNT},
     [TIME] = {.name = "time_s", .heading = "time (s)", .style = LF_STYLE_HUNDREDTHS},
     [SPEEDUP] = {.name = "speedup", .style = LF_STYLE_HUNDREDTHS, .spare = 4},
@@ -77,6 +77,22 @@ static size_t last_point(const lf_curves *curves)
     last -= last == curves->series->base;
     size_t best = best_layout(curves, last);
     return best == curves->series->base ? last : best;
+}
+
+/* The least efficient of the best layouts, if it is well below the last point; else that one. */
+static size_t worst_point(const lf_curves *curves)
+{
+    size_t worst = last_point(curves);
+    double lowest = 0.8 * curves->rows.efficiency[curves->points[worst].first];
+    for (size_t point = 0; point < curves->series->count; point++) {
+        double efficiency = curves->rows.efficiency[curves->points[point].first];
+        if (efficiency < lowest && point != curves->series->base &&
+            best_layout(curves, point) == point) {
+            lowest = efficiency;
+            worst = point;
+        }
+    }
+    return worst;
 }
 
 static lf_cell *add_row(const lf_answer *answer, const lf_curves *curves, size_t from)
@@ -163,18 +179,35 @@ static void note_fit(const lf_answer *answer, const lf_curves *curves)
                     error_pct > 15 ? ", so the law does not describe it" : "");
 }
 
+/* What tells the points apart: the label scaled over, which may just count the workers. */
+static int point_field(const lf_answer *answer, const lf_group *series)
+{
+    const char *const *column = lf_keyed_column(&answer->catalog->labels, series->key);
+    if (!column || lf_same(series->key, "workers"))
+        return LF_FIELD_CONFIG;
+    bool counts = true, distinct = true;
+    for (size_t i = 0; i < series->count; i++) {
+        const char *value = lf_query_value(answer->query, column, series->configs[i]);
+        counts = counts && lf_to_count(value) == series->workers[i];
+        distinct = distinct && (!i || series->workers[i] != series->workers[i - 1]);
+    }
+    int field = counts ? WORKERS : lf_key_field(answer, series->key, column);
+    return distinct && field != LF_NO_FIELD ? field : LF_FIELD_CONFIG;
+}
+
 /* <application> at each point. */
 static void add_curve(const lf_answer *answer, const lf_curves *curves)
 {
-    static const int shown[] = {LF_FIELD_LOOP, LF_FIELD_CONFIG, WORKERS,
-                                TIME,          SPEEDUP,         EFFICIENCY,
-                                LOST,          LOST_OUTSIDE,    LF_NO_FIELD};
     lf_result *result = answer->result;
     const lf_group *series = curves->series;
+    const int shown[] = {LF_FIELD_LOOP, point_field(answer, series),
+                         WORKERS,       TIME,
+                         SPEEDUP,       EFFICIENCY,
+                         LOST,          LOST_OUTSIDE,
+                         LF_NO_FIELD};
     lf_section_begin(result, shown, "%s: %s scaling over %s against %s, in %s",
                      lf_title(answer, series->app, series->name), series->weak ? "weak" : "strong",
-                     series->key, answer->catalog->configs.name[series->configs[series->base]],
-                     lf_clock_title(series->clock));
+                     series->key, lf_base_title(answer, series), lf_clock_title(series->clock));
     size_t slower_layouts = 0;
     for (size_t point = 0; point < series->count; point++) {
         bool best = best_layout(curves, point) == point;
@@ -204,8 +237,9 @@ static bool add_series(const lf_answer *answer, const lf_selection *selection, s
     for (size_t point = 0; done && point < curves.series->count; point++) {
         bool wanted = answer->query->config_chosen[curves.series->configs[point]];
         if (result->view.for_people)
-            wanted = lf_result_is_summary(result) ? point == last_point(&curves)
-                                                  : point != curves.series->base;
+            wanted = lf_result_is_summary(result)
+                         ? point == last_point(&curves) || point == worst_point(&curves)
+                         : point != curves.series->base;
         done = !wanted || add_point(answer, &curves, point);
     }
     lf_curves_free(&curves);
@@ -228,17 +262,29 @@ static const char *culprit(const lf_answer *answer, const lf_curves *curves, siz
 static bool add_overview(const lf_answer *answer, const lf_selection *selection, size_t first,
                          size_t end, size_t screenful)
 {
-    static const int shown[] = {LF_FIELD_LOOP, SERIES,     BASE_CONFIG,     WORKERS, TIME,
-                                SPEEDUP,       EFFICIENCY, SERIAL_FRACTION, CULPRIT, LF_NO_FIELD};
     const lf_group *groups = selection->groups.list.items;
-    bool alike = true;
-    for (size_t i = first; i < end; i++)
+    const char *base = lf_base_title(answer, &groups[first]);
+    bool alike = true, one_base = true;
+    for (size_t i = first; i < end; i++) {
         alike =
             alike && groups[i].weak == groups[first].weak && groups[i].clock == groups[first].clock;
-    lf_section_begin(answer->result, shown, "%s: %s over %s at the most workers%s%s%s",
+        one_base = one_base && lf_same(lf_base_title(answer, &groups[i]), base);
+    }
+    const int shown[] = {LF_FIELD_LOOP,
+                         SERIES,
+                         one_base ? SERIES : BASE_CONFIG,
+                         WORKERS,
+                         TIME,
+                         SPEEDUP,
+                         EFFICIENCY,
+                         SERIAL_FRACTION,
+                         CULPRIT,
+                         LF_NO_FIELD};
+    lf_section_begin(answer->result, shown, "%s: %s%s at the most workers%s%s%s%s",
                      groups[first].app, lf_counted(answer->arena, end - first, "series"),
-                     groups[first].key, alike && groups[first].weak ? ", weak" : "",
-                     alike ? ", in " : "", alike ? lf_clock_title(groups[first].clock) : "");
+                     alike && groups[first].weak ? ", weak," : "", one_base ? " against " : "",
+                     one_base ? base : "", alike ? ", in " : "",
+                     alike ? lf_clock_title(groups[first].clock) : "");
     if (!alike) {
         lf_section_show(answer->result, MODE);
         lf_section_show(answer->result, CLOCK);

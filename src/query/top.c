@@ -144,7 +144,7 @@ static bool add_config(ranking *state, const lf_app *app, int32_t config)
         return true;
     lf_section_note(answer->result, "<outside loops>: %.2f s, %.1f%% of Profiled Time.",
                     stats->median_s[outside], (double)stats->coverage_pct[outside]);
-    return lf_note_shares(answer, config);
+    return !(stats->coverage_pct[outside] >= 1) || lf_note_shares(answer, config);
 }
 
 typedef struct {
@@ -211,7 +211,7 @@ static bool add_pooled(ranking *state, const lf_app *app)
 static bool add_fields(ranking *state)
 {
     lf_field fields[FIELD_COUNT] = {
-        [CUMULATIVE] = {"cumulative_pct", "cumulative (%)", LF_STYLE_TENTHS, .single = true},
+        [CUMULATIVE] = {"cumulative_pct", "cum. (%)", LF_STYLE_TENTHS, .single = true},
         [SHARE] = {.style = LF_STYLE_TENTHS},
         [WEIGHT] = {.style = LF_STYLE_TENTHS}};
     lf_describe_statistics(fields);
@@ -223,7 +223,7 @@ static bool add_fields(ranking *state)
     for (int i = LF_CONFIG_FIELDS; state->by != BY_LOOP && i < LF_LOOP_FIELDS; i++)
         if (i != unit_fields[state->by] && i != LF_FIELD_KIND)
             added[i].name = NULL;
-    added[unit_fields[state->by]].spare = 0;
+
     return true;
 }
 
