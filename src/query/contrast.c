@@ -187,7 +187,8 @@ static void add_loops(const lf_answer *answer, const lf_contrast *contrast, cons
     note_cause(answer, contrast);
     const char *others = lf_tally_verdicts(answer, hidden);
     if (*others)
-        lf_section_note(result, "Other loops: %s; --top 0 shows all.", others);
+        lf_section_note(result, "Other loops: %s%s.", others,
+                        lf_section_latest(result)->omitted ? "" : "; --top 0 shows all");
 }
 
 typedef struct {

@@ -286,7 +286,7 @@ static void add_timeline(const telling *state, const timeline *line)
     for (size_t at = 0; at < line->track->count; at++)
         if (!kept || kept[at])
             add_point(state, line, at);
-    answer->result->sections.items[answer->result->sections.count - 1].omitted = left_out;
+    lf_section_latest(answer->result)->omitted = left_out;
     lf_section_end(answer->result, LF_NO_FIELD, POINTS_SHOWN);
     note_steps(state, line);
 }

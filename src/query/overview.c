@@ -130,7 +130,7 @@ void lf_overview_end(lf_overview *overview, size_t screenful)
 {
     const lf_answer *answer = overview->answer;
     lf_section_end(answer->result, LF_COMPARE_CHANGE, screenful);
-    if (answer->result->sections.items[answer->result->sections.count - 1].omitted)
+    if (lf_section_latest(answer->result)->omitted)
         lf_section_note(answer->result, "In all: %s.",
                         lf_tally_verdicts(answer, overview->applications));
     add_findings(overview, screenful);

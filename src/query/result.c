@@ -100,7 +100,7 @@ static const char *LF_PRINTF(2, 0) keep(lf_result *result, const char *format, v
     return lf_arena_text(&result->arena, text);
 }
 
-static lf_section *latest(const lf_result *result)
+lf_section *lf_section_latest(const lf_result *result)
 {
     return &result->sections.items[result->sections.count - 1];
 }
@@ -118,7 +118,7 @@ void lf_section_begin(lf_result *result, const int *shown, const char *title, ..
 
 void lf_section_show(lf_result *result, int field)
 {
-    lf_section *section = latest(result);
+    lf_section *section = lf_section_latest(result);
     for (size_t i = 0; i < section->fields.count; i++)
         if (section->fields.items[i] == field)
             return;
@@ -133,7 +133,7 @@ lf_cell *lf_section_add_row(lf_result *result)
     for (size_t i = 0; i < result->fields.count; i++)
         row[i] = lf_is_numeric(result->fields.items[i].style) ? (lf_cell){.number = NAN}
                                                               : (lf_cell){.text = ""};
-    latest(result)->count++;
+    lf_section_latest(result)->count++;
     return row;
 }
 
@@ -141,19 +141,19 @@ void lf_section_take_row(lf_result *result, lf_cell *row)
 {
     memcpy(row, lf_result_row(result, --result->rows), result->fields.count * sizeof *row);
     result->cells.count -= result->fields.count;
-    latest(result)->count--;
+    lf_section_latest(result)->count--;
 }
 
 void lf_section_clear(lf_result *result)
 {
-    result->rows = latest(result)->first;
+    result->rows = lf_section_latest(result)->first;
     result->cells.count = result->rows * result->fields.count;
-    latest(result)->count = 0;
+    lf_section_latest(result)->count = 0;
 }
 
 void lf_section_lead(lf_result *result)
 {
-    latest(result)->leading = latest(result)->count;
+    lf_section_latest(result)->leading = lf_section_latest(result)->count;
 }
 
 typedef struct {
@@ -209,7 +209,7 @@ static void sort_rows(lf_result *result, const lf_section *sections, size_t coun
 
 void lf_section_end(lf_result *result, int order, size_t screenful)
 {
-    lf_section *section = latest(result);
+    lf_section *section = lf_section_latest(result);
     int asked = sort_field(result);
     if (order != LF_NO_FIELD)
         sort_rows(result, section, 1, order, '-');
@@ -243,6 +243,6 @@ void lf_result_flatten(lf_result *result)
         LF_PUSH(lines, text);                                                                      \
     }
 
-DEFINE_REMARK(lf_section_note, latest(result)->notes)
+DEFINE_REMARK(lf_section_note, lf_section_latest(result)->notes)
 DEFINE_REMARK(lf_result_note, result->notes)
 DEFINE_REMARK(lf_result_warn, result->warnings)

@@ -96,6 +96,7 @@ enum { LF_NO_FIELD = -1, LF_UNCUT = 0 };
 /* `shown` lists the fields that people see, and ends with LF_NO_FIELD. */
 void lf_section_begin(lf_result *result, const int *shown, const char *title, ...) LF_PRINTF(3, 4);
 void lf_section_show(lf_result *result, int field);
+lf_section *lf_section_latest(const lf_result *result);
 /* A row of missing values, valid until the next is added. */
 lf_cell *lf_section_add_row(lf_result *result);
 /* Moves the latest row out of the result. */

@@ -103,7 +103,7 @@ static void end_ranking(const ranking *state)
 {
     lf_result *result = state->answer.result;
     lf_section_end(result, WEIGHT, state->screenful);
-    const lf_section *section = &result->sections.items[result->sections.count - 1];
+    const lf_section *section = lf_section_latest(result);
     double sum = 0;
     for (size_t i = 0; i < section->count; i++) {
         lf_cell *row = lf_result_row(result, section->first + i);
