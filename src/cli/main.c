@@ -2,6 +2,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "cli/commands.h"
+#include "store/store.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -58,6 +59,7 @@ int main(int argc, char **argv)
 {
     /* Past `ulimit -f`, a write must fail and be reported, not kill the process. */
     (void)signal(SIGXFSZ, SIG_IGN);
+    lf_store_silence_hdf5();
     int status = dispatch(argc, argv);
     if (fflush(stdout) != 0 || ferror(stdout)) {
         lf_log_error("cannot write the output: %s", strerror(errno));

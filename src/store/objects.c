@@ -1,8 +1,11 @@
 #include "store/objects.h"
 
+#include "base/batch.h"
+
 #include <errno.h>
 #include <hdf5_hl.h>
 #include <stdio.h>
+#include <sys/statvfs.h>
 
 hid_t lf_must(const lf_target *target, hid_t result)
 {
@@ -12,6 +15,10 @@ hid_t lf_must(const lf_target *target, hid_t result)
     int code = errno;
     char cause[256];
     lf_hdf5_cause(cause, sizeof cause);
+    struct statvfs disk;
+    if (statvfs(target->options.file, &disk) == 0 && disk.f_blocks &&
+        disk.f_bavail * disk.f_frsize < LF_MEBIBYTES(1))
+        code = ENOSPC;
     bool no_room = code == ENOSPC || code == EDQUOT || code == EFBIG;
     lf_fatal("cannot write %s: %s", target->options.shown, no_room ? strerror(code) : cause);
 }
@@ -68,8 +75,8 @@ void lf_commit(const lf_target *target, const char *name, hid_t type)
     char full[MAX_NAME];
     hid_t properties = lf_must(target, H5Pcreate(H5P_DATATYPE_CREATE));
     lf_must(target, H5Pset_obj_track_times(properties, false));
-    lf_must(target, H5Tcommit2(target->file, type_name(H5Tget_class(type) == H5T_ENUM, name, full), type, H5P_DEFAULT, properties,
-                               H5P_DEFAULT));
+    lf_must(target, H5Tcommit2(target->file, type_name(H5Tget_class(type) == H5T_ENUM, name, full),
+                               type, H5P_DEFAULT, properties, H5P_DEFAULT));
     lf_close(target, properties);
 }
 

@@ -27,10 +27,17 @@ void *lf_store_own(lf_store *store, size_t count, size_t size)
     return block->bytes;
 }
 
+static bool stays_quiet;
+
+void lf_store_silence_hdf5(void)
+{
+    stays_quiet = true;
+}
+
 lf_quiet lf_quiet_begin(void)
 {
     lf_quiet before = {0};
-    if (H5Eget_auto2(H5E_DEFAULT, &before.function, &before.data) >= 0)
+    if (stays_quiet || H5Eget_auto2(H5E_DEFAULT, &before.function, &before.data) >= 0)
         lf_quiet_end((lf_quiet){0});
     return before;
 }

@@ -9,6 +9,10 @@ enum { LF_FORMAT_VERSION = 1 };
 
 typedef struct lf_store lf_store;
 
+/* HDF5 prints nothing during these calls. After this one it prints nothing between them either,
+ * nor at exit, where it would complain of what a damaged file made it leak. */
+void lf_store_silence_hdf5(void);
+
 /* NULL if the file is missing, foreign, damaged or of a newer format; the error says which. */
 lf_store *lf_store_open(const char *path, lf_error *error);
 /* Accepts NULL. Ends the life of every text that was read. */
