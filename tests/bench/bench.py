@@ -1,0 +1,237 @@
+"""loopfold's benchmarks. Each prints its figures, and each target as met or MISSED."""
+
+import argparse
+import json
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+from typing import Optional
+
+from measure import Contender, Word, race
+
+ROOT = Path(__file__).resolve().parents[2]
+SHARED = ROOT.parent / "shared"
+PHASES = ("start", "plan", "read", "catalog", "match", "reduce", "write", "derive", "publish")
+HEADER = ("OV - exec - Loops\n\nLoop id\tSource Location\tSource Function\tLevel\t"
+          "Coverage run_0 (%)\tTime w.r.t. Wall Time run_0 (s)\n")
+READ_HTML = """import sys, time, pathlib, pandas, lxml.html
+pages = sorted(pathlib.Path(sys.argv[1]).glob("**/loops_index.html"))
+start = time.perf_counter()
+for page in pages:
+    pandas.read_html(page, flavor="lxml")
+print("seconds per page", f"{(time.perf_counter() - start) / len(pages):.9f}")
+"""
+
+
+class Bench:
+    def __init__(self, options: argparse.Namespace) -> None:
+        self.options = options
+        self.work: Path = options.work.resolve()
+        self.work.mkdir(parents=True, exist_ok=True)
+        self.repeats: int = options.repeats
+        self.missed = 0
+
+    def target(self, what: str, value: float, least: float = 0, most: float = float("inf")) -> None:
+        met = least <= value <= most
+        self.missed += not met
+        bound = f"at least {least:g}" if least else f"at most {most:g}"
+        print(f"  {'met   ' if met else 'MISSED'} {what}: {value:.3g} ({bound})")
+
+    def campaign(self, variants: int) -> Path:
+        folder = self.work / f"campaign-{variants}"
+        if not (folder / "job.json").exists():
+            subprocess.run([sys.executable, str(SHARED / "bench/make-campaign"), str(folder),
+                            "--variants", str(variants)], check=True)
+        return folder
+
+    def peer_python(self) -> Path:
+        python: Path = self.options.peer_python or self.work / "peers/bin/python"
+        if not python.exists():
+            if not shutil.which("micromamba"):
+                sys.exit("give --peer-python: one with polars, duckdb, pandas, pyarrow and lxml")
+            subprocess.run(["micromamba", "create", "-qy", "-p", str(python.parents[1]), "-c",
+                            "conda-forge", "polars", "python-duckdb", "pandas", "pyarrow", "lxml"],
+                           check=True)
+        return python
+
+    def aggregate(self, ranks: Optional[int], *words: Word, name: str = "store") -> Contender:
+        launcher: list[Word] = [self.options.launcher, "-n", ranks] if ranks else []
+        store = self.work / f"{name}.h5"
+        return Contender([*launcher, self.options.program, "aggregate", *words, "-o", store, "-q",
+                          "--timings"], store)
+
+    def against_peers(self, variants: int, ours: list[Contender]) -> Contender:
+        """Returns the fastest peer."""
+        out = self.work / "peer-output"
+        peers = {engine: Contender([self.peer_python(), SHARED / "bench/peer", engine,
+                                    self.campaign(variants), out], out)
+                 for engine in ("duckdb", "polars", "pandas")}
+        race([*ours, peers["duckdb"], peers["polars"]], self.repeats)
+        peers["pandas"].trials.append(peers["pandas"].run())  # far behind, so only once
+        for engine, peer in peers.items():
+            print(f"  {engine}: {peer.spread}, {peer.peak_mib:.0f} MiB")
+        return min(peers.values(), key=lambda peer: peer.seconds)
+
+    def peers(self) -> None:
+        """4,800 runs, against the dataframe engines"""
+        job = self.campaign(30) / "job.json"
+        two, one = self.aggregate(2, "-j", job), self.aggregate(None, "-j", job)
+        fastest = self.against_peers(30, [two, one])
+        for name, it in (("2 ranks", two), ("no launcher", one)):
+            print(f"  loopfold, {name}: {it.spread}, {it.phase('total', 'all_mib'):.0f} MiB")
+            print("   ", ", ".join(f"{phase} {it.phase(phase):.3f}" for phase in PHASES))
+        self.target("speed of 2 ranks over the fastest", fastest.seconds / two.seconds, least=4)
+        self.target("their memory over its memory",
+                    two.phase("total", "all_mib") / fastest.peak_mib, most=0.5)
+        self.target("root-only work over one rank's time",
+                    one.printed(r"root alone: ([\d.]+)") / one.seconds, most=0.1)
+
+    def usual(self) -> None:
+        """480 runs, with no launcher"""
+        ours = self.aggregate(None, "-j", self.campaign(3) / "job.json")
+        fastest = self.against_peers(3, [ours])
+        print(f"  loopfold: {ours.spread}, {ours.peak_mib:.0f} MiB")
+        self.target("speed over the fastest", fastest.seconds / ours.seconds, least=3)
+
+    def growth(self) -> None:
+        """From 4,800 to 48,000 runs, on 2 ranks"""
+        small, large = (self.aggregate(2, "-j", self.campaign(variants) / "job.json", name=name)
+                        for variants, name in ((30, "store"), (300, "large")))
+        race([small, large], min(self.repeats, 3))
+        print(f"  4,800: {small.spread}; 48,000: {large.spread}")
+        print("   ", ", ".join(f"{phase} {large.phase(phase):.2f}" for phase in PHASES))
+        self.target("growth of the time", large.seconds / small.seconds, most=11)
+        self.target("MiB of the largest rank", large.phase("total", "peak_mib"), most=1024)
+        (self.work / "large.h5").unlink()
+
+    def fresh(self, name: str) -> Path:
+        shutil.rmtree(self.work / name, ignore_errors=True)
+        (self.work / name).mkdir()
+        return self.work / name
+
+    def sites(self) -> None:
+        """Matching distinct sites in one source file"""
+        jobs = []
+        for count in (5000, 50000):
+            folder = self.fresh(f"sites-{count}")
+            for drift in range(2):
+                rows = (f"{i}\texec - one.c:{4 * i + 1 + drift}-{4 * i + 9}\tf{i // 10}\t"
+                        f"{('Innermost', 'InBetween')[i % 2]}\t0\t0.01\n" for i in range(count // 2))
+                (folder / f"{drift}.tsv").write_text(HEADER + "".join(rows))
+            jobs.append(self.aggregate(None, folder))
+        race(jobs, self.repeats)
+        few, many = (job.phase("match") for job in jobs)
+        print(f"  match: {few:.3f} s for 5,000, {many:.3f} s for 50,000")
+        self.target("growth for 10 times the sites", many / few, most=20)
+
+    def skew(self) -> None:
+        """Four exports of 40 MB among 480 of 74 kB, on 2 ranks"""
+        folder = self.fresh("skew")
+        small = sorted((self.campaign(3) / "runs").glob("**/*.tsv"))
+        lines = small[0].read_text().splitlines(keepends=True)
+        rows = [line.partition("\t")[2] for line in lines[3:] if line[0].isdigit()]
+        for number, path in enumerate(small):
+            shutil.copy(path, folder / f"{number}.tsv")
+        for number in (10, 11, 12, 300):
+            body = (f"{number + i}\t{row}" for i, row in enumerate(rows * 530))
+            (folder / f"{number}.tsv").write_text("".join([*lines[:3], *body]))
+        job = self.aggregate(2, folder / "{night}.tsv")
+        race([job], self.repeats)
+        self.target("busiest rank over the mean, reading", job.phase("read", "imbalance"), most=1.25)
+
+    def pages(self) -> None:
+        """Real pages and experiment directories, one process each"""
+        copies = 40
+        experiments = [path for path in sorted((SHARED / "experiments").iterdir())
+                       if len(list(path.glob("**/loops_index.html"))) == 1]
+        pages, folders = self.fresh("pages"), self.fresh("experiments")
+        for copy in range(copies):
+            for experiment in experiments:
+                shutil.copytree(experiment, folders / str(copy) / experiment.name,
+                                copy_function=shutil.copyfile)
+                (pages / str(copy) / experiment.name).mkdir(parents=True)
+                shutil.copyfile(next(experiment.glob("**/loops_index.html")),
+                                pages / str(copy) / experiment.name / "loops_index.html")
+        for path in folders.glob("**"):
+            path.chmod(0o755)
+        lone = self.aggregate(None, pages / "{repeat}/{app}/loops_index.html")
+        whole = self.aggregate(None, folders / "{repeat}/{app}")
+        pandas = Contender([self.peer_python(), "-c", READ_HTML, pages / "0"])
+        race([lone, whole, pandas], self.repeats)
+        count, theirs = copies * len(experiments), 1 / pandas.printed(r"per page ([\d.]+)")
+        print(f"  pandas.read_html, start-up left out: {theirs:.0f} pages/s")
+        for what, ours in (("pages", lone), ("directories", whole)):
+            print(f"  loopfold, start to store: {count / ours.seconds:.0f} {what}/s")
+            self.target(f"rate of {what} over pandas's", count / ours.seconds / theirs, least=20)
+
+    def update(self) -> None:
+        """Adding 48 runs to 4,800, on 2 ranks"""
+        campaign, folder = self.campaign(30), self.fresh("update")
+        job = json.loads((campaign / "job.json").read_text())
+        (folder / "runs").symlink_to(campaign / "runs")
+        for path in sorted(campaign.glob("runs/app0/v2[89]/*/rep[012].tsv")):
+            copy = folder / "more" / str(path.relative_to(campaign / "runs")).replace("v2", "w2")
+            copy.parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy(path, copy)
+        (folder / "old.json").write_text(json.dumps(job))
+        job["inputs"].append({"path": job["inputs"][0]["path"].replace("runs", "more")})
+        (folder / "new.json").write_text(json.dumps(job))
+        self.aggregate(2, "-j", folder / "old.json", name="old").run()
+        rebuild = self.aggregate(2, "-j", folder / "new.json")
+        update = self.aggregate(2, "-j", folder / "new.json", "--update")
+        update.prepare = lambda: os.link(self.work / "old.h5", self.work / "store.h5")
+        race([rebuild, update], self.repeats)
+        for name, it in (("rebuild", rebuild), ("update", update)):
+            print(f"  {name}: {it.spread}")
+            print("   ", ", ".join(f"{phase} {it.phase(phase):.3f}" for phase in PHASES))
+        self.target("update over rebuild", update.seconds / rebuild.seconds, most=0.5)
+
+    def compress(self) -> None:
+        """--compress on 4,800 runs, on 2 ranks"""
+        job = self.campaign(30) / "job.json"
+        both = {"plain": self.aggregate(2, "-j", job),
+                "compressed": self.aggregate(2, "-j", job, "--compress", name="compressed")}
+        race(list(both.values()), min(self.repeats, 3))
+        for name, it in both.items():
+            assert it.product
+            print(f"  {name}: {it.spread}, {it.product.stat().st_size / 1e6:.0f} MB")
+
+    def queries(self) -> None:
+        """One app of the 4,800 runs"""
+        self.aggregate(None, "-j", self.campaign(30) / "job.json").run()
+        asked = {name: Contender([self.options.program, name, self.work / "store.h5", "--where",
+                                  "app=app0"]) for name in ("top", "scaling", "compare")}
+        race(list(asked.values()), self.repeats)
+        for name, it in asked.items():
+            self.target(f"seconds for {name}", it.seconds, most=0.3)
+            self.target(f"MiB for {name}", it.peak_mib, most=100)
+
+
+BENCHMARKS = ("peers", "usual", "growth", "sites", "skew", "pages", "update", "compress", "queries")
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(prog="dev bench", description=__doc__)
+    parser.add_argument("names", nargs="*", metavar="NAME", help=f"of {', '.join(BENCHMARKS)}")
+    parser.add_argument("--work", type=Path, default=ROOT / "build/bench",
+                        help="where the inputs are made and kept; needs 15 GB")
+    parser.add_argument("--repeats", type=int, default=5)
+    parser.add_argument("--program", type=Path, default=ROOT / "build/loopfold")
+    parser.add_argument("--launcher", default="mpirun")
+    parser.add_argument("--peer-python", type=Path, help="default: one that micromamba installs")
+    options = parser.parse_args()
+    if set(options.names) - set(BENCHMARKS):
+        parser.error(f"the benchmarks are {', '.join(BENCHMARKS)}")
+    if not SHARED.is_dir():
+        parser.error("the campaign generator, the peers and the experiments are in ../shared")
+    bench = Bench(options)
+    for name in options.names or BENCHMARKS:
+        print(f"{name}: {getattr(bench, name).__doc__}", flush=True)
+        getattr(bench, name)()
+    return 1 if bench.missed else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

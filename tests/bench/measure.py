@@ -1,0 +1,85 @@
+"""Timing whole processes against each other."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+import time
+from dataclasses import dataclass, field
+from pathlib import Path
+from statistics import median
+from typing import Callable, Optional, Sequence, Union
+
+Word = Union[str, Path, int]
+
+PERMIT_LOCAL_RANKS = {"OMPI_ALLOW_RUN_AS_ROOT": "1", "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1",
+                      "OMPI_MCA_rmaps_base_oversubscribe": "1"}
+PHASE_COLUMNS = ("wall_s", "cpu_s", "imbalance", "peak_mib", "all_mib")
+
+
+@dataclass
+class Trial:
+    seconds: float
+    peak_mib: float
+    output: str
+
+
+@dataclass
+class Contender:
+    """A command, what it leaves behind, and how to set the scene for it. Only it is timed."""
+
+    words: Sequence[Word]
+    product: Optional[Path] = None
+    prepare: Optional[Callable[[], object]] = None
+    trials: list[Trial] = field(default_factory=list)
+
+    def run(self) -> Trial:
+        if self.product and self.product.is_dir():
+            shutil.rmtree(self.product)
+        elif self.product:
+            self.product.unlink(missing_ok=True)
+        if self.prepare:
+            self.prepare()
+        os.sync()
+        # Through GNU time: a direct child would inherit this process's peak memory.
+        words = ["time", "-f", "\n%M", *map(str, self.words)]
+        start = time.perf_counter()
+        done = subprocess.run(words, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE,
+                              stderr=subprocess.STDOUT, text=True, check=False,
+                              env={**os.environ, **PERMIT_LOCAL_RANKS})
+        seconds = time.perf_counter() - start
+        if done.returncode:
+            sys.exit(f"{' '.join(words[3:])} failed:\n{done.stdout}")
+        return Trial(seconds, int(done.stdout.split()[-1]) / 1024, done.stdout)
+
+    @property
+    def seconds(self) -> float:
+        return median(trial.seconds for trial in self.trials)
+
+    @property
+    def peak_mib(self) -> float:
+        return median(trial.peak_mib for trial in self.trials)
+
+    @property
+    def spread(self) -> str:
+        times = [trial.seconds for trial in self.trials]
+        return f"{self.seconds:.2f} s ({min(times):.2f} to {max(times):.2f})"
+
+    def printed(self, pattern: str) -> float:
+        """The median of a number in its output."""
+        return median(float(re.findall(pattern, trial.output, re.MULTILINE)[0])
+                      for trial in self.trials)
+
+    def phase(self, name: str, column: str = "wall_s") -> float:
+        """A figure from the table of --timings."""
+        return self.printed(rf"^{name}(?: +[\d.]+){{{PHASE_COLUMNS.index(column)}}} +([\d.]+)")
+
+
+def race(contenders: Sequence[Contender], repeats: int) -> None:
+    """Take turns, so that a drift of the machine hits all alike. The first round warms caches."""
+    for turn in range(repeats + 1):
+        for contender in contenders:
+            trial = contender.run()
+            if turn:
+                contender.trials.append(trial)
