@@ -54,3 +54,9 @@ else()
   list(JOIN modules ", " modules)
   message(STATUS "No Python with ${modules}: the command tests are left out")
 endif()
+
+# What tests/cli preloads to make system calls fail. It must load in programs with no sanitizer too.
+add_library(faults MODULE faults/faults.c)
+target_link_libraries(faults PRIVATE MPI::MPI_C ${CMAKE_DL_LIBS})
+target_compile_options(faults PRIVATE -fno-sanitize=all)
+target_link_options(faults PRIVATE -fno-sanitize=all)

@@ -1,0 +1,85 @@
+"""Small campaigns with known answers, and comparing the stores made from them."""
+
+import os
+import random
+import shutil
+import subprocess
+from pathlib import Path
+
+import h5py
+import numpy as np
+
+from support import PROGRAM, SANITIZED, column, loops_report, write
+
+PATTERN = "runs/{app}/{variant}/t{threads}/rep{repeat}.tsv"
+REQUESTS = {"scaling": {"over": "threads"}, "compare": {"by": "variant", "baseline": "a"}}
+
+
+def small_campaign(folder, seed=1, loops=30, apps=("mesh", "solver"), repeats=3):
+    """Write runs and job.json. Loop i has serial fraction i/100; in variant b, loop 1 is slower."""
+    rng = random.Random(seed)
+    for app in apps:
+        for variant in "ab":
+            for threads in (1, 2, 4, 8):
+                for repeat in range(repeats):
+                    rows = []
+                    for i in range(loops):
+                        serial = i % 50 / 100
+                        time = 500 / (i + 1) * (serial + (1 - serial) / threads)
+                        time *= rng.gauss(1, 0.002) * (1.5 if (variant, i) == ("b", 1) else 1)
+                        first = 10 + 20 * i + (variant == "b" and i % 4 == 2)
+                        rows.append((f"{app}.c:{first}-{15 + 20 * i}", time, f"stage{i // 3}",
+                                     "Outermost" if i % 3 == 0 else "Innermost"))
+                    path = PATTERN.format(app=app, variant=variant, threads=threads, repeat=repeat)
+                    total = 1.25 * sum(row[1] for row in rows)
+                    write(folder / path, loops_report(rows, total, threads=threads))
+    return write(folder / "job.json", {"inputs": [{"path": PATTERN}], **REQUESTS})
+
+
+def datasets(store):
+    """Every column of every table, by path."""
+    found = {}
+
+    def visit(name, item):
+        if isinstance(item, h5py.Dataset) and not name.endswith("row"):
+            if item.dtype.names:
+                records = item[:]
+                found.update({f"{name}/{field}": records[field] for field in item.dtype.names})
+            else:
+                found[name] = column(item)
+
+    with h5py.File(store, "r") as file:
+        file.visititems(visit)
+    return found
+
+
+def assert_same_tables(one, other):
+    """The job's text, and so the checksums, may differ."""
+    left, right = datasets(one), datasets(other)
+    assert left.keys() == right.keys()
+    for name in left:
+        if not name.startswith(("settings/", "checksums/")):
+            np.testing.assert_array_equal(left[name], right[name], err_msg=name)
+
+
+def assert_identical(one, other):
+    done = subprocess.run([shutil.which("h5diff") or "h5diff", one, other], capture_output=True,
+                          text=True, timeout=120, check=False)
+    assert done.returncode == 0, done.stdout + done.stderr
+    assert_same_tables(one, other)
+
+
+def faults(**settings):
+    """The environment that preloads tests/faults: faults(fault="no_locks", rank=1)."""
+    library = Path(PROGRAM).parent / "tests" / "libfaults.so"
+    assert library.exists()
+    extra = {"FAULT" if key == "fault" else f"FAULT_{key.upper()}": str(value)
+             for key, value in settings.items()}
+    if SANITIZED:
+        extra["ASAN_OPTIONS"] = os.environ.get("ASAN_OPTIONS", "") + ":verify_asan_link_order=0"
+    return {"LD_PRELOAD": str(library), **extra}
+
+
+def litter(folder):
+    """The temporary and lock files in a folder."""
+    return sorted(path.name for path in Path(folder).glob(".*"))

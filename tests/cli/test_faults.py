@@ -1,0 +1,271 @@
+"""Kills, full disks and failing system calls: the old store is intact, or the new one is whole.
+
+LOOPFOLD_FULL_FAULTS=1 runs the long version: 100 kills, and more disk sizes.
+"""
+
+import os
+import random
+import resource
+import shutil
+import signal
+import subprocess
+import time
+from collections import Counter
+from contextlib import suppress
+from pathlib import Path
+
+import pytest
+
+from stores import assert_same_tables, faults, litter, small_campaign
+from support import SANITIZED, command, environment, loopfold
+
+FULL = os.environ.get("LOOPFOLD_FULL_FAULTS") == "1"
+
+
+class Case:
+    """An old store, and an update that adds to it."""
+
+    def __init__(self, folder):
+        self.job = small_campaign(folder, loops=1500, repeats=2)
+        self.old, self.new = folder / "old.h5", folder / "new.h5"
+        loopfold("aggregate", "-j", self.job, "-o", self.old)
+        small_campaign(folder, loops=1500, repeats=4)
+        loopfold("aggregate", "-j", self.job, "-o", self.new)
+
+    def prepare(self, folder):
+        shutil.copy(self.old, folder / "s.h5")
+        return ["aggregate", "-j", self.job, "-o", folder / "s.h5", "--update"]
+
+    def is_old(self, store):
+        return store.read_bytes() == self.old.read_bytes()
+
+    def outcome(self, store, status):
+        if self.is_old(store):
+            assert status != 0
+            return "old"
+        loopfold("verify", store)
+        assert_same_tables(self.new, store)
+        return "new"
+
+
+@pytest.fixture(scope="module")
+def case(tmp_path_factory):
+    return Case(tmp_path_factory.mktemp("case"))
+
+
+def start(arguments, ranks, scratch):
+    # A killed Open MPI leaves its shared memory and its session behind.
+    extra = {"OMPI_MCA_btl_vader_backing_directory": str(scratch),
+             "OMPI_MCA_orte_tmpdir_base": str(scratch)}
+    return subprocess.Popen(command(*arguments, ranks=ranks), env=environment(extra), text=True,
+                            stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL,
+                            stderr=subprocess.PIPE)
+
+
+def family(process):
+    """A process's id, then those of its descendants."""
+    found = [process]
+    for listing in Path(f"/proc/{process}/task").glob("*/children"):
+        with suppress(OSError):
+            found += [each for child in listing.read_text().split() for each in family(int(child))]
+    return found
+
+
+def send(processes, number):
+    for process in processes:
+        with suppress(ProcessLookupError):
+            os.kill(process, number)
+
+
+def is_running(process):
+    with suppress(OSError):
+        return Path(f"/proc/{process}/stat").read_text().rpartition(") ")[2][0] != "Z"
+    return False
+
+
+def wait_until(condition, job=None):
+    deadline = time.monotonic() + 60
+    while not condition() and not (job and job.poll() is not None):
+        assert time.monotonic() < deadline
+        time.sleep(0.0005)
+
+
+def has_temporary(folder, known=()):
+    return any(".tmp-" in name and name not in known for name in litter(folder))
+
+
+def test_kills_at_random_points(case, tmp_path, tmp_path_factory):
+    rng, outcomes, scratch = random.Random(5), Counter(), tmp_path_factory.mktemp("mpi")
+    lasts = {}
+    for ranks in (None, 2, 3):
+        job = start(case.prepare(tmp_path), ranks, scratch)
+        wait_until(lambda: has_temporary(tmp_path), job)
+        began = time.monotonic()
+        wait_until(lambda: not has_temporary(tmp_path), job)
+        lasts[ranks] = time.monotonic() - began
+        job.communicate(timeout=60)
+    for _ in range(100 if FULL else 12):
+        ranks, known = rng.choice(list(lasts)), litter(tmp_path)
+        job = start(case.prepare(tmp_path), ranks, scratch)
+        wait_until(lambda: has_temporary(tmp_path, known), job)
+        processes = family(job.pid)
+        victims = rng.choice([processes, processes[:1], [rng.choice(processes[-(ranks or 1):])]])
+        time.sleep(rng.uniform(0, 1.2 * lasts[ranks]))
+        if job.poll() is None:
+            send(victims, rng.choice([signal.SIGKILL, signal.SIGKILL, signal.SIGTERM]))
+        message = job.communicate(timeout=60)[1]
+        assert "another job" not in message
+        wait_until(lambda: not any(map(is_running, processes)))
+        outcomes[case.outcome(tmp_path / "s.h5", job.returncode)] += 1
+    print(outcomes)
+    assert outcomes["old"]
+    loopfold(*case.prepare(tmp_path))
+    assert not litter(tmp_path)
+
+
+@pytest.fixture(scope="module")
+def own_mounts(tmp_path_factory):
+    """The start of a command line that may mount a tmpfs, which only it sees."""
+    prefix = ["unshare", "-m" if os.geteuid() == 0 else "-rm"]
+    probe = [*prefix, "mount", "-t", "tmpfs", "tmpfs", tmp_path_factory.mktemp("probe")]
+    if not shutil.which("unshare") or subprocess.run(probe, check=False).returncode:
+        pytest.skip("no private mount namespace here")
+    return prefix
+
+
+@pytest.mark.parametrize("ranks", [1, 2, 4, 8])
+@pytest.mark.parametrize("room", [0, 0.1, 0.3, 0.5, 0.7, 0.85, 0.95, 0.995, 1.5] if FULL
+                         else [0.3, 0.95])
+@pytest.mark.parametrize("options", [[], ["--compress"]] if FULL else [[]], ids=str)
+def test_full_disk(case, own_mounts, tmp_path, ranks, room, options):
+    """`room` is the free space, as a share of what the new store needs without compression."""
+    disk = tmp_path / "disk"
+    disk.mkdir()
+    size = case.old.stat().st_size + int(room * case.new.stat().st_size)
+    script = ('mount -t tmpfs -o size="$0" tmpfs disk && cp "$1" disk/s.h5 || exit 99; shift; '
+              '"$@"; status=$?; cp -a disk after; exit $status')
+    done = subprocess.run(
+        [*own_mounts, "sh", "-c", script, str(size), case.old,
+         *command("aggregate", "-j", case.job, "-o", "disk/s.h5", "--update", *options,
+                  ranks=ranks)],
+        cwd=tmp_path, env=environment({"OMPI_MCA_btl_vader_backing_directory": str(tmp_path)}),
+        stdin=subprocess.DEVNULL, capture_output=True, text=True, timeout=120, check=False)
+    outcome = case.outcome(tmp_path / "after/s.h5", done.returncode)
+    assert options or outcome == ("new" if room > 1 else "old")
+    if outcome == "old":
+        assert done.returncode == 1 and done.stderr.count("loopfold: error:") == 1, done.stderr
+        assert "No space left" in done.stderr or "disk full" in done.stderr, done.stderr
+        assert not has_temporary(tmp_path / "after")
+
+
+@pytest.mark.parametrize("fault, ranks, rank, message", [
+    ("lost_write", None, 0, "did not read back"), ("lost_write", 3, 2, "did not read back"),
+    ("sync_error", None, 0, "Input/output error"), ("sync_error", 3, 1, "Input/output error"),
+    ("no_memory", None, 0, "out of memory"), ("no_memory", 3, 2, "out of memory"),
+    ("no_locks", 2, 0, "HDF5_USE_FILE_LOCKING=FALSE")])
+def test_one_ranks_failure_ends_the_job_with_one_message(case, tmp_path, fault, ranks, rank,
+                                                         message):
+    done = loopfold(*case.prepare(tmp_path), ranks=ranks, status=1,
+                    env=faults(fault=fault, rank=rank))
+    assert done.stderr.count("loopfold: error:") == 1 and message in done.stderr
+    assert "HDF5-DIAG" not in done.stderr
+    assert case.is_old(tmp_path / "s.h5") and not has_temporary(tmp_path)
+
+
+def test_the_remedy_for_no_locks_works(case, tmp_path):
+    variables = {**faults(fault="no_locks"), "HDF5_USE_FILE_LOCKING": "FALSE"}
+    loopfold(*case.prepare(tmp_path), env=variables)
+    loopfold("verify", tmp_path / "s.h5", env=faults(fault="no_locks"))
+    assert case.outcome(tmp_path / "s.h5", 0) == "new" and not litter(tmp_path)
+
+
+def test_file_size_limit(case, tmp_path):
+    def limit():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (1 << 20, 1 << 20))
+
+    assert "File too large" in loopfold(*case.prepare(tmp_path), status=1, preexec_fn=limit).stderr
+    assert case.is_old(tmp_path / "s.h5") and not litter(tmp_path)
+
+
+@pytest.mark.skipif(SANITIZED, reason="the sanitizer reserves terabytes of addresses")
+@pytest.mark.parametrize("arguments, message", [
+    (["-j", "/dev/zero"], "limit of 64 MiB"), (["--files-from", "/dev/zero"], "limit of 64 MiB"),
+    (["-j", "nested.json"], "limit of 32 levels"), (["deep"], "limit of 64 directories")])
+def test_limits_hold_under_a_cap_on_memory_and_time(tmp_path, arguments, message):
+    def cap():
+        resource.setrlimit(resource.RLIMIT_AS, (512 << 20, 512 << 20))
+        resource.setrlimit(resource.RLIMIT_CPU, (5, 5))
+
+    (tmp_path / "nested.json").write_text('{"inputs":' * 1000000)
+    tmp_path.joinpath("deep", *"d" * 200).mkdir(parents=True)
+    done = loopfold("aggregate", *arguments, cwd=tmp_path, status=None, preexec_fn=cap)
+    assert done.returncode in (1, 2) and message in done.stderr
+
+
+def test_sync_then_rename_then_sync_the_directory(case, tmp_path):
+    loopfold(*case.prepare(tmp_path), ranks=2, env=faults(log=tmp_path / "calls"))
+    calls = [line for line in (tmp_path / "calls").read_text().splitlines()
+             if " fsync " in line or line.endswith("rename " + str(tmp_path / "s.h5"))]
+    assert calls[-3:] == ["0 fsync file", f"0 rename {tmp_path}/s.h5", "0 fsync directory"]
+    assert "1 fsync file" in calls
+
+
+def frozen_job(case, folder):
+    """A job that is stopped while it holds the lock."""
+    for _ in range(20):
+        job = start(case.prepare(folder), None, folder)
+        wait_until(lambda: has_temporary(folder), job)
+        job.send_signal(signal.SIGSTOP)
+        if has_temporary(folder):
+            return job
+        job.send_signal(signal.SIGCONT)
+        job.communicate(timeout=60)
+    raise AssertionError("the job always finished first")
+
+
+def test_of_two_writers_one_exits_1(case, tmp_path):
+    first = frozen_job(case, tmp_path)
+    try:
+        second = loopfold("aggregate", "-j", case.job, "-o", tmp_path / "s.h5", "--update", status=1)
+    finally:
+        first.send_signal(signal.SIGCONT)
+    assert f"another job (process {first.pid} " in second.stderr
+    first.communicate(timeout=60)
+    assert first.returncode == 0 and case.outcome(tmp_path / "s.h5", 0) == "new"
+
+
+def test_a_store_that_changed_behind_the_lock_is_not_replaced(case, tmp_path):
+    job = frozen_job(case, tmp_path)
+    shutil.copy(case.old, tmp_path / "other")
+    (tmp_path / "other").rename(tmp_path / "s.h5")
+    job.send_signal(signal.SIGCONT)
+    assert "something else wrote" in job.communicate(timeout=60)[1] and job.returncode == 1
+
+
+def test_ranks_that_outlive_their_launcher_do_not_block_the_next_job(case, tmp_path):
+    (tmp_path / "out").mkdir()
+    job = start(case.prepare(tmp_path / "out"), 2, tmp_path)
+    wait_until(lambda: has_temporary(tmp_path / "out"), job)
+    job.kill()
+    job.wait(timeout=60)
+    job.stderr.close()
+    loopfold("aggregate", "-j", case.job, "-o", tmp_path / "out/s.h5", "--update")
+    assert case.outcome(tmp_path / "out/s.h5", 0) == "new"
+
+
+def test_sigterm_leaves_the_old_store_and_nothing_else(case, tmp_path):
+    job = frozen_job(case, tmp_path)
+    job.terminate()
+    job.send_signal(signal.SIGCONT)
+    assert "no store was changed" in job.communicate(timeout=60)[1]
+    assert job.returncode == -signal.SIGTERM
+    assert case.is_old(tmp_path / "s.h5") and not litter(tmp_path)
+
+
+def test_what_a_killed_job_leaves_is_cleared_by_the_next(case, tmp_path):
+    job = frozen_job(case, tmp_path)
+    job.kill()
+    job.communicate(timeout=60)
+    assert len(litter(tmp_path)) == 2
+    loopfold(*case.prepare(tmp_path))
+    assert not litter(tmp_path)

@@ -1,0 +1,171 @@
+/* Preloaded by the tests, to make system calls fail as they do on a cluster and to watch them.
+ *
+ * FAULT         no_locks, sync_error, lost_write or no_memory
+ * FAULT_RANK    the only rank that it strikes
+ * FAULT_LOG     a file that gets a line, "RANK CALL", for each call of interest
+ * FAULT_COUNT   the largest count that loopfold may pass to MPI */
+#define _GNU_SOURCE
+#undef _FILE_OFFSET_BITS
+#include <dirent.h>
+#include <dlfcn.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <mpi.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <sys/uio.h>
+#include <unistd.h>
+
+#pragma GCC visibility push(default)
+
+/* The function that this one stands in front of. */
+#define NEXT(name) (__extension__(__typeof__(&(name))) dlsym(RTLD_NEXT, #name))
+
+static const char *rank(void)
+{
+    const char *open_mpi = getenv("OMPI_COMM_WORLD_RANK"), *other = getenv("PMI_RANK");
+    if (open_mpi)
+        return open_mpi;
+    return other ? other : "0";
+}
+
+static bool is_loopfold(void)
+{
+    return strcmp(program_invocation_short_name, "loopfold") == 0;
+}
+
+static bool strikes(const char *fault)
+{
+    const char *wanted = getenv("FAULT"), *only = getenv("FAULT_RANK");
+    return is_loopfold() && wanted && strcmp(wanted, fault) == 0 &&
+           (!only || strcmp(only, rank()) == 0);
+}
+
+static void note(const char *call, const char *detail)
+{
+    const char *path = getenv("FAULT_LOG");
+    int file = path && is_loopfold() ? open(path, O_WRONLY | O_APPEND | O_CREAT, 0600) : -1;
+    if (file >= 0) {
+        dprintf(file, "%s %s %s\n", rank(), call, detail);
+        close(file);
+    }
+}
+
+static int fail(int cause)
+{
+    errno = cause;
+    return -1;
+}
+
+/* NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): libc's are reserved names */
+
+int flock(int file, int operation)
+{
+    return strikes("no_locks") ? fail(ENOLCK) : NEXT(flock)(file, operation);
+}
+
+int fsync(int file)
+{
+    struct stat status;
+    note("fsync", fstat(file, &status) == 0 && S_ISDIR(status.st_mode) ? "directory" : "file");
+    return strikes("sync_error") ? fail(EIO) : NEXT(fsync)(file);
+}
+
+int rename(const char *from, const char *to)
+{
+    note("rename", to);
+    return NEXT(rename)(from, to);
+}
+
+DIR *opendir(const char *path)
+{
+    note("opendir", path);
+    return NEXT(opendir)(path);
+}
+
+int lstat64(const char *path, struct stat64 *status)
+{
+    note("stat", path);
+    return NEXT(lstat64)(path, status);
+}
+
+int posix_memalign(void **memory, size_t alignment, size_t size)
+{
+    return size >= 1 << 20 && strikes("no_memory") ? ENOMEM
+                                                   : NEXT(posix_memalign)(memory, alignment, size);
+}
+
+/* The first write of a column's size reports success, and does nothing. */
+static bool is_lost(size_t size)
+{
+    static bool done;
+    bool lose = !done && size >= 8192 && strikes("lost_write");
+    done |= lose;
+    return lose;
+}
+
+ssize_t pwrite(int file, const void *bytes, size_t size, off_t offset)
+{
+    return is_lost(size) ? (ssize_t)size : NEXT(pwrite)(file, bytes, size, offset);
+}
+
+ssize_t pwrite64(int file, const void *bytes, size_t size, off64_t offset)
+{
+    return is_lost(size) ? (ssize_t)size : NEXT(pwrite64)(file, bytes, size, offset);
+}
+
+ssize_t pwritev(int file, const struct iovec *parts, int count, off_t offset)
+{
+    return count == 1 && is_lost(parts->iov_len) ? (ssize_t)parts->iov_len
+                                                 : NEXT(pwritev)(file, parts, count, offset);
+}
+
+/* HDF5 makes MPI calls of its own, which are not ours to judge. */
+static void check_count(const char *call, int count, const void *caller)
+{
+    Dl_info from;
+    const char *most = getenv("FAULT_COUNT");
+    if (!most || !dladdr(caller, &from) || strstr(from.dli_fname, ".so"))
+        return;
+    if (count > strtol(most, NULL, 10))
+        abort();
+    if (count == strtol(most, NULL, 10))
+        note(call, "full");
+}
+
+int MPI_Isend(const void *items, int count, MPI_Datatype type, int to, int tag, MPI_Comm team,
+              MPI_Request *request)
+{
+    check_count("MPI_Isend", count, __builtin_return_address(0));
+    return NEXT(MPI_Isend)(items, count, type, to, tag, team, request);
+}
+
+int MPI_Bcast(void *items, int count, MPI_Datatype type, int from, MPI_Comm team)
+{
+    check_count("MPI_Bcast", count, __builtin_return_address(0));
+    return NEXT(MPI_Bcast)(items, count, type, from, team);
+}
+
+int MPI_Allreduce(const void *in, void *out, int count, MPI_Datatype type, MPI_Op operation,
+                  MPI_Comm team)
+{
+    check_count("MPI_Allreduce", count, __builtin_return_address(0));
+    return NEXT(MPI_Allreduce)(in, out, count, type, operation, team);
+}
+
+int MPI_File_open(MPI_Comm team, const char *path, int mode, MPI_Info hints, MPI_File *file)
+{
+    char value[32];
+    int found = 0;
+    if (hints != MPI_INFO_NULL &&
+        MPI_Info_get(hints, "striping_factor", sizeof value - 1, value, &found) == MPI_SUCCESS &&
+        found)
+        note("hint", value);
+    return NEXT(MPI_File_open)(team, path, mode, hints, file);
+}
+
+/* NOLINTEND(readability-inconsistent-declaration-parameter-name) */
