@@ -14,6 +14,8 @@ set(CMAKE_C_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_C_VISIBILITY_PRESET hidden)
+# An installed program keeps finding the MPI and HDF5 it was built with, modules loaded or not.
+set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON CACHE BOOL "Install with the dependencies' run paths")
 
 include(cmake/Dependencies.cmake)
 
@@ -51,8 +53,28 @@ target_link_libraries(loopfold_store PUBLIC loopfold_core loopfold_store_depende
 loopfold_library(loopfold_commands parallel aggregate query render cli)
 target_link_libraries(loopfold_commands PUBLIC loopfold_store)
 
+# The report's scripts, in the order in which the page runs them.
+set(report_scripts dom.js,data.js,tables.js,charts.js,findings.js,hotspots.js,scaling.js,compare.js,main.js)
+file(GLOB report_files src/render/report/*)
+add_custom_command(OUTPUT report_page.c DEPENDS ${report_files} cmake/EmbedPage.cmake VERBATIM
+  COMMAND ${CMAKE_COMMAND} -DFOLDER=${PROJECT_SOURCE_DIR}/src/render/report
+          -DSCRIPTS=${report_scripts} -DOUTPUT=report_page.c
+          -P ${PROJECT_SOURCE_DIR}/cmake/EmbedPage.cmake)
+target_sources(loopfold_commands PRIVATE ${PROJECT_BINARY_DIR}/report_page.c)
+
 add_executable(loopfold src/cli/main.c)
 target_link_libraries(loopfold PRIVATE loopfold_commands)
+
+add_library(loopfold_api SHARED src/api/api.c)
+target_include_directories(loopfold_api PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+target_link_libraries(loopfold_api PRIVATE loopfold_store)
+set_target_properties(loopfold_api PROPERTIES OUTPUT_NAME loopfold EXPORT_NAME loopfold
+                      VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
+  target_link_options(loopfold_api PRIVATE LINKER:--as-needed)
+endif()
+
+include(cmake/Install.cmake)
 
 include(CTest)
 if(BUILD_TESTING)

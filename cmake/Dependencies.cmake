@@ -2,9 +2,30 @@
 
 find_package(MPI REQUIRED COMPONENTS C)
 
+# Debian keeps Open MPI and MPICH side by side, each with its own HDF5 and launcher. Take those that
+# belong to the MPI just found: a mixture links, and then crashes.
+set(debian_mpi "")
+if(EXISTS /etc/debian_version AND MPI_C_INCLUDE_DIRS MATCHES
+   "^/usr/(lib|include)/[^/;]+/(openmpi|mpich)")
+  set(debian_mpi ${CMAKE_MATCH_2})
+  if(NOT HDF5_ROOT AND NOT DEFINED ENV{HDF5_ROOT})
+    find_program(HDF5_C_COMPILER_EXECUTABLE NAMES h5pcc.${debian_mpi} h5pcc NAMES_PER_DIR)
+  endif()
+  if(MPIEXEC_EXECUTABLE MATCHES "^(/usr)?/bin/mpiexec$" AND EXISTS /usr/bin/mpiexec.${debian_mpi})
+    set(MPIEXEC_EXECUTABLE /usr/bin/mpiexec.${debian_mpi} CACHE FILEPATH "MPI's launcher" FORCE)
+  endif()
+endif()
+
 set(HDF5_PREFER_PARALLEL ON)
 find_package(HDF5 COMPONENTS C HL)
-if(NOT HDF5_FOUND OR NOT HDF5_IS_PARALLEL)
+# HDF5_IS_PARALLEL is unset when an older CMake finds HDF5 2, so ask the header.
+set(hdf5_is_parallel "")
+foreach(directory IN LISTS HDF5_INCLUDE_DIRS)
+  if(NOT hdf5_is_parallel AND EXISTS ${directory}/H5pubconf.h)
+    file(STRINGS ${directory}/H5pubconf.h hdf5_is_parallel REGEX "^#define H5_HAVE_PARALLEL 1")
+  endif()
+endforeach()
+if(NOT HDF5_FOUND OR NOT (HDF5_IS_PARALLEL OR hdf5_is_parallel))
   message(FATAL_ERROR
     "loopfold needs a parallel HDF5, and found none or a serial one (${HDF5_INCLUDE_DIRS}).\n"
     "On Debian or Ubuntu: apt-get install libhdf5-openmpi-dev. On a cluster: load the HDF5 module "
@@ -28,10 +49,11 @@ target_include_directories(loopfold_store_dependencies SYSTEM INTERFACE ${HDF5_I
 target_link_libraries(loopfold_store_dependencies INTERFACE
                       ${HDF5_HL_LIBRARIES} ${HDF5_LIBRARIES} MPI::MPI_C)
 
-# Optional: the same CRC-32 as zlib's, several times as fast.
+# The same CRC-32 as zlib's, several times as fast.
+option(LOOPFOLD_LIBDEFLATE "Use libdeflate if it is found" ON)
 find_path(LIBDEFLATE_INCLUDE_DIR libdeflate.h)
 find_library(LIBDEFLATE_LIBRARY deflate)
-if(LIBDEFLATE_INCLUDE_DIR AND LIBDEFLATE_LIBRARY)
+if(LOOPFOLD_LIBDEFLATE AND LIBDEFLATE_INCLUDE_DIR AND LIBDEFLATE_LIBRARY)
   target_compile_definitions(loopfold_store_dependencies INTERFACE LF_HAVE_LIBDEFLATE)
   target_include_directories(loopfold_store_dependencies SYSTEM INTERFACE ${LIBDEFLATE_INCLUDE_DIR})
   target_link_libraries(loopfold_store_dependencies INTERFACE ${LIBDEFLATE_LIBRARY})

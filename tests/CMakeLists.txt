@@ -7,7 +7,24 @@ if(LOOPFOLD_SANITIZE)
   set(cli_seconds 1200)
   # Status 1 is the program's own, and tests expect it.
   set(environment LOOPFOLD_SANITIZED=1 UBSAN_OPTIONS=print_stacktrace=1:exitcode=99
-                  ASAN_OPTIONS=exitcode=99)
+                  ASAN_OPTIONS=exitcode=99 LSAN_OPTIONS=print_suppressions=0)
+endif()
+
+add_executable(read_stats ${PROJECT_SOURCE_DIR}/examples/read_stats/read_stats.c)
+target_link_libraries(read_stats PRIVATE loopfold_api)
+add_executable(library_client cli/library_client.c)
+target_link_libraries(library_client PRIVATE loopfold_api)
+
+# fuzz/run links these with libFuzzer. Here they only keep compiling, and get to clang-tidy.
+file(GLOB fuzz_targets CONFIGURE_DEPENDS fuzz/*.c)
+add_library(fuzz_targets OBJECT ${fuzz_targets})
+target_link_libraries(fuzz_targets PRIVATE loopfold_core)
+
+add_library(mpi_leaks OBJECT EXCLUDE_FROM_ALL sanitize/mpi_leaks.c)
+target_link_libraries(mpi_leaks PRIVATE MPI::MPI_C)
+if(LOOPFOLD_SANITIZE)
+  target_link_libraries(loopfold PRIVATE mpi_leaks)
+  set_target_properties(mpi_leaks PROPERTIES C_VISIBILITY_PRESET default)
 endif()
 
 find_library(CMOCKA_LIBRARY cmocka)

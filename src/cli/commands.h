@@ -16,6 +16,7 @@
     X(history, "follow the application or a loop along a label or date") \
     X(advise, "say what to optimise first") \
     X(export, "write a table as CSV, or a sweep for Extra-P") \
+    X(report, "write a web page of findings and charts") \
     X(verify, "check a store's checksums, schema and row references")
 /* clang-format on */
 

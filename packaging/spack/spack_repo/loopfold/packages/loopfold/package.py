@@ -1,0 +1,31 @@
+"""A recipe for Spack 1.0 or later. Untested: it has not been run under Spack."""
+
+from spack.package import depends_on, variant, version
+from spack_repo.builtin.build_systems.cmake import CMakePackage
+
+
+class Loopfold(CMakePackage):
+    """Folds MAQAO ONE View loop profiles into one HDF5 store."""
+
+    # No download: `spack dev-build` builds the checkout that it is run in.
+    version("develop")
+
+    variant("libdeflate", default=True, description="Faster checksums")
+
+    depends_on("c", type="build")
+    depends_on("cxx", type="build")  # for the demangler in its runtime library
+    depends_on("cmake@3.18:", type="build")
+    depends_on("mpi")
+    depends_on("hdf5@1.10.8: +mpi +hl")
+    depends_on("cjson")
+    depends_on("xxhash@0.8:")
+    depends_on("zlib-api")
+    depends_on("libdeflate", when="+libdeflate")
+
+    def cmake_args(self) -> list[str]:
+        return [
+            self.define("BUILD_TESTING", False),
+            self.define("MPI_C_COMPILER", self.spec["mpi"].mpicc),
+            self.define("HDF5_ROOT", self.spec["hdf5"].prefix),
+            self.define_from_variant("LOOPFOLD_LIBDEFLATE", "libdeflate"),
+        ]

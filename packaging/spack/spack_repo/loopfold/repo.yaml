@@ -1,0 +1,3 @@
+repo:
+  namespace: loopfold
+  api: v2.0

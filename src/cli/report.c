@@ -1,0 +1,61 @@
+#include "render/report.h"
+#include "base/log.h"
+#include "cli/ask.h"
+#include "cli/commands.h"
+#include "cli/output_file.h"
+
+enum { MAILABLE_BYTES = 10 * 1000 * 1000 };
+
+static bool write_report(const char *store, const lf_report_request *request, const char *output,
+                         lf_error *error)
+{
+    if (!output)
+        return LF_MISUSE(error, "name the file to write: -o report.html, or -o - for stdout");
+    lf_query query;
+    lf_buffer page = {0};
+    bool done =
+        lf_query_open(&query, store, error) && lf_render_report(&query, request, &page, error);
+    lf_query_close(&query);
+    FILE *stream = done ? lf_output_open(output, error) : NULL;
+    if (stream)
+        (void)fwrite(page.data, 1, page.size, stream);
+    done = stream && lf_output_close(stream, true, error);
+    if (done && page.size > MAILABLE_BYTES)
+        lf_log_warning("the report takes %.0f MB; --where makes it smaller",
+                       (double)page.size / 1e6);
+    lf_buffer_free(&page);
+    return done;
+}
+
+int lf_command_report(int argc, char **argv)
+{
+    lf_words operands = {0}, conditions = {0};
+    const char *output = NULL, *history = NULL;
+    const lf_option options[] = {
+        {"output", 'o', "FILE", "the page to write; - for standard output", .value = &output},
+        lf_where_option(&conditions),
+        {"history", 0, "KEY", "draw histories over this label or fact", .value = &history}};
+    const lf_syntax syntax = {
+        .usage = "report STORE -o REPORT.html [OPTION]...",
+        .description =
+            "Writes one web page that opens offline: the findings, then each application's\n"
+            "hotspots, scaling, comparisons and history. Of a large store it keeps the\n"
+            "hottest loops, and says what it left out.",
+        .examples = "  loopfold report sweep.h5 -o sweep.html\n"
+                    "  loopfold report nightly.h5 -o amg.html --where app=amg --history night",
+        .options = options,
+        .option_count = LF_COUNT(options)};
+
+    lf_error error;
+    bool help, done = lf_parse_options(&syntax, argc, argv, &operands, &help, &error);
+    if (done && help)
+        lf_print_help(&syntax);
+    else if (done)
+        done = lf_check_operands(&syntax, &operands, 0, 0, &error) &&
+               write_report(operands.items[0],
+                            &(lf_report_request){conditions.items, conditions.count, history},
+                            output, &error);
+    free(operands.items);
+    free(conditions.items);
+    return done ? LF_EXIT_OK : lf_failure(&error);
+}

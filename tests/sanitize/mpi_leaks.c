@@ -1,0 +1,25 @@
+/* Linked into the sanitized program, so that LeakSanitizer reports its leaks and not MPI's. */
+#include <dlfcn.h>
+#include <mpi.h>
+#include <sanitizer/lsan_interface.h>
+
+const char *__lsan_default_suppressions(void)
+{
+    return "leak:libmpi\nleak:libopen-\nleak:libpmix\nleak:libevent\nleak:libhwloc\nleak:mca_\n";
+}
+
+/* MPI's plugins stay mapped, or the suppressions could not name them at exit. */
+int dlclose(void *handle)
+{
+    (void)handle;
+    return 0;
+}
+
+/* What MPI allocates through asprintf has no frame of MPI's in its trace. */
+int MPI_Init(int *argc, char ***argv)
+{
+    __lsan_disable();
+    int status = PMPI_Init(argc, argv);
+    __lsan_enable();
+    return status;
+}
