@@ -1,11 +1,10 @@
 #include "analyze/history.h"
 #include "analyze/advice.h"
-#include "analyze/compare.h"
 #include "base/buffer.h"
-#include "query/fetch.h"
 #include "query/locate.h"
 #include "query/questions.h"
 #include "query/selection.h"
+#include "query/timeline.h"
 #include "query/wording.h"
 
 #include <math.h>
@@ -44,149 +43,64 @@ static const lf_field fields[FIELD_COUNT] = {
 
 enum { MOST_IN_DETAIL = 4, POINTS_SHOWN = 20, STEPS_TOLD = 5 };
 
-/* One point of one loop's history. */
-typedef struct {
-    lf_summary time;
-    double p_adjusted;
-    int verdict; /* against the point before; -1 if there is none to give */
-    const char *culprit;
-} point;
-
-/* One loop along one track. */
-typedef struct {
-    const lf_group *track;
-    int32_t loop;
-    point *points;
-    int overall;     /* the verdict of the last point against the first, or -1 */
-    double interest; /* its largest step, as a share of the run */
-    size_t number;
-} timeline;
-
 typedef struct {
     lf_answer answer;
     const char *over;
     const char *const *column;
     double threshold_pct;
-    LF_VECTOR(timeline) timelines;
+    LF_VECTOR(lf_timeline) timelines;
 } telling;
 
-static bool is_step(int verdict)
+/* Long values, such as compiler flags, without the words that both start and end with. */
+static void add_difference(lf_buffer *text, const char *before, const char *after)
 {
-    return verdict >= 0 && verdict != LF_SAME && verdict != LF_BELOW_RESOLUTION;
+    enum { LONG_VALUE = 40 };
+    const char *values[] = {*before ? before : "unset", *after ? after : "unset"};
+    size_t sizes[] = {strlen(values[0]), strlen(values[1])}, head = 0, tail = 0;
+    size_t common = LF_MAX(sizes[0], sizes[1]) > LONG_VALUE ? LF_MIN(sizes[0], sizes[1]) : 0;
+    for (size_t i = 0; i < common && values[0][i] == values[1][i]; i++)
+        head = values[0][i] == ' ' ? i + 1 : head;
+    for (size_t i = 1; head + i < common && values[0][sizes[0] - i] == values[1][sizes[1] - i]; i++)
+        tail = values[0][sizes[0] - i] == ' ' ? i : tail;
+    for (size_t i = 0; i < LF_COUNT(values); i++)
+        lf_buffer_format(text, "%s%s%.*s%s", i ? " -> " : "", head ? "... " : "",
+                         (int)(sizes[i] - head - tail), values[i] + head, tail ? " ..." : "");
 }
 
-static double row_delta(const lf_compare *rows, size_t row)
+/* The labels and facts that differ from those of the point before. The caller frees the vector. */
+static lf_lines changes(const telling *state, const lf_group *track, size_t at)
 {
-    return fmax(rows->time_s[row], 0) - fmax(rows->base_time_s[row], 0);
-}
-
-static void judge_step(const telling *state, timeline *line, point *here, const lf_compare *rows)
-{
-    ptrdiff_t row = lf_find_loop_row(rows->loop, rows->rows, line->loop);
-    if (row < 0)
-        return;
-    here->verdict = (int)rows->verdict[row];
-    here->p_adjusted = rows->p_adjusted[row];
-    if (!is_step(here->verdict))
-        return;
-    double delta = row_delta(rows, (size_t)row), most = 0;
-    line->interest = fmax(line->interest, fabs(delta) / rows->base_time_s[0]);
-    for (size_t i = 1; row == 0 && i < rows->rows; i++)
-        if (is_step(rows->verdict[i]) && row_delta(rows, i) / delta > most) {
-            most = row_delta(rows, i) / delta;
-            here->culprit = state->answer.catalog->loops.name[rows->loop[i]];
-        }
-}
-
-static point point_of(const timeline *line, const lf_profile *profile)
-{
-    const lf_stats *stats = &profile->stats;
-    point it = {{0, NAN, NAN, NAN, NAN, NAN}, NAN, -1, ""};
-    ptrdiff_t row = lf_find_loop_row(stats->loop, stats->rows, line->loop);
-    if (row == 0)
-        it.time = profile->whole[line->track->clock];
-    else if (row > 0)
-        it.time = (lf_summary){stats->n[row], stats->mean_s[row],   stats->stddev_s[row],
-                               NAN,           stats->median_s[row], NAN};
-    return it;
-}
-
-/* Fills the timelines from `first` on, which are all of one track. */
-static bool follow(telling *state, size_t first)
-{
-    timeline *lines = state->timelines.items + first, *end = lines + state->timelines.count - first;
-    const lf_group *track = lines->track;
-    const lf_judging judging = {0, track->clock, state->threshold_pct,
-                                state->answer.catalog->loops.kind};
-    /* The first is kept, and the others take turns. */
-    lf_profile profiles[3] = {0}, *before = NULL, *here = profiles;
-    lf_compare rows = LF_EMPTY(compare);
-    bool read = true;
-    for (size_t i = 0; i < track->count; i++) {
-        here = i ? &profiles[1 + i % 2] : profiles;
-        read = lf_fetch_profile(state->answer.query, track->configs[i], LF_COMPARE_NEEDS, here,
-                                state->answer.error);
-        if (!read)
-            break;
-        rows.rows = 0;
-        if (before)
-            lf_compare_pair(&judging, before, here, &rows);
-        for (timeline *line = lines; line < end; line++) {
-            line->points[i] = point_of(line, here);
-            judge_step(state, line, &line->points[i], &rows);
-        }
-        before = here;
-    }
-    rows.rows = 0;
-    if (read)
-        lf_compare_pair(&judging, profiles, here, &rows);
-    for (timeline *line = lines; line < end; line++) {
-        ptrdiff_t row = lf_find_loop_row(rows.loop, rows.rows, line->loop);
-        line->overall = row < 0 ? -1 : rows.verdict[row];
-    }
-    for (size_t i = 0; i < LF_COUNT(profiles); i++)
-        lf_profile_release(&profiles[i]);
-    lf_table_free(&rows.table);
-    return read;
-}
-
-static void add_changes(const telling *state, const lf_keyed *keyed, int32_t before, int32_t after,
-                        lf_buffer *text)
-{
-    for (size_t k = 0; k < keyed->count; k++) {
-        const char *key = keyed->keys[k];
-        const char *old = lf_query_value(state->answer.query, keyed->values[k], before);
-        const char *new = lf_query_value(state->answer.query, keyed->values[k], after);
-        if (!lf_same(old, new) && !lf_same(key, state->over) && !lf_same(key, "date") &&
-            !lf_same(key, "repeat"))
-            lf_buffer_format(text, "%s%s: %s -> %s", text->size ? "; " : "", key,
-                             *old ? old : "unset", *new ? new : "unset");
-    }
-}
-
-/* The labels and facts that differ from those of the point before. */
-static const char *changes(const telling *state, const lf_group *track, size_t at)
-{
+    const lf_answer *answer = &state->answer;
+    const lf_keyed *both[] = {&answer->catalog->labels, &answer->catalog->facts};
+    lf_lines found = {0};
     lf_buffer text = {0};
-    const lf_catalog *catalog = state->answer.catalog;
-    if (at) {
-        add_changes(state, &catalog->labels, track->configs[at - 1], track->configs[at], &text);
-        add_changes(state, &catalog->facts, track->configs[at - 1], track->configs[at], &text);
-    }
-    const char *kept = lf_arena_text(state->answer.arena, lf_buffer_text(&text));
+    for (size_t i = 0; at && i < LF_COUNT(both); i++)
+        for (size_t k = 0; k < both[i]->count; k++) {
+            const char *key = both[i]->keys[k];
+            const char *before =
+                lf_query_value(answer->query, both[i]->values[k], track->configs[at - 1]);
+            const char *after =
+                lf_query_value(answer->query, both[i]->values[k], track->configs[at]);
+            if (lf_same(before, after) || lf_same(key, state->over) || lf_same(key, "date") ||
+                lf_same(key, "repeat"))
+                continue;
+            text.size = 0;
+            add_difference(&text, before, after);
+            LF_PUSH(found, lf_arena_format(answer->arena, "%s: %s", key, lf_buffer_text(&text)));
+        }
     lf_buffer_free(&text);
-    return kept;
+    return found;
 }
 
-static double change_at(const timeline *line, size_t from, size_t to)
+static double change_at(const lf_timeline *line, size_t from, size_t to)
 {
     return to ? lf_change_pct(line->points[from].time.median, line->points[to].time.median) : NAN;
 }
 
-static void add_point(const telling *state, const timeline *line, size_t at)
+static void add_point(const telling *state, const lf_timeline *line, size_t at)
 {
     const lf_answer *answer = &state->answer;
-    const point *it = &line->points[at];
+    const lf_moment *it = &line->points[at];
     int32_t config = line->track->configs[at];
     lf_cell *row = lf_add_loop_row(answer, config, line->loop);
     row[TRACK].text = line->track->name;
@@ -202,14 +116,19 @@ static void add_point(const telling *state, const timeline *line, size_t at)
     row[P].number = it->p_adjusted;
     row[VERDICT].text = it->verdict < 0 ? "" : lf_enum_member("verdict", it->verdict);
     row[CULPRIT].text = it->culprit;
-    row[CHANGED].text = changes(state, line->track, at);
+    lf_lines changed = changes(state, line->track, at);
+    for (size_t i = 0; i < changed.count; i++)
+        row[CHANGED].text = lf_arena_format(answer->arena, "%s%s%s", row[CHANGED].text,
+                                            i ? "; " : "", changed.items[i]);
+    free(changed.items);
 }
 
-static void note_step(const telling *state, const timeline *line, size_t at)
+static void note_step(const telling *state, const lf_timeline *line, size_t at)
 {
     const lf_answer *answer = &state->answer;
     int verdict = line->points[at].verdict;
-    const char *changed = changes(state, line->track, at), *what = "it is gone";
+    lf_lines changed = changes(state, line->track, at);
+    const char *what = "it is gone";
     if (verdict == LF_ONLY_TEST)
         what = "it appears";
     else if (verdict == LF_MOVED)
@@ -218,22 +137,25 @@ static void note_step(const telling *state, const timeline *line, size_t at)
         what = lf_arena_format(answer->arena, "%s, from %.2f to %.2f s",
                                lf_enum_member("verdict", verdict), line->points[at - 1].time.median,
                                line->points[at].time.median);
-    lf_section_note(answer->result, "At %s=%s: %s. %s%s.", state->over,
+    lf_section_note(answer->result, "At %s=%s: %s. %s", state->over,
                     lf_query_value(answer->query, state->column, line->track->configs[at]), what,
-                    *changed ? "Changed there: " : "No recorded fact changed", changed);
+                    changed.count ? "Changed there:" : "No recorded fact changed.");
+    for (size_t i = 0; i < changed.count; i++)
+        lf_section_note(answer->result, "- %s", changed.items[i]);
+    free(changed.items);
 }
 
-static void note_steps(const telling *state, const timeline *line)
+static void note_steps(const telling *state, const lf_timeline *line)
 {
     lf_result *result = state->answer.result;
     size_t count = line->track->count, steps = 0;
     for (size_t at = 0; at < count; at++)
-        steps += is_step(line->points[at].verdict);
+        steps += lf_is_step(line->points[at].verdict);
     size_t skipped = lf_result_is_summary(result) && steps > STEPS_TOLD ? steps - STEPS_TOLD : 0;
     if (skipped)
         lf_section_note(result, "The last %d of %zu steps:", STEPS_TOLD, steps);
     for (size_t at = 0, seen = 0; at < count; at++)
-        if (is_step(line->points[at].verdict) && seen++ >= skipped)
+        if (lf_is_step(line->points[at].verdict) && seen++ >= skipped)
             note_step(state, line, at);
     if (!steps && (line->overall == LF_SLOWER || line->overall == LF_FASTER))
         lf_section_note(result,
@@ -245,7 +167,7 @@ static void note_steps(const telling *state, const timeline *line)
 
 /* Of too many points, keeps the latest steps with the points before them, then the latest others.
  */
-static bool *choose_points(const telling *state, const timeline *line, size_t *left_out)
+static bool *choose_points(const telling *state, const lf_timeline *line, size_t *left_out)
 {
     size_t count = line->track->count;
     size_t room = LF_MIN(count, lf_result_limit(state->answer.result, POINTS_SHOWN));
@@ -253,8 +175,8 @@ static bool *choose_points(const telling *state, const timeline *line, size_t *l
     *left_out = count - room;
     for (int pass = 0; pass < 2; pass++)
         for (size_t at = count; room && at-- > 0;) {
-            bool telling_point = at + 1 == count || is_step(line->points[at].verdict) ||
-                                 is_step(line->points[at + 1].verdict);
+            bool telling_point = at + 1 == count || lf_is_step(line->points[at].verdict) ||
+                                 lf_is_step(line->points[at + 1].verdict);
             if (!kept[at] && (pass || telling_point)) {
                 kept[at] = true;
                 room--;
@@ -263,7 +185,7 @@ static bool *choose_points(const telling *state, const timeline *line, size_t *l
     return kept;
 }
 
-static void add_timeline(const telling *state, const timeline *line)
+static void add_timeline(const telling *state, const lf_timeline *line)
 {
     const lf_answer *answer = &state->answer;
     const int shown[] = {lf_key_field(answer, state->over, state->column),
@@ -291,7 +213,7 @@ static void add_timeline(const telling *state, const timeline *line)
     note_steps(state, line);
 }
 
-static bool is_seen(const timeline *line)
+static bool is_seen(const lf_timeline *line)
 {
     for (size_t at = 0; at < line->track->count; at++)
         if (line->points[at].time.n)
@@ -308,11 +230,13 @@ static bool follow_tracks(telling *state, const lf_groups *tracks, const lf_loop
         for (size_t i = 0; i < loops->count; i++)
             if (lf_same(catalog->loops.app[loops->items[i]], track->app))
                 LF_PUSH(state->timelines,
-                        (timeline){.track = track,
-                                   .loop = loops->items[i],
-                                   .points = lf_arena_alloc(state->answer.arena, track->count,
-                                                            sizeof(point))});
-        if (state->timelines.count > first && !follow(state, first))
+                        (lf_timeline){.track = track,
+                                      .loop = loops->items[i],
+                                      .points = lf_arena_alloc(state->answer.arena, track->count,
+                                                               sizeof(lf_moment))});
+        if (state->timelines.count > first &&
+            !lf_follow(&state->answer, state->threshold_pct, state->timelines.items + first,
+                       state->timelines.count - first))
             return false;
     }
     size_t kept = 0;
@@ -324,12 +248,13 @@ static bool follow_tracks(telling *state, const lf_groups *tracks, const lf_loop
         }
     state->timelines.count = kept;
     return kept || LF_FAIL(state->answer.error,
-                           "no config along %s has a time for that; loosen --where", state->over);
+                           "it has no time in the chosen configs that follow each other in %s",
+                           state->over);
 }
 
 static int most_interesting_first(const void *left, const void *right)
 {
-    const timeline *a = left, *b = right;
+    const lf_timeline *a = left, *b = right;
     int order = LF_ORDER(b->interest, a->interest);
     return order ? order : LF_ORDER(a->number, b->number);
 }

@@ -227,7 +227,16 @@ def test_history_finds_the_step_and_what_changed_there(tmp_path):
     text = loopfold("history", store, "--over", "night", "a.c:3").stdout
     assert "threads=2" in text.splitlines()[0]
     assert re.search(r"\n9 +40.00 .*\n10 +60.00 .* slower", text)
-    assert "At night=10: slower, from 40.00 to 60.00 s. Changed there: library: v1 -> v2." in text
+    assert "At night=10: slower, from 40.00 to 60.00 s. Changed there:\n- library: v1 -> v2" in text
+
+
+def test_history_shows_where_long_values_differ(tmp_path):
+    flags = "-g -march=native {} -fno-omit-frame-pointer -fopenmp"
+    store = build(tmp_path, "{night}/{flags}.tsv", {
+        f"{night}/{flags.format(level)}.tsv": report([("a.c:1-2", 10 * night)], 1)
+        for night, level in ((1, "-O3"), (2, "-O1 -pg"))})
+    assert query("history", store, "--over", "night")[1]["changed"] == (
+        "flags: ... -O3 ... -> ... -O1 -pg ...")
 
 
 def test_history_tells_of_a_drift(tmp_path):
