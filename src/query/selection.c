@@ -204,6 +204,13 @@ bool lf_select_comparisons(lf_query *query, const lf_comparison_request *request
     if (!complete_request(query, &whole, error) ||
         (whole.by && !lf_query_keys(query, whole.by, &keys, error)))
         return false;
+    for (size_t i = 0; i < keys.count; i++)
+        if (!lf_catalog_column(&query->catalog, keys.keys[i]) &&
+            (lf_same(keys.keys[i], "config") || lf_same(keys.keys[i], "export")))
+            return LF_MISUSE(error,
+                             "--by takes labels and facts. To compare by %s, leave it out and name "
+                             "a config with --baseline",
+                             keys.keys[i]);
     lf_query_split(query, keys.columns, keys.count);
     return lf_find_comparisons(&query->catalog, &whole, query->config_chosen, &selection->groups,
                                error);

@@ -53,6 +53,17 @@ void lf_keep_distinct(lf_lines *lines)
     LF_SORT(*lines, line_order);
 }
 
+/* What the word is the start of, else the nearest choice if that is about as long; or NULL. */
+static const char *likely(const char *word, const char *const *choices, size_t count)
+{
+    for (size_t i = 0; *word && i < count; i++)
+        if (lf_starts_with(choices[i], word))
+            return choices[i];
+    const char *nearest = lf_nearest(word, choices, count);
+    size_t sizes[] = {strlen(word), strlen(nearest)};
+    return LF_MAX(sizes[0], sizes[1]) - LF_MIN(sizes[0], sizes[1]) <= 2 ? nearest : NULL;
+}
+
 void lf_unknown(lf_error *error, const char *what, const char *word, const char *const *choices,
                 size_t count)
 {
@@ -60,8 +71,10 @@ void lf_unknown(lf_error *error, const char *what, const char *word, const char 
     lf_arena arena = {0};
     double number;
     const char *guess = "";
-    if (count > OBVIOUS && !lf_to_number(word, &number))
-        guess = lf_arena_format(&arena, "; did you mean '%s'?", lf_nearest(word, choices, count));
+    const char *nearest =
+        count > OBVIOUS && !lf_to_number(word, &number) ? likely(word, choices, count) : NULL;
+    if (nearest)
+        guess = lf_arena_format(&arena, "; did you mean '%s'?", nearest);
     if (count)
         lf_error_set(error, LF_EXIT_USAGE, "there is no %s '%s'%s Choose from: %s", what, word,
                      *guess ? guess : ".", lf_list(&arena, choices, count, MOST_LISTED));
