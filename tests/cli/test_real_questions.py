@@ -116,6 +116,7 @@ def test_the_stable_kernel_has_a_small_spread_and_no_verdicts(tmp_path):
         assert not [row for row in rows if row["verdict"] in ("slower", "faster")]
         pairs |= {(row["base_config"], row["config"]) for row in rows}
     assert len(pairs) == 31 * 30
+    assert len({row["config"] for row in query("compare", store, "--by", "name")}) == 30
 
 
 def test_every_question_has_an_answer_or_a_reason_on_every_experiment(tmp_path):
