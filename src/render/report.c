@@ -219,7 +219,8 @@ static void add_loops(reporting *state, int32_t first, int32_t end)
                                loops->function[loop],
                                lf_cell_for_people(&arena, &(lf_field){.style = LF_STYLE_FUNCTION},
                                                   (lf_cell){.text = loops->function[loop]})};
-        if (lf_intern_find(&state->data.texts, lf_span_of(texts[0])) >= 0)
+        if (loop <= first + LF_OUTSIDE_AFTER_APPLICATION ||
+            lf_intern_find(&state->data.texts, lf_span_of(texts[0])) >= 0)
             lf_report_add_texts(&state->data, NULL, texts, LF_COUNT(texts));
     }
     lf_report_close(&state->data, ']');
