@@ -8,17 +8,27 @@ function unpackSection(section) {
   const rows = Array.from({length: section.size}, () => ({}));
   const spread = (columns, read) => {
     for (const [name, cells] of Object.entries(columns))
-      rows.forEach((row, i) => { row[name] = read(Array.isArray(cells) ? cells[i] : cells); });
+      rows.forEach((row, i) => {
+        row[name] = read(Array.isArray(cells) ? cells[i] : cells);
+      });
   };
   spread(section.words, textOf);
   spread(section.numbers, number => number ?? undefined);
-  return {rows, notes: section.notes.map(textOf), leftOut: section.left_out ?? 0,
-          slowerLeftOut: section.slower_left_out ?? 0, rest: section.rest ?? 0};
+  return {
+    rows,
+    notes: section.notes.map(textOf),
+    leftOut: section.left_out ?? 0,
+    slowerLeftOut: section.slower_left_out ?? 0,
+    rest: section.rest ?? 0,
+  };
 }
 
 function unpack(answer = {sections: [], notes: [], warnings: []}) {
-  return {sections: answer.sections.map(unpackSection).filter(section => section.rows.length),
-          notes: answer.notes.map(textOf), warnings: answer.warnings.map(textOf)};
+  return {
+    sections: answer.sections.map(unpackSection).filter(section => section.rows.length),
+    notes: answer.notes.map(textOf),
+    warnings: answer.warnings.map(textOf),
+  };
 }
 
 /* Puts loops in place of their names, and indexes a section's rows by them. */
@@ -44,8 +54,10 @@ function shortName(config, keys) {
 }
 
 function readSeries(app) {
-  const groups = groupBy(app.answers.scaling.sections,
-    ({whole}) => `${whole.series}\n${whole.base_config}`);
+  const groups = groupBy(
+    app.answers.scaling.sections,
+    ({whole}) => `${whole.series}\n${whole.base_config}`,
+  );
   return [...groups.values()].map(points => {
     const {series, over, mode, clock, base_config: base} = points[0].whole;
     const distinct = new Set(points.map(point => point.whole.workers)).size === points.length;
@@ -53,34 +65,58 @@ function readSeries(app) {
       point.config = configNamed(app, point.whole.config);
       point.workers = point.whole.workers;
       point.name = point.config.name;
-      point.short = distinct ? `${point.workers}` : point.name;
+      const layout = point.name.replace(`${series}/`, '');
+      point.short = distinct ? `${point.workers}` : `${layout} (${point.workers})`;
     }
     const ends = points.filter(point => point.whole.best_layout && point.name !== base);
-    return {name: series || app.name, over, weak: mode === 'weak', clock, base, points, distinct,
-            last: ends.at(-1) ?? points.at(-1)};
+    return {
+      name: series || app.name,
+      over,
+      weak: mode === 'weak',
+      clock,
+      base,
+      points,
+      distinct,
+      last: ends.at(-1) ?? points.at(-1),
+    };
   });
 }
 
 /* A pair's first section has its loops; any others are roll-ups. */
 function readComparisons(app) {
-  const groups = groupBy(app.answers.compare.sections,
-    ({rows}) => `${rows[0].comparison}\n${rows[0].base_config}`);
+  const groups = groupBy(
+    app.answers.compare.sections,
+    ({rows}) => `${rows[0].comparison}\n${rows[0].base_config}`,
+  );
   return [...groups.values()].map(sections => {
     const {comparison, by, clock, base_config: baseName} = sections[0].rows[0];
     const base = configNamed(app, baseName);
     const pairs = [...groupBy(sections, ({rows}) => rows[0].config)].map(([name, parts]) => {
       const config = configNamed(app, name);
-      return {...parts[0], name, config, base, short: shortName(config, by),
-              rollUps: parts.slice(1).flatMap(part => part.rows)};
+      return {
+        ...parts[0],
+        name,
+        config,
+        base,
+        short: shortName(config, by),
+        rollUps: parts.slice(1).flatMap(part => part.rows),
+      };
     });
     return {name: comparison || app.name, by, clock, base, baseShort: shortName(base, by), pairs};
   });
 }
 
 function readApp(source) {
-  const app = {name: textOf(source.name), runCount: source.run_count, loopCount: source.loop_count,
-               loopsKept: source.loops_kept, historyKey: textOf(source.history_key),
-               answers: {}, loops: new Map(), configs: new Map()};
+  const app = {
+    name: textOf(source.name),
+    runCount: source.run_count,
+    loopCount: source.loop_count,
+    loopsKept: source.loops_kept,
+    historyKey: textOf(source.history_key),
+    answers: {},
+    loops: new Map(),
+    configs: new Map(),
+  };
   for (const [name, kind, owner, short] of source.loops.map(texts => texts.map(textOf)))
     app.loops.set(name, {app, name, kind, function: owner, short, heat: 0});
   const loops = [...app.loops.values()];
@@ -104,8 +140,10 @@ function readApp(source) {
   app.hottest = largestFirst(loops.filter(isListed), loop => loop.heat);
   app.series = readSeries(app);
   app.comparisons = readComparisons(app);
-  app.tracks = app.answers.history.sections.map(track =>
-    ({...track, name: track.rows[0].track || app.name}));
+  app.tracks = app.answers.history.sections.map(track => ({
+    ...track,
+    name: track.rows[0].track || app.name,
+  }));
   return app;
 }
 

@@ -37,22 +37,37 @@ document.addEventListener('pointermove', event => {
 });
 
 function card(title, caption, content, wide = false) {
-  return html('div', {class: wide ? 'card wide' : 'card'},
-    html('h3', {}, title), html('p', {class: 'caption'}, caption), content);
+  return html(
+    'div',
+    {class: wide ? 'card wide' : 'card'},
+    html('h3', {}, title),
+    html('p', {class: 'caption'}, caption),
+    content,
+  );
 }
 const wideCard = (title, caption, content) => card(title, caption, content, true);
 const notes = lines =>
-  lines.length > 0 && html('ul', {class: 'notes'}, lines.map(line => html('li', {}, line)));
+  lines.length > 0 &&
+  html(
+    'ul',
+    {class: 'notes'},
+    lines.map(line => html('li', {}, line)),
+  );
 const warnings = lines => lines.map(line => html('p', {class: 'warning'}, line));
 
 /* A heading, and under it draw(item) for the item that a drop-down list chooses. */
 function chooser(title, label, items, first, draw) {
   const body = html('div', {}, draw(first));
-  const select = html('select', {onchange: () => put(body, draw(items[select.selectedIndex]))},
-    items.map(item => html('option', {}, item.name)));
+  const select = html(
+    'select',
+    {onchange: () => put(body, draw(items[select.selectedIndex]))},
+    items.map(item => html('option', {}, item.name)),
+  );
   select.selectedIndex = items.indexOf(first);
-  const choice = items.length > 1 ? html('label', {}, label, select)
-                                  : html('span', {class: 'faint'}, first.name);
+  const choice =
+    items.length > 1
+      ? html('label', {}, label, select)
+      : html('span', {class: 'faint'}, first.name);
   return [html('div', {class: 'heading'}, title, choice), body];
 }
 
