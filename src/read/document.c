@@ -81,8 +81,9 @@ static lf_header_kind find_header(lf_parser *parser, lf_span text, const char *s
         if (kind != LF_NO_HEADER || (rows->failed && preamble->is_report))
             return kind;
         /* A header with too many columns is still a header. */
-        if (rows->failed && rows->format != LF_HTML &&
-            lf_has_prefix(lf_from(text, rows->row_offset), "Loop id")) {
+        lf_span line = lf_from(text, rows->row_offset);
+        (void)(lf_take_prefix(&line, "| ") || lf_take_prefix(&line, "\""));
+        if (rows->failed && lf_has_prefix(line, "Loop id")) {
             preamble->is_report = true;
             break;
         }

@@ -77,30 +77,33 @@ static bool read_regions(lf_locator *locator, lf_span list)
     return true;
 }
 
-static bool is_header_file(lf_span file)
+/* How likely the lines that a loop has in a file are its own, rather than inlined calls. */
+static int64_t likelihood(lf_span file, int32_t span)
 {
-    static const char *const suffixes[] = {".h", ".hh", ".hpp", ".hxx", ".tcc", ".inc", ".inl"};
-    for (size_t i = 0; i < LF_COUNT(suffixes); i++)
-        if (lf_has_suffix(file, suffixes[i]))
-            return true;
-    return !memchr(file.data, '.', file.size);
+    enum { LIBRARY, HEADER, SOURCE };
+    int64_t kind = SOURCE;
+    if (lf_contains(file, "intrin") || lf_has_prefix(file, "stl_") || lf_has_suffix(file, ".tcc") ||
+        lf_is_word(file, "arm_neon.h") || !memchr(file.data, '.', file.size))
+        kind = LIBRARY;
+    else if (lf_has_suffix(file, ".h") || !span)
+        kind = HEADER;
+    return (kind << 32) + span + (kind == HEADER && !lf_has_suffix(file, ".h"));
 }
 
-/* The first region of the file with most lines. A header's lines weigh less, as they are mostly
- * inlined calls. A page names a file too, by a rule that the CSVs do not allow to repeat; one rule
- * for both gives a loop the same place whichever was kept. */
+/* The first region of the file that the loop is most likely in. A page names a file too, by a rule
+ * that the CSVs do not allow to repeat. This one looks only at each file's lowest and highest line,
+ * on which the two agree, and so gives a loop the same place whichever of them was kept. */
 static const lf_region *main_region(const lf_locator *locator)
 {
-    enum { SOURCE_WEIGHT = 8 };
     const lf_region *best = NULL, *regions = locator->regions.items;
-    int64_t best_score = INT64_MIN;
+    int64_t best_score = -1;
     for (size_t i = 0, next; i < locator->regions.count; i = next) {
-        int64_t lines = 0;
+        int32_t last = 0;
         for (next = i;
              next < locator->regions.count && !span_order(regions[next].file, regions[i].file);
              next++)
-            lines += (int64_t)regions[next].last - regions[next].first + 1;
-        int64_t score = is_header_file(regions[i].file) ? lines : lines * SOURCE_WEIGHT;
+            last = LF_MAX(last, regions[next].last);
+        int64_t score = likelihood(regions[i].file, last - regions[i].first);
         if (score > best_score) {
             best = &regions[i];
             best_score = score;

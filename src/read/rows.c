@@ -180,7 +180,7 @@ static bool next_markdown(lf_rows *rows)
             first = at + 1;
         }
     }
-    if (framed && !rows->ended && first < line.size)
+    if (framed && !rows->ended && (first < line.size || !rows->count))
         return lf_rows_fail(rows, "the report is cut off in this row");
     if ((first < line.size || !rows->count) && !add_markdown_cell(rows, lf_from(line, first)))
         return false;

@@ -179,7 +179,7 @@ bool lf_choose_page(lf_experiment *e)
         if (status != LF_READ_OK || !rate_page(e, &paged, &rating))
             return false;
         has_pages = true;
-        double score = rating + is_last_written(e, member);
+        double score = rating + is_last_written(e, member) + (paged.kind == LF_COMPARE ? 0 : 0.25);
         if (rating >= 0.5 && score > best) {
             best = score;
             e->page = member;

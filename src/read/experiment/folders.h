@@ -44,7 +44,7 @@ bool lf_read_tables(const lf_experiment *e, lf_run_folder *folder, lf_sources *s
 /* The folder of a page's run: the one of that name, else the one of that number. */
 lf_run_folder *lf_folder_of(const lf_experiment *e, const char *name, size_t position);
 /* A folder that was used twice keeps its old pages. Of those that do not contradict the CSVs, the
- * right one is the last written, else the one that agrees best. */
+ * right one is the last written, else the one that agrees best, else a loops index. */
 bool lf_choose_page(lf_experiment *e);
 /* What the index.html beside the page says of each of `count` runs. */
 lf_metadata *lf_read_index_page(const lf_experiment *e, size_t count);

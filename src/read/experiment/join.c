@@ -99,6 +99,18 @@ double lf_agreement(lf_sources sources)
     return (double)agreeing / (double)total;
 }
 
+/* A CSV's regions come first, as a page merges those that lie close and may add those of nested
+ * loops. But some versions' CSVs give only one range per file, which the page then breaks up. */
+static bool is_finer(const lf_place *a, const lf_place *b)
+{
+    if (!*a->file || !*b->file)
+        return !*b->file;
+    if (a->partial != b->partial)
+        return b->partial;
+    return lf_same(a->file, b->file) && a->first_line == b->first_line &&
+           a->last_line == b->last_line && strlen(a->regions) > strlen(b->regions);
+}
+
 static lf_place join_places(const lf_sources *sources, match found)
 {
     lf_place place = lf_nowhere();
@@ -107,7 +119,7 @@ static lf_place join_places(const lf_sources *sources, match found)
             continue;
         lf_place known = place;
         const lf_place *other = place_at(sources, s, found.rows[s] - 1);
-        if (!*known.file || (known.partial && *other->file && !other->partial))
+        if (is_finer(other, &known))
             place = *other;
         else if (!*known.folder && lf_same(known.file, other->file))
             place.folder = other->folder;

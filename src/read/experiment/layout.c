@@ -226,7 +226,7 @@ static bool members_make_experiment(const lf_layout *layout, int root)
         bool is_own = !strchr(member->name, '/');
         bool is_config = lf_starts_with(lf_base_name(member->name), "config.");
         if (lf_starts_with(member->name, "shared/")
-                ? !is_config
+                ? !is_config || member->owner >= 0
                 : !is_own && lf_starts_with(member->name, "lprof"))
             return true;
         if (member->role == LF_ROLE_PAGE)
