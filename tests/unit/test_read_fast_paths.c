@@ -1,0 +1,201 @@
+/* Each fast path of the readers against the plain one. */
+#include "read/decode.h"
+#include "read/rows.h"
+
+#include <math.h>
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <strings.h>
+
+#include <cmocka.h>
+
+static uint32_t start[1 + LF_SPLIT_ROOM];
+
+static size_t below(size_t bound)
+{
+    static uint64_t state = 1;
+    state = state * 6364136223846793005U + 1442695040888963407U;
+    return (size_t)(state >> 33) % bound;
+}
+
+static void fill(lf_buffer *text, size_t size, const char *alphabet)
+{
+    text->size = 0;
+    for (size_t i = 0; i < size; i++)
+        lf_buffer_add(text, alphabet + below(strlen(alphabet)), 1);
+    lf_pad(text);
+}
+
+static void splitters_agree(void **state)
+{
+    (void)state;
+    static const char *const alphabets[] = {"\t", "a\t", "abcdefgh\xc3\x89\t\t;",
+                                            "aaaaaaaaaaa\t\n"};
+    lf_buffer line = {0};
+    for (int round = 0; round < 20000; round++) {
+        fill(&line, below(300), alphabets[below(LF_COUNT(alphabets))]);
+        for (lf_splitter *const *split = lf_splitters(); *split; split++) {
+            size_t count = (*split)(line.data, '\t', start + 1);
+            for (size_t i = 0; i < count; i++) {
+                assert_int_equal(start[i + 1],
+                                 start[i] + strcspn(line.data + start[i], "\t\n") + 1);
+                assert_int_equal(line.data[start[i + 1] - 1], i + 1 < count ? '\t' : '\n');
+            }
+        }
+    }
+    lf_buffer_free(&line);
+}
+
+static void splitters_give_up_above_the_limit(void **state)
+{
+    (void)state;
+    lf_buffer line = {0};
+    for (size_t tabs = LF_MAX_CELLS - 1; tabs < LF_MAX_CELLS + 200; tabs += 7) {
+        fill(&line, tabs, "\t");
+        for (lf_splitter *const *split = lf_splitters(); *split; split++)
+            assert_true(((*split)(line.data, '\t', start + 1) > LF_MAX_CELLS) ==
+                        (tabs >= LF_MAX_CELLS));
+    }
+    lf_buffer_free(&line);
+}
+
+/* Returns how many cells the fast paths took. */
+static size_t check_conversions(const lf_buffer *line)
+{
+    static float values[LF_MAX_CELLS];
+    size_t count = lf_splitters()[0](line->data, '\t', start + 1), taken = SIZE_MAX;
+    for (lf_converter *const *convert = lf_converters(); *convert; convert++) {
+        (*convert)(line->data, start, count, values);
+        size_t accepted = 0;
+        for (size_t i = 0; i < count; i++) {
+            lf_span cell = {line->data + start[i], start[i + 1] - start[i] - 1};
+            if (values[i] < 0)
+                continue;
+            accepted++;
+            char *end;
+            if (isnan(values[i]))
+                assert_true(lf_span_is(cell, "NA"));
+            else
+                assert_true(values[i] == strtof(cell.data, &end) && end == cell.data + cell.size);
+        }
+        assert_true(taken == SIZE_MAX || taken == accepted);
+        taken = accepted;
+    }
+    return taken;
+}
+
+static void every_printed_number_converts_exactly(void **state)
+{
+    (void)state;
+    lf_buffer line = {0};
+    for (int whole = 0; whole < 100000; whole += whole < 2000 ? 1 : 37) {
+        line.size = 0;
+        for (int hundredths = 0; hundredths < 100; hundredths++)
+            lf_buffer_format(&line, "%d.%02d\t", whole, hundredths);
+        lf_buffer_format(&line, "NA\t%d\t%d.5", whole, whole);
+        lf_pad(&line);
+        assert_int_equal(check_conversions(&line), 103);
+    }
+    lf_buffer_free(&line);
+}
+
+static void converters_decline_or_agree(void **state)
+{
+    (void)state;
+    static const char *const alphabets[] = {"0123456789.\t\t", "0NA\t",
+                                            "019.-,e /:\xb0\xae\x1e\t\t\t"};
+    lf_buffer line = {0};
+    size_t taken = 0;
+    for (int round = 0; round < 50000; round++) {
+        fill(&line, below(120), alphabets[below(LF_COUNT(alphabets))]);
+        taken += check_conversions(&line);
+        lf_span cell = {line.data, LF_MIN(line.size, below(11))};
+        int32_t fast, plain;
+        bool is_short =
+            cell.size >= 1 && cell.size <= 8 && strspn(cell.data, "0123456789") >= cell.size;
+        assert_int_equal(lf_short_whole(cell, &fast), is_short);
+        assert_true(!is_short || (lf_read_whole(cell, &plain) == LF_NUMBER && fast == plain));
+    }
+    assert_true(taken > 100000);
+    lf_buffer_free(&line);
+}
+
+static void a_word_is_found_where_it_first_stands(void **state)
+{
+    (void)state;
+    static const char *const words[] = {"a", "ab", "aBa", " -", "-->"};
+    lf_buffer text = {0};
+    for (int round = 0; round < 50000; round++) {
+        fill(&text, below(50), "aAbB ->\r\xc1xx");
+        const char *word = words[below(LF_COUNT(words))];
+        size_t end = strlen(word);
+        while (end <= text.size &&
+               strncasecmp(text.data + end - strlen(word), word, strlen(word)) != 0)
+            end++;
+        lf_span rest = lf_buffer_span(&text);
+        assert_int_equal(lf_take_through(&rest, word), end <= text.size);
+        assert_ptr_equal(rest.data, text.data + (end <= text.size ? end : 0));
+    }
+    lf_buffer_free(&text);
+}
+
+static void only_utf8_is_left_as_it_is(void **state)
+{
+    (void)state;
+    static const char *const pieces[] = {"\xc3\xa9", "\xe2\x96\xb6", "\xe9", "\xe2\x96"};
+    lf_decoder decoder = {0};
+    lf_buffer bytes = {0};
+    for (size_t offset = 0; offset < 200; offset++) {
+        for (size_t i = 0; i < LF_COUNT(pieces); i++) {
+            fill(&bytes, offset, "x");
+            lf_buffer_format(&bytes, "%s%*s", pieces[i], (int)below(100), "");
+            lf_pad(&bytes);
+            lf_span text;
+            lf_error error;
+            assert_true(lf_decode(&decoder, lf_buffer_span(&bytes), false, &text, &error));
+            assert_true(lf_is_utf8(text));
+            assert_int_equal(text.data == bytes.data, lf_is_utf8(lf_buffer_span(&bytes)));
+        }
+    }
+    lf_buffer_free(&bytes);
+    lf_decoder_free(&decoder);
+}
+
+static void a_tag_ends_outside_its_quotes(void **state)
+{
+    (void)state;
+    lf_buffer page = {0}, value = {0};
+    lf_rows rows = {0};
+    for (int round = 0; round < 20000; round++) {
+        page.size = 0;
+        lf_buffer_add_text(&page, "<tr><td");
+        for (size_t count = below(4); count; count--) {
+            bool is_single = !below(4);
+            fill(&value, below(20), is_single ? "aaaaaa> <\"=" : "aaaaaaaaaaaa> <'=");
+            lf_buffer_format(&page, is_single ? " x='%s'" : " x = \"%s\"", lf_buffer_text(&value));
+        }
+        lf_buffer_add_text(&page, ">a \"b\" > c</td></tr>");
+        lf_pad(&page);
+        lf_error error;
+        lf_rows_open(&rows, lf_buffer_span(&page), LF_HTML, "page", &error);
+        assert_true(lf_rows_next(&rows) && lf_span_is(lf_cell(&rows, 0), "a \"b\" > c"));
+    }
+    lf_rows_free(&rows);
+    lf_buffer_free(&page);
+    lf_buffer_free(&value);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(splitters_agree),
+        cmocka_unit_test(splitters_give_up_above_the_limit),
+        cmocka_unit_test(every_printed_number_converts_exactly),
+        cmocka_unit_test(converters_decline_or_agree),
+        cmocka_unit_test(a_word_is_found_where_it_first_stands),
+        cmocka_unit_test(only_utf8_is_left_as_it_is),
+        cmocka_unit_test(a_tag_ends_outside_its_quotes),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
