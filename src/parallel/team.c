@@ -73,8 +73,15 @@ void lf_team_stop(void)
     has_mpi = false;
 }
 
+static void exit_at_once(void)
+{
+    _exit(LF_EXIT_FAILED);
+}
+
 void lf_team_abort(void)
 {
+    /* MPICH aborts through exit(), where HDF5's handler would crash on the file that failed. */
+    (void)atexit(exit_at_once);
     if (has_mpi)
         (void)MPI_Abort(MPI_COMM_WORLD, LF_EXIT_FAILED);
     _exit(LF_EXIT_FAILED);
