@@ -112,9 +112,9 @@ static bool add_best(reporting *state)
 
 static bool add_advice(reporting *state)
 {
-    static const char *const columns[] = {
-        "config",       "loop",       "lever",      "coverage_pct",
-        "loop_speedup", "gain_bound", "saving_pct", NULL};
+    static const char *const columns[] = {"config",           "loop",         "lever",
+                                          "coverage_pct",     "loop_speedup", "gain_bound",
+                                          "total_gain_bound", "saving_pct",   NULL};
     lf_result result = {.view.top = (int64_t)state->extra_rows};
     bool done = lf_ask_advise(state->query, &result, state->error);
     return add_answer(state, "advice", done, &result, (lf_excerpt){.columns = columns});

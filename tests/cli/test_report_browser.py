@@ -121,9 +121,8 @@ def aggregate(folder, reports, status=0, **job):
 def test_the_samples_lead_with_their_findings(page, samples):
     page.open(samples)
     findings = page.text("#findings")
-    gain = query("advise", samples, "--where", "config=amg-loops")[0]["gain_bound"]
     for expected in ["gcc_2_HBM_CACHE", "3 of 8 configs slower", "Efficiency 0.64 on 64 workers",
-                     f"ams.c:3672 Full vectorisation would gain up to {gain:.2f}×"]:
+                     "ams.c:3672 Full vectorisation would gain up to 1.23×"]:
         assert expected in findings
     page.visit_everything()
 

@@ -121,6 +121,10 @@ function scalingFinding(app) {
   );
 }
 
+/* Advice is for a loop's main assembly version; this is for all of them, where that is more. */
+const gainOfAllVersions = row =>
+  row.total_gain_bound - row.gain_bound >= 0.005 ? row.total_gain_bound : null;
+
 function adviceFinding(app) {
   // Compare reports lack the columns that advice rests on, so the fastest config may have none.
   const config = app.ranking.find(({advice}) => advice.some(row => isListed(row.loop)));
@@ -129,11 +133,14 @@ function adviceFinding(app) {
   const gain = known(row.gain_bound)
     ? `up to ${fixed(row.gain_bound, 2)}\u00d7 on the whole run`
     : 'nearly the whole run';
+  const run = app.ranking.length > 1 ? config.name : 'the run';
   return finding(
     'Optimise first',
     loopLink(row.loop),
     `${LEVERS.get(row.lever)} would gain ${gain}.`,
-    `It is ${fixed(row.coverage_pct, 1)}% of ${app.ranking.length > 1 ? config.name : 'the run'}.`,
+    `That code is ${fixed(row.coverage_pct, 1)}% of ${run}.`,
+    known(gainOfAllVersions(row)) &&
+      `With all its assembly versions, ${fixed(row.total_gain_bound, 2)}\u00d7.`,
   );
 }
 
