@@ -6,7 +6,7 @@ typedef enum { OTHER, TABLE, ROW, CELL, HEADING, BREAK, RAW_TEXT, PAGE } tag_kin
 
 typedef struct {
     tag_kind kind;
-    bool closes;
+    bool closes, may_span;
     lf_span name, attributes;
 } html_tag;
 
@@ -48,20 +48,36 @@ static size_t tag_end(lf_span text)
     return at;
 }
 
-/* Fast path of tag_end: the first '>' ends the tag if only pairs of double quotes precede it. */
-static size_t quick_tag_end(lf_span text)
+typedef signed char sixteen_bytes __attribute__((vector_size(16)));
+
+static uint64_t folded(sixteen_bytes bytes, bool by_xor)
 {
-    uint64_t doubles = 0, singles = 0;
-    for (size_t at = 0; at + sizeof(uint64_t) <= text.size && !singles; at += sizeof(uint64_t)) {
-        uint64_t word = lf_load_word(text.data + at), ends = lf_bytes_equal(word, '>');
-        uint64_t before = (ends - 1) & ~ends;
-        doubles ^= lf_bytes_equal(word, '"') & before;
-        singles |= lf_bytes_equal(word, '\'') & before;
-        if (ends)
-            return singles || __builtin_parityll(doubles) ? tag_end(text)
-                                                          : at + (size_t)__builtin_ctzll(ends) / 8;
+    uint64_t halves[2];
+    memcpy(halves, &bytes, sizeof halves);
+    return by_xor ? halves[0] ^ halves[1] : halves[0] | halves[1];
+}
+
+/* Fast path of tag_end: the first '>' ends the tag if only pairs of double quotes precede it. The
+ * same pass looks for the "ls" of "colspan". It reads into the text's padding. */
+static size_t quick_tag_end(lf_span text, bool *may_span)
+{
+    const sixteen_bytes lanes = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+    const char *end =
+        text.size && text.data[0] == '>' ? text.data : memchr(text.data, '>', text.size);
+    size_t size = end ? (size_t)(end - text.data) : text.size;
+    sixteen_bytes doubles = {0}, singles = {0}, spans = {0}, bytes, next;
+    for (size_t at = 0; at < size; at += sizeof bytes) {
+        memcpy(&bytes, text.data + at, sizeof bytes);
+        memcpy(&next, text.data + at + 1, sizeof next);
+        bytes &= lanes < (signed char)LF_MIN(size - at, sizeof bytes);
+        doubles ^= bytes == '"';
+        singles |= bytes == '\'';
+        spans |= ((bytes | ('a' ^ 'A')) == 'l') & ((next | ('a' ^ 'A')) == 's');
     }
-    return tag_end(text);
+    bool is_plain =
+        !folded(singles, false) && !__builtin_parityll(folded(doubles, true) & LF_EACH_BYTE(1));
+    *may_span = !is_plain || folded(spans, false);
+    return is_plain ? size : tag_end(text);
 }
 
 /* Takes the tag, comment or script that follows a '<'. False if that '<' is mere text. */
@@ -82,7 +98,7 @@ static bool take_tag(lf_span *text, html_tag *tag)
     tag->name = lf_before(rest, size);
     tag->kind = kind_of(tag->name);
     rest = lf_from(rest, size);
-    tag->attributes = lf_before(rest, quick_tag_end(rest));
+    tag->attributes = lf_before(rest, quick_tag_end(rest, &tag->may_span));
     if (tag->attributes.size == rest.size)
         tag->kind = OTHER;
     *text = lf_from(rest, LF_MIN(tag->attributes.size + 1, rest.size));
@@ -270,8 +286,11 @@ static bool take_cell(lf_rows *rows, lf_span *text, const html_tag *opening)
     }
     decode_entities(&rows->copy, first);
     complete_cell(rows, first, tooltip_holder);
-    lf_span span = attribute(opening->attributes, "colspan");
-    int32_t columns = lf_take_count(&span);
+    int32_t columns = 1;
+    if (opening->may_span) {
+        lf_span span = attribute(opening->attributes, "colspan");
+        columns = lf_take_count(&span);
+    }
     do
         if (!lf_rows_end_cell(rows))
             return false;

@@ -80,7 +80,7 @@ def test_runs_of_a_compare_report(tmp_path):
 
 @capped
 def test_runs_of_an_experiment(tmp_path):
-    files = {f"shared/run_{run}/time.lua": "time = 1" for run in range(4097)}
+    files = {f"shared/run_{run}/max_nb_threads.lua": "max_nb_threads = 1" for run in range(4097)}
     assert "limit of 4096" in refusal(tmp_path, write_all(tmp_path / "in", files))
 
 
@@ -112,14 +112,14 @@ def test_a_pipe_never_blocks(tmp_path):
     os.mkfifo(tmp_path / "pipe")
     assert "regular file" in refusal(tmp_path, tmp_path / "pipe")
     folder = write_all(tmp_path / "in", oneview.experiment())
-    os.mkfifo(folder / "shared/run_0/time.lua")
-    assert "time.lua" in refusal(tmp_path, folder)
+    os.mkfifo(folder / "shared/run_0/config.lua")
+    assert "config.lua" in refusal(tmp_path, folder)
 
 
 def test_a_member_that_is_gone_rejects_its_experiment(tmp_path):
     folder = write_all(tmp_path / "in", oneview.experiment())
-    (folder / "shared/run_0/time.lua").symlink_to("gone")
-    assert "time.lua: cannot read it: No such file" in refusal(tmp_path, folder)
+    (folder / "shared/run_0/config.lua").symlink_to("gone")
+    assert "config.lua: cannot read it: No such file" in refusal(tmp_path, folder)
 
 
 @pytest.mark.skipif(os.geteuid() == 0, reason="root can read any file")

@@ -30,7 +30,7 @@ static const struct {
                    {"global_metrics.lua", LF_ROLE_ASSIGNMENTS},
                    {"local_vars.txt", LF_ROLE_ASSIGNMENTS},
                    {"max_nb_threads.lua", LF_ROLE_ASSIGNMENTS},
-                   {"time.lua", LF_ROLE_ASSIGNMENTS},
+
                    {"config.json", LF_ROLE_ASSIGNMENTS},
                    {"config.lua", LF_ROLE_ASSIGNMENTS}};
 
@@ -40,7 +40,7 @@ static bool find_role(const char *name, lf_role *role)
     (void)lf_take_suffix(&plain, ".gz");
     for (size_t i = 0; i < LF_COUNT(known_files); i++) {
         *role = known_files[i].role;
-        if (lf_span_is(plain, known_files[i].name))
+        if (known_files[i].name[0] == name[0] && lf_span_is(plain, known_files[i].name))
             return true;
     }
     return false;
@@ -135,17 +135,23 @@ static int member_order(const void *left, const void *right)
     return a->owner != b->owner ? LF_ORDER(a->owner, b->owner) : strcmp(a->name, b->name);
 }
 
-static bool find_members(lf_layout *layout, int root, const char *shown, lf_error *error)
+/* With `only_pages`, the folders of the runs are counted but not listed. */
+static bool find_members(lf_layout *layout, int root, bool only_pages, const char *shown,
+                         lf_error *error)
 {
     layout->members.count = 0;
     lf_arena_reset(&layout->arena);
     folder_queue queue = {0};
     LF_PUSH(queue, (folder){"", ROOT, LF_WHOLE_EXPERIMENT});
     bool listed = true;
-    for (size_t i = 0; listed && i < queue.count; i++)
-        listed = list_folder(layout, root, &queue, queue.items[i]) ||
-                 LF_FAIL(error, "%s/%s: cannot list it: %s", shown, queue.items[i].path,
-                         strerror(errno));
+    layout->run_folders = 0;
+    for (size_t i = 0; listed && i < queue.count; i++) {
+        folder next = queue.items[i];
+        layout->run_folders += next.kind == RUN;
+        if (!only_pages || (next.kind != RUN && next.kind != COMMON))
+            listed = list_folder(layout, root, &queue, next) ||
+                     LF_FAIL(error, "%s/%s: cannot list it: %s", shown, next.path, strerror(errno));
+    }
     free(queue.items);
     LF_SORT(layout->members, member_order);
     return listed;
@@ -171,7 +177,7 @@ static bool load_member(lf_layout *layout, int root, lf_member *member, const ch
 lf_read_status lf_layout_load(lf_layout *layout, int root, const char *shown, lf_digest *digest,
                               lf_error *error)
 {
-    if (!find_members(layout, root, shown, error))
+    if (!find_members(layout, root, false, shown, error))
         return LF_READ_REJECTED;
     layout->bytes.size = 0;
     int32_t runs = 0, last_run = LF_WHOLE_EXPERIMENT;
@@ -257,8 +263,13 @@ bool lf_is_experiment(const char *directory, const char *const *entries, size_t 
         return false;
     lf_layout layout = {0};
     lf_error ignored; /* loading will meet the failure again, and report it */
-    (void)find_members(&layout, root, directory, &ignored);
-    bool is_experiment = members_make_experiment(&layout, root);
+    /* One of these settles it for most versions, without a listing. */
+    bool is_experiment = faccessat(root, "shared/run_0/status.csv", F_OK, 0) == 0 ||
+                         faccessat(root, "shared/run_0/global_metrics.lua", F_OK, 0) == 0;
+    if (!is_experiment) {
+        (void)find_members(&layout, root, false, directory, &ignored);
+        is_experiment = members_make_experiment(&layout, root);
+    }
     lf_layout_free(&layout);
     (void)close(root);
     return is_experiment;
@@ -271,11 +282,14 @@ uint64_t lf_experiment_bytes(const char *directory)
         return 0;
     lf_layout layout = {0};
     lf_error ignored;
-    (void)find_members(&layout, root, directory, &ignored);
-    uint64_t bytes = 0;
+    (void)find_members(&layout, root, true, directory, &ignored);
+    /* A guess for the CSVs spares a parallel file system a call for each of them. */
+    const uint64_t bytes_per_run_folder = 16 * 1024;
+    uint64_t bytes = layout.run_folders * bytes_per_run_folder;
     for (size_t i = 0; i < layout.members.count; i++) {
         struct stat status;
-        if (fstatat(root, layout.members.items[i].name, &status, 0) == 0)
+        if (layout.members.items[i].role <= LF_ROLE_EXPERT &&
+            fstatat(root, layout.members.items[i].name, &status, 0) == 0)
             bytes += (uint64_t)status.st_size;
     }
     lf_layout_free(&layout);

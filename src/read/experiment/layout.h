@@ -31,6 +31,7 @@ typedef struct {
 typedef struct {
     LF_VECTOR(lf_member) members; /* by owner, then by name */
     lf_buffer bytes;              /* of each, its name and size, then its padded contents */
+    size_t run_folders;
     lf_arena arena;
 } lf_layout;
 
