@@ -1,11 +1,11 @@
 """The shipped batch script, on a real Slurm."""
 
 import itertools
-import subprocess
 
 import pytest
 
 from slurm_cluster import private_cluster, wait_until
+from stores import assert_same_tables
 from support import PROGRAM, ROOT, loopfold, loops_report, named, table, write
 
 SCRIPT = ROOT / "slurm" / "aggregate.sbatch"
@@ -62,7 +62,7 @@ def test_two_nodes_make_the_store_that_one_process_makes(cluster, campaign):
     assert list(changed.speedup) == pytest.approx([0.5] * len(THREADS))
 
     loopfold("aggregate", "-j", "job.json", "-o", "alone.h5", cwd=campaign)
-    subprocess.run(["h5diff", store, campaign / "alone.h5"], check=True)
+    assert_same_tables(campaign / "alone.h5", store)
 
 
 def test_the_job_ends_with_the_status_of_aggregate(cluster, campaign):
