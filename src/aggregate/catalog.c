@@ -12,6 +12,9 @@ typedef struct {
     lf_interner identities;          /* content and labels */
     LF_VECTOR(const char *) originals;
     lf_buffer key;
+    lf_interner contents;
+    LF_VECTOR(lf_export_entry) first_with_content;
+    bool has_warned;
 } listing;
 
 static void add_parts(lf_categories *table, size_t run, lf_parts parts)
@@ -64,6 +67,22 @@ static const char *find_original(listing *state, const lf_export_entry *entry)
     return NULL;
 }
 
+/* A report that has moved and has other labels is a new export, and its run then counts twice. */
+static void warn_if_moved(listing *state, const lf_export_entry *entry)
+{
+    size_t number = (size_t)lf_intern(&state->contents, lf_span_of(entry->hash));
+    if (number == state->first_with_content.count)
+        LF_PUSH(state->first_with_content, *entry);
+    const lf_export_entry *first = &state->first_with_content.items[number];
+    const lf_export_entry *kept = first->is.origin == LF_KEPT ? first : entry;
+    const lf_export_entry *new = kept == first ? entry : first;
+    if (state->has_warned || kept->is.origin != LF_KEPT || new->is.origin != LF_PARSED)
+        return;
+    state->has_warned = true;
+    lf_log_warning("%s has the content of %s, which the store keeps with other labels; both count",
+                   new->path, kept->path);
+}
+
 static void add_export(listing *state, const lf_export_entry *entry, lf_span *roll)
 {
     lf_pipeline *pipeline = state->pipeline;
@@ -86,6 +105,8 @@ static void add_export(listing *state, const lf_export_entry *entry, lf_span *ro
         pipeline->duplicates++;
     } else if (entry->is.run_count) {
         pipeline->origins[entry->is.origin]++;
+        if (pipeline->options->update)
+            warn_if_moved(state, entry);
     } else {
         exports->status[row] = LF_EXPORT_REJECTED;
         /* A rejection that an earlier job met stays on record, but is not this job's fault. */
@@ -235,6 +256,8 @@ static bool list_on_root(lf_pipeline *pipeline, lf_buffer *message, lf_error *er
     free(state.numbers.items);
     free(state.originals.items);
     lf_interner_free(&state.identities);
+    free(state.first_with_content.items);
+    lf_interner_free(&state.contents);
     lf_buffer_free(&state.key);
     return ok;
 }

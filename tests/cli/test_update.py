@@ -93,6 +93,15 @@ def test_changed_is_replaced_and_gone_is_kept(tmp_path):
     assert table(tmp_path / "s.h5", "runs/labels").tag.tolist() == ["", "old"]
 
 
+def test_a_report_that_moved_counts_twice_only_with_other_labels_and_a_warning(tmp_path):
+    write(tmp_path / "a.tsv", report(1))
+    update(tmp_path, "a.tsv")
+    (tmp_path / "a.tsv").rename(tmp_path / "b.tsv")
+    assert "warning" not in update(tmp_path, "b.tsv").stderr and times(tmp_path / "s.h5") == [1]
+    (tmp_path / "b.tsv").rename(tmp_path / "c.tsv")
+    assert "both count" in update(tmp_path, "c.tsv", "--label", "tag=x").stderr
+
+
 def test_a_job_may_still_name_what_was_deleted(tmp_path):
     write(tmp_path / "runs/a.tsv", report(1))
     write(tmp_path / "b.tsv", report(2))
