@@ -161,5 +161,10 @@ bool lf_clocks_disagree(const lf_profile *base, const lf_profile *test)
 bool lf_coverage_differs(const lf_profile *base, const lf_profile *test)
 {
     const double points = 10;
-    return fabs(base->listed_coverage_pct - test->listed_coverage_pct) > points;
+    double whole_s = base->whole[LF_CLOCK_PROFILED].median;
+    double before_s = whole_s * (1 - base->listed_coverage_pct / 100);
+    double after_s = test->whole[LF_CLOCK_PROFILED].median * (1 - test->listed_coverage_pct / 100);
+    /* If the unlisted time is as it was, the listed loops explain the difference themselves. */
+    bool is_explained = fabs(after_s - before_s) <= 0.05 * whole_s;
+    return fabs(base->listed_coverage_pct - test->listed_coverage_pct) > points && !is_explained;
 }
