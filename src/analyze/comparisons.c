@@ -117,6 +117,7 @@ static void collect_apps(const lf_catalog *catalog, bool only_single, lf_drafts 
 {
     lf_interner apps = {0};
     size_t first = drafts->count;
+    LF_RESERVE(*drafts, first + 1);
     for (int32_t config = 0; (size_t)config < catalog->configs.rows; config++) {
         int8_t kind = catalog->exports.kind[catalog->runs.export[*lf_config_runs(catalog, config)]];
         if (only_single && kind != LF_SINGLE && kind != LF_STABILITY)

@@ -14,7 +14,9 @@ typedef struct {
 
 static bool is_my_turn(checking *state)
 {
-    return state->turn++ % state->parts == state->part;
+    bool is_mine = state->turn == state->part;
+    state->turn = state->turn + 1 < state->parts ? state->turn + 1 : 0;
+    return is_mine;
 }
 
 /* The first row of a part's share: shares are whole blocks. */

@@ -127,7 +127,7 @@ static uint64_t heaviest(const uint64_t *weights, const size_t *starts, size_t p
 static void no_partition_is_better_balanced(void **state)
 {
     (void)state;
-    uint64_t random = 1, weights[12];
+    uint64_t random = 1, weights[12] = {0};
     for (int trial = 0; trial < 200; trial++) {
         size_t count = draw(&random, LF_COUNT(weights) + 1);
         for (size_t i = 0; i < count; i++)

@@ -8,7 +8,7 @@ static void group_by_name(lf_matching *matching, lf_interner *families)
 {
     const lf_sites *sites = matching->sites;
     lf_interner unlocated = {0};
-    lf_numbers first_unlocated = {0};
+    int32_t *first_unlocated = lf_zalloc(sites->rows, sizeof *first_unlocated);
     lf_arena scratch = {0};
     lf_intern_text(families, "");
     for (int32_t site = 0, app = 0, file = 0; (size_t)site < sites->rows; site++) {
@@ -25,13 +25,14 @@ static void group_by_name(lf_matching *matching, lf_interner *families)
         matching->merged[site] = site;
         if (located)
             continue;
+        size_t known = unlocated.keys.count;
         size_t number = (size_t)lf_intern(&unlocated, LF_TUPLE(app, family));
-        if (number == first_unlocated.count)
-            LF_PUSH(first_unlocated, site);
-        matching->cluster[site] = first_unlocated.items[number];
+        if (number == known)
+            first_unlocated[number] = site;
+        matching->cluster[site] = first_unlocated[number];
     }
     lf_arena_free(&scratch);
-    free(first_unlocated.items);
+    free(first_unlocated);
     lf_interner_free(&unlocated);
 }
 
