@@ -54,7 +54,6 @@ test   optional  slurmd               program slurmd
 test   optional  slurm-client         program sbatch
 test   optional  iproute2             program ip
 test   optional  man-db               program man
-test   optional  strace               program strace
 lint   required  git                  program git
 lint   required  clang-format         program clang-format
 lint   required  clang-tidy           program clang-tidy
