@@ -18,11 +18,16 @@ typedef struct {
     uint64_t offset;
 } piece;
 
+typedef struct {
+    char *memory;
+    size_t end; /* the pieces from here on are not in it */
+} chunk;
+
 struct lf_spool {
     const lf_schema *schema;
     const lf_output *output;
     LF_VECTOR(piece) pieces;
-    LF_VECTOR(char *) chunks;
+    LF_VECTOR(chunk) chunks;
     char *free;
     size_t free_size, allocated, budget;
     int file;
@@ -94,12 +99,19 @@ lf_spool *lf_spool_create(const lf_schema *schema, size_t budget, const lf_outpu
     return spool;
 }
 
+void lf_spool_release(lf_spool *spool, size_t end)
+{
+    for (size_t i = 0; i < spool->chunks.count && spool->chunks.items[i].end <= end; i++) {
+        free(spool->chunks.items[i].memory);
+        spool->chunks.items[i].memory = NULL;
+    }
+}
+
 void lf_spool_destroy(lf_spool *spool)
 {
     if (!spool)
         return;
-    for (size_t i = 0; i < spool->chunks.count; i++)
-        free(spool->chunks.items[i]);
+    lf_spool_release(spool, SIZE_MAX);
     if (spool->file >= 0)
         (void)close(spool->file);
     free(spool->chunks.items);
@@ -111,16 +123,16 @@ void lf_spool_destroy(lf_spool *spool)
 static void add_chunk(lf_spool *spool, size_t size)
 {
     const size_t huge_page = LF_MEBIBYTES(2);
-    void *chunk = NULL;
-    if (posix_memalign(&chunk, size < huge_page ? 64 : huge_page, size) != 0)
+    void *memory = NULL;
+    if (posix_memalign(&memory, size < huge_page ? 64 : huge_page, size) != 0)
         lf_fatal("out of memory (asked for %zu bytes)", size);
 #ifdef MADV_HUGEPAGE
     /* Only advice: it saves a page fault for every 4 KiB, which costs more than filling them. */
     if (size >= huge_page)
-        (void)madvise(chunk, size, MADV_HUGEPAGE);
+        (void)madvise(memory, size, MADV_HUGEPAGE);
 #endif
-    LF_PUSH(spool->chunks, chunk);
-    spool->free = chunk;
+    LF_PUSH(spool->chunks, (chunk){memory, 0});
+    spool->free = memory;
     spool->free_size = size;
     spool->allocated += size;
 }
@@ -131,12 +143,13 @@ static char *take_memory(lf_spool *spool, size_t size)
     if (spool->file >= 0)
         return NULL;
     if (!spool->free || size > spool->free_size) {
-        size_t chunk = LF_MAX(size, LF_MEBIBYTES(spool->allocated ? 8 : 1));
-        chunk = LF_MIN(chunk, spool->budget - spool->allocated);
-        if (!chunk || chunk < size)
+        size_t bytes = LF_MAX(size, LF_MEBIBYTES(spool->allocated ? 8 : 1));
+        bytes = LF_MIN(bytes, spool->budget - spool->allocated);
+        if (!bytes || bytes < size)
             return NULL;
-        add_chunk(spool, chunk);
+        add_chunk(spool, bytes);
     }
+    spool->chunks.items[spool->chunks.count - 1].end = spool->pieces.count + 1;
     spool->free += size;
     spool->free_size -= size;
     return spool->free - size;

@@ -19,6 +19,10 @@ void lf_spool_add(lf_spool *spool, const lf_table *table, lf_columns columns);
 /* From now on the piece has no rows. */
 void lf_spool_drop(lf_spool *spool, size_t index);
 
+/* Gives back the memory of the pieces before `end`, which must not be viewed again. No more may be
+ * added. */
+void lf_spool_release(lf_spool *spool, size_t end);
+
 size_t lf_spool_pieces(const lf_spool *spool);
 size_t lf_spool_rows(const lf_spool *spool, size_t index);
 /* The columns that some piece has rows of. */

@@ -10,6 +10,7 @@ typedef struct {
     const lf_schema *schema;
     lf_spool *spool;
     size_t total_rows, first_row;
+    bool is_needed_later;
 } share;
 
 typedef struct {
@@ -87,6 +88,9 @@ static void write_share(lf_pipeline *pipeline, share mine)
         lf_output_start_sync(&pipeline->output);
         mine.first_row += it.rows;
         it.first_piece += it.piece_count;
+        /* The page cache can then take these pages, rather than as many again. */
+        if (!mine.is_needed_later)
+            lf_spool_release(mine.spool, it.first_piece);
     }
     lf_writer_end_table(pipeline->writer);
     free(it.pieces);
@@ -112,7 +116,7 @@ bool lf_step_write(lf_pipeline *pipeline, lf_error *error)
     (void)error;
     share observations = {.schema = &lf_observations_schema, .spool = pipeline->measures};
     share samples = {.schema = &lf_samples_schema, .spool = pipeline->samples};
-    share stats = {.schema = &lf_stats_schema, .spool = pipeline->stats};
+    share stats = {.schema = &lf_stats_schema, .spool = pipeline->stats, .is_needed_later = true};
     int32_t first_run = -1;
     for (size_t i = 0; first_run < 0 && i < pipeline->local_runs.count; i++)
         first_run = pipeline->local_runs.items[i].number;
