@@ -136,9 +136,14 @@ void lf_compare_pair(const lf_judging *judging, const lf_profile *base, const lf
         rows->verdict[row] = (int8_t)verdict;
     }
 
+    /* The whole run is one question, asked in advance. Corrected along with hundreds of loops that
+     * did not change, even a doubled time could pass a gate. */
+    double whole_run_p = rows->rows > first ? rows->p_adjusted[first] : NAN;
     lf_adjust_false_discovery(rows->p_adjusted + first, rows->rows - first);
     for (size_t row = first; row < rows->rows; row++)
-        if (rows->p_adjusted[row] > SIGNIFICANCE)
+        if ((judging->loop_kinds[rows->loop[row]] == LF_LOOP_APPLICATION
+                 ? whole_run_p
+                 : rows->p_adjusted[row]) > SIGNIFICANCE)
             rows->verdict[row] = LF_SAME;
 }
 

@@ -160,20 +160,18 @@ static bool by_config_name(const lf_catalog *catalog, const char *name, const bo
     return found;
 }
 
-/* Configs are numbered in order of path, which stands unless every one has a date. */
+/* Configs are numbered in order of path, which decides among those with no date. They come last. */
 static void order_by_date(const lf_catalog *catalog, lf_arena *arena, lf_draft *draft)
 {
     const char *const *dates = lf_keyed_column(&catalog->facts, "date");
-    bool dated = dates;
-    for (size_t i = 0; dated && i < draft->members.count; i++) {
+    for (size_t i = 0; dates && i < draft->members.count; i++) {
         lf_member *member = &draft->members.items[i];
         const char **values = lf_arena_alloc(arena, 2, sizeof *values);
-        values[0] = dates[*lf_config_runs(catalog, member->config)];
+        const char *date = dates[*lf_config_runs(catalog, member->config)];
+        values[0] = *date ? date : "never";
         member->values = values;
-        dated = *values[0];
     }
-    if (dated)
-        LF_SORT(draft->members, by_values);
+    LF_SORT(draft->members, by_values);
     draft->base_config = draft->members.items[0].config;
 }
 

@@ -126,8 +126,7 @@ void lf_collect_exports(const lf_catalog *catalog, lf_export_kind kind, lf_arena
         if (catalog->exports.kind[export] != (int8_t)kind)
             continue;
         size_t reference = first + (size_t)LF_MAX(catalog->exports.reference_run[export], 0);
-        lf_draft draft = {.base_config = runs->config[reference < end ? reference : first],
-                          .weak = catalog->exports.weak[export]};
+        lf_draft draft = {.base_config = runs->config[reference < end ? reference : first]};
         key.size = 0;
         for (size_t run = first; run < end; run++) {
             int32_t config = runs->config[run];

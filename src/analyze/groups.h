@@ -25,10 +25,11 @@ typedef struct {
 
 void lf_groups_free(lf_groups *groups);
 
-/* With no `over`, each scalability export is a series; `weak` then overrides its mode if set. */
+/* With no `over`, each scalability export is a series. With neither mode, a series is weak if all
+ * its configs come from weak scalability exports. */
 typedef struct {
     const char *over; /* a label, "workers", or NULL */
-    bool weak;
+    bool weak, strong;
 } lf_series_request;
 
 /* With neither, each compare export is a comparison, and so are an app's single-run exports.

@@ -49,6 +49,16 @@ static bool check_distinct(const lf_catalog *catalog, const lf_draft *draft, lf_
     return true;
 }
 
+static bool is_weak(const lf_catalog *catalog, const lf_draft *draft)
+{
+    for (size_t i = 0; i < draft->members.count; i++) {
+        int32_t run = *lf_config_runs(catalog, draft->members.items[i].config);
+        if (!catalog->exports.weak[catalog->runs.export[run]])
+            return false;
+    }
+    return true;
+}
+
 bool lf_find_series(const lf_catalog *catalog, const lf_series_request *request, const bool *chosen,
                     lf_groups *groups, lf_error *error)
 {
@@ -77,7 +87,7 @@ bool lf_find_series(const lf_catalog *catalog, const lf_series_request *request,
             continue;
         if (request->over || catalog->configs.workers[draft->base_config] <= 0)
             draft->base_config = draft->members.items[0].config;
-        draft->weak |= request->weak;
+        draft->weak = request->weak || (!request->strong && is_weak(catalog, draft));
         lf_add_group(catalog, draft, over, chosen, groups);
     }
     lf_finish_groups(&drafts, groups);

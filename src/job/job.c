@@ -90,14 +90,15 @@ static bool read_scaling(const reading *state, const cJSON *object)
 {
     static const char *const keys[] = {"over", "mode"};
     lf_series_request *request = &state->job->scaling;
-    const char *mode = "strong";
+    const char *mode = "";
     request->over = "workers";
     if (!check_keys(state, object, "\"scaling\"", keys, LF_COUNT(keys)) ||
         !read_text(state, member(object, "over"), &request->over) ||
         !read_text(state, member(object, "mode"), &mode))
         return false;
     request->weak = lf_same(mode, "weak");
-    return request->weak || lf_same(mode, "strong") ||
+    request->strong = lf_same(mode, "strong");
+    return request->weak || request->strong || !*mode ||
            REFUSE(state, member(object, "mode"), "\"mode\" is \"strong\" or \"weak\", not \"%s\"",
                   mode);
 }

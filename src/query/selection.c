@@ -92,13 +92,42 @@ static bool stored_series(lf_query *query, lf_selection *selection, lf_error *er
     return read;
 }
 
+/* A member of the job's `scaling` or `compare`, or NULL. The caller deletes *job. */
+static bool job_setting(lf_query *query, const char *request, const char *name, cJSON **job,
+                        const cJSON **member, lf_error *error)
+{
+    const char *text;
+    if (!lf_store_setting(query->store, "job", &text, error))
+        return false;
+    *job = cJSON_Parse(text);
+    *member =
+        cJSON_GetObjectItemCaseSensitive(cJSON_GetObjectItemCaseSensitive(*job, request), name);
+    return true;
+}
+
+/* A campaign that its job calls weak stays weak along any label. */
+static bool inherit_mode(lf_query *query, lf_series_request *request, lf_error *error)
+{
+    cJSON *job;
+    const cJSON *mode;
+    if (!job_setting(query, "scaling", "mode", &job, &mode, error))
+        return false;
+    request->weak = cJSON_IsString(mode) && lf_same(mode->valuestring, "weak");
+    request->strong = cJSON_IsString(mode) && !request->weak;
+    cJSON_Delete(job);
+    return true;
+}
+
 bool lf_select_series(lf_query *query, const lf_series_request *request, lf_selection *selection,
                       lf_error *error)
 {
-    if (request->over)
+    if (request->over) {
+        lf_series_request completed = *request;
         return lf_query_column(query, request->over, error) &&
-               lf_find_series(&query->catalog, request, query->config_chosen, &selection->groups,
+               (request->weak || inherit_mode(query, &completed, error)) &&
+               lf_find_series(&query->catalog, &completed, query->config_chosen, &selection->groups,
                               error);
+    }
     if (!stored_series(query, selection, error))
         return false;
     for (size_t i = 0; request->weak && i < selection->groups.list.count; i++) {
@@ -130,24 +159,11 @@ static bool stored_comparisons(lf_query *query, lf_selection *selection, lf_erro
     return read;
 }
 
-/* A member of the job's `compare`, or NULL. The caller deletes *job. */
-static bool job_setting(lf_query *query, const char *name, cJSON **job, const cJSON **member,
-                        lf_error *error)
-{
-    const char *text;
-    if (!lf_store_setting(query->store, "job", &text, error))
-        return false;
-    *job = cJSON_Parse(text);
-    *member =
-        cJSON_GetObjectItemCaseSensitive(cJSON_GetObjectItemCaseSensitive(*job, "compare"), name);
-    return true;
-}
-
 bool lf_stored_threshold(lf_query *query, double *threshold_pct, lf_error *error)
 {
     cJSON *job;
     const cJSON *threshold;
-    if (!job_setting(query, "threshold", &job, &threshold, error))
+    if (!job_setting(query, "compare", "threshold", &job, &threshold, error))
         return false;
     *threshold_pct = cJSON_IsNumber(threshold) ? threshold->valuedouble : LF_DEFAULT_THRESHOLD_PCT;
     cJSON_Delete(job);
@@ -179,7 +195,7 @@ static bool complete_request(lf_query *query, lf_comparison_request *request, lf
     cJSON *job = NULL;
     const cJSON *baseline = NULL;
     bool read = lf_store_read_all(query->store, &all.table, error) &&
-                job_setting(query, "baseline", &job, &baseline, error);
+                job_setting(query, "compare", "baseline", &job, &baseline, error);
     const char *by = read && all.rows ? all.by[0] : "";
     if (*by && !request->by && request->baseline &&
         !names_a_config(&query->catalog.configs, request->baseline)) {

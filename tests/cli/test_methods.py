@@ -4,7 +4,8 @@ import math
 
 import pytest
 
-from support import loopfold, loops_report, named, table, write
+from oneview import experiment
+from support import loopfold, loops_report, named, query, table, write
 
 
 def fold(folder, reports, pattern="{variant}.tsv", **requests):
@@ -50,6 +51,17 @@ def loop_names(store):
 ])
 def test_matching(tmp_path, before, after, names):
     assert loop_names(fold(tmp_path, {"a": loops_report(before), "b": loops_report(after)})) == names
+
+
+@pytest.mark.parametrize("shift", [1, 3, 5, 7, 11, 14, 100])
+def test_a_shift_never_puts_a_loop_on_its_neighbour(tmp_path, shift):
+    loops = [(8, 27, 1, "f", "Outermost"), (10, 13, 8, "f"), (16, 19, 2, "f"), (22, 25, 5, "f"),
+             (30, 34, 3, "g"), (38, 40, 4, "g")]
+    store = fold(tmp_path, {
+        name: loops_report([(f"a.c:{first + by}-{last + by}", *rest) for first, last, *rest in loops])
+        for name, by in (("a", 0), ("b", shift))})
+    rows = named(store, "compare")
+    assert len(rows) == len(loops) + 2 and (rows.time_s == rows.base_time_s).all()
 
 
 def test_assembly_versions_add_up_to_one_sample(tmp_path):
@@ -112,6 +124,36 @@ def test_threshold_is_settable(tmp_path):
 def test_work_that_moved_is_not_a_speedup(tmp_path):
     assert verdict(tmp_path / "moved", [10], [1], gflops=(5, 5)).verdict == "moved"
     assert verdict(tmp_path / "faster", [10], [1], gflops=(5, 50)).verdict == "faster"
+
+
+def test_unchanged_loops_do_not_shield_a_slower_application(tmp_path):
+    quiet = [(f"q{i}.c:1-2", 0.5, f"q{i}") for i in range(100)]
+    totals = {"a-1": 98, "a-2": 102, "b-1": 196, "b-2": 204}
+    store = fold(tmp_path, {name: loops_report(quiet, total) for name, total in totals.items()},
+                 "{variant}-{repeat}.tsv", compare={"by": "variant"})
+    whole = named(store, "compare").iloc[0]
+    assert whole.verdict == "slower" and whole.p_adjusted > 0.05
+    loopfold("compare", store, "--fail-over", "5", status=4)
+
+
+def test_a_weak_campaign_stays_weak_along_any_label(tmp_path):
+    store = scaled(tmp_path, {"1": {"a": 10}, "4": {"a": 20}}, over="threads", mode="weak")
+    rows = query("scaling", store, "--over", "workers")
+    assert [row["efficiency"] for row in rows if row["loop"] == "a.c:1"] == [1, 0.5]
+
+
+def test_a_weak_export_stays_weak_unless_the_job_says_otherwise(tmp_path):
+    for name, text in experiment(runs=(("one", 1), ("two", 2)), weak=True).items():
+        write(tmp_path / "x" / name, text)
+    for scaling, mode in (({"over": "workers"}, "weak"), ({"mode": "strong"}, "strong")):
+        assert table(fold(tmp_path, {}, "x", scaling=scaling), "series")["mode"].item() == mode
+
+
+def test_an_export_with_no_date_is_not_the_earliest(tmp_path):
+    for name, text in experiment().items():
+        write(tmp_path / "z" / name, text)
+    store = fold(tmp_path, {"a": loops_report([("a.c:1-2", 1)])}, ".")
+    assert named(store, "compare").config.unique().tolist() == ["a"]
 
 
 def scaled(folder, times, pattern="{threads}.tsv", **scaling):

@@ -141,6 +141,16 @@ static void drop_cooccurring(const lf_evidence *evidence, const lf_nodes *nodes,
     free(weak.items);
 }
 
+static void drop_across_shifts(const lf_matching *matching, const lf_nodes *nodes, links *all)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < all->count; i++)
+        if (!lf_across_shift(matching, nodes->list.items[all->items[i].a].first_site,
+                             nodes->list.items[all->items[i].b].first_site))
+            all->items[kept++] = all->items[i];
+    all->count = kept;
+}
+
 /* `next` chains the nodes of a cluster into a ring. */
 static bool all_linked(const links *sorted, const int32_t *next, int32_t first, int32_t second)
 {
@@ -160,7 +170,9 @@ static bool all_linked(const links *sorted, const int32_t *next, int32_t first, 
 void lf_cluster_lines(lf_matching *matching)
 {
     lf_nodes nodes = lf_nodes_of(matching);
+    lf_pair_moved(matching, nodes.of_site);
     links sorted = find_links(&nodes);
+    drop_across_shifts(matching, &nodes, &sorted);
     drop_cooccurring(matching->evidence, &nodes, &sorted);
     link *strongest = lf_alloc(sorted.count, sizeof *strongest);
     for (size_t i = 0; i < sorted.count; i++)

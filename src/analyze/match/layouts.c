@@ -105,10 +105,11 @@ void lf_find_layouts(const lf_evidence *evidence, const lf_membership *membershi
     }
     LF_SORT(layouts->list, by_members);
     for (size_t i = 0, bit = 0; i < layouts->list.count; i++) {
-        const lf_layout *layout = &layouts->list.items[i];
+        lf_layout *layout = &layouts->list.items[i];
         bit = i && layout[-1].group == layout->group ? bit + 1 : 0;
+        layout->bit.words[bit / 64] = (uint64_t)1 << bit % 64;
         for (size_t m = 0; m < layout->count; m++)
-            layouts->presence[layout->members[m]].words[bit / 64] |= (uint64_t)1 << bit % 64;
+            lf_presence_add(&layouts->presence[layout->members[m]], &layout->bit);
     }
     free(all.per_group);
     lf_interner_free(&all.distinct);

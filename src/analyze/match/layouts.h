@@ -18,6 +18,7 @@ typedef struct {
     int32_t group;
     int32_t *members; /* increasing */
     size_t count;
+    lf_presence bit; /* of just this layout */
 } lf_layout;
 
 /* Zero one to start. */

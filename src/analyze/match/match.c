@@ -58,7 +58,7 @@ static void place_site(listing *state, lf_sites *sites, int32_t site)
 {
     const lf_matching *matching = state->matching;
     lf_loops *loops = state->loops;
-    int32_t first = lf_root(matching->merged, matching->cluster[site]), loop;
+    int32_t first = lf_root(matching->merged, site), loop;
     if (first == site) {
         bool known = matching->block[site] >= 0 || matching->family[site];
         loop = add_loop(state, sites->app[site], known ? LF_LOOP : LF_LOOP_UNKNOWN, site);
@@ -124,6 +124,7 @@ void lf_match(lf_sites *sites, const char *const *apps, size_t app_count,
     }
     lf_unique_names(name_loop, &state, 1, loops->app, loops->rows, arena, loops->name);
 
+    free(matching.shifts);
     free(state.first_sites.items);
     lf_interner_free(&families);
     lf_arena_free(&scratch);

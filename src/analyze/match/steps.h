@@ -15,16 +15,22 @@ typedef struct {
     int32_t *family;    /* number of the function family; 0 if unknown */
     int32_t *block;     /* the source file, as its first site; -1 without a location */
     bool *has_namesake; /* another source file of the app has the same base name */
-    int32_t *cluster;   /* the loop by its lines, as its first site */
-    int32_t
-        *merged; /* for a cluster's first site: the cluster it is an edited form of, or itself */
+    /* The first site of the loop by its lines alone; and a forest of whole loops, rooted likewise.
+     */
+    int32_t *cluster, *merged;
+    struct lf_shift *shifts;
 } lf_matching;
 
 /* Splits the blocks that hold files of one name from different folders. */
 void lf_split_folders(lf_matching *matching);
-/* Sets `cluster` for the sites with a location. */
+/* Pairs the nodes of functions that have only moved, and sets `shifts`. */
+void lf_pair_moved(lf_matching *matching, const int32_t *node_of_site);
+/* Whether two sites are in the two versions of a function that has moved, where lines say nothing.
+ */
+bool lf_across_shift(const lf_matching *matching, int32_t a, int32_t b);
+/* Sets `cluster` for the sites with a location, with the two functions above. */
 void lf_cluster_lines(lf_matching *matching);
-/* Sets `merged`. */
+/* Pairs what is left of functions that were edited. */
 void lf_pair_edits(lf_matching *matching);
 
 /* The root of a set in a forest whose roots are their own parents. */
