@@ -19,18 +19,21 @@ static int point_order(const void *left, const void *right)
 
 static bool separates(const char *const *label, const point *points, size_t count)
 {
-    lf_interner seen = {0};
-    bool found = false;
-    for (size_t i = 0; !found && i < count; i++) {
+    lf_interner seen = {0}, returned = {0};
+    bool side_by_side = false;
+    for (size_t i = 0; !side_by_side && i < count; i++) {
         const char *value = label[points[i].run];
         if (i && lf_same(value, label[points[i - 1].run]))
             continue;
         size_t known = seen.keys.count;
-        found = (size_t)lf_intern(&seen, lf_span_of(value)) < known ||
-                (i && lf_same(points[i].value, points[i - 1].value));
+        if ((size_t)lf_intern(&seen, lf_span_of(value)) < known)
+            lf_intern_text(&returned, value);
+        side_by_side = i && lf_same(points[i].value, points[i - 1].value);
     }
+    bool cycles = 2 * returned.keys.count > seen.keys.count;
+    lf_interner_free(&returned);
     lf_interner_free(&seen);
-    return found;
+    return side_by_side || cycles;
 }
 
 /* Sets each point's track to the number of its name, such as "threads=8". */

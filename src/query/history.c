@@ -285,9 +285,21 @@ static void add_timelines(telling *state)
 static void find_tracks(const telling *state, lf_groups *tracks)
 {
     const lf_query *query = state->answer.query;
-    for (const lf_app *app = query->apps.items; app < query->apps.items + query->apps.count; app++)
+    size_t left_out = 0;
+    for (const lf_app *app = query->apps.items; app < query->apps.items + query->apps.count;
+         app++) {
+        size_t first = tracks->list.count;
         lf_find_tracks(&query->catalog, app->configs, app->config_count, state->over, state->column,
                        tracks);
+        left_out += tracks->list.count > first ? app->config_count : 0;
+        for (size_t i = first; i < tracks->list.count; i++)
+            left_out -= tracks->list.items[i].count;
+    }
+    if (left_out)
+        lf_result_warn(
+            state->answer.result,
+            "configs left out, as they lack %s or nothing like them comes before or after: %zu",
+            state->over, left_out);
 }
 
 static bool no_tracks(const telling *state)

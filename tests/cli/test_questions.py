@@ -239,6 +239,14 @@ def test_history_shows_where_long_values_differ(tmp_path):
         "flags: ... -O3 ... -> ... -O1 -pg ...")
 
 
+def test_history_goes_on_through_a_revert(tmp_path):
+    store = build(tmp_path, "{night}/{commit}.tsv", {
+        f"{night}/{commit}.tsv": report([("a.c:1-2", 20 if commit == "c" else 10)], 1)
+        for night, commit in enumerate("abbcb", 1)})
+    rows = query("history", store, "--over", "night")
+    assert [row["verdict"] for row in rows] == ["", "same", "same", "slower", "faster"]
+
+
 def test_history_tells_of_a_drift(tmp_path):
     store = nightly(tmp_path, lambda night, threads: 1 + night / 100)
     assert "it drifts" in loopfold("history", store, "--over", "night").stdout
