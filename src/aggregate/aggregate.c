@@ -44,14 +44,17 @@ static void print_summary(const lf_pipeline *pipeline, double seconds)
     const struct {
         size_t count;
         const char *one, *many;
-    } rarer[] = {{pipeline->origins[LF_REUSED], "reused", "reused"},
+    } rarer[] = {{pipeline->origins[LF_REPLACED], "of them in place of an older one",
+                  "of them in place of older ones"},
+                 {pipeline->origins[LF_REUSED], "reused", "reused"},
                  {pipeline->origins[LF_KEPT], "kept", "kept"},
                  {pipeline->origins[LF_MERGED], "merged", "merged"},
                  {pipeline->duplicates, "duplicate", "duplicates"},
                  {pipeline->rejected, "rejected", "rejected"},
                  {pipeline->origins[LF_IGNORED], "other file ignored", "other files ignored"}};
     lf_buffer line = {0};
-    add_count(&line, pipeline->origins[LF_PARSED], "parsed", "parsed");
+    add_count(&line, pipeline->origins[LF_PARSED] + pipeline->origins[LF_REPLACED], "parsed",
+              "parsed");
     for (size_t i = 0; i < LF_COUNT(rarer); i++)
         if (rarer[i].count)
             add_count(&line, rarer[i].count, rarer[i].one, rarer[i].many);

@@ -2,6 +2,7 @@
 #include "aggregate/roll.h"
 
 #include "analyze/summary.h"
+#include "base/log.h"
 #include "base/unique.h"
 
 static bool is_one_of_many(const lf_catalog *catalog, const lf_run_entry *entry, size_t run)
@@ -100,6 +101,33 @@ static void count_workers(lf_catalog *catalog)
     free(next);
 }
 
+/* Two runs with every label equal, `repeat` too, are probably one run that was given twice. */
+static void warn_of_equal_repeats(const lf_catalog *catalog, const lf_run_entry *entries)
+{
+    lf_interner seen = {0};
+    lf_buffer key = {0};
+    int32_t *exports = lf_alloc(catalog->runs.rows, sizeof *exports);
+    for (size_t run = 0; run < catalog->runs.rows; run++) {
+        const char *repeat = lf_pairs_get(entries[run].given_labels, "repeat");
+        size_t known = seen.keys.count;
+        key.size = 0;
+        LF_PACK(&key, catalog->runs.config[run]);
+        lf_pack_text(&key, repeat ? repeat : "");
+        size_t number = (size_t)lf_intern(&seen, lf_buffer_span(&key));
+        if (number == known) {
+            exports[number] = catalog->runs.export[run];
+        } else if (exports[number] != catalog->runs.export[run]) {
+            lf_log_warning("%s and %s have the same labels, repeat=%s too; both count as repeats",
+                           catalog->exports.path[exports[number]],
+                           catalog->exports.path[catalog->runs.export[run]], repeat ? repeat : "");
+            break;
+        }
+    }
+    free(exports);
+    lf_buffer_free(&key);
+    lf_interner_free(&seen);
+}
+
 void lf_assign_configs(lf_catalog *catalog, const lf_run_entry *entries)
 {
     lf_configs *configs = &catalog->configs;
@@ -118,6 +146,7 @@ void lf_assign_configs(lf_catalog *catalog, const lf_run_entry *entries)
         configs->run_count[config]++;
     }
     count_workers(catalog);
+    warn_of_equal_repeats(catalog, entries);
     lf_unique_names(name_config, &(naming){catalog, entries, first_runs}, MOST_DETAIL, configs->app,
                     configs->rows, &catalog->arena, configs->name);
     lf_buffer_free(&key);

@@ -34,7 +34,15 @@ typedef struct {
 } lf_global_run;
 
 /* What became of an export. */
-typedef enum { LF_PARSED, LF_REUSED, LF_KEPT, LF_MERGED, LF_IGNORED, LF_ORIGINS } lf_origin;
+typedef enum {
+    LF_PARSED,
+    LF_REPLACED,
+    LF_REUSED,
+    LF_KEPT,
+    LF_MERGED,
+    LF_IGNORED,
+    LF_ORIGINS
+} lf_origin;
 
 typedef struct {
     const lf_aggregate_options *options;

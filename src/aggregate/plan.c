@@ -17,6 +17,8 @@ typedef struct {
     const char *working_directory, *job_directory; /* normalized; the second may be NULL */
     lf_interner experiments;
     lf_candidates candidates;
+    lf_labelling relabelling; /* for the old store, if that is the only input */
+    bool is_only_input;
 } planning;
 
 /* Without a job file, an update asks for the same series and comparisons as the store has. */
@@ -114,13 +116,11 @@ static bool add_stored(planning *state, size_t store, lf_whereabouts where,
                                     .stored = stored,
                                     .bytes = stored->observations * BYTES_PER_STORED_OBSERVATION},
                            .where = where,
-                           .labels = over ? NULL : stored->labels};
-        /* The old store's labels stand as they are, and are read only where they are needed. */
-        if (over && !lf_labelling_parse(stored->labels, shelved->path, &pipeline->arena,
-                                        &it.task.labelling, error))
+                           .labels = over->all.count || over->run_count ? NULL : stored->labels};
+        if (!lf_labelling_parse(stored->labels, shelved->path, &pipeline->arena, &it.task.labelling,
+                                error))
             return false;
-        if (over)
-            lf_labelling_merge(&it.task.labelling, &pipeline->arena, over);
+        lf_labelling_merge(&it.task.labelling, &pipeline->arena, over);
         LF_PUSH(state->candidates, it);
     }
     return true;
@@ -133,6 +133,15 @@ static bool is_output(const lf_pipeline *pipeline, const char *file)
            input.st_dev == output.st_dev && input.st_ino == output.st_ino;
 }
 
+static bool is_store(const char *file)
+{
+    lf_error ignored;
+    lf_store *store = lf_store_open(file, &ignored);
+    bool is = store != NULL;
+    lf_store_close(store);
+    return is;
+}
+
 static bool add_found(planning *state, const lf_found *found, lf_error *error)
 {
     lf_pipeline *pipeline = state->pipeline;
@@ -140,12 +149,16 @@ static bool add_found(planning *state, const lf_found *found, lf_error *error)
     const char *problem =
         *found->problem ? found->problem : label_problem(&pipeline->arena, labelling.all);
     if (found->kind == LF_FOUND_STORE && !*problem) {
-        if (is_output(pipeline, found->file))
+        if (is_output(pipeline, found->file)) {
+            /* Where `*.h5` happens to match the output, the labels are meant for the others. */
+            if (state->is_only_input)
+                state->relabelling = labelling;
             return pipeline->options->update ||
                    LF_MISUSE(error,
                              "%s is both an input and the output; add to it with --update, or "
                              "choose another output",
                              found->file);
+        }
         return lf_shelf_add(&pipeline->shelf, found->file, error) &&
                add_stored(state, pipeline->shelf.stores.count - 1, LF_IN_INPUT_STORE, &labelling,
                           error);
@@ -153,7 +166,10 @@ static bool add_found(planning *state, const lf_found *found, lf_error *error)
     lf_candidate it = {.task = {path_of(state, found->file), found->file, problem, NULL, labelling,
                                 found->bytes, found->named},
                        .is_missing = found->kind == LF_FOUND_NOTHING};
-    /* The output and its companions are no input, nor worth counting as ignored. */
+    if (!found->named && lf_is_root() && lf_ends_with(found->file, ".h5") &&
+        !is_output(pipeline, found->file) && is_store(found->file))
+        lf_log_warning("%s is a store, and is merged only if it is named", found->file);
+    /* The output's lock and temporary file are not worth counting as ignored. */
     if (!found->named && *lf_base_name(found->file) == '.' &&
         lf_starts_with(lf_base_name(found->file) + 1, lf_base_name(pipeline->output.path)))
         return true;
@@ -189,11 +205,31 @@ static bool list_candidates(planning *state, const lf_findings *findings, lf_err
     for (size_t i = 0; i < findings->count; i++)
         if (findings->items[i].kind == LF_FOUND_EXPERIMENT)
             lf_intern_text(&state->experiments, path_of(state, findings->items[i].file));
-    bool ok = !pipeline->options->update || !pipeline->output.exists ||
-              add_stored(state, 0, LF_IN_OLD_STORE, NULL, error);
-    for (size_t i = 0; ok && i < findings->count; i++)
-        ok = add_found(state, &findings->items[i], error);
-    return ok;
+    state->is_only_input = findings->count == 1;
+    if (!pipeline->job.inputs.count)
+        state->relabelling.all = pipeline->options->labels;
+    for (size_t i = 0; i < findings->count; i++)
+        if (!add_found(state, &findings->items[i], error))
+            return false;
+    return !pipeline->options->update || !pipeline->output.exists ||
+           add_stored(state, 0, LF_IN_OLD_STORE, &state->relabelling, error);
+}
+
+static void warn_of_dropped_requests(const lf_pipeline *pipeline)
+{
+    const lf_shelf *shelf = &pipeline->shelf;
+    bool has_old = pipeline->output.exists && !pipeline->options->force;
+    if (pipeline->options->job_file || (has_old && pipeline->options->update))
+        return;
+    for (size_t i = has_old; i < shelf->stores.count; i++) {
+        const char *job = shelf->stores.items[i].job;
+        if (strstr(job, "],\"scaling\":") || strstr(job, "],\"compare\":")) {
+            lf_log_warning("the scaling and compare of the job that made %s are not carried over; "
+                           "ask for them in a job file",
+                           shelf->stores.items[i].path);
+            return;
+        }
+    }
 }
 
 bool lf_step_plan(lf_pipeline *pipeline, lf_error *error)
@@ -212,6 +248,8 @@ bool lf_step_plan(lf_pipeline *pipeline, lf_error *error)
         warn_of_idle_inputs(pipeline, &findings);
     planning state = {.pipeline = pipeline};
     bool ok = lf_team_agree(list_candidates(&state, &findings, error), error);
+    if (ok && lf_is_root())
+        warn_of_dropped_requests(pipeline);
     if (ok)
         lf_settle_tasks(pipeline, &state.candidates);
     free(state.candidates.items);

@@ -10,38 +10,96 @@
 /* Opening a file takes about as long as parsing this many bytes. */
 enum { BYTES_PER_OPEN = 8192 };
 
-static void add_without_runs(lf_intake *intake, lf_export_entry entry, const char *labels,
-                             const char *message)
+static void add_without_runs(lf_intake *intake, lf_export_entry entry,
+                             const lf_labelling *labelling, const char *message)
 {
     entry.is.reference_run = -1;
-    entry.labels = labels;
+    entry.labels = lf_labelling_format(labelling, &intake->scratch);
     entry.message = message;
     lf_export_entry_pack(&intake->pipeline->roll, &entry);
 }
 
-/* With no `labelling`, the export keeps the labels that it has in its store. */
-static void restore(lf_intake *intake, const lf_task *task, lf_origin origin,
-                    const lf_labelling *labelling)
+static lf_export restored(lf_pipeline *pipeline, const lf_stored_export *stored)
 {
-    lf_pipeline *pipeline = intake->pipeline;
-    const lf_stored_export *stored = task->stored;
-    lf_export_entry entry = {.is.origin = origin, .path = task->path, .hash = stored->hash};
-    lf_labelling own;
     lf_export export;
     lf_error error;
-    if (stored->holder < 0) {
-        add_without_runs(intake, entry,
-                         labelling ? lf_labelling_format(labelling, &intake->scratch)
-                                   : stored->labels,
-                         stored->message);
+    /* Going on without the runs of a damaged store would lose them for good. */
+    if (!lf_shelf_restore(&pipeline->shelf, stored, &pipeline->places, &export, &error))
+        lf_fatal("%s", error.message);
+    return export;
+}
+
+static lf_labelling stored_labels(lf_pipeline *pipeline, const lf_stored_export *stored)
+{
+    lf_labelling labelling;
+    lf_error error;
+    if (!lf_labelling_parse(stored->labels, stored->path, &pipeline->arena, &labelling, &error))
+        lf_fatal("%s", error.message);
+    return labelling;
+}
+
+static void restore(lf_intake *intake, const lf_task *task, lf_origin origin,
+                    lf_labelling labelling)
+{
+    lf_export_entry entry = {.is.origin = origin, .path = task->path, .hash = task->stored->hash};
+    if (task->stored->holder < 0) {
+        add_without_runs(intake, entry, &labelling, task->stored->message);
         return;
     }
-    /* Going on without the runs of a damaged store would lose them for good. */
-    if ((!labelling &&
-         !lf_labelling_parse(stored->labels, task->path, &pipeline->arena, &own, &error)) ||
-        !lf_shelf_restore(&pipeline->shelf, stored, &pipeline->places, &export, &error))
-        lf_fatal("%s", error.message);
-    lf_take_in(intake, entry, labelling ? labelling : &own, &export);
+    lf_export export = restored(intake->pipeline, task->stored);
+    lf_take_in(intake, entry, &labelling, &export);
+}
+
+/* `--label night=2` over a directory that still has night 1 is an easy mistake. */
+static void warn_of_lost_labels(lf_intake *intake, const lf_task *task, const char *whose)
+{
+    lf_pairs before = stored_labels(intake->pipeline, task->stored).all;
+    for (size_t i = 0; i < before.count; i++) {
+        const char *now = lf_pairs_get(task->labelling.all, before.items[i].key);
+        if (!now || !lf_same(now, before.items[i].value))
+            lf_intern_text(&intake->warnings,
+                           lf_arena_format(&intake->scratch, "this update %s the label '%s' of %s",
+                                           now ? "changes" : "drops", before.items[i].key, whose));
+    }
+}
+
+/* Whether an export has less than before. Of the same experiment, by its date, it has then only
+ * been partly deleted. */
+static bool has_shrunk(const lf_export *before, const lf_export *now, bool *is_same_experiment)
+{
+    size_t rows[2] = {0};
+    const char *dates[2];
+    const lf_export *both[] = {before, now};
+    for (size_t i = 0; i < 2; i++) {
+        dates[i] = lf_pairs_get(both[i]->runs[0].facts, "date");
+        for (size_t run = 0; run < both[i]->run_count; run++)
+            rows[i] += both[i]->runs[run].observations.rows;
+    }
+    *is_same_experiment = dates[0] && (!dates[1] || lf_same(dates[0], dates[1]));
+    return now->run_count < before->run_count ||
+           (rows[1] < rows[0] && (*is_same_experiment || !rows[1]));
+}
+
+static void replace(lf_intake *intake, const lf_task *task, lf_export_entry entry,
+                    lf_export *export)
+{
+    lf_export before = restored(intake->pipeline, task->stored);
+    bool is_same_experiment, shrunk = has_shrunk(&before, export, &is_same_experiment);
+    if (shrunk)
+        lf_intern_text(
+            &intake->warnings,
+            lf_arena_format(&intake->scratch, "%s has less than it had, and %s", task->path,
+                            is_same_experiment ? "looks partly deleted: its stored runs are kept"
+                                               : "replaces its stored runs"));
+    if (shrunk && is_same_experiment) {
+        entry.is.origin = LF_KEPT;
+        entry.hash = task->stored->hash;
+        lf_take_in(intake, entry, &task->labelling, &before);
+        return;
+    }
+    warn_of_lost_labels(intake, task, "exports whose runs it also replaces");
+    entry.is.origin = LF_REPLACED;
+    lf_take_in(intake, entry, &task->labelling, export);
 }
 
 static void read_file(lf_intake *intake, lf_reader *reader, const lf_task *task)
@@ -59,24 +117,27 @@ static void read_file(lf_intake *intake, lf_reader *reader, const lf_task *task)
     if (status == LF_READ_OK) {
         lf_digest_format(digest, hash);
         if (task->stored && lf_same(task->stored->hash, hash)) {
-            restore(intake, task, LF_REUSED, &task->labelling);
+            warn_of_lost_labels(intake, task, "exports that the store already has");
+            restore(intake, task, LF_REUSED, task->labelling);
             return;
         }
         status = lf_reader_parse(reader, &export, &error);
     }
     if (status == LF_READ_OK) {
-        lf_take_in(intake, entry, &task->labelling, &export);
+        if (task->stored)
+            replace(intake, task, entry, &export);
+        else
+            lf_take_in(intake, entry, &task->labelling, &export);
         return;
     }
     if (task->stored) {
         /* A report that has gone bad must not take its good runs with it. */
-        restore(intake, task, LF_KEPT, NULL);
+        restore(intake, task, LF_KEPT, stored_labels(intake->pipeline, task->stored));
         lf_error_set(&error, LF_EXIT_FAILED, "%s (its earlier runs are kept)", error.message);
     } else if (status == LF_READ_NO_REPORT && !task->named) {
         entry.is.origin = LF_IGNORED;
     }
-    add_without_runs(intake, entry, lf_labelling_format(&task->labelling, &intake->scratch),
-                     error.message);
+    add_without_runs(intake, entry, &task->labelling, error.message);
 }
 
 static void print_warnings(const lf_interner *reader, const lf_interner *intake)
@@ -119,9 +180,9 @@ bool lf_step_read(lf_pipeline *pipeline, lf_error *error)
         if (tasks[i].file)
             read_file(&intake, reader, &tasks[i]);
         else if (pipeline->options->update && pipeline->output.exists && !tasks[i].stored->store)
-            restore(&intake, &tasks[i], LF_KEPT, NULL);
+            restore(&intake, &tasks[i], LF_KEPT, tasks[i].labelling);
         else
-            restore(&intake, &tasks[i], LF_MERGED, &tasks[i].labelling);
+            restore(&intake, &tasks[i], LF_MERGED, tasks[i].labelling);
         lf_progress_add(progress, weights[i]);
     }
     lf_progress_finish(progress);

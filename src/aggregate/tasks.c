@@ -54,8 +54,8 @@ static bool qualify_paths(lf_candidates *all, lf_arena *arena)
             if (it->where == LF_IN_INPUT_STORE &&
                 (owner->where == LF_ON_DISK ||
                  !lf_same(owner->task.stored->hash, it->task.stored->hash))) {
-                it->task.path =
-                    lf_arena_format(arena, "%s#%.12s", it->task.path, it->task.stored->hash);
+                it->task.path = lf_arena_format(arena, "%s#%.*s", it->task.path, LF_PATH_DIGEST,
+                                                it->task.stored->hash);
                 changed = true;
             }
         }

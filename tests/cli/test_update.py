@@ -1,11 +1,13 @@
 """Updates and merges, and what protects a store that holds the only copy."""
 
+import gzip
 import os
 import random
 import shutil
 
 import pytest
 
+from oneview import experiment
 from stores import PATTERN, REQUESTS, assert_identical, assert_same_tables, small_campaign
 from support import ROOT, SHARED, loopfold, loops_report, named, needs_shared, table, write
 
@@ -86,10 +88,11 @@ def test_changed_is_replaced_and_gone_is_kept(tmp_path):
     write(changed, report(5))
     os.utime(changed, ns=(before.st_atime_ns, before.st_mtime_ns))
     (tmp_path / "runs/b.tsv").unlink()
-    update(tmp_path, "./runs/", "--label", "tag=new")
+    message = update(tmp_path, "./runs/", "--label", "tag=new").stderr
+    assert "1 of them in place of an older one" in message and "changes the label 'tag'" in message
     assert times(tmp_path / "s.h5") == [5, 2]
     assert table(tmp_path / "s.h5", "runs/labels").tag.tolist() == ["new", "old"]
-    update(tmp_path, tmp_path / "runs", "--label", "other=x")
+    assert "drops the label 'tag'" in update(tmp_path, tmp_path / "runs", "--label", "a=x").stderr
     assert table(tmp_path / "s.h5", "runs/labels").tag.tolist() == ["", "old"]
 
 
@@ -100,6 +103,45 @@ def test_a_report_that_moved_counts_twice_only_with_other_labels_and_a_warning(t
     assert "warning" not in update(tmp_path, "b.tsv").stderr and times(tmp_path / "s.h5") == [1]
     (tmp_path / "b.tsv").rename(tmp_path / "c.tsv")
     assert "both count" in update(tmp_path, "c.tsv", "--label", "tag=x").stderr
+
+
+def test_an_experiment_that_is_partly_deleted_keeps_its_runs(tmp_path):
+    for name, text in experiment(runs=(("one", 1), ("two", 2), ("four", 4))).items():
+        if name.startswith("shared"):
+            write(tmp_path / "x" / name, text)
+    update(tmp_path, "x")
+    for folder in tmp_path.glob("x/shared/*run_2"):
+        shutil.rmtree(folder)
+    assert "partly deleted" in update(tmp_path, "x").stderr
+    assert len(table(tmp_path / "s.h5", "runs")) == 3
+
+
+@pytest.mark.parametrize("inputs", [[], ["s.h5"]])
+def test_a_store_is_relabelled_in_place(tmp_path, inputs):
+    update(tmp_path, write(tmp_path / "a.tsv", report(1)), "--label", "night=1")
+    update(tmp_path, *inputs, "--label", "app=amg")
+    assert table(tmp_path / "s.h5", "runs/labels").values.tolist() == [["amg", "1"]]
+
+
+def test_what_a_merge_leaves_out_is_pointed_out(tmp_path):
+    loopfold("aggregate", "-j", small_campaign(tmp_path), "-o", tmp_path / "runs/old.h5")
+    message = loopfold("aggregate", "runs/old.h5", "-o", "a.h5", cwd=tmp_path).stderr
+    assert "not carried over" in message
+    assert "old.h5 is a store" in loopfold("aggregate", "runs", "-o", "b.h5", cwd=tmp_path).stderr
+
+
+def test_a_repeat_that_is_given_twice_is_pointed_out(tmp_path):
+    write(tmp_path / "r1.tsv", report(1))
+    write(tmp_path / "r1.txt", report(1) + "\n")
+    assert "repeat=1 too" in update(tmp_path, "r{repeat}.t*").stderr
+
+
+def test_compressing_old_reports_does_not_count_them_twice(tmp_path):
+    update(tmp_path, write(tmp_path / "runs/a.tsv", report(1)).parent)
+    write(tmp_path / "runs/a.tsv.gz", gzip.compress(report(1).encode()))
+    (tmp_path / "runs/a.tsv").unlink()
+    update(tmp_path, "runs")
+    assert times(tmp_path / "s.h5") == [1]
 
 
 def test_a_job_may_still_name_what_was_deleted(tmp_path):

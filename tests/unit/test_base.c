@@ -48,6 +48,7 @@ static void exports_are_named_by_what_the_user_named(void **state)
     const char *cases[][2] = {{"x/night.3.tsv.gz", "night.3"},
                               {"/x/gcc/RESULTS/a.out_one_html/loops_index.html", "gcc"},
                               {"loops.html", "loops"},
+                              {"a.txt#0123456789ab", "a"},
                               {"../a_one_html", "a_one_html"}};
     for (size_t i = 0; i < LF_COUNT(cases); i++)
         assert_true(lf_span_is(lf_export_name(cases[i][0]), cases[i][1]));
