@@ -55,6 +55,11 @@ static lf_read_status load_file(lf_reader *reader, const lf_file *file, lf_diges
         if (!lf_file_read_rest(file, bytes->size, bytes, error))
             return LF_READ_REJECTED;
     }
+    /* Before the digest, so that a report which has been compressed since is known again. */
+    if (lf_is_gzip(lf_buffer_span(bytes)) && !lf_gunzip(bytes, error)) {
+        lf_error_set(error, LF_EXIT_FAILED, "%s: %s", file->shown, error->message);
+        return LF_READ_REJECTED;
+    }
     *digest = lf_digest_of(lf_buffer_span(bytes));
     return LF_READ_OK;
 }
