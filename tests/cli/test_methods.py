@@ -64,6 +64,15 @@ def test_a_shift_never_puts_a_loop_on_its_neighbour(tmp_path, shift):
     assert len(rows) == len(loops) + 2 and (rows.time_s == rows.base_time_s).all()
 
 
+def test_loops_that_land_on_each_other_are_pooled(tmp_path):
+    loops = [(10, 13, 8), (15, 18, 2), (40, 41, 5)]
+    store = fold(tmp_path, {
+        name: loops_report([(f"a.c:{first + by}-{last + by}", time) for first, last, time in loops])
+        for name, by in (("a", 0), ("b", 5))})
+    rows = named(store, "compare").set_index("loop").loc[loop_names(store)]
+    assert rows.time_s.tolist() == rows.base_time_s.tolist() == [10, 5]
+
+
 def test_assembly_versions_add_up_to_one_sample(tmp_path):
     store = fold(tmp_path, {"a": loops_report([("a.c:10-20", 8.1), ("a.c:11-20", 0.2)], total=10)})
     samples = named(store, "samples").set_index("loop")

@@ -70,15 +70,17 @@ static int32_t extent(const lf_sites *sites, int32_t site)
     return sites->last_line[site] - sites->first_line[site];
 }
 
-static bool is_in(const lf_layout *layout, int32_t wanted)
+static int by_number(const void *a, const void *b)
 {
-    for (size_t i = 0; i < layout->count; i++)
-        if (layout->members[i] == wanted)
-            return true;
-    return false;
+    return LF_ORDER(*(const int32_t *)a, *(const int32_t *)b);
 }
 
-/* A loop can land on the very lines that another had. They are then one site, and cannot be paired.
+static bool is_in(const lf_layout *layout, int32_t wanted)
+{
+    return bsearch(&wanted, layout->members, layout->count, sizeof wanted, by_number);
+}
+
+/* A loop can land on the very lines that another had. They are then one site.
  */
 static bool has_collided(const lf_layout *a, const lf_layout *b, size_t i)
 {
@@ -123,11 +125,17 @@ static void pair_in_order(pairing *state, const lf_layout *a, const lf_layout *b
 {
     note_shift(state, a, b);
     note_shift(state, b, a);
+    /* Where other loops show that the function did move, those that collided are pooled: their sum
+     * is right, while each alone would be compared with its neighbour. */
+    bool pools = false;
+    for (size_t i = 0; state->rigid && !pools && i < a->count; i++)
+        pools = a->members[i] != b->members[i] && !has_collided(a, b, i);
     for (size_t i = 0; i < a->count; i++) {
         int32_t x = lf_root(state->parents.items, a->members[i]);
         int32_t y = lf_root(state->parents.items, b->members[i]);
-        if (x == y || lf_seen_together(&state->together[x], &state->together[y]) ||
-            has_collided(a, b, i))
+        if (x == y ||
+            (has_collided(a, b, i) ? !pools
+                                   : lf_seen_together(&state->together[x], &state->together[y])))
             continue;
         int32_t root = lf_unite(state->parents.items, x, y);
         lf_presence_add(&state->together[root], &state->together[root == x ? y : x]);
