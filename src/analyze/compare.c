@@ -74,7 +74,7 @@ static lf_moments moments_of(const side *it)
 
 /* A tested change is provisional until the p-values have been corrected. */
 static lf_verdict judge(const lf_judging *judging, const side *base, const side *test,
-                        double *speedup, double *p)
+                        double *speedup, lf_student *student)
 {
     bool resolved = base->median > 0 && test->median > 0 && !base->sporadic && !test->sporadic;
     if (resolved)
@@ -87,7 +87,7 @@ static lf_verdict judge(const lf_judging *judging, const side *base, const side 
     double needed = LF_MAX(judging->threshold_pct / 100 * base->median + 1e-9,
                            base->rounding_s + test->rounding_s + 1e-6);
     if (base->n >= 2 && test->n >= 2)
-        *p = lf_welch(moments_of(base), moments_of(test));
+        *student = lf_welch(moments_of(base), moments_of(test));
     else
         needed =
             fmax(needed, 3 * sqrt(base->sample_s * base->median + test->sample_s * test->median));
@@ -111,6 +111,7 @@ void lf_compare_pair(const lf_judging *judging, const lf_profile *base, const lf
 {
     const lf_stats *left = &base->stats, *right = &test->stats;
     size_t first = rows->rows;
+    lf_student *tests = lf_alloc(left->rows + right->rows, sizeof *tests);
     lf_table_reserve(&rows->table, first + left->rows + right->rows, LF_ALL_COLUMNS);
     for (size_t i = 0, j = 0; i < left->rows || j < right->rows;) {
         size_t base_row = i, test_row = j;
@@ -127,14 +128,17 @@ void lf_compare_pair(const lf_judging *judging, const lf_profile *base, const lf
         rows->loop[row] = loop;
         rows->time_s[row] = after.median;
         rows->base_time_s[row] = before.median;
-        rows->speedup[row] = rows->p_adjusted[row] = NAN;
+        rows->speedup[row] = tests[row - first].t_squared = NAN;
         lf_verdict verdict = in_base ? LF_ONLY_BASE : LF_ONLY_TEST;
         if (in_base && in_test)
-            verdict = judge(judging, &before, &after, &rows->speedup[row], &rows->p_adjusted[row]);
+            verdict = judge(judging, &before, &after, &rows->speedup[row], &tests[row - first]);
         else if (before.sporadic || after.sporadic)
             verdict = LF_BELOW_RESOLUTION;
         rows->verdict[row] = (int8_t)verdict;
     }
+
+    lf_student_tails(tests, rows->rows - first, rows->p_adjusted + first);
+    free(tests);
 
     /* The whole run is one question, asked in advance. Corrected along with hundreds of loops that
      * did not change, even a doubled time could pass a gate. */

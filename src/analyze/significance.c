@@ -3,73 +3,115 @@
 #include "base/memory.h"
 
 #include <math.h>
-#include <stdint.h>
+#include <stdbool.h>
+
+/* Tests are computed this many at a time, in loops that the compiler vectorises. One alone is a
+ * long chain of dependent operations that ends in a mispredicted branch. */
+enum { LANES = 8 };
 
 /* Gamma(a + 1/2) / Gamma(a): the asymptotic series, after the recurrence has raised a. */
-static double gamma_half_ratio(double a)
+static void gamma_half_ratios(const double a[LANES], double ratio[LANES])
 {
     enum { RAISE = 12 };
-    double above = 1, below = 1;
-    for (int i = 0; i < RAISE; i++) {
-        above *= a + i;
-        below *= a + i + 0.5;
-    }
     static const double series[] = {
         39325.0 / 33554432, 869.0 / 4194304, -399.0 / 262144, -21.0 / 32768,
         5.0 / 1024,         1.0 / 128,       -1.0 / 8,        1};
-    double raised = a + RAISE, inverse = 1 / raised, sum = 0;
-    for (size_t i = 0; i < LF_COUNT(series); i++)
-        sum = sum * inverse + series[i];
-    return sqrt(raised) * sum * above / below;
-}
-
-/* The continued fraction of the incomplete beta function (DLMF 8.17.22), by the forward recurrence,
- * which keeps divisions out of the chain of dependent operations. */
-static double beta_fraction(double a, double b, double x)
-{
-    enum { MAX_STEPS = 10000 };
-    double top_before = 1, top = 1, bottom_before = 1, bottom = 1 - (a + b) * x / (a + 1);
-    for (int step = 1; step < MAX_STEPS; step++) {
-        double m = step, middle = a + 2 * m;
-        double scale = x / ((middle - 1) * middle * (middle + 1));
-        double even = m * (b - m) * (middle + 1) * scale;
-        double odd = -(a + m) * (a + b + m) * (middle - 1) * scale;
-        top_before = top + even * top_before;
-        bottom_before = bottom + even * bottom_before;
-        top = top_before + odd * top;
-        bottom = bottom_before + odd * bottom;
-        if (fabs(top * bottom_before - top_before * bottom) <= 1e-13 * fabs(top * bottom_before))
-            break;
-        if (fabs(bottom) < 1e-100) {
-            top *= 1e100;
-            bottom *= 1e100;
-            top_before *= 1e100;
-            bottom_before *= 1e100;
+    for (int lane = 0; lane < LANES; lane++) {
+        double above = 1, below = 1, raised = a[lane] + RAISE, inverse = 1 / raised, sum = 0;
+        for (int i = 0; i < RAISE; i++) {
+            above *= a[lane] + i;
+            below *= a[lane] + (i + 0.5);
         }
+        for (size_t i = 0; i < LF_COUNT(series); i++)
+            sum = sum * inverse + series[i];
+        ratio[lane] = sqrt(raised) * sum * above / below;
     }
-    return top / bottom;
 }
 
-double lf_student_tails(double t_squared, double freedom)
+/* The continued fraction of the incomplete beta function (DLMF 8.17.22), by the forward recurrence.
+ */
+typedef struct {
+    double a[LANES], b[LANES], x[LANES];
+    double top[LANES], bottom[LANES], top_before[LANES], bottom_before[LANES];
+} fractions;
+
+static inline void advance(fractions *f, double m)
 {
+    /* Unrolled first, GCC would no longer vectorise it. */
+#pragma GCC unroll 1
+    for (int i = 0; i < LANES; i++) {
+        double middle = f->a[i] + 2 * m, scale = f->x[i] / ((middle - 1) * middle * (middle + 1));
+        double even = m * (f->b[i] - m) * (middle + 1) * scale;
+        double odd = (f->a[i] + m) * (f->a[i] + f->b[i] + m) * (middle - 1) * scale;
+        f->top_before[i] = f->top[i] + even * f->top_before[i];
+        f->bottom_before[i] = f->bottom[i] + even * f->bottom_before[i];
+        f->top[i] = f->top_before[i] - odd * f->top[i];
+        f->bottom[i] = f->bottom_before[i] - odd * f->bottom[i];
+    }
+}
+
+/* Scales every bottom to 1, which leaves the value in `top`, and says whether all have settled. */
+static inline bool settle(fractions *f)
+{
+    double change[LANES], most = 0;
+    for (int i = 0; i < LANES; i++) {
+        double scale = 1 / f->bottom[i];
+        f->top[i] *= scale;
+        f->top_before[i] *= scale;
+        f->bottom_before[i] *= scale;
+        f->bottom[i] = 1;
+        change[i] = fabs(f->top_before[i] / (f->top[i] * f->bottom_before[i]) - 1);
+    }
+    for (int i = 0; i < LANES; i++)
+        most = LF_MAX(change[i], most);
+    return most <= 1e-11;
+}
+
+static void student_tails(const lf_student tests[LANES], double p[LANES])
+{
+    enum { STEPS_AT_ONCE = 4, MAX_STEPS = 10000 };
     const double sqrt_pi = 1.7724538509055160273;
-    if (!(t_squared > 0))
-        return t_squared == 0 ? 1 : NAN;
-    if (isinf(t_squared))
-        return 0;
-    double a = freedom / 2, x = freedom / (freedom + t_squared);
-    double y = t_squared / (freedom + t_squared);
-    double front = pow(x, a) * sqrt(y) * gamma_half_ratio(a) / sqrt_pi;
-    if (x * (a + 2.5) < a + 1)
-        return front * beta_fraction(a, 0.5, x) / a;
-    return 1 - 2 * front * beta_fraction(0.5, a, y);
+    double half[LANES], x[LANES], y[LANES], ratio[LANES];
+    fractions f;
+    for (int i = 0; i < LANES; i++) {
+        double t_squared = LF_MIN(1e300, tests[i].t_squared), sum = tests[i].freedom + t_squared;
+        half[i] = tests[i].freedom / 2;
+        x[i] = tests[i].freedom / sum;
+        y[i] = t_squared / sum;
+        /* The fraction converges fast for the tails if they are small, and else for the middle. */
+        bool is_tails = x[i] * (half[i] + 2.5) < half[i] + 1;
+        f.a[i] = is_tails ? half[i] : 0.5;
+        f.b[i] = is_tails ? 0.5 : half[i];
+        f.x[i] = is_tails ? x[i] : y[i];
+        f.top[i] = f.top_before[i] = f.bottom_before[i] = 1;
+        f.bottom[i] = 1 - (half[i] + 0.5) * f.x[i] / (f.a[i] + 1);
+        p[i] = is_tails ? 0 : 1;
+    }
+    for (int step = 1; step < MAX_STEPS; step++) {
+        advance(&f, step);
+        if (step % STEPS_AT_ONCE == 0 && settle(&f))
+            break;
+    }
+    gamma_half_ratios(half, ratio);
+    for (int i = 0; i < LANES; i++)
+        x[i] = pow(x[i], half[i]);
+    for (int i = 0; i < LANES; i++)
+        p[i] = fabs(p[i] - x[i] * sqrt(y[i]) * ratio[i] * f.top[i] / (sqrt_pi * f.a[i]));
 }
 
-double lf_welch(lf_moments a, lf_moments b)
+void lf_student_tails(const lf_student *tests, size_t count, double *p)
 {
-    double u = a.variance / a.n, v = b.variance / b.n, difference = a.mean - b.mean;
-    double freedom = (u + v) * (u + v) / (u * u / (a.n - 1) + v * v / (b.n - 1));
-    return lf_student_tails(difference * difference / (u + v), freedom);
+    for (size_t first = 0; first < count; first += LANES) {
+        size_t used = LF_MIN(count - first, (size_t)LANES);
+        lf_student lanes[LANES];
+        double tails[LANES];
+        for (size_t i = 0; i < LANES; i++)
+            lanes[i] =
+                i < used && tests[first + i].t_squared >= 0 ? tests[first + i] : (lf_student){0, 1};
+        student_tails(lanes, tails);
+        for (size_t i = 0; i < used; i++)
+            p[first + i] = tests[first + i].t_squared >= 0 ? tails[i] : NAN;
+    }
 }
 
 typedef struct {

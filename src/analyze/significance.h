@@ -8,11 +8,20 @@ typedef struct {
     double n, mean, variance; /* n >= 2, variance > 0 */
 } lf_moments;
 
-/* The probability that Student's t with `freedom` degrees is further from 0 than sqrt(t_squared).
- */
-double lf_student_tails(double t_squared, double freedom);
-/* Two-sided. */
-double lf_welch(lf_moments a, lf_moments b);
+typedef struct {
+    double t_squared; /* NaN for no test */
+    double freedom;
+} lf_student;
+
+static inline lf_student lf_welch(lf_moments a, lf_moments b)
+{
+    double u = a.variance / a.n, v = b.variance / b.n, difference = a.mean - b.mean;
+    return (lf_student){difference * difference / (u + v),
+                        (u + v) * (u + v) / (u * u / (a.n - 1) + v * v / (b.n - 1))};
+}
+
+/* For each test, the two-sided probability of a t as far from 0. */
+void lf_student_tails(const lf_student *tests, size_t count, double *p);
 /* Replaces p-values with adjusted ones. NaNs stay, and are not counted as tests. */
 void lf_adjust_false_discovery(double *p, size_t count);
 

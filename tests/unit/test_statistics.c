@@ -57,13 +57,20 @@ static double tails_by_integration(double t, double freedom)
 static void student_tails_match_the_integral(void **state)
 {
     (void)state;
-    const double freedoms[] = {1, 2, 2.7, 4, 7.31, 8, 30.5, 400}, ts[] = {0.01, 0.5, 1.3, 2, 5, 30};
-    for (size_t i = 0; i < LF_COUNT(freedoms); i++)
-        for (size_t j = 0; j < LF_COUNT(ts); j++)
-            assert_close(lf_student_tails(ts[j] * ts[j], freedoms[i]),
-                         tails_by_integration(ts[j], freedoms[i]), 1e-8);
-    assert_close(lf_student_tails(4, 1e6), erfc(sqrt(2)), 1e-4);
-    assert_true(lf_student_tails(0, 5) == 1 && lf_student_tails(INFINITY, 5) == 0);
+    const double freedoms[] = {1, 2, 2.7, 4, 7.31, 8, 30.5, 400};
+    const double ts[] = {0.01, 0.5, 1.3, 1.6, 2, 5, 30};
+    enum { COUNT = 53 };
+    lf_student tests[COUNT];
+    double p[COUNT];
+    for (size_t i = 0; i < COUNT; i++)
+        tests[i] = (lf_student){pow(ts[i % LF_COUNT(ts)], 2), freedoms[i % LF_COUNT(freedoms)]};
+    lf_student_tails(tests, COUNT, p);
+    for (size_t i = 0; i < COUNT; i++)
+        assert_close(p[i], tails_by_integration(sqrt(tests[i].t_squared), tests[i].freedom), 1e-8);
+
+    lf_student_tails((lf_student[]){{4, 1e6}, {0, 5}, {NAN, 5}, {INFINITY, 5}}, 4, p);
+    assert_close(p[0], erfc(sqrt(2)), 1e-4);
+    assert_true(p[1] == 1 && isnan(p[2]) && p[3] == 0);
 }
 
 static void correction_matches_its_definition(void **state)
