@@ -118,7 +118,8 @@ class Bench:
             folder = self.fresh(f"sites-{count}")
             for drift in range(2):
                 rows = (f"{i}\texec - one.c:{4 * i + 1 + drift}-{4 * i + 9}\tf{i // 10}\t"
-                        f"{('Innermost', 'InBetween')[i % 2]}\t0\t0.01\n" for i in range(count // 2))
+                        f"{('Innermost', 'InBetween')[i % 2]}\t0\t0.01\n"
+                        for i in range(count // 2))
                 (folder / f"{drift}.tsv").write_text(HEADER + "".join(rows))
             jobs.append(self.aggregate(None, folder))
         race(jobs, self.repeats)
@@ -139,7 +140,7 @@ class Bench:
             (folder / f"{number}.tsv").write_text("".join([*lines[:3], *body]))
         job = self.aggregate(2, folder / "{night}.tsv")
         race([job], self.repeats)
-        self.target("busiest rank over the mean, reading", job.phase("read", "imbalance"), most=1.25)
+        self.target("reading, busiest rank over mean", job.phase("read", "imbalance"), most=1.25)
 
     def pages(self) -> None:
         """Real pages and experiment directories, one process each"""

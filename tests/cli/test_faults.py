@@ -226,7 +226,8 @@ def frozen_job(case, folder):
 def test_of_two_writers_one_exits_1(case, tmp_path):
     first = frozen_job(case, tmp_path)
     try:
-        second = loopfold("aggregate", "-j", case.job, "-o", tmp_path / "s.h5", "--update", status=1)
+        second = loopfold("aggregate", "-j", case.job, "-o", tmp_path / "s.h5", "--update",
+                          status=1)
     finally:
         first.send_signal(signal.SIGCONT)
     assert f"another job (process {first.pid} " in second.stderr

@@ -50,7 +50,8 @@ def loop_names(store):
      ["a.c:5", "a.c:40", "a.c:90"]),
 ])
 def test_matching(tmp_path, before, after, names):
-    assert loop_names(fold(tmp_path, {"a": loops_report(before), "b": loops_report(after)})) == names
+    store = fold(tmp_path, {"a": loops_report(before), "b": loops_report(after)})
+    assert loop_names(store) == names
 
 
 @pytest.mark.parametrize("shift", [1, 3, 5, 7, 11, 14, 100])
@@ -58,7 +59,7 @@ def test_a_shift_never_puts_a_loop_on_its_neighbour(tmp_path, shift):
     loops = [(8, 27, 1, "f", "Outermost"), (10, 13, 8, "f"), (16, 19, 2, "f"), (22, 25, 5, "f"),
              (30, 34, 3, "g"), (38, 40, 4, "g")]
     store = fold(tmp_path, {
-        name: loops_report([(f"a.c:{first + by}-{last + by}", *rest) for first, last, *rest in loops])
+        name: loops_report([(f"a.c:{a + by}-{b + by}", *rest) for a, b, *rest in loops])
         for name, by in (("a", 0), ("b", shift))})
     rows = named(store, "compare")
     assert len(rows) == len(loops) + 2 and (rows.time_s == rows.base_time_s).all()
@@ -186,7 +187,7 @@ def test_strong_scaling_and_its_placeholders(tmp_path):
 def test_weak_scaling(tmp_path):
     store = scaled(tmp_path, {str(n): {"a": 10 + n} for n in (1, 2, 4, 12)}, over="threads",
                    mode="weak")
-    assert named(store, "scaling").query("workers == 12 and loop == 'a.c:1'").efficiency.item() == .5
+    assert named(store, "scaling").query("loop == 'a.c:1'").efficiency.iloc[-1] == 0.5
     assert table(store, "fits").empty
 
 

@@ -87,7 +87,7 @@ def test_amg_sections_become_its_source_loops(tmp_path):
     assert row.verdict.item() == "moved"
 
 
-@pytest.mark.parametrize("seed", os.environ.get("LOOPFOLD_SEEDS", "1 20261225").split())
+@pytest.mark.parametrize("seed", os.environ.get("LOOPFOLD_CAMPAIGNS", "1 20261225").split())
 def test_campaign_gives_what_was_planted(tmp_path, seed):
     subprocess.run([sys.executable, SHARED / "bench/make-campaign", tmp_path, "--seed", seed],
                    check=True, timeout=300)

@@ -31,7 +31,7 @@ def tool(*arguments):
 
 
 def tables_of(file):
-    return [name for name, item in file.items() if isinstance(item, h5py.Group) and name != "digest"]
+    return [name for name in file if isinstance(file[name], h5py.Group) and name != "digest"]
 
 
 def test_h5py_and_pandas(store):
