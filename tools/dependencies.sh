@@ -9,7 +9,6 @@ if is_debian; then python=/usr/bin/python3; fi
 
 has_program() { PATH=$PATH:/usr/sbin:/sbin command -v "$1" >/dev/null; }
 has_module() { "$python" -c "import importlib.util as u; exit(not u.find_spec('$1'))" 2>/dev/null; }
-has_file() { compgen -G "$1" >/dev/null; }
 has_header() {
     local prefix prefixes
     IFS=: read -ra prefixes <<<"${CMAKE_PREFIX_PATH:-}"

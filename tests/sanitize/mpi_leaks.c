@@ -1,7 +1,11 @@
 /* Linked into the sanitized program, so that LeakSanitizer reports its leaks and not MPI's. */
 #include <dlfcn.h>
 #include <mpi.h>
-#include <sanitizer/lsan_interface.h>
+
+/* From sanitizer/lsan_interface.h, which clang-tidy is installed without. */
+const char *__lsan_default_suppressions(void);
+void __lsan_disable(void);
+void __lsan_enable(void);
 
 const char *__lsan_default_suppressions(void)
 {
