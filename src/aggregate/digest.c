@@ -46,7 +46,7 @@ lf_digester *lf_digester_create(const lf_catalog *catalog)
 }
 
 /* Whether a row outdoes the weakest that its loop has; if so, *slot is where to put it. */
-static bool offer(lf_digester *digester, int which, int32_t loop, double score, size_t *slot)
+static inline bool offer(lf_digester *digester, int which, int32_t loop, double score, size_t *slot)
 {
     double *scores = digester->scores[which];
     *slot = digester->first_slot[loop];

@@ -21,50 +21,61 @@ static double uniform_variance(double half_width)
     return half_width * half_width / 3;
 }
 
-static inline side side_of(const lf_judging *judging, const lf_profile *profile, size_t row)
+/* <application> and <outside loops> follow from the whole run, and from its rounding. */
+static void use_whole_run(const lf_judging *judging, const lf_profile *profile, int8_t kind,
+                          side *it)
 {
-    const lf_stats *stats = &profile->stats;
-    int32_t versions = LF_MAX(stats->versions[row], 1);
-    side it = {.n = stats->n[row],
-               .mean = stats->mean_s[row],
-               .stddev = stats->stddev_s[row],
-               .median = stats->median_s[row],
-               .gflops = stats->gflops[row],
-               .rounding_s = HALF_DIGIT_S * versions,
-               .rounding_variance = uniform_variance(HALF_DIGIT_S) * versions,
-               .sample_s = SAMPLE_PERIOD_S / LF_MAX(profile->workers, 1)};
-    int8_t kind = judging->loop_kinds[stats->loop[row]];
     if (kind == LF_LOOP_APPLICATION) {
         lf_summary whole = profile->whole[judging->clock];
-        it.n = whole.n;
-        it.mean = whole.mean;
-        it.stddev = whole.stddev;
-        it.median = whole.median;
+        it->n = whole.n;
+        it->mean = whole.mean;
+        it->stddev = whole.stddev;
+        it->median = whole.median;
     }
-    if (kind == LF_LOOP_OUTSIDE ||
-        (kind == LF_LOOP_APPLICATION && judging->clock == LF_CLOCK_PROFILED)) {
-        it.rounding_s = fmax(HALF_DIGIT_S, profile->profiled_error_s);
-        it.rounding_variance = uniform_variance(it.rounding_s);
+    if (kind == LF_LOOP_OUTSIDE || judging->clock == LF_CLOCK_PROFILED) {
+        it->rounding_s = fmax(HALF_DIGIT_S, profile->profiled_error_s);
+        it->rounding_variance = uniform_variance(it->rounding_s);
     }
     if (kind == LF_LOOP_OUTSIDE) {
         /* Every listed row's rounding is in the remainder; hundreds never all err one way. */
         double variance = uniform_variance(HALF_DIGIT_S) * profile->observation_count;
-        it.rounding_s += fmin(HALF_DIGIT_S * profile->observation_count, 3 * sqrt(variance));
-        it.rounding_variance += variance;
+        it->rounding_s += fmin(HALF_DIGIT_S * profile->observation_count, 3 * sqrt(variance));
+        it->rounding_variance += variance;
     }
-    it.sporadic = 2 * it.n <= profile->run_count;
-    return it;
 }
 
-static bool moved(const side *base, const side *test)
+static inline void load_side(const lf_judging *judging, const lf_profile *profile, size_t row,
+                             side *it)
 {
-    const double shortest_s = 0.05, work_ratio = 4, half_digit_gflops = 0.005;
-    const side *longer = base->median > test->median ? base : test;
-    const side *shorter = longer == base ? test : base;
-    /* At time 0 reports print no rate. */
-    double less =
-        shorter->median == 0 ? 0 : (shorter->gflops + half_digit_gflops) * shorter->median;
-    return longer->median >= shortest_s && longer->gflops * longer->median > work_ratio * less;
+    const lf_stats *stats = &profile->stats;
+    int32_t versions = LF_MAX(stats->versions[row], 1);
+    it->n = stats->n[row];
+    it->mean = stats->mean_s[row];
+    it->stddev = stats->stddev_s[row];
+    it->median = stats->median_s[row];
+    it->gflops = stats->gflops[row];
+    it->rounding_s = HALF_DIGIT_S * versions;
+    it->rounding_variance = uniform_variance(HALF_DIGIT_S) * versions;
+    int8_t kind = judging->loop_kinds[stats->loop[row]];
+    if (kind == LF_LOOP_APPLICATION || kind == LF_LOOP_OUTSIDE)
+        use_whole_run(judging, profile, kind, it);
+    it->sporadic = 2 * it->n <= profile->run_count;
+}
+
+/* The floating-point work, at the most. At time 0 reports print no rate. */
+static double most_work(const side *it)
+{
+    const double half_digit_gflops = 0.005;
+    return it->median == 0 ? 0 : (it->gflops + half_digit_gflops) * it->median;
+}
+
+static bool has_moved_from(const side *longer, const side *shorter)
+{
+    const double shortest_s = 0.05, work_ratio = 4;
+    /* The work first: it is nearly always alike, while either side may be the longer. */
+    if (!(longer->gflops * longer->median > work_ratio * most_work(shorter)))
+        return false;
+    return longer->median >= shortest_s && longer->median >= shorter->median;
 }
 
 static lf_moments moments_of(const side *it)
@@ -79,7 +90,7 @@ static lf_verdict judge(const lf_judging *judging, const side *base, const side 
     bool resolved = base->median > 0 && test->median > 0 && !base->sporadic && !test->sporadic;
     if (resolved)
         *speedup = base->median / test->median;
-    if (moved(base, test))
+    if (has_moved_from(base, test) || has_moved_from(test, base))
         return LF_MOVED;
     if (!resolved)
         return LF_BELOW_RESOLUTION;
@@ -111,14 +122,18 @@ void lf_compare_pair(const lf_judging *judging, const lf_profile *base, const lf
 {
     const lf_stats *left = &base->stats, *right = &test->stats;
     size_t first = rows->rows;
+    side before = {.sample_s = SAMPLE_PERIOD_S / LF_MAX(base->workers, 1)};
+    side after = {.sample_s = SAMPLE_PERIOD_S / LF_MAX(test->workers, 1)};
     lf_student *tests = lf_alloc(left->rows + right->rows, sizeof *tests);
     lf_table_reserve(&rows->table, first + left->rows + right->rows, LF_ALL_COLUMNS);
     for (size_t i = 0, j = 0; i < left->rows || j < right->rows;) {
         size_t base_row = i, test_row = j;
         int32_t loop = next_loop(left, right, &i, &j);
         bool in_base = i > base_row, in_test = j > test_row;
-        side before = in_base ? side_of(judging, base, base_row) : (side){.median = NAN};
-        side after = in_test ? side_of(judging, test, test_row) : (side){.median = NAN};
+        if (in_base)
+            load_side(judging, base, base_row, &before);
+        if (in_test)
+            load_side(judging, test, test_row, &after);
         if (judging->loop_kinds[loop] == LF_LOOP_UNKNOWN)
             continue;
 
@@ -126,13 +141,13 @@ void lf_compare_pair(const lf_judging *judging, const lf_profile *base, const lf
         rows->comparison[row] = judging->number;
         rows->config[row] = test->config;
         rows->loop[row] = loop;
-        rows->time_s[row] = after.median;
-        rows->base_time_s[row] = before.median;
+        rows->time_s[row] = in_test ? after.median : NAN;
+        rows->base_time_s[row] = in_base ? before.median : NAN;
         rows->speedup[row] = tests[row - first].t_squared = NAN;
         lf_verdict verdict = in_base ? LF_ONLY_BASE : LF_ONLY_TEST;
         if (in_base && in_test)
             verdict = judge(judging, &before, &after, &rows->speedup[row], &tests[row - first]);
-        else if (before.sporadic || after.sporadic)
+        else if (in_base ? before.sporadic : after.sporadic)
             verdict = LF_BELOW_RESOLUTION;
         rows->verdict[row] = (int8_t)verdict;
     }

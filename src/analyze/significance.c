@@ -94,7 +94,9 @@ static void student_tails(const lf_student tests[LANES], double p[LANES])
     }
     gamma_half_ratios(half, ratio);
     for (int i = 0; i < LANES; i++)
-        x[i] = pow(x[i], half[i]);
+        x[i] = log(x[i]);
+    for (int i = 0; i < LANES; i++)
+        x[i] = exp(half[i] * x[i]);
     for (int i = 0; i < LANES; i++)
         p[i] = fabs(p[i] - x[i] * sqrt(y[i]) * ratio[i] * f.top[i] / (sqrt_pi * f.a[i]));
 }
@@ -124,14 +126,15 @@ static int by_p(const void *a, const void *b)
     return LF_ORDER(((const test *)a)->p, ((const test *)b)->p);
 }
 
-static void sort_bucket(test *tests, size_t count)
+/* Tests are in order of bucket. A crowded bucket, as that of the changes is, gets a real sort; one
+ * pass of insertion then settles the rest. */
+static void sort_buckets(test *tests, const size_t *ends, size_t buckets)
 {
-    enum { FEW = 16 };
-    if (count > FEW) {
-        lf_sort(tests, count, sizeof *tests, by_p);
-        return;
-    }
-    for (size_t i = 1; i < count; i++) {
+    enum { CROWDED = 16 };
+    for (size_t bucket = 0, start = 0; bucket < buckets; start = ends[bucket++])
+        if (ends[bucket] - start > CROWDED)
+            lf_sort(tests + start, ends[bucket] - start, sizeof *tests, by_p);
+    for (size_t i = 1; i < ends[buckets - 1]; i++) {
         test moved = tests[i];
         size_t j = i;
         for (; j > 0 && tests[j - 1].p > moved.p; j--)
@@ -155,8 +158,7 @@ void lf_adjust_false_discovery(double *p, size_t count)
     for (size_t i = 0; i < count; i++)
         if (!isnan(p[i]))
             tests[ends[(size_t)(p[i] * (double)count)]++] = (test){p[i], i};
-    for (size_t bucket = 0, start = 0; bucket <= count; start = ends[bucket++])
-        sort_bucket(tests + start, ends[bucket] - start);
+    sort_buckets(tests, ends, count + 1);
 
     double lowest = 1;
     for (size_t rank = tested; rank > 0; rank--) {

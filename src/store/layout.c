@@ -24,11 +24,25 @@ uint32_t lf_checksum(lf_type type, const void *cells, size_t count)
 {
     if (type != LF_TEXT)
         return extend_crc(0, cells, count * lf_type_size(type));
+    /* Texts are short, and a CRC is fast only over long stretches. */
+    char gathered[4096] = {0};
+    size_t used = 0;
     uint32_t crc = 0;
     const char *const *texts = cells;
-    for (size_t i = 0; i < count; i++)
-        crc = extend_crc(crc, texts[i], strlen(texts[i]) + 1);
-    return crc;
+    for (size_t i = 0; i < count; i++) {
+        size_t size = strlen(texts[i]) + 1;
+        if (used + size > sizeof gathered) {
+            crc = extend_crc(crc, gathered, used);
+            used = 0;
+        }
+        if (size > sizeof gathered) {
+            crc = extend_crc(crc, texts[i], size);
+        } else {
+            memcpy(gathered + used, texts[i], size);
+            used += size;
+        }
+    }
+    return extend_crc(crc, gathered, used);
 }
 
 void lf_add_checksums(uint32_t *checksums, lf_type type, const void *cells, size_t first,

@@ -3,6 +3,8 @@
 
 #include <errno.h>
 
+enum { CONVERSION_BYTES = 32 * 1024 };
+
 typedef struct {
     const lf_schema *schema;
     size_t rows;
@@ -159,7 +161,9 @@ void lf_writer_resume(lf_writer *writer)
 {
     lf_target *target = &writer->target;
     writer->resumed = true;
-    writer->transfer = H5P_DEFAULT;
+    /* By default HDF5 allocates and clears two buffers of 1 MiB for each column of text. */
+    writer->transfer = lf_must(target, H5Pcreate(H5P_DATASET_XFER));
+    lf_must(target, H5Pset_buffer(writer->transfer, CONVERSION_BYTES, NULL, NULL));
     lf_open_target(target, false, false);
     lf_commit_enums(target);
     for (size_t i = 0; i < writer->unfinished.count; i++) {
@@ -296,6 +300,7 @@ void lf_writer_finish(lf_writer *writer, const char *job)
     lf_set_integer(target, target->file, "format_version", LF_FORMAT_VERSION);
     for (size_t i = 0; i < LF_COUNT(keys); i++)
         lf_set_text(target, target->file, keys[i], values[i]);
+    lf_close(target, writer->transfer);
     /* HDF5 puts off closing a file, and so its last errors, while an object in it is open. */
     if (lf_must(target, H5Fget_obj_count(target->file, H5F_OBJ_ALL | H5F_OBJ_LOCAL)) != 1)
         lf_fatal("internal error: an object of %s is still open", target->options.shown);
