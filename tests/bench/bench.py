@@ -17,11 +17,11 @@ PHASES = ("start", "plan", "read", "catalog", "match", "reduce", "write", "deriv
 HEADER = ("OV - exec - Loops\n\nLoop id\tSource Location\tSource Function\tLevel\t"
           "Coverage run_0 (%)\tTime w.r.t. Wall Time run_0 (s)\n")
 READ_HTML = """import sys, time, pathlib, pandas, lxml.html
-pages = sorted(pathlib.Path(sys.argv[1]).glob("**/loops_index.html"))
+pages = sorted(pathlib.Path(sys.argv[1]).glob(sys.argv[2]))
 start = time.perf_counter()
 for page in pages:
     pandas.read_html(page, flavor="lxml")
-print("seconds per page", f"{(time.perf_counter() - start) / len(pages):.9f}")
+print("seconds", f"{time.perf_counter() - start:.6f}")
 """
 
 
@@ -159,13 +159,20 @@ class Bench:
             path.chmod(0o755)
         lone = self.aggregate(None, pages / "{repeat}/{app}/loops_index.html")
         whole = self.aggregate(None, folders / "{repeat}/{app}")
-        pandas = Contender([self.peer_python(), "-c", READ_HTML, pages / "0"])
-        race([lone, whole, pandas], self.repeats)
-        count, theirs = copies * len(experiments), 1 / pandas.printed(r"per page ([\d.]+)")
-        print(f"  pandas.read_html, start-up left out: {theirs:.0f} pages/s")
-        for what, ours in (("pages", lone), ("directories", whole)):
-            print(f"  loopfold, start to store: {count / ours.seconds:.0f} {what}/s")
-            self.target(f"rate of {what} over pandas's", count / ours.seconds / theirs, least=20)
+        # Of a directory loopfold reads the CSVs, the page of loops and index.html, and pandas the
+        # two pages.
+        one_page, two_pages = (
+            Contender([self.peer_python(), "-c", READ_HTML, folders / "0", names])
+            for names in ("**/loops_index.html", "**/*index.html"))
+        race([lone, whole, one_page, two_pages], self.repeats)
+        rates = [len(experiments) / peer.printed(r"^seconds ([\d.]+)")
+                 for peer in (one_page, two_pages)]
+        for what, job, theirs in zip(("pages", "directories"), (lone, whole), rates):
+            ours = copies * len(experiments) / job.seconds
+            print(f"  {what} a second: loopfold {ours:.0f}, start to store; pandas.read_html "
+                  f"{theirs:.0f}, start-up left out")
+            self.target(f"rate of {what} over pandas's", ours / theirs, least=20)
+        print(f"  directories against pandas on the page of loops alone: {ours / rates[0]:.1f}")
 
     def update(self) -> None:
         """Adding 48 runs to 4,800, on 2 ranks"""
