@@ -1,9 +1,11 @@
+#define _GNU_SOURCE /* fallocate */
 #include "aggregate/spool.h"
 
 #include "base/batch.h"
 #include "base/file.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -105,6 +107,12 @@ void lf_spool_release(lf_spool *spool, size_t end)
         free(spool->chunks.items[i].memory);
         spool->chunks.items[i].memory = NULL;
     }
+#ifdef FALLOC_FL_PUNCH_HOLE
+    /* Where the file system cannot, the room comes back when the file is closed. */
+    if (end < spool->pieces.count && spool->pieces.items[end].offset)
+        (void)fallocate(spool->file, FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, 0,
+                        (off_t)spool->pieces.items[end].offset);
+#endif
 }
 
 void lf_spool_destroy(lf_spool *spool)

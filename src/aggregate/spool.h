@@ -19,7 +19,7 @@ void lf_spool_add(lf_spool *spool, const lf_table *table, lf_columns columns);
 /* From now on the piece has no rows. */
 void lf_spool_drop(lf_spool *spool, size_t index);
 
-/* Gives back the memory of the pieces before `end`, which must not be viewed again. No more may be
+/* Gives back the room of the pieces before `end`, which must not be viewed again. No more may be
  * added. */
 void lf_spool_release(lf_spool *spool, size_t end);
 
