@@ -6,10 +6,11 @@ import os
 import shutil
 import subprocess
 import sys
+from functools import partial
 from pathlib import Path
 from typing import Optional
 
-from measure import Contender, Word, race
+from measure import Contender, Word, race, read_into_cache
 
 ROOT = Path(__file__).resolve().parents[2]
 SHARED = ROOT.parent / "shared"
@@ -99,6 +100,8 @@ class Bench:
         """From 4,800 to 48,000 runs, on 2 ranks"""
         small, large = (self.aggregate(2, "-j", self.campaign(variants) / "job.json", name=name)
                         for variants, name in ((30, "store"), (300, "large")))
+        for variants, it in ((30, small), (300, large)):
+            it.prepare = partial(read_into_cache, self.campaign(variants))
         race([small, large], min(self.repeats, 3))
         print(f"  4,800: {small.spread}; 48,000: {large.spread}")
         print("   ", ", ".join(f"{phase} {large.phase(phase):.2f}" for phase in PHASES))

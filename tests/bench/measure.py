@@ -76,6 +76,12 @@ class Contender:
         return self.printed(rf"^{name}(?: +[\d.]+){{{PHASE_COLUMNS.index(column)}}} +([\d.]+)")
 
 
+def read_into_cache(folder: Path) -> None:
+    """Gigabytes of input may not stay in the page cache from one turn to the next."""
+    for path in folder.glob("**/*.tsv"):
+        path.read_bytes()
+
+
 def race(contenders: Sequence[Contender], repeats: int) -> None:
     """Take turns, so that a drift of the machine hits all alike. The first round warms caches."""
     for turn in range(repeats + 1):
