@@ -64,12 +64,12 @@ static inline bool settle(fractions *f)
     }
     for (int i = 0; i < LANES; i++)
         most = LF_MAX(change[i], most);
-    return most <= 1e-11;
+    return most <= 1e-9;
 }
 
 static void student_tails(const lf_student tests[LANES], double p[LANES])
 {
-    enum { STEPS_AT_ONCE = 4, MAX_STEPS = 10000 };
+    enum { FEWEST_STEPS = 6, MAX_STEPS = 10000 };
     const double sqrt_pi = 1.7724538509055160273;
     double half[LANES], x[LANES], y[LANES], ratio[LANES];
     fractions f;
@@ -89,7 +89,7 @@ static void student_tails(const lf_student tests[LANES], double p[LANES])
     }
     for (int step = 1; step < MAX_STEPS; step++) {
         advance(&f, step);
-        if (step % STEPS_AT_ONCE == 0 && settle(&f))
+        if (step >= FEWEST_STEPS && step % 2 == 0 && settle(&f))
             break;
     }
     gamma_half_ratios(half, ratio);

@@ -15,9 +15,11 @@ typedef struct {
 
 static inline lf_student lf_welch(lf_moments a, lf_moments b)
 {
-    double u = a.variance / a.n, v = b.variance / b.n, difference = a.mean - b.mean;
-    return (lf_student){difference * difference / (u + v),
-                        (u + v) * (u + v) / (u * u / (a.n - 1) + v * v / (b.n - 1))};
+    /* The squared standard errors, times both counts: that leaves two divisions of six. */
+    double u = a.variance * b.n, v = b.variance * a.n, difference = a.mean - b.mean;
+    return (lf_student){difference * difference * a.n * b.n / (u + v),
+                        (u + v) * (u + v) * (a.n - 1) * (b.n - 1) /
+                            (u * u * (b.n - 1) + v * v * (a.n - 1))};
 }
 
 /* For each test, the two-sided probability of a t as far from 0. */
