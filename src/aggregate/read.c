@@ -172,7 +172,7 @@ bool lf_step_read(lf_pipeline *pipeline, lf_error *error)
     pipeline->site_numbers =
         lf_spool_create(&lf_observations_schema, LF_MEBIBYTES(64), &pipeline->output);
     pipeline->measures =
-        lf_spool_create(&lf_observations_schema, LF_MEBIBYTES(256), &pipeline->output);
+        lf_spool_create(&lf_observations_schema, LF_MEBIBYTES(384), &pipeline->output);
     lf_reader *reader = lf_reader_create(&pipeline->places);
     lf_intake intake = {.pipeline = pipeline};
     lf_progress *progress = lf_progress_start("reading", total, pipeline->options->quiet);
