@@ -59,6 +59,7 @@ lint   required  clang-tidy           program clang-tidy
 lint   required  shellcheck           program shellcheck
 lint   required  flake8               module  flake8
 lint   required  mypy                 module  mypy
+bench  required  time                 file    /usr/bin/time
 bench  optional  python3-lxml         module  lxml
 deb    required  dpkg-dev             program dpkg-shlibdeps
 deb    required  file                 program file
