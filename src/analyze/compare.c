@@ -168,8 +168,11 @@ void lf_compare_pair(const lf_judging *judging, const lf_profile *base, const lf
 
 size_t lf_compare_row_count(const int8_t *loop_kinds, const lf_stats *base, const lf_stats *test)
 {
-    size_t count = 0;
-    for (size_t i = 0, j = 0; i < base->rows || j < test->rows;)
+    size_t count = 0, alike = 0;
+    for (; alike < LF_MIN(base->rows, test->rows) && base->loop[alike] == test->loop[alike];
+         alike++)
+        count += loop_kinds[base->loop[alike]] != LF_LOOP_UNKNOWN;
+    for (size_t i = alike, j = alike; i < base->rows || j < test->rows;)
         count += loop_kinds[next_loop(base, test, &i, &j)] != LF_LOOP_UNKNOWN;
     return count;
 }

@@ -139,17 +139,50 @@ hid_t lf_make_scale(const lf_target *target, hid_t group, const char *name, size
     return scale;
 }
 
-static void set_attribute(const lf_target *target, hid_t object, const char *name, lf_type kind,
-                          const void *value)
+/* Takes over the type and the space. */
+static void write_attribute(const lf_target *target, hid_t object, const char *name, hid_t type,
+                            hid_t space, const void *value)
 {
-    hid_t type = lf_must(target, lf_memory_type(&(lf_column){.type = kind}));
-    hid_t space = lf_must(target, H5Screate(H5S_SCALAR));
     hid_t attribute =
         lf_must(target, H5Acreate2(object, name, type, space, H5P_DEFAULT, H5P_DEFAULT));
     lf_must(target, H5Awrite(attribute, type, value));
     lf_close(target, attribute);
     lf_close(target, space);
     lf_close(target, type);
+}
+
+static void set_attribute(const lf_target *target, hid_t object, const char *name, lf_type kind,
+                          const void *value)
+{
+    hid_t type = lf_must(target, lf_memory_type(&(lf_column){.type = kind}));
+    write_attribute(target, object, name, type, lf_must(target, H5Screate(H5S_SCALAR)), value);
+}
+
+/* H5DSattach_scale opens every dataset that the scale has so far, each time: a third of what a
+ * small store costs to write. These are the two attributes of HDF5's dimension scale specification.
+ */
+void lf_attach_columns(const lf_target *target, hid_t scale, const hid_t *datasets, int count)
+{
+    typedef struct {
+        hobj_ref_t dataset;
+        int dimension;
+    } user;
+    user users[LF_MAX_COLUMNS] = {0};
+    hobj_ref_t to_scale;
+    lf_must(target, H5Rcreate(&to_scale, scale, ".", H5R_OBJECT, H5I_INVALID_HID));
+    for (int c = 0; c < count; c++) {
+        lf_must(target,
+                H5Rcreate(&users[c].dataset, datasets[c], ".", H5R_OBJECT, H5I_INVALID_HID));
+        hid_t list = lf_must(target, H5Tvlen_create(H5T_STD_REF_OBJ));
+        write_attribute(target, datasets[c], "DIMENSION_LIST", list,
+                        lf_must(target, H5Screate_simple(1, &(hsize_t){1}, NULL)),
+                        &(hvl_t){1, &to_scale});
+    }
+    hid_t type = lf_must(target, H5Tcreate(H5T_COMPOUND, sizeof(user)));
+    lf_must(target, H5Tinsert(type, "dataset", offsetof(user, dataset), H5T_STD_REF_OBJ));
+    lf_must(target, H5Tinsert(type, "dimension", offsetof(user, dimension), H5T_NATIVE_INT));
+    write_attribute(target, scale, "REFERENCE_LIST", type,
+                    lf_must(target, H5Screate_simple(1, &(hsize_t){(hsize_t)count}, NULL)), users);
 }
 
 void lf_set_text(const lf_target *target, hid_t object, const char *name, const char *text)

@@ -119,7 +119,7 @@ void lf_writer_put(lf_writer *writer, int column, size_t first, size_t count, co
                  cells);
 }
 
-/* Describes and closes the columns, making those that have no cells. */
+/* Describes the columns, making those that have no cells. */
 static void complete_table(lf_writer *writer)
 {
     const lf_target *target = &writer->target;
@@ -127,25 +127,24 @@ static void complete_table(lf_writer *writer)
     hid_t scale = lf_make_scale(target, writer->group, "row", table->rows);
     for (int c = 0; c < table->schema->column_count; c++) {
         const lf_column *column = &table->schema->columns[c];
-        hid_t dataset = writer->datasets[c];
         if (table->first_checksum[c] < 0)
-            dataset = make_column(writer, writer->group, column, table->rows, !table->rows);
-        lf_describe(target, dataset, scale, column, table->first_checksum[c]);
-        lf_close(target, dataset);
+            writer->datasets[c] =
+                make_column(writer, writer->group, column, table->rows, !table->rows);
+        lf_describe(target, writer->datasets[c], H5I_INVALID_HID, column, table->first_checksum[c]);
     }
+    lf_attach_columns(target, scale, writer->datasets, table->schema->column_count);
     lf_close(target, scale);
 }
 
 void lf_writer_end_table(lf_writer *writer)
 {
-    if (writer->resumed) {
+    if (writer->resumed)
         complete_table(writer);
-    } else {
-        for (int c = 0; c < writer->table.schema->column_count; c++)
-            if (writer->datasets[c] >= 0)
-                lf_close(&writer->target, writer->datasets[c]);
+    else
         LF_PUSH(writer->unfinished, writer->table);
-    }
+    for (int c = 0; c < writer->table.schema->column_count; c++)
+        if (writer->datasets[c] >= 0)
+            lf_close(&writer->target, writer->datasets[c]);
     lf_close(&writer->target, writer->group);
 }
 

@@ -41,6 +41,7 @@ def test_h5py_and_pandas(store):
             for key in table(store, name):
                 dataset = file[name][key]
                 assert dataset.dims[0][0].name == f"/{name}/row"
+                assert h5py.h5ds.is_attached(dataset.id, file[name]["row"].id, 0)
                 assert dataset.attrs["description"] and "units" in dataset.attrs
                 assert not h5py.check_enum_dtype(dataset.dtype) or dataset.id.get_type().committed()
         assert file["runs/first_observation"].dtype == np.int64
