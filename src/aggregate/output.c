@@ -123,6 +123,25 @@ int lf_output_scratch(const lf_output *output)
     return file;
 }
 
+void lf_output_vacate(const lf_output *output)
+{
+    lf_error error;
+    /* First wait for all: until then the file is what a failing rank removes. */
+    (void)lf_team_max(0);
+    bool ok = !lf_is_root() || unlink(output->temporary) == 0 ||
+              LF_FAIL(&error, "cannot write beside %s: %s", output->shown, strerror(errno));
+    if (!lf_team_agree(ok, &error))
+        lf_fatal("%s", error.message);
+}
+
+void lf_output_reopen(lf_output *output)
+{
+    (void)close(output->file);
+    output->file = open(output->temporary, O_RDWR | O_CLOEXEC);
+    if (output->file < 0)
+        lf_fatal("cannot write beside %s: %s", output->shown, strerror(errno));
+}
+
 void lf_output_start_sync(const lf_output *output)
 {
 #ifdef SYNC_FILE_RANGE_WRITE

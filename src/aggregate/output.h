@@ -25,6 +25,12 @@ bool lf_output_claim(lf_output *output, const char *path, lf_arena *arena, lf_er
 /* A new file with no name, on the output's file system. */
 int lf_output_scratch(const lf_output *output);
 
+/* Lustre fixes a file's striping when it is created, so MPI-IO must create the temporary file
+ * itself to follow its hints. The first is collective, and removes the file; the second follows the
+ * new one. */
+void lf_output_vacate(const lf_output *output);
+void lf_output_reopen(lf_output *output);
+
 /* Asks the kernel to start writing what this node has written, and does not wait. */
 void lf_output_start_sync(const lf_output *output);
 /* Waits until that is on disk. */

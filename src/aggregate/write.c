@@ -127,11 +127,16 @@ bool lf_step_write(lf_pipeline *pipeline, lf_error *error)
     for (size_t config = 0; config < pipeline->config_count; config++)
         count_rows(&stats, pipeline->stat_counts[config], config < pipeline->first_config);
 
+    bool has_hints = lf_team_size() > 1 && pipeline->options->hints.count;
+    if (has_hints)
+        lf_output_vacate(&pipeline->output);
     pipeline->writer = lf_writer_create(&(lf_writer_options){.file = pipeline->output.temporary,
                                                              .shown = pipeline->output.shown,
                                                              .collective = lf_team_size() > 1,
                                                              .compress = pipeline->compress,
                                                              .hints = pipeline->options->hints});
+    if (has_hints)
+        lf_output_reopen(&pipeline->output);
     write_share(pipeline, observations);
     release(&pipeline->measures);
     release(&pipeline->site_numbers);

@@ -7,7 +7,7 @@
 #include "model/pairs.h"
 
 typedef struct {
-    const char *file;  /* the temporary file, which exists */
+    const char *file;  /* the temporary file */
     const char *shown; /* the store's name, for messages */
     bool collective;   /* all ranks of MPI_COMM_WORLD write, through MPI-IO */
     bool compress;

@@ -89,11 +89,12 @@ def test_compressed_store_is_smaller_and_the_same(tmp_path, ranks):
     assert_same_tables(tmp_path / "plain.h5", tmp_path / "small.h5")
 
 
-def test_hints_reach_mpi(tmp_path):
+def test_hints_reach_mpi_before_the_file_exists(tmp_path):
     log = tmp_path / "calls"
     loopfold("aggregate", ROOT / "data", "-o", tmp_path / "s.h5", "--hint", "striping_factor=8",
              ranks=2, env=faults(log=log))
-    assert "1 hint 8" in log.read_text().splitlines()
+    assert "0 hint 8" in log.read_text().splitlines()
+    assert sorted(os.listdir(tmp_path)) == ["calls", "s.h5"]
 
 
 def test_ranks_share_the_listing(tmp_path):

@@ -164,7 +164,7 @@ int MPI_File_open(MPI_Comm team, const char *path, int mode, MPI_Info hints, MPI
     if (hints != MPI_INFO_NULL &&
         MPI_Info_get(hints, "striping_factor", sizeof value - 1, value, &found) == MPI_SUCCESS &&
         found)
-        note("hint", value);
+        note(access(path, F_OK) == 0 ? "late-hint" : "hint", value);
     return NEXT(MPI_File_open)(team, path, mode, hints, file);
 }
 
