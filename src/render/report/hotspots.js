@@ -92,7 +92,8 @@ function hotspotsSection(app) {
       config.advice.length > 0 &&
         wideCard(
           'What to optimise',
-          app.answers.advice.notes.join(' '),
+          "These are bounds: ONE View's models assume data in L1 cache, so a memory-bound loop " +
+            'gains less.',
           dataTable(config.advice, [loopColumn, functionColumn, ...adviceColumns(config.advice)]),
         ),
     );
