@@ -1,4 +1,6 @@
+#ifndef _GNU_SOURCE
 #define _GNU_SOURCE /* sync_file_range */
+#endif
 #include "aggregate/output.h"
 
 #include "aggregate/cleanup.h"

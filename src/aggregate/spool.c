@@ -1,4 +1,6 @@
+#ifndef _GNU_SOURCE
 #define _GNU_SOURCE /* fallocate */
+#endif
 #include "aggregate/spool.h"
 
 #include "base/batch.h"

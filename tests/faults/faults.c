@@ -4,7 +4,9 @@
  * FAULT_RANK    the only rank that it strikes
  * FAULT_LOG     a file that gets a line, "RANK CALL", for each call of interest
  * FAULT_COUNT   the largest count that loopfold may pass to MPI */
+#ifndef _GNU_SOURCE
 #define _GNU_SOURCE
+#endif
 #undef _FILE_OFFSET_BITS
 #include <dirent.h>
 #include <dlfcn.h>
