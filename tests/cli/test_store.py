@@ -1,6 +1,7 @@
 """The store's format, as other tools see it and as damage affects it."""
 
 import gzip
+import os
 import random
 import re
 import shutil
@@ -22,7 +23,10 @@ RELEASED = ROOT / "tests/stores/format-1.h5.gz"
 @pytest.fixture(scope="module")
 def store(tmp_path_factory):
     folder = tmp_path_factory.mktemp("store")
-    loopfold("aggregate", ROOT / "data", "--label", "site=Zürich", "-o", folder / "s.h5", ranks=2)
+    # With relative paths, the file's layout does not depend on where the checkout is.
+    shutil.copytree(ROOT / "data", folder / "data")
+    loopfold("aggregate", "-j", write(folder / "job.json", {"inputs": ["data"]}), "--label",
+             "site=Zürich", "-o", folder / "s.h5", ranks=2)
     return folder / "s.h5"
 
 
@@ -146,10 +150,12 @@ def test_damage_anywhere_is_an_error_or_changes_nothing(store, tmp_path):
     offsets = [*(rng.randrange(len(content)) for _ in range(100)),
                *(rng.choice(heaps) + rng.randrange(64) for _ in range(40))]
     answer = loopfold("compare", store, "--format", "csv").stdout
+    # HDF5 itself leaks an object header that fails its checksum.
+    variables = {"ASAN_OPTIONS": os.environ.get("ASAN_OPTIONS", "") + ":detect_leaks=0"}
     for offset in offsets:
         copy = flipped(store, tmp_path / "s.h5", offset)
-        for done in (loopfold("verify", copy, status=None),
-                     loopfold("compare", copy, "--format", "csv", status=None)):
+        for done in (loopfold("verify", copy, status=None, env=variables),
+                     loopfold("compare", copy, "--format", "csv", status=None, env=variables)):
             assert done.returncode in (0, 1) and "HDF5-DIAG" not in done.stderr, offset
             assert not done.returncode or done.stderr.count("\n") == 1, (offset, done.stderr)
         assert done.returncode or done.stdout == answer, offset
