@@ -19,15 +19,6 @@ lf_digest lf_digest_of(lf_span bytes)
     return (lf_digest){hash.high64, hash.low64};
 }
 
-lf_digest lf_digest_chain(lf_digest first, lf_span bytes)
-{
-    /* Through text, so that the result does not depend on the byte order. */
-    char both[2][LF_DIGEST_TEXT];
-    lf_digest_format(first, both[0]);
-    lf_digest_format(lf_digest_of(bytes), both[1]);
-    return lf_digest_of((lf_span){(const char *)both, sizeof both});
-}
-
 void lf_digest_format(lf_digest digest, char text[LF_DIGEST_TEXT])
 {
     (void)snprintf(text, LF_DIGEST_TEXT, "%016" PRIx64 "%016" PRIx64, digest.high, digest.low);

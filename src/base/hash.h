@@ -12,8 +12,6 @@ enum { LF_DIGEST_TEXT = 33 };
 
 uint64_t lf_hash(lf_span bytes);
 lf_digest lf_digest_of(lf_span bytes);
-/* The digest of `first` followed by `bytes`. */
-lf_digest lf_digest_chain(lf_digest first, lf_span bytes);
 void lf_digest_format(lf_digest digest, char text[LF_DIGEST_TEXT]);
 
 #endif
