@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "base/text.h"
+#include "job/search.h"
 
 #include <errno.h>
 #include <limits.h>
@@ -32,19 +33,6 @@ static void remove_on_signals(void)
     for (size_t i = 0; i < LF_COUNT(numbers); i++)
         if (signal(numbers[i], remove_and_end) == SIG_IGN)
             (void)signal(numbers[i], SIG_IGN);
-}
-
-static bool is_hdf5(const char *path)
-{
-    static const char signature[] = "\211HDF\r\n\032\n";
-    char start[sizeof signature - 1];
-    FILE *file = fopen(path, "rb");
-    if (!file)
-        return false;
-    bool found =
-        fread(start, sizeof start, 1, file) == 1 && memcmp(start, signature, sizeof start) == 0;
-    (void)fclose(file);
-    return found;
 }
 
 static mode_t new_file_mode(void)
@@ -80,7 +68,7 @@ FILE *lf_output_open(const char *path, lf_error *error)
         return stdout;
     struct stat status;
     bool exists = stat(path, &status) == 0, regular = exists && S_ISREG(status.st_mode);
-    if (regular && is_hdf5(path)) {
+    if (regular && lf_is_hdf5(path)) {
         lf_error_set(error, LF_EXIT_USAGE,
                      "%s is an HDF5 file, and is not overwritten; give -o another path", path);
         return NULL;
