@@ -17,7 +17,7 @@ set(CMAKE_C_VISIBILITY_PRESET hidden)
 # An installed program keeps finding the MPI and HDF5 it was built with, modules loaded or not.
 set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON CACHE BOOL "Install with the dependencies' run paths")
 
-include(cmake/Dependencies.cmake)
+include(tools/cmake/Dependencies.cmake)
 
 add_compile_definitions(_XOPEN_SOURCE=700 _DEFAULT_SOURCE _FILE_OFFSET_BITS=64
                         LF_VERSION="${PROJECT_VERSION}")
@@ -56,10 +56,10 @@ target_link_libraries(loopfold_commands PUBLIC loopfold_store)
 # The report's scripts, in the order in which the page runs them.
 set(report_scripts dom.js,data.js,tables.js,charts.js,findings.js,hotspots.js,scaling.js,compare.js,main.js)
 file(GLOB report_files src/render/report/*)
-add_custom_command(OUTPUT report_page.c DEPENDS ${report_files} cmake/EmbedPage.cmake VERBATIM
+add_custom_command(OUTPUT report_page.c DEPENDS ${report_files} tools/cmake/EmbedPage.cmake VERBATIM
   COMMAND ${CMAKE_COMMAND} -DFOLDER=${PROJECT_SOURCE_DIR}/src/render/report
           -DSCRIPTS=${report_scripts} -DOUTPUT=report_page.c
-          -P ${PROJECT_SOURCE_DIR}/cmake/EmbedPage.cmake)
+          -P ${PROJECT_SOURCE_DIR}/tools/cmake/EmbedPage.cmake)
 target_sources(loopfold_commands PRIVATE ${PROJECT_BINARY_DIR}/report_page.c)
 
 add_executable(loopfold src/cli/main.c)
@@ -74,7 +74,7 @@ if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
   target_link_options(loopfold_api PRIVATE LINKER:--as-needed)
 endif()
 
-include(cmake/Install.cmake)
+include(tools/cmake/Install.cmake)
 
 include(CTest)
 if(BUILD_TESTING)

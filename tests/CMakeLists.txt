@@ -10,7 +10,7 @@ if(LOOPFOLD_SANITIZE)
                   ASAN_OPTIONS=exitcode=99 LSAN_OPTIONS=print_suppressions=0)
 endif()
 
-add_executable(read_stats ${PROJECT_SOURCE_DIR}/examples/read_stats/read_stats.c)
+add_executable(read_stats ${PROJECT_SOURCE_DIR}/docs/examples/read_stats/read_stats.c)
 target_link_libraries(read_stats PRIVATE loopfold_api)
 add_executable(library_client cli/library_client.c)
 target_link_libraries(library_client PRIVATE loopfold_api)

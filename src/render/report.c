@@ -10,7 +10,7 @@
 
 #include <math.h>
 
-/* Made from report/ by cmake/EmbedPage.cmake. */
+/* Made from report/ by tools/cmake/EmbedPage.cmake. */
 extern const unsigned char lf_report_page[];
 #define DATA_MARK "@DATA@"
 

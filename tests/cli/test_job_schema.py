@@ -7,7 +7,7 @@ import pytest
 
 from support import ROOT, loopfold, loops_report, write
 
-SCHEMA = json.loads((ROOT / "packaging/job.schema.json").read_text())
+SCHEMA = json.loads((ROOT / "tools/packaging/job.schema.json").read_text())
 VALIDATOR = jsonschema.Draft7Validator(SCHEMA)
 INPUTS = ["v{variant}-t{threads}.tsv"]
 

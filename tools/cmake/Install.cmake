@@ -15,22 +15,22 @@ install(FILES ${PROJECT_BINARY_DIR}/loopfold-config-version.cmake DESTINATION ${
 
 file(RELATIVE_PATH pkgconfig_to_include ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig
      ${CMAKE_INSTALL_FULL_INCLUDEDIR})
-configure_file(packaging/loopfold.pc.in loopfold.pc @ONLY)
+configure_file(tools/packaging/loopfold.pc.in loopfold.pc @ONLY)
 install(FILES ${PROJECT_BINARY_DIR}/loopfold.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 
-install(DIRECTORY data examples jobs slurm DESTINATION ${CMAKE_INSTALL_DATADIR}/loopfold
+install(DIRECTORY data docs/examples jobs slurm DESTINATION ${CMAKE_INSTALL_DATADIR}/loopfold
         PATTERN *.h5 EXCLUDE)
-install(FILES packaging/job.schema.json DESTINATION ${CMAKE_INSTALL_DATADIR}/loopfold)
-install(FILES packaging/loopfold.bash RENAME loopfold
+install(FILES tools/packaging/job.schema.json DESTINATION ${CMAKE_INSTALL_DATADIR}/loopfold)
+install(FILES tools/packaging/loopfold.bash RENAME loopfold
         DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
 install(FILES README.md TYPE DOC OPTIONAL)
-install(DIRECTORY docs TYPE DOC)
+install(DIRECTORY docs TYPE DOC PATTERN examples EXCLUDE)
 
 option(LOOPFOLD_MAN_PAGES "Make the man pages, which runs the program while building" ON)
 if(LOOPFOLD_MAN_PAGES AND NOT CMAKE_CROSSCOMPILING)
   add_custom_command(OUTPUT man1/loopfold.1 VERBATIM
-    COMMAND sh ${PROJECT_SOURCE_DIR}/man/generate $<TARGET_FILE:loopfold> man1
-    DEPENDS loopfold man/generate man/command.awk man/loopfold.1.in)
+    COMMAND sh ${PROJECT_SOURCE_DIR}/tools/man/generate $<TARGET_FILE:loopfold> man1
+    DEPENDS loopfold tools/man/generate tools/man/command.awk tools/man/loopfold.1.in)
   add_custom_target(man_pages ALL DEPENDS man1/loopfold.1)
   install(DIRECTORY ${PROJECT_BINARY_DIR}/man1 TYPE MAN)
 endif()
