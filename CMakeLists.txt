@@ -34,23 +34,24 @@ if(LOOPFOLD_SANITIZE)
   add_link_options(-fsanitize=address,undefined)
 endif()
 
-# A static library of every source in the named directories of src/.
+# A static library of every source in and below the named directories of src/.
 function(loopfold_library name)
   list(TRANSFORM ARGN REPLACE "(.+)" "src/\\1/*.c" OUTPUT_VARIABLE patterns)
-  file(GLOB sources CONFIGURE_DEPENDS ${patterns})
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${patterns})
   list(FILTER sources EXCLUDE REGEX "/main\\.c$")
   add_library(${name} STATIC ${sources})
   target_include_directories(${name} PUBLIC src include)
 endfunction()
 
 # The core is not given the headers of MPI or HDF5, so it cannot come to depend on them.
-loopfold_library(loopfold_core base model read read/experiment analyze analyze/match job)
+loopfold_library(loopfold_core base model input read analyze job)
 target_link_libraries(loopfold_core PUBLIC loopfold_core_dependencies)
 
-loopfold_library(loopfold_store store)
+loopfold_library(loopfold_store store/read store/format)
 target_link_libraries(loopfold_store PUBLIC loopfold_core loopfold_store_dependencies)
 
-loopfold_library(loopfold_commands parallel aggregate query render cli)
+loopfold_library(loopfold_commands parallel store/write store/publish aggregate query render report
+                 cli)
 target_link_libraries(loopfold_commands PUBLIC loopfold_store)
 
 # The report's scripts, in the order in which the page runs them.

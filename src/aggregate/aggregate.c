@@ -1,8 +1,8 @@
 #include "aggregate/pipeline.h"
 
-#include "aggregate/cleanup.h"
 #include "base/log.h"
-#include "store/store.h"
+#include "store/publish/cleanup.h"
+#include "store/read/store.h"
 
 /* Step 8: the ranks read all of it back, as MPI-IO can lose a write and say nothing. */
 bool lf_step_publish(lf_pipeline *pipeline, lf_error *error)

@@ -1,10 +1,10 @@
 /* Step 7: root computes the cross-run tables, a series or a pair of configs at a time, and adds
  * them and everything with text to the store. */
-#include "aggregate/digest.h"
 #include "aggregate/doubts.h"
+#include "analyze/digests.h"
 
-#include "analyze/compare.h"
 #include "analyze/scaling.h"
+#include "analyze/verdicts.h"
 #include "base/batch.h"
 
 typedef struct {
@@ -205,6 +205,11 @@ static void write_catalog(lf_pipeline *pipeline)
     lf_writer_add_keyed(pipeline->writer, "facts", &catalog->facts, catalog->runs.rows);
 }
 
+static void write_digest(void *writer, const lf_table *digest)
+{
+    lf_writer_add_digest(writer, digest);
+}
+
 static void derive(lf_pipeline *pipeline)
 {
     deriving state = {pipeline, lf_digester_create(&pipeline->catalog), 0};
@@ -217,7 +222,7 @@ static void derive(lf_pipeline *pipeline)
         lf_digest_stats(state.digester,
                         &(lf_profile){.config = config, .stats = stats_of(&state, config, &room)});
     lf_buffer_free(&room);
-    lf_digester_finish(state.digester, pipeline->writer);
+    lf_digester_finish(state.digester, write_digest, pipeline->writer);
     write_catalog(pipeline);
     lf_writer_finish(pipeline->writer, pipeline->job.text);
 }

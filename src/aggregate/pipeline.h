@@ -3,12 +3,12 @@
 #define LF_AGGREGATE_PIPELINE_H
 
 #include "aggregate/aggregate.h"
-#include "aggregate/spool.h"
 #include "aggregate/stored.h"
-#include "analyze/reduce.h"
+#include "analyze/statistics/reduce.h"
 #include "job/job.h"
+#include "parallel/spool.h"
 #include "parallel/team.h"
-#include "store/writer.h"
+#include "store/write/writer.h"
 
 /* One export to take in: from disk, from a store, or from disk unless the store has it already. */
 typedef struct {

@@ -3,8 +3,8 @@
 
 #include "base/file.h"
 #include "base/log.h"
-#include "job/search.h"
-#include "store/store.h"
+#include "input/search.h"
+#include "store/read/store.h"
 
 #include <errno.h>
 #include <unistd.h>

@@ -104,18 +104,18 @@ static void replace(lf_intake *intake, const lf_task *task, lf_export_entry entr
 
 static void read_file(lf_intake *intake, lf_reader *reader, const lf_task *task)
 {
-    char hash[LF_DIGEST_TEXT] = "";
+    char hash[LF_HASH128_TEXT] = "";
     lf_export_entry entry = {.is.origin = LF_PARSED, .path = task->path, .hash = hash};
     lf_error error;
-    lf_digest digest;
+    lf_hash128 content;
     lf_export export;
     lf_read_status status = LF_READ_REJECTED;
     if (*task->problem)
         lf_error_set(&error, LF_EXIT_FAILED, "%s: %s", task->path, task->problem);
     else
-        status = lf_reader_load(reader, task->file, task->path, &digest, &error);
+        status = lf_reader_load(reader, task->file, task->path, &content, &error);
     if (status == LF_READ_OK) {
-        lf_digest_format(digest, hash);
+        lf_hash128_format(content, hash);
         if (task->stored && lf_same(task->stored->hash, hash)) {
             warn_of_lost_labels(intake, task, "exports that the store already has");
             restore(intake, task, LF_REUSED, task->labelling);

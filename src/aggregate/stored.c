@@ -1,6 +1,6 @@
 #include "aggregate/stored.h"
 
-#include "store/store.h"
+#include "store/read/store.h"
 
 enum { MOST_OPEN = 64, CATEGORIES = 0, MODULES = 1 };
 

@@ -40,7 +40,7 @@ static size_t order_group(lf_candidates *all, size_t first, lf_arena *arena)
 }
 
 /* Two stores may hold different exports under one path. Neither is lost: the one with the lesser
- * claim gets its digest added to its path. Returns whether any did. */
+ * claim gets its hash added to its path. Returns whether any did. */
 static bool qualify_paths(lf_candidates *all, lf_arena *arena)
 {
     bool changed = false;
@@ -54,7 +54,7 @@ static bool qualify_paths(lf_candidates *all, lf_arena *arena)
             if (it->where == LF_IN_INPUT_STORE &&
                 (owner->where == LF_ON_DISK ||
                  !lf_same(owner->task.stored->hash, it->task.stored->hash))) {
-                it->task.path = lf_arena_format(arena, "%s#%.*s", it->task.path, LF_PATH_DIGEST,
+                it->task.path = lf_arena_format(arena, "%s#%.*s", it->task.path, LF_PATH_HASH,
                                                 it->task.stored->hash);
                 changed = true;
             }

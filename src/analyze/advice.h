@@ -2,7 +2,7 @@
 #ifndef LF_ANALYZE_ADVICE_H
 #define LF_ANALYZE_ADVICE_H
 
-#include "model/tables.h"
+#include "model/schema.h"
 
 /* The share of a run, in percent, saved by making a loop `speedup` times as fast. 0 if that is
  * unknown or no gain. */

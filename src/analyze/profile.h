@@ -2,7 +2,7 @@
 #ifndef LF_ANALYZE_PROFILE_H
 #define LF_ANALYZE_PROFILE_H
 
-#include "analyze/summary.h"
+#include "analyze/statistics/summary.h"
 #include "model/catalog.h"
 
 /* What <application> stands for. */

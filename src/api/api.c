@@ -1,7 +1,7 @@
 /* The public library. It keeps to the half of store.h that returns its failures. */
 #include "loopfold/loopfold.h"
 
-#include "store/store.h"
+#include "store/read/store.h"
 
 #include <inttypes.h>
 

@@ -6,12 +6,12 @@
 
 typedef struct {
     uint64_t high, low;
-} lf_digest;
+} lf_hash128;
 
-enum { LF_DIGEST_TEXT = 33 };
+enum { LF_HASH128_TEXT = 33 };
 
 uint64_t lf_hash(lf_span bytes);
-lf_digest lf_digest_of(lf_span bytes);
-void lf_digest_format(lf_digest digest, char text[LF_DIGEST_TEXT]);
+lf_hash128 lf_hash128_of(lf_span bytes);
+void lf_hash128_format(lf_hash128 hash, char text[LF_HASH128_TEXT]);
 
 #endif

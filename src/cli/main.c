@@ -2,7 +2,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "cli/commands.h"
-#include "store/store.h"
+#include "store/read/store.h"
 
 #include <errno.h>
 #include <signal.h>

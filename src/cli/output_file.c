@@ -2,7 +2,7 @@
 
 #include "base/memory.h"
 #include "base/text.h"
-#include "job/search.h"
+#include "input/search.h"
 
 #include <errno.h>
 #include <limits.h>

@@ -1,7 +1,7 @@
 #include "base/log.h"
 #include "cli/commands.h"
 #include "cli/options.h"
-#include "store/store.h"
+#include "store/read/store.h"
 
 #include <stdio.h>
 

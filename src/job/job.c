@@ -1,6 +1,6 @@
 #include "job/job.h"
 
-#include "analyze/compare.h"
+#include "analyze/verdicts.h"
 
 typedef struct {
     lf_job *job;

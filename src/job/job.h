@@ -2,7 +2,7 @@
 #ifndef LF_JOB_JOB_H
 #define LF_JOB_JOB_H
 
-#include "analyze/groups.h"
+#include "analyze/groups/groups.h"
 #include "job/labels.h"
 #include "job/pattern.h"
 

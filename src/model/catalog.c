@@ -111,10 +111,10 @@ static bool span_ends_with(lf_span text, const char *suffix)
 static lf_span without_extension(lf_span name)
 {
     static const char *const extensions[] = {".gz", ".txt", ".tsv", ".csv", ".md", ".html", ".htm"};
-    /* A merge may have added part of the digest. */
-    if (name.size > LF_PATH_DIGEST + 1 && name.data[name.size - LF_PATH_DIGEST - 1] == '#' &&
-        strspn(name.data + name.size - LF_PATH_DIGEST, "0123456789abcdef") == LF_PATH_DIGEST)
-        name.size -= LF_PATH_DIGEST + 1;
+    /* A merge may have added part of the hash. */
+    if (name.size > LF_PATH_HASH + 1 && name.data[name.size - LF_PATH_HASH - 1] == '#' &&
+        strspn(name.data + name.size - LF_PATH_HASH, "0123456789abcdef") == LF_PATH_HASH)
+        name.size -= LF_PATH_HASH + 1;
     for (size_t i = 0; i < LF_COUNT(extensions); i++)
         if (name.size > strlen(extensions[i]) && span_ends_with(name, extensions[i]))
             name.size -= strlen(extensions[i]);

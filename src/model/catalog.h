@@ -3,7 +3,7 @@
 #define LF_MODEL_CATALOG_H
 
 #include "base/arena.h"
-#include "model/tables.h"
+#include "model/schema.h"
 
 /* Text columns of /runs with names that users choose: the labels, or the facts. */
 typedef struct {
@@ -44,8 +44,8 @@ int32_t lf_config_count_label(const lf_catalog *catalog, int32_t config, const c
 /* A text as a positive whole number, or -1. NULL is accepted. */
 int32_t lf_to_count(const char *text);
 
-/* Where paths clash in a merge, one gets # and this many digits of its digest. */
-enum { LF_PATH_DIGEST = 12 };
+/* Where paths clash in a merge, one gets # and this many digits of its hash. */
+enum { LF_PATH_HASH = 12 };
 
 /* What to call an export: its file's stem, or its experiment's directory. */
 lf_span lf_export_name(const char *path);

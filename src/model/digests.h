@@ -2,7 +2,7 @@
 #ifndef LF_MODEL_DIGESTS_H
 #define LF_MODEL_DIGESTS_H
 
-#include "model/tables.h"
+#include "model/schema.h"
 
 /* clang-format off */
 #define LF_DIGEST_HOTSPOTS(X) \

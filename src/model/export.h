@@ -4,7 +4,7 @@
 #define LF_MODEL_EXPORT_H
 
 #include "model/pairs.h"
-#include "model/tables.h"
+#include "model/schema.h"
 
 /* A category or a module, and what it took. */
 typedef struct {

@@ -4,7 +4,7 @@
 
 #include "base/buffer.h"
 #include "base/intern.h"
-#include "model/tables.h"
+#include "model/schema.h"
 
 /* All texts are UTF-8, and "" where the export does not say. */
 typedef struct {

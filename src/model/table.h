@@ -1,4 +1,4 @@
-/* Tables in memory: an array per column, described by a schema. tables.h defines them all. */
+/* Tables in memory: an array per column, described by a schema. schema.h defines them all. */
 #ifndef LF_MODEL_TABLE_H
 #define LF_MODEL_TABLE_H
 

@@ -2,7 +2,7 @@
 #ifndef LF_QUERY_ANSWER_H
 #define LF_QUERY_ANSWER_H
 
-#include "analyze/groups.h"
+#include "analyze/groups/groups.h"
 #include "query/query.h"
 #include "query/result.h"
 

@@ -1,5 +1,5 @@
-#include "analyze/compare.h"
 #include "analyze/advice.h"
+#include "analyze/verdicts.h"
 #include "query/contrast.h"
 #include "query/fetch.h"
 #include "query/selection.h"

@@ -2,7 +2,7 @@
 #ifndef LF_QUERY_FETCH_H
 #define LF_QUERY_FETCH_H
 
-#include "analyze/reduce.h"
+#include "analyze/statistics/reduce.h"
 #include "query/query.h"
 
 /* Replaces a profile, which is zeroed or was fetched before, with a config's. Its stats have at

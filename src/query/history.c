@@ -1,4 +1,4 @@
-#include "analyze/history.h"
+#include "analyze/groups/history.h"
 #include "analyze/advice.h"
 #include "base/buffer.h"
 #include "query/locate.h"

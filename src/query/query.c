@@ -1,6 +1,6 @@
 #include "query/query.h"
 
-#include "analyze/reduce.h"
+#include "analyze/statistics/reduce.h"
 #include "query/where.h"
 #include "query/wording.h"
 

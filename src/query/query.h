@@ -3,7 +3,7 @@
 #define LF_QUERY_QUERY_H
 
 #include "analyze/profile.h"
-#include "store/store.h"
+#include "store/read/store.h"
 
 /* An application with chosen runs. */
 typedef struct {

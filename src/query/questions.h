@@ -6,7 +6,7 @@
 #ifndef LF_QUERY_QUESTIONS_H
 #define LF_QUERY_QUESTIONS_H
 
-#include "analyze/groups.h"
+#include "analyze/groups/groups.h"
 #include "query/query.h"
 #include "query/result.h"
 

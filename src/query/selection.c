@@ -1,7 +1,7 @@
 #include "query/selection.h"
 
-#include "analyze/compare.h"
 #include "analyze/scaling.h"
+#include "analyze/verdicts.h"
 #include "query/fetch.h"
 
 #include <cjson/cJSON.h>

@@ -1,6 +1,6 @@
 #include "query/timeline.h"
 
-#include "analyze/compare.h"
+#include "analyze/verdicts.h"
 #include "query/fetch.h"
 
 #include <math.h>

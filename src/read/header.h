@@ -3,7 +3,7 @@
 #define LF_READ_HEADER_H
 
 #include "base/intern.h"
-#include "model/tables.h"
+#include "model/schema.h"
 #include "read/rows.h"
 
 /* The columns that say which loop a row is about. */

@@ -38,7 +38,7 @@ void lf_reader_destroy(lf_reader *reader)
     free(reader);
 }
 
-static lf_read_status load_file(lf_reader *reader, const lf_file *file, lf_digest *digest,
+static lf_read_status load_file(lf_reader *reader, const lf_file *file, lf_hash128 *hash,
                                 lf_error *error)
 {
     lf_buffer *bytes = &reader->bytes;
@@ -55,29 +55,29 @@ static lf_read_status load_file(lf_reader *reader, const lf_file *file, lf_diges
         if (!lf_file_read_rest(file, bytes->size, bytes, error))
             return LF_READ_REJECTED;
     }
-    /* Before the digest, so that a report which has been compressed since is known again. */
+    /* Before the hash, so that a report which has been compressed since is known again. */
     if (lf_is_gzip(lf_buffer_span(bytes)) && !lf_gunzip(bytes, error)) {
         lf_error_set(error, LF_EXIT_FAILED, "%s: %s", file->shown, error->message);
         return LF_READ_REJECTED;
     }
-    *digest = lf_digest_of(lf_buffer_span(bytes));
+    *hash = lf_hash128_of(lf_buffer_span(bytes));
     return LF_READ_OK;
 }
 
 lf_read_status lf_reader_load(lf_reader *reader, const char *path, const char *shown,
-                              lf_digest *digest, lf_error *error)
+                              lf_hash128 *hash, lf_error *error)
 {
     lf_parser_reset(&reader->parser);
     reader->shown = shown;
-    *digest = (lf_digest){0, 0};
+    *hash = (lf_hash128){0, 0};
     lf_file file;
     lf_read_status status = lf_file_open(&file, AT_FDCWD, path, shown, error);
     if (status != LF_READ_OK)
         return status;
     reader->is_directory = file.is_directory;
     status = file.is_directory
-                 ? lf_layout_load(&reader->layout, file.descriptor, shown, digest, error)
-                 : load_file(reader, &file, digest, error);
+                 ? lf_layout_load(&reader->layout, file.descriptor, shown, hash, error)
+                 : load_file(reader, &file, hash, error);
     lf_file_close(&file);
     return status;
 }

@@ -19,13 +19,13 @@ typedef enum {
 lf_reader *lf_reader_create(lf_places *places);
 void lf_reader_destroy(lf_reader *reader);
 
-/* Step 1: brings a file, or the files of an experiment directory, into memory, and digests them.
- * The digest does not depend on where the export is. `shown` stands for `path` in messages, which
+/* Step 1: brings a file, or the files of an experiment directory, into memory, and hashes them.
+ * The hash does not depend on where the export is. `shown` stands for `path` in messages, which
  * read "shown:line: cause", and must live until the next load. Never blocks on a FIFO. */
 lf_read_status lf_reader_load(lf_reader *reader, const char *path, const char *shown,
-                              lf_digest *digest, lf_error *error);
+                              lf_hash128 *hash, lf_error *error);
 
-/* Step 2, which an update skips for a digest it knows. The export lives until the next load. */
+/* Step 2, which an update skips for a hash it knows. The export lives until the next load. */
 lf_read_status lf_reader_parse(lf_reader *reader, lf_export *export, lf_error *error);
 
 /* Distinct warnings so far, such as unknown columns. They do not name the export, so that each is

@@ -1,6 +1,6 @@
 #include "render/report.h"
 
-#include "analyze/history.h"
+#include "analyze/groups/history.h"
 #include "query/fetch.h"
 #include "query/questions.h"
 #include "query/selection.h"

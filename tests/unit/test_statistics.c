@@ -1,8 +1,8 @@
-#include "analyze/reduce.h"
-#include "analyze/significance.h"
-#include "analyze/summary.h"
+#include "analyze/statistics/reduce.h"
+#include "analyze/statistics/significance.h"
+#include "analyze/statistics/summary.h"
 #include "base/memory.h"
-#include "store/layout.h"
+#include "store/format/layout.h"
 
 #include "unit.h"
 

@@ -38,8 +38,8 @@ static void collect_builds(const lf_evidence *evidence, const lf_membership *mem
                 lf_mark(&marks, membership->member_of_site[sites.items[i]]);
         size_t count = lf_marks_drain(&marks, members), known = builds.keys.count;
         /* Most builds have the same members as an earlier one. */
-        lf_digest digest = lf_digest_of(bytes_of(members, count));
-        if ((size_t)lf_intern(&builds, (lf_span){(const char *)&digest, sizeof digest}) < known)
+        lf_hash128 hash = lf_hash128_of(bytes_of(members, count));
+        if ((size_t)lf_intern(&builds, (lf_span){(const char *)&hash, sizeof hash}) < known)
             continue;
         for (size_t first = 0, end = 0; first < count; first = end) {
             while (end < count && group_of[members[end]] == group_of[members[first]])

@@ -4,7 +4,7 @@
 
 #include "base/arena.h"
 #include "base/buffer.h"
-#include "model/tables.h"
+#include "model/schema.h"
 
 typedef LF_VECTOR(int32_t) lf_numbers;
 

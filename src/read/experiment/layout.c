@@ -174,7 +174,7 @@ static bool load_member(lf_layout *layout, int root, lf_member *member, const ch
     return done;
 }
 
-lf_read_status lf_layout_load(lf_layout *layout, int root, const char *shown, lf_digest *digest,
+lf_read_status lf_layout_load(lf_layout *layout, int root, const char *shown, lf_hash128 *hash,
                               lf_error *error)
 {
     if (!find_members(layout, root, false, shown, error))
@@ -193,7 +193,7 @@ lf_read_status lf_layout_load(lf_layout *layout, int root, const char *shown, lf
     for (size_t i = 0; i < layout->members.count; i++)
         if (!load_member(layout, root, &layout->members.items[i], shown, error))
             return LF_READ_REJECTED;
-    *digest = lf_digest_of(lf_buffer_span(&layout->bytes));
+    *hash = lf_hash128_of(lf_buffer_span(&layout->bytes));
     return LF_READ_OK;
 }
 

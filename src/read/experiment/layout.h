@@ -35,8 +35,8 @@ typedef struct {
     lf_arena arena;
 } lf_layout;
 
-/* Finds, reads and digests the members of the directory open as `root`. */
-lf_read_status lf_layout_load(lf_layout *layout, int root, const char *shown, lf_digest *digest,
+/* Finds, reads and hashes the members of the directory open as `root`. */
+lf_read_status lf_layout_load(lf_layout *layout, int root, const char *shown, lf_hash128 *hash,
                               lf_error *error);
 void lf_layout_free(lf_layout *layout);
 

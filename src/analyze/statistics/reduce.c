@@ -1,0 +1,255 @@
+#include "analyze/statistics/reduce.h"
+
+#include "analyze/statistics/summary.h"
+#include "base/marks.h"
+#include "model/catalog.h"
+
+#include <math.h>
+
+LF_DEFINE_TABLE(full_samples, LF_FULL_SAMPLES, "A loop in a run, on its way to statistics")
+
+/* In the order of LF_WEIGHTED. */
+enum { GFLOPS, VEC_RATIO, VEC_LENGTH, BALANCED, WEIGHTED };
+
+typedef struct {
+    double sum[WEIGHTED], weight[WEIGHTED];
+    double time_s, coverage_pct;
+    int32_t count, versions;
+    size_t next_time; /* where its next time goes in lf_reducer.times */
+} tally;
+
+struct lf_reducer {
+    tally *tallies; /* by loop; all zero between calls */
+    int32_t *loops;
+    lf_marks seen;
+    LF_VECTOR(double) times;
+    LF_VECTOR(float) missing; /* stands in for a column that an export lacks */
+};
+
+lf_reducer *lf_reducer_create(size_t loop_count)
+{
+    lf_reducer *reducer = lf_zalloc(1, sizeof *reducer);
+    reducer->tallies = lf_zalloc(loop_count, sizeof *reducer->tallies);
+    reducer->loops = lf_alloc(loop_count, sizeof *reducer->loops);
+    reducer->seen = lf_marks_create(loop_count);
+    return reducer;
+}
+
+void lf_reducer_destroy(lf_reducer *reducer)
+{
+    if (!reducer)
+        return;
+    free(reducer->tallies);
+    free(reducer->loops);
+    free(reducer->seen.words);
+    free(reducer->times.items);
+    free(reducer->missing.items);
+    free(reducer);
+}
+
+static inline void weigh(tally *into, const float values[WEIGHTED], double time_s)
+{
+    /* The small extra weight gives a plain mean where every time is zero. */
+    double weight = (time_s > 0 ? time_s : 0) + 1e-12;
+    for (int w = 0; w < WEIGHTED; w++) {
+        double value = values[w];
+        into->sum[w] += isnan(value) ? 0 : value * weight;
+        into->weight[w] += isnan(value) ? 0 : weight;
+    }
+}
+
+/* Writes the weighted means, NaN where nothing was weighed, to the last columns of a table. */
+static inline void put_means(const tally *from, lf_table *table, size_t row)
+{
+    void *const *columns = table->column + table->schema->column_count - WEIGHTED;
+    for (int w = 0; w < WEIGHTED; w++)
+        ((float *)columns[w])[row] =
+            from->weight[w] > 0 ? (float)(from->sum[w] / from->weight[w]) : NAN;
+}
+
+static const float *or_missing(lf_reducer *reducer, const float *column, size_t rows)
+{
+    if (!column && reducer->missing.count < rows) {
+        LF_RESERVE(reducer->missing, rows);
+        lf_fill_missing(LF_FLOAT, reducer->missing.items, rows);
+        reducer->missing.count = rows;
+    }
+    return column ? column : reducer->missing.items;
+}
+
+void lf_reduce_run(lf_reducer *reducer, const lf_run_totals *run,
+                   const lf_observations *observations, const int32_t *loop_of_site,
+                   lf_full_samples *samples)
+{
+    size_t rows = observations->rows;
+    const float *time_s = or_missing(reducer, observations->time_s, rows);
+    const float *coverage = or_missing(reducer, observations->coverage_pct, rows);
+    const float *gflops = or_missing(reducer, observations->gflops, rows);
+    const float *ratio = or_missing(reducer, observations->vec_ratio_pct, rows);
+    const float *length = or_missing(reducer, observations->vec_length_pct, rows);
+    const float *balanced = or_missing(reducer, observations->speedup_balanced, rows);
+
+    double listed_s = 0, listed_pct = 0;
+    lf_marks seen = reducer->seen;
+    for (size_t row = 0; row < rows; row++) {
+        int32_t loop = loop_of_site[observations->site[row]];
+        tally *into = &reducer->tallies[loop];
+        double seconds = lf_printed(time_s[row]), percent = lf_printed(coverage[row]);
+        lf_mark(&seen, loop);
+        into->time_s += seconds;
+        into->coverage_pct += percent;
+        into->versions++;
+        listed_s += seconds;
+        listed_pct += percent;
+        /* A load-balancing speed-up of 0 is ONE View's placeholder. */
+        weigh(into,
+              (float[]){gflops[row], ratio[row], length[row],
+                        balanced[row] > 0 ? balanced[row] : NAN},
+              seconds);
+    }
+
+    double outside_s = run->profiled_time_s - listed_s;
+    if (!isnan(outside_s)) {
+        int32_t loop = run->application + LF_OUTSIDE_AFTER_APPLICATION;
+        lf_mark(&seen, loop);
+        /* Rounded times can add up to a little more than the whole. */
+        reducer->tallies[loop].time_s = outside_s > 1e-9 ? outside_s : 0;
+        reducer->tallies[loop].coverage_pct = listed_pct > 100 - 1e-9 ? 0 : 100 - listed_pct;
+    }
+
+    lf_table_reserve(&samples->table, rows + 1, LF_ALL_COLUMNS);
+    samples->rows = lf_marks_drain(&seen, samples->loop);
+    for (size_t row = 0; row < samples->rows; row++) {
+        tally *from = &reducer->tallies[samples->loop[row]];
+        samples->run[row] = run->run;
+        samples->time_s[row] = (float)from->time_s;
+        samples->coverage_pct[row] = (float)from->coverage_pct;
+        samples->versions[row] = from->versions;
+        put_means(from, &samples->table, row);
+        *from = (tally){0};
+    }
+}
+
+static void put_summary(lf_stats *stats, size_t row, lf_summary summary)
+{
+    stats->mean_s[row] = summary.mean;
+    stats->stddev_s[row] = summary.stddev;
+    stats->min_s[row] = summary.min;
+    stats->median_s[row] = summary.median;
+    stats->max_s[row] = summary.max;
+}
+
+static void add_application(lf_reducer *reducer, int32_t config, const lf_run_totals *runs,
+                            size_t run_count, lf_stats *stats)
+{
+    size_t with_total = 0, with_profiled = 0;
+    for (size_t i = 0; i < run_count; i++) {
+        with_total += isnan(runs[i].total_time_s) ? 0 : 1;
+        with_profiled += isnan(runs[i].profiled_time_s) ? 0 : 1;
+    }
+    double *times = LF_RESERVE(reducer->times, run_count);
+    for (size_t i = 0; i < run_count; i++)
+        times[i] = with_total >= with_profiled ? runs[i].total_time_s : runs[i].profiled_time_s;
+    lf_summary summary = lf_summarize(times, run_count);
+
+    size_t row = lf_table_add_row(&stats->table);
+    stats->config[row] = config;
+    stats->loop[row] = runs[0].application;
+    stats->n[row] = summary.n;
+    stats->versions[row] = 0;
+    stats->coverage_pct[row] = 100;
+    put_summary(stats, row, summary);
+}
+
+/* Lists the loops of the samples, and gives each a stretch of reducer->times. */
+static size_t lay_out_times(lf_reducer *reducer, const lf_full_samples *samples, size_t run_count)
+{
+    lf_marks seen = reducer->seen;
+    for (size_t i = 0; i < run_count; i++)
+        for (size_t row = 0; row < samples[i].rows; row++) {
+            lf_mark(&seen, samples[i].loop[row]);
+            reducer->tallies[samples[i].loop[row]].count++;
+        }
+    size_t loop_count = lf_marks_drain(&seen, reducer->loops), total = 0;
+    for (size_t i = 0; i < loop_count; i++) {
+        tally *each = &reducer->tallies[reducer->loops[i]];
+        each->next_time = total;
+        total += (size_t)each->count;
+    }
+    LF_RESERVE(reducer->times, total);
+    return loop_count;
+}
+
+static void tally_samples(lf_reducer *reducer, const lf_full_samples *samples)
+{
+    for (size_t row = 0; row < samples->rows; row++) {
+        tally *into = &reducer->tallies[samples->loop[row]];
+        double seconds = lf_printed(samples->time_s[row]);
+        reducer->times.items[into->next_time++] = seconds;
+        into->coverage_pct += samples->coverage_pct[row];
+        into->versions = LF_MAX(into->versions, samples->versions[row]);
+        weigh(into,
+              (float[]){samples->gflops[row], samples->vec_ratio_pct[row],
+                        samples->vec_length_pct[row], samples->speedup_balanced[row]},
+              seconds);
+    }
+}
+
+void lf_reduce_config(lf_reducer *reducer, int32_t config, const lf_run_totals *runs,
+                      const lf_full_samples *samples, size_t run_count, lf_stats *stats)
+{
+    stats->rows = 0;
+    add_application(reducer, config, runs, run_count, stats);
+    size_t loop_count = lay_out_times(reducer, samples, run_count);
+    for (size_t i = 0; i < run_count; i++)
+        tally_samples(reducer, &samples[i]);
+
+    lf_table_reserve(&stats->table, stats->rows + loop_count, LF_ALL_COLUMNS);
+    for (size_t i = 0; i < loop_count; i++) {
+        tally *from = &reducer->tallies[reducer->loops[i]];
+        size_t row = stats->rows++, count = (size_t)from->count;
+        stats->config[row] = config;
+        stats->loop[row] = reducer->loops[i];
+        stats->n[row] = from->count;
+        stats->versions[row] = from->versions;
+        stats->coverage_pct[row] = (float)(from->coverage_pct / from->count);
+        put_summary(stats, row,
+                    lf_summarize(reducer->times.items + from->next_time - count, count));
+        put_means(from, &stats->table, row);
+        *from = (tally){0};
+    }
+}
+
+double lf_recover_profiled_time(const lf_observations *observations, double *error)
+{
+    /* Every row has time = coverage / 100 x Profiled Time, both rounded to two decimals, and so
+     * bounds it. The ratio of the sums would read low, as small times round to 0. */
+    const double half = 0.005;
+    double low = 0, high = INFINITY;
+    float top_time = NAN, top_coverage = 0;
+    for (size_t row = 0; row < observations->rows; row++) {
+        double time_s = observations->time_s[row], coverage = observations->coverage_pct[row];
+        if (!(time_s >= 0 && coverage > half))
+            continue;
+        if (time_s - half > low * (coverage + half))
+            low = (time_s - half) / (coverage + half);
+        if (time_s + half < high * (coverage - half))
+            high = (time_s + half) / (coverage - half);
+        if (coverage > top_coverage) {
+            top_time = observations->time_s[row];
+            top_coverage = observations->coverage_pct[row];
+        }
+    }
+    *error = NAN;
+    if (isnan(top_time))
+        return NAN;
+    double top = lf_printed(top_time) / lf_printed(top_coverage);
+    bool rounded = fabs(remainder(lf_printed(top_time), 0.01)) < 1e-9;
+    if (rounded && low <= high) {
+        *error = 100 * (high - low) / 2;
+        return 100 * (low + high) / 2;
+    }
+    /* Times in full precision, or rows that contradict each other: trust the largest row. */
+    *error = 100 * (half + (rounded ? half * top : 0)) / top_coverage;
+    return 100 * top;
+}

@@ -1,0 +1,256 @@
+/* Every table of the store, format 1. Each gives a type such as lf_stats, whose columns are named
+ * arrays (`stats.median_s[row]`) and whose `table` member is the same data for generic code.
+ *
+ * X(name, type, detail, units, description); see lf_column. */
+#ifndef LF_MODEL_SCHEMA_H
+#define LF_MODEL_SCHEMA_H
+
+#include "model/measures.h"
+#include "model/table.h"
+
+/* Stores hold these numbers: add at the end only. */
+typedef enum {
+    LF_KIND_UNKNOWN,
+    LF_SINGLE,
+    LF_SCALABILITY,
+    LF_COMPARE,
+    LF_STABILITY
+} lf_export_kind;
+typedef enum { LF_EXPORT_OK, LF_EXPORT_REJECTED, LF_EXPORT_DUPLICATE } lf_export_status;
+typedef enum {
+    LF_LEVEL_UNKNOWN,
+    LF_LEVEL_SINGLE,
+    LF_LEVEL_INNERMOST,
+    LF_LEVEL_IN_BETWEEN,
+    LF_LEVEL_OUTERMOST
+} lf_level;
+typedef enum { LF_LOOP, LF_LOOP_UNKNOWN, LF_LOOP_OUTSIDE, LF_LOOP_APPLICATION } lf_loop_kind;
+typedef enum {
+    LF_SCALING_OK,
+    LF_SCALING_NO_BASELINE,
+    LF_SCALING_BELOW_RESOLUTION
+} lf_scaling_status;
+typedef enum {
+    LF_SAME,
+    LF_SLOWER,
+    LF_FASTER,
+    LF_ONLY_BASE,
+    LF_ONLY_TEST,
+    LF_MOVED,
+    LF_BELOW_RESOLUTION
+} lf_verdict;
+
+/* clang-format off */
+#define LF_EXPORTS(X) \
+    X(path, TEXT, "", "", "Where it was read: relative to the job file if there is one, else absolute") \
+    X(kind, ENUM, "export_kind", "", "Kind of experiment") \
+    X(status, ENUM, "export_status", "", "Whether its runs are in the store") \
+    X(message, TEXT, "", "", "Why it was rejected, or what it duplicates") \
+    X(hash, TEXT, "", "", "XXH3-128 digest of its content") \
+    X(labels, TEXT, "", "", "The labels that the job gave it and its runs, as JSON") \
+    X(run_count, INT, "", "", "Its rows in /runs") \
+    X(reference_run, INT, "", "", "Scalability: position of the reference among its runs") \
+    X(weak, FLAG, "", "", "Scalability: 1 for weak scaling")
+
+#define LF_RUNS(X) \
+    X(name, TEXT, "", "", "Name within its export") \
+    X(export, ROW, "exports", "", "The export that holds it") \
+    X(app, TEXT, "", "", "Application") \
+    X(config, ROW, "configs", "", "The config it is a repeat of") \
+    X(workers, INT, "", "", "Threads over all processes") \
+    X(total_time_s, DOUBLE, "", "s", "Total Time: the wall time of the whole run") \
+    X(profiled_time_s, DOUBLE, "", "s", "Profiled Time: the active time of the longest thread") \
+    X(profiled_error_s, DOUBLE, "", "s", \
+      "0 if the export states Profiled Time, else the uncertainty of the recovered value") \
+    X(listed_coverage_pct, DOUBLE, "", "%", "Coverage of its observations, added up") \
+    X(first_observation, LONG, "", "", "Its first row in /observations") \
+    X(observation_count, INT, "", "", "Its rows in /observations") \
+    X(first_sample, LONG, "", "", "Its first row in /samples") \
+    X(sample_count, INT, "", "", "Its rows in /samples") \
+    X(stated_app, TEXT, "", "", "Application that the export names") \
+    X(stated_processes, INT, "", "", "Processes that the export states") \
+    X(stated_threads, INT, "", "", "Threads per process that the export states") \
+    X(observed_threads, INT, "", "", "Threads over all processes that the profiler saw")
+
+#define LF_SITES(X) \
+    X(loop, ROW, "loops", "", "The source loop it belongs to") \
+    X(app, TEXT, "", "", "Application") \
+    X(module, TEXT, "", "", "Executable or library") \
+    X(folder, TEXT, "", "", "End of the source file's directory, where the export gives it") \
+    X(file, TEXT, "", "", "Base name of the source file") \
+    X(first_line, INT, "", "", "Lowest line in that file") \
+    X(last_line, INT, "", "", "Highest line in that file") \
+    X(regions, TEXT, "", "", "Line ranges, as 4-7,12-12,other.h:3-5") \
+    X(partial, FLAG, "", "", "1 if the report gave [...]: regions is then only a hull") \
+    X(function, TEXT, "", "", "Function, demangled") \
+    X(symbol, TEXT, "", "", "Function, as printed") \
+    X(level, ENUM, "level", "", "Place in the binary's loop nest")
+
+#define LF_OBSERVATIONS(X) \
+    X(run, ROW, "runs", "", "The run") \
+    X(site, ROW, "sites", "", "Where the loop is") \
+    X(asm_id, INT, "", "", "ONE View's loop id, unique within one module of one build") \
+    LF_MEASURES(X)
+
+#define LF_LOOPS(X) \
+    X(app, TEXT, "", "", "Application") \
+    X(name, TEXT, "", "", "Name, unique in the application") \
+    X(kind, ENUM, "loop_kind", "", "A source loop, or one of the rows that complete a run") \
+    X(file, TEXT, "", "", "Base name of the source file") \
+    X(first_line, INT, "", "", "Lowest line of its sites") \
+    X(last_line, INT, "", "", "Highest line of its sites") \
+    X(function, TEXT, "", "", "Function of its first site that has one") \
+    X(run_count, INT, "", "", "Runs that have it")
+
+#define LF_SAMPLES(X) \
+    X(run, ROW, "runs", "", "The run") \
+    X(loop, ROW, "loops", "", "The loop") \
+    X(time_s, FLOAT, "", "s", "Time of its assembly versions, added up") \
+    X(coverage_pct, FLOAT, "", "%", "Coverage of its assembly versions, added up") \
+    X(versions, INT, "", "", "Assembly versions")
+
+#define LF_CONFIGS(X) \
+    X(name, TEXT, "", "", "Name, unique in the application") \
+    X(app, TEXT, "", "", "Application") \
+    X(workers, INT, "", "", "Threads over all processes: the median of its runs") \
+    X(run_count, INT, "", "", "Repeats") \
+    X(first_stat, LONG, "", "", "Its first row in /stats") \
+    X(stat_count, INT, "", "", "Its rows in /stats")
+
+#define LF_WEIGHTED(X) \
+    X(gflops, FLOAT, "", "GFLOP/s", "Floating-point rate, weighted by time") \
+    X(vec_ratio_pct, FLOAT, "", "%", "Vectorisation ratio, weighted by time") \
+    X(vec_length_pct, FLOAT, "", "%", "Vector length use, weighted by time") \
+    X(speedup_balanced, FLOAT, "", "", "Speed-up if perfectly balanced, weighted by time")
+
+#define LF_STATS(X) \
+    X(config, ROW, "configs", "", "The config") \
+    X(loop, ROW, "loops", "", "The loop") \
+    X(n, INT, "", "", "Repeats that have the loop") \
+    X(versions, INT, "", "", "Most assembly versions in one repeat") \
+    X(mean_s, DOUBLE, "", "s", "Mean time") \
+    X(stddev_s, DOUBLE, "", "s", "Sample standard deviation; NaN for one repeat") \
+    X(min_s, DOUBLE, "", "s", "Shortest time") \
+    X(median_s, DOUBLE, "", "s", "Median time") \
+    X(max_s, DOUBLE, "", "s", "Longest time") \
+    X(coverage_pct, FLOAT, "", "%", "Mean coverage") \
+    LF_WEIGHTED(X)
+
+#define LF_SERIES(X) \
+    X(app, TEXT, "", "", "Application") \
+    X(name, TEXT, "", "", "The labels its configs share, or its export") \
+    X(over, TEXT, "", "", "The label scaled over") \
+    X(mode, TEXT, "", "", "strong or weak") \
+    X(base_config, ROW, "configs", "", "The reference") \
+    X(clock, TEXT, "", "", "What <application> is: total or profiled time") \
+    X(fit_along, TEXT, "", "", "What varies among the points of its fits; empty without fits")
+
+#define LF_SCALING(X) \
+    X(series, ROW, "series", "", "The series") \
+    X(config, ROW, "configs", "", "The point") \
+    X(loop, ROW, "loops", "", "The loop") \
+    X(workers, INT, "", "", "Workers at this point") \
+    X(time_s, DOUBLE, "", "s", "Median time") \
+    X(speedup, DOUBLE, "", "", "Base time over this time") \
+    X(efficiency, DOUBLE, "", "", "Speed-up over the ratio of workers; the speed-up if weak") \
+    X(potential_pct, DOUBLE, "", "%", "Share of this run that perfect scaling would save") \
+    X(status, ENUM, "scaling_status", "", "Why the ratios are NaN, if they are")
+
+#define LF_FITS(X) \
+    X(series, ROW, "series", "", "The series") \
+    X(loop, ROW, "loops", "", "The loop") \
+    X(serial_fraction, DOUBLE, "", "", "Amdahl's serial share of the time on one worker") \
+    X(error, DOUBLE, "", "", "Root mean square of the fit's relative residuals")
+
+#define LF_COMPARISONS(X) \
+    X(app, TEXT, "", "", "Application") \
+    X(name, TEXT, "", "", "The labels its configs share, or its export") \
+    X(by, TEXT, "", "", "The labels compared by; empty if by config") \
+    X(base_config, ROW, "configs", "", "The baseline") \
+    X(clock, TEXT, "", "", "What <application> is: total or profiled time")
+
+#define LF_COMPARE_ROWS(X) \
+    X(comparison, ROW, "comparisons", "", "The comparison") \
+    X(config, ROW, "configs", "", "The config judged") \
+    X(loop, ROW, "loops", "", "The loop") \
+    X(time_s, DOUBLE, "", "s", "Median time") \
+    X(base_time_s, DOUBLE, "", "s", "Median time in the baseline") \
+    X(speedup, DOUBLE, "", "", "Base time over this time") \
+    X(p_adjusted, DOUBLE, "", "", "Welch's p after Benjamini-Hochberg; NaN if untested") \
+    X(verdict, ENUM, "verdict", "", "What changed")
+
+#define LF_PARTS(X) \
+    X(run, ROW, "runs", "", "The run") \
+    X(name, TEXT, "", "", "Name, as ONE View gives it") \
+    X(time_s, FLOAT, "", "s", "Its share of Profiled Time") \
+    X(coverage_pct, FLOAT, "", "%", "Share of all samples of all threads")
+
+#define LF_SETTINGS(X) \
+    X(key, TEXT, "", "", "version or job") \
+    X(value, TEXT, "", "", "The root attribute of that name, here under a checksum")
+
+/* T(name, columns, description) */
+#define LF_TABLES(T) \
+    T(exports, LF_EXPORTS, "An input") \
+    T(runs, LF_RUNS, "A profiled execution, in export order") \
+    T(sites, LF_SITES, "A distinct place that a report names") \
+    T(observations, LF_OBSERVATIONS, "An assembly loop in a run, in run order") \
+    T(loops, LF_LOOPS, "A source loop") \
+    T(samples, LF_SAMPLES, "A loop in a run, in run order") \
+    T(configs, LF_CONFIGS, "The repeats of one experiment") \
+    T(stats, LF_STATS, "A loop in a config, over the repeats that have it") \
+    T(series, LF_SERIES, "Configs that differ only in the label scaled over") \
+    T(scaling, LF_SCALING, "A loop at a point of a series") \
+    T(fits, LF_FITS, "A loop in a strong series of four points or more") \
+    T(comparisons, LF_COMPARISONS, "Configs that differ only in the labels compared by") \
+    T(compare, LF_COMPARE_ROWS, "A loop in a config against its baseline") \
+    T(categories, LF_PARTS, "A kind of work in a run: MPI, OpenMP, I/O and so on") \
+    T(modules, LF_PARTS, "An executable or library in a run") \
+    T(settings, LF_SETTINGS, "How the store was made")
+
+#define LF_MEMBER(name, type, detail, units, description) lf_cell_##type *name;
+#define LF_DECLARE_TABLE(name, COLUMNS, description) \
+    typedef union { \
+        lf_table table; \
+        struct { \
+            LF_TABLE_HEAD; \
+            COLUMNS(LF_MEMBER) \
+        }; \
+    } lf_##name; \
+    extern const lf_schema lf_##name##_schema;
+
+#define LF_DESCRIBE(name, type, detail, units, description) \
+    {#name, LF_##type, detail, units, description},
+#define LF_DEFINE_TABLE(name, COLUMNS, description) \
+    static const lf_column name##_columns[] = {COLUMNS(LF_DESCRIBE)}; \
+    const lf_schema lf_##name##_schema = { \
+        #name, description, name##_columns, sizeof name##_columns / sizeof(lf_column)};
+
+/* An empty table: `lf_stats stats = LF_EMPTY(stats);` */
+#define LF_EMPTY(name) ((lf_##name){.table = {.schema = &lf_##name##_schema}})
+/* A column's index, and the set of just that column: LF_BIT(stats, median_s). */
+#define LF_INDEX(name, member) \
+    ((int)((offsetof(lf_##name, member) - offsetof(lf_table, column)) / sizeof(void *)))
+#define LF_BIT(name, member) ((lf_columns)1 << LF_INDEX(name, member))
+
+LF_TABLES(LF_DECLARE_TABLE)
+/* clang-format on */
+
+/* Every stored table, then NULL. */
+extern const lf_schema *const lf_schemas[];
+const lf_schema *lf_schema_named(const char *name);
+
+/* A closed set of names. */
+typedef struct {
+    const char *name;
+    const char *const *members;
+    int count;
+} lf_enum;
+
+/* Every set, then one with a NULL name. */
+extern const lf_enum lf_enums[];
+const lf_enum *lf_enum_named(const char *name);
+/* The name of a value of a set such as "verdict". */
+const char *lf_enum_member(const char *set, int value);
+
+#endif

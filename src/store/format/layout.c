@@ -1,0 +1,137 @@
+#include "store/format/layout.h"
+
+#include "base/memory.h"
+#include "base/text.h"
+
+#include <stdio.h>
+#include <zlib.h>
+#ifdef LF_HAVE_LIBDEFLATE
+#include <libdeflate.h>
+#endif
+
+_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "checksums are of little-endian cells");
+
+static uint32_t extend_crc(uint32_t crc, const void *bytes, size_t size)
+{
+#ifdef LF_HAVE_LIBDEFLATE
+    return libdeflate_crc32(crc, bytes, size);
+#else
+    return (uint32_t)crc32_z(crc, bytes, size);
+#endif
+}
+
+uint32_t lf_checksum(lf_type type, const void *cells, size_t count)
+{
+    if (type != LF_TEXT)
+        return extend_crc(0, cells, count * lf_type_size(type));
+    /* Texts are short, and a CRC is fast only over long stretches. */
+    char gathered[4096] = {0};
+    size_t used = 0;
+    uint32_t crc = 0;
+    const char *const *texts = cells;
+    for (size_t i = 0; i < count; i++) {
+        size_t size = strlen(texts[i]) + 1;
+        if (used + size > sizeof gathered) {
+            crc = extend_crc(crc, gathered, used);
+            used = 0;
+        }
+        if (size > sizeof gathered) {
+            crc = extend_crc(crc, texts[i], size);
+        } else {
+            memcpy(gathered + used, texts[i], size);
+            used += size;
+        }
+    }
+    return extend_crc(crc, gathered, used);
+}
+
+void lf_add_checksums(uint32_t *checksums, lf_type type, const void *cells, size_t first,
+                      size_t count, size_t rows)
+{
+    size_t size = lf_type_size(type);
+    for (size_t row = first, end; row < first + count; row = end) {
+        size_t block = row / LF_BLOCK_ROWS, block_end = LF_MIN((block + 1) * LF_BLOCK_ROWS, rows);
+        end = LF_MIN(block_end, first + count);
+        uint32_t crc = lf_checksum(type, (const char *)cells + (row - first) * size, end - row);
+        if (end < block_end)
+            crc = (uint32_t)crc32_combine(crc, 0, (z_off_t)((block_end - end) * size));
+        checksums[block] ^= crc;
+    }
+}
+
+static hid_t checked(hid_t type, bool ok)
+{
+    if (!ok)
+        lf_release(type);
+    return ok ? type : H5I_INVALID_HID;
+}
+
+static hid_t enum_type(const lf_enum *set)
+{
+    hid_t type = H5Tenum_create(H5T_NATIVE_INT8);
+    bool ok = type >= 0;
+    for (int i = 0; ok && i < set->count; i++)
+        ok = H5Tenum_insert(type, set->members[i], &(int8_t){(int8_t)i}) >= 0;
+    return checked(type, ok);
+}
+
+hid_t lf_memory_type(const lf_column *column)
+{
+    switch (column->type) {
+    case LF_ENUM:
+        return enum_type(lf_enum_named(column->detail));
+    case LF_FLAG:
+        return H5Tcopy(H5T_NATIVE_INT8);
+    case LF_INT:
+    case LF_ROW:
+        return H5Tcopy(H5T_NATIVE_INT32);
+    case LF_LONG:
+        return H5Tcopy(H5T_NATIVE_INT64);
+    case LF_FLOAT:
+        return H5Tcopy(H5T_NATIVE_FLOAT);
+    case LF_DOUBLE:
+        return H5Tcopy(H5T_NATIVE_DOUBLE);
+    case LF_TEXT:
+        break;
+    }
+    hid_t type = H5Tcopy(H5T_C_S1);
+    return checked(type, type >= 0 && H5Tset_size(type, H5T_VARIABLE) >= 0 &&
+                             H5Tset_cset(type, H5T_CSET_UTF8) >= 0);
+}
+
+const char *lf_digest_name(const lf_schema *schema)
+{
+    return schema->name + strlen("digest_");
+}
+
+typedef struct {
+    char *text;
+    size_t size;
+} cause;
+
+static herr_t note_cause(unsigned depth, const H5E_error2_t *entry, void *context)
+{
+    const cause *into = context;
+    if (depth || !entry->desc)
+        return 0;
+    /* A failed system call comes with a dump of its arguments around the part that matters. */
+    static const char lead[] = "error message = '";
+    const char *message = strstr(entry->desc, lead);
+    message = message ? message + sizeof lead - 1 : entry->desc;
+    int length = (int)strcspn(message, message == entry->desc ? "\n" : "'");
+    (void)snprintf(into->text, into->size, "%.*s", length, message);
+    return 0;
+}
+
+void lf_hdf5_cause(char *text, size_t size)
+{
+    *text = '\0';
+    if (H5Ewalk2(H5E_DEFAULT, H5E_WALK_UPWARD, note_cause, &(cause){text, size}) < 0 || !*text)
+        (void)snprintf(text, size, "unknown cause");
+}
+
+void lf_release(hid_t object)
+{
+    if (object >= 0)
+        (void)H5Idec_ref(object);
+}

@@ -1,0 +1,40 @@
+/* Private to this directory: what the writer and the reader must agree on. */
+#ifndef LF_STORE_FORMAT_LAYOUT_H
+#define LF_STORE_FORMAT_LAYOUT_H
+
+#include "model/schema.h"
+
+#include <hdf5.h>
+
+/* Each block of a column has a CRC-32 in /checksums/crc32, starting at the row that the dataset's
+ * attribute gives; that is -1 for a column left unwritten. */
+enum { LF_BLOCK_ROWS = 16384 };
+#define LF_CHECKSUMS "/checksums/crc32"
+#define LF_FIRST_CHECKSUM "first_checksum"
+
+static inline size_t lf_block_count(size_t rows)
+{
+    return (rows + LF_BLOCK_ROWS - 1) / LF_BLOCK_ROWS;
+}
+
+/* Of cells as they are in memory; a text counts with its terminator. */
+uint32_t lf_checksum(lf_type type, const void *cells, size_t count);
+
+/* XORs into `checksums` what rows [first, first + count) of a column of `rows` rows contribute.
+ * A CRC is linear, so ranks that share a block XOR their parts and get the CRC of the whole. */
+void lf_add_checksums(uint32_t *checksums, lf_type type, const void *cells, size_t first,
+                      size_t count, size_t rows);
+
+/* A new HDF5 type for a column's cells in memory, or a negative number. */
+hid_t lf_memory_type(const lf_column *column);
+
+/* "hotspots" for the schema digest_hotspots. */
+const char *lf_digest_name(const lf_schema *schema);
+
+/* The innermost cause on HDF5's error stack. Call it before any other HDF5 function. */
+void lf_hdf5_cause(char *text, size_t size);
+
+/* Closes an object of any kind that was only read. A negative number is accepted. */
+void lf_release(hid_t object);
+
+#endif

@@ -1,0 +1,74 @@
+/* Private to the reader: an open store, and its columns. Nothing here calls lf_fatal, as the public
+ * library is built on it. */
+#ifndef LF_STORE_READ_READING_H
+#define LF_STORE_READ_READING_H
+
+#include "store/format/layout.h"
+#include "store/read/heap.h"
+#include "store/read/store.h"
+
+enum { LF_CACHED_BLOCKS = 16, LF_MAX_TABLES = 24 };
+
+/* A column: a dataset, or a member of a compound one. */
+typedef struct lf_source {
+    struct lf_source *next;
+    char path[128];
+    lf_column column;
+    size_t rows, row_limit; /* the limit is for row numbers and enum values */
+    hid_t dataset, type;
+    int64_t first_checksum;
+    size_t stride, offset; /* of a text's references, in the file */
+    const char **texts;
+    struct {
+        void *cells;
+        size_t block; /* + 1; 0 if empty */
+    } cache[LF_CACHED_BLOCKS];
+} lf_source;
+
+struct lf_store {
+    char *path;
+    hid_t file;
+    lf_heap heap;
+    bool plain_layout; /* as heap.h needs */
+    uint32_t *checksums;
+    size_t checksum_count;
+    size_t rows[LF_MAX_TABLES]; /* in the order of lf_schemas */
+    lf_source *columns[LF_MAX_TABLES][LF_MAX_COLUMNS];
+    lf_source *sources;
+    struct lf_owned *owned;
+};
+
+/* Turns off HDF5's printing of errors for a while, in a program that may want it. */
+typedef struct {
+    H5E_auto2_t function;
+    void *data;
+} lf_quiet;
+lf_quiet lf_quiet_begin(void);
+void lf_quiet_end(lf_quiet before);
+
+/* These three return false. */
+bool lf_damaged(const lf_store *store, lf_error *error, const char *format, ...) LF_PRINTF(3, 4);
+/* For a failed HDF5 call on that object. */
+bool lf_unreadable(const lf_store *store, const char *object, lf_error *error);
+bool lf_no_memory(const lf_store *store, lf_error *error);
+
+/* Zeroed memory that is freed with the store; or NULL. */
+void *lf_store_own(lf_store *store, size_t count, size_t size);
+
+/* Opens a one-dimensional dataset; negative on failure. */
+hid_t lf_open_dataset(const lf_store *store, const char *path, size_t *rows, lf_error *error);
+bool lf_read_integer(hid_t object, const char *attribute, int64_t *value);
+
+/* Each returns NULL on failure. The store closes what they open. */
+lf_source *lf_open_column(lf_store *store, const lf_schema *schema, int column, lf_error *error);
+lf_source *lf_open_source(lf_store *store, const char *path, const lf_column *column, size_t rows,
+                          lf_error *error);
+lf_source *lf_open_member(lf_store *store, const lf_schema *digest, int column, lf_error *error);
+void lf_close_sources(lf_store *store);
+
+bool lf_read_source(lf_store *store, lf_source *source, size_t first, size_t count, void *cells,
+                    lf_error *error);
+/* Sets source->texts, not yet checked against the checksums. */
+bool lf_load_texts(lf_store *store, lf_source *source, lf_error *error);
+
+#endif

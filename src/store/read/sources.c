@@ -1,0 +1,182 @@
+/* Finding a column in the file, and checking that it is what the schema says. */
+#include "store/read/reading.h"
+
+#include <stdio.h>
+
+static size_t table_number(const lf_schema *schema)
+{
+    size_t t = 0;
+    while (lf_schemas[t] && lf_schemas[t] != schema)
+        t++;
+    return t;
+}
+
+size_t lf_store_rows(const lf_store *store, const lf_schema *schema)
+{
+    return store->rows[table_number(schema)];
+}
+
+/* Opens the dataset and reads its attribute. */
+static lf_source *start_source(lf_store *store, const char *path, const lf_column *column,
+                               lf_error *error)
+{
+    lf_source *source = lf_store_own(store, 1, sizeof *source);
+    if (!source) {
+        lf_no_memory(store, error);
+        return NULL;
+    }
+    *source = (lf_source){.next = store->sources,
+                          .column = *column,
+                          .type = lf_memory_type(column),
+                          .stride = LF_HEAP_REFERENCE_BYTES};
+    store->sources = source;
+    (void)snprintf(source->path, sizeof source->path, "%s", path);
+    if (column->type == LF_ROW)
+        source->row_limit = lf_store_rows(store, lf_schema_named(column->detail));
+    else if (column->type == LF_ENUM)
+        source->row_limit = (size_t)lf_enum_named(column->detail)->count;
+    source->dataset = lf_open_dataset(store, path, &source->rows, error);
+    bool ok = source->dataset >= 0 && (source->type >= 0 || lf_no_memory(store, error)) &&
+              (lf_read_integer(source->dataset, LF_FIRST_CHECKSUM, &source->first_checksum) ||
+               lf_damaged(store, error, "%s has no checksums", path));
+    return ok ? source : NULL;
+}
+
+static bool check_extent(const lf_store *store, const lf_source *source, lf_error *error)
+{
+    lf_type type = source->column.type;
+    bool may_be_unwritten = !source->rows || type == LF_FLOAT || type == LF_INT;
+    bool ok = source->first_checksum < 0
+                  ? may_be_unwritten && H5Dget_storage_size(source->dataset) == 0
+                  : (uint64_t)source->first_checksum + lf_block_count(source->rows) <=
+                        store->checksum_count;
+    return ok || lf_damaged(store, error, "%s has no checksums", source->path);
+}
+
+lf_source *lf_open_source(lf_store *store, const char *path, const lf_column *column, size_t rows,
+                          lf_error *error)
+{
+    lf_source *source = start_source(store, path, column, error);
+    if (!source)
+        return NULL;
+    hid_t type = H5Dget_type(source->dataset);
+    bool ok = type >= 0 && (column->type == LF_TEXT ? H5Tis_variable_str(type) > 0
+                                                    : H5Tequal(type, source->type) > 0);
+    lf_release(type);
+    if (!ok)
+        lf_damaged(store, error, "%s has the wrong type", path);
+    else if (source->rows != rows)
+        ok = lf_damaged(store, error, "%s has %zu rows, not %zu", path, source->rows, rows);
+    return ok && check_extent(store, source, error) ? source : NULL;
+}
+
+lf_source *lf_open_column(lf_store *store, const lf_schema *schema, int column, lf_error *error)
+{
+    lf_source **slot = &store->columns[table_number(schema)][column];
+    if (!*slot) {
+        char path[128];
+        (void)snprintf(path, sizeof path, "/%s/%s", schema->name, schema->columns[column].name);
+        lf_quiet before = lf_quiet_begin();
+        *slot = lf_open_source(store, path, &schema->columns[column], lf_store_rows(store, schema),
+                               error);
+        lf_quiet_end(before);
+    }
+    return *slot;
+}
+
+lf_source *lf_open_member(lf_store *store, const lf_schema *digest, int column, lf_error *error)
+{
+    char path[128];
+    (void)snprintf(path, sizeof path, "/digest/%s", lf_digest_name(digest));
+    const lf_column *wanted = &digest->columns[column];
+    lf_source *source = start_source(store, path, wanted, error);
+    if (!source)
+        return NULL;
+    source->first_checksum += column * (int64_t)lf_block_count(source->rows);
+    source->stride = 0;
+    for (int c = 0; c < digest->column_count; c++) {
+        lf_type type = digest->columns[c].type;
+        if (c == column)
+            source->offset = source->stride;
+        source->stride += type == LF_TEXT ? LF_HEAP_REFERENCE_BYTES : lf_type_size(type);
+    }
+    /* Reading through a record of one member gives that member as a plain column. */
+    hid_t member = source->type;
+    source->type = H5Tcreate(H5T_COMPOUND, lf_type_size(wanted->type));
+    bool ok = (source->type >= 0 && H5Tinsert(source->type, wanted->name, 0, member) >= 0) ||
+              lf_no_memory(store, error);
+    lf_release(member);
+    return ok && check_extent(store, source, error) ? source : NULL;
+}
+
+void lf_close_sources(lf_store *store)
+{
+    for (lf_source *source = store->sources; source; source = source->next) {
+        lf_release(source->type);
+        lf_release(source->dataset);
+    }
+}
+
+bool lf_store_written(lf_store *store, const lf_schema *schema, lf_columns *written,
+                      lf_error *error)
+{
+    *written = 0;
+    for (int c = 0; c < schema->column_count; c++) {
+        const lf_source *source = lf_open_column(store, schema, c, error);
+        if (!source)
+            return false;
+        *written |= (lf_columns)(source->first_checksum >= 0) << c;
+    }
+    return true;
+}
+
+bool lf_store_is_compressed(lf_store *store)
+{
+    lf_error ignored;
+    lf_quiet before = lf_quiet_begin();
+    const lf_source *source =
+        lf_open_column(store, &lf_stats_schema, LF_INDEX(stats, loop), &ignored);
+    hid_t properties = source ? H5Dget_create_plist(source->dataset) : H5I_INVALID_HID;
+    bool compressed = properties >= 0 && H5Pget_nfilters(properties) > 0;
+    lf_release(properties);
+    lf_quiet_end(before);
+    return compressed;
+}
+
+static bool read_key(lf_store *store, hid_t group, const char *parent, lf_keyed *keyed,
+                     lf_error *error)
+{
+    enum { MAX_KEY = 96 };
+    size_t rows = lf_store_rows(store, &lf_runs_schema);
+    char *key = lf_store_own(store, MAX_KEY, 1), path[2 * MAX_KEY];
+    const char **values = lf_store_own(store, rows, sizeof *values);
+    if (!key || !values)
+        return lf_no_memory(store, error);
+    if (H5Lget_name_by_idx(group, ".", H5_INDEX_NAME, H5_ITER_INC, keyed->count, key, MAX_KEY,
+                           H5P_DEFAULT) < 0)
+        return lf_unreadable(store, parent, error);
+    (void)snprintf(path, sizeof path, "%s/%s", parent, key);
+    lf_source *source =
+        lf_open_source(store, path, &(lf_column){.name = key, .type = LF_TEXT}, rows, error);
+    keyed->keys[keyed->count] = key;
+    keyed->values[keyed->count++] = values;
+    return source && lf_read_source(store, source, 0, rows, values, error);
+}
+
+bool lf_store_read_keyed(lf_store *store, const char *group, lf_keyed *keyed, lf_error *error)
+{
+    char path[32];
+    (void)snprintf(path, sizeof path, "/runs/%s", group);
+    lf_quiet before = lf_quiet_begin();
+    H5G_info_t info = {0};
+    hid_t opened = H5Gopen2(store->file, path, H5P_DEFAULT);
+    bool ok = (opened >= 0 && H5Gget_info(opened, &info) >= 0) || lf_unreadable(store, path, error);
+    *keyed = (lf_keyed){.keys = lf_store_own(store, info.nlinks, sizeof *keyed->keys),
+                        .values = lf_store_own(store, info.nlinks, sizeof *keyed->values)};
+    ok = ok && ((keyed->keys && keyed->values) || lf_no_memory(store, error));
+    while (ok && keyed->count < info.nlinks)
+        ok = read_key(store, opened, path, keyed, error);
+    lf_release(opened);
+    lf_quiet_end(before);
+    return ok;
+}

@@ -1,0 +1,43 @@
+/* Writing a store. Any failure is lf_fatal: errors of collective I/O reach only some ranks, and
+ * carrying on after one hangs or crashes inside HDF5. */
+#ifndef LF_STORE_WRITE_WRITER_H
+#define LF_STORE_WRITE_WRITER_H
+
+#include "model/catalog.h"
+#include "model/pairs.h"
+
+typedef struct {
+    const char *file;  /* the temporary file */
+    const char *shown; /* the store's name, for messages */
+    bool collective;   /* all ranks of MPI_COMM_WORLD write, through MPI-IO */
+    bool compress;
+    lf_pairs hints; /* for MPI-IO */
+} lf_writer_options;
+
+typedef struct lf_writer lf_writer;
+
+/* Part 1, on every rank: the large tables, which have no text. All calls are collective. */
+lf_writer *lf_writer_create(const lf_writer_options *options);
+/* Columns outside `written` take no space, and read as missing. */
+void lf_writer_begin_table(lf_writer *writer, const lf_schema *schema, size_t rows,
+                           lf_columns written);
+/* Rows [first, first + count) of a written column. A rank may give none. Text comes all at once. */
+void lf_writer_put(lf_writer *writer, int column, size_t first, size_t count, const void *cells);
+void lf_writer_end_table(lf_writer *writer);
+/* Closes the file, and returns this rank's parts of the checksums so far. The caller replaces
+ * root's with the XOR over all ranks. */
+uint32_t *lf_writer_end_collective(lf_writer *writer, size_t *count);
+
+/* Part 2, on root alone: the other tables, with the three functions above or these. */
+void lf_writer_resume(lf_writer *writer);
+void lf_writer_add_table(lf_writer *writer, const lf_table *table);
+/* `group` is "labels" or "facts". /runs comes first. */
+void lf_writer_add_keyed(lf_writer *writer, const char *group, const lf_keyed *keyed, size_t rows);
+void lf_writer_add_digest(lf_writer *writer, const lf_table *digest);
+/* Adds the settings and the checksums, and closes the file. */
+void lf_writer_finish(lf_writer *writer, const char *job);
+
+/* Accepts NULL. */
+void lf_writer_destroy(lf_writer *writer);
+
+#endif
