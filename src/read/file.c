@@ -1,8 +1,8 @@
 #include "read/file.h"
 
 #include "base/memory.h"
-#include "read/decode.h"
-#include "read/split.h"
+#include "read/text/decode.h"
+#include "read/text/split.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,7 +1,7 @@
 #include "read/read.h"
 
-#include "read/experiment/experiment.h"
 #include "read/file.h"
+#include "read/oneview/experiment/experiment.h"
 
 #include <fcntl.h>
 

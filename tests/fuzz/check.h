@@ -2,7 +2,7 @@
 #ifndef LF_TESTS_FUZZ_CHECK_H
 #define LF_TESTS_FUZZ_CHECK_H
 
-#include "read/parser.h"
+#include "read/oneview/parser.h"
 
 #include <math.h>
 #include <stdio.h>

@@ -2,7 +2,7 @@
  * the files below, with a form feed after each; an empty one is not there. */
 #include "check.h"
 
-#include "read/experiment/experiment.h"
+#include "read/oneview/experiment/experiment.h"
 
 static const lf_member members[] = {
     {.name = "OTTER/input_manifest.csv", LF_ROLE_MANIFEST, LF_WHOLE_EXPERIMENT},

@@ -1,5 +1,5 @@
 /* Reports that stop anywhere, and what a parser must not carry from one to the next. */
-#include "read/parser.h"
+#include "read/oneview/parser.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

@@ -1,6 +1,6 @@
 /* Each fast path of the readers against the plain one. */
-#include "read/decode.h"
-#include "read/rows.h"
+#include "read/text/decode.h"
+#include "read/text/rows.h"
 
 #include <math.h>
 #include <setjmp.h>

@@ -1,0 +1,89 @@
+#include "base/words.h"
+
+#include "base/bytes.h"
+#include "base/memory.h"
+
+int lf_quoted_size(lf_span text)
+{
+    enum { MOST = 80 };
+    size_t size = LF_MIN(text.size, (size_t)MOST);
+    while (size && size < text.size && (text.data[size] & 0xc0) == 0x80)
+        size--;
+    return (int)size;
+}
+
+lf_span lf_last_component(lf_span path)
+{
+    size_t start = path.size;
+    while (start && path.data[start - 1] != '/')
+        start--;
+    return lf_from(path, start);
+}
+
+bool lf_take_suffix(lf_span *text, const char *suffix)
+{
+    size_t size = strlen(suffix);
+    if (size > text->size || !lf_is_word(lf_from(*text, text->size - size), suffix))
+        return false;
+    text->size -= size;
+    return true;
+}
+
+/* Fast path: skips eight bytes at a time, as long as the first two of `word` start at none. */
+static size_t skip_unlike(lf_span text, size_t at, const char *word)
+{
+    const char fold = 'a' ^ 'A';
+    for (; word[1] && at + sizeof(uint64_t) < text.size; at += sizeof(uint64_t)) {
+        uint64_t first = lf_load_word(text.data + at) | LF_EACH_BYTE('a' ^ 'A');
+        uint64_t second = lf_load_word(text.data + at + 1) | LF_EACH_BYTE('a' ^ 'A');
+        uint64_t found = lf_bytes_equal(first, (char)(word[0] | fold)) &
+                         lf_bytes_equal(second, (char)(word[1] | fold));
+        if (found)
+            return at + (size_t)__builtin_ctzll(found) / 8;
+    }
+    return at;
+}
+
+bool lf_take_through(lf_span *text, const char *word)
+{
+    size_t size = strlen(word);
+    for (size_t at = 0; (at = skip_unlike(*text, at, word)) + size <= text->size; at++) {
+        lf_span rest = lf_from(*text, at);
+        if (lf_take_prefix(&rest, word)) {
+            *text = rest;
+            return true;
+        }
+    }
+    return false;
+}
+
+bool lf_has_suffix(lf_span text, const char *suffix)
+{
+    return lf_take_suffix(&text, suffix);
+}
+
+bool lf_contains(lf_span text, const char *word)
+{
+    return lf_take_through(&text, word);
+}
+
+int32_t lf_take_count(lf_span *text)
+{
+    int64_t value = 0;
+    size_t size = 0;
+    for (; size < text->size && lf_is_digit(text->data[size]); size++) {
+        value = value * 10 + (text->data[size] - '0');
+        if (value > INT32_MAX)
+            return -1;
+    }
+    *text = lf_from(*text, size);
+    return size ? (int32_t)value : -1;
+}
+
+lf_span lf_take_until(lf_span *text, char separator)
+{
+    const char *found = text->size ? memchr(text->data, separator, text->size) : NULL;
+    lf_span taken = lf_before(*text, found ? (size_t)(found - text->data) : text->size);
+    *text = lf_from(*text, taken.size + (found != NULL));
+    return taken;
+}

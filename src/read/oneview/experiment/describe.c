@@ -1,0 +1,108 @@
+/* From metadata to what a run records. */
+#include "read/oneview/experiment/metadata.h"
+
+static int32_t count_or(const lf_metadata *metadata, lf_item item, int32_t otherwise)
+{
+    double count = lf_metadata_number(metadata, item);
+    return count >= 1 && count <= INT32_MAX ? (int32_t)count : otherwise;
+}
+
+static void set_fact(lf_run *run, lf_arena *arena, const char *key, lf_span value)
+{
+    value = lf_trim(value);
+    if (value.size)
+        lf_pairs_set(&run->facts, arena, key, lf_arena_span(arena, value));
+}
+
+/* Takes one module's part of "+ a: GNU C17 -O3 + b: N/A". Other versions set them apart by lines.
+ */
+static lf_span take_compilation(lf_span *list)
+{
+    for (size_t at = 0; at < list->size; at++) {
+        lf_span rest = lf_from(*list, at);
+        if (lf_take_prefix(&rest, "+ ")
+                ? !at || lf_is_space(list->data[at - 1])
+                : lf_take_prefix(&rest, "\\n") || lf_take_prefix(&rest, "\n")) {
+            lf_span part = lf_before(*list, at);
+            *list = rest;
+            return lf_trim(part);
+        }
+    }
+    lf_span part = *list;
+    list->size = 0;
+    return lf_trim(part);
+}
+
+/* That of the executable, which a link may have given another name; else of a library. */
+static void describe_compiler(lf_run *run, lf_span list, lf_arena *arena)
+{
+    enum { NONE, LIBRARY, PROGRAM, EXECUTABLE };
+    lf_span chosen = lf_before(list, 0);
+    for (int best = NONE; list.size;) {
+        lf_span options = take_compilation(&list), module = lf_take_until(&options, ':');
+        options = lf_trim(options);
+        int rank = lf_span_is(module, run->app) ? EXECUTABLE
+                   : lf_contains(module, ".so") ? LIBRARY
+                                                : PROGRAM;
+        if (options.size && !lf_is_word(options, "N/A") && rank > best) {
+            chosen = options;
+            best = rank;
+        }
+    }
+    lf_span flags = chosen;
+    size_t end = lf_has_prefix(chosen, "-")      ? 0
+                 : lf_take_through(&flags, " -") ? chosen.size - flags.size - 1
+                                                 : chosen.size;
+    set_fact(run, arena, "compiler", lf_before(chosen, end));
+    set_fact(run, arena, "compiler_flags", lf_from(chosen, end));
+}
+
+static void describe_executable(lf_run *run, const lf_metadata *metadata, lf_arena *arena)
+{
+    const char *path = metadata->items[LF_ITEM_EXECUTABLE], *pages = metadata->items[LF_ITEM_PAGES];
+    lf_span name = lf_last_component(lf_span_of(path ? path : ""));
+    if (!name.size && pages) { /* the folder of pages is named after it */
+        name = lf_span_of(pages);
+        name = lf_take_until(&name, '/');
+        if (!lf_take_suffix(&name, "_one_html"))
+            name.size = 0;
+        (void)lf_take_suffix(&name, "_stability");
+    }
+    if (name.size)
+        run->app = lf_arena_span(arena, name);
+    set_fact(run, arena, "executable", name);
+}
+
+void lf_describe_run(lf_run *run, const lf_metadata *metadata, lf_arena *arena)
+{
+    static const struct {
+        lf_item item;
+        const char *key;
+    } facts[] = {{LF_ITEM_HOST, "host"},
+                 {LF_ITEM_HOSTS, "host"},
+                 {LF_ITEM_DATE, "date"},
+                 {LF_ITEM_CPU, "cpu"},
+                 {LF_ITEM_ARCHITECTURE, "architecture"},
+                 {LF_ITEM_MICROARCHITECTURE, "microarchitecture"},
+                 {LF_ITEM_OS, "os"},
+                 {LF_ITEM_VERSION, "maqao_version"},
+                 {LF_ITEM_EXPERIMENT_NAME, "experiment"}};
+    for (size_t i = 0; i < LF_COUNT(facts); i++)
+        if (metadata->items[facts[i].item])
+            set_fact(run, arena, facts[i].key, lf_span_of(metadata->items[facts[i].item]));
+    describe_executable(run, metadata, arena);
+    if (metadata->items[LF_ITEM_COMPILATION])
+        describe_compiler(run, lf_span_of(metadata->items[LF_ITEM_COMPILATION]), arena);
+
+    run->total_time_s = lf_metadata_number(metadata, LF_ITEM_TOTAL_TIME);
+    run->profiled_time_s = lf_metadata_number(metadata, LF_ITEM_PROFILED_TIME);
+    run->processes = count_or(metadata, LF_ITEM_PROCESSES, run->processes);
+    run->observed_threads = count_or(metadata, LF_ITEM_OBSERVED_THREADS, -1);
+    if (run->threads < 0)
+        run->threads = count_or(metadata, LF_ITEM_LAUNCHED_THREADS, -1);
+    /* The busiest process speaks for all only if they all have as many threads. */
+    int32_t most = count_or(metadata, LF_ITEM_MOST_THREADS, -1);
+    if (run->threads < 0 && most > 0 && run->processes > 0 &&
+        (int64_t)most * run->processes == run->observed_threads)
+        run->threads = most;
+}

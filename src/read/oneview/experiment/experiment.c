@@ -1,0 +1,172 @@
+#include "read/oneview/experiment/experiment.h"
+
+#include "read/oneview/experiment/folders.h"
+
+#include <math.h>
+
+/* Before 2.17, expert_loops.csv has only the coverage, of which ONE View's time is a multiple. */
+static bool fill_times(const lf_experiment *e, lf_run *run)
+{
+    const double longest_s = 1e30;
+    lf_observations *table = &run->observations;
+    for (size_t i = 0; i < table->rows; i++) {
+        if (!isnan(table->time_s[i]))
+            continue;
+        double time_s = table->coverage_pct[i] / 100.0 * run->profiled_time_s;
+        if (!(time_s < longest_s))
+            return LF_FAIL(e->error,
+                           "%s: loop %d of %s has no time: the experiment needs its "
+                           "lprof_loops.csv or its loops_index.html",
+                           e->shown, table->asm_id[i], run->name);
+        table->time_s[i] = (float)time_s;
+    }
+    return true;
+}
+
+/* `run` comes with what the page has, if `is_paged`. */
+static bool complete_run(const lf_experiment *e, lf_run *run, bool is_paged, lf_run_folder *folder,
+                         const lf_metadata *indexed, lf_places *places)
+{
+    lf_arena *arena = &e->parser->arena;
+    lf_metadata metadata = folder ? folder->metadata : (lf_metadata){0};
+    /* The index names the executable that was run; the other files, at times, a copy of it. */
+    if (indexed->items[LF_ITEM_EXECUTABLE])
+        metadata.items[LF_ITEM_EXECUTABLE] = indexed->items[LF_ITEM_EXECUTABLE];
+    lf_metadata_fill(&metadata, indexed);
+    lf_metadata common = e->whole.metadata;
+    for (int item = 0; item < LF_NUMERIC_ITEMS && run != e->runs; item++)
+        common.items[item] = NULL;
+    lf_metadata_fill(&metadata, &common);
+    lf_describe_run(run, &metadata, arena);
+
+    lf_sources sources;
+    if (!lf_read_tables(e, folder, &sources))
+        return false;
+    sources.tables[LF_FROM_PAGE] = is_paged ? &run->observations : NULL;
+    sources.executable = run->app;
+    /* Runs were put side by side to be compared, even if their executables have other names. */
+    if (*e->runs->app)
+        run->app = e->runs->app;
+    if (is_paged && !lf_has_tables(folder))
+        lf_renumber(&run->observations, sources.places, places);
+    else
+        run->observations = lf_join(e->parser, sources, places);
+    lf_rows *rows = lf_open_metadata(e, folder ? folder->members[LF_ROLE_CATEGORIES] : NULL);
+    if (rows)
+        run->categories = lf_read_categories(rows, run->profiled_time_s, arena);
+    rows = lf_open_metadata(e, folder ? folder->members[LF_ROLE_MODULES] : NULL);
+    if (rows)
+        run->modules = lf_read_modules(rows, arena);
+    return fill_times(e, run);
+}
+
+static bool read_paged_runs(lf_experiment *e, lf_places *places, lf_export *export)
+{
+    *export = e->paged;
+    e->runs = export->runs;
+    export->weak |= export->kind == LF_SCALABILITY && e->scaling.weak;
+    const lf_metadata *indexed = lf_read_index_page(e, export->run_count);
+    for (size_t r = 0; r < export->run_count; r++) {
+        lf_run *run = &export->runs[r];
+        lf_run_folder *folder = export->kind == LF_COMPARE ? NULL : lf_folder_of(e, run->name, r);
+        if (folder)
+            folder->is_taken = true;
+        if (!complete_run(e, run, true, folder, &indexed[r], places))
+            return false;
+    }
+    return true;
+}
+
+static bool read_folder_runs(lf_experiment *e, bool are_repeats, lf_places *places,
+                             lf_export *export)
+{
+    lf_arena *arena = &e->parser->arena;
+    double configured = lf_metadata_number(&e->folders->metadata, LF_ITEM_RUN_COUNT);
+    double listed = e->listed_count                   ? (double)e->listed_count
+                    : configured >= 1 && !are_repeats ? configured
+                                                      : INFINITY;
+    *export = (lf_export){.runs = lf_arena_alloc(arena, e->folder_count, sizeof(lf_run)),
+                          .reference_run = -1};
+    e->runs = export->runs;
+    lf_metadata *indexed = lf_read_index_page(e, 1);
+    indexed->items[LF_ITEM_TOTAL_TIME] = indexed->items[LF_ITEM_PROFILED_TIME] = NULL;
+    for (size_t i = 0; i < e->folder_count && (!export->run_count || e->folders[i].number < listed);
+         i++) {
+        lf_run_folder *folder = &e->folders[i];
+        const char *name = folder->metadata.items[LF_ITEM_RUN_NAME];
+        if (!lf_has_tables(folder)) {
+            lf_experiment_warn(e, "a run of an experiment has no table of loops, and is left out");
+            continue;
+        }
+        if (folder->number == e->scaling.reference_run)
+            export->reference_run = (int32_t) export->run_count;
+        lf_run *run = &export->runs[export->run_count++];
+        *run = lf_unknown_run(
+            name && !are_repeats ? name : lf_arena_format(arena, "run_%d", folder->number));
+        run->app = e->page ? e->paged.runs->app : export->runs->app;
+        if (!complete_run(e, run, false, folder, indexed, places))
+            return false;
+    }
+    export->kind = are_repeats ? LF_STABILITY : export->run_count > 1 ? LF_SCALABILITY : LF_SINGLE;
+    export->reference_run = export->kind == LF_SCALABILITY ? LF_MAX(export->reference_run, 0) : -1;
+    export->weak = export->kind == LF_SCALABILITY && e->scaling.weak;
+    return true;
+}
+
+/* ONE View also makes several runs that differ in something other than their size. */
+static void tell_variants_from_scaling(lf_export *export)
+{
+    const lf_run *runs = export->runs;
+    if (export->kind != LF_SCALABILITY || runs->observed_threads < 0)
+        return;
+    for (size_t r = 0; r < export->run_count; r++)
+        if (runs[r].observed_threads != runs->observed_threads ||
+            runs[r].observations.reported_efficiency)
+            return;
+    *export = (lf_export){LF_COMPARE, export->runs, export->run_count, -1, false};
+}
+
+static bool are_repeats(const lf_experiment *e)
+{
+    if (e->page)
+        return e->paged.kind == LF_STABILITY;
+    const char *type = lf_stated(e, LF_ITEM_REPORT_TYPE), *pages = lf_stated(e, LF_ITEM_PAGES);
+    return type ? lf_same(type, "stability") : pages && strstr(pages, "_stability_one_html");
+}
+
+lf_read_status lf_read_experiment(lf_parser *parser, lf_locator *scratch, lf_places *places,
+                                  const lf_layout *layout, const char *shown, lf_export *export,
+                                  lf_error *error)
+{
+    lf_experiment e = {
+        .parser = parser, .scratch = scratch, .layout = layout, .shown = shown, .error = error};
+    if (!layout->members.count) {
+        lf_error_set(error, LF_EXIT_FAILED, "%s: not a report: it is no experiment directory",
+                     shown);
+        return LF_READ_NO_REPORT;
+    }
+    lf_read_folders(&e);
+    bool any_tables = false, done;
+    for (size_t i = 0; i < e.folder_count; i++)
+        any_tables |= lf_has_tables(&e.folders[i]);
+    const char *profiled = lf_stated(&e, LF_ITEM_PROFILED);
+    if (!any_tables && profiled && lf_is_word(lf_span_of(profiled), "false"))
+        done = LF_FAIL(error,
+                       "%s: the experiment failed: status.csv says that LProf did not "
+                       "finish, and there is no table of loops",
+                       shown);
+    else if (!lf_choose_page(&e))
+        done = false;
+    else if (e.page && !(are_repeats(&e) && any_tables))
+        done = read_paged_runs(&e, places, export);
+    else if (any_tables)
+        done = read_folder_runs(&e, are_repeats(&e), places, export);
+    else
+        done = LF_FAIL(error,
+                       "%s: the experiment failed or is not finished: it has no page and "
+                       "no CSV of loops",
+                       shown);
+    if (done)
+        tell_variants_from_scaling(export);
+    return done ? LF_READ_OK : LF_READ_REJECTED;
+}

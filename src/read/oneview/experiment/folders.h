@@ -1,0 +1,52 @@
+/* The run folders and the pages of an experiment, and which of them belong together. */
+#ifndef LF_READ_ONEVIEW_EXPERIMENT_FOLDERS_H
+#define LF_READ_ONEVIEW_EXPERIMENT_FOLDERS_H
+
+#include "read/oneview/experiment/join.h"
+#include "read/oneview/experiment/layout.h"
+#include "read/oneview/experiment/metadata.h"
+
+/* The files of one run_N, and what they say. */
+typedef struct {
+    int32_t number;
+    const lf_member *members[LF_ROLE_TABLE];
+    lf_metadata metadata;
+    const lf_observations *tables[LF_FROM_PAGE]; /* once read */
+    bool is_taken;
+} lf_run_folder;
+
+typedef struct {
+    lf_parser *parser;
+    lf_locator *scratch;
+    const lf_layout *layout;
+    const char *shown;
+    lf_error *error;
+    lf_run_folder whole; /* what belongs to no one run */
+    lf_run_folder *folders;
+    size_t folder_count;
+    const lf_member *page; /* NULL if there is none, or only stale ones */
+    lf_export paged;       /* what that page holds */
+    const lf_run *runs;
+    size_t listed_count; /* the runs in the manifest or the scalability table, else 0 */
+    lf_export scaling;   /* the reference and the mode in that table */
+} lf_experiment;
+
+void lf_experiment_warn(const lf_experiment *e, const char *warning);
+/* Opens the parser's rows on a file of metadata. NULL if there is none, or it cannot be decoded. */
+lf_rows *lf_open_metadata(const lf_experiment *e, const lf_member *member);
+/* Sorts the members into folders, and reads their metadata. */
+void lf_read_folders(lf_experiment *e);
+/* What is said of the experiment as a whole, or NULL. */
+const char *lf_stated(const lf_experiment *e, lf_item item);
+bool lf_has_tables(const lf_run_folder *folder);
+/* Reads the CSVs of a folder, once. `folder` may be NULL. */
+bool lf_read_tables(const lf_experiment *e, lf_run_folder *folder, lf_sources *sources);
+/* The folder of a page's run: the one of that name, else the one of that number. */
+lf_run_folder *lf_folder_of(const lf_experiment *e, const char *name, size_t position);
+/* A folder that was used twice keeps its old pages. Of those that do not contradict the CSVs, the
+ * right one is the last written, else the one that agrees best, else a loops index. */
+bool lf_choose_page(lf_experiment *e);
+/* What the index.html beside the page says of each of `count` runs. */
+lf_metadata *lf_read_index_page(const lf_experiment *e, size_t count);
+
+#endif

@@ -1,0 +1,23 @@
+/* One run from the tables that each know a part of it. */
+#ifndef LF_READ_ONEVIEW_EXPERIMENT_JOIN_H
+#define LF_READ_ONEVIEW_EXPERIMENT_JOIN_H
+
+#include "read/oneview/parser.h"
+
+/* In the order of trust: the CSVs have precise times and whole names. */
+enum { LF_FROM_LPROF, LF_FROM_EXPERT, LF_FROM_PAGE, LF_SOURCES };
+
+typedef struct {
+    const lf_observations *tables[LF_SOURCES]; /* NULL where there is none */
+    const lf_places *places;                   /* of their sites */
+    const char *executable;                    /* what old CSVs call "binary"; may be "" */
+} lf_sources;
+
+/* The share of the page's rows for which a CSV has the same coverage. It must have some. */
+double lf_agreement(lf_sources sources);
+/* The rows of all the tables, joined on module and loop id, with sites from `places`. */
+lf_observations lf_join(lf_parser *parser, lf_sources sources, lf_places *places);
+/* Gives the sites of a table that needs no join their numbers in other places. */
+void lf_renumber(lf_observations *table, const lf_places *from, lf_places *to);
+
+#endif

@@ -1,0 +1,68 @@
+/* What an experiment says about its runs, wherever its version keeps it. Metadata that cannot be
+ * understood is left unknown: it never costs a run its loops. */
+#ifndef LF_READ_ONEVIEW_EXPERIMENT_METADATA_H
+#define LF_READ_ONEVIEW_EXPERIMENT_METADATA_H
+
+#include "model/export.h"
+#include "read/text/rows.h"
+
+typedef enum {
+    LF_ITEM_TOTAL_TIME,
+    LF_ITEM_PROFILED_TIME,
+    LF_ITEM_PROCESSES,
+    LF_ITEM_OBSERVED_THREADS,
+    LF_ITEM_LAUNCHED_THREADS,
+    LF_ITEM_MOST_THREADS, /* in one process */
+    LF_ITEM_RUN_COUNT,
+    LF_NUMERIC_ITEMS,
+    LF_ITEM_RUN_NAME = LF_NUMERIC_ITEMS,
+    LF_ITEM_EXECUTABLE,
+    LF_ITEM_COMPILATION,
+    LF_ITEM_PAGES,
+    LF_ITEM_PROFILED, /* "false" if LProf failed */
+    LF_ITEM_REPORT_TYPE,
+    LF_ITEM_HOSTS,
+    LF_ITEM_HOST,
+    LF_ITEM_DATE,
+    LF_ITEM_CPU,
+    LF_ITEM_ARCHITECTURE,
+    LF_ITEM_MICROARCHITECTURE,
+    LF_ITEM_OS,
+    LF_ITEM_VERSION,
+    LF_ITEM_EXPERIMENT_NAME,
+    LF_ITEMS
+} lf_item;
+
+/* The first usable value of each item, or NULL. Zero one to start. */
+typedef struct {
+    const char *items[LF_ITEMS];
+} lf_metadata;
+
+/* The metadata of runs 0 to count - 1. Texts go to `arena`. */
+typedef struct {
+    lf_metadata *runs;
+    size_t count;
+    lf_arena *arena;
+} lf_notes;
+
+/* Each of these reads open rows. The first two take notes on one run. */
+/* A CSV with a row per key, or with a row of keys above one of values. */
+void lf_note_table(lf_notes notes, lf_rows *rows);
+/* Lines of `key = value` or `"key": value`. ONE View's JSON is not valid, so this reads it too. */
+void lf_note_assignments(lf_notes notes, lf_span text);
+void lf_note_index_page(lf_notes notes, lf_rows *rows);
+/* These return how many runs the file lists. The second sets the reference run and the mode. */
+size_t lf_note_manifest(lf_notes notes, lf_rows *rows);
+size_t lf_note_scaling(lf_notes notes, lf_rows *rows, lf_export *export);
+
+/* Gives `metadata` the items that only `other` has. */
+void lf_metadata_fill(lf_metadata *metadata, const lf_metadata *other);
+/* NaN if the item is not there. */
+double lf_metadata_number(const lf_metadata *metadata, lf_item item);
+/* Sets the run's application, counts, times and facts. */
+void lf_describe_run(lf_run *run, const lf_metadata *metadata, lf_arena *arena);
+
+lf_parts lf_read_categories(lf_rows *rows, double profiled_time_s, lf_arena *arena);
+lf_parts lf_read_modules(lf_rows *rows, lf_arena *arena);
+
+#endif

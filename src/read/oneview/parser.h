@@ -1,0 +1,77 @@
+/* What the interpreters of tables share, and what stays from one export to the next. */
+#ifndef LF_READ_ONEVIEW_PARSER_H
+#define LF_READ_ONEVIEW_PARSER_H
+
+#include "model/export.h"
+#include "read/oneview/location.h"
+#include "read/read.h"
+#include "read/text/decode.h"
+
+#define LF_COLUMNS_OF_EVERY_RUN                                                                    \
+    (LF_BIT(observations, site) | LF_BIT(observations, asm_id) |                                   \
+     LF_BIT(observations, coverage_pct) | LF_BIT(observations, time_s))
+
+/* A run that is being read. */
+typedef struct {
+    lf_run run;
+    lf_observations *table; /* may hold more columns than the run has */
+    lf_columns columns;
+} lf_draft;
+
+/* Zero one to start. */
+typedef struct {
+    lf_decoder decoder;
+    lf_rows rows;
+    lf_plans plans;
+    lf_interner warnings;
+    LF_VECTOR(lf_observations *) tables; /* reused, so that reading allocates nothing once warm */
+    size_t tables_used;
+    LF_VECTOR(lf_draft) drafts;
+    lf_arena arena;       /* of the current export */
+    bool accepts_no_time; /* set while another file of an experiment will give the times */
+} lf_parser;
+
+typedef struct {
+    const char *name;
+    int32_t processes, threads;
+} lf_description;
+
+/* What comes before a table. */
+typedef struct {
+    const char *app;
+    bool is_report; /* its title is that of a page of loops */
+    LF_VECTOR(lf_description) runs;
+} lf_preamble;
+
+/* Forgets the current export. */
+void lf_parser_reset(lf_parser *parser);
+void lf_parser_free(lf_parser *parser);
+
+/* A run about which nothing is known. */
+lf_run lf_unknown_run(const char *name);
+/* A draft with no rows, and the columns that every run has. */
+lf_draft lf_new_draft(lf_parser *parser, const char *name, lf_columns columns);
+/* The run, with a view of its rows. */
+lf_run lf_finish_draft(const lf_draft *draft);
+
+/* Adds a row to the draft from the cells that `run` names, counted from cell `first`, and
+ * converted by lf_rows_convert. Adds none if
+ * they say that the loop is absent from the run. False after a failure of `rows`. */
+bool lf_observe(lf_rows *rows, const lf_plan *plan, const lf_run_plan *run, size_t first,
+                int32_t site, int32_t id, lf_draft *draft);
+/* Reads "12" or "Loop 12". */
+bool lf_read_id(lf_span cell, int32_t *id);
+
+/* Each reads parser->rows into parser->drafts, which are in the order of the runs. For an index,
+ * the current row is the header. */
+bool lf_read_index(lf_parser *parser, lf_locator *locator, const lf_preamble *preamble,
+                   lf_export *export);
+bool lf_read_compare(lf_parser *parser, lf_locator *locator);
+
+/* Reads one file of any format; `bytes` are padded. */
+lf_read_status lf_read_document(lf_parser *parser, lf_locator *locator, lf_span bytes,
+                                const char *shown, lf_export *export, lf_error *error);
+/* LF_READ_NO_REPORT if the first block of a file, padded, shows that it is none. */
+lf_read_status lf_sniff(lf_parser *parser, lf_span block, const char *shown, lf_error *error);
+
+#endif

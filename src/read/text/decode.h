@@ -1,0 +1,24 @@
+/* From the bytes of a file, however it was saved, to UTF-8 text. */
+#ifndef LF_READ_TEXT_DECODE_H
+#define LF_READ_TEXT_DECODE_H
+
+#include "base/buffer.h"
+
+/* Zero one to start. */
+typedef struct {
+    lf_buffer inflated, converted;
+} lf_decoder;
+
+/* Writes what scanners rely on after a buffer's contents: a line feed and LF_PADDING zeros. */
+void lf_pad(lf_buffer *buffer);
+bool lf_is_gzip(lf_span bytes);
+/* Replaces gzip data with what it holds, padded. */
+bool lf_gunzip(lf_buffer *bytes, lf_error *cause);
+
+/* Undoes gzip, UTF-16, Windows-1252, a byte order mark, lone carriage returns and no-break spaces.
+ * `bytes` must be padded, and so is `text`, which lives until the next call. With `only_start`, the
+ * bytes may stop anywhere, and about a first block of text comes of them. */
+bool lf_decode(lf_decoder *decoder, lf_span bytes, bool only_start, lf_span *text, lf_error *cause);
+void lf_decoder_free(lf_decoder *decoder);
+
+#endif

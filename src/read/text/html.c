@@ -1,0 +1,335 @@
+/* ONE View's pages as rows. They are not well formed, so any tag that starts a cell or a row ends
+ * the one before, and a quoted attribute may hold markup. */
+#include "read/text/rows.h"
+
+typedef enum { OTHER, TABLE, ROW, CELL, HEADING, BREAK, RAW_TEXT, PAGE } tag_kind;
+
+typedef struct {
+    tag_kind kind;
+    bool closes, may_span;
+    lf_span name, attributes;
+} html_tag;
+
+static tag_kind kind_of(lf_span name)
+{
+    static const struct {
+        const char *name;
+        tag_kind kind;
+    } kinds[] = {{"td", CELL},     {"span", OTHER},      {"tr", ROW},        {"th", CELL},
+                 {"table", TABLE}, {"br", BREAK},        {"li", BREAK},      {"title", HEADING},
+                 {"h1", HEADING},  {"h2", HEADING},      {"h3", HEADING},    {"h4", HEADING},
+                 {"html", PAGE},   {"script", RAW_TEXT}, {"style", RAW_TEXT}};
+    for (size_t i = 0; i < LF_COUNT(kinds); i++)
+        if (lf_is_word(name, kinds[i].name))
+            return kinds[i].kind;
+    return OTHER;
+}
+
+static void skip_through(lf_span *text, const char *word)
+{
+    if (!lf_take_through(text, word))
+        *text = lf_from(*text, text->size);
+}
+
+/* The offset of the '>' that ends the attributes, else the size. Quotes count only after '='. */
+static size_t tag_end(lf_span text)
+{
+    size_t at = 0;
+    while (at < text.size && text.data[at] != '>') {
+        if (text.data[at++] != '=')
+            continue;
+        while (at < text.size && lf_is_space(text.data[at]))
+            at++;
+        if (at < text.size && (text.data[at] == '"' || text.data[at] == '\'')) {
+            const char *close = memchr(text.data + at + 1, text.data[at], text.size - at - 1);
+            at = close ? (size_t)(close - text.data) + 1 : text.size;
+        }
+    }
+    return at;
+}
+
+typedef signed char sixteen_bytes __attribute__((vector_size(16)));
+
+static uint64_t folded(sixteen_bytes bytes, bool by_xor)
+{
+    uint64_t halves[2];
+    memcpy(halves, &bytes, sizeof halves);
+    return by_xor ? halves[0] ^ halves[1] : halves[0] | halves[1];
+}
+
+/* Fast path of tag_end: the first '>' ends the tag if only pairs of double quotes precede it. The
+ * same pass looks for the "ls" of "colspan". It reads into the text's padding. */
+static size_t quick_tag_end(lf_span text, bool *may_span)
+{
+    const sixteen_bytes lanes = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+    const char *end =
+        text.size && text.data[0] == '>' ? text.data : memchr(text.data, '>', text.size);
+    size_t size = end ? (size_t)(end - text.data) : text.size;
+    sixteen_bytes doubles = {0}, singles = {0}, spans = {0}, bytes, next;
+    for (size_t at = 0; at < size; at += sizeof bytes) {
+        memcpy(&bytes, text.data + at, sizeof bytes);
+        memcpy(&next, text.data + at + 1, sizeof next);
+        bytes &= lanes < (signed char)LF_MIN(size - at, sizeof bytes);
+        doubles ^= bytes == '"';
+        singles |= bytes == '\'';
+        spans |= ((bytes | ('a' ^ 'A')) == 'l') & ((next | ('a' ^ 'A')) == 's');
+    }
+    bool is_plain =
+        !folded(singles, false) && !__builtin_parityll(folded(doubles, true) & LF_EACH_BYTE(1));
+    *may_span = !is_plain || folded(spans, false);
+    return is_plain ? size : tag_end(text);
+}
+
+/* Takes the tag, comment or script that follows a '<'. False if that '<' is mere text. */
+static bool take_tag(lf_span *text, html_tag *tag)
+{
+    lf_span rest = *text;
+    *tag = (html_tag){.closes = lf_take_prefix(&rest, "/"), .attributes = lf_before(rest, 0)};
+    if (lf_take_prefix(&rest, "!--")) {
+        skip_through(&rest, "-->");
+        *text = rest;
+        return true;
+    }
+    if (!rest.size || !(lf_is_letter(rest.data[0]) || rest.data[0] == '!' || rest.data[0] == '?'))
+        return false;
+    size_t size = 1;
+    while (size < rest.size && (lf_is_letter(rest.data[size]) || lf_is_digit(rest.data[size])))
+        size++;
+    tag->name = lf_before(rest, size);
+    tag->kind = kind_of(tag->name);
+    rest = lf_from(rest, size);
+    tag->attributes = lf_before(rest, quick_tag_end(rest, &tag->may_span));
+    if (tag->attributes.size == rest.size)
+        tag->kind = OTHER;
+    *text = lf_from(rest, LF_MIN(tag->attributes.size + 1, rest.size));
+    if (tag->kind == RAW_TEXT && !tag->closes) {
+        skip_through(text, lf_is_word(tag->name, "style") ? "</style" : "</script");
+        (void)lf_take_until(text, '>');
+    }
+    return true;
+}
+
+/* The value of an attribute, else an empty span. */
+static lf_span attribute(lf_span attributes, const char *name)
+{
+    if (!lf_contains(attributes, name))
+        return lf_before(attributes, 0);
+    while (attributes.size) {
+        lf_span key = lf_trim(lf_take_until(&attributes, '='));
+        attributes = lf_trim(attributes);
+        char end = ' ';
+        if (lf_take_prefix(&attributes, "\"") || lf_take_prefix(&attributes, "'"))
+            end = attributes.data[-1];
+        lf_span value = lf_take_until(&attributes, end);
+        if (lf_take_suffix(&key, name) && (!key.size || lf_is_space(key.data[key.size - 1])))
+            return value;
+    }
+    return attributes;
+}
+
+static char *put_character(char *out, uint32_t code)
+{
+    int following = (code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
+    static const uint8_t leads[] = {0, 0xc0, 0xe0, 0xf0};
+    *out++ = (char)(leads[following] | code >> 6 * following);
+    while (following--)
+        *out++ = (char)(0x80 | (code >> 6 * following & 0x3f));
+    return out;
+}
+
+/* Takes the rest of the entity that follows a '&'. 0 if there is none. */
+static uint32_t take_entity(lf_span *text)
+{
+    static const struct {
+        const char *name;
+        char character;
+    } named[] = {{"lt;", '<'},   {"gt;", '>'},    {"amp;", '&'},
+                 {"quot;", '"'}, {"apos;", '\''}, {"nbsp;", ' '}};
+    static const char digits[] = "0123456789abcdef";
+    for (size_t i = 0; i < LF_COUNT(named); i++)
+        if (lf_take_prefix(text, named[i].name))
+            return (uint32_t)named[i].character;
+    lf_span rest = *text;
+    if (!lf_take_prefix(&rest, "#"))
+        return 0;
+    uint32_t base = lf_take_prefix(&rest, "x") ? 16 : 10, code = 0;
+    while (!lf_take_prefix(&rest, ";")) {
+        const char *digit = rest.size ? memchr(digits, lf_lower(rest.data[0]), base) : NULL;
+        code = code * base + (digit ? (uint32_t)(digit - digits) : 0);
+        if (!digit || code > 0x10ffff)
+            return 0;
+        rest = lf_from(rest, 1);
+    }
+    if (!code || (code >= 0xd800 && code <= 0xdfff))
+        return 0;
+    *text = rest;
+    return code == 0xa0 ? ' ' : code;
+}
+
+/* Replaces the entities of the buffer from `first` on. No character is longer than its entity. */
+static void decode_entities(lf_buffer *copy, size_t first)
+{
+    if (first == copy->size || !memchr(copy->data + first, '&', copy->size - first))
+        return;
+    char *out = copy->data + first;
+    for (lf_span rest = lf_from(lf_buffer_span(copy), first); rest.size;) {
+        char byte = rest.data[0];
+        rest = lf_from(rest, 1);
+        uint32_t code = byte == '&' ? take_entity(&rest) : 0;
+        if (code)
+            out = put_character(out, code);
+        else
+            *out++ = byte;
+    }
+    copy->size = (size_t)(out - copy->data);
+}
+
+/* Notes the string literals of the script's `tooltips_texts = ['...', ...]`. */
+static void find_tooltips(lf_rows *rows)
+{
+    lf_span rest = rows->text;
+    rows->html.tooltips_sought = true;
+    rows->html.tooltips.count = 0;
+    do {
+        (void)lf_take_until(&rest, '[');
+        lf_span before = lf_trim(lf_before(rows->text, rows->text.size - rest.size - 1));
+        if (lf_take_suffix(&before, "=") && lf_has_suffix(lf_trim(before), "tooltips_texts"))
+            break;
+    } while (rest.size);
+    for (rest = lf_trim(rest); lf_take_prefix(&rest, "'"); rest = lf_trim(rest)) {
+        size_t size = 0;
+        while (size < rest.size && rest.data[size] != '\'')
+            size += rest.data[size] == '\\' ? 2 : 1;
+        if (size >= rest.size)
+            break;
+        LF_PUSH(rows->html.tooltips, lf_before(rest, size));
+        rest = lf_trim(lf_from(rest, size + 1));
+        (void)lf_take_prefix(&rest, ",");
+    }
+}
+
+/* Adds the tooltip that a tag's attributes hold or point at. False if there is none. */
+static bool add_tooltip(lf_rows *rows, lf_span attributes)
+{
+    lf_span tooltip = attribute(attributes, "title"), id = attribute(attributes, "tooltip_id");
+    int32_t number = lf_take_count(&id);
+    bool in_script = !tooltip.size && number >= 0;
+    if (in_script && !rows->html.tooltips_sought)
+        find_tooltips(rows);
+    if (in_script && (size_t)number < rows->html.tooltips.count)
+        tooltip = rows->html.tooltips.items[number];
+    if (!tooltip.size || tooltip.size > LF_MAX_LINE_BYTES)
+        return false;
+    size_t first = rows->copy.size;
+    char *out = lf_buffer_extend(&rows->copy, tooltip.size);
+    while (tooltip.size) {
+        if (tooltip.data[0] == '<' && lf_take_prefix(&tooltip, "<br>")) {
+            *out++ = '\n';
+            continue;
+        }
+        size_t escape = in_script && tooltip.data[0] == '\\' && tooltip.size > 1;
+        *out++ = tooltip.data[escape];
+        tooltip = lf_from(tooltip, escape + 1);
+    }
+    rows->copy.size = (size_t)(out - rows->copy.data);
+    /* A tooltip is markup, which an attribute escapes once more. */
+    decode_entities(&rows->copy, first);
+    if (!in_script)
+        decode_entities(&rows->copy, first);
+    return true;
+}
+
+/* A shortened cell has the rest in its tooltip. That of a location, "[...]", follows on a new line;
+ * that of a name, "...", takes its place. */
+static void complete_cell(lf_rows *rows, size_t first, lf_span attributes)
+{
+    if (rows->copy.size == first)
+        return;
+    lf_span text = lf_trim(lf_from(lf_buffer_span(&rows->copy), first));
+    size_t end = rows->copy.size;
+    if (!text.size || (text.data[text.size - 1] != ']' && text.data[text.size - 1] != '.'))
+        return;
+    if (lf_has_suffix(text, "[...]")) {
+        lf_buffer_add_text(&rows->copy, "\n");
+        (void)add_tooltip(rows, attributes);
+    } else if (lf_has_suffix(text, "...") && add_tooltip(rows, attributes)) {
+        memmove(rows->copy.data + first, rows->copy.data + end, rows->copy.size - end);
+        rows->copy.size -= end - first;
+    }
+}
+
+/* Takes the content of a cell or a heading, up to the tag that ends it. */
+static bool take_cell(lf_rows *rows, lf_span *text, const html_tag *opening)
+{
+    size_t first = rows->copy.size;
+    lf_span tooltip_holder = opening->attributes;
+    while (text->size && rows->copy.size <= LF_MAX_LINE_BYTES) {
+        lf_span words = lf_take_until(text, '<');
+        lf_buffer_add(&rows->copy, words.data, LF_MIN(words.size, (size_t)LF_MAX_LINE_BYTES + 1));
+        lf_span after = *text;
+        html_tag tag;
+        if (!take_tag(&after, &tag)) {
+            lf_buffer_add(&rows->copy, "<", text->size > 0);
+        } else if (tag.kind == CELL || tag.kind == ROW || tag.kind == TABLE ||
+                   (tag.kind == HEADING && opening->kind == HEADING)) {
+            *text = tag.closes && tag.kind == opening->kind
+                        ? after
+                        : (lf_span){text->data - 1, text->size + 1};
+            break;
+        } else {
+            *text = after;
+            if (tag.kind == BREAK)
+                lf_buffer_add_text(&rows->copy, "\n");
+            else if (tag.attributes.size && lf_contains(tag.attributes, "title"))
+                tooltip_holder = tag.attributes;
+        }
+    }
+    decode_entities(&rows->copy, first);
+    complete_cell(rows, first, tooltip_holder);
+    int32_t columns = 1;
+    if (opening->may_span) {
+        lf_span span = attribute(opening->attributes, "colspan");
+        columns = lf_take_count(&span);
+    }
+    do
+        if (!lf_rows_end_cell(rows))
+            return false;
+    while (--columns > 0);
+    return true;
+}
+
+static void track(lf_html *html, const html_tag *tag)
+{
+    if (tag->kind == TABLE)
+        html->open_tables = tag->closes ? LF_MAX(html->open_tables - 1, 0) : html->open_tables + 1;
+    html->has_scripts |= tag->kind == RAW_TEXT && lf_is_word(tag->name, "script");
+    html->has_end |= tag->kind == PAGE && tag->closes;
+}
+
+bool lf_html_next(lf_rows *rows)
+{
+    lf_html *html = &rows->html;
+    lf_span text = lf_from(rows->text, rows->offset);
+    bool complete = false;
+    while (text.size && !complete) {
+        (void)lf_take_until(&text, '<');
+        if (!rows->count)
+            rows->row_offset = rows->text.size - text.size - 1;
+        html_tag tag;
+        if (!take_tag(&text, &tag))
+            continue;
+        track(html, &tag);
+        bool is_heading = tag.kind == HEADING && !rows->count;
+        if (!tag.closes && (tag.kind == CELL || is_heading) && !take_cell(rows, &text, &tag))
+            return false;
+        complete = rows->count && (is_heading || tag.kind == ROW || tag.kind == TABLE);
+    }
+    rows->offset = rows->text.size - text.size;
+    rows->ended = true;
+    /* A bare table may leave out its end tags. ONE View's pages end with their tooltips. */
+    if (!complete && html->has_scripts && !html->has_end)
+        return lf_rows_fail(rows, "the page is cut off: it has no </html>");
+    if (!complete && html->open_tables)
+        return lf_rows_fail(rows, "the page is cut off inside a table");
+    return rows->count && lf_rows_finish(rows);
+}

@@ -1,0 +1,240 @@
+#include "read/text/rows.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+void lf_rows_open(lf_rows *rows, lf_span text, char format, const char *shown, lf_error *error)
+{
+    if (!rows->start) {
+        rows->start = lf_zalloc(1 + LF_SPLIT_ROOM, sizeof *rows->start);
+        rows->numbers = lf_alloc(LF_MAX_CELLS, sizeof *rows->numbers);
+        rows->convert = lf_converters()[0];
+        rows->split = lf_splitters()[0];
+    }
+    rows->text = text;
+    rows->format = format;
+    rows->has_quotes = memchr(text.data, '"', text.size) != NULL;
+    rows->mark = LF_MARK_ASSUMED;
+    rows->shown = shown;
+    rows->error = error;
+    rows->html.tooltips_sought = false;
+    lf_rows_rewind(rows);
+}
+
+void lf_rows_rewind(lf_rows *rows)
+{
+    rows->offset = rows->row_offset = rows->count = 0;
+    rows->failed = rows->needs_mark = false;
+    rows->html.open_tables = 0;
+    rows->html.has_scripts = rows->html.has_end = false;
+}
+
+void lf_rows_free(lf_rows *rows)
+{
+    free(rows->start);
+    free(rows->numbers);
+    free(rows->html.tooltips.items);
+    lf_buffer_free(&rows->copy);
+    *rows = (lf_rows){0};
+}
+
+bool lf_rows_fail(lf_rows *rows, const char *format, ...)
+{
+    size_t line = 1;
+    for (size_t at = 0; at < rows->row_offset; at++)
+        line += rows->text.data[at] == '\n';
+    lf_error cause;
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(cause.message, sizeof cause.message, format, arguments);
+    va_end(arguments);
+    rows->failed = true;
+    return LF_FAIL(rows->error, "%s:%zu: %s", rows->shown, line, cause.message);
+}
+
+static bool within_limits(lf_rows *rows, size_t bytes)
+{
+    if (rows->count > LF_MAX_CELLS)
+        return lf_rows_fail(rows, "more columns than the limit of %d", LF_MAX_CELLS);
+    if (bytes > LF_MAX_LINE_BYTES)
+        return lf_rows_fail(rows, "the line is longer than the limit of %d MiB",
+                            LF_MAX_LINE_BYTES / LF_MIB);
+    return true;
+}
+
+bool lf_rows_end_cell(lf_rows *rows)
+{
+    *lf_buffer_extend(&rows->copy, 1) = '\0';
+    rows->start[++rows->count] = (uint32_t)rows->copy.size;
+    return within_limits(rows, rows->copy.size);
+}
+
+bool lf_rows_finish(lf_rows *rows)
+{
+    memset(lf_buffer_extend(&rows->copy, sizeof(uint64_t)), 0, sizeof(uint64_t));
+    rows->bytes = rows->copy.data;
+    return true;
+}
+
+/* Fast path: without quotes, the cells stay where they are. */
+static bool next_unquoted(lf_rows *rows)
+{
+    rows->bytes = rows->text.data + rows->offset;
+    rows->count = rows->split(rows->bytes, rows->format, rows->start + 1);
+    uint32_t size = rows->start[rows->count];
+    rows->offset += size;
+    rows->ended = rows->offset <= rows->text.size;
+    if (size > 1 && rows->bytes[size - 2] == '\r')
+        rows->start[rows->count]--;
+    return within_limits(rows, size);
+}
+
+/* Copies the cell in quotes at `offset`, and moves past it. False if its quotes do not enclose it.
+ */
+static bool copy_quoted(lf_rows *rows)
+{
+    lf_span rest = lf_from(rows->text, rows->offset);
+    rest.size = LF_MIN(rest.size, (size_t)LF_MAX_LINE_BYTES);
+    while (lf_take_prefix(&rest, " "))
+        continue;
+    if (!lf_take_prefix(&rest, "\""))
+        return false;
+    size_t size_before = rows->copy.size;
+    for (;;) {
+        lf_span part = lf_take_until(&rest, '"');
+        if (rest.data == part.data + part.size)
+            break;
+        bool doubled = lf_take_prefix(&rest, "\"");
+        lf_buffer_add(&rows->copy, part.data, part.size + doubled);
+        if (doubled)
+            continue;
+        const char *next = rest.data + strspn(rest.data, " \r");
+        if (*next != rows->format && *next != '\n')
+            break;
+        rows->offset = (size_t)(next - rows->text.data);
+        return true;
+    }
+    rows->copy.size = size_before;
+    return false;
+}
+
+static bool next_quoted(lf_rows *rows)
+{
+    const char *text = rows->text.data;
+    do {
+        if (!copy_quoted(rows)) {
+            size_t first = rows->offset;
+            while (text[rows->offset] != rows->format && text[rows->offset] != '\n')
+                rows->offset++;
+            if (!within_limits(rows, rows->offset - first))
+                return false;
+            lf_buffer_add(&rows->copy, text + first, rows->offset - first);
+        }
+        if (!lf_rows_end_cell(rows))
+            return false;
+    } while (text[rows->offset++] != '\n');
+    rows->ended = rows->offset <= rows->text.size;
+    return lf_rows_finish(rows);
+}
+
+static bool add_markdown_cell(lf_rows *rows, lf_span cell)
+{
+    static const char *const emphases[] = {"**", "`"};
+    cell = lf_trim(cell);
+    for (size_t i = 0; i < LF_COUNT(emphases); i++) {
+        lf_span inner = cell;
+        if (lf_take_prefix(&inner, emphases[i]) && lf_take_suffix(&inner, emphases[i]))
+            cell = inner;
+    }
+    char *out = lf_buffer_extend(&rows->copy, cell.size);
+    for (size_t at = 0; at < cell.size; at++) {
+        if (cell.data[at] == '\\' && at + 1 < cell.size &&
+            strchr("\\|*_<>[]()#&~`.-+!", cell.data[at + 1])) {
+            at++;
+            rows->copy.size--;
+        }
+        *out++ = cell.data[at];
+    }
+    return lf_rows_end_cell(rows);
+}
+
+static bool next_markdown(lf_rows *rows)
+{
+    lf_span rest = lf_from(rows->text, rows->offset);
+    lf_span line = lf_take_until(&rest, '\n');
+    rows->offset += line.size + 1;
+    rows->ended = rows->offset <= rows->text.size;
+    if (!within_limits(rows, line.size))
+        return false;
+    line = lf_trim(line);
+    bool framed = lf_take_prefix(&line, "|");
+    while (!framed && lf_take_prefix(&line, "#"))
+        continue;
+    size_t first = 0;
+    for (size_t at = 0; at < line.size; at++) {
+        if (line.data[at] == '\\') {
+            at++;
+        } else if (line.data[at] == '|') {
+            if (!add_markdown_cell(rows, lf_from(lf_before(line, at), first)))
+                return false;
+            first = at + 1;
+        }
+    }
+    if (framed && !rows->ended && (first < line.size || !rows->count))
+        return lf_rows_fail(rows, "the report is cut off in this row");
+    if ((first < line.size || !rows->count) && !add_markdown_cell(rows, lf_from(line, first)))
+        return false;
+    return lf_rows_finish(rows);
+}
+
+bool lf_rows_next(lf_rows *rows)
+{
+    if (rows->failed)
+        return false;
+    rows->count = rows->copy.size = 0;
+    if (rows->format == LF_HTML)
+        return lf_html_next(rows);
+    if (rows->offset >= rows->text.size)
+        return false;
+    rows->row_offset = rows->offset;
+    if (rows->format == LF_MARKDOWN)
+        return next_markdown(rows);
+    return rows->has_quotes ? next_quoted(rows) : next_unquoted(rows);
+}
+
+void lf_rows_convert(lf_rows *rows, size_t first, size_t end)
+{
+    size_t fast_end = rows->mark <= LF_MARK_POINT ? LF_MIN(end, rows->count) : 0;
+    if (first < fast_end)
+        rows->convert(rows->bytes, rows->start + first, fast_end - first, rows->numbers + first);
+    for (size_t i = LF_MAX(first, fast_end); i < end; i++)
+        rows->numbers[i] = -1;
+}
+
+size_t lf_first_filled(const lf_rows *rows)
+{
+    size_t index = 0;
+    while (index < rows->count && !lf_cell(rows, index).size)
+        index++;
+    return index;
+}
+
+void lf_rows_find_mark(lf_rows *rows)
+{
+    bool proved[LF_MARK_UNCLEAR + 1] = {false};
+    for (lf_rows_rewind(rows); lf_rows_next(rows);)
+        for (size_t i = 0; i < rows->count; i++)
+            proved[lf_mark_of(lf_cell(rows, i))] = true;
+    rows->mark = proved[LF_MARK_POINT] == proved[LF_MARK_COMMA] ? LF_MARK_UNCLEAR
+                 : proved[LF_MARK_POINT]                        ? LF_MARK_POINT
+                                                                : LF_MARK_COMMA;
+    lf_rows_rewind(rows);
+}
+
+size_t lf_find_cell(const lf_rows *rows, const char *label)
+{
+    size_t index = 0;
+    while (index < rows->count && !lf_is_word(lf_cell(rows, index), label))
+        index++;
+    return index < rows->count ? index : SIZE_MAX;
+}
