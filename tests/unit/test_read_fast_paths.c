@@ -179,7 +179,7 @@ static void a_tag_ends_outside_its_quotes(void **state)
         lf_pad(&page);
         lf_error error;
         lf_rows_open(&rows, lf_buffer_span(&page), LF_HTML, "page", &error);
-        assert_true(lf_rows_next(&rows) && lf_span_is(lf_cell(&rows, 0), "a \"b\" > c"));
+        assert_true(lf_rows_next(&rows) && lf_span_is(lf_rows_cell(&rows, 0), "a \"b\" > c"));
     }
     lf_rows_free(&rows);
     lf_buffer_free(&page);

@@ -4,7 +4,7 @@
 
 typedef struct {
     size_t first, width; /* cells */
-    size_t draft;
+    size_t builder;
     const lf_plan *plan;
     int32_t site;
 } column_group;
@@ -53,7 +53,7 @@ static bool read_groups(section *s)
     lf_parser *parser = s->parser;
     lf_rows *rows = &parser->rows;
     for (size_t i = 0; i < rows->count; i++) {
-        if (lf_is_compare_id(lf_cell(rows, i)))
+        if (lf_is_compare_id(lf_rows_cell(rows, i)))
             LF_PUSH(s->groups, (column_group){.first = i});
         if (s->groups.count)
             s->groups.items[s->groups.count - 1].width++;
@@ -77,19 +77,19 @@ static bool read_groups(section *s)
 static bool find_draft(section *s, lf_span name, size_t *position)
 {
     lf_parser *parser = s->parser;
-    for (; *position < parser->drafts.count; ++*position)
-        if (lf_span_is(name, parser->drafts.items[*position].run.name))
+    for (; *position < parser->builders.count; ++*position)
+        if (lf_span_is(name, parser->builders.items[*position].run.name))
             return true;
-    for (size_t i = 0; i < parser->drafts.count && s->has_loops_before; i++) {
-        if (lf_span_is(name, parser->drafts.items[i].run.name)) {
+    for (size_t i = 0; i < parser->builders.count && s->has_loops_before; i++) {
+        if (lf_span_is(name, parser->builders.items[i].run.name)) {
             *position = i;
             return true;
         }
     }
-    if (parser->drafts.count == LF_MAX_RUNS)
+    if (parser->builders.count == LF_MAX_RUNS)
         return lf_rows_fail(&parser->rows, "more runs than the limit of %d", LF_MAX_RUNS);
-    lf_draft draft = lf_new_draft(parser, lf_arena_span(&parser->arena, name), 0);
-    LF_PUSH(parser->drafts, draft);
+    lf_run_builder builder = lf_start_run(parser, lf_arena_span(&parser->arena, name), 0);
+    LF_PUSH(parser->builders, builder);
     return true;
 }
 
@@ -103,7 +103,7 @@ static bool locate_group(section *s, column_group *group)
     if (place.partial)
         list =
             lf_span_of(lf_arena_format(&s->parser->arena, "%s:%d", place.file, place.first_line));
-    return lf_locate_regions(s->locator, place, list, (int32_t)group->draft, &group->site) ||
+    return lf_locate_regions(s->locator, place, list, (int32_t)group->builder, &group->site) ||
            lf_rows_fail(&s->parser->rows, "\"%.*s\" is not a list of source regions",
                         LF_QUOTED(list));
 }
@@ -121,17 +121,17 @@ static bool start_loops(section *s)
             return lf_rows_fail(rows, "no cell \"Run NAME\" is above column %zu", group->first + 1);
         if (!find_draft(s, lf_trim(name), &position))
             return false;
-        group->draft = position;
+        group->builder = position;
         if (!group->plan->run_count)
             continue;
-        lf_draft *draft = &s->parser->drafts.items[position];
+        lf_run_builder *builder = &s->parser->builders.items[position];
         lf_columns columns = group->plan->runs->columns | LF_COLUMNS_OF_EVERY_RUN;
-        if ((draft->table->rows || draft->columns != LF_COLUMNS_OF_EVERY_RUN) &&
-            columns != draft->columns)
+        if ((builder->table->rows || builder->columns != LF_COLUMNS_OF_EVERY_RUN) &&
+            columns != builder->columns)
             return lf_rows_fail(rows, "run %s has other columns than in the sections before",
-                                draft->run.name);
-        draft->columns = columns;
-        lf_table_reserve(&draft->table->table, 0, columns);
+                                builder->run.name);
+        builder->columns = columns;
+        lf_table_reserve(&builder->table->table, 0, columns);
         group->site = -1;
     }
     s->has_loops_before = true;
@@ -141,25 +141,25 @@ static bool start_loops(section *s)
 static bool read_loop(section *s, column_group *group)
 {
     lf_rows *rows = &s->parser->rows;
-    lf_span cell = lf_cell(rows, group->first);
+    lf_span cell = lf_rows_cell(rows, group->first);
     int32_t id;
     if (!cell.size) {
         for (size_t i = 1; i < group->plan->needed; i++)
-            if (lf_cell(rows, group->first + i).size)
+            if (lf_rows_cell(rows, group->first + i).size)
                 return lf_rows_fail(rows, "column %zu has a figure without a loop id",
                                     group->first + i + 1);
         return true;
     }
     if (!lf_read_id(cell, &id) || !group->plan->run_count)
         return lf_rows_fail(rows, "\"%.*s\" is not a loop id", LF_QUOTED(cell));
-    if (!lf_cell(rows, group->first + group->plan->runs->time_cell).size ||
+    if (!lf_rows_cell(rows, group->first + group->plan->runs->time_cell).size ||
         (!rows->ended && group->first + group->plan->needed > rows->count))
         return lf_rows_fail(rows, "the row is cut off in the cells of loop %d", id);
     if (group->site == -1 && !locate_group(s, group))
         return false;
     lf_rows_convert(rows, group->first, group->first + group->plan->needed);
     return lf_observe(rows, group->plan, group->plan->runs, group->first, group->site, id,
-                      &s->parser->drafts.items[group->draft]);
+                      &s->parser->builders.items[group->builder]);
 }
 
 /* The notes that follow the loops have no ids, and no numbers where the times are. */
@@ -170,9 +170,9 @@ static bool has_loop(const section *s)
         const column_group *group = &s->groups.items[g];
         int32_t id;
         double time;
-        if (lf_read_id(lf_cell(rows, group->first), &id) ||
+        if (lf_read_id(lf_rows_cell(rows, group->first), &id) ||
             (group->plan->run_count &&
-             lf_read_number(lf_cell(rows, group->first + group->plan->runs->time_cell),
+             lf_read_number(lf_rows_cell(rows, group->first + group->plan->runs->time_cell),
                             LF_MARK_POINT, &time) == LF_NUMBER))
             return true;
     }
@@ -182,7 +182,7 @@ static bool has_loop(const section *s)
 static bool read_loops(section *s)
 {
     lf_rows *rows = &s->parser->rows;
-    lf_span first = lf_cell(rows, lf_first_filled(rows));
+    lf_span first = lf_rows_cell(rows, lf_first_filled(rows));
     int32_t id;
     s->past_loops |=
         s->loops && (lf_has_prefix(first, "Sum on ") || lf_has_prefix(first, "No Optimizer") ||
@@ -202,14 +202,14 @@ static bool read_loops(section *s)
 
 static lf_span kept_cell(section *s, size_t index)
 {
-    return lf_span_of(lf_arena_span(&s->parser->arena, lf_cell(&s->parser->rows, index)));
+    return lf_span_of(lf_arena_span(&s->parser->arena, lf_rows_cell(&s->parser->rows, index)));
 }
 
 static bool read_row(section *s)
 {
     lf_rows *rows = &s->parser->rows;
     size_t first = lf_first_filled(rows);
-    lf_span cell = lf_cell(rows, first);
+    lf_span cell = lf_rows_cell(rows, first);
     if (!cell.size)
         return true;
     if (read_title(s, cell))
@@ -245,7 +245,7 @@ bool lf_read_compare(lf_parser *parser, lf_locator *locator)
     lf_rows_rewind(rows);
     while (lf_rows_next(rows) && read_row(&s))
         continue;
-    if (!rows->failed && end_section(&s) && !parser->drafts.count)
+    if (!rows->failed && end_section(&s) && !parser->builders.count)
         (void)lf_rows_fail(rows, "the compare report has no loops");
     free(s.names.items);
     free(s.regions.items);

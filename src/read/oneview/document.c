@@ -37,7 +37,7 @@ static void read_title(lf_parser *parser, lf_span title, lf_preamble *preamble)
 static int32_t described_count(const lf_rows *rows, const char *key)
 {
     for (size_t i = 1; i < rows->count; i++) {
-        lf_span text = lf_cell(rows, i);
+        lf_span text = lf_rows_cell(rows, i);
         if (lf_take_through(&text, key)) {
             text = lf_trim(text);
             int32_t count = lf_take_count(&text);
@@ -57,7 +57,7 @@ static lf_header_kind read_preamble(lf_parser *parser, lf_preamble *preamble)
         lf_header_kind kind = lf_header_kind_of(rows);
         if (kind != LF_NO_HEADER)
             return kind;
-        lf_span first = lf_cell(rows, lf_first_filled(rows));
+        lf_span first = lf_rows_cell(rows, lf_first_filled(rows));
         read_title(parser, first, preamble);
         if (lf_take_prefix(&first, "Run ") && preamble->runs.count < LF_MAX_RUNS)
             LF_PUSH(preamble->runs, (lf_description){lf_arena_span(&parser->arena, lf_trim(first)),
@@ -137,7 +137,7 @@ static bool read_table(lf_parser *parser, lf_locator *locator, lf_header_kind ki
                        const lf_preamble *preamble, lf_export *export)
 {
     *export = (lf_export){.kind = LF_COMPARE, .reference_run = -1};
-    parser->drafts.count = 0;
+    parser->builders.count = 0;
     lf_locator_reset(locator);
     return kind == LF_COMPARE_HEADER ? lf_read_compare(parser, locator)
                                      : lf_read_index(parser, locator, preamble, export);
@@ -146,11 +146,11 @@ static bool read_table(lf_parser *parser, lf_locator *locator, lf_header_kind ki
 static void finish_runs(lf_parser *parser, lf_locator *locator, const char *app, lf_export *export)
 {
     lf_locator_settle(locator);
-    export->run_count = parser->drafts.count;
+    export->run_count = parser->builders.count;
     export->runs = lf_arena_alloc(&parser->arena, export->run_count, sizeof *export->runs);
     for (size_t r = 0; r < export->run_count; r++) {
         lf_run *run = &export->runs[r];
-        *run = lf_finish_draft(&parser->drafts.items[r]);
+        *run = lf_finish_run(&parser->builders.items[r]);
         run->app = app;
         for (size_t i = 0; locator->pending.count && i < run->observations.rows; i++)
             run->observations.site[i] = lf_settled(locator, run->observations.site[i]);

@@ -1,14 +1,14 @@
 #include "read/oneview/header.h"
 
 /* Spelled as in model/measures.h. */
-static const char *const field_headers[LF_FIELDS] = {
-    [LF_FIELD_LOCATION] = "Source Location|source_info",
-    [LF_FIELD_FUNCTION] = "Source Function|function_name",
-    [LF_FIELD_LEVEL] = "Level",
-    [LF_FIELD_MODULE] = "Module",
-    [LF_FIELD_FILE] = "Source File",
-    [LF_FIELD_LINES] = "Source Lines",
-    [LF_FIELD_ID] = "Loop id|ID"};
+static const char *const field_headers[LF_KEYS] = {
+    [LF_KEY_LOCATION] = "Source Location|source_info",
+    [LF_KEY_FUNCTION] = "Source Function|function_name",
+    [LF_KEY_LEVEL] = "Level",
+    [LF_KEY_MODULE] = "Module",
+    [LF_KEY_FILE] = "Source File",
+    [LF_KEY_LINES] = "Source Lines",
+    [LF_KEY_ID] = "Loop id|ID"};
 static const char compare_id_headers[] = "ASM Loop ID|Assembly Loop ID";
 static const char stability_headers[] = "Run Count|min*|avg*|med*|max Coverage|"
                                         "max Max Time Over Threads|max Time w.r.t. Wall Time";
@@ -102,11 +102,11 @@ static label read_label(lf_span cell)
     lf_span text = without_unit(cell), run = lf_before(text, 0);
     if (!text.size)
         return (label){UNUSED, 0, run};
-    for (int f = 0; f < LF_FIELDS; f++)
+    for (int f = 0; f < LF_KEYS; f++)
         if (is_spelled(text, field_headers[f], NULL))
             return (label){FIELD, f, run};
     if (lf_is_compare_id(text))
-        return (label){FIELD, LF_FIELD_ID, run};
+        return (label){FIELD, LF_KEY_ID, run};
     if (text.data[0] == '(') { /* "(run) Efficiency" */
         size_t close = text.size - 1;
         while (close && text.data[close] != ')')
@@ -130,15 +130,15 @@ lf_header_kind lf_header_kind_of(const lf_rows *rows)
 {
     bool loop_id = false, level = false, located = false;
     for (size_t i = 0; i < rows->count && rows->count > 2; i++) {
-        lf_span cell = lf_cell(rows, i);
+        lf_span cell = lf_rows_cell(rows, i);
         if (!cell.size || lf_is_digit(cell.data[0]))
             continue;
         if (lf_is_compare_id(cell))
             return LF_COMPARE_HEADER;
         loop_id |= is_spelled(cell, "Loop id", NULL);
-        level |= is_spelled(cell, field_headers[LF_FIELD_LEVEL], NULL);
-        located |= is_spelled(cell, field_headers[LF_FIELD_LOCATION], NULL) ||
-                   (loop_id && is_spelled(cell, field_headers[LF_FIELD_FUNCTION], NULL));
+        level |= is_spelled(cell, field_headers[LF_KEY_LEVEL], NULL);
+        located |= is_spelled(cell, field_headers[LF_KEY_LOCATION], NULL) ||
+                   (loop_id && is_spelled(cell, field_headers[LF_KEY_FUNCTION], NULL));
         /* Tables of functions have neither loop ids nor levels. */
         if (located && (loop_id || level))
             return LF_INDEX_HEADER;
@@ -246,9 +246,9 @@ static bool plan_cells(const planner *p)
         if (found.kind == MEASURE && !plan_measure(p, i))
             return false;
         if (found.kind == FIELD) {
-            if (plan->fields[found.index] != LF_NO_CELL)
+            if (plan->key_cells[found.index] != LF_NO_CELL)
                 return fail_twice(p, i);
-            plan->fields[found.index] = i;
+            plan->key_cells[found.index] = i;
             plan->needed = i + 1;
         }
     }
@@ -262,13 +262,13 @@ static bool plan_cells(const planner *p)
 static const lf_plan *make_plan(planner p, size_t first, size_t count)
 {
     lf_plan *plan = p.plan = lf_arena_alloc(p.arena, 1, sizeof *plan);
-    for (int f = 0; f < LF_FIELDS; f++)
-        plan->fields[f] = LF_NO_CELL;
+    for (int f = 0; f < LF_KEYS; f++)
+        plan->key_cells[f] = LF_NO_CELL;
     plan->first_measure = count;
     plan->labels = lf_arena_alloc(p.arena, count, sizeof *plan->labels);
     p.labels = lf_arena_alloc(p.arena, count, sizeof *p.labels);
     for (size_t i = 0; i < count; i++) {
-        lf_span cell = lf_cell(p.rows, first + i);
+        lf_span cell = lf_rows_cell(p.rows, first + i);
         plan->labels[i] = lf_arena_span(p.arena, cell);
         p.labels[i] = read_label(cell);
         if (cell.size)
@@ -276,18 +276,18 @@ static const lf_plan *make_plan(planner p, size_t first, size_t count)
     }
     if (!plan_runs(&p) || !plan_cells(&p))
         return NULL;
-    const uint32_t *at = plan->fields;
+    const uint32_t *at = plan->key_cells;
     plan->has_place_stretch =
-        at[LF_FIELD_LOCATION] != LF_NO_CELL && at[LF_FIELD_FUNCTION] == at[LF_FIELD_LOCATION] + 1 &&
-        at[LF_FIELD_LEVEL] == at[LF_FIELD_LOCATION] + 2 &&
-        (at[LF_FIELD_MODULE] & at[LF_FIELD_FILE] & at[LF_FIELD_LINES]) == LF_NO_CELL;
+        at[LF_KEY_LOCATION] != LF_NO_CELL && at[LF_KEY_FUNCTION] == at[LF_KEY_LOCATION] + 1 &&
+        at[LF_KEY_LEVEL] == at[LF_KEY_LOCATION] + 2 &&
+        (at[LF_KEY_MODULE] & at[LF_KEY_FILE] & at[LF_KEY_LINES]) == LF_NO_CELL;
     return plan;
 }
 
 const lf_plan *lf_plan_header(lf_plans *plans, lf_rows *rows, size_t first, size_t count,
                               lf_interner *warnings)
 {
-    lf_span cells = lf_cells(rows, first, first + count - 1);
+    lf_span cells = lf_rows_cells(rows, first, first + count - 1);
     plans->key.size = 0;
     LF_PACK(&plans->key, count);
     LF_PACK(&plans->key, rows->format);

@@ -8,16 +8,16 @@
 
 /* The columns that say which loop a row is about. */
 typedef enum {
-    LF_FIELD_LOCATION,
-    LF_FIELD_FUNCTION,
-    LF_FIELD_LEVEL,
-    LF_FIELD_MODULE,
-    LF_FIELD_FILE,
-    LF_FIELD_LINES,
-    LF_PLACE_FIELDS,
-    LF_FIELD_ID = LF_PLACE_FIELDS,
-    LF_FIELDS
-} lf_field;
+    LF_KEY_LOCATION,
+    LF_KEY_FUNCTION,
+    LF_KEY_LEVEL,
+    LF_KEY_MODULE,
+    LF_KEY_FILE,
+    LF_KEY_LINES,
+    LF_PLACE_KEYS,
+    LF_KEY_ID = LF_PLACE_KEYS,
+    LF_KEYS
+} lf_key_column;
 
 #define LF_NO_CELL UINT32_MAX
 
@@ -37,7 +37,7 @@ typedef struct {
 
 /* Cells are counted from the first one that the plan was made of. */
 typedef struct {
-    uint32_t fields[LF_FIELDS];
+    uint32_t key_cells[LF_KEYS];
     lf_run_plan *runs;
     size_t run_count;
     const char **labels; /* by cell */

@@ -6,7 +6,7 @@
 /* A title, a note or a total, as opposed to a loop whose id is damaged. */
 static bool is_furniture(const lf_rows *rows, const lf_plan *plan)
 {
-    lf_span first = lf_cell(rows, lf_first_filled(rows));
+    lf_span first = lf_rows_cell(rows, lf_first_filled(rows));
     if (lf_is_word(first, "Total") || lf_is_word(first, "Totals") || lf_is_word(first, "Sum") ||
         lf_is_word(first, "Total:") || lf_is_word(first, "Grand Total"))
         return true;
@@ -14,7 +14,8 @@ static bool is_furniture(const lf_rows *rows, const lf_plan *plan)
         uint32_t cells[] = {plan->runs[r].time_cell, plan->runs[r].coverage_cell};
         for (size_t i = 0; i < LF_COUNT(cells); i++) {
             double value;
-            lf_number_status status = lf_read_number(lf_cell(rows, cells[i]), rows->mark, &value);
+            lf_number_status status =
+                lf_read_number(lf_rows_cell(rows, cells[i]), rows->mark, &value);
             if (status == LF_NUMBER || status == LF_NUMBER_AMBIGUOUS)
                 return false;
         }
@@ -24,11 +25,11 @@ static bool is_furniture(const lf_rows *rows, const lf_plan *plan)
 
 /* A row may lack its trailing empty cells. Where the text stops too, they must be those of runs
  * that do not have the loop, as ONE View leaves no others empty. */
-static bool check_width(lf_rows *rows, const lf_plan *plan, const lf_draft *drafts,
+static bool check_width(lf_rows *rows, const lf_plan *plan, const lf_run_builder *builders,
                         const size_t *rows_before)
 {
     for (size_t i = plan->width; i < rows->count; i++)
-        if (lf_cell(rows, i).size)
+        if (lf_rows_cell(rows, i).size)
             return lf_rows_fail(rows, "the row has %zu cells, and the header only %zu%s", i + 1,
                                 plan->width,
                                 rows->format == ',' ? ": put cells with commas in quotes" : "");
@@ -40,12 +41,13 @@ static bool check_width(lf_rows *rows, const lf_plan *plan, const lf_draft *draf
         uint32_t last = run->floats[run->float_count - 1].cell;
         if (run->threads_cell != LF_NO_CELL)
             last = LF_MAX(last, run->threads_cell);
-        bool present = drafts[r].table->rows > rows_before[r];
+        bool present = builders[r].table->rows > rows_before[r];
         has_figures |= present;
         cut |= present && !rows->ended && last >= rows->count;
     }
-    for (int f = 0; f < LF_FIELDS; f++)
-        cut |= !rows->ended && plan->fields[f] != LF_NO_CELL && plan->fields[f] >= rows->count;
+    for (int f = 0; f < LF_KEYS; f++)
+        cut |=
+            !rows->ended && plan->key_cells[f] != LF_NO_CELL && plan->key_cells[f] >= rows->count;
     if (cut || !has_figures)
         return lf_rows_fail(rows, "the row is cut off after %zu of its %zu cells", rows->count,
                             plan->width);
@@ -55,10 +57,10 @@ static bool check_width(lf_rows *rows, const lf_plan *plan, const lf_draft *draf
 /* False after a failure, and for a row that is not a loop's. */
 static bool read_row_id(lf_rows *rows, const lf_plan *plan, int32_t *id)
 {
-    uint32_t cell = plan->fields[LF_FIELD_ID];
-    if (cell < rows->count && lf_short_whole(lf_cells(rows, cell, cell), id))
+    uint32_t cell = plan->key_cells[LF_KEY_ID];
+    if (cell < rows->count && lf_short_whole(lf_rows_cells(rows, cell, cell), id))
         return true;
-    lf_span text = lf_cell(rows, cell);
+    lf_span text = lf_rows_cell(rows, cell);
     if (lf_read_id(text, id))
         return true;
     if (is_furniture(rows, plan))
@@ -70,7 +72,7 @@ static bool read_row_id(lf_rows *rows, const lf_plan *plan, int32_t *id)
 static bool check_furniture(lf_parser *parser, const lf_plan *plan, bool *after_title)
 {
     lf_rows *rows = &parser->rows;
-    *after_title |= lf_has_prefix(lf_cell(rows, 0), "OV - ");
+    *after_title |= lf_has_prefix(lf_rows_cell(rows, 0), "OV - ");
     if (lf_header_kind_of(rows) == LF_NO_HEADER ||
         (!*after_title &&
          lf_plan_header(&parser->plans, rows, 0, rows->count, &parser->warnings) == plan))
@@ -81,7 +83,7 @@ static bool check_furniture(lf_parser *parser, const lf_plan *plan, bool *after_
 static bool read_loops(lf_parser *parser, lf_locator *locator, const lf_plan *plan)
 {
     lf_rows *rows = &parser->rows;
-    lf_draft *drafts = parser->drafts.items;
+    lf_run_builder *builders = parser->builders.items;
     size_t *rows_before = lf_arena_alloc(&parser->arena, plan->run_count, sizeof *rows_before);
     bool after_title = false;
     while (lf_rows_next(rows)) {
@@ -96,12 +98,12 @@ static bool read_loops(lf_parser *parser, lf_locator *locator, const lf_plan *pl
             return is_short && lf_rows_fail(rows, "the report is cut off in this row");
         lf_rows_convert(rows, plan->first_measure, plan->needed);
         for (size_t r = 0; r < plan->run_count; r++) {
-            rows_before[r] = drafts[r].table->rows;
-            if (!lf_observe(rows, plan, &plan->runs[r], 0, site, id, &drafts[r]))
+            rows_before[r] = builders[r].table->rows;
+            if (!lf_observe(rows, plan, &plan->runs[r], 0, site, id, &builders[r]))
                 return is_short && !rows->needs_mark &&
                        lf_rows_fail(rows, "the report is cut off in this row");
         }
-        if (rows->count != plan->width && !check_width(rows, plan, drafts, rows_before))
+        if (rows->count != plan->width && !check_width(rows, plan, builders, rows_before))
             return false;
     }
     return !rows->failed;
@@ -109,31 +111,32 @@ static bool read_loops(lf_parser *parser, lf_locator *locator, const lf_plan *pl
 
 /* Puts the runs in the order of their descriptions, whatever became of the columns' order. A later
  * run's description lists only what differs from the first's. */
-static void describe_runs(lf_draft *drafts, size_t count, const lf_preamble *preamble)
+static void describe_runs(lf_run_builder *builders, size_t count, const lf_preamble *preamble)
 {
     const lf_description *first = preamble->runs.items;
     for (size_t i = 0, placed = 0; i < preamble->runs.count; i++) {
         const lf_description *own = &first[i];
         size_t r = placed;
-        while (r < count && !lf_is_word(lf_span_of(own->name), drafts[r].run.name))
+        while (r < count && !lf_is_word(lf_span_of(own->name), builders[r].run.name))
             r++;
         if (r == count)
             continue;
-        lf_draft draft = drafts[r];
-        draft.run.name = own->name;
-        draft.run.processes = own->processes > 0 ? own->processes : first->processes;
-        draft.run.threads = own->threads > 0 ? own->threads : first->threads;
-        drafts[r] = drafts[placed];
-        drafts[placed++] = draft;
+        lf_run_builder builder = builders[r];
+        builder.run.name = own->name;
+        builder.run.processes = own->processes > 0 ? own->processes : first->processes;
+        builder.run.threads = own->threads > 0 ? own->threads : first->threads;
+        builders[r] = builders[placed];
+        builders[placed++] = builder;
     }
 }
 
 /* The run to which ONE View gave an efficiency of 1 throughout. */
-static int32_t find_reference(const lf_draft *drafts, size_t count)
+static int32_t find_reference(const lf_run_builder *builders, size_t count)
 {
     for (size_t r = 0; r < count; r++) {
-        const lf_observations *table = drafts[r].table;
-        bool all_one = table->rows && drafts[r].columns & LF_BIT(observations, reported_efficiency);
+        const lf_observations *table = builders[r].table;
+        bool all_one =
+            table->rows && builders[r].columns & LF_BIT(observations, reported_efficiency);
         for (size_t i = 0; all_one && i < table->rows; i++)
             all_one = table->reported_efficiency[i] == 1;
         if (all_one)
@@ -143,18 +146,19 @@ static int32_t find_reference(const lf_draft *drafts, size_t count)
 }
 
 /* A page says so in its tooltips. In a text, only an efficiency of t0 / t on more threads does. */
-static bool is_weak(const lf_rows *rows, const lf_draft *drafts, size_t count, int32_t reference)
+static bool is_weak(const lf_rows *rows, const lf_run_builder *builders, size_t count,
+                    int32_t reference)
 {
     const float rounding = 0.011F, least_efficiency = 0.1F;
     const lf_columns needed =
         LF_BIT(observations, reported_efficiency) | LF_BIT(observations, nb_threads);
     if (rows->format == LF_HTML)
         return strstr(rows->text.data, "Weak - Efficiency") != NULL;
-    const lf_observations *base = drafts[reference].table;
+    const lf_observations *base = builders[reference].table;
     bool shown = false;
     for (size_t r = 0; r < count; r++) {
-        const lf_observations *table = drafts[r].table;
-        if ((drafts[r].columns & drafts[reference].columns & needed) != needed || !base->rows ||
+        const lf_observations *table = builders[r].table;
+        if ((builders[r].columns & builders[reference].columns & needed) != needed || !base->rows ||
             !table->rows || table->asm_id[0] != base->asm_id[0] ||
             table->nb_threads[0] <= base->nb_threads[0] ||
             !(table->reported_efficiency[0] > least_efficiency) || table->time_s[0] == 0)
@@ -167,14 +171,14 @@ static bool is_weak(const lf_rows *rows, const lf_draft *drafts, size_t count, i
 }
 
 /* LProf's CSV has the two times whose ratio the page prints. */
-static void derive_balance(lf_draft *draft)
+static void derive_balance(lf_run_builder *builder)
 {
     const lf_columns times = LF_BIT(observations, max_time_s) | LF_BIT(observations, mean_time_s);
     const lf_columns balance = LF_BIT(observations, speedup_balanced);
-    if ((draft->columns & (times | balance)) != times)
+    if ((builder->columns & (times | balance)) != times)
         return;
-    lf_observations *table = draft->table;
-    draft->columns |= balance;
+    lf_observations *table = builder->table;
+    builder->columns |= balance;
     lf_table_reserve(&table->table, table->rows, balance);
     for (size_t i = 0; i < table->rows; i++)
         table->speedup_balanced[i] =
@@ -192,30 +196,32 @@ bool lf_read_index(lf_parser *parser, lf_locator *locator, const lf_preamble *pr
         return lf_rows_fail(rows, "the report is cut off in its header");
     if (!plan->run_count || (!plan->has_time && !parser->accepts_no_time))
         return lf_rows_fail(rows, "no column has the loops' \"Time w.r.t. Wall Time (s)\"%s",
-                            plan->fields[LF_FIELD_MODULE] == LF_NO_CELL
+                            plan->key_cells[LF_KEY_MODULE] == LF_NO_CELL
                                 ? ""
                                 : ": name the experiment's directory, or its lprof_loops.csv");
     for (size_t r = 0; r < plan->run_count; r++) {
         const lf_run_plan *run = &plan->runs[r];
         bool is_unnamed = !*run->name || lf_is_word(lf_span_of(run->name), "run_0") ||
                           lf_is_word(lf_span_of(run->name), "Run 0");
-        LF_PUSH(parser->drafts,
-                lf_new_draft(parser, is_unnamed ? "run_0" : run->name, run->columns));
+        LF_PUSH(parser->builders,
+                lf_start_run(parser, is_unnamed ? "run_0" : run->name, run->columns));
     }
     if (!read_loops(parser, locator, plan))
         return false;
-    describe_runs(parser->drafts.items, plan->run_count, preamble);
-    if (plan->fields[LF_FIELD_LOCATION] == LF_NO_CELL && plan->fields[LF_FIELD_FILE] == LF_NO_CELL)
+    describe_runs(parser->builders.items, plan->run_count, preamble);
+    if (plan->key_cells[LF_KEY_LOCATION] == LF_NO_CELL &&
+        plan->key_cells[LF_KEY_FILE] == LF_NO_CELL)
         (void)lf_intern_text(&parser->warnings, "a table has no column \"Source Location\", so its "
                                                 "loops are told apart only by function");
     for (size_t r = 0; r < plan->run_count; r++)
-        derive_balance(&parser->drafts.items[r]);
+        derive_balance(&parser->builders.items[r]);
     export->kind = plan->is_stability    ? LF_STABILITY
                    : plan->run_count > 1 ? LF_SCALABILITY
                                          : LF_SINGLE;
     if (export->kind == LF_SCALABILITY) {
-        export->reference_run = find_reference(parser->drafts.items, plan->run_count);
-        export->weak = is_weak(rows, parser->drafts.items, plan->run_count, export->reference_run);
+        export->reference_run = find_reference(parser->builders.items, plan->run_count);
+        export->weak =
+            is_weak(rows, parser->builders.items, plan->run_count, export->reference_run);
     }
     return true;
 }

@@ -219,32 +219,32 @@ static lf_span join_file_and_lines(lf_arena *arena, lf_span *file, lf_span lines
 static bool locate_cells(lf_locator *locator, lf_rows *rows, const lf_plan *plan, int32_t *site)
 {
     lf_arena *arena = &locator->arena;
-    lf_span cells[LF_PLACE_FIELDS];
-    for (int f = 0; f < LF_PLACE_FIELDS; f++)
-        cells[f] = lf_cell(rows, plan->fields[f]);
+    lf_span cells[LF_PLACE_KEYS];
+    for (int f = 0; f < LF_PLACE_KEYS; f++)
+        cells[f] = lf_rows_cell(rows, plan->key_cells[f]);
     lf_place place = lf_nowhere();
-    if (!read_level(cells[LF_FIELD_LEVEL], &place.level))
+    if (!read_level(cells[LF_KEY_LEVEL], &place.level))
         (void)lf_intern_text(locator->warnings,
                              lf_arena_format(arena, "the level \"%.*s\" is unknown, and not read",
-                                             LF_QUOTED(cells[LF_FIELD_LEVEL])));
+                                             LF_QUOTED(cells[LF_KEY_LEVEL])));
 
-    lf_span tooltip = cells[LF_FIELD_LOCATION], module = cells[LF_FIELD_MODULE];
+    lf_span tooltip = cells[LF_KEY_LOCATION], module = cells[LF_KEY_MODULE];
     lf_span location = lf_trim(lf_take_until(&tooltip, '\n'));
     if (!location.size) {
-        location = join_file_and_lines(arena, &cells[LF_FIELD_FILE], cells[LF_FIELD_LINES]);
-        module = module.size ? module : cells[LF_FIELD_FILE];
+        location = join_file_and_lines(arena, &cells[LF_KEY_FILE], cells[LF_KEY_LINES]);
+        module = module.size ? module : cells[LF_KEY_FILE];
     } else if (!module.size) {
         module = take_module(&location);
     }
     place.module = lf_arena_span(arena, lf_last_component(lf_trim(module)));
-    place.symbol = lf_arena_span(arena, cells[LF_FIELD_FUNCTION]);
+    place.symbol = lf_arena_span(arena, cells[LF_KEY_FUNCTION]);
     place.partial =
         lf_take_suffix(&location, "[...]") || lf_take_suffix(&location, "[\xe2\x80\xa6]");
     if (lf_is_word(location, "NA"))
         location.size = 0;
     if (!read_regions(locator, location))
         return lf_rows_fail(rows, "\"%.*s\" is not a source location such as \"exec - a.c:4-7\"",
-                            LF_QUOTED(cells[LF_FIELD_LOCATION]));
+                            LF_QUOTED(cells[LF_KEY_LOCATION]));
     if (place.partial && tooltip.size) {
         place.partial = !read_regions(locator, tooltip) || !locator->regions.count;
         if (place.partial)
@@ -257,13 +257,13 @@ static bool locate_cells(lf_locator *locator, lf_rows *rows, const lf_plan *plan
 /* Bytes that differ whenever the cells of the place do. */
 static lf_span key_of(lf_locator *locator, const lf_rows *rows, const lf_plan *plan)
 {
-    const uint32_t *fields = plan->fields;
+    const uint32_t *fields = plan->key_cells;
     /* Fast path: in ONE View's own order, those cells are one stretch of the line. */
-    if (plan->has_place_stretch && rows->format == '\t' && fields[LF_FIELD_LEVEL] < rows->count)
-        return lf_cells(rows, fields[LF_FIELD_LOCATION], fields[LF_FIELD_LEVEL]);
+    if (plan->has_place_stretch && rows->format == '\t' && fields[LF_KEY_LEVEL] < rows->count)
+        return lf_rows_cells(rows, fields[LF_KEY_LOCATION], fields[LF_KEY_LEVEL]);
     locator->key.size = 0;
-    for (int f = 0; f < LF_PLACE_FIELDS; f++) {
-        lf_span cell = lf_cell(rows, fields[f]);
+    for (int f = 0; f < LF_PLACE_KEYS; f++) {
+        lf_span cell = lf_rows_cell(rows, fields[f]);
         lf_buffer_add(&locator->key, cell.data, cell.size);
         lf_buffer_add(&locator->key, "", 1);
     }

@@ -17,7 +17,7 @@ void lf_parser_free(lf_parser *parser)
         free(parser->tables.items[i]);
     }
     free((void *)parser->tables.items);
-    free(parser->drafts.items);
+    free(parser->builders.items);
     lf_decoder_free(&parser->decoder);
     lf_rows_free(&parser->rows);
     lf_plans_free(&parser->plans);
@@ -37,7 +37,7 @@ lf_run lf_unknown_run(const char *name)
                     .observations = LF_EMPTY(observations)};
 }
 
-lf_draft lf_new_draft(lf_parser *parser, const char *name, lf_columns columns)
+lf_run_builder lf_start_run(lf_parser *parser, const char *name, lf_columns columns)
 {
     if (parser->tables_used == parser->tables.count) {
         lf_observations *added = lf_alloc(1, sizeof *added);
@@ -49,16 +49,16 @@ lf_draft lf_new_draft(lf_parser *parser, const char *name, lf_columns columns)
     columns |= LF_COLUMNS_OF_EVERY_RUN;
     table->rows = 0;
     lf_table_reserve(&table->table, 0, columns);
-    return (lf_draft){lf_unknown_run(name), table, columns};
+    return (lf_run_builder){lf_unknown_run(name), table, columns};
 }
 
-lf_run lf_finish_draft(const lf_draft *draft)
+lf_run lf_finish_run(const lf_run_builder *builder)
 {
-    lf_run run = draft->run;
-    run.observations.rows = draft->table->rows;
+    lf_run run = builder->run;
+    run.observations.rows = builder->table->rows;
     for (int c = 0; c < lf_observations_schema.column_count; c++)
-        if (draft->columns >> c & 1)
-            run.observations.table.column[c] = draft->table->table.column[c];
+        if (builder->columns >> c & 1)
+            run.observations.table.column[c] = builder->table->table.column[c];
     return run;
 }
 
@@ -112,7 +112,7 @@ static bool read_floats(lf_rows *rows, const lf_plan *plan, const lf_run_plan *r
         float *out = (float *)table->column[bound.column] + row;
         *out = numbers[bound.cell];
         if (__builtin_expect(*out < 0, 0) &&
-            !read_measure(rows, lf_cell(rows, first + bound.cell), plan->labels[bound.cell],
+            !read_measure(rows, lf_rows_cell(rows, first + bound.cell), plan->labels[bound.cell],
                           bound.column, out))
             return false;
     }
@@ -121,20 +121,20 @@ static bool read_floats(lf_rows *rows, const lf_plan *plan, const lf_run_plan *r
 
 static bool read_threads(lf_rows *rows, size_t cell, const char *label, int32_t *out)
 {
-    if ((cell < rows->count && lf_short_whole(lf_cells(rows, cell, cell), out)) ||
-        lf_read_whole(lf_cell(rows, cell), out) != LF_NUMBER_INVALID)
+    if ((cell < rows->count && lf_short_whole(lf_rows_cells(rows, cell, cell), out)) ||
+        lf_read_whole(lf_rows_cell(rows, cell), out) != LF_NUMBER_INVALID)
         return true;
-    lf_span text = lf_cell(rows, cell);
+    lf_span text = lf_rows_cell(rows, cell);
     return lf_rows_fail(rows, "\"%.*s\" under \"%s\" is not a count", LF_QUOTED(text), label);
 }
 
 bool lf_observe(lf_rows *rows, const lf_plan *plan, const lf_run_plan *run, size_t first,
-                int32_t site, int32_t id, lf_draft *draft)
+                int32_t site, int32_t id, lf_run_builder *builder)
 {
-    lf_observations *table = draft->table;
+    lf_observations *table = builder->table;
     size_t row = table->rows;
     if (row == table->capacity)
-        lf_table_reserve(&table->table, row + 1, draft->columns);
+        lf_table_reserve(&table->table, row + 1, builder->columns);
     table->site[row] = site;
     table->asm_id[row] = id;
     table->coverage_pct[row] = table->time_s[row] = NAN;

@@ -16,7 +16,7 @@ typedef struct {
     lf_run run;
     lf_observations *table; /* may hold more columns than the run has */
     lf_columns columns;
-} lf_draft;
+} lf_run_builder;
 
 /* Zero one to start. */
 typedef struct {
@@ -26,7 +26,7 @@ typedef struct {
     lf_interner warnings;
     LF_VECTOR(lf_observations *) tables; /* reused, so that reading allocates nothing once warm */
     size_t tables_used;
-    LF_VECTOR(lf_draft) drafts;
+    LF_VECTOR(lf_run_builder) builders;
     lf_arena arena;       /* of the current export */
     bool accepts_no_time; /* set while another file of an experiment will give the times */
 } lf_parser;
@@ -49,20 +49,20 @@ void lf_parser_free(lf_parser *parser);
 
 /* A run about which nothing is known. */
 lf_run lf_unknown_run(const char *name);
-/* A draft with no rows, and the columns that every run has. */
-lf_draft lf_new_draft(lf_parser *parser, const char *name, lf_columns columns);
+/* A builder with no rows, and the columns that every run has. */
+lf_run_builder lf_start_run(lf_parser *parser, const char *name, lf_columns columns);
 /* The run, with a view of its rows. */
-lf_run lf_finish_draft(const lf_draft *draft);
+lf_run lf_finish_run(const lf_run_builder *builder);
 
-/* Adds a row to the draft from the cells that `run` names, counted from cell `first`, and
+/* Adds a row to the builder from the cells that `run` names, counted from cell `first`, and
  * converted by lf_rows_convert. Adds none if
  * they say that the loop is absent from the run. False after a failure of `rows`. */
 bool lf_observe(lf_rows *rows, const lf_plan *plan, const lf_run_plan *run, size_t first,
-                int32_t site, int32_t id, lf_draft *draft);
+                int32_t site, int32_t id, lf_run_builder *builder);
 /* Reads "12" or "Loop 12". */
 bool lf_read_id(lf_span cell, int32_t *id);
 
-/* Each reads parser->rows into parser->drafts, which are in the order of the runs. For an index,
+/* Each reads parser->rows into parser->builders, which are in the order of the runs. For an index,
  * the current row is the header. */
 bool lf_read_index(lf_parser *parser, lf_locator *locator, const lf_preamble *preamble,
                    lf_export *export);

@@ -83,7 +83,7 @@ static lf_span bare(lf_span cell)
     return cell;
 }
 
-lf_number_status lf_read_number(lf_span cell, lf_mark mark, double *value)
+lf_number_status lf_read_number(lf_span cell, lf_decimal_mark mark, double *value)
 {
     *value = NAN;
     cell = bare(cell);
@@ -119,7 +119,7 @@ lf_number_status lf_read_whole(lf_span cell, int32_t *value)
     return LF_NUMBER_INVALID;
 }
 
-lf_mark lf_mark_of(lf_span cell)
+lf_decimal_mark lf_mark_of(lf_span cell)
 {
     double value;
     cell = lf_trim(cell);

@@ -10,7 +10,7 @@ typedef enum {
     LF_MARK_POINT,
     LF_MARK_COMMA,
     LF_MARK_UNCLEAR
-} lf_mark;
+} lf_decimal_mark;
 
 typedef enum {
     LF_NUMBER,
@@ -20,12 +20,12 @@ typedef enum {
 } lf_number_status;
 
 /* Of a range "a - b" it gives b, as ONE View's pages do. NaN unless the status is LF_NUMBER. */
-lf_number_status lf_read_number(lf_span cell, lf_mark mark, double *value);
+lf_number_status lf_read_number(lf_span cell, lf_decimal_mark mark, double *value);
 /* A whole number from 0 to INT32_MAX; else -1. */
 lf_number_status lf_read_whole(lf_span cell, int32_t *value);
 /* For metadata, which has no thousands: a comma is a decimal mark. NaN if it is no number. */
 double lf_lenient_number(lf_span text);
 /* The mark that a cell proves, else LF_MARK_UNCLEAR. */
-lf_mark lf_mark_of(lf_span cell);
+lf_decimal_mark lf_mark_of(lf_span cell);
 
 #endif

@@ -214,7 +214,7 @@ void lf_rows_convert(lf_rows *rows, size_t first, size_t end)
 size_t lf_first_filled(const lf_rows *rows)
 {
     size_t index = 0;
-    while (index < rows->count && !lf_cell(rows, index).size)
+    while (index < rows->count && !lf_rows_cell(rows, index).size)
         index++;
     return index;
 }
@@ -224,7 +224,7 @@ void lf_rows_find_mark(lf_rows *rows)
     bool proved[LF_MARK_UNCLEAR + 1] = {false};
     for (lf_rows_rewind(rows); lf_rows_next(rows);)
         for (size_t i = 0; i < rows->count; i++)
-            proved[lf_mark_of(lf_cell(rows, i))] = true;
+            proved[lf_mark_of(lf_rows_cell(rows, i))] = true;
     rows->mark = proved[LF_MARK_POINT] == proved[LF_MARK_COMMA] ? LF_MARK_UNCLEAR
                  : proved[LF_MARK_POINT]                        ? LF_MARK_POINT
                                                                 : LF_MARK_COMMA;
@@ -234,7 +234,7 @@ void lf_rows_find_mark(lf_rows *rows)
 size_t lf_find_cell(const lf_rows *rows, const char *label)
 {
     size_t index = 0;
-    while (index < rows->count && !lf_is_word(lf_cell(rows, index), label))
+    while (index < rows->count && !lf_is_word(lf_rows_cell(rows, index), label))
         index++;
     return index < rows->count ? index : SIZE_MAX;
 }

@@ -36,7 +36,7 @@ typedef struct {
     size_t offset;
     char format;
     bool has_quotes;
-    lf_mark mark;
+    lf_decimal_mark mark;
     bool needs_mark; /* a number could not be read under LF_MARK_ASSUMED */
     const char *shown;
     lf_error *error;
@@ -61,16 +61,16 @@ void lf_rows_find_mark(lf_rows *rows);
 void lf_rows_free(lf_rows *rows);
 
 /* Cells first to last, with their separators. The row must have them. */
-static inline lf_span lf_cells(const lf_rows *rows, size_t first, size_t last)
+static inline lf_span lf_rows_cells(const lf_rows *rows, size_t first, size_t last)
 {
     return (lf_span){rows->bytes + rows->start[first],
                      rows->start[last + 1] - rows->start[first] - 1};
 }
 
 /* Trimmed, and empty if the row does not have it. */
-static inline lf_span lf_cell(const lf_rows *rows, size_t index)
+static inline lf_span lf_rows_cell(const lf_rows *rows, size_t index)
 {
-    return index < rows->count ? lf_trim(lf_cells(rows, index, index)) : lf_span_of("");
+    return index < rows->count ? lf_trim(lf_rows_cells(rows, index, index)) : lf_span_of("");
 }
 
 /* Fills `numbers` from cell `first` to the one before `end`, with a negative number for each cell

@@ -155,18 +155,18 @@ lf_observations lf_join(lf_parser *parser, lf_sources sources, lf_places *places
     for (int s = 0; s < LF_SOURCES; s++)
         if (sources.tables[s])
             columns |= lf_table_present(&sources.tables[s]->table);
-    lf_draft draft = lf_new_draft(parser, "", columns);
-    lf_table_reserve(&draft.table->table, matches.count, draft.columns);
-    draft.table->rows = matches.count;
+    lf_run_builder builder = lf_start_run(parser, "", columns);
+    lf_table_reserve(&builder.table->table, matches.count, builder.columns);
+    builder.table->rows = matches.count;
     for (int c = 0; c < lf_observations_schema.column_count; c++)
-        if (draft.columns >> c & 1)
-            join_column(&draft.table->table, c, &sources, matches.items);
+        if (builder.columns >> c & 1)
+            join_column(&builder.table->table, c, &sources, matches.items);
     for (size_t i = 0; i < matches.count; i++) {
         lf_place place = join_places(&sources, matches.items[i]);
-        draft.table->site[i] = lf_places_add(places, &place);
+        builder.table->site[i] = lf_places_add(places, &place);
     }
     free(matches.items);
-    return lf_finish_draft(&draft).observations;
+    return lf_finish_run(&builder).observations;
 }
 
 void lf_renumber(lf_observations *table, const lf_places *from, lf_places *to)

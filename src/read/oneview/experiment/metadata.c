@@ -82,7 +82,7 @@ static lf_item *items_of_row(const lf_rows *rows, lf_arena *arena)
 {
     lf_item *items = lf_arena_alloc(arena, rows->count, sizeof *items);
     for (size_t i = 0; i < rows->count; i++)
-        items[i] = item_of(lf_cell(rows, i));
+        items[i] = item_of(lf_rows_cell(rows, i));
     return items;
 }
 
@@ -93,13 +93,13 @@ void lf_note_table(lf_notes notes, lf_rows *rows)
     size_t key = lf_find_cell(rows, "metric"), value = lf_find_cell(rows, "value");
     if (key != SIZE_MAX) {
         while (lf_rows_next(rows))
-            note(notes, 0, item_of(lf_cell(rows, key)), lf_cell(rows, value));
+            note(notes, 0, item_of(lf_rows_cell(rows, key)), lf_rows_cell(rows, value));
         return;
     }
     size_t count = rows->count;
     const lf_item *items = items_of_row(rows, notes.arena);
     for (size_t i = 0, more = lf_rows_next(rows); more && i < count; i++)
-        note(notes, 0, items[i], lf_cell(rows, i));
+        note(notes, 0, items[i], lf_rows_cell(rows, i));
 }
 
 static lf_span unquoted(lf_span text)
@@ -132,10 +132,10 @@ static void note_pairs(lf_notes notes, const lf_rows *rows, lf_item first)
 {
     enum { MOST_CELLS = 6 };
     for (size_t i = 0; i + 1 < LF_MIN(rows->count, (size_t)MOST_CELLS); i += 2) {
-        lf_item item = i ? item_of(lf_cell(rows, i)) : first;
-        note(notes, 0, item, lf_cell(rows, i + 1));
+        lf_item item = i ? item_of(lf_rows_cell(rows, i)) : first;
+        note(notes, 0, item, lf_rows_cell(rows, i + 1));
         if (item < LF_NUMERIC_ITEMS) /* its label may span two columns */
-            note(notes, 0, item, lf_cell(rows, i + 2));
+            note(notes, 0, item, lf_rows_cell(rows, i + 2));
     }
 }
 
@@ -145,7 +145,7 @@ static void note_columns(lf_notes notes, const lf_rows *rows, lf_item item, size
 {
     const char **stated = (const char **)lf_arena_alloc(notes.arena, notes.count, sizeof *stated);
     for (size_t r = 0; r < notes.count; r++) {
-        lf_span value = lf_cell(rows, first_cell + r);
+        lf_span value = lf_rows_cell(rows, first_cell + r);
         if (lf_take_prefix(&value, "same as r")) {
             size_t other = (size_t)lf_take_count(&value) - (size_t)origin;
             value = lf_span_of(other < r ? stated[other] : "");
@@ -163,7 +163,7 @@ void lf_note_index_page(lf_notes notes, lf_rows *rows)
     while (origin && notes.count > 1 && lf_rows_next(rows))
         origin = lf_find_cell(rows, "same as r0") == SIZE_MAX;
     for (lf_rows_rewind(rows); lf_rows_next(rows);) {
-        lf_span label = lf_cell(rows, 0), banner = label;
+        lf_span label = lf_rows_cell(rows, 0), banner = label;
         if (rows->count == 1 && lf_take_through(&banner, " - MAQAO "))
             for (size_t r = 0; r < notes.count; r++)
                 note(notes, r, LF_ITEM_VERSION, banner);
@@ -186,14 +186,14 @@ size_t lf_note_manifest(lf_notes notes, lf_rows *rows)
     enum { RUN = 1, USAGE, VALUE };
     size_t count = 0;
     while (lf_rows_next(rows)) {
-        lf_span number = lf_cell(rows, RUN);
+        lf_span number = lf_rows_cell(rows, RUN);
         int32_t run = lf_take_count(&number);
         run = LF_MAX(run, 0);
-        lf_item item = item_of(lf_cell(rows, USAGE));
+        lf_item item = item_of(lf_rows_cell(rows, USAGE));
         if (item == LF_ITEM_RUN_NAME)
             count = LF_MAX(count, (size_t)run + 1);
         if (item == LF_ITEM_RUN_NAME || item == LF_ITEM_EXECUTABLE || item == LF_ITEM_REPORT_TYPE)
-            note(notes, (size_t)run, item, lf_cell(rows, VALUE));
+            note(notes, (size_t)run, item, lf_rows_cell(rows, VALUE));
     }
     return count;
 }
@@ -206,15 +206,15 @@ size_t lf_note_scaling(lf_notes notes, lf_rows *rows, lf_export *export)
     size_t speedup_cell = lf_find_cell(rows, "speedup"),
            efficiency_cell = lf_find_cell(rows, "efficiency");
     const lf_item *items = items_of_row(rows, notes.arena);
-    for (; count < notes.count && lf_rows_next(rows); count += lf_cell(rows, 0).size > 0) {
+    for (; count < notes.count && lf_rows_next(rows); count += lf_rows_cell(rows, 0).size > 0) {
         for (size_t i = 0; i < LF_MIN(width, rows->count); i++)
-            note(notes, count, items[i], lf_cell(rows, i));
-        double ideal = lf_lenient_number(lf_cell(rows, ideal_cell));
-        double speedup = lf_lenient_number(lf_cell(rows, speedup_cell));
+            note(notes, count, items[i], lf_rows_cell(rows, i));
+        double ideal = lf_lenient_number(lf_rows_cell(rows, ideal_cell));
+        double speedup = lf_lenient_number(lf_rows_cell(rows, speedup_cell));
         if (ideal == 1 && speedup == 1 && export->reference_run < 0)
             export->reference_run = (int32_t)count;
         export->weak |= ideal != 1 && speedup > 0 &&
-                        speedup == lf_lenient_number(lf_cell(rows, efficiency_cell));
+                        speedup == lf_lenient_number(lf_rows_cell(rows, efficiency_cell));
     }
     return count;
 }

@@ -22,17 +22,18 @@ lf_parts lf_read_categories(lf_rows *rows, double profiled_time_s, lf_arena *are
     size_t node_cell = lf_find_cell(rows, "Node");
     parts.items = lf_arena_alloc(arena, width, sizeof *parts.items);
     for (size_t i = 0; i < width; i++) {
-        lf_span name = lf_cell(rows, i);
+        lf_span name = lf_rows_cell(rows, i);
         if (lf_take_suffix(&name, "(%)") && !lf_has_prefix(name, "#"))
             parts.items[i].name = lf_arena_span(arena, lf_trim(name));
     }
-    while (!lf_span_is(lf_cell(rows, node_cell), "_ALL"))
+    while (!lf_span_is(lf_rows_cell(rows, node_cell), "_ALL"))
         if (!lf_rows_next(rows))
             return parts;
-    double time_s =
-        is_figure(profiled_time_s) ? profiled_time_s : lf_lenient_number(lf_cell(rows, time_cell));
+    double time_s = is_figure(profiled_time_s) ? profiled_time_s
+                                               : lf_lenient_number(lf_rows_cell(rows, time_cell));
     for (size_t i = 0; i < width; i++) {
-        double coverage = lf_lenient_number(lf_cell(rows, i)), share_s = coverage / 100 * time_s;
+        double coverage = lf_lenient_number(lf_rows_cell(rows, i)),
+               share_s = coverage / 100 * time_s;
         if (parts.items[i].name && coverage > 0 && is_figure(coverage) && is_figure(share_s))
             parts.items[parts.count++] =
                 (lf_part){parts.items[i].name, (float)share_s, (float)coverage};
@@ -49,9 +50,9 @@ lf_parts lf_read_modules(lf_rows *rows, lf_arena *arena)
     size_t coverage_cell = lf_find_cell(rows, "time_p");
     LF_VECTOR(lf_part) found = {0};
     while (lf_rows_next(rows)) {
-        lf_span name = lf_last_component(lf_cell(rows, name_cell));
-        double time_s = lf_lenient_number(lf_cell(rows, time_cell));
-        double coverage = lf_lenient_number(lf_cell(rows, coverage_cell));
+        lf_span name = lf_last_component(lf_rows_cell(rows, name_cell));
+        double time_s = lf_lenient_number(lf_rows_cell(rows, time_cell));
+        double coverage = lf_lenient_number(lf_rows_cell(rows, coverage_cell));
         if (name.size && is_figure(time_s) && is_figure(coverage) && time_s + coverage > 0)
             LF_PUSH(found, (lf_part){lf_arena_span(arena, name), (float)time_s, (float)coverage});
     }
