@@ -74,7 +74,7 @@ static bool read_groups(section *s)
 }
 
 /* Sections list the runs in one order, so the search starts where the run should be. */
-static bool find_draft(section *s, lf_span name, size_t *position)
+static bool find_builder(section *s, lf_span name, size_t *position)
 {
     lf_parser *parser = s->parser;
     for (; *position < parser->builders.count; ++*position)
@@ -119,7 +119,7 @@ static bool start_loops(section *s)
             group->first < s->names.count ? s->names.items[group->first] : lf_span_of("");
         if (!lf_take_prefix(&name, "Run "))
             return lf_rows_fail(rows, "no cell \"Run NAME\" is above column %zu", group->first + 1);
-        if (!find_draft(s, lf_trim(name), &position))
+        if (!find_builder(s, lf_trim(name), &position))
             return false;
         group->builder = position;
         if (!group->plan->run_count)

@@ -1,14 +1,14 @@
 #include "read/oneview/header.h"
 
 /* Spelled as in model/measures.h. */
-static const char *const field_headers[LF_KEYS] = {
-    [LF_KEY_LOCATION] = "Source Location|source_info",
-    [LF_KEY_FUNCTION] = "Source Function|function_name",
-    [LF_KEY_LEVEL] = "Level",
-    [LF_KEY_MODULE] = "Module",
-    [LF_KEY_FILE] = "Source File",
-    [LF_KEY_LINES] = "Source Lines",
-    [LF_KEY_ID] = "Loop id|ID"};
+static const char *const key_headers[LF_KEYS] = {[LF_KEY_LOCATION] = "Source Location|source_info",
+                                                 [LF_KEY_FUNCTION] =
+                                                     "Source Function|function_name",
+                                                 [LF_KEY_LEVEL] = "Level",
+                                                 [LF_KEY_MODULE] = "Module",
+                                                 [LF_KEY_FILE] = "Source File",
+                                                 [LF_KEY_LINES] = "Source Lines",
+                                                 [LF_KEY_ID] = "Loop id|ID"};
 static const char compare_id_headers[] = "ASM Loop ID|Assembly Loop ID";
 static const char stability_headers[] = "Run Count|min*|avg*|med*|max Coverage|"
                                         "max Max Time Over Threads|max Time w.r.t. Wall Time";
@@ -23,7 +23,7 @@ typedef enum { UNKNOWN, UNUSED, STABILITY, FIELD, MEASURE } label_kind;
 
 typedef struct {
     label_kind kind;
-    int index;   /* a field, or a column of the observations */
+    int index;   /* a key column, or a column of the observations */
     lf_span run; /* empty for a column that all runs share */
 } label;
 
@@ -103,7 +103,7 @@ static label read_label(lf_span cell)
     if (!text.size)
         return (label){UNUSED, 0, run};
     for (int f = 0; f < LF_KEYS; f++)
-        if (is_spelled(text, field_headers[f], NULL))
+        if (is_spelled(text, key_headers[f], NULL))
             return (label){FIELD, f, run};
     if (lf_is_compare_id(text))
         return (label){FIELD, LF_KEY_ID, run};
@@ -136,9 +136,9 @@ lf_header_kind lf_header_kind_of(const lf_rows *rows)
         if (lf_is_compare_id(cell))
             return LF_COMPARE_HEADER;
         loop_id |= is_spelled(cell, "Loop id", NULL);
-        level |= is_spelled(cell, field_headers[LF_KEY_LEVEL], NULL);
-        located |= is_spelled(cell, field_headers[LF_KEY_LOCATION], NULL) ||
-                   (loop_id && is_spelled(cell, field_headers[LF_KEY_FUNCTION], NULL));
+        level |= is_spelled(cell, key_headers[LF_KEY_LEVEL], NULL);
+        located |= is_spelled(cell, key_headers[LF_KEY_LOCATION], NULL) ||
+                   (loop_id && is_spelled(cell, key_headers[LF_KEY_FUNCTION], NULL));
         /* Tables of functions have neither loop ids nor levels. */
         if (located && (loop_id || level))
             return LF_INDEX_HEADER;

@@ -43,9 +43,9 @@ typedef struct {
     const char **labels; /* by cell */
     size_t width;        /* up to the last cell with a label */
     size_t first_measure;
-    size_t needed;          /* up to the last cell that is read */
-    bool has_place_stretch; /* location, function and level in a row, and no other field of a place
-                             */
+    size_t needed; /* up to the last cell that is read */
+    /* Location, function and level are side by side, and no other column tells the place. */
+    bool has_place_stretch;
     bool has_time;
     bool is_stability;
 } lf_plan;

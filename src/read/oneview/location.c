@@ -257,13 +257,13 @@ static bool locate_cells(lf_locator *locator, lf_rows *rows, const lf_plan *plan
 /* Bytes that differ whenever the cells of the place do. */
 static lf_span key_of(lf_locator *locator, const lf_rows *rows, const lf_plan *plan)
 {
-    const uint32_t *fields = plan->key_cells;
+    const uint32_t *key_cells = plan->key_cells;
     /* Fast path: in ONE View's own order, those cells are one stretch of the line. */
-    if (plan->has_place_stretch && rows->format == '\t' && fields[LF_KEY_LEVEL] < rows->count)
-        return lf_rows_cells(rows, fields[LF_KEY_LOCATION], fields[LF_KEY_LEVEL]);
+    if (plan->has_place_stretch && rows->format == '\t' && key_cells[LF_KEY_LEVEL] < rows->count)
+        return lf_rows_cells(rows, key_cells[LF_KEY_LOCATION], key_cells[LF_KEY_LEVEL]);
     locator->key.size = 0;
     for (int f = 0; f < LF_PLACE_KEYS; f++) {
-        lf_span cell = lf_rows_cell(rows, fields[f]);
+        lf_span cell = lf_rows_cell(rows, key_cells[f]);
         lf_buffer_add(&locator->key, cell.data, cell.size);
         lf_buffer_add(&locator->key, "", 1);
     }

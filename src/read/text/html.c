@@ -1,6 +1,4 @@
-/* ONE View's pages as rows. They are not well formed, so any tag that starts a cell or a row ends
- * the one before, and a quoted attribute may hold markup. */
-#include "read/text/rows.h"
+#include "read/text/html.h"
 
 typedef enum { OTHER, TABLE, ROW, CELL, HEADING, BREAK, RAW_TEXT, PAGE } tag_kind;
 

@@ -1,7 +1,6 @@
 #include "read/text/rows.h"
 
-#include <stdarg.h>
-#include <stdio.h>
+#include "read/text/html.h"
 
 void lf_rows_open(lf_rows *rows, lf_span text, char format, const char *shown, lf_error *error)
 {
@@ -38,44 +37,6 @@ void lf_rows_free(lf_rows *rows)
     *rows = (lf_rows){0};
 }
 
-bool lf_rows_fail(lf_rows *rows, const char *format, ...)
-{
-    size_t line = 1;
-    for (size_t at = 0; at < rows->row_offset; at++)
-        line += rows->text.data[at] == '\n';
-    lf_error cause;
-    va_list arguments;
-    va_start(arguments, format);
-    (void)vsnprintf(cause.message, sizeof cause.message, format, arguments);
-    va_end(arguments);
-    rows->failed = true;
-    return LF_FAIL(rows->error, "%s:%zu: %s", rows->shown, line, cause.message);
-}
-
-static bool within_limits(lf_rows *rows, size_t bytes)
-{
-    if (rows->count > LF_MAX_CELLS)
-        return lf_rows_fail(rows, "more columns than the limit of %d", LF_MAX_CELLS);
-    if (bytes > LF_MAX_LINE_BYTES)
-        return lf_rows_fail(rows, "the line is longer than the limit of %d MiB",
-                            LF_MAX_LINE_BYTES / LF_MIB);
-    return true;
-}
-
-bool lf_rows_end_cell(lf_rows *rows)
-{
-    *lf_buffer_extend(&rows->copy, 1) = '\0';
-    rows->start[++rows->count] = (uint32_t)rows->copy.size;
-    return within_limits(rows, rows->copy.size);
-}
-
-bool lf_rows_finish(lf_rows *rows)
-{
-    memset(lf_buffer_extend(&rows->copy, sizeof(uint64_t)), 0, sizeof(uint64_t));
-    rows->bytes = rows->copy.data;
-    return true;
-}
-
 /* Fast path: without quotes, the cells stay where they are. */
 static bool next_unquoted(lf_rows *rows)
 {
@@ -86,7 +47,7 @@ static bool next_unquoted(lf_rows *rows)
     rows->ended = rows->offset <= rows->text.size;
     if (size > 1 && rows->bytes[size - 2] == '\r')
         rows->start[rows->count]--;
-    return within_limits(rows, size);
+    return lf_rows_within_limits(rows, size);
 }
 
 /* Copies the cell in quotes at `offset`, and moves past it. False if its quotes do not enclose it.
@@ -126,7 +87,7 @@ static bool next_quoted(lf_rows *rows)
             size_t first = rows->offset;
             while (text[rows->offset] != rows->format && text[rows->offset] != '\n')
                 rows->offset++;
-            if (!within_limits(rows, rows->offset - first))
+            if (!lf_rows_within_limits(rows, rows->offset - first))
                 return false;
             lf_buffer_add(&rows->copy, text + first, rows->offset - first);
         }
@@ -164,7 +125,7 @@ static bool next_markdown(lf_rows *rows)
     lf_span line = lf_take_until(&rest, '\n');
     rows->offset += line.size + 1;
     rows->ended = rows->offset <= rows->text.size;
-    if (!within_limits(rows, line.size))
+    if (!lf_rows_within_limits(rows, line.size))
         return false;
     line = lf_trim(line);
     bool framed = lf_take_prefix(&line, "|");
