@@ -2,13 +2,10 @@
 
 #include "base/file.h"
 #include "base/intern.h"
-#include "read/read.h"
+#include "input/experiment.h"
 
-#include <dirent.h>
 #include <errno.h>
-#include <fcntl.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 /* A path to look at, or what was found there. */
 typedef struct {
@@ -77,24 +74,10 @@ static void descend(walker *walk, step it, const char *name, size_t position, bo
     emit(walk, &it);
 }
 
-static bool list_entries(walker *walk, const char *path)
+static void note_entry(void *context, const char *name)
 {
-    DIR *directory = opendir(path);
-    if (!directory)
-        return false;
-    walk->entries.count = 0;
-    for (;;) {
-        errno = 0;
-        const struct dirent *entry = readdir(directory);
-        if (!entry)
-            break;
-        if (!lf_same(entry->d_name, ".") && !lf_same(entry->d_name, ".."))
-            LF_PUSH(walk->entries, lf_arena_text(&walk->scratch, entry->d_name));
-    }
-    int cause = errno;
-    (void)closedir(directory);
-    errno = cause;
-    return !cause;
+    walker *walk = context;
+    LF_PUSH(walk->entries, lf_arena_text(&walk->scratch, name));
 }
 
 static void visit_directory(walker *walk, step it)
@@ -102,17 +85,20 @@ static void visit_directory(walker *walk, step it)
     const lf_pattern *pattern = &walk->job->inputs.items[it.at.input].pattern;
     size_t position = it.at.position;
     const char *component = position < pattern->count ? pattern->components[position] : NULL;
+    uint64_t bytes;
+    walk->entries.count = 0;
     if (it.at.depth >= LF_MAX_DIRECTORY_DEPTH) {
         found(walk, it, LF_FOUND_PROBLEM, 0,
               lf_arena_format(&walk->scratch, "nested deeper than the limit of %d directories",
                               LF_MAX_DIRECTORY_DEPTH));
     } else if (component && !lf_has_wildcard(component)) {
         descend(walk, it, component, position + 1, true);
-    } else if (!list_entries(walk, it.file)) {
+    } else if (!lf_file_list(&lf_file_system, it.file, note_entry, walk)) {
         found(walk, it, LF_FOUND_PROBLEM, 0,
               lf_arena_format(&walk->scratch, "cannot list the directory: %s", strerror(errno)));
-    } else if (!component && lf_is_experiment(it.file, walk->entries.items, walk->entries.count)) {
-        found(walk, it, LF_FOUND_EXPERIMENT, lf_experiment_bytes(it.file), "");
+    } else if (!component && lf_is_experiment(&lf_file_system, it.file, walk->entries.items,
+                                              walk->entries.count, &bytes)) {
+        found(walk, it, LF_FOUND_EXPERIMENT, bytes, "");
     } else {
         bool any_depth = component && lf_same(component, "**");
         if (any_depth) {
@@ -137,13 +123,10 @@ static void visit_directory(walker *walk, step it)
 bool lf_is_hdf5(const char *file)
 {
     static const char signature[] = "\211HDF\r\n\032\n";
-    char start[sizeof signature - 1];
-    int descriptor = open(file, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
-    if (descriptor < 0)
-        return false;
-    bool is = lf_read_at(descriptor, start, sizeof start, 0) &&
-              memcmp(start, signature, sizeof start) == 0;
-    (void)close(descriptor);
+    lf_buffer start = {0};
+    bool is = lf_file_read_start(&lf_file_system, file, strlen(signature), &start) &&
+              lf_span_is(lf_buffer_span(&start), signature);
+    lf_buffer_free(&start);
     return is;
 }
 

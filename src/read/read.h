@@ -32,11 +32,4 @@ lf_read_status lf_reader_parse(lf_reader *reader, lf_export *export, lf_error *e
  * printed once however many exports and ranks meet it. */
 const lf_interner *lf_reader_warnings(const lf_reader *reader);
 
-/* Whether a directory with these entries is the root of one experiment, where a search stops. */
-bool lf_is_experiment(const char *directory, const char *const *entries, size_t count);
-/* Roughly how many bytes loading it would read, to balance the ranks. */
-uint64_t lf_experiment_bytes(const char *directory);
-/* Whether a search passes over an entry of this name without a look, as it does __MACOSX. */
-bool lf_search_skips(const char *name);
-
 #endif

@@ -2,7 +2,7 @@
 #ifndef LF_TESTS_FUZZ_CHECK_H
 #define LF_TESTS_FUZZ_CHECK_H
 
-#include "read/oneview/parser.h"
+#include "read/oneview/document.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -55,30 +55,41 @@ static inline void check_result(lf_read_status status, const lf_export *export,
         check_run(&export->runs[r], places);
 }
 
-/* Reads a file that is `start` followed by `bytes`. The parser is kept from one input to the next,
- * as a rank keeps it. */
-static inline void read_file(const char *start, lf_span bytes)
+/* A parser with no places yet. The rest of it is kept from one input to the next, as a rank keeps
+ * it. */
+static inline lf_parser *parser_for(lf_places *places)
 {
     static lf_parser parser;
+    lf_locator_free(&parser.locator);
+    lf_locator_free(&parser.scratch);
+    lf_places_free(&parser.scratch_places);
+    lf_interner_free(&parser.warnings);
+    parser.locator = parser.scratch = (lf_locator){0};
+    parser.scratch_places = (lf_places){0};
+    lf_parser_start(&parser, places);
+    lf_parser_reset(&parser);
+    return &parser;
+}
+
+/* Reads a file that is `start` followed by `bytes`. */
+static inline void read_file(const char *start, lf_span bytes)
+{
     lf_places places = {0};
-    lf_locator locator = {.places = &places, .warnings = &parser.warnings};
-    lf_buffer file = {0};
-    lf_buffer_add_text(&file, start);
-    lf_buffer_add(&file, bytes.data, bytes.size);
-    lf_pad(&file);
+    lf_parser *parser = parser_for(&places);
+    lf_content content = {.shown = "input"};
+    lf_buffer *file = &content.bytes;
+    lf_buffer_add_text(file, start);
+    lf_buffer_add(file, bytes.data, bytes.size);
+    lf_pad(file);
     /* No spare room, so that a read past the padding is caught. */
-    file.data = lf_realloc(file.data, file.size + 1 + LF_PADDING, 1);
+    file->data = lf_realloc(file->data, file->size + 1 + LF_PADDING, 1);
     lf_export export;
     lf_error error = {0};
-    lf_parser_reset(&parser);
-    lf_interner_free(&parser.warnings);
-    lf_read_status status = lf_sniff(&parser, lf_buffer_span(&file), "input", &error);
+    lf_read_status status = lf_sniff_document(parser, &content, &error);
     if (status == LF_READ_OK)
-        status =
-            lf_read_document(&parser, &locator, lf_buffer_span(&file), "input", &export, &error);
+        status = lf_read_document(parser, &content, &export, &error);
     check_result(status, &export, &places, &error);
-    lf_buffer_free(&file);
-    lf_locator_free(&locator);
+    lf_content_free(&content);
     lf_places_free(&places);
 }
 

@@ -4,7 +4,7 @@
 
 #include "read/oneview/experiment/experiment.h"
 
-static const lf_member members[] = {
+static const lf_experiment_file files[] = {
     {.name = "OTTER/input_manifest.csv", LF_ROLE_MANIFEST, LF_WHOLE_EXPERIMENT},
     {.name = "RESULTS/exec_one_html/index.html", LF_ROLE_INDEX, LF_WHOLE_EXPERIMENT},
     {.name = "RESULTS/exec_one_html/loops_index.html", LF_ROLE_PAGE, LF_WHOLE_EXPERIMENT},
@@ -23,33 +23,26 @@ static const lf_member members[] = {
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    static lf_parser parser;
-    lf_layout layout = {0};
+    lf_content content = {.shown = "input", .is_directory = true};
     lf_span rest = {(const char *)data, size};
-    for (size_t i = 0; i < LF_COUNT(members); i++) {
-        lf_span content = lf_take_until(&rest, '\f');
-        if (!content.size)
+    for (size_t i = 0; i < LF_COUNT(files); i++) {
+        lf_span text = lf_take_until(&rest, '\f');
+        if (!text.size)
             continue;
-        lf_member member = members[i];
-        member.offset = layout.bytes.size;
-        member.size = content.size;
-        LF_PUSH(layout.members, member);
-        lf_buffer_add(&layout.bytes, content.data, content.size);
-        lf_pad(&layout.bytes);
-        (void)lf_buffer_extend(&layout.bytes, 1 + LF_PADDING);
+        lf_experiment_file file = files[i];
+        file.offset = content.bytes.size;
+        file.size = text.size;
+        LF_PUSH(content.listing.files, file);
+        lf_buffer_add(&content.bytes, text.data, text.size);
+        lf_pad(&content.bytes);
+        (void)lf_buffer_extend(&content.bytes, 1 + LF_PADDING);
     }
-    lf_places places = {0}, scratch_places = {0};
-    lf_locator scratch = {.places = &scratch_places, .warnings = &parser.warnings};
+    lf_places places = {0};
     lf_export export;
     lf_error error = {0};
-    lf_parser_reset(&parser);
-    lf_interner_free(&parser.warnings);
-    lf_read_status status =
-        lf_read_experiment(&parser, &scratch, &places, &layout, "input", &export, &error);
+    lf_read_status status = lf_read_experiment(parser_for(&places), &content, &export, &error);
     check_result(status, &export, &places, &error);
-    lf_locator_free(&scratch);
-    lf_places_free(&scratch_places);
     lf_places_free(&places);
-    lf_layout_free(&layout);
+    lf_content_free(&content);
     return 0;
 }

@@ -1,5 +1,5 @@
 /* Reports that stop anywhere, and what a parser must not carry from one to the next. */
-#include "read/oneview/parser.h"
+#include "read/oneview/document.h"
 
 #include <setjmp.h>
 #include <stdarg.h>
@@ -9,8 +9,7 @@
 typedef struct {
     lf_parser parser;
     lf_places places;
-    lf_locator locator;
-    lf_buffer bytes;
+    lf_content content;
     lf_export export;
     lf_error error;
 } fixture;
@@ -18,7 +17,8 @@ typedef struct {
 static int set_up(void **state)
 {
     fixture *f = *state = lf_zalloc(1, sizeof *f);
-    f->locator = (lf_locator){.places = &f->places, .warnings = &f->parser.warnings};
+    lf_parser_start(&f->parser, &f->places);
+    f->content.shown = "report";
     return 0;
 }
 
@@ -26,21 +26,19 @@ static int tear_down(void **state)
 {
     fixture *f = *state;
     lf_parser_free(&f->parser);
-    lf_locator_free(&f->locator);
     lf_places_free(&f->places);
-    lf_buffer_free(&f->bytes);
+    lf_content_free(&f->content);
     free(f);
     return 0;
 }
 
 static lf_read_status read_start(fixture *f, const char *text, size_t size)
 {
-    f->bytes.size = 0;
-    lf_buffer_add(&f->bytes, text, size);
-    lf_pad(&f->bytes);
+    f->content.bytes.size = 0;
+    lf_buffer_add(&f->content.bytes, text, size);
+    lf_pad(&f->content.bytes);
     lf_parser_reset(&f->parser);
-    return lf_read_document(&f->parser, &f->locator, lf_buffer_span(&f->bytes), "report",
-                            &f->export, &f->error);
+    return lf_read_document(&f->parser, &f->content, &f->export, &f->error);
 }
 
 static const lf_place *first_place(fixture *f, const char *text)

@@ -1,5 +1,4 @@
-/* One file: which format and which report it is, and what stands above its table. */
-#include "read/oneview/parser.h"
+#include "read/oneview/document.h"
 
 static bool is_html(lf_span text)
 {
@@ -115,9 +114,10 @@ static lf_span text_part(lf_span text)
     return nul ? lf_before(text, (size_t)(nul - text.data)) : text;
 }
 
-lf_read_status lf_sniff(lf_parser *parser, lf_span block, const char *shown, lf_error *error)
+lf_read_status lf_sniff_document(lf_parser *parser, const lf_content *content, lf_error *error)
 {
-    lf_span text;
+    const char *shown = content->shown;
+    lf_span block = lf_buffer_span(&content->bytes), text;
     lf_preamble preamble = {0};
     if (!lf_decode(&parser->decoder, block, true, &text, error)) {
         lf_error_set(error, LF_EXIT_FAILED, "%s: %s", shown, error->message);
@@ -186,8 +186,8 @@ static lf_read_status read_text(lf_parser *parser, lf_locator *locator, lf_span 
     return LF_READ_OK;
 }
 
-lf_read_status lf_read_document(lf_parser *parser, lf_locator *locator, lf_span bytes,
-                                const char *shown, lf_export *export, lf_error *error)
+static lf_read_status read_bytes(lf_parser *parser, lf_locator *locator, lf_span bytes,
+                                 const char *shown, lf_export *export, lf_error *error)
 {
     lf_span text;
     if (!lf_decode(&parser->decoder, bytes, false, &text, error)) {
@@ -198,4 +198,23 @@ lf_read_status lf_read_document(lf_parser *parser, lf_locator *locator, lf_span 
     lf_read_status status = read_text(parser, locator, text, shown, &preamble, export, error);
     free(preamble.runs.items);
     return status == LF_READ_NO_REPORT ? no_report(bytes, shown, error) : status;
+}
+
+lf_read_status lf_read_document(lf_parser *parser, const lf_content *content, lf_export *export,
+                                lf_error *error)
+{
+    return read_bytes(parser, &parser->locator, lf_buffer_span(&content->bytes), content->shown,
+                      export, error);
+}
+
+lf_read_status lf_read_experiment_document(lf_parser *parser, const lf_content *content,
+                                           const lf_experiment_file *file, lf_export *export,
+                                           lf_error *error)
+{
+    const char *shown = lf_arena_format(&parser->arena, "%s/%s", content->shown, file->name);
+    parser->accepts_no_time = file->role == LF_ROLE_EXPERT;
+    lf_read_status status =
+        read_bytes(parser, &parser->scratch, lf_bytes_of_file(content, file), shown, export, error);
+    parser->accepts_no_time = false;
+    return status;
 }

@@ -3,6 +3,13 @@
 #include <float.h>
 #include <math.h>
 
+void lf_parser_start(lf_parser *parser, lf_places *places)
+{
+    parser->locator.places = places;
+    parser->scratch.places = &parser->scratch_places;
+    parser->locator.warnings = parser->scratch.warnings = &parser->warnings;
+}
+
 void lf_parser_reset(lf_parser *parser)
 {
     parser->tables_used = 0;
@@ -18,6 +25,9 @@ void lf_parser_free(lf_parser *parser)
     }
     free((void *)parser->tables.items);
     free(parser->builders.items);
+    lf_locator_free(&parser->locator);
+    lf_locator_free(&parser->scratch);
+    lf_places_free(&parser->scratch_places);
     lf_decoder_free(&parser->decoder);
     lf_rows_free(&parser->rows);
     lf_plans_free(&parser->plans);

@@ -4,7 +4,6 @@
 
 #include "model/export.h"
 #include "read/oneview/location.h"
-#include "read/read.h"
 #include "read/text/decode.h"
 
 #define LF_COLUMNS_OF_EVERY_RUN                                                                    \
@@ -18,8 +17,10 @@ typedef struct {
     lf_columns columns;
 } lf_run_builder;
 
-/* Zero one to start. */
 typedef struct {
+    lf_locator locator; /* numbers the places that exports hand over */
+    lf_locator scratch; /* numbers those of an experiment's tables, before they are joined */
+    lf_places scratch_places;
     lf_decoder decoder;
     lf_rows rows;
     lf_plans plans;
@@ -43,6 +44,8 @@ typedef struct {
     LF_VECTOR(lf_description) runs;
 } lf_preamble;
 
+/* `parser` must be zeroed, and then stay where it is. `places` outlives it. */
+void lf_parser_start(lf_parser *parser, lf_places *places);
 /* Forgets the current export. */
 void lf_parser_reset(lf_parser *parser);
 void lf_parser_free(lf_parser *parser);
@@ -67,11 +70,5 @@ bool lf_read_id(lf_span cell, int32_t *id);
 bool lf_read_index(lf_parser *parser, lf_locator *locator, const lf_preamble *preamble,
                    lf_export *export);
 bool lf_read_compare(lf_parser *parser, lf_locator *locator);
-
-/* Reads one file of any format; `bytes` are padded. */
-lf_read_status lf_read_document(lf_parser *parser, lf_locator *locator, lf_span bytes,
-                                const char *shown, lf_export *export, lf_error *error);
-/* LF_READ_NO_REPORT if the first block of a file, padded, shows that it is none. */
-lf_read_status lf_sniff(lf_parser *parser, lf_span block, const char *shown, lf_error *error);
 
 #endif

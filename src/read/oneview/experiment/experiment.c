@@ -17,7 +17,7 @@ static bool fill_times(const lf_experiment *e, lf_run *run)
             return LF_FAIL(e->error,
                            "%s: loop %d of %s has no time: the experiment needs its "
                            "lprof_loops.csv or its loops_index.html",
-                           e->shown, table->asm_id[i], run->name);
+                           e->content->shown, table->asm_id[i], run->name);
         table->time_s[i] = (float)time_s;
     }
     return true;
@@ -25,7 +25,7 @@ static bool fill_times(const lf_experiment *e, lf_run *run)
 
 /* `run` comes with what the page has, if `is_paged`. */
 static bool complete_run(const lf_experiment *e, lf_run *run, bool is_paged, lf_run_folder *folder,
-                         const lf_metadata *indexed, lf_places *places)
+                         const lf_metadata *indexed)
 {
     lf_arena *arena = &e->parser->arena;
     lf_metadata metadata = folder ? folder->metadata : (lf_metadata){0};
@@ -39,6 +39,7 @@ static bool complete_run(const lf_experiment *e, lf_run *run, bool is_paged, lf_
     lf_metadata_fill(&metadata, &common);
     lf_describe_run(run, &metadata, arena);
 
+    lf_places *places = e->parser->locator.places;
     lf_sources sources;
     if (!lf_read_tables(e, folder, &sources))
         return false;
@@ -51,16 +52,16 @@ static bool complete_run(const lf_experiment *e, lf_run *run, bool is_paged, lf_
         lf_renumber(&run->observations, sources.places, places);
     else
         run->observations = lf_join(e->parser, sources, places);
-    lf_rows *rows = lf_open_metadata(e, folder ? folder->members[LF_ROLE_CATEGORIES] : NULL);
+    lf_rows *rows = lf_open_metadata(e, folder ? folder->files[LF_ROLE_CATEGORIES] : NULL);
     if (rows)
         run->categories = lf_read_categories(rows, run->profiled_time_s, arena);
-    rows = lf_open_metadata(e, folder ? folder->members[LF_ROLE_MODULES] : NULL);
+    rows = lf_open_metadata(e, folder ? folder->files[LF_ROLE_MODULES] : NULL);
     if (rows)
         run->modules = lf_read_modules(rows, arena);
     return fill_times(e, run);
 }
 
-static bool read_paged_runs(lf_experiment *e, lf_places *places, lf_export *export)
+static bool read_paged_runs(lf_experiment *e, lf_export *export)
 {
     *export = e->paged;
     e->runs = export->runs;
@@ -71,14 +72,13 @@ static bool read_paged_runs(lf_experiment *e, lf_places *places, lf_export *expo
         lf_run_folder *folder = export->kind == LF_COMPARE ? NULL : lf_folder_of(e, run->name, r);
         if (folder)
             folder->is_taken = true;
-        if (!complete_run(e, run, true, folder, &indexed[r], places))
+        if (!complete_run(e, run, true, folder, &indexed[r]))
             return false;
     }
     return true;
 }
 
-static bool read_folder_runs(lf_experiment *e, bool are_repeats, lf_places *places,
-                             lf_export *export)
+static bool read_folder_runs(lf_experiment *e, bool are_repeats, lf_export *export)
 {
     lf_arena *arena = &e->parser->arena;
     double configured = lf_metadata_number(&e->folders->metadata, LF_ITEM_RUN_COUNT);
@@ -104,7 +104,7 @@ static bool read_folder_runs(lf_experiment *e, bool are_repeats, lf_places *plac
         *run = lf_unknown_run(
             name && !are_repeats ? name : lf_arena_format(arena, "run_%d", folder->number));
         run->app = e->page ? e->paged.runs->app : export->runs->app;
-        if (!complete_run(e, run, false, folder, indexed, places))
+        if (!complete_run(e, run, false, folder, indexed))
             return false;
     }
     export->kind = are_repeats ? LF_STABILITY : export->run_count > 1 ? LF_SCALABILITY : LF_SINGLE;
@@ -134,13 +134,12 @@ static bool are_repeats(const lf_experiment *e)
     return type ? lf_same(type, "stability") : pages && strstr(pages, "_stability_one_html");
 }
 
-lf_read_status lf_read_experiment(lf_parser *parser, lf_locator *scratch, lf_places *places,
-                                  const lf_layout *layout, const char *shown, lf_export *export,
+lf_read_status lf_read_experiment(lf_parser *parser, const lf_content *content, lf_export *export,
                                   lf_error *error)
 {
-    lf_experiment e = {
-        .parser = parser, .scratch = scratch, .layout = layout, .shown = shown, .error = error};
-    if (!layout->members.count) {
+    lf_experiment e = {.parser = parser, .content = content, .error = error};
+    const char *shown = content->shown;
+    if (!content->listing.files.count) {
         lf_error_set(error, LF_EXIT_FAILED, "%s: not a report: it is no experiment directory",
                      shown);
         return LF_READ_NO_REPORT;
@@ -158,9 +157,9 @@ lf_read_status lf_read_experiment(lf_parser *parser, lf_locator *scratch, lf_pla
     else if (!lf_choose_page(&e))
         done = false;
     else if (e.page && !(are_repeats(&e) && any_tables))
-        done = read_paged_runs(&e, places, export);
+        done = read_paged_runs(&e, export);
     else if (any_tables)
-        done = read_folder_runs(&e, are_repeats(&e), places, export);
+        done = read_folder_runs(&e, are_repeats(&e), export);
     else
         done = LF_FAIL(error,
                        "%s: the experiment failed or is not finished: it has no page and "

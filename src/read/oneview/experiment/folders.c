@@ -1,39 +1,42 @@
 #include "read/oneview/experiment/folders.h"
 
+#include "read/oneview/document.h"
+
 void lf_experiment_warn(const lf_experiment *e, const char *warning)
 {
     (void)lf_intern_text(&e->parser->warnings, warning);
 }
 
-lf_rows *lf_open_metadata(const lf_experiment *e, const lf_member *member)
+lf_rows *lf_open_metadata(const lf_experiment *e, const lf_experiment_file *file)
 {
     lf_span text;
-    if (!member ||
-        !lf_decode(&e->parser->decoder, lf_member_bytes(e->layout, member), false, &text, e->error))
+    if (!file ||
+        !lf_decode(&e->parser->decoder, lf_bytes_of_file(e->content, file), false, &text, e->error))
         return NULL;
     if (memchr(text.data, '\0', text.size))
         return NULL;
     lf_span rest = text, header = lf_take_until(&rest, '\n');
-    const char *format = member->role == LF_ROLE_INDEX ? "<" : ";\t,";
+    const char *format = file->role == LF_ROLE_INDEX ? "<" : ";\t,";
     while (format[1] && !memchr(header.data, *format, header.size))
         format++;
-    lf_rows_open(&e->parser->rows, text, *format, member->name, e->error);
+    lf_rows_open(&e->parser->rows, text, *format, file->name, e->error);
     return &e->parser->rows;
 }
 
-static void read_metadata(const lf_experiment *e, const lf_member *member, lf_metadata *metadata)
+static void read_metadata(const lf_experiment *e, const lf_experiment_file *file,
+                          lf_metadata *metadata)
 {
-    lf_rows *rows = lf_open_metadata(e, member);
+    lf_rows *rows = lf_open_metadata(e, file);
     if (!rows)
         return;
     lf_metadata found = {0};
     lf_notes notes = {&found, 1, &e->parser->arena};
-    if (member->role == LF_ROLE_TABLE)
+    if (file->role == LF_ROLE_TABLE)
         lf_note_table(notes, rows);
     else
         lf_note_assignments(notes, rows->text);
     /* A configuration may say 1 process where the launcher started 4, and name any run. */
-    if (lf_starts_with(lf_base_name(member->name), "config."))
+    if (lf_starts_with(lf_base_name(file->name), "config."))
         found = (lf_metadata){{[LF_ITEM_EXECUTABLE] = found.items[LF_ITEM_EXECUTABLE],
                                [LF_ITEM_EXPERIMENT_NAME] = found.items[LF_ITEM_EXPERIMENT_NAME]}};
     lf_metadata_fill(metadata, &found);
@@ -42,19 +45,19 @@ static void read_metadata(const lf_experiment *e, const lf_member *member, lf_me
 static void find_folders(lf_experiment *e)
 {
     lf_arena *arena = &e->parser->arena;
-    const lf_member *members = e->layout->members.items;
-    e->folders = lf_arena_alloc(arena, e->layout->members.count, sizeof *e->folders);
+    const lf_experiment_file *files = e->content->listing.files.items;
+    e->folders = lf_arena_alloc(arena, e->content->listing.files.count, sizeof *e->folders);
     lf_run_folder *folder = &e->whole;
     folder->number = LF_WHOLE_EXPERIMENT;
-    for (size_t i = 0; i < e->layout->members.count; i++) {
-        if (members[i].owner != folder->number) {
+    for (size_t i = 0; i < e->content->listing.files.count; i++) {
+        if (files[i].owner != folder->number) {
             folder = &e->folders[e->folder_count++];
-            folder->number = members[i].owner;
+            folder->number = files[i].owner;
         }
-        if (members[i].role >= LF_ROLE_TABLE)
-            read_metadata(e, &members[i], &folder->metadata);
-        else if (!folder->members[members[i].role])
-            folder->members[members[i].role] = &members[i];
+        if (files[i].role >= LF_ROLE_TABLE)
+            read_metadata(e, &files[i], &folder->metadata);
+        else if (!folder->files[files[i].role])
+            folder->files[files[i].role] = &files[i];
     }
 }
 
@@ -67,9 +70,9 @@ static void read_lists(lf_experiment *e)
     lf_notes notes = {lf_arena_alloc(&e->parser->arena, room, sizeof(lf_metadata)), room,
                       &e->parser->arena};
     e->scaling.reference_run = -1;
-    lf_rows *rows = lf_open_metadata(e, e->whole.members[LF_ROLE_MANIFEST]);
+    lf_rows *rows = lf_open_metadata(e, e->whole.files[LF_ROLE_MANIFEST]);
     e->listed_count = rows ? lf_note_manifest(notes, rows) : 0;
-    rows = e->folder_count ? lf_open_metadata(e, e->folders->members[LF_ROLE_SCALING]) : NULL;
+    rows = e->folder_count ? lf_open_metadata(e, e->folders->files[LF_ROLE_SCALING]) : NULL;
     size_t scaled = rows ? lf_note_scaling(notes, rows, &e->scaling) : 0;
     if (!e->listed_count)
         e->listed_count = scaled;
@@ -92,31 +95,26 @@ const char *lf_stated(const lf_experiment *e, lf_item item)
     return (e->folder_count ? e->folders : &e->whole)->metadata.items[item];
 }
 
-static lf_read_status read_member(const lf_experiment *e, const lf_member *member,
-                                  lf_export *export)
+static lf_read_status read_file(const lf_experiment *e, const lf_experiment_file *file,
+                                lf_export *export)
 {
-    const char *shown = lf_arena_format(&e->parser->arena, "%s/%s", e->shown, member->name);
-    e->parser->accepts_no_time = member->role == LF_ROLE_EXPERT;
-    lf_read_status status = lf_read_document(
-        e->parser, e->scratch, lf_member_bytes(e->layout, member), shown, export, e->error);
-    e->parser->accepts_no_time = false;
-    return status;
+    return lf_read_experiment_document(e->parser, e->content, file, export, e->error);
 }
 
 bool lf_has_tables(const lf_run_folder *folder)
 {
-    return folder && (folder->members[LF_ROLE_LPROF] || folder->members[LF_ROLE_EXPERT]);
+    return folder && (folder->files[LF_ROLE_LPROF] || folder->files[LF_ROLE_EXPERT]);
 }
 
 bool lf_read_tables(const lf_experiment *e, lf_run_folder *folder, lf_sources *sources)
 {
     static const lf_role roles[] = {
         [LF_FROM_LPROF] = LF_ROLE_LPROF, [LF_FROM_EXPERT] = LF_ROLE_EXPERT};
-    *sources = (lf_sources){.places = e->scratch->places, .executable = ""};
+    *sources = (lf_sources){.places = &e->parser->scratch_places, .executable = ""};
     for (size_t s = 0; folder && s < LF_COUNT(roles); s++) {
         lf_export export;
-        if (folder->members[roles[s]] && !folder->tables[s]) {
-            if (read_member(e, folder->members[roles[s]], &export) != LF_READ_OK)
+        if (folder->files[roles[s]] && !folder->tables[s]) {
+            if (read_file(e, folder->files[roles[s]], &export) != LF_READ_OK)
                 return false;
             folder->tables[s] = &export.runs->observations;
         }
@@ -142,7 +140,7 @@ lf_run_folder *lf_folder_of(const lf_experiment *e, const char *name, size_t pos
     return named ? named : numbered;
 }
 
-static bool is_last_written(const lf_experiment *e, const lf_member *page)
+static bool is_last_written(const lf_experiment *e, const lf_experiment_file *page)
 {
     const char *path = lf_stated(e, LF_ITEM_PAGES);
     lf_span name = lf_span_of(page->name), last = lf_span_of(path ? path : "");
@@ -168,21 +166,21 @@ bool lf_choose_page(lf_experiment *e)
 {
     double best = 0;
     bool has_pages = false;
-    for (size_t i = 0; i < e->layout->members.count; i++) {
-        const lf_member *member = &e->layout->members.items[i];
+    for (size_t i = 0; i < e->content->listing.files.count; i++) {
+        const lf_experiment_file *file = &e->content->listing.files.items[i];
         lf_export paged;
         double rating;
         lf_read_status status =
-            member->role == LF_ROLE_PAGE ? read_member(e, member, &paged) : LF_READ_NO_REPORT;
+            file->role == LF_ROLE_PAGE ? read_file(e, file, &paged) : LF_READ_NO_REPORT;
         if (status == LF_READ_NO_REPORT)
             continue;
         if (status != LF_READ_OK || !rate_page(e, &paged, &rating))
             return false;
         has_pages = true;
-        double score = rating + is_last_written(e, member) + (paged.kind == LF_COMPARE ? 0 : 0.25);
+        double score = rating + is_last_written(e, file) + (paged.kind == LF_COMPARE ? 0 : 0.25);
         if (rating >= 0.5 && score > best) {
             best = score;
-            e->page = member;
+            e->page = file;
             e->paged = paged;
         }
     }
@@ -197,12 +195,12 @@ lf_metadata *lf_read_index_page(const lf_experiment *e, size_t count)
     lf_arena *arena = &e->parser->arena;
     lf_notes notes = {lf_arena_alloc(arena, count, sizeof(lf_metadata)), count, arena};
     size_t folder = e->page ? (size_t)(lf_base_name(e->page->name) - e->page->name) : 0;
-    for (size_t i = 0; e->page && i < e->layout->members.count; i++) {
-        const lf_member *member = &e->layout->members.items[i];
-        if (member->role != LF_ROLE_INDEX || strncmp(member->name, e->page->name, folder) != 0 ||
-            strchr(member->name + folder, '/'))
+    for (size_t i = 0; e->page && i < e->content->listing.files.count; i++) {
+        const lf_experiment_file *file = &e->content->listing.files.items[i];
+        if (file->role != LF_ROLE_INDEX || strncmp(file->name, e->page->name, folder) != 0 ||
+            strchr(file->name + folder, '/'))
             continue;
-        lf_rows *rows = lf_open_metadata(e, member);
+        lf_rows *rows = lf_open_metadata(e, file);
         if (rows)
             lf_note_index_page(notes, rows);
     }

@@ -2,14 +2,14 @@
 #ifndef LF_READ_ONEVIEW_EXPERIMENT_FOLDERS_H
 #define LF_READ_ONEVIEW_EXPERIMENT_FOLDERS_H
 
+#include "read/load.h"
 #include "read/oneview/experiment/join.h"
-#include "read/oneview/experiment/layout.h"
 #include "read/oneview/experiment/metadata.h"
 
 /* The files of one run_N, and what they say. */
 typedef struct {
     int32_t number;
-    const lf_member *members[LF_ROLE_TABLE];
+    const lf_experiment_file *files[LF_ROLE_TABLE];
     lf_metadata metadata;
     const lf_observations *tables[LF_FROM_PAGE]; /* once read */
     bool is_taken;
@@ -17,15 +17,13 @@ typedef struct {
 
 typedef struct {
     lf_parser *parser;
-    lf_locator *scratch;
-    const lf_layout *layout;
-    const char *shown;
+    const lf_content *content;
     lf_error *error;
     lf_run_folder whole; /* what belongs to no one run */
     lf_run_folder *folders;
     size_t folder_count;
-    const lf_member *page; /* NULL if there is none, or only stale ones */
-    lf_export paged;       /* what that page holds */
+    const lf_experiment_file *page; /* NULL if there is none, or only stale ones */
+    lf_export paged;                /* what that page holds */
     const lf_run *runs;
     size_t listed_count; /* the runs in the manifest or the scalability table, else 0 */
     lf_export scaling;   /* the reference and the mode in that table */
@@ -33,8 +31,8 @@ typedef struct {
 
 void lf_experiment_warn(const lf_experiment *e, const char *warning);
 /* Opens the parser's rows on a file of metadata. NULL if there is none, or it cannot be decoded. */
-lf_rows *lf_open_metadata(const lf_experiment *e, const lf_member *member);
-/* Sorts the members into folders, and reads their metadata. */
+lf_rows *lf_open_metadata(const lf_experiment *e, const lf_experiment_file *file);
+/* Sorts the files into folders, and reads their metadata. */
 void lf_read_folders(lf_experiment *e);
 /* What is said of the experiment as a whole, or NULL. */
 const char *lf_stated(const lf_experiment *e, lf_item item);

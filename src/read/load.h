@@ -1,0 +1,34 @@
+/* Brings an input into memory, within the limits, and padded for the scanners. */
+#ifndef LF_READ_LOAD_H
+#define LF_READ_LOAD_H
+
+#include "input/experiment.h"
+#include "read/read.h"
+
+/* What a format is given. Zero one to start, and use it for one input after another. */
+typedef struct {
+    const char *shown; /* stands for the input in messages */
+    bool is_directory;
+    /* A file's contents; or, of each file of a directory, its name, its size and its contents. */
+    lf_buffer bytes;
+    lf_experiment_listing listing; /* of a directory */
+} lf_content;
+
+/* Opens a regular file or a directory. Anything else is LF_READ_NO_REPORT. Only LF_READ_OK leaves
+ * something to close. */
+lf_read_status lf_open_input(const lf_file *directory, const char *path, const char *shown,
+                             lf_file *file, lf_error *error);
+/* A file is loaded in two steps, so that what is no report need not be read to its end. The second
+ * also undoes gzip. */
+bool lf_load_first_block(lf_content *content, const lf_file *file, lf_error *error);
+bool lf_load_rest(lf_content *content, const lf_file *file, lf_error *error);
+/* Lists and loads the files of an experiment. */
+bool lf_load_directory(lf_content *content, const lf_file *root, lf_error *error);
+void lf_content_free(lf_content *content);
+
+static inline lf_span lf_bytes_of_file(const lf_content *content, const lf_experiment_file *file)
+{
+    return (lf_span){content->bytes.data + file->offset, file->size};
+}
+
+#endif
