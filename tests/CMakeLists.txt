@@ -10,6 +10,14 @@ if(LOOPFOLD_SANITIZE)
                   ASAN_OPTIONS=exitcode=99 LSAN_OPTIONS=print_suppressions=0)
 endif()
 
+# A build needs no test tools, but a test run without them must not pass for a whole one.
+function(add_missing_suite suite need)
+  message(STATUS "No ${need}: the ${suite} tests cannot run")
+  add_test(NAME ${suite}.cannot_run COMMAND ${CMAKE_COMMAND} -E echo
+           "The ${suite} tests need ${need}. Install what is missing, and configure again.")
+  set_tests_properties(${suite}.cannot_run PROPERTIES WILL_FAIL TRUE)
+endfunction()
+
 add_executable(read_stats ${PROJECT_SOURCE_DIR}/docs/examples/read_stats/read_stats.c)
 target_link_libraries(read_stats PRIVATE loopfold_api)
 add_executable(library_client cli/library_client.c)
@@ -41,7 +49,7 @@ if(CMOCKA_LIBRARY AND CMOCKA_INCLUDE_DIR)
                          ENVIRONMENT "${environment}")
   endforeach()
 else()
-  message(STATUS "No CMocka: the unit tests are left out")
+  add_missing_suite(unit CMocka)
 endif()
 
 # The python3 on PATH may be a private one that lacks the system's modules, or the other way round.
@@ -69,7 +77,7 @@ if(LOOPFOLD_PYTHON)
   endforeach()
 else()
   list(JOIN modules ", " modules)
-  message(STATUS "No Python with ${modules}: the command tests are left out")
+  add_missing_suite(cli "Python with ${modules}")
 endif()
 
 # What tests/cli preloads to make system calls fail. It must load in programs with no sanitizer too.
