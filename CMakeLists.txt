@@ -56,9 +56,9 @@ target_link_libraries(loopfold_commands PUBLIC loopfold_store)
 
 # The report's scripts, in the order in which the page runs them.
 set(report_scripts dom.js,data.js,tables.js,charts.js,findings.js,hotspots.js,scaling.js,compare.js,main.js)
-file(GLOB report_files src/render/report/*)
+file(GLOB report_files src/report/page/*)
 add_custom_command(OUTPUT report_page.c DEPENDS ${report_files} tools/cmake/EmbedPage.cmake VERBATIM
-  COMMAND ${CMAKE_COMMAND} -DFOLDER=${PROJECT_SOURCE_DIR}/src/render/report
+  COMMAND ${CMAKE_COMMAND} -DFOLDER=${PROJECT_SOURCE_DIR}/src/report/page
           -DSCRIPTS=${report_scripts} -DOUTPUT=report_page.c
           -P ${PROJECT_SOURCE_DIR}/tools/cmake/EmbedPage.cmake)
 target_sources(loopfold_commands PRIVATE ${PROJECT_BINARY_DIR}/report_page.c)

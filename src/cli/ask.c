@@ -1,8 +1,8 @@
 #include "cli/ask.h"
 
 #include "base/log.h"
-#include "query/wording.h"
 #include "render/print.h"
+#include "render/wording.h"
 
 enum { TABLE = LF_FLAT_JSON + 1, MARKDOWN };
 static const char *const formats[] = {[LF_FLAT_CSV] = "csv",

@@ -3,7 +3,7 @@
 #define LF_CLI_ASK_H
 
 #include "cli/options.h"
-#include "query/questions.h"
+#include "query/questions/questions.h"
 
 /* The --where option, for a command that does not go through lf_run_question. */
 lf_option lf_where_option(lf_words *conditions);

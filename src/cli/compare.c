@@ -1,6 +1,6 @@
 #include "cli/ask.h"
 #include "cli/commands.h"
-#include "query/wording.h"
+#include "render/wording.h"
 
 static const char description[] =
     "Says what changed against a baseline: the whole application first, then its\n"

@@ -1,9 +1,9 @@
-#include "query/export.h"
+#include "query/questions/export.h"
 #include "cli/ask.h"
 #include "cli/commands.h"
 #include "cli/output_file.h"
-#include "query/wording.h"
 #include "render/print.h"
+#include "render/wording.h"
 
 static const char description[] =
     "Writes a table of the store with names and labels joined in, or the times of one\n"

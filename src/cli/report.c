@@ -1,4 +1,4 @@
-#include "render/report.h"
+#include "report/report.h"
 #include "base/log.h"
 #include "cli/ask.h"
 #include "cli/commands.h"
@@ -14,7 +14,7 @@ static bool write_report(const char *store, const lf_report_request *request, co
     lf_query query;
     lf_buffer page = {0};
     bool done =
-        lf_query_open(&query, store, error) && lf_render_report(&query, request, &page, error);
+        lf_query_open(&query, store, error) && lf_build_report(&query, request, &page, error);
     lf_query_close(&query);
     FILE *stream = done ? lf_output_open(output, error) : NULL;
     if (stream)

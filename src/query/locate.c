@@ -1,8 +1,8 @@
 #include "query/locate.h"
 
 #include "analyze/names.h"
-#include "query/fetch.h"
-#include "query/wording.h"
+#include "query/fetch/rows.h"
+#include "render/wording.h"
 
 typedef struct {
     const char *file;

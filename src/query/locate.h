@@ -2,7 +2,7 @@
 #ifndef LF_QUERY_LOCATE_H
 #define LF_QUERY_LOCATE_H
 
-#include "query/answer.h"
+#include "query/answer/answer.h"
 
 typedef LF_VECTOR(int32_t) lf_loop_list;
 

@@ -2,7 +2,7 @@
 
 #include "analyze/statistics/reduce.h"
 #include "query/where.h"
-#include "query/wording.h"
+#include "render/wording.h"
 
 static bool agree(const char *const *const *columns, size_t count, int32_t a, int32_t b)
 {

@@ -2,7 +2,7 @@
 
 #include "analyze/scaling.h"
 #include "analyze/verdicts.h"
-#include "query/fetch.h"
+#include "query/fetch/rows.h"
 
 #include <cjson/cJSON.h>
 
@@ -22,7 +22,7 @@ size_t lf_app_groups_end(const lf_groups *groups, size_t first)
     return end;
 }
 
-lf_range lf_config_rows(const int32_t *configs, size_t rows, int32_t config)
+lf_row_range lf_config_rows(const int32_t *configs, size_t rows, int32_t config)
 {
     size_t first = 0;
     while (first < rows && configs[first] != config)
@@ -30,7 +30,7 @@ lf_range lf_config_rows(const int32_t *configs, size_t rows, int32_t config)
     size_t end = first;
     while (end < rows && configs[end] == config)
         end++;
-    return (lf_range){first, end};
+    return (lf_row_range){first, end};
 }
 
 static lf_clock clock_named(const char *name)
@@ -272,7 +272,7 @@ bool lf_fetch_curves(lf_query *query, const lf_selection *selection, size_t inde
     lf_curves_free(curves);
     *curves = (lf_curves){.series = series,
                           .rows = LF_EMPTY(scaling),
-                          .points = lf_zalloc(series->count, sizeof(lf_range)),
+                          .points = lf_zalloc(series->count, sizeof(lf_row_range)),
                           .fits = LF_EMPTY(fits),
                           .fit_along = ""};
     if (selection->stored.count ? !read_curves(query, selection->stored.items[index], curves, error)

@@ -29,16 +29,16 @@ size_t lf_app_groups_end(const lf_groups *groups, size_t first);
 /* Rows [first, end) of a table. */
 typedef struct {
     size_t first, end;
-} lf_range;
+} lf_row_range;
 
 /* The first consecutive rows with this config. */
-lf_range lf_config_rows(const int32_t *configs, size_t rows, int32_t config);
+lf_row_range lf_config_rows(const int32_t *configs, size_t rows, int32_t config);
 
 /* One series, with every row of its points. Zero one to start. */
 typedef struct {
     const lf_group *series;
     lf_scaling rows;
-    lf_range *points; /* each starts with <application> */
+    lf_row_range *points; /* each starts with <application> */
     lf_fits fits;
     const char *fit_along;
 } lf_curves;

@@ -1,6 +1,6 @@
 #include "query/where.h"
 
-#include "query/wording.h"
+#include "render/wording.h"
 
 /* The outcomes of comparing a run's value with the condition's that an operator accepts. */
 enum { BELOW = 1, EQUAL = 2, ABOVE = 4, UNEQUAL = BELOW | ABOVE };

@@ -3,7 +3,7 @@
 #define LF_QUERY_WHERE_H
 
 #include "query/query.h"
-#include "query/result.h"
+#include "render/result.h"
 
 /* Clears `chosen` for each run that does not meet the condition. Fails if no run is left. */
 bool lf_apply_condition(lf_query *query, const char *condition, bool *chosen, lf_error *error);

@@ -3,7 +3,7 @@
 #define LF_RENDER_CELLS_H
 
 #include "base/buffer.h"
-#include "query/result.h"
+#include "render/result.h"
 
 /* The fewest digits that read back as the same double, or the same float if `single`. The number
  * is finite. */

@@ -2,7 +2,7 @@
 #ifndef LF_RENDER_PRINT_H
 #define LF_RENDER_PRINT_H
 
-#include "query/result.h"
+#include "render/result.h"
 
 #include <stdio.h>
 

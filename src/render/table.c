@@ -1,6 +1,6 @@
-#include "query/wording.h"
 #include "render/cells.h"
 #include "render/print.h"
+#include "render/wording.h"
 
 #include <sys/ioctl.h>
 #include <unistd.h>

@@ -1,4 +1,4 @@
-# cmake -DFOLDER=src/render/report -DSCRIPTS=a.js,b.js -DOUTPUT=page.c -P EmbedPage.cmake
+# cmake -DFOLDER=src/report/page -DSCRIPTS=a.js,b.js -DOUTPUT=page.c -P EmbedPage.cmake
 # Puts the report's style and scripts into its HTML, and writes that as a C array.
 
 file(READ ${FOLDER}/page.html page)

@@ -1,11 +1,11 @@
-#include "analyze/groups/drafts.h"
+#include "analyze/groups/candidates.h"
 
 #include "base/buffer.h"
 #include "base/intern.h"
 
 static int by_values(const void *a, const void *b)
 {
-    const lf_member *x = a, *y = b;
+    const lf_group_member *x = a, *y = b;
     int order = lf_values_order(x, y);
     return order ? order : LF_ORDER(x->config, y->config);
 }
@@ -38,14 +38,14 @@ static bool unknown_baseline(const char *baseline, const char *what, const lf_in
     return false;
 }
 
-static bool unknown_values(const lf_comparison_request *request, const lf_drafts *drafts,
+static bool unknown_values(const lf_comparison_request *request, const lf_candidates *candidates,
                            lf_error *error)
 {
     lf_interner choices = {0};
     lf_buffer text = {0};
-    for (size_t d = 0; d < drafts->count; d++)
-        for (size_t m = 0; m < drafts->items[d].members.count; m++) {
-            const char *const *values = drafts->items[d].members.items[m].values;
+    for (size_t d = 0; d < candidates->count; d++)
+        for (size_t m = 0; m < candidates->items[d].members.count; m++) {
+            const char *const *values = candidates->items[d].members.items[m].values;
             text.size = 0;
             for (size_t i = 0; values[i]; i++)
                 lf_buffer_format(&text, "%s%s", i ? "," : "", values[i]);
@@ -57,30 +57,33 @@ static bool unknown_values(const lf_comparison_request *request, const lf_drafts
     return false;
 }
 
-/* Sets the base of a sorted draft, or returns false if it lacks the baseline. */
-static bool find_baseline(lf_draft *draft, const lf_axes *baseline)
+/* Sets the base of a sorted candidate, or returns false if it lacks the baseline. */
+static bool find_baseline(lf_candidate *candidate, const lf_axes *baseline)
 {
-    for (size_t i = 0; i < draft->members.count; i++) {
-        const lf_member *member = &draft->members.items[i];
-        if (!baseline->count || !lf_values_order(member, &(lf_member){.values = baseline->keys})) {
-            draft->base_config = member->config;
+    for (size_t i = 0; i < candidate->members.count; i++) {
+        const lf_group_member *member = &candidate->members.items[i];
+        if (!baseline->count ||
+            !lf_values_order(member, &(lf_group_member){.values = baseline->keys})) {
+            candidate->base_config = member->config;
             return true;
         }
     }
     return false;
 }
 
-static bool check_distinct(const lf_catalog *catalog, const lf_draft *draft, lf_error *error)
+static bool check_distinct(const lf_catalog *catalog, const lf_candidate *candidate,
+                           lf_error *error)
 {
-    const lf_member *members = draft->members.items;
-    for (size_t i = 1; i < draft->members.count; i++)
+    const lf_group_member *members = candidate->members.items;
+    for (size_t i = 1; i < candidate->members.count; i++)
         if (!lf_values_order(&members[i - 1], &members[i]))
-            return lf_twins_error(catalog, members[i - 1].config, members[i].config, error);
+            return lf_same_labels_error(catalog, members[i - 1].config, members[i].config, error);
     return true;
 }
 
 static bool by_labels(const lf_catalog *catalog, const lf_comparison_request *request,
-                      const bool *chosen, lf_drafts *drafts, lf_groups *groups, lf_error *error)
+                      const bool *chosen, lf_candidates *candidates, lf_groups *groups,
+                      lf_error *error)
 {
     lf_axes axes = split(&groups->arena, request->by, SIZE_MAX), baseline = {0};
     if (request->baseline)
@@ -88,71 +91,71 @@ static bool by_labels(const lf_catalog *catalog, const lf_comparison_request *re
     if (request->baseline && baseline.count != axes.count)
         return LF_MISUSE(error, "the baseline '%s' needs one value for each of %s",
                          request->baseline, request->by);
-    if (!lf_collect_drafts(catalog, &axes, &groups->arena, drafts, error))
+    if (!lf_collect_candidates(catalog, &axes, &groups->arena, candidates, error))
         return false;
 
     bool found = false;
-    for (size_t i = 0; i < drafts->count; i++) {
-        lf_draft *draft = &drafts->items[i];
-        LF_SORT(draft->members, by_values);
-        bool has_baseline = find_baseline(draft, &baseline);
+    for (size_t i = 0; i < candidates->count; i++) {
+        lf_candidate *candidate = &candidates->items[i];
+        LF_SORT(candidate->members, by_values);
+        bool has_baseline = find_baseline(candidate, &baseline);
         found |= has_baseline;
-        if (!lf_draft_is_chosen(draft, chosen))
+        if (!lf_candidate_is_chosen(candidate, chosen))
             continue;
-        if (!check_distinct(catalog, draft, error))
+        if (!check_distinct(catalog, candidate, error))
             return false;
         if (has_baseline)
-            lf_add_group(catalog, draft, request->by, chosen, groups);
+            lf_add_group(catalog, candidate, request->by, chosen, groups);
         else
             LF_PUSH(groups->warnings,
                     lf_arena_format(&groups->arena, "%s (%s) is not compared: it has no %s=%s",
-                                    catalog->configs.app[draft->members.items[0].config],
-                                    draft->name, request->by, request->baseline));
+                                    catalog->configs.app[candidate->members.items[0].config],
+                                    candidate->name, request->by, request->baseline));
     }
-    return found || !request->baseline || unknown_values(request, drafts, error);
+    return found || !request->baseline || unknown_values(request, candidates, error);
 }
 
-/* A draft for each app, of all its configs or only of those from single-run exports. */
-static void collect_apps(const lf_catalog *catalog, bool only_single, lf_drafts *drafts)
+/* A candidate for each app, of all its configs or only of those from single-run exports. */
+static void collect_apps(const lf_catalog *catalog, bool only_single, lf_candidates *candidates)
 {
     lf_interner apps = {0};
-    size_t first = drafts->count;
-    LF_RESERVE(*drafts, first + 1);
+    size_t first = candidates->count;
+    LF_RESERVE(*candidates, first + 1);
     for (int32_t config = 0; (size_t)config < catalog->configs.rows; config++) {
         int8_t kind = catalog->exports.kind[catalog->runs.export[*lf_config_runs(catalog, config)]];
         if (only_single && kind != LF_SINGLE && kind != LF_STABILITY)
             continue;
         const char *app = catalog->configs.app[config];
         size_t number = first + (size_t)lf_intern(&apps, lf_span_of(app));
-        if (number == drafts->count)
-            LF_PUSH(*drafts, (lf_draft){.name = app, .base_config = -1});
-        LF_PUSH(drafts->items[number].members, lf_member_of(catalog, config));
+        if (number == candidates->count)
+            LF_PUSH(*candidates, (lf_candidate){.name = app, .base_config = -1});
+        LF_PUSH(candidates->items[number].members, lf_group_member_of(catalog, config));
     }
     lf_interner_free(&apps);
 }
 
 static bool by_config_name(const lf_catalog *catalog, const char *name, const bool *chosen,
-                           lf_drafts *drafts, lf_groups *groups, lf_error *error)
+                           lf_candidates *candidates, lf_groups *groups, lf_error *error)
 {
     lf_interner others = {0};
     bool found = false;
-    collect_apps(catalog, false, drafts);
-    for (size_t d = 0; d < drafts->count; d++) {
-        lf_draft *draft = &drafts->items[d];
-        for (size_t m = 0; m < draft->members.count; m++) {
-            int32_t config = draft->members.items[m].config;
+    collect_apps(catalog, false, candidates);
+    for (size_t d = 0; d < candidates->count; d++) {
+        lf_candidate *candidate = &candidates->items[d];
+        for (size_t m = 0; m < candidate->members.count; m++) {
+            int32_t config = candidate->members.items[m].config;
             if (lf_same(catalog->configs.name[config], name))
-                draft->base_config = config;
+                candidate->base_config = config;
             else if (!chosen || chosen[config])
                 lf_intern_text(&others, catalog->configs.name[config]);
         }
-        found |= draft->base_config >= 0;
-        if (draft->base_config >= 0)
-            lf_add_group(catalog, draft, "", chosen, groups);
-        else if (draft->members.count > 1 && lf_draft_is_chosen(draft, chosen))
+        found |= candidate->base_config >= 0;
+        if (candidate->base_config >= 0)
+            lf_add_group(catalog, candidate, "", chosen, groups);
+        else if (candidate->members.count > 1 && lf_candidate_is_chosen(candidate, chosen))
             LF_PUSH(groups->warnings,
                     lf_arena_format(&groups->arena, "%s is not compared: it has no config %s",
-                                    draft->name, name));
+                                    candidate->name, name));
     }
     if (!found)
         unknown_baseline(name, "name", &others, error);
@@ -161,42 +164,42 @@ static bool by_config_name(const lf_catalog *catalog, const char *name, const bo
 }
 
 /* Configs are numbered in order of path, which decides among those with no date. They come last. */
-static void order_by_date(const lf_catalog *catalog, lf_arena *arena, lf_draft *draft)
+static void order_by_date(const lf_catalog *catalog, lf_arena *arena, lf_candidate *candidate)
 {
     const char *const *dates = lf_keyed_column(&catalog->facts, "date");
-    for (size_t i = 0; dates && i < draft->members.count; i++) {
-        lf_member *member = &draft->members.items[i];
+    for (size_t i = 0; dates && i < candidate->members.count; i++) {
+        lf_group_member *member = &candidate->members.items[i];
         const char **values = lf_arena_alloc(arena, 2, sizeof *values);
         const char *date = dates[*lf_config_runs(catalog, member->config)];
         values[0] = *date ? date : "never";
         member->values = values;
     }
-    LF_SORT(draft->members, by_values);
-    draft->base_config = draft->members.items[0].config;
+    LF_SORT(candidate->members, by_values);
+    candidate->base_config = candidate->members.items[0].config;
 }
 
-static void by_default(const lf_catalog *catalog, const bool *chosen, lf_drafts *drafts,
+static void by_default(const lf_catalog *catalog, const bool *chosen, lf_candidates *candidates,
                        lf_groups *groups)
 {
-    collect_apps(catalog, true, drafts);
-    for (size_t i = 0; i < drafts->count; i++)
-        order_by_date(catalog, &groups->arena, &drafts->items[i]);
-    lf_collect_exports(catalog, LF_COMPARE, &groups->arena, drafts);
-    for (size_t i = 0; i < drafts->count; i++)
-        lf_add_group(catalog, &drafts->items[i], "", chosen, groups);
+    collect_apps(catalog, true, candidates);
+    for (size_t i = 0; i < candidates->count; i++)
+        order_by_date(catalog, &groups->arena, &candidates->items[i]);
+    lf_collect_exports(catalog, LF_COMPARE, &groups->arena, candidates);
+    for (size_t i = 0; i < candidates->count; i++)
+        lf_add_group(catalog, &candidates->items[i], "", chosen, groups);
 }
 
 bool lf_find_comparisons(const lf_catalog *catalog, const lf_comparison_request *request,
                          const bool *chosen, lf_groups *groups, lf_error *error)
 {
-    lf_drafts drafts = {0};
+    lf_candidates candidates = {0};
     bool ok = true;
     if (request->by)
-        ok = by_labels(catalog, request, chosen, &drafts, groups, error);
+        ok = by_labels(catalog, request, chosen, &candidates, groups, error);
     else if (request->baseline)
-        ok = by_config_name(catalog, request->baseline, chosen, &drafts, groups, error);
+        ok = by_config_name(catalog, request->baseline, chosen, &candidates, groups, error);
     else
-        by_default(catalog, chosen, &drafts, groups);
-    lf_finish_groups(&drafts, groups);
+        by_default(catalog, chosen, &candidates, groups);
+    lf_finish_groups(&candidates, groups);
     return ok;
 }

@@ -1,8 +1,8 @@
-#include "analyze/groups/drafts.h"
+#include "analyze/groups/candidates.h"
 
 static int by_workers(const void *a, const void *b)
 {
-    const lf_member *x = a, *y = b;
+    const lf_group_member *x = a, *y = b;
     int order = LF_ORDER(x->workers, y->workers);
     if (!order)
         order = lf_values_order(x, y);
@@ -10,24 +10,24 @@ static int by_workers(const void *a, const void *b)
 }
 
 /* Where the exports do not show that the workers vary, the label scaled over counts them. */
-static void settle_workers(lf_draft *draft)
+static void settle_workers(lf_candidate *candidate)
 {
-    lf_member *members = draft->members.items;
+    lf_group_member *members = candidate->members.items;
     bool unknown = false, vary = false, countable = true;
-    for (size_t i = 0; i < draft->members.count; i++) {
+    for (size_t i = 0; i < candidate->members.count; i++) {
         unknown |= members[i].workers <= 0;
         vary |= members[i].workers != members[0].workers;
         countable &= lf_to_count(members[i].values[0]) > 0;
     }
     size_t kept = 0;
-    for (size_t i = 0; i < draft->members.count; i++) {
+    for (size_t i = 0; i < candidate->members.count; i++) {
         if (countable && (unknown || !vary))
             members[i].workers = lf_to_count(members[i].values[0]);
         if (members[i].workers > 0)
             members[kept++] = members[i];
     }
-    draft->members.count = kept;
-    LF_SORT(draft->members, by_workers);
+    candidate->members.count = kept;
+    LF_SORT(candidate->members, by_workers);
 }
 
 static bool same_layout(const lf_catalog *catalog, int32_t a, int32_t b)
@@ -38,21 +38,22 @@ static bool same_layout(const lf_catalog *catalog, int32_t a, int32_t b)
                lf_config_count_label(catalog, b, "threads");
 }
 
-static bool check_distinct(const lf_catalog *catalog, const lf_draft *draft, lf_error *error)
+static bool check_distinct(const lf_catalog *catalog, const lf_candidate *candidate,
+                           lf_error *error)
 {
-    const lf_member *members = draft->members.items;
-    for (size_t i = 1; i < draft->members.count; i++)
+    const lf_group_member *members = candidate->members.items;
+    for (size_t i = 1; i < candidate->members.count; i++)
         for (size_t j = 0; j < i; j++)
             if (lf_same(members[i].values[0], members[j].values[0]) &&
                 same_layout(catalog, members[i].config, members[j].config))
-                return lf_twins_error(catalog, members[j].config, members[i].config, error);
+                return lf_same_labels_error(catalog, members[j].config, members[i].config, error);
     return true;
 }
 
-static bool is_weak(const lf_catalog *catalog, const lf_draft *draft)
+static bool is_weak(const lf_catalog *catalog, const lf_candidate *candidate)
 {
-    for (size_t i = 0; i < draft->members.count; i++) {
-        int32_t run = *lf_config_runs(catalog, draft->members.items[i].config);
+    for (size_t i = 0; i < candidate->members.count; i++) {
+        int32_t run = *lf_config_runs(catalog, candidate->members.items[i].config);
         if (!catalog->exports.weak[catalog->runs.export[run]])
             return false;
     }
@@ -63,33 +64,34 @@ bool lf_find_series(const lf_catalog *catalog, const lf_series_request *request,
                     lf_groups *groups, lf_error *error)
 {
     const char *over = request->over ? request->over : "workers";
-    lf_drafts drafts = {0};
+    lf_candidates candidates = {0};
     bool ok = true;
     if (request->over)
-        ok = lf_collect_drafts(catalog, &(lf_axes){&over, 1}, &groups->arena, &drafts, error);
+        ok = lf_collect_candidates(catalog, &(lf_axes){&over, 1}, &groups->arena, &candidates,
+                                   error);
     else
-        lf_collect_exports(catalog, LF_SCALABILITY, &groups->arena, &drafts);
+        lf_collect_exports(catalog, LF_SCALABILITY, &groups->arena, &candidates);
 
-    for (size_t i = 0; ok && i < drafts.count; i++) {
-        lf_draft *draft = &drafts.items[i];
-        if (!lf_draft_is_chosen(draft, chosen))
+    for (size_t i = 0; ok && i < candidates.count; i++) {
+        lf_candidate *candidate = &candidates.items[i];
+        if (!lf_candidate_is_chosen(candidate, chosen))
             continue;
-        size_t count = draft->members.count;
-        ok = !request->over || check_distinct(catalog, draft, error);
-        settle_workers(draft);
-        if (draft->members.count < count)
+        size_t count = candidate->members.count;
+        ok = !request->over || check_distinct(catalog, candidate, error);
+        settle_workers(candidate);
+        if (candidate->members.count < count)
             LF_PUSH(groups->warnings,
                     lf_arena_format(&groups->arena,
                                     "series %s: %zu configs are left out, as their workers are "
                                     "unknown; give them a 'workers' label",
-                                    draft->name, count - draft->members.count));
-        if (!draft->members.count)
+                                    candidate->name, count - candidate->members.count));
+        if (!candidate->members.count)
             continue;
-        if (request->over || catalog->configs.workers[draft->base_config] <= 0)
-            draft->base_config = draft->members.items[0].config;
-        draft->weak = request->weak || (!request->strong && is_weak(catalog, draft));
-        lf_add_group(catalog, draft, over, chosen, groups);
+        if (request->over || catalog->configs.workers[candidate->base_config] <= 0)
+            candidate->base_config = candidate->members.items[0].config;
+        candidate->weak = request->weak || (!request->strong && is_weak(catalog, candidate));
+        lf_add_group(catalog, candidate, over, chosen, groups);
     }
-    lf_finish_groups(&drafts, groups);
+    lf_finish_groups(&candidates, groups);
     return ok;
 }

@@ -1,0 +1,207 @@
+#include "analyze/groups/candidates.h"
+
+#include "base/buffer.h"
+#include "base/intern.h"
+
+static bool unknown_key(const lf_catalog *catalog, const char *key, lf_error *error)
+{
+    lf_buffer known = {0};
+    for (size_t i = 0; i < catalog->labels.count; i++)
+        lf_buffer_format(&known, "%s, ", catalog->labels.keys[i]);
+    lf_error_set(error, LF_EXIT_USAGE, "no run has a label '%s'; there are: %sworkers", key,
+                 lf_buffer_text(&known));
+    lf_buffer_free(&known);
+    return false;
+}
+
+static bool varies(const lf_axes *axes, const char *label)
+{
+    for (size_t i = 0; i < axes->count; i++)
+        if (lf_same(axes->keys[i], label) ||
+            (lf_same(axes->keys[i], "workers") &&
+             (lf_same(label, "processes") || lf_same(label, "threads"))))
+            return true;
+    return lf_same(label, "repeat") || lf_same(label, "app");
+}
+
+/* False if the config lacks one of the values. */
+static bool describe_member(const lf_catalog *catalog, const lf_axes *axes, lf_arena *arena,
+                            lf_group_member *member)
+{
+    int32_t run = *lf_config_runs(catalog, member->config);
+    const char **values = lf_arena_alloc(arena, axes->count + 1, sizeof *values);
+    member->values = values;
+    for (size_t i = 0; i < axes->count; i++) {
+        if (!lf_same(axes->keys[i], "workers"))
+            values[i] = lf_catalog_column(catalog, axes->keys[i])[run];
+        else
+            values[i] = member->workers > 0 ? lf_arena_format(arena, "%d", member->workers) : "";
+        if (!*values[i])
+            return false;
+    }
+    return true;
+}
+
+/* The app and the labels that do not vary: as an exact key, and as a name for people. */
+static void shared_labels(const lf_catalog *catalog, const lf_axes *axes, int32_t config,
+                          lf_buffer *key, lf_buffer *name)
+{
+    int32_t run = *lf_config_runs(catalog, config);
+    key->size = name->size = 0;
+    lf_pack_text(key, catalog->configs.app[config]);
+    for (size_t i = 0; i < catalog->labels.count; i++) {
+        const char *label = catalog->labels.keys[i], *value = catalog->labels.values[i][run];
+        if (varies(axes, label))
+            continue;
+        lf_pack_text(key, value);
+        if (*value)
+            lf_buffer_format(name, "%s%s=%s", name->size ? "," : "", label, value);
+    }
+}
+
+bool lf_collect_candidates(const lf_catalog *catalog, const lf_axes *axes, lf_arena *arena,
+                           lf_candidates *candidates, lf_error *error)
+{
+    for (size_t i = 0; i < axes->count; i++) {
+        if (!lf_same(axes->keys[i], "workers") && !lf_catalog_column(catalog, axes->keys[i]))
+            return unknown_key(catalog, axes->keys[i], error);
+        if (lf_same(axes->keys[i], "app"))
+            return LF_MISUSE(error, "loops match only within an app: give the runs one app label, "
+                                    "and another label to tell them apart");
+    }
+    lf_interner seen = {0};
+    lf_buffer key = {0}, name = {0};
+    for (int32_t config = 0; (size_t)config < catalog->configs.rows; config++) {
+        lf_group_member member = lf_group_member_of(catalog, config);
+        if (!describe_member(catalog, axes, arena, &member))
+            continue;
+        shared_labels(catalog, axes, config, &key, &name);
+        size_t number = (size_t)lf_intern(&seen, lf_buffer_span(&key));
+        if (number == candidates->count)
+            LF_PUSH(*candidates,
+                    (lf_candidate){.name = name.size ? lf_arena_span(arena, lf_buffer_span(&name))
+                                                     : catalog->configs.app[config]});
+        LF_PUSH(candidates->items[number].members, member);
+    }
+    lf_buffer_free(&key);
+    lf_buffer_free(&name);
+    lf_interner_free(&seen);
+    return true;
+}
+
+lf_group_member lf_group_member_of(const lf_catalog *catalog, int32_t config)
+{
+    static const char *const none[] = {NULL};
+    return (lf_group_member){config, catalog->configs.workers[config], none};
+}
+
+int lf_values_order(const lf_group_member *a, const lf_group_member *b)
+{
+    int order = 0;
+    for (size_t i = 0; !order && a->values[i]; i++)
+        order = lf_value_order(a->values[i], b->values[i]);
+    return order;
+}
+
+void lf_collect_exports(const lf_catalog *catalog, lf_export_kind kind, lf_arena *arena,
+                        lf_candidates *candidates)
+{
+    const lf_runs *runs = &catalog->runs;
+    size_t *last_seen = lf_zalloc(catalog->configs.rows, sizeof *last_seen);
+    lf_interner seen = {0};
+    lf_buffer key = {0};
+    for (size_t first = 0, end = 0; first < runs->rows; first = end) {
+        int32_t export = runs->export[first];
+        while (end < runs->rows && runs->export[end] == export)
+            end++;
+        if (catalog->exports.kind[export] != (int8_t)kind)
+            continue;
+        size_t reference = first + (size_t)LF_MAX(catalog->exports.reference_run[export], 0);
+        lf_candidate candidate = {.base_config = runs->config[reference < end ? reference : first]};
+        key.size = 0;
+        for (size_t run = first; run < end; run++) {
+            int32_t config = runs->config[run];
+            if (last_seen[config] == end ||
+                !lf_same(runs->app[run], catalog->configs.app[candidate.base_config]))
+                continue;
+            last_seen[config] = end;
+            LF_PUSH(candidate.members, lf_group_member_of(catalog, config));
+            LF_PACK(&key, config);
+        }
+        /* Exports that are repeats of each other have the same configs, and give one group. */
+        size_t known = seen.keys.count;
+        if ((size_t)lf_intern(&seen, lf_buffer_span(&key)) == known) {
+            candidate.name = lf_arena_span(arena, lf_export_name(catalog->exports.path[export]));
+            LF_PUSH(*candidates, candidate);
+        } else {
+            free(candidate.members.items);
+        }
+    }
+    lf_buffer_free(&key);
+    lf_interner_free(&seen);
+    free(last_seen);
+}
+
+bool lf_candidate_is_chosen(const lf_candidate *candidate, const bool *chosen)
+{
+    for (size_t i = 0; chosen && i < candidate->members.count; i++)
+        if (chosen[candidate->members.items[i].config])
+            return true;
+    return !chosen;
+}
+
+bool lf_same_labels_error(const lf_catalog *catalog, int32_t a, int32_t b, lf_error *error)
+{
+    const char *const *paths = catalog->exports.path;
+    int32_t first = *lf_config_runs(catalog, a), second = *lf_config_runs(catalog, b);
+    return LF_MISUSE(error,
+                     "%s (%s) and %s (%s) have the same labels: give them a 'repeat' label if they "
+                     "are repeats of one experiment, else a label that tells them apart",
+                     paths[catalog->runs.export[first]], catalog->runs.name[first],
+                     paths[catalog->runs.export[second]], catalog->runs.name[second]);
+}
+
+void lf_add_group(const lf_catalog *catalog, const lf_candidate *candidate, const char *key,
+                  const bool *chosen, lf_groups *groups)
+{
+    lf_group group = {.app = catalog->configs.app[candidate->base_config],
+                      .name = candidate->name,
+                      .key = lf_arena_text(&groups->arena, key),
+                      .weak = candidate->weak};
+    group.configs = lf_arena_alloc(&groups->arena, candidate->members.count, sizeof(int32_t));
+    group.workers = lf_arena_alloc(&groups->arena, candidate->members.count, sizeof(int32_t));
+    for (size_t i = 0; i < candidate->members.count; i++)
+        group.configs[i] = candidate->members.items[i].config;
+    /* Chosen before filtering, so that a filter never changes a figure. */
+    group.clock = lf_choose_clock(catalog, group.configs, candidate->members.count);
+    for (size_t i = 0; i < candidate->members.count; i++) {
+        const lf_group_member *member = &candidate->members.items[i];
+        if (member->config == candidate->base_config)
+            group.base = group.count;
+        else if (chosen && !chosen[member->config])
+            continue;
+        group.configs[group.count] = member->config;
+        group.workers[group.count++] = member->workers;
+    }
+    if (group.count >= 2)
+        LF_PUSH(groups->list, group);
+}
+
+static int by_app_and_name(const void *a, const void *b)
+{
+    const lf_group *x = a, *y = b;
+    int order = lf_natural_order(x->app, y->app);
+    if (!order)
+        order = lf_natural_order(x->name, y->name);
+    for (size_t i = 0; !order && i < LF_MIN(x->count, y->count); i++)
+        order = LF_ORDER(x->configs[i], y->configs[i]);
+    return order ? order : LF_ORDER(x->count, y->count);
+}
+
+void lf_finish_groups(lf_candidates *candidates, lf_groups *groups)
+{
+    for (size_t i = 0; i < candidates->count; i++)
+        free(candidates->items[i].members.items);
+    free(candidates->items);
+    LF_SORT(groups->list, by_app_and_name);
+}

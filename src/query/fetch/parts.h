@@ -1,0 +1,28 @@
+/* What a run consists of besides its loops, where the export says. */
+#ifndef LF_QUERY_FETCH_PARTS_H
+#define LF_QUERY_FETCH_PARTS_H
+
+#include "query/answer/answer.h"
+
+typedef struct {
+    const char *name;
+    double time_s;
+} lf_share;
+
+typedef LF_VECTOR(lf_share) lf_shares;
+
+typedef enum {
+    LF_CATEGORIES,     /* MPI, OpenMP, I/O and so on, over the whole run */
+    LF_MODULES_OUTSIDE /* each module's time less that of its listed loops */
+} lf_part_kind;
+
+/* Replaces `shares` with a config's means over its runs, longest first. */
+bool lf_fetch_shares(lf_query *query, int32_t config, lf_part_kind kind, lf_shares *shares,
+                     lf_error *error);
+/* The share with this name, or NULL. */
+lf_share *lf_find_share(const lf_shares *shares, const char *name);
+
+/* Says under the latest section where a config's time outside the loops goes. */
+bool lf_note_shares(const lf_answer *answer, int32_t config);
+
+#endif

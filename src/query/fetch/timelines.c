@@ -1,0 +1,86 @@
+#include "query/fetch/timelines.h"
+
+#include "analyze/verdicts.h"
+#include "query/fetch/rows.h"
+
+#include <math.h>
+
+bool lf_is_step(int verdict)
+{
+    return verdict >= 0 && verdict != LF_SAME && verdict != LF_BELOW_RESOLUTION;
+}
+
+static double row_delta(const lf_compare *rows, size_t row)
+{
+    return fmax(rows->time_s[row], 0) - fmax(rows->base_time_s[row], 0);
+}
+
+static void judge_step(const lf_answer *answer, lf_timeline *line, lf_timeline_point *here,
+                       const lf_compare *rows)
+{
+    ptrdiff_t row = lf_find_loop_row(rows->loop, rows->rows, line->loop);
+    if (row < 0)
+        return;
+    here->verdict = (int)rows->verdict[row];
+    here->p_adjusted = rows->p_adjusted[row];
+    if (!lf_is_step(here->verdict))
+        return;
+    double delta = row_delta(rows, (size_t)row), most = 0;
+    line->interest = fmax(line->interest, fabs(delta) / rows->base_time_s[0]);
+    for (size_t i = 1; row == 0 && i < rows->rows; i++)
+        if (lf_is_step(rows->verdict[i]) && row_delta(rows, i) / delta > most) {
+            most = row_delta(rows, i) / delta;
+            here->culprit = answer->catalog->loops.name[rows->loop[i]];
+        }
+}
+
+static lf_timeline_point point_of(const lf_timeline *line, const lf_profile *profile)
+{
+    const lf_stats *stats = &profile->stats;
+    lf_timeline_point it = {{0, NAN, NAN, NAN, NAN, NAN}, NAN, -1, ""};
+    ptrdiff_t row = lf_find_loop_row(stats->loop, stats->rows, line->loop);
+    if (row == 0)
+        it.time = profile->whole[line->track->clock];
+    else if (row > 0)
+        it.time = (lf_summary){stats->n[row], stats->mean_s[row],   stats->stddev_s[row],
+                               NAN,           stats->median_s[row], NAN};
+    return it;
+}
+
+bool lf_fetch_timelines(const lf_answer *answer, double threshold_pct, lf_timeline *lines,
+                        size_t count)
+{
+    const lf_timeline *end = lines + count;
+    const lf_group *track = lines->track;
+    const lf_judging judging = {0, track->clock, threshold_pct, answer->catalog->loops.kind};
+    /* The first is kept, and the others take turns. */
+    lf_profile profiles[3] = {0}, *before = NULL, *here = profiles;
+    lf_compare rows = LF_EMPTY(compare);
+    bool read = true;
+    for (size_t i = 0; i < track->count; i++) {
+        here = i ? &profiles[1 + i % 2] : profiles;
+        read = lf_fetch_profile(answer->query, track->configs[i], LF_COMPARE_NEEDS, here,
+                                answer->error);
+        if (!read)
+            break;
+        rows.rows = 0;
+        if (before)
+            lf_compare_pair(&judging, before, here, &rows);
+        for (lf_timeline *line = lines; line < end; line++) {
+            line->points[i] = point_of(line, here);
+            judge_step(answer, line, &line->points[i], &rows);
+        }
+        before = here;
+    }
+    rows.rows = 0;
+    if (read)
+        lf_compare_pair(&judging, profiles, here, &rows);
+    for (lf_timeline *line = lines; line < end; line++) {
+        ptrdiff_t row = lf_find_loop_row(rows.loop, rows.rows, line->loop);
+        line->overall = row < 0 ? -1 : rows.verdict[row];
+    }
+    for (size_t i = 0; i < LF_COUNT(profiles); i++)
+        lf_profile_release(&profiles[i]);
+    lf_table_free(&rows.table);
+    return read;
+}

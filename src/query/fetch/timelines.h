@@ -1,0 +1,32 @@
+/* Judging each point of a history against the one before. */
+#ifndef LF_QUERY_FETCH_TIMELINES_H
+#define LF_QUERY_FETCH_TIMELINES_H
+
+#include "query/answer/answer.h"
+
+/* One point of one loop's history. */
+typedef struct {
+    lf_summary time;
+    double p_adjusted;
+    int verdict; /* against the point before; -1 if there is none to give */
+    const char *culprit;
+} lf_timeline_point;
+
+/* One loop along one track. */
+typedef struct {
+    const lf_group *track;
+    int32_t loop;
+    lf_timeline_point *points;
+    int overall;     /* the verdict of the last point against the first, or -1 */
+    double interest; /* its largest step, as a share of the run */
+    size_t number;
+} lf_timeline;
+
+/* Accepts -1. */
+bool lf_is_step(int verdict);
+
+/* Fills timelines of one track, given their `track`, `loop` and room for their points. */
+bool lf_fetch_timelines(const lf_answer *answer, double threshold_pct, lf_timeline *lines,
+                        size_t count);
+
+#endif

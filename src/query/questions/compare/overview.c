@@ -1,0 +1,142 @@
+/* `compare` for people, where there are too many pairs of configs to show each. */
+#include "query/questions/compare/sections.h"
+#include "render/wording.h"
+
+#include <math.h>
+
+/* The pair in which a loop with some verdict weighs most. */
+typedef struct {
+    lf_cell *row;
+    size_t pairs;
+} finding;
+
+enum { VERDICTS = LF_BELOW_RESOLUTION + 1 };
+
+struct lf_overview {
+    const lf_answer *answer;
+    const lf_app *app;
+    finding *findings; /* by loop of the app, then verdict */
+    size_t applications[VERDICTS];
+    double worst_change_pct;
+    int32_t worst;
+    lf_arena arena;
+};
+
+lf_overview *lf_overview_begin(const lf_answer *answer, const lf_group *groups, size_t count)
+{
+    static const int shown[] = {LF_FIELD_LOOP, LF_FIELD_CONFIG, LF_NO_FIELD};
+    static const int figures[] = {
+        LF_COMPARE_BASE_TIME, LF_COMPARE_TIME,         LF_COMPARE_CHANGE,       LF_COMPARE_P,
+        LF_COMPARE_VERDICT,   LF_COMPARE_LOOPS_SLOWER, LF_COMPARE_LOOPS_FASTER, LF_COMPARE_CULPRIT};
+    const char *baseline = lf_base_title(answer, groups);
+    bool one_baseline = true, one_clock = true;
+    size_t pairs = 0;
+    for (size_t i = 0; i < count; i++) {
+        pairs += groups[i].count - 1;
+        one_baseline = one_baseline && lf_same(lf_base_title(answer, &groups[i]), baseline);
+        one_clock = one_clock && groups[i].clock == groups->clock;
+    }
+    lf_section_begin(answer->result, shown, "%s: %s against %s%s%s%s", groups->app,
+                     lf_counted(answer->arena, pairs, "config"),
+                     one_baseline ? "the baseline " : "their baselines",
+                     one_baseline ? baseline : "", one_clock ? ", in " : "",
+                     one_clock ? lf_clock_title(groups->clock) : "");
+    if (!one_baseline)
+        lf_section_show(answer->result, LF_COMPARE_BASE_CONFIG);
+    if (!one_clock)
+        lf_section_show(answer->result, LF_COMPARE_CLOCK);
+    for (size_t i = 0; i < LF_COUNT(figures); i++)
+        lf_section_show(answer->result, figures[i]);
+
+    lf_overview *overview = lf_alloc(1, sizeof *overview);
+    const lf_app *app = lf_query_app(answer->query, groups->app);
+    *overview = (lf_overview){.answer = answer, .app = app, .worst = -1};
+    overview->findings = lf_arena_alloc(
+        &overview->arena, (size_t)(app->loop_end - app->application) * VERDICTS, sizeof(finding));
+    return overview;
+}
+
+static void record(lf_overview *overview, const lf_config_pair *pair, size_t from)
+{
+    const lf_compare *rows = &pair->rows;
+    lf_result *result = overview->answer->result;
+    size_t loop = (size_t)(rows->loop[from] - overview->app->application);
+    finding *found = &overview->findings[loop * VERDICTS + (size_t)rows->verdict[from]];
+    double weight = fabs(lf_pair_delta(pair, from)) / rows->base_time_s[0];
+    found->pairs++;
+    if (found->row && !(weight > found->row[LF_COMPARE_WEIGHT].number))
+        return;
+    if (!found->row)
+        found->row = lf_arena_alloc(&overview->arena, result->fields.count, sizeof(lf_cell));
+    lf_add_compare_row(overview->answer, pair, from)[LF_COMPARE_WEIGHT].number = weight;
+    lf_section_take_row(result, found->row);
+}
+
+void lf_overview_add(lf_overview *overview, const lf_config_pair *pair)
+{
+    const lf_compare *rows = &pair->rows;
+    const lf_loops *loops = &overview->answer->catalog->loops;
+    double direction = lf_pair_delta(pair, 0) < 0 ? -1 : 1, most = 0;
+    const char *culprit = "";
+    size_t counts[VERDICTS] = {0};
+    for (size_t row = 1; row < rows->rows; row++) {
+        int8_t verdict = rows->verdict[row];
+        if (verdict == LF_SAME || verdict == LF_BELOW_RESOLUTION)
+            continue;
+        counts[verdict] += loops->kind[rows->loop[row]] == LF_LOOP;
+        if (lf_is_change(verdict) || lf_pair_coverage(pair, row) >= 1)
+            record(overview, pair, row);
+        if (verdict != LF_MOVED && direction * lf_pair_delta(pair, row) > most) {
+            most = direction * lf_pair_delta(pair, row);
+            culprit = loops->name[rows->loop[row]];
+        }
+    }
+    lf_cell *row = lf_add_compare_row(overview->answer, pair, 0);
+    row[LF_COMPARE_LOOPS_SLOWER].number = (double)counts[LF_SLOWER];
+    row[LF_COMPARE_LOOPS_FASTER].number = (double)counts[LF_FASTER];
+    row[LF_COMPARE_CULPRIT].text = lf_is_change(rows->verdict[0]) ? culprit : "";
+    overview->applications[rows->verdict[0]]++;
+    if (overview->worst < 0 || row[LF_COMPARE_CHANGE].number > overview->worst_change_pct) {
+        overview->worst = pair->test.config;
+        overview->worst_change_pct = row[LF_COMPARE_CHANGE].number;
+    }
+}
+
+static void add_findings(const lf_overview *overview, size_t screenful)
+{
+    static const int shown[] = {LF_FIELD_LOOP,     LF_COMPARE_VERDICT,   LF_COMPARE_PAIRS,
+                                LF_FIELD_CONFIG,   LF_COMPARE_BASE_TIME, LF_COMPARE_TIME,
+                                LF_COMPARE_CHANGE, LF_FIELD_FUNCTION,    LF_NO_FIELD};
+    lf_result *result = overview->answer->result;
+    size_t count = (size_t)(overview->app->loop_end - overview->app->application) * VERDICTS;
+    bool begun = false;
+    for (const finding *found = overview->findings; found < overview->findings + count; found++) {
+        if (!found->row)
+            continue;
+        if (!begun)
+            lf_section_begin(result, shown, "%s: loops that changed, each where it weighs most",
+                             overview->app->name);
+        begun = true;
+        found->row[LF_COMPARE_PAIRS].number = (double)found->pairs;
+        memcpy(lf_section_add_row(result), found->row, result->fields.count * sizeof(lf_cell));
+    }
+    if (begun)
+        lf_section_end(result, LF_COMPARE_WEIGHT, screenful);
+    else
+        lf_section_note(result, "No loop changed.");
+}
+
+void lf_overview_end(lf_overview *overview, size_t screenful)
+{
+    const lf_answer *answer = overview->answer;
+    lf_section_end(answer->result, LF_COMPARE_CHANGE, screenful);
+    if (lf_section_latest(answer->result)->omitted)
+        lf_section_note(answer->result, "In all: %s.",
+                        lf_tally_verdicts(answer, overview->applications));
+    add_findings(overview, screenful);
+    if (!answer->result->notes.count && overview->worst >= 0)
+        lf_result_note(answer->result, "For the loops of one config, add conditions such as %s.",
+                       lf_where_hint(answer, overview->worst, NULL));
+    lf_arena_free(&overview->arena);
+    free(overview);
+}

@@ -1,0 +1,350 @@
+#include "analyze/advice.h"
+#include "analyze/groups/tracks.h"
+#include "base/buffer.h"
+#include "query/fetch/timelines.h"
+#include "query/locate.h"
+#include "query/questions/questions.h"
+#include "query/selection.h"
+#include "render/wording.h"
+
+#include <math.h>
+
+enum {
+    TRACK = LF_LOOP_FIELDS,
+    CLOCK,
+    WORKERS,
+    N,
+    RUNS,
+    TIME,
+    SPREAD,
+    CHANGE,
+    SINCE_FIRST,
+    P,
+    VERDICT,
+    CULPRIT,
+    CHANGED,
+    FIELD_COUNT
+};
+
+static const lf_field fields[FIELD_COUNT] = {
+    [TRACK] = {.name = "track"},
+    [CLOCK] = {.name = "clock"},
+    [WORKERS] = {.name = "workers", .style = LF_STYLE_COUNT},
+    [N] = {.name = "n", .style = LF_STYLE_COUNT},
+    [RUNS] = {.heading = "runs", .spare = 5},
+    [TIME] = {.name = "time_s", .heading = "time (s)", .style = LF_STYLE_HUNDREDTHS},
+    [SPREAD] = {"spread_pct", "spread (%)", LF_STYLE_HUNDREDTHS, .spare = 3},
+    [CHANGE] = {.name = "change_pct", .heading = "step (%)", .style = LF_STYLE_SIGNED_TENTHS},
+    [SINCE_FIRST] = {"since_first_pct", "since first (%)", LF_STYLE_SIGNED_TENTHS, .spare = 2},
+    [P] = {"p_adjusted", "p", LF_STYLE_PROBABILITY, .spare = 4},
+    [VERDICT] = {.name = "verdict", .style = LF_STYLE_VERDICT},
+    [CULPRIT] = {.name = "mostly_in", .heading = "mostly in", .spare = 1},
+    [CHANGED] = {.name = "changed"}};
+
+enum { MOST_IN_DETAIL = 4, POINTS_SHOWN = 20, STEPS_TOLD = 5 };
+
+typedef struct {
+    lf_answer answer;
+    const char *over;
+    const char *const *column;
+    double threshold_pct;
+    LF_VECTOR(lf_timeline) timelines;
+} telling;
+
+/* Long values, such as compiler flags, without the words that both start and end with. */
+static void add_difference(lf_buffer *text, const char *before, const char *after)
+{
+    enum { LONG_VALUE = 40 };
+    const char *values[] = {*before ? before : "unset", *after ? after : "unset"};
+    size_t sizes[] = {strlen(values[0]), strlen(values[1])}, head = 0, tail = 0;
+    size_t common = LF_MAX(sizes[0], sizes[1]) > LONG_VALUE ? LF_MIN(sizes[0], sizes[1]) : 0;
+    for (size_t i = 0; i < common && values[0][i] == values[1][i]; i++)
+        head = values[0][i] == ' ' ? i + 1 : head;
+    for (size_t i = 1; head + i < common && values[0][sizes[0] - i] == values[1][sizes[1] - i]; i++)
+        tail = values[0][sizes[0] - i] == ' ' ? i : tail;
+    for (size_t i = 0; i < LF_COUNT(values); i++)
+        lf_buffer_format(text, "%s%s%.*s%s", i ? " -> " : "", head ? "... " : "",
+                         (int)(sizes[i] - head - tail), values[i] + head, tail ? " ..." : "");
+}
+
+/* The labels and facts that differ from those of the point before. The caller frees the vector. */
+static lf_lines changes(const telling *state, const lf_group *track, size_t at)
+{
+    const lf_answer *answer = &state->answer;
+    const lf_keyed *both[] = {&answer->catalog->labels, &answer->catalog->facts};
+    lf_lines found = {0};
+    lf_buffer text = {0};
+    for (size_t i = 0; at && i < LF_COUNT(both); i++)
+        for (size_t k = 0; k < both[i]->count; k++) {
+            const char *key = both[i]->keys[k];
+            const char *before =
+                lf_query_value(answer->query, both[i]->values[k], track->configs[at - 1]);
+            const char *after =
+                lf_query_value(answer->query, both[i]->values[k], track->configs[at]);
+            if (lf_same(before, after) || lf_same(key, state->over) || lf_same(key, "date") ||
+                lf_same(key, "repeat"))
+                continue;
+            text.size = 0;
+            add_difference(&text, before, after);
+            LF_PUSH(found, lf_arena_format(answer->arena, "%s: %s", key, lf_buffer_text(&text)));
+        }
+    lf_buffer_free(&text);
+    return found;
+}
+
+static double change_at(const lf_timeline *line, size_t from, size_t to)
+{
+    return to ? lf_change_pct(line->points[from].time.median, line->points[to].time.median) : NAN;
+}
+
+static void add_point(const telling *state, const lf_timeline *line, size_t at)
+{
+    const lf_answer *answer = &state->answer;
+    const lf_timeline_point *it = &line->points[at];
+    int32_t config = line->track->configs[at];
+    lf_cell *row = lf_add_loop_row(answer, config, line->loop);
+    row[TRACK].text = line->track->name;
+    row[CLOCK].text = lf_clock_name(line->track->clock);
+    row[WORKERS].number = lf_count_cell(answer->catalog->configs.workers[config]);
+    row[N].number = it->time.n;
+    row[RUNS].text = lf_runs_cell(answer, (size_t)it->time.n,
+                                  (size_t)answer->catalog->configs.run_count[config]);
+    row[TIME].number = it->time.median;
+    row[SPREAD].number = lf_spread_pct(it->time.mean, it->time.stddev);
+    row[CHANGE].number = change_at(line, at - 1, at);
+    row[SINCE_FIRST].number = change_at(line, 0, at);
+    row[P].number = it->p_adjusted;
+    row[VERDICT].text = it->verdict < 0 ? "" : lf_enum_member("verdict", it->verdict);
+    row[CULPRIT].text = it->culprit;
+    lf_lines changed = changes(state, line->track, at);
+    for (size_t i = 0; i < changed.count; i++)
+        row[CHANGED].text = lf_arena_format(answer->arena, "%s%s%s", row[CHANGED].text,
+                                            i ? "; " : "", changed.items[i]);
+    free(changed.items);
+}
+
+static void note_step(const telling *state, const lf_timeline *line, size_t at)
+{
+    const lf_answer *answer = &state->answer;
+    int verdict = line->points[at].verdict;
+    lf_lines changed = changes(state, line->track, at);
+    const char *what = "it is gone";
+    if (verdict == LF_ONLY_TEST)
+        what = "it appears";
+    else if (verdict == LF_MOVED)
+        what = "its work changed, or moved";
+    else if (verdict != LF_ONLY_BASE)
+        what = lf_arena_format(answer->arena, "%s, from %.2f to %.2f s",
+                               lf_enum_member("verdict", verdict), line->points[at - 1].time.median,
+                               line->points[at].time.median);
+    lf_section_note(answer->result, "At %s=%s: %s. %s", state->over,
+                    lf_query_value(answer->query, state->column, line->track->configs[at]), what,
+                    changed.count ? "Changed there:" : "No recorded fact changed.");
+    for (size_t i = 0; i < changed.count; i++)
+        lf_section_note(answer->result, "- %s", changed.items[i]);
+    free(changed.items);
+}
+
+static void note_steps(const telling *state, const lf_timeline *line)
+{
+    lf_result *result = state->answer.result;
+    size_t count = line->track->count, steps = 0;
+    for (size_t at = 0; at < count; at++)
+        steps += lf_is_step(line->points[at].verdict);
+    size_t skipped = lf_result_is_summary(result) && steps > STEPS_TOLD ? steps - STEPS_TOLD : 0;
+    if (skipped)
+        lf_section_note(result, "The last %d of %zu steps:", STEPS_TOLD, steps);
+    for (size_t at = 0, seen = 0; at < count; at++)
+        if (lf_is_step(line->points[at].verdict) && seen++ >= skipped)
+            note_step(state, line, at);
+    if (!steps && (line->overall == LF_SLOWER || line->overall == LF_FASTER))
+        lf_section_note(result,
+                        "No one step is a change, but it drifts: %+.1f%% from first to last.",
+                        change_at(line, 0, count - 1));
+    else if (!steps)
+        lf_section_note(result, "No change beyond %g%% and noise.", state->threshold_pct);
+}
+
+/* Of too many points, keeps the latest steps with the points before them, then the latest others.
+ */
+static bool *choose_points(const telling *state, const lf_timeline *line, size_t *left_out)
+{
+    size_t count = line->track->count;
+    size_t room = LF_MIN(count, lf_result_limit(state->answer.result, POINTS_SHOWN));
+    bool *kept = lf_arena_alloc(state->answer.arena, count, sizeof *kept);
+    *left_out = count - room;
+    for (int pass = 0; pass < 2; pass++)
+        for (size_t at = count; room && at-- > 0;) {
+            bool telling_point = at + 1 == count || lf_is_step(line->points[at].verdict) ||
+                                 lf_is_step(line->points[at + 1].verdict);
+            if (!kept[at] && (pass || telling_point)) {
+                kept[at] = true;
+                room--;
+            }
+        }
+    return kept;
+}
+
+static void add_timeline(const telling *state, const lf_timeline *line)
+{
+    const lf_answer *answer = &state->answer;
+    const int shown[] = {lf_key_field(answer, state->over, state->column),
+                         RUNS,
+                         TIME,
+                         SPREAD,
+                         CHANGE,
+                         SINCE_FIRST,
+                         P,
+                         VERDICT,
+                         CULPRIT,
+                         LF_NO_FIELD};
+    bool whole = answer->catalog->loops.kind[line->loop] == LF_LOOP_APPLICATION;
+    const char *name = line->track->name;
+    lf_section_begin(answer->result, shown, "%s over %s%s%s%s%s", lf_loop_title(answer, line->loop),
+                     state->over, *name ? " at " : "", name, whole ? ", in " : "",
+                     whole ? lf_clock_title(line->track->clock) : "");
+    size_t left_out = 0;
+    const bool *kept = answer->result->view.sort ? NULL : choose_points(state, line, &left_out);
+    for (size_t at = 0; at < line->track->count; at++)
+        if (!kept || kept[at])
+            add_point(state, line, at);
+    lf_section_latest(answer->result)->omitted = left_out;
+    lf_section_end(answer->result, LF_NO_FIELD, POINTS_SHOWN);
+    note_steps(state, line);
+}
+
+static bool is_seen(const lf_timeline *line)
+{
+    for (size_t at = 0; at < line->track->count; at++)
+        if (line->points[at].time.n)
+            return true;
+    return false;
+}
+
+static bool follow_tracks(telling *state, const lf_groups *tracks, const lf_loop_list *loops)
+{
+    const lf_catalog *catalog = state->answer.catalog;
+    for (const lf_group *track = tracks->list.items;
+         track < tracks->list.items + tracks->list.count; track++) {
+        size_t first = state->timelines.count;
+        for (size_t i = 0; i < loops->count; i++)
+            if (lf_same(catalog->loops.app[loops->items[i]], track->app))
+                LF_PUSH(state->timelines,
+                        (lf_timeline){.track = track,
+                                      .loop = loops->items[i],
+                                      .points = lf_arena_alloc(state->answer.arena, track->count,
+                                                               sizeof(lf_timeline_point))});
+        if (state->timelines.count > first &&
+            !lf_fetch_timelines(&state->answer, state->threshold_pct,
+                                state->timelines.items + first, state->timelines.count - first))
+            return false;
+    }
+    size_t kept = 0;
+    for (size_t i = 0; i < state->timelines.count; i++)
+        if (is_seen(&state->timelines.items[i])) {
+            state->timelines.items[kept] = state->timelines.items[i];
+            state->timelines.items[kept].number = kept;
+            kept++;
+        }
+    state->timelines.count = kept;
+    return kept || LF_FAIL(state->answer.error,
+                           "it has no time in the chosen configs that follow each other in %s",
+                           state->over);
+}
+
+static int most_interesting_first(const void *left, const void *right)
+{
+    const lf_timeline *a = left, *b = right;
+    int order = LF_ORDER(b->interest, a->interest);
+    return order ? order : LF_ORDER(a->number, b->number);
+}
+
+static void add_timelines(telling *state)
+{
+    lf_result *result = state->answer.result;
+    size_t count = state->timelines.count, shown = count;
+    if (lf_result_is_summary(result)) {
+        LF_SORT(state->timelines, most_interesting_first);
+        if (count > MOST_IN_DETAIL)
+            shown = 1;
+    }
+    for (size_t i = 0; i < shown; i++)
+        add_timeline(state, &state->timelines.items[i]);
+    size_t stepping = 0;
+    for (size_t i = shown; i < count; i++)
+        stepping += state->timelines.items[i].interest > 0;
+    if (shown < count)
+        lf_result_note(result,
+                       "No step is larger in the %zu other histories, of which %zu have one. "
+                       "--top 0 shows all; choose one with conditions such as %s.",
+                       count - shown, stepping,
+                       lf_where_hint(&state->answer,
+                                     state->timelines.items[shown].track->configs[0], state->over));
+}
+
+static void find_tracks(const telling *state, lf_groups *tracks)
+{
+    const lf_query *query = state->answer.query;
+    size_t left_out = 0;
+    for (const lf_app *app = query->apps.items; app < query->apps.items + query->apps.count;
+         app++) {
+        size_t first = tracks->list.count;
+        lf_find_tracks(&query->catalog, app->configs, app->config_count, state->over, state->column,
+                       tracks);
+        left_out += tracks->list.count > first ? app->config_count : 0;
+        for (size_t i = first; i < tracks->list.count; i++)
+            left_out -= tracks->list.items[i].count;
+    }
+    if (left_out)
+        lf_result_warn(
+            state->answer.result,
+            "configs left out, as they lack %s or nothing like them comes before or after: %zu",
+            state->over, left_out);
+}
+
+static bool no_tracks(const telling *state)
+{
+    const char *varying = lf_varying_labels(&state->answer);
+    return LF_FAIL(state->answer.error,
+                   "there is no history: no two chosen configs of an app follow each other in %s. "
+                   "%s%s",
+                   state->over,
+                   *varying ? "These labels differ: "
+                            : "Aggregate the runs under one --label app=NAME, with a label such "
+                              "as night",
+                   varying);
+}
+
+bool lf_ask_history(lf_query *query, const char *over, const char *where, lf_result *result,
+                    lf_error *error)
+{
+    telling state = {.answer = lf_answer_start(query, result, error),
+                     .over = over,
+                     .column = lf_query_column(query, over, error)};
+    if (!state.column)
+        return false;
+    lf_groups tracks = {0};
+    lf_loop_list loops = {0};
+    if (!lf_same(over, "repeat"))
+        find_tracks(&state, &tracks);
+    /* Repeats are one point, unless the history is theirs. */
+    if (!tracks.list.count) {
+        lf_query_split(query, &state.column, 1);
+        find_tracks(&state, &tracks);
+    }
+    lf_adopt_groups(&state.answer, &tracks);
+    bool done = lf_answer_add_fields(&state.answer, LF_LOOP_FIELDS, fields, FIELD_COUNT) &&
+                (tracks.list.count || no_tracks(&state)) &&
+                lf_stored_threshold(query, &state.threshold_pct, error) &&
+                lf_locate(&state.answer, where ? where : "<application>", &loops) &&
+                follow_tracks(&state, &tracks, &loops);
+    if (done) {
+        lf_answer_add_key(&state.answer, over, state.column);
+        add_timelines(&state);
+    }
+    lf_query_split(query, NULL, 0);
+    lf_groups_free(&tracks);
+    free(state.timelines.items);
+    free(loops.items);
+    return done;
+}

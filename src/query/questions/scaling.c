@@ -1,0 +1,366 @@
+#include "analyze/advice.h"
+#include "query/fetch/parts.h"
+#include "query/fetch/rows.h"
+#include "query/questions/questions.h"
+#include "query/selection.h"
+#include "render/wording.h"
+
+#include <math.h>
+
+enum {
+    SERIES = LF_LOOP_FIELDS,
+    BASE_CONFIG,
+    OVER,
+    MODE,
+    CLOCK,
+    WORKERS,
+    TIME,
+    SPEEDUP,
+    EFFICIENCY,
+    POTENTIAL,
+    LOST,
+    STATUS,
+    SERIAL_FRACTION,
+    FIT_ERROR,
+    BEST_LAYOUT,
+    LOST_OUTSIDE,
+    CULPRIT,
+    REMARK,
+    INDEX,
+    FIELD_COUNT
+};
+
+static const lf_field fields[FIELD_COUNT] = {
+    [SERIES] = {.name = "series"},
+    [BASE_CONFIG] = {.name = "base_config", .heading = "base"},
+    [OVER] = {.name = "over"},
+    [MODE] = {.name = "mode"},
+    [CLOCK] = {.name = "clock", .spare = 3},
+    [WORKERS] = {.name = "workers", .style = LF_STYLE_COUNT},
+    [TIME] = {.name = "time_s", .heading = "time (s)", .style = LF_STYLE_HUNDREDTHS},
+    [SPEEDUP] = {.name = "speedup", .style = LF_STYLE_HUNDREDTHS, .spare = 4},
+    [EFFICIENCY] = {.name = "efficiency", .style = LF_STYLE_HUNDREDTHS},
+    [POTENTIAL] = {"potential_pct", "potential (%)", LF_STYLE_TENTHS, .spare = 1},
+    [LOST] = {.name = "lost_s", .heading = "lost (s)", .style = LF_STYLE_HUNDREDTHS},
+    [STATUS] = {.name = "status"},
+    [SERIAL_FRACTION] = {"serial_fraction", "serial", LF_STYLE_THOUSANDTHS, .spare = 3},
+    [FIT_ERROR] = {.name = "error", .style = LF_STYLE_THOUSANDTHS},
+    [BEST_LAYOUT] = {"best_layout", "best layout", LF_STYLE_FLAG, .spare = 1},
+    [LOST_OUTSIDE] = {NULL, "outside loops (s)", LF_STYLE_HUNDREDTHS, .spare = 1},
+    [CULPRIT] = {.heading = "most lost in", .spare = 2},
+    [REMARK] = {.heading = "remark", .spare = 5},
+    [INDEX] = {.style = LF_STYLE_COUNT}};
+
+enum { MOST_IN_DETAIL = 3, LOOPS_SHOWN = 10, SERIES_SHOWN = 10, SERIES_SHOWN_OF_SEVERAL_APPS = 5 };
+
+static double whole_time(const lf_curves *curves, size_t point)
+{
+    return curves->rows.time_s[curves->points[point].first];
+}
+
+/* The fastest point with as many workers as this one. */
+static size_t best_layout(const lf_curves *curves, size_t point)
+{
+    const lf_group *series = curves->series;
+    size_t best = point;
+    for (size_t i = 0; i < series->count; i++)
+        if (series->workers[i] == series->workers[point] &&
+            (whole_time(curves, i) < whole_time(curves, best) || isnan(whole_time(curves, best))))
+            best = i;
+    return best;
+}
+
+/* Where scaling is judged: at the most workers, unless that is the base. */
+static size_t last_point(const lf_curves *curves)
+{
+    size_t last = curves->series->count - 1;
+    last -= last == curves->series->base;
+    size_t best = best_layout(curves, last);
+    return best == curves->series->base ? last : best;
+}
+
+/* The least efficient of the best layouts, if it is well below the last point; else that one. */
+static size_t worst_point(const lf_curves *curves)
+{
+    size_t worst = last_point(curves);
+    double lowest = 0.8 * curves->rows.efficiency[curves->points[worst].first];
+    for (size_t point = 0; point < curves->series->count; point++) {
+        double efficiency = curves->rows.efficiency[curves->points[point].first];
+        if (efficiency < lowest && point != curves->series->base &&
+            best_layout(curves, point) == point) {
+            lowest = efficiency;
+            worst = point;
+        }
+    }
+    return worst;
+}
+
+static lf_cell *add_row(const lf_answer *answer, const lf_curves *curves, size_t from)
+{
+    const lf_group *series = curves->series;
+    const lf_scaling *rows = &curves->rows;
+    lf_cell *row = lf_add_loop_row(answer, rows->config[from], rows->loop[from]);
+    row[SERIES].text = series->name;
+    row[BASE_CONFIG].text = answer->catalog->configs.name[series->configs[series->base]];
+    row[OVER].text = series->key;
+    row[MODE].text = series->weak ? "weak" : "strong";
+    row[CLOCK].text = lf_clock_name(series->clock);
+    row[WORKERS].number = rows->workers[from];
+    row[TIME].number = rows->time_s[from];
+    row[SPEEDUP].number = rows->speedup[from];
+    row[EFFICIENCY].number = rows->efficiency[from];
+    row[POTENTIAL].number = rows->potential_pct[from];
+    row[LOST].number = lf_time_lost(rows, from);
+    row[STATUS].text = lf_enum_member("scaling_status", rows->status[from]);
+    if (rows->status[from] != LF_SCALING_OK)
+        row[REMARK].text =
+            rows->status[from] == LF_SCALING_NO_BASELINE ? "not in base" : "too short";
+    ptrdiff_t fit = lf_find_loop_row(curves->fits.loop, curves->fits.rows, rows->loop[from]);
+    if (fit >= 0) {
+        row[SERIAL_FRACTION].number = curves->fits.serial_fraction[fit];
+        row[FIT_ERROR].number = curves->fits.error[fit];
+    }
+    return row;
+}
+
+static double lost_outside(const lf_answer *answer, const lf_curves *curves, size_t point)
+{
+    size_t row = curves->points[point].first + LF_OUTSIDE_AFTER_APPLICATION;
+    bool found = row < curves->points[point].end &&
+                 answer->catalog->loops.kind[curves->rows.loop[row]] == LF_LOOP_OUTSIDE;
+    return found ? lf_time_lost(&curves->rows, row) : NAN;
+}
+
+static bool note_point(const lf_answer *answer, const lf_curves *curves, size_t point)
+{
+    double lost = lf_time_lost(&curves->rows, curves->points[point].first);
+    double outside = lost_outside(answer, curves, point);
+    if (outside >= 0.005 && outside <= lost)
+        lf_section_note(answer->result, "%.*f of the %.*f s lost are outside the listed loops.",
+                        lost < 10 ? 2 : 1, outside, lost < 10 ? 2 : 1, lost);
+    return !(outside > 0) || lf_note_shares(answer, curves->series->configs[point]);
+}
+
+/* Every loop at one point, those that lose most first. */
+static bool add_point(const lf_answer *answer, const lf_curves *curves, size_t point)
+{
+    static const int shown[] = {
+        LF_FIELD_LOOP, LF_FIELD_FUNCTION, TIME,   SPEEDUP,    EFFICIENCY, LOST,
+        POTENTIAL,     SERIAL_FRACTION,   REMARK, LF_NO_FIELD};
+    lf_result *result = answer->result;
+    const lf_group *series = curves->series;
+    bool only_losers = lf_result_is_summary(result) && !result->view.sort;
+    bool best = best_layout(curves, point) == point;
+    lf_section_begin(result, shown, "Time lost at %s (%s)",
+                     lf_counted(answer->arena, (size_t)series->workers[point], "worker"),
+                     answer->catalog->configs.name[series->configs[point]]);
+    lf_row_range range = curves->points[point];
+    for (size_t from = range.first; from < range.end; from++) {
+        if (from > range.first && only_losers && !(lf_time_lost(&curves->rows, from) >= 0.005))
+            continue;
+        add_row(answer, curves, from)[BEST_LAYOUT].number = best;
+        if (from == range.first)
+            lf_section_lead(result);
+    }
+    lf_section_end(result, POTENTIAL, LOOPS_SHOWN);
+    return !result->view.for_people || note_point(answer, curves, point);
+}
+
+static void note_fit(const lf_answer *answer, const lf_curves *curves)
+{
+    ptrdiff_t fit = lf_find_loop_row(curves->fits.loop, curves->fits.rows,
+                                     curves->rows.loop[curves->points[0].first]);
+    if (fit < 0)
+        return;
+    double serial = curves->fits.serial_fraction[fit], error_pct = 100 * curves->fits.error[fit];
+    lf_section_note(answer->result,
+                    "Amdahl fit along %s: %.1f%% serial, with an error of %.1f%%%s.",
+                    curves->fit_along, 100 * serial, error_pct,
+                    error_pct > 15 ? ", so the law does not describe it" : "");
+}
+
+/* What tells the points apart: the label scaled over, which may just count the workers. */
+static int point_field(const lf_answer *answer, const lf_group *series)
+{
+    const char *const *column = lf_keyed_column(&answer->catalog->labels, series->key);
+    if (!column || lf_same(series->key, "workers"))
+        return LF_FIELD_CONFIG;
+    bool counts = true, distinct = true;
+    for (size_t i = 0; i < series->count; i++) {
+        const char *value = lf_query_value(answer->query, column, series->configs[i]);
+        counts = counts && lf_to_count(value) == series->workers[i];
+        distinct = distinct && (!i || series->workers[i] != series->workers[i - 1]);
+    }
+    int field = counts ? WORKERS : lf_key_field(answer, series->key, column);
+    return distinct && field != LF_NO_FIELD ? field : LF_FIELD_CONFIG;
+}
+
+/* <application> at each point. */
+static void add_curve(const lf_answer *answer, const lf_curves *curves)
+{
+    lf_result *result = answer->result;
+    const lf_group *series = curves->series;
+    const int shown[] = {LF_FIELD_LOOP, point_field(answer, series),
+                         WORKERS,       TIME,
+                         SPEEDUP,       EFFICIENCY,
+                         LOST,          LOST_OUTSIDE,
+                         LF_NO_FIELD};
+    lf_section_begin(result, shown, "%s: %s scaling over %s against %s, in %s",
+                     lf_title(answer, series->app, series->name), series->weak ? "weak" : "strong",
+                     series->key, lf_base_title(answer, series), lf_clock_title(series->clock));
+    size_t slower_layouts = 0;
+    for (size_t point = 0; point < series->count; point++) {
+        bool best = best_layout(curves, point) == point;
+        slower_layouts += !best && point != series->base;
+        if (!best && point != series->base && lf_result_is_summary(result))
+            continue;
+        lf_cell *row = add_row(answer, curves, curves->points[point].first);
+        row[BEST_LAYOUT].number = best;
+        row[LOST_OUTSIDE].number = lost_outside(answer, curves, point);
+    }
+    if (slower_layouts && lf_result_is_summary(result))
+        lf_section_note(result, "Each is the best layout of its workers; --top 0 adds %s.",
+                        lf_counted(answer->arena, slower_layouts, "slower one"));
+    else if (slower_layouts)
+        lf_section_show(result, BEST_LAYOUT);
+    lf_section_end(result, LF_NO_FIELD, LF_UNCUT);
+    note_fit(answer, curves);
+}
+
+static bool add_series(const lf_answer *answer, const lf_selection *selection, size_t index)
+{
+    lf_curves curves = {0};
+    lf_result *result = answer->result;
+    bool done = lf_fetch_curves(answer->query, selection, index, &curves, answer->error);
+    if (done && result->view.for_people)
+        add_curve(answer, &curves);
+    for (size_t point = 0; done && point < curves.series->count; point++) {
+        bool wanted = answer->query->config_chosen[curves.series->configs[point]];
+        if (result->view.for_people)
+            wanted = lf_result_is_summary(result)
+                         ? point == last_point(&curves) || point == worst_point(&curves)
+                         : point != curves.series->base;
+        done = !wanted || add_point(answer, &curves, point);
+    }
+    lf_curves_free(&curves);
+    return done;
+}
+
+static const char *culprit(const lf_answer *answer, const lf_curves *curves, size_t point)
+{
+    const char *name = "";
+    double most = 0;
+    for (size_t row = curves->points[point].first + 1; row < curves->points[point].end; row++)
+        if (curves->rows.potential_pct[row] > most) {
+            most = curves->rows.potential_pct[row];
+            name = answer->catalog->loops.name[curves->rows.loop[row]];
+        }
+    return name;
+}
+
+/* A row for each of the series [first, end), at its last point, the least efficient on top. */
+static bool add_overview(const lf_answer *answer, const lf_selection *selection, size_t first,
+                         size_t end, size_t screenful)
+{
+    const lf_group *groups = selection->groups.list.items;
+    const char *base = lf_base_title(answer, &groups[first]);
+    bool alike = true, one_base = true;
+    for (size_t i = first; i < end; i++) {
+        alike =
+            alike && groups[i].weak == groups[first].weak && groups[i].clock == groups[first].clock;
+        one_base = one_base && lf_same(lf_base_title(answer, &groups[i]), base);
+    }
+    const int shown[] = {LF_FIELD_LOOP,
+                         SERIES,
+                         one_base ? SERIES : BASE_CONFIG,
+                         WORKERS,
+                         TIME,
+                         SPEEDUP,
+                         EFFICIENCY,
+                         SERIAL_FRACTION,
+                         CULPRIT,
+                         LF_NO_FIELD};
+    lf_section_begin(answer->result, shown, "%s: %s%s at the most workers%s%s%s%s",
+                     groups[first].app, lf_counted(answer->arena, end - first, "series"),
+                     alike && groups[first].weak ? ", weak," : "", one_base ? " against " : "",
+                     one_base ? base : "", alike ? ", in " : "",
+                     alike ? lf_clock_title(groups[first].clock) : "");
+    if (!alike) {
+        lf_section_show(answer->result, MODE);
+        lf_section_show(answer->result, CLOCK);
+    }
+    lf_curves curves = {0};
+    bool done = true;
+    for (size_t i = first; done && i < end; i++) {
+        done = lf_fetch_curves(answer->query, selection, i, &curves, answer->error);
+        if (!done)
+            break;
+        size_t point = last_point(&curves);
+        lf_cell *row = add_row(answer, &curves, curves.points[point].first);
+        row[CULPRIT].text = culprit(answer, &curves, point);
+        row[INDEX].number = (double)i;
+    }
+    lf_section_end(answer->result, POTENTIAL, screenful);
+    lf_curves_free(&curves);
+    return done;
+}
+
+static bool summarize(const lf_answer *answer, const lf_selection *selection)
+{
+    const lf_groups *groups = &selection->groups;
+    bool one_app = lf_app_groups_end(groups, 0) == groups->list.count;
+    for (size_t first = 0, end; first < groups->list.count; first = end) {
+        end = lf_app_groups_end(groups, first);
+        if (!add_overview(answer, selection, first, end,
+                          one_app ? SERIES_SHOWN : SERIES_SHOWN_OF_SEVERAL_APPS))
+            return false;
+    }
+    size_t worst = (size_t)lf_result_row(answer->result, 0)[INDEX].number;
+    const lf_group *series = &groups->list.items[worst];
+    const char *hint = lf_where_hint(answer, series->configs[series->base], series->key);
+    lf_result_note(answer->result, "For the points and loops of one series, add conditions%s%s.",
+                   *hint ? " such as " : " with --where", hint);
+    return !one_app || add_series(answer, selection, worst);
+}
+
+static bool no_series(const lf_answer *answer, const lf_series_request *request)
+{
+    const char *varying = lf_varying_labels(answer);
+    if (!request->over && lf_store_rows(answer->query->store, &lf_series_schema))
+        return LF_FAIL(answer->error, "no stored series has a chosen point besides its base; "
+                                      "loosen --where, or name a label with --over");
+    if (!*varying)
+        return LF_FAIL(answer->error,
+                       "there is nothing to scale: no label differs among the chosen runs of an "
+                       "app. Aggregate runs of one app (--label app=NAME) on different numbers of "
+                       "workers, with a label such as threads");
+    if (!request->over)
+        return LF_FAIL(answer->error,
+                       "the store has no series; name the label to scale over with "
+                       "--over. These differ: %s",
+                       varying);
+    return LF_FAIL(answer->error,
+                   "no two configs of an app differ only in %s. These labels differ: "
+                   "%s. --over workers lets processes and threads both vary",
+                   request->over, varying);
+}
+
+bool lf_ask_scaling(lf_query *query, const lf_series_request *request, lf_result *result,
+                    lf_error *error)
+{
+    lf_answer answer = lf_answer_start(query, result, error);
+    lf_selection selection = {0};
+    bool done = lf_answer_add_fields(&answer, LF_LOOP_FIELDS, fields, FIELD_COUNT) &&
+                lf_select_series(query, request, &selection, error);
+    lf_adopt_groups(&answer, &selection.groups);
+    size_t count = selection.groups.list.count;
+    if (done && !count)
+        done = no_series(&answer, request);
+    if (done && lf_result_is_summary(result) && count > MOST_IN_DETAIL)
+        done = summarize(&answer, &selection);
+    else
+        for (size_t i = 0; done && i < count; i++)
+            done = add_series(&answer, &selection, i);
+    lf_selection_free(&selection);
+    return done;
+}

@@ -1,0 +1,241 @@
+#include "query/answer/statistics.h"
+#include "query/fetch/rows.h"
+#include "query/locate.h"
+#include "query/questions/questions.h"
+#include "render/wording.h"
+
+#include <math.h>
+
+/* After these come the measures of /observations that /stats lacks. */
+enum { RUN = LF_STAT_FIELDS, ASM_ID, REGIONS, LEVEL, STRIDES, OWN_FIELDS };
+enum { MOST_IN_DETAIL = 5, ROWS_SHOWN = 12, STRIDE_KINDS = 5 };
+
+static const struct {
+    const char *name, *heading;
+    int spare;
+} headings[] = {{"time_s", "time (s)", 0},
+                {"speedup_full_vec", "if vectorised", 1},
+                {"speedup_no_scalar_int", "if no scalar int", 8}};
+
+typedef struct {
+    lf_answer answer;
+    int measure_fields[LF_MAX_COLUMNS]; /* by column of /observations */
+    lf_profile profile;
+    lf_observations observations;
+} showing;
+
+static bool add_fields(showing *state)
+{
+    lf_field fields[OWN_FIELDS + LF_MAX_COLUMNS] = {
+        [RUN] = {.name = "run"},
+        [ASM_ID] = {.name = "asm_id", .heading = "id", .style = LF_STYLE_COUNT},
+        [REGIONS] = {.name = "regions", .heading = "lines", .spare = 2},
+        [LEVEL] = {.name = "level", .spare = 9},
+        [STRIDES] = {.heading = "strides 0/1/n/?/indirect", .spare = 7}};
+    lf_describe_statistics(fields);
+    int count = OWN_FIELDS;
+    for (int c = LF_INDEX(observations, asm_id) + 1; c < lf_observations_schema.column_count; c++) {
+        const char *name = lf_observations_schema.columns[c].name;
+        int field = LF_LOOP_FIELDS;
+        while (field < count && !(fields[field].name && lf_same(fields[field].name, name)))
+            field++;
+        state->measure_fields[c] = field;
+        if (field < count)
+            continue;
+        fields[count++] = (lf_field){.name = name, .style = LF_STYLE_HUNDREDTHS, .single = true};
+        for (size_t i = 0; i < LF_COUNT(headings); i++)
+            if (lf_same(headings[i].name, name)) {
+                fields[field].heading = headings[i].heading;
+                fields[field].spare = headings[i].spare;
+            }
+    }
+    return lf_answer_add_fields(&state->answer, LF_LOOP_FIELDS, fields, (size_t)count);
+}
+
+/* The loop in each chosen config that has it; `having` receives those. */
+static bool add_configs(showing *state, int32_t loop, lf_loop_list *having)
+{
+    static const int shown[] = {LF_FIELD_CONFIG, LF_STAT_RUNS,      LF_STAT_MEDIAN,
+                                LF_STAT_SPREAD,  LF_STAT_COVERAGE,  LF_STAT_VERSIONS,
+                                LF_STAT_GFLOPS,  LF_STAT_VEC_RATIO, LF_STAT_VEC_LENGTH,
+                                LF_STAT_BALANCE, LF_NO_FIELD};
+    const lf_answer *answer = &state->answer;
+    const lf_loops *loops = &answer->catalog->loops;
+    const lf_app *app = lf_query_app(answer->query, loops->app[loop]);
+    const char **lacking = lf_arena_alloc(answer->arena, app->config_count, sizeof *lacking);
+    const char *lines = loops->first_line[loop] < 0
+                            ? ""
+                            : lf_arena_format(answer->arena, ", lines %d-%d",
+                                              loops->first_line[loop], loops->last_line[loop]);
+    lf_section_begin(answer->result, shown, "%s%s", lf_loop_title(answer, loop), lines);
+    for (size_t i = 0; i < app->config_count; i++) {
+        int32_t config = app->configs[i];
+        const lf_stats *stats = &state->profile.stats;
+        if (!lf_fetch_profile(answer->query, config, LF_ALL_COLUMNS, &state->profile,
+                              answer->error))
+            return false;
+        ptrdiff_t from = lf_find_loop_row(stats->loop, stats->rows, loop);
+        if (from < 0) {
+            lacking[i - having->count] = answer->catalog->configs.name[config];
+            continue;
+        }
+        LF_PUSH(*having, config);
+        lf_put_statistics(answer, lf_add_loop_row(answer, config, loop), &state->profile,
+                          (size_t)from);
+    }
+    lf_section_end(answer->result, LF_NO_FIELD, ROWS_SHOWN);
+    if (having->count < app->config_count)
+        lf_section_note(answer->result, "Not in: %s.",
+                        lf_list(answer->arena, lacking, app->config_count - having->count, 6));
+    return true;
+}
+
+static const char *strides(const showing *state, size_t from)
+{
+    double counts[STRIDE_KINDS];
+    for (int i = 0; i < STRIDE_KINDS; i++)
+        counts[i] =
+            lf_table_number(&state->observations.table, LF_INDEX(observations, stride_0) + i, from);
+    if (isnan(counts[0] + counts[1] + counts[2] + counts[3] + counts[4]))
+        return "";
+    return lf_arena_format(state->answer.arena, "%g/%g/%g/%g/%g", counts[0], counts[1], counts[2],
+                           counts[3], counts[4]);
+}
+
+static void add_version(const showing *state, int32_t run, size_t from)
+{
+    const lf_answer *answer = &state->answer;
+    const lf_sites *sites = &answer->query->sites;
+    const lf_observations *rows = &state->observations;
+    int32_t site = rows->site[from];
+    lf_cell *row = lf_add_loop_row(answer, answer->catalog->runs.config[run], sites->loop[site]);
+    row[LF_FIELD_KIND].text = "assembly";
+    row[LF_FIELD_FUNCTION].text = sites->function[site];
+    row[LF_FIELD_FIRST_LINE].number = lf_count_cell(sites->first_line[site]);
+    row[LF_FIELD_LAST_LINE].number = lf_count_cell(sites->last_line[site]);
+    row[LF_STAT_MODULE].text = sites->module[site];
+    row[RUN].text = answer->catalog->runs.name[run];
+    row[ASM_ID].number = lf_count_cell(rows->asm_id[from]);
+    row[REGIONS].text = sites->regions[site];
+    if (sites->level[site] != LF_LEVEL_UNKNOWN)
+        row[LEVEL].text = lf_enum_member("level", sites->level[site]);
+    row[STRIDES].text = strides(state, from);
+    for (int c = LF_INDEX(observations, asm_id) + 1; c < lf_observations_schema.column_count; c++)
+        row[state->measure_fields[c]].number = lf_table_number(&rows->table, c, from);
+}
+
+/* Repeats share a binary, so the first that has the loop speaks for the config. */
+static bool add_versions_of(showing *state, int32_t config, int32_t loop)
+{
+    const lf_answer *answer = &state->answer;
+    size_t before = answer->result->rows;
+    for (int32_t i = 0; i < answer->catalog->configs.run_count[config]; i++) {
+        int32_t run = lf_config_runs(answer->catalog, config)[i];
+        if (!lf_fetch_observations(answer->query, run, LF_ALL_COLUMNS, &state->observations,
+                                   answer->error))
+            return false;
+        for (size_t from = 0; from < state->observations.rows; from++)
+            if (answer->query->sites.loop[state->observations.site[from]] == loop)
+                add_version(state, run, from);
+        if (answer->result->rows > before)
+            break;
+    }
+    return true;
+}
+
+static bool add_versions(showing *state, int32_t loop, const lf_loop_list *configs)
+{
+    const lf_answer *answer = &state->answer;
+    const int *measure = state->measure_fields;
+    const int shown[] = {LF_FIELD_CONFIG,
+                         ASM_ID,
+                         REGIONS,
+                         LEVEL,
+                         measure[LF_INDEX(observations, time_s)],
+                         LF_STAT_VEC_RATIO,
+                         LF_STAT_VEC_LENGTH,
+                         measure[LF_INDEX(observations, speedup_full_vec)],
+                         measure[LF_INDEX(observations, speedup_no_scalar_int)],
+                         STRIDES,
+                         LF_NO_FIELD};
+    int8_t kind = answer->catalog->loops.kind[loop];
+    if (!configs->count || kind == LF_LOOP_APPLICATION || kind == LF_LOOP_OUTSIDE)
+        return true;
+    bool repeated = false;
+    for (size_t i = 0; i < configs->count; i++)
+        repeated |= answer->catalog->configs.run_count[configs->items[i]] > 1;
+    lf_section_begin(answer->result, shown, "Its assembly versions%s",
+                     repeated ? ", in the first repeat" : "");
+    for (size_t i = 0; i < configs->count; i++)
+        if (!add_versions_of(state, configs->items[i], loop))
+            return false;
+    lf_section_end(answer->result, LF_NO_FIELD, ROWS_SHOWN);
+    return true;
+}
+
+typedef struct {
+    int32_t loop;
+    double coverage_pct; /* added up over the chosen configs */
+    bool seen;
+} candidate;
+
+static int hottest_first(const void *left, const void *right)
+{
+    const candidate *a = left, *b = right;
+    if (a->seen != b->seen)
+        return a->seen ? -1 : 1;
+    int order = LF_ORDER(b->coverage_pct, a->coverage_pct);
+    return order ? order : LF_ORDER(a->loop, b->loop);
+}
+
+/* Orders the loops, and drops those that no chosen config has. */
+static bool rank(showing *state, lf_loop_list *loops)
+{
+    const lf_answer *answer = &state->answer;
+    const lf_stats *stats = &state->profile.stats;
+    candidate *all = lf_arena_alloc(answer->arena, loops->count, sizeof *all);
+    for (size_t config = 0; config < answer->catalog->configs.rows; config++) {
+        if (!answer->query->config_chosen[config])
+            continue;
+        if (!lf_fetch_profile(answer->query, (int32_t)config, LF_BIT(stats, coverage_pct),
+                              &state->profile, answer->error))
+            return false;
+        for (size_t i = 0; i < loops->count; i++) {
+            ptrdiff_t row = lf_find_loop_row(stats->loop, stats->rows, loops->items[i]);
+            all[i].loop = loops->items[i];
+            all[i].seen |= row >= 0;
+            all[i].coverage_pct += row < 0 ? 0 : fmax(stats->coverage_pct[row], 0);
+        }
+    }
+    lf_sort(all, loops->count, sizeof *all, hottest_first);
+    size_t kept = 0;
+    for (; kept < loops->count && all[kept].seen; kept++)
+        loops->items[kept] = all[kept].loop;
+    loops->count = kept;
+    return true;
+}
+
+bool lf_ask_show(lf_query *query, const char *where, lf_result *result, lf_error *error)
+{
+    showing state = {.answer = lf_answer_start(query, result, error),
+                     .observations = LF_EMPTY(observations)};
+    lf_loop_list loops = {0}, configs = {0};
+    bool done = add_fields(&state) && lf_fetch_sites(query, LF_ALL_COLUMNS, error) &&
+                lf_locate(&state.answer, where, &loops) && rank(&state, &loops);
+    if (done && !loops.count)
+        done = LF_FAIL(error, "none of the chosen runs has a loop at %s; loosen --where", where);
+    size_t shown = lf_result_is_summary(result) ? LF_MIN(loops.count, MOST_IN_DETAIL) : loops.count;
+    for (size_t i = 0; done && i < shown; i++) {
+        configs.count = 0;
+        done = add_configs(&state, loops.items[i], &configs) &&
+               add_versions(&state, loops.items[i], &configs);
+    }
+    if (shown < loops.count)
+        lf_result_note(result, "These are the hottest of %zu loops there; --top 0 shows all.",
+                       loops.count);
+    lf_profile_release(&state.profile);
+    lf_table_free(&state.observations.table);
+    free(loops.items);
+    free(configs.items);
+    return done;
+}

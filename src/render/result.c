@@ -1,0 +1,248 @@
+#include "render/result.h"
+
+#include "render/wording.h"
+
+#include <math.h>
+#include <stdarg.h>
+#include <stdio.h>
+
+void lf_result_free(lf_result *result)
+{
+    for (size_t i = 0; i < result->sections.count; i++) {
+        free(result->sections.items[i].fields.items);
+        free(result->sections.items[i].notes.items);
+    }
+    free(result->fields.items);
+    free(result->cells.items);
+    free(result->sections.items);
+    free(result->notes.items);
+    free(result->warnings.items);
+    lf_arena_free(&result->arena);
+    *result = (lf_result){.view = result->view};
+}
+
+int lf_result_find(const lf_result *result, const char *name)
+{
+    for (size_t i = 0; i < result->fields.count; i++)
+        if (result->fields.items[i].name && lf_same(result->fields.items[i].name, name))
+            return (int)i;
+    return LF_NO_FIELD;
+}
+
+const char *lf_field_heading(const lf_field *field)
+{
+    return field->heading ? field->heading : field->name;
+}
+
+bool lf_cell_is_missing(const lf_field *field, lf_cell cell)
+{
+    return lf_is_numeric(field->style) ? !isfinite(cell.number) : !*cell.text;
+}
+
+bool lf_result_is_summary(const lf_result *result)
+{
+    return result->view.for_people && result->view.top != LF_TOP_ALL;
+}
+
+size_t lf_result_limit(const lf_result *result, size_t screenful)
+{
+    if (screenful == LF_UNCUT)
+        return SIZE_MAX;
+    if (result->view.top > 0)
+        return (size_t)result->view.top;
+    return lf_result_is_summary(result) ? screenful : SIZE_MAX;
+}
+
+void lf_result_add_fields(lf_result *result, const lf_field *fields, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        LF_PUSH(result->fields, fields[i]);
+}
+
+static const char *sort_name(const lf_view *view)
+{
+    return view->sort + (*view->sort == '+' || *view->sort == '-');
+}
+
+/* By its name, or by the heading that people see, with or without the units. */
+static int sort_field(const lf_result *result)
+{
+    if (!result->view.sort)
+        return LF_NO_FIELD;
+    const char *wanted = sort_name(&result->view);
+    int found = lf_result_find(result, wanted);
+    for (size_t i = 0; found == LF_NO_FIELD && i < result->fields.count; i++) {
+        const char *heading = result->fields.items[i].heading;
+        if (heading && lf_starts_with(heading, wanted) &&
+            (!heading[strlen(wanted)] || lf_starts_with(heading + strlen(wanted), " (")))
+            found = (int)i;
+    }
+    return found;
+}
+
+bool lf_result_check_view(const lf_result *result, lf_error *error)
+{
+    if (!result->view.sort || sort_field(result) != LF_NO_FIELD)
+        return true;
+    lf_lines names = {0};
+    for (size_t i = 0; i < result->fields.count; i++)
+        if (result->fields.items[i].name)
+            LF_PUSH(names, result->fields.items[i].name);
+    lf_unknown(error, "column", sort_name(&result->view), names.items, names.count);
+    free(names.items);
+    return false;
+}
+
+static const char *LF_PRINTF(2, 0) keep(lf_result *result, const char *format, va_list arguments)
+{
+    char text[4096];
+    (void)vsnprintf(text, sizeof text, format, arguments);
+    return lf_arena_text(&result->arena, text);
+}
+
+lf_section *lf_section_latest(const lf_result *result)
+{
+    return &result->sections.items[result->sections.count - 1];
+}
+
+void lf_section_begin(lf_result *result, const int *shown, const char *title, ...)
+{
+    va_list arguments;
+    va_start(arguments, title);
+    lf_section section = {.title = keep(result, title, arguments), .first = result->rows};
+    va_end(arguments);
+    LF_PUSH(result->sections, section);
+    for (; *shown != LF_NO_FIELD; shown++)
+        lf_section_show(result, *shown);
+}
+
+void lf_section_show(lf_result *result, int field)
+{
+    lf_section *section = lf_section_latest(result);
+    for (size_t i = 0; i < section->fields.count; i++)
+        if (section->fields.items[i] == field)
+            return;
+    LF_PUSH(section->fields, field);
+}
+
+lf_cell *lf_section_add_row(lf_result *result)
+{
+    result->cells.count = (result->rows + 1) * result->fields.count;
+    LF_RESERVE(result->cells, result->cells.count);
+    lf_cell *row = lf_result_row(result, result->rows++);
+    for (size_t i = 0; i < result->fields.count; i++)
+        row[i] = lf_is_numeric(result->fields.items[i].style) ? (lf_cell){.number = NAN}
+                                                              : (lf_cell){.text = ""};
+    lf_section_latest(result)->count++;
+    return row;
+}
+
+void lf_section_take_row(lf_result *result, lf_cell *row)
+{
+    memcpy(row, lf_result_row(result, --result->rows), result->fields.count * sizeof *row);
+    result->cells.count -= result->fields.count;
+    lf_section_latest(result)->count--;
+}
+
+void lf_section_clear(lf_result *result)
+{
+    result->rows = lf_section_latest(result)->first;
+    result->cells.count = result->rows * result->fields.count;
+    lf_section_latest(result)->count = 0;
+}
+
+void lf_section_lead(lf_result *result)
+{
+    lf_section_latest(result)->leading = lf_section_latest(result)->count;
+}
+
+typedef struct {
+    lf_cell cell;
+    size_t row;
+    bool leading, missing, numeric, descending;
+} sort_key;
+
+static int key_order(const void *left, const void *right)
+{
+    const sort_key *a = left, *b = right;
+    if (a->leading != b->leading)
+        return a->leading ? -1 : 1;
+    int order = LF_ORDER(a->missing, b->missing);
+    if (!a->missing && !b->missing) {
+        order = a->numeric ? LF_ORDER(a->cell.number, b->cell.number)
+                           : lf_value_order(a->cell.text, b->cell.text);
+        order = a->descending ? -order : order;
+    }
+    return order ? order : LF_ORDER(a->row, b->row);
+}
+
+/* Orders the rows of `count` consecutive sections together. `sign` is '+', '-' or neither. */
+static void sort_rows(lf_result *result, const lf_section *sections, size_t count, int by,
+                      char sign)
+{
+    const lf_field *field = &result->fields.items[by];
+    bool numeric = lf_is_numeric(field->style);
+    size_t rows = 0, size = result->fields.count * sizeof(lf_cell);
+    for (size_t s = 0; s < count; s++)
+        rows += sections[s].count;
+    if (rows < 2)
+        return;
+    sort_key *keys = lf_alloc(rows, sizeof *keys), *next = keys;
+    for (const lf_section *section = sections; section < sections + count; section++)
+        for (size_t i = 0; i < section->count; i++) {
+            lf_cell cell = lf_result_row(result, section->first + i)[by];
+            *next++ = (sort_key){.cell = cell,
+                                 .row = section->first + i,
+                                 .leading = i < section->leading,
+                                 .missing = lf_cell_is_missing(field, cell),
+                                 .numeric = numeric,
+                                 .descending = sign == '-' || (numeric && sign != '+')};
+        }
+    lf_sort(keys, rows, sizeof *keys, key_order);
+    char *sorted = lf_alloc(rows, size);
+    for (size_t i = 0; i < rows; i++)
+        memcpy(sorted + i * size, lf_result_row(result, keys[i].row), size);
+    memcpy(lf_result_row(result, sections->first), sorted, rows * size);
+    free(sorted);
+    free(keys);
+}
+
+void lf_section_end(lf_result *result, int order, size_t screenful)
+{
+    lf_section *section = lf_section_latest(result);
+    int asked = sort_field(result);
+    if (order != LF_NO_FIELD)
+        sort_rows(result, section, 1, order, '-');
+    if (asked != LF_NO_FIELD) {
+        sort_rows(result, section, 1, asked, *result->view.sort);
+        lf_section_show(result, asked);
+        result->fields.items[asked].spare = 0;
+    }
+    size_t kept = LF_MIN(section->count, lf_result_limit(result, screenful));
+    section->omitted += section->count - kept;
+    section->count = kept;
+    result->rows = section->first + kept;
+    result->cells.count = result->rows * result->fields.count;
+}
+
+void lf_result_flatten(lf_result *result)
+{
+    int asked = sort_field(result);
+    if (asked != LF_NO_FIELD && result->sections.count > 1)
+        sort_rows(result, result->sections.items, result->sections.count, asked,
+                  *result->view.sort);
+}
+
+#define DEFINE_REMARK(name, lines)                                                                 \
+    void name(lf_result *result, const char *format, ...)                                          \
+    {                                                                                              \
+        va_list arguments;                                                                         \
+        va_start(arguments, format);                                                               \
+        const char *text = keep(result, format, arguments);                                        \
+        va_end(arguments);                                                                         \
+        LF_PUSH(lines, text);                                                                      \
+    }
+
+DEFINE_REMARK(lf_section_note, lf_section_latest(result)->notes)
+DEFINE_REMARK(lf_result_note, result->notes)
+DEFINE_REMARK(lf_result_warn, result->warnings)

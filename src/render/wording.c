@@ -1,0 +1,106 @@
+#include "render/wording.h"
+
+#include "base/buffer.h"
+
+#include <stdio.h>
+
+const char *lf_list(lf_arena *arena, const char *const *items, size_t count, size_t most)
+{
+    lf_buffer text = {0};
+    size_t first = count > most ? most - 1 : count;
+    for (size_t i = 0; i < first; i++)
+        lf_buffer_format(&text, "%s%s", i ? ", " : "", items[i]);
+    if (first < count)
+        lf_buffer_format(&text, ", ... %s (%zu in all)", items[count - 1], count);
+    const char *list = lf_arena_text(arena, lf_buffer_text(&text));
+    lf_buffer_free(&text);
+    return list;
+}
+
+const char *lf_counted(lf_arena *arena, size_t count, const char *noun)
+{
+    char digits[24], grouped[32], *next = grouped;
+    int length = snprintf(digits, sizeof digits, "%zu", count);
+    for (int i = 0; i < length; i++) {
+        if (i && (length - i) % 3 == 0)
+            *next++ = ',';
+        *next++ = digits[i];
+    }
+    *next = '\0';
+    return lf_arena_format(arena, "%s %s%s", grouped, noun,
+                           count == 1 || lf_ends_with(noun, "s") ? "" : "s");
+}
+
+static int line_order(const void *a, const void *b)
+{
+    return lf_value_order(*(const char *const *)a, *(const char *const *)b);
+}
+
+static int byte_order(const void *a, const void *b)
+{
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+void lf_keep_distinct(lf_lines *lines)
+{
+    /* Repeats go first, by the cheaper order. */
+    LF_SORT(*lines, byte_order);
+    size_t kept = 0;
+    for (size_t i = 0; i < lines->count; i++)
+        if (*lines->items[i] && (!kept || !lf_same(lines->items[kept - 1], lines->items[i])))
+            lines->items[kept++] = lines->items[i];
+    lines->count = kept;
+    LF_SORT(*lines, line_order);
+}
+
+/* What the word is the start of, else the nearest choice if that is about as long; or NULL. */
+static const char *likely(const char *word, const char *const *choices, size_t count)
+{
+    for (size_t i = 0; *word && i < count; i++)
+        if (lf_starts_with(choices[i], word))
+            return choices[i];
+    const char *nearest = lf_nearest(word, choices, count);
+    size_t sizes[] = {strlen(word), strlen(nearest)};
+    return LF_MAX(sizes[0], sizes[1]) - LF_MIN(sizes[0], sizes[1]) <= 2 ? nearest : NULL;
+}
+
+void lf_unknown(lf_error *error, const char *what, const char *word, const char *const *choices,
+                size_t count)
+{
+    enum { MOST_LISTED = 40, OBVIOUS = 4 };
+    lf_arena arena = {0};
+    double number;
+    const char *guess = "";
+    const char *nearest =
+        count > OBVIOUS && !lf_to_number(word, &number) ? likely(word, choices, count) : NULL;
+    if (nearest)
+        guess = lf_arena_format(&arena, "; did you mean '%s'?", nearest);
+    if (count)
+        lf_error_set(error, LF_EXIT_USAGE, "there is no %s '%s'%s Choose from: %s", what, word,
+                     *guess ? guess : ".", lf_list(&arena, choices, count, MOST_LISTED));
+    else
+        lf_error_set(error, LF_EXIT_USAGE, "there is no %s '%s', nor any other", what, word);
+    lf_arena_free(&arena);
+}
+
+int lf_choice(lf_error *error, const char *what, const char *word, const char *const *choices,
+              size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (lf_same(word, choices[i]))
+            return (int)i;
+    lf_unknown(error, what, word, choices, count);
+    return -1;
+}
+
+lf_lines lf_split_commas(lf_arena *arena, const char *text)
+{
+    lf_lines parts = {0};
+    for (;; text++) {
+        size_t size = strcspn(text, ",");
+        LF_PUSH(parts, lf_arena_span(arena, (lf_span){text, size}));
+        text += size;
+        if (!*text)
+            return parts;
+    }
+}

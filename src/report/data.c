@@ -1,0 +1,179 @@
+#include "report/data.h"
+
+#include "render/cells.h"
+
+#include <math.h>
+
+typedef LF_VECTOR(const lf_cell *) row_list;
+
+static void add_name(lf_report_data *data, const char *name)
+{
+    if (!name)
+        return;
+    lf_add_json_text(&data->json, name);
+    lf_buffer_add_text(&data->json, ":");
+}
+
+void lf_report_open(lf_report_data *data, const char *name, char bracket)
+{
+    add_name(data, name);
+    lf_buffer_add(&data->json, &bracket, 1);
+}
+
+void lf_report_close(lf_report_data *data, char bracket)
+{
+    data->json.size -= data->json.data[data->json.size - 1] == ',';
+    lf_buffer_format(&data->json, "%c,", bracket);
+}
+
+void lf_report_add_text(lf_report_data *data, const char *name, const char *text)
+{
+    add_name(data, name);
+    lf_buffer_format(&data->json, "%d,", lf_intern(&data->texts, lf_span_of(text)));
+}
+
+void lf_report_add_texts(lf_report_data *data, const char *name, const char *const *texts,
+                         size_t count)
+{
+    lf_report_open(data, name, '[');
+    for (size_t i = 0; i < count; i++)
+        lf_report_add_text(data, NULL, texts[i]);
+    lf_report_close(data, ']');
+}
+
+/* With more digits than the page shows, but not many more. */
+void lf_report_add_number(lf_report_data *data, const char *name, double number)
+{
+    add_name(data, name);
+    if (isfinite(number))
+        lf_buffer_format(&data->json, "%.*g,", fabs(number) < 1000 ? 6 : 10, number);
+    else
+        lf_buffer_add_text(&data->json, "null,");
+}
+
+static void add_cell(lf_report_data *data, const char *name, const lf_field *field, lf_cell cell)
+{
+    if (lf_is_numeric(field->style))
+        lf_report_add_number(data, name, cell.number);
+    else
+        lf_report_add_text(data, name, cell.text);
+}
+
+static bool same_cell(const lf_field *field, lf_cell a, lf_cell b)
+{
+    if (!lf_is_numeric(field->style))
+        return lf_same(a.text, b.text);
+    return a.number == b.number || (isnan(a.number) && isnan(b.number));
+}
+
+static void add_column(lf_report_data *data, const lf_field *field, size_t index,
+                       const row_list *rows)
+{
+    lf_cell first = rows->items[0][index];
+    size_t alike = 1;
+    while (alike < rows->count && same_cell(field, first, rows->items[alike][index]))
+        alike++;
+    if (alike == rows->count) {
+        if (!lf_cell_is_missing(field, first))
+            add_cell(data, field->name, field, first);
+        return;
+    }
+    lf_report_open(data, field->name, '[');
+    for (size_t i = 0; i < rows->count; i++)
+        add_cell(data, NULL, field, rows->items[i][index]);
+    lf_report_close(data, ']');
+}
+
+static bool is_wanted(const lf_excerpt *excerpt, const lf_field *field)
+{
+    if (!field->name)
+        return false;
+    const char *const *name = excerpt->columns;
+    while (name && *name && !lf_same(*name, field->name))
+        name++;
+    return !name || *name;
+}
+
+static void add_columns(lf_report_data *data, const lf_result *result, const lf_excerpt *excerpt,
+                        const row_list *rows, bool numeric)
+{
+    lf_report_open(data, numeric ? "numbers" : "words", '{');
+    for (size_t i = 0; rows->count && i < result->fields.count; i++) {
+        const lf_field *field = &result->fields.items[i];
+        if (is_wanted(excerpt, field) && lf_is_numeric(field->style) == numeric)
+            add_column(data, field, i, rows);
+    }
+    lf_report_close(data, '}');
+}
+
+static void add_section(lf_report_data *data, const lf_result *result, const lf_section *section,
+                        const lf_excerpt *excerpt)
+{
+    int loop = lf_result_find(result, "loop"), verdict = lf_result_find(result, "verdict");
+    int summed = excerpt->summed ? lf_result_find(result, excerpt->summed) : LF_NO_FIELD;
+    row_list rows = {0};
+    size_t extra = 0, slower_left_out = 0;
+    double rest = 0;
+    for (size_t i = 0; i < section->count; i++) {
+        const lf_cell *row = lf_result_row(result, section->first + i);
+        const char *judged = verdict == LF_NO_FIELD ? "" : row[verdict].text;
+        bool slower = lf_same(judged, "slower");
+        bool kept =
+            !excerpt->loops || lf_intern_find(excerpt->loops, lf_span_of(row[loop].text)) >= 0;
+        if (!kept && (slower || lf_same(judged, "faster") || !*row[loop].text))
+            kept = extra++ < excerpt->extra_rows;
+        if (kept)
+            LF_PUSH(rows, row);
+        else if (summed != LF_NO_FIELD && isfinite(row[summed].number))
+            rest += row[summed].number;
+        slower_left_out += !kept && slower;
+    }
+    lf_report_open(data, NULL, '{');
+    lf_report_add_number(data, "size", (double)rows.count);
+    if (rows.count < section->count + section->omitted)
+        lf_report_add_number(data, "left_out",
+                             (double)(section->count + section->omitted - rows.count));
+    if (slower_left_out)
+        lf_report_add_number(data, "slower_left_out", (double)slower_left_out);
+    if (rest > 0)
+        lf_report_add_number(data, "rest", rest);
+    lf_report_add_texts(data, "notes", section->notes.items, section->notes.count);
+    add_columns(data, result, excerpt, &rows, false);
+    add_columns(data, result, excerpt, &rows, true);
+    lf_report_close(data, '}');
+    free(rows.items);
+}
+
+void lf_report_add_result(lf_report_data *data, const char *name, const lf_result *result,
+                          const lf_excerpt *excerpt)
+{
+    lf_report_open(data, name, '{');
+    lf_report_add_texts(data, "notes", result->notes.items, result->notes.count);
+    lf_report_add_texts(data, "warnings", result->warnings.items, result->warnings.count);
+    lf_report_open(data, "sections", '[');
+    for (size_t i = 0; i < result->sections.count; i++)
+        add_section(data, result, &result->sections.items[i], excerpt);
+    lf_report_close(data, ']');
+    lf_report_close(data, '}');
+}
+
+void lf_report_finish(lf_report_data *data, lf_buffer *out)
+{
+    lf_report_open(data, "texts", '[');
+    for (size_t i = 0; i < data->texts.keys.count; i++) {
+        lf_add_json_text(&data->json, data->texts.keys.items[i].data);
+        lf_buffer_add_text(&data->json, ",");
+    }
+    lf_report_close(data, ']');
+    data->json.data[data->json.size - 1] = '}';
+
+    /* With no '<', a text can neither end the element nor start a comment in it. */
+    const char *rest = lf_buffer_text(&data->json);
+    for (const char *angle; (angle = strchr(rest, '<')); rest = angle + 1) {
+        lf_buffer_add(out, rest, (size_t)(angle - rest));
+        lf_buffer_add_text(out, "\\u003c");
+    }
+    lf_buffer_add_text(out, rest);
+    lf_buffer_free(&data->json);
+    lf_interner_free(&data->texts);
+}

@@ -1,0 +1,309 @@
+#include "report/report.h"
+
+#include "analyze/groups/tracks.h"
+#include "query/answer/statistics.h"
+#include "query/fetch/rows.h"
+#include "query/questions/questions.h"
+#include "query/selection.h"
+#include "render/cells.h"
+#include "report/data.h"
+
+#include <math.h>
+
+/* Made from page/ by tools/cmake/EmbedPage.cmake. */
+extern const unsigned char lf_report_page[];
+#define DATA_MARK "@DATA@"
+
+/* A loop in a config takes about 190 bytes, so this keeps the page small enough to mail. */
+enum { LOOP_BUDGET = 20000, FEWEST_LOOPS = 5, FEWEST_EXTRA_ROWS = 3, MOST_EXTRA_ROWS = 20 };
+
+typedef struct {
+    lf_query *query;
+    const lf_report_request *request;
+    lf_report_data data;
+    size_t loop_limit, extra_rows;
+    lf_interner kept; /* the current app's loops that have rows in every config */
+    bool has_history;
+    lf_error *error;
+} reporting;
+
+/* Takes over a result: adds it if it was answered, and frees it. */
+static bool add_answer(reporting *state, const char *name, bool answered, lf_result *result,
+                       lf_excerpt excerpt)
+{
+    if (answered)
+        lf_report_add_result(&state->data, name, result, &excerpt);
+    lf_result_free(result);
+    return answered;
+}
+
+typedef struct {
+    int32_t loop;
+    double coverage_pct;
+} heat;
+
+static int hottest_first(const void *left, const void *right)
+{
+    const heat *a = left, *b = right;
+    int order = LF_ORDER(b->coverage_pct, a->coverage_pct);
+    return order ? order : LF_ORDER(a->loop, b->loop);
+}
+
+/* Keeps the loops with the highest coverage in any one config: that of a loop which stops scaling
+ * is low in most. */
+static void keep_hottest(reporting *state, const lf_app *app, const double *coverage_pct)
+{
+    const lf_loops *loops = &state->query->catalog.loops;
+    LF_VECTOR(heat) listed = {0};
+    lf_interner_free(&state->kept);
+    state->kept = (lf_interner){0};
+    for (int32_t loop = app->application; loop < app->loop_end; loop++)
+        if (loop <= app->application + LF_OUTSIDE_AFTER_APPLICATION)
+            (void)lf_intern(&state->kept, lf_span_of(loops->name[loop]));
+        else
+            LF_PUSH(listed, (heat){loop, coverage_pct[loop]});
+    LF_SORT(listed, hottest_first);
+    size_t count = LF_MIN(listed.count, state->loop_limit);
+    for (size_t i = 0; i < count; i++)
+        (void)lf_intern(&state->kept, lf_span_of(loops->name[listed.items[i].loop]));
+    lf_report_add_number(&state->data, "loop_count", (double)listed.count);
+    lf_report_add_number(&state->data, "loops_kept", (double)count);
+    free(listed.items);
+}
+
+/* Unlike `top`, with <application> and <outside loops>. */
+static bool add_stats(reporting *state, const lf_app *app)
+{
+    static const char *const columns[] = {"config", "loop",          "n",          "median_s",
+                                          "min_s",  "max_s",         "spread_pct", "coverage_pct",
+                                          "gflops", "vec_ratio_pct", NULL};
+    lf_result result = {0};
+    lf_answer answer = lf_answer_start(state->query, &result, state->error);
+    lf_field fields[LF_STAT_FIELDS];
+    lf_describe_statistics(fields);
+    lf_profile profile = {0};
+    const lf_stats *stats = &profile.stats;
+    double *coverage_pct = lf_zalloc(answer.catalog->loops.rows, sizeof *coverage_pct);
+    bool done = lf_answer_add_fields(&answer, LF_LOOP_FIELDS, fields, LF_STAT_FIELDS);
+    for (size_t i = 0; done && i < app->config_count; i++) {
+        done = lf_fetch_profile(state->query, app->configs[i],
+                                LF_ALL_COLUMNS & ~LF_BIT(stats, config), &profile, state->error);
+        lf_section_begin(&result, (const int[]){LF_NO_FIELD}, "%s", app->name);
+        for (size_t row = 0; done && row < stats->rows; row++) {
+            int32_t loop = stats->loop[row];
+            lf_put_statistics(&answer, lf_add_loop_row(&answer, app->configs[i], loop), &profile,
+                              row);
+            coverage_pct[loop] = fmax(coverage_pct[loop], stats->coverage_pct[row]);
+        }
+    }
+    keep_hottest(state, app, coverage_pct);
+    free(coverage_pct);
+    lf_profile_release(&profile);
+    return add_answer(state, "stats", done, &result,
+                      (lf_excerpt){columns, &state->kept, .summed = "median_s"});
+}
+
+static bool add_best(reporting *state)
+{
+    lf_result result = {0};
+    bool done = lf_ask_best(state->query, NULL, &result, state->error);
+    return add_answer(state, "best", done, &result, (lf_excerpt){0});
+}
+
+static bool add_advice(reporting *state)
+{
+    static const char *const columns[] = {"config",           "loop",         "lever",
+                                          "coverage_pct",     "loop_speedup", "gain_bound",
+                                          "total_gain_bound", "saving_pct",   NULL};
+    lf_result result = {.view.top = (int64_t)state->extra_rows};
+    bool done = lf_ask_advise(state->query, &result, state->error);
+    return add_answer(state, "advice", done, &result, (lf_excerpt){.columns = columns});
+}
+
+/* A question with no answer fails just as a damaged store does, so the three below look first. */
+
+static bool add_scaling(reporting *state)
+{
+    static const char *const columns[] = {
+        "config",      "loop",   "series",  "base_config", "over",   "mode",   "clock",
+        "workers",     "time_s", "speedup", "efficiency",  "lost_s", "status", "serial_fraction",
+        "best_layout", NULL};
+    const lf_series_request stored = {0};
+    lf_selection selection = {0};
+    bool done = lf_select_series(state->query, &stored, &selection, state->error);
+    bool any = done && selection.groups.list.count;
+    lf_selection_free(&selection);
+    if (!any)
+        return done;
+    lf_result result = {0};
+    done = lf_ask_scaling(state->query, &stored, &result, state->error);
+    return add_answer(state, "scaling", done, &result,
+                      (lf_excerpt){.columns = columns, .loops = &state->kept});
+}
+
+static bool add_compare(reporting *state)
+{
+    static const char *const columns[] = {"config",     "loop",        "kind",        "function",
+                                          "part",       "comparison",  "base_config", "by",
+                                          "clock",      "base_time_s", "time_s",      "delta_s",
+                                          "change_pct", "p_adjusted",  "verdict",     NULL};
+    const lf_compare_request stored = {0};
+    lf_selection selection = {0};
+    bool done = lf_select_comparisons(state->query, &stored.groups, &selection, state->error);
+    bool any = false;
+    for (size_t i = 0; done && i < selection.groups.list.count; i++)
+        any |= selection.groups.list.items[i].count > 1;
+    lf_selection_free(&selection);
+    if (!any)
+        return done;
+    lf_result result = {0};
+    done = lf_ask_compare(state->query, &stored, &result, state->error);
+    return add_answer(state, "compare", done, &result,
+                      (lf_excerpt){columns, &state->kept, .extra_rows = state->extra_rows});
+}
+
+static size_t longest_track(reporting *state, const lf_app *app, const char *key)
+{
+    lf_error unknown;
+    const char *const *column = lf_query_column(state->query, key, &unknown);
+    lf_groups tracks = {0};
+    if (column)
+        lf_find_tracks(&state->query->catalog, app->configs, app->config_count, key, column,
+                       &tracks);
+    size_t longest = 0;
+    for (size_t i = 0; i < tracks.list.count; i++)
+        longest = LF_MAX(longest, tracks.list.items[i].count);
+    lf_groups_free(&tracks);
+    return longest;
+}
+
+/* Two runs on different days are a comparison, unless the user calls them a history. */
+static const char *history_key(reporting *state, const lf_app *app)
+{
+    static const char *const usual[] = {"night",   "day",     "week", "revision",
+                                        "release", "version", "date"};
+    const char *asked = state->request->history;
+    if (asked)
+        return longest_track(state, app, asked) >= 2 ? asked : NULL;
+    for (size_t i = 0; i < LF_COUNT(usual); i++)
+        if (longest_track(state, app, usual[i]) >= 3)
+            return usual[i];
+    return NULL;
+}
+
+static bool add_history(reporting *state, const lf_app *app)
+{
+    const char *key = history_key(state, app);
+    bool timed = false;
+    for (size_t run = 0; run < state->query->stored.runs.rows; run++)
+        timed |= state->query->run_chosen[run] &&
+                 isfinite(fmax(state->query->stored.runs.total_time_s[run],
+                               state->query->stored.runs.profiled_time_s[run]));
+    if (!key || !timed)
+        return true;
+    state->has_history = true;
+    lf_report_add_text(&state->data, "history_key", key);
+    lf_result result = {0};
+    bool done = lf_ask_history(state->query, key, NULL, &result, state->error);
+    return add_answer(state, "history", done, &result, (lf_excerpt){0});
+}
+
+/* The kind and the function, whole and shortened, of each loop that the answers name. */
+static void add_loops(reporting *state, int32_t first, int32_t end)
+{
+    const lf_loops *loops = &state->query->catalog.loops;
+    lf_arena arena = {0};
+    lf_report_open(&state->data, "loops", '[');
+    for (int32_t loop = first; loop < end; loop++) {
+        const char *texts[] = {loops->name[loop], lf_enum_member("loop_kind", loops->kind[loop]),
+                               loops->function[loop],
+                               lf_cell_for_people(&arena, &(lf_field){.style = LF_STYLE_FUNCTION},
+                                                  (lf_cell){.text = loops->function[loop]})};
+        if (loop <= first + LF_OUTSIDE_AFTER_APPLICATION ||
+            lf_intern_find(&state->data.texts, lf_span_of(texts[0])) >= 0)
+            lf_report_add_texts(&state->data, NULL, texts, LF_COUNT(texts));
+    }
+    lf_report_close(&state->data, ']');
+    lf_arena_free(&arena);
+}
+
+/* Asking about one app at a time bounds the memory, and keeps its warnings with it. */
+static bool add_app(reporting *state, const lf_lines *conditions)
+{
+    lf_query *query = state->query;
+    if (!lf_query_choose(query, conditions->items, conditions->count, state->error))
+        return false;
+    /* A question may rebuild query->apps. */
+    const lf_app app = query->apps.items[0];
+    lf_report_open(&state->data, NULL, '{');
+    lf_report_add_text(&state->data, "name", app.name);
+    lf_report_add_number(&state->data, "run_count", (double)app.run_count);
+    bool done = add_stats(state, &app) && add_best(state) && add_advice(state) &&
+                add_scaling(state) && add_compare(state) &&
+                add_history(state, &query->apps.items[0]);
+    add_loops(state, app.application, app.loop_end);
+    lf_report_close(&state->data, '}');
+    return done;
+}
+
+static bool add_apps(reporting *state)
+{
+    lf_query *query = state->query;
+    lf_lines conditions = {0}, apps = {0};
+    lf_arena arena = {0};
+    size_t configs = 0;
+    for (size_t i = 0; i < query->apps.count; i++) {
+        LF_PUSH(apps, lf_arena_format(&arena, "app==%s", query->apps.items[i].name));
+        configs += query->apps.items[i].config_count;
+    }
+    state->loop_limit = LF_MAX(LOOP_BUDGET / LF_MAX(configs, 1), FEWEST_LOOPS);
+    state->extra_rows = LF_MIN(LF_MAX(state->loop_limit / 3, FEWEST_EXTRA_ROWS), MOST_EXTRA_ROWS);
+    lf_report_add_number(&state->data, "extra_rows", (double)state->extra_rows);
+
+    for (size_t i = 0; i < state->request->condition_count; i++)
+        LF_PUSH(conditions, state->request->conditions[i]);
+    bool done = true;
+    lf_report_open(&state->data, "apps", '[');
+    for (size_t i = 0; done && i < apps.count; i++, conditions.count--) {
+        LF_PUSH(conditions, apps.items[i]);
+        done = add_app(state, &conditions);
+    }
+    lf_report_close(&state->data, ']');
+    free(conditions.items);
+    free(apps.items);
+    lf_arena_free(&arena);
+    return done;
+}
+
+static bool add_rejected(reporting *state)
+{
+    enum { MOST_REJECTED = 1000 };
+    lf_result result = {.view.top = MOST_REJECTED};
+    bool done = lf_ask_rejected(state->query, &result, state->error);
+    return add_answer(state, "rejected", done, &result, (lf_excerpt){0});
+}
+
+bool lf_build_report(lf_query *query, const lf_report_request *request, lf_buffer *out,
+                     lf_error *error)
+{
+    if (!lf_query_choose(query, request->conditions, request->condition_count, error) ||
+        (request->history && !lf_query_column(query, request->history, error)))
+        return false;
+    reporting state = {.query = query, .request = request, .error = error};
+    lf_report_open(&state.data, NULL, '{');
+    lf_report_add_text(&state.data, "version", LF_VERSION);
+    lf_report_add_text(&state.data, "store", lf_base_name(query->path));
+    lf_report_add_texts(&state.data, "where", request->conditions, request->condition_count);
+    lf_report_add_number(&state.data, "run_count", (double)query->stored.runs.rows);
+    bool done = add_rejected(&state) && add_apps(&state);
+    if (done && request->history && !state.has_history)
+        done = LF_FAIL(error, "there is no history: no two chosen configs follow each other in %s",
+                       request->history);
+
+    const char *page = (const char *)lf_report_page, *mark = strstr(page, DATA_MARK);
+    lf_buffer_add(out, page, (size_t)(mark - page));
+    lf_report_finish(&state.data, out);
+    lf_buffer_add_text(out, mark + strlen(DATA_MARK));
+    lf_interner_free(&state.kept);
+    return done;
+}

@@ -1,0 +1,18 @@
+/* The HTML report: the page in page/, with the answers to the questions as its data. */
+#ifndef LF_REPORT_REPORT_H
+#define LF_REPORT_REPORT_H
+
+#include "base/buffer.h"
+#include "query/query.h"
+
+typedef struct {
+    const char *const *conditions;
+    size_t condition_count;
+    const char *history; /* the key to draw histories over; NULL to look for one */
+} lf_report_request;
+
+/* Adds the whole page to `out`. Changes which runs of the query are chosen. */
+bool lf_build_report(lf_query *query, const lf_report_request *request, lf_buffer *out,
+                     lf_error *error);
+
+#endif
