@@ -1,8 +1,10 @@
 #include "aggregate/aggregate.h"
+#include "base/clock.h"
 #include "base/log.h"
 #include "cli/commands.h"
 #include "cli/options.h"
 #include "job/labels.h"
+#include "parallel/open_mpi.h"
 #include "parallel/team.h"
 
 static const char *hint_problem(const char *key, const char *value)
@@ -45,11 +47,41 @@ static bool check_options(const lf_aggregate_options *options, lf_error *error)
     return true;
 }
 
+/* All ranks have made the same mistake, and one reports it. */
+static lf_exit report_mistake(lf_launch launch, const lf_error *error)
+{
+    /* A launcher kills all ranks when one fails, so the others leave the first time to speak. */
+    enum { GRACE_MS = 2000 };
+    if (launch.is_first || launch.role != LF_RANK)
+        lf_log_error("%s", error->message);
+    else
+        lf_pause(GRACE_MS);
+    return error->status;
+}
+
+static lf_exit run(lf_launch launch, const lf_aggregate_options *options, lf_timings *timings)
+{
+    lf_error error;
+    lf_exit status;
+    if (lf_team_start(launch, &error) &&
+        (!options->compress || lf_open_mpi_check_compression(&error))) {
+        lf_timings_mark(timings, "start", false);
+        status = lf_aggregate(options, timings);
+    } else {
+        if (lf_is_root())
+            lf_log_error("%s", error.message);
+        status = error.status;
+    }
+    lf_team_stop();
+    return status;
+}
+
 int lf_command_aggregate(int argc, char **argv)
 {
     lf_timings timings = lf_timings_start();
     lf_aggregate_options it = {0};
     lf_words inputs = {0}, labels = {0}, hints = {0};
+    bool serial = false;
     const lf_option options[] = {
         {"job", 'j', "JOB.json", "read inputs, labels and requests from a job file",
          .value = &it.job_file},
@@ -66,6 +98,7 @@ int lf_command_aggregate(int argc, char **argv)
          .flag = &it.allow_rejected},
         {"compress", 0, NULL, "deflate the numeric columns", .flag = &it.compress},
         {"hint", 0, "KEY=VALUE", "pass a hint to MPI-IO; repeatable", .values = &hints},
+        {"serial", 0, NULL, "work alone, without MPI, even under a launcher", .flag = &serial},
         {"timings", 0, NULL, "print each phase's time, imbalance and memory", .flag = &it.timings},
         {"quiet", 'q', NULL, "print only warnings and errors", .flag = &it.quiet}};
     const lf_syntax syntax = {
@@ -80,7 +113,7 @@ int lf_command_aggregate(int argc, char **argv)
         "  loopfold aggregate 'runs/{night}/*.tsv' -o nightly.h5 --update",
         options, LF_COUNT(options)};
 
-    lf_error error, start_error;
+    lf_error error;
     lf_arena arena = {0};
     bool help, ok = lf_parse_options(&syntax, argc, argv, &inputs, &help, &error);
     it.inputs = inputs.items;
@@ -89,21 +122,14 @@ int lf_command_aggregate(int argc, char **argv)
          (help || (read_pairs("label", &labels, lf_label_problem, &arena, &it.labels, &error) &&
                    read_pairs("hint", &hints, hint_problem, &arena, &it.hints, &error) &&
                    check_options(&it, &error)));
-    /* Started even for a mistake, so that it is reported once rather than by every rank. */
-    if (!lf_team_start(&start_error) && ok && !help) {
-        ok = false;
-        error = start_error;
-    }
-    lf_timings_mark(&timings, "start", false);
-
-    lf_exit status = ok ? LF_EXIT_OK : error.status;
-    if (ok && !help)
-        status = lf_aggregate(&it, &timings);
-    else if (lf_is_root() && ok)
+    lf_launch launch = serial ? LF_LAUNCH_ALONE : lf_team_launch();
+    lf_exit status = LF_EXIT_OK;
+    if (!ok)
+        status = report_mistake(launch, &error);
+    else if (!help)
+        status = run(launch, &it, &timings);
+    else if (launch.is_first)
         lf_print_help(&syntax);
-    else if (lf_is_root())
-        lf_log_error("%s", error.message);
-    lf_team_stop();
     free(inputs.items);
     free(labels.items);
     free(hints.items);

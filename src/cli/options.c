@@ -60,7 +60,8 @@ static bool receive(const lf_option *option, const char *value, lf_error *error)
 bool lf_parse_options(const lf_syntax *syntax, int argc, char **argv, lf_words *operands,
                       bool *help, lf_error *error)
 {
-    bool only_operands = false;
+    bool only_operands = false, ok = true;
+    lf_error later;
     *help = false;
     for (int i = 1; i < argc && !*help; i++) {
         const char *word = argv[i];
@@ -69,19 +70,18 @@ bool lf_parse_options(const lf_syntax *syntax, int argc, char **argv, lf_words *
         } else if (lf_same(word, "--")) {
             only_operands = true;
         } else if (lf_same(word, "--help") || lf_same(word, "-h")) {
-            *help = true;
+            *help = ok;
         } else {
             const lf_option *option = find_option(syntax, word);
-            if (!option)
-                return unknown_option(syntax, argv[0], word, error);
             const char *value = attached_value(word);
-            if (!value && !option->flag && i + 1 < argc)
+            if (option && !value && !option->flag && i + 1 < argc)
                 value = argv[++i];
-            if (!receive(option, value, error))
-                return false;
+            lf_error *mistake = ok ? error : &later;
+            ok &= option ? receive(option, value, mistake)
+                         : unknown_option(syntax, argv[0], word, mistake);
         }
     }
-    return true;
+    return ok;
 }
 
 static void print_option(const lf_option *option)

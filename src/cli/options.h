@@ -27,7 +27,8 @@ typedef struct {
 } lf_syntax;
 
 /* argv[0] is the command. Takes "--name VALUE", "--name=VALUE", "-n VALUE" and "--"; options and
- * operands may mix. Sets *help, and stops, at -h or --help. The caller frees the vectors. */
+ * operands may mix. Sets *help, and stops, at -h or --help. Reports the first mistake, but still
+ * receives the options after it. The caller frees the vectors. */
 bool lf_parse_options(const lf_syntax *syntax, int argc, char **argv, lf_words *operands,
                       bool *help, lf_error *error);
 void lf_print_help(const lf_syntax *syntax);

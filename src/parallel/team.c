@@ -2,66 +2,85 @@
 #include "parallel/team.h"
 
 #include "model/catalog.h"
+#include "parallel/open_mpi.h"
 
+#include <fcntl.h>
 #include <mpi.h>
+#include <signal.h>
 #include <unistd.h>
+
+extern char **environ; /* NOLINT(readability-redundant-declaration): POSIX has it in no header */
 
 static bool has_mpi;
 static int rank, size = 1;
 
-static bool has_launcher(void)
+/* An interactive shell gives each command a process group. Within $(...) it does not, and has the
+ * command ignore the terminal's stop signal instead. */
+static bool is_interactive(void)
 {
-    /* Not SLURM_PROCID: the batch script's own shell has that too. */
-    return getenv("PMIX_RANK") || getenv("OMPI_COMM_WORLD_SIZE") || getenv("PMI_RANK") ||
-           getenv("PMI_PORT");
+    int terminal = open("/dev/tty", O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+    if (terminal < 0)
+        return false;
+    (void)close(terminal);
+    struct sigaction stop;
+    return getpgrp() != getsid(0) ||
+           (sigaction(SIGTSTP, NULL, &stop) == 0 && stop.sa_handler == SIG_IGN);
 }
 
-/* Open MPI's defaults, unless the environment says otherwise. Other MPIs ignore these. */
-static bool tune_open_mpi(void)
+lf_launch lf_team_launch(void)
 {
-    static const char *const settings[][2] = {
-        /* ROMIO hangs on chunked datasets. */
-        {"OMPI_MCA_io", "ompio"},
-        /* With aggregation, a write to a full disk reports success. */
-        {"OMPI_MCA_fcoll", "individual"},
-        /* This component overflows a buffer on long paths; nothing here uses shared pointers. */
-        {"OMPI_MCA_sharedfp", "^lockedfile"},
-        /* A failing rank prints its own message. */
-        {"OMPI_MCA_orte_execute_quiet", "1"}};
-    bool ok = true;
-    for (size_t i = 0; i < LF_COUNT(settings); i++)
-        ok &= setenv(settings[i][0], settings[i][1], 0) == 0;
-    /* Ranks on one node need no fabric, and probing for one takes 0.2 s. */
-    const char *all = getenv("OMPI_COMM_WORLD_SIZE"), *here = getenv("OMPI_COMM_WORLD_LOCAL_SIZE");
-    if (all && here && lf_same(all, here))
-        ok &= setenv("OMPI_MCA_pml", "ob1", 0) == 0;
-    return ok;
+    lf_process process = {.variables = (const char *const *)environ,
+                          .id = getpid(),
+                          .is_interactive = is_interactive()};
+#ifdef OPEN_MPI
+    process.has_open_mpi = true;
+#endif
+    return lf_launch_of(&process);
 }
 
-bool lf_team_start(lf_error *error)
+static void give_up(int number)
 {
-    if (has_launcher()) {
-        if (!tune_open_mpi() || MPI_Init(NULL, NULL) != MPI_SUCCESS ||
-            MPI_Comm_set_errhandler(MPI_COMM_WORLD, MPI_ERRORS_ARE_FATAL) != MPI_SUCCESS ||
-            MPI_Comm_rank(MPI_COMM_WORLD, &rank) != MPI_SUCCESS ||
-            MPI_Comm_size(MPI_COMM_WORLD, &size) != MPI_SUCCESS)
-            return LF_FAIL(error, "cannot start MPI");
-        has_mpi = true;
-    }
-    int32_t tasks = lf_to_count(getenv("SLURM_STEP_NUM_TASKS"));
-    if (size == 1 && tasks > 1 && !getenv("OMPI_COMM_WORLD_SIZE"))
+    static const char message[] =
+        "loopfold: error: the other ranks did not arrive; if only this task runs loopfold, pass "
+        "--serial, and if they are slow to start, raise LOOPFOLD_START_SECONDS\n";
+    ssize_t written = write(STDERR_FILENO, message, sizeof message - 1);
+    (void)written;
+    (void)number;
+    _exit(LF_EXIT_FAILED);
+}
+
+/* MPI_Init waits for every task of the launcher, even for one that will never call it. */
+static bool start_mpi(void)
+{
+    enum { DEFAULT_SECONDS = 300 };
+    int32_t seconds = lf_to_count(getenv("LOOPFOLD_START_SECONDS"));
+    struct sigaction action = {.sa_handler = give_up}, before;
+    if (!lf_open_mpi_tune() || sigemptyset(&action.sa_mask) != 0 ||
+        sigaction(SIGALRM, &action, &before) != 0)
+        return false;
+    (void)alarm(seconds > 0 ? (unsigned)seconds : DEFAULT_SECONDS);
+    has_mpi = MPI_Init(NULL, NULL) == MPI_SUCCESS;
+    (void)alarm(0);
+    return sigaction(SIGALRM, &before, NULL) == 0 && has_mpi &&
+           MPI_Comm_set_errhandler(MPI_COMM_WORLD, MPI_ERRORS_ARE_FATAL) == MPI_SUCCESS &&
+           MPI_Comm_rank(MPI_COMM_WORLD, &rank) == MPI_SUCCESS &&
+           MPI_Comm_size(MPI_COMM_WORLD, &size) == MPI_SUCCESS;
+}
+
+bool lf_team_start(lf_launch launch, lf_error *error)
+{
+    if (launch.role == LF_RANK && !start_mpi())
+        return LF_FAIL(error, "cannot start MPI; --serial does without it");
+    /* An MPI that does not know the launcher makes each process a job of its own. */
+    if (size == 1 && launch.processes > 1)
         return LF_MISUSE(error,
-                         "srun started %d tasks that MPI cannot join into one job, and each would "
-                         "write the same store; use 'srun --mpi=pmix' (see 'srun --mpi=list') or "
-                         "mpirun",
-                         tasks);
-    int32_t launched =
-        LF_MAX(lf_to_count(getenv("OMPI_COMM_WORLD_SIZE")), lf_to_count(getenv("PMI_SIZE")));
-    if (size == 1 && launched > 1)
-        return LF_MISUSE(error,
-                         "the launcher started %d processes that MPI cannot join into one job; use "
-                         "the launcher of the MPI that loopfold was built with",
-                         launched);
+                         "%s started several processes that MPI cannot join into one job, and each "
+                         "would write the same store; use %s, or pass --serial if this process is "
+                         "to write a store by itself",
+                         launch.is_by_srun ? "srun" : "the launcher",
+                         launch.is_by_srun
+                             ? "'srun --mpi=pmix' (see 'srun --mpi=list') or mpirun"
+                             : "the launcher of the MPI that loopfold was built with");
     return true;
 }
 

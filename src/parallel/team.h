@@ -1,4 +1,4 @@
-/* The ranks of a job. Without a launcher there is one, and MPI is never initialised.
+/* The ranks of a job. A process that is alone is the only one, and never initialises MPI.
  *
  * Every function below lf_team_size is collective unless it says otherwise. A failure of MPI itself
  * ends the job (MPI_ERRORS_ARE_FATAL). Sizes are not limited by MPI's int counts. */
@@ -6,9 +6,13 @@
 #define LF_PARALLEL_TEAM_H
 
 #include "base/buffer.h"
+#include "parallel/launcher.h"
 
-/* Fails where Slurm started several tasks that MPI cannot join into one job. */
-bool lf_team_start(lf_error *error);
+/* How this process was started. Needs no MPI. */
+lf_launch lf_team_launch(void);
+/* Fails for several processes that MPI cannot join into one job. Exits with status 1 if the others
+ * do not arrive in LOOPFOLD_START_SECONDS. */
+bool lf_team_start(lf_launch launch, lf_error *error);
 void lf_team_stop(void);
 /* Ends every rank, with status 1. */
 _Noreturn void lf_team_abort(void);

@@ -6,6 +6,7 @@ It listens only on that namespace's loopback, and all its processes end with the
 import contextlib
 import getpass
 import os
+import pty
 import shutil
 import socket
 import subprocess
@@ -45,7 +46,7 @@ ReturnToService=2
 KillWait=5
 NodeName=n1 NodeHostname={host} NodeAddr=127.0.0.1 Port=26821 CPUs=4
 NodeName=n2 NodeHostname={host} NodeAddr=127.0.0.1 Port=26822 CPUs=4
-PartitionName=test Nodes=ALL State=UP
+PartitionName=test Nodes=ALL Default=YES State=UP
 """
 
 # getaddrinfo ignores IPv4 while 127.0.0.1 is the only address. The shell lives until its standard
@@ -58,7 +59,7 @@ echo started && read -r _
 
 # Two nodes on one host would share the names of their shared-memory segments.
 OVER_TCP = {"OMPI_MCA_pml": "ob1", "OMPI_MCA_btl": "self,tcp",
-            "OMPI_MCA_btl_tcp_if_include": "lo"}
+            "OMPI_MCA_btl_tcp_if_include": "lo", "OMPI_MCA_oob_tcp_if_include": "lo"}
 
 
 def wait_until(condition, what, seconds=120):
@@ -75,10 +76,18 @@ class Cluster:
         user = [] if AS_ROOT else ["--user", "--preserve-credentials"]
         self.enter = ["nsenter", f"--target={holder.pid}", "--net", *user]
 
-    def run(self, *command, cwd=None):
+    def run(self, *command, cwd=None, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE):
         return subprocess.run([*self.enter, *map(str, command)], env=self.variables, cwd=cwd,
-                              stdin=subprocess.DEVNULL, capture_output=True, text=True,
+                              stdin=stdin, stdout=stdout, stderr=subprocess.PIPE, text=True,
                               timeout=180, check=False)
+
+    def run_at_terminal(self, *command, cwd):
+        """For srun --pty. Nothing reads the terminal, so the command must print little."""
+        ours, theirs = pty.openpty()
+        with open(ours, "rb"), open(theirs, "wb") as terminal:
+            done = self.run(*command, cwd=cwd, stdin=terminal, stdout=terminal)
+        assert "disregarding --pty" not in done.stderr
+        return done
 
     def idle(self):
         return self.run("sinfo", "-h", "-N", "-o", "%t").stdout.split() == ["idle", "idle"]

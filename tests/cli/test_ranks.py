@@ -126,13 +126,3 @@ def test_timings_cover_every_phase(mixed, tmp_path):
     phases = re.findall(r"^(\w+) +[\d.]+ +[\d.]+ +[\d.]+ +\d+ +\d+", done.stderr, re.MULTILINE)
     assert phases == ["start", "plan", "read", "catalog", "match", "reduce", "write", "derive",
                       "publish", "total"]
-
-
-@pytest.mark.parametrize("variables", [{"SLURM_STEP_NUM_TASKS": "4"}, {"PMI_SIZE": "4"}])
-def test_tasks_that_mpi_cannot_join_are_refused(tmp_path, variables):
-    done = loopfold("aggregate", ROOT / "data", "-o", tmp_path / "s.h5", status=2, env=variables)
-    assert "MPI cannot join" in done.stderr and not os.listdir(tmp_path)
-
-
-def test_a_mistake_is_reported_by_one_rank():
-    assert loopfold("aggregate", "--updat", ranks=3, status=2).stderr.count("--update?") == 1

@@ -1,14 +1,16 @@
-"""The shipped batch script, on a real Slurm."""
+"""The shipped batch script, and the ways to start aggregate, on a real Slurm."""
 
 import itertools
 
 import pytest
 
+from launchers import AGGREGATE, IS_OPEN_MPI, build_caller, needs_open_mpi_4, writers
 from slurm_cluster import private_cluster, wait_until
 from stores import assert_same_tables
-from support import PROGRAM, ROOT, loopfold, loops_report, named, table, write
+from support import MPIEXEC, PROGRAM, ROOT, loopfold, loops_report, named, table, write
 
 SCRIPT = ROOT / "slurm" / "aggregate.sbatch"
+PLUGIN = "pmix" if IS_OPEN_MPI else "pmi2"
 VARIANTS, THREADS, REPEATS, LOOPS = 12, (1, 2, 4, 8, 16), 5, 40
 RUNS = VARIANTS * len(THREADS) * REPEATS
 
@@ -73,12 +75,83 @@ def test_the_job_ends_with_the_status_of_aggregate(cluster, campaign):
     assert len(table(campaign / "store.h5", "runs")) == RUNS
 
 
-def test_srun_without_an_mpi_plugin_is_refused(cluster, campaign):
-    done = cluster.run("srun", "-p", "test", "-N2", "-n2", "--mpi=none", PROGRAM, "aggregate",
-                       "-j", "job.json", cwd=campaign)
-    assert done.returncode == 2, done.stderr
-    assert "--mpi" in done.stderr
-    assert not list(campaign.glob("*store.h5*"))
+def srun(cluster, folder, options, *command):
+    done = cluster.run("srun", *options.split(), *command, cwd=folder)
+    assert done.returncode == 0, done.stderr
+    return done
+
+
+@pytest.mark.parametrize("plugin", ["none", "cray_shasta"])
+def test_srun_without_a_plugin_that_mpi_knows_is_refused(cluster, tmp_path, plugin):
+    """With one task on each node of a batch job, task 0 is most like the batch script itself."""
+    done = cluster.run("sbatch", "--parsable", "-N2", "-n2", "-o", "loopfold-%j.out", "--wrap",
+                       f"srun --mpi={plugin} {AGGREGATE} -o s.h5", cwd=tmp_path)
+    _, log = expect_status(cluster, tmp_path, done.stdout.strip(), 2)
+    assert log.count("--mpi=pmix") == log.count("--serial") == 2
+    assert not list(tmp_path.glob("*s.h5*"))
+
+
+@pytest.mark.parametrize("options", ["", "--pty"])
+def test_a_wrapper_script_stays_a_rank(cluster, tmp_path, options):
+    write(tmp_path / "wrapper", f"{AGGREGATE} -o s.h5 2>>log\nexit\n")
+    done = cluster.run_at_terminal("srun", "-N2", "-n4", f"--mpi={PLUGIN}", *options.split(),
+                                   "bash", "wrapper", cwd=tmp_path)
+    assert done.returncode == 0, done.stderr
+    assert writers((tmp_path / "log").read_text()) == [("s.h5", 4)]
+
+
+@pytest.mark.parametrize("plugin", ["none", "pmix", "pmi2"])
+def test_an_interactive_shell_works_alone_and_can_launch_ranks(cluster, tmp_path, plugin):
+    # The one shell that has a terminal runs this at its first prompt.
+    write(tmp_path / "typed", f"""exec >log 2>&1
+        {AGGREGATE} -o plain.h5
+        : $({AGGREGATE} -o substituted.h5)
+        sh -c "{AGGREGATE} -o script.h5; exit"
+        srun --overlap -n2 --mpi={PLUGIN} sh -c "{AGGREGATE} -o srun.h5; exit"
+        SLURM_OVERLAP=1 {MPIEXEC} -n 2 {AGGREGATE} -o mpirun.h5
+        exit""")
+    done = cluster.run_at_terminal(
+        "env", "PROMPT_COMMAND=. ./typed", "HISTFILE=", "srun", "-n4", f"--mpi={plugin}", "--pty",
+        "bash", "--norc", cwd=tmp_path)
+    log = (tmp_path / "log").read_text()
+    assert writers(log) == [("mpirun.h5", 2), ("plain.h5", 1), ("script.h5", 1), ("srun.h5", 2),
+                            ("substituted.h5", 1)], log + done.stderr
+
+
+@pytest.mark.parametrize("step, tasks", [("-n4 --mpi=none", 1), ("-n4 --mpi=pmix", 4),
+                                         ("-N2 -n2 --mpi=pmi2", 1)])
+def test_a_job_submitted_from_a_step_is_not_part_of_it(cluster, tmp_path, step, tasks):
+    write(tmp_path / "job", f"#!/bin/sh\n{AGGREGATE} -o s.h5\n")
+    submit_once = f"[ $SLURM_PROCID != 0 ] || sbatch --parsable -n{tasks} -o loopfold-%j.out job"
+    job = srun(cluster, tmp_path, step, "sh", "-c", submit_once).stdout.strip()
+    assert writers(expect_status(cluster, tmp_path, job, 0)[1]) == [("s.h5", 1)]
+
+
+@pytest.mark.parametrize("plugin", ["none", "pmix"])
+def test_serial_tasks_each_write_their_own_store(cluster, tmp_path, plugin):
+    done = srun(cluster, tmp_path, f"-n2 --mpi={plugin}", "sh", "-c",
+                f"{AGGREGATE} --serial -o $SLURM_PROCID.h5")
+    assert writers(done.stderr) == [("0.h5", 1), ("1.h5", 1)]
+
+
+@pytest.mark.parametrize("plugin", ["pmix", "pmi2", "cray_shasta"])
+def test_a_single_task_can_aggregate_twice(cluster, tmp_path, plugin):
+    done = srun(cluster, tmp_path, f"-n1 --mpi={plugin}", "sh", "-c",
+                f"{AGGREGATE} -o a.h5 && {AGGREGATE} -o b.h5")
+    assert writers(done.stderr) == [("a.h5", 1), ("b.h5", 1)]
+
+
+@pytest.mark.parametrize("option", ["--serial", pytest.param("", marks=needs_open_mpi_4)])
+def test_an_mpi_program_can_call_aggregate(cluster, tmp_path, option):
+    done = srun(cluster, tmp_path, f"-n2 --mpi={PLUGIN}", build_caller(tmp_path),
+                f"{AGGREGATE} -o s.h5 {option}")
+    assert writers(done.stderr) == [("s.h5", 1)]
+
+
+@pytest.mark.parametrize("options", ["-n1 --mpi=pmi2", "-n3 --mpi=pmi2", "-n3 --mpi=pmix"])
+def test_help_is_printed_once_with_any_plugin(cluster, tmp_path, options):
+    done = srun(cluster, tmp_path, options, PROGRAM, "aggregate", "--help")
+    assert done.stdout.count("Usage:") == 1
 
 
 def test_scancel_leaves_the_old_store_and_does_not_block_the_next_job(cluster, campaign):

@@ -1,0 +1,13 @@
+/* What Open MPI needs to write a store safely. With another MPI none of it has any effect. */
+#ifndef LF_PARALLEL_OPEN_MPI_H
+#define LF_PARALLEL_OPEN_MPI_H
+
+#include "base/error.h"
+
+/* Before MPI_Init: sets the parameters that the environment does not. */
+bool lf_open_mpi_tune(void);
+
+/* Collective. Fails if the ranks' MPI-IO could hang on a compressed store. */
+bool lf_open_mpi_check_compression(lf_error *error);
+
+#endif
