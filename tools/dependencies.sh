@@ -37,6 +37,7 @@ build  optional  libdeflate-dev       header  libdeflate.h
 test   required  libcmocka-dev        header  cmocka.h
 test   required  hdf5-tools           program h5diff
 test   required  netcdf-bin           program ncdump
+test   required  acl                  program setfacl
 test   required  pkg-config           program pkg-config
 test   required  python3-pytest       module  pytest
 test   required  python3-h5py         module  h5py

@@ -1,27 +1,11 @@
 #include "aggregate/pipeline.h"
 
 #include "base/log.h"
-#include "store/publish/cleanup.h"
 #include "store/read/store.h"
 
-/* Step 8: the ranks read all of it back, as MPI-IO can lose a write and say nothing. */
 bool lf_step_publish(lf_pipeline *pipeline, lf_error *error)
 {
-    lf_output *output = &pipeline->output;
-    if (lf_is_root())
-        lf_output_start_sync(output);
-    lf_store *store = lf_store_open(output->temporary, error);
-    bool ok = store && lf_store_verify(store, lf_team_rank(), lf_team_size(), error);
-    lf_store_close(store);
-    if (!ok)
-        lf_error_set(error, LF_EXIT_FAILED,
-                     "%s did not read back as it was written, and is not published; is the disk "
-                     "full? (%s)",
-                     output->shown, error->message);
-    if (!lf_team_agree(ok && (!lf_is_root() || lf_output_sync(output, error)), error))
-        return false;
-    lf_cleanup_hold_signals();
-    return lf_team_agree(!lf_is_root() || lf_output_publish(output, error), error);
+    return lf_staging_publish(&pipeline->output, error);
 }
 
 static const struct {
@@ -74,14 +58,14 @@ static void print_summary(const lf_pipeline *pipeline, double seconds)
     add_count(&line, pipeline->series.list.count, "series", "series");
     add_count(&line, pipeline->comparisons.list.count, "comparison", "comparisons");
     lf_log_note("Stored: %s", lf_buffer_text(&line));
-    lf_log_note("Wrote %s in %.2f s on %d rank%s", pipeline->output.shown, seconds, lf_team_size(),
-                lf_team_size() == 1 ? "" : "s");
+    lf_log_note("Wrote %s in %.2f s on %d rank%s", pipeline->output.file.shown, seconds,
+                lf_team_size(), lf_team_size() == 1 ? "" : "s");
     lf_buffer_free(&line);
 }
 
 static void release(lf_pipeline *pipeline)
 {
-    lf_output_release(&pipeline->output);
+    lf_staging_end(&pipeline->output);
     lf_writer_destroy(pipeline->writer);
     lf_spool *spools[] = {pipeline->site_numbers, pipeline->measures, pipeline->samples,
                           pipeline->stats};
@@ -118,7 +102,6 @@ lf_exit lf_aggregate(const lf_aggregate_options *options, lf_timings *timings)
                             .sites = LF_EMPTY(sites)};
     bool speaks = lf_is_root() && !options->quiet, ok = true;
     lf_error error = {0};
-    lf_cleanup_install();
     for (size_t i = 0; ok && i < LF_COUNT(steps); i++) {
         if (speaks && lf_timings_elapsed(timings) > long_job_s)
             lf_log_note("%s: started after %.0f s", steps[i].name, lf_timings_elapsed(timings));

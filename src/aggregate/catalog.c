@@ -203,7 +203,7 @@ static bool check_outcome(const lf_pipeline *pipeline, lf_error *error)
     if (options->strict && pipeline->rejected)
         return LF_FAIL(error, "%zu export%s rejected, so with --strict no store is written",
                        pipeline->rejected, pipeline->rejected == 1 ? " was" : "s were");
-    return !pipeline->output.exists || options->update || options->force ||
+    return !pipeline->output.replaces || options->update || options->force ||
            check_nothing_is_lost(pipeline, error);
 }
 

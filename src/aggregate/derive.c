@@ -233,5 +233,5 @@ bool lf_step_derive(lf_pipeline *pipeline, lf_error *error)
     if (lf_is_root())
         derive(pipeline);
     /* Meanwhile the others wait for the disk. */
-    return lf_team_agree(lf_is_root() || lf_output_sync(&pipeline->output, error), error);
+    return lf_team_agree(lf_is_root() || lf_staging_sync(&pipeline->output, error), error);
 }

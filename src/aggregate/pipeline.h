@@ -8,6 +8,7 @@
 #include "job/job.h"
 #include "parallel/spool.h"
 #include "parallel/team.h"
+#include "store/publish/staging.h"
 #include "store/write/writer.h"
 
 /* One export to take in: from disk, from a store, or from disk unless the store has it already. */
@@ -51,7 +52,7 @@ typedef struct {
     /* plan: the same on all ranks */
     lf_job job;
     const char *job_directory; /* NULL without a job file */
-    lf_output output;
+    lf_staging output;
     bool compress;
     lf_shelf shelf; /* the stores that are read */
     LF_VECTOR(lf_task) tasks;

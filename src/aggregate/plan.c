@@ -37,8 +37,8 @@ static bool inherit_requests(lf_pipeline *pipeline, const lf_shelved *old, lf_er
 static bool open_old_store(lf_pipeline *pipeline, lf_error *error)
 {
     const lf_aggregate_options *options = pipeline->options;
-    const char *path = pipeline->output.shown;
-    if (!pipeline->output.exists || (!options->update && !lf_is_root()))
+    const char *path = pipeline->output.file.shown;
+    if (!pipeline->output.replaces || (!options->update && !lf_is_root()))
         return true;
     lf_store *store = options->force ? lf_store_open(path, error) : NULL;
     bool ok = options->force ? store != NULL : lf_shelf_add(&pipeline->shelf, path, error);
@@ -129,7 +129,7 @@ static bool add_stored(planning *state, size_t store, lf_whereabouts where,
 static bool is_output(const lf_pipeline *pipeline, const char *file)
 {
     struct stat input, output;
-    return stat(file, &input) == 0 && stat(pipeline->output.path, &output) == 0 &&
+    return stat(file, &input) == 0 && stat(pipeline->output.file.path, &output) == 0 &&
            input.st_dev == output.st_dev && input.st_ino == output.st_ino;
 }
 
@@ -170,8 +170,7 @@ static bool add_found(planning *state, const lf_found *found, lf_error *error)
         !is_output(pipeline, found->file) && is_store(found->file))
         lf_log_warning("%s is a store, and is merged only if it is named", found->file);
     /* The output's lock and temporary file are not worth counting as ignored. */
-    if (!found->named && *lf_base_name(found->file) == '.' &&
-        lf_starts_with(lf_base_name(found->file) + 1, lf_base_name(pipeline->output.path)))
+    if (!found->named && lf_replacement_owns(&pipeline->output.file, lf_base_name(found->file)))
         return true;
     if (!is_inside_experiment(state, it.task.path))
         LF_PUSH(state->candidates, it);
@@ -211,14 +210,14 @@ static bool list_candidates(planning *state, const lf_findings *findings, lf_err
     for (size_t i = 0; i < findings->count; i++)
         if (!add_found(state, &findings->items[i], error))
             return false;
-    return !pipeline->options->update || !pipeline->output.exists ||
+    return !pipeline->options->update || !pipeline->output.replaces ||
            add_stored(state, 0, LF_IN_OLD_STORE, &state->relabelling, error);
 }
 
 static void warn_of_dropped_requests(const lf_pipeline *pipeline)
 {
     const lf_shelf *shelf = &pipeline->shelf;
-    bool has_old = pipeline->output.exists && !pipeline->options->force;
+    bool has_old = pipeline->output.replaces && !pipeline->options->force;
     if (pipeline->options->job_file || (has_old && pipeline->options->update))
         return;
     for (size_t i = has_old; i < shelf->stores.count; i++) {
@@ -236,7 +235,7 @@ bool lf_step_plan(lf_pipeline *pipeline, lf_error *error)
 {
     const char *output = lf_load_job(pipeline, error);
     pipeline->compress = pipeline->options->compress;
-    if (!output || !lf_output_claim(&pipeline->output, output, &pipeline->arena, error) ||
+    if (!output || !lf_staging_begin(&pipeline->output, output, pipeline->options->hints, error) ||
         !lf_team_agree(open_old_store(pipeline, error), error))
         return false;
 

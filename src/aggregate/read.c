@@ -170,16 +170,16 @@ bool lf_step_read(lf_pipeline *pipeline, lf_error *error)
     size_t *starts = lf_partition(weights, pipeline->tasks.count, (size_t)lf_team_size());
 
     pipeline->site_numbers =
-        lf_spool_create(&lf_observations_schema, LF_MEBIBYTES(64), &pipeline->output);
+        lf_spool_create(&lf_observations_schema, LF_MEBIBYTES(64), &pipeline->output.file);
     pipeline->measures =
-        lf_spool_create(&lf_observations_schema, LF_MEBIBYTES(384), &pipeline->output);
+        lf_spool_create(&lf_observations_schema, LF_MEBIBYTES(384), &pipeline->output.file);
     lf_reader *reader = lf_reader_create(&pipeline->places);
     lf_intake intake = {.pipeline = pipeline};
     lf_progress *progress = lf_progress_start("reading", total, pipeline->options->quiet);
     for (size_t i = starts[lf_team_rank()]; i < starts[lf_team_rank() + 1]; i++) {
         if (tasks[i].file)
             read_file(&intake, reader, &tasks[i]);
-        else if (pipeline->options->update && pipeline->output.exists && !tasks[i].stored->store)
+        else if (pipeline->options->update && pipeline->output.replaces && !tasks[i].stored->store)
             restore(&intake, &tasks[i], LF_KEPT, tasks[i].labelling);
         else
             restore(&intake, &tasks[i], LF_MERGED, tasks[i].labelling);

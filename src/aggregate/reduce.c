@@ -163,8 +163,8 @@ bool lf_step_reduce(lf_pipeline *pipeline, lf_error *error)
     (void)error;
     lf_reducer *reducer = lf_reducer_create(pipeline->catalog.loops.rows);
     pipeline->samples =
-        lf_spool_create(&lf_full_samples_schema, LF_MEBIBYTES(96), &pipeline->output);
-    pipeline->stats = lf_spool_create(&lf_stats_schema, LF_MEBIBYTES(128), &pipeline->output);
+        lf_spool_create(&lf_full_samples_schema, LF_MEBIBYTES(96), &pipeline->output.file);
+    pipeline->stats = lf_spool_create(&lf_stats_schema, LF_MEBIBYTES(128), &pipeline->output.file);
     pipeline->sample_counts =
         lf_arena_alloc(&pipeline->arena, pipeline->runs.count, sizeof(int32_t));
     pipeline->stat_counts =

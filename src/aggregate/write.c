@@ -85,7 +85,7 @@ static void write_share(lf_pipeline *pipeline, share mine)
             if (written >> c & 1)
                 lf_writer_put(pipeline->writer, c, mine.first_row, it.rows,
                               gather_column(&it, mine.schema, c));
-        lf_output_start_sync(&pipeline->output);
+        lf_staging_start_sync(&pipeline->output);
         mine.first_row += it.rows;
         it.first_piece += it.piece_count;
         /* The page cache can then take these pages, rather than as many again. */
@@ -113,7 +113,6 @@ static void release(lf_spool **spool)
 
 bool lf_step_write(lf_pipeline *pipeline, lf_error *error)
 {
-    (void)error;
     share observations = {.schema = &lf_observations_schema, .spool = pipeline->measures};
     share samples = {.schema = &lf_samples_schema, .spool = pipeline->samples};
     share stats = {.schema = &lf_stats_schema, .spool = pipeline->stats, .is_needed_later = true};
@@ -127,16 +126,11 @@ bool lf_step_write(lf_pipeline *pipeline, lf_error *error)
     for (size_t config = 0; config < pipeline->config_count; config++)
         count_rows(&stats, pipeline->stat_counts[config], config < pipeline->first_config);
 
-    bool has_hints = lf_team_size() > 1 && pipeline->options->hints.count;
-    if (has_hints)
-        lf_output_vacate(&pipeline->output);
-    pipeline->writer = lf_writer_create(&(lf_writer_options){.file = pipeline->output.temporary,
-                                                             .shown = pipeline->output.shown,
+    pipeline->writer = lf_writer_create(&(lf_writer_options){.output = &pipeline->output.file,
+
                                                              .collective = lf_team_size() > 1,
                                                              .compress = pipeline->compress,
                                                              .hints = pipeline->options->hints});
-    if (has_hints)
-        lf_output_reopen(&pipeline->output);
     write_share(pipeline, observations);
     release(&pipeline->measures);
     release(&pipeline->site_numbers);
@@ -146,5 +140,5 @@ bool lf_step_write(lf_pipeline *pipeline, lf_error *error)
     size_t count;
     uint32_t *checksums = lf_writer_end_collective(pipeline->writer, &count);
     lf_team_xor(checksums, count);
-    return true;
+    return lf_staging_hand_over(&pipeline->output, error);
 }

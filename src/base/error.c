@@ -1,5 +1,6 @@
 #include "base/error.h"
 
+#include "base/cleanup.h"
 #include "base/log.h"
 
 #include <stdarg.h>
@@ -28,6 +29,7 @@ void lf_fatal(const char *format, ...)
     va_end(arguments);
     if (fatal_handler)
         fatal_handler(error.message);
+    (void)lf_cleanup_run();
     lf_log_error("%s", error.message);
     _Exit(LF_EXIT_FAILED);
 }

@@ -51,6 +51,19 @@ bool lf_read_file(const char *path, size_t most, lf_buffer *content)
     return !cause;
 }
 
+bool lf_flush_to_server(int file)
+{
+    int copy = dup(file);
+    return copy >= 0 && close(copy) == 0;
+}
+
+void lf_refresh_directory(const char *path)
+{
+    int directory = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (directory >= 0)
+        (void)close(directory);
+}
+
 char *lf_path_join(lf_arena *arena, const char *directory, const char *name)
 {
     if (*name == '/')

@@ -11,6 +11,14 @@ bool lf_write_at(int file, const void *bytes, size_t size, uint64_t offset);
 /* Appends all of a file or pipe; "-" is standard input. More than `most` bytes is EFBIG. */
 bool lf_read_file(const char *path, size_t most, lf_buffer *content);
 
+/* Learns of the errors that a network file system reports only at close, and keeps the file open.
+ * Unlike fsync, it costs nothing on a local disk. */
+bool lf_flush_to_server(int file);
+
+/* Makes this node notice the names that others have changed there: a client of NFS checks what it
+ * has cached of a directory when that is opened. */
+void lf_refresh_directory(const char *path);
+
 /* `name` itself if it is absolute. */
 char *lf_path_join(lf_arena *arena, const char *directory, const char *name);
 /* "." for a bare name. */

@@ -29,7 +29,7 @@ typedef struct {
 
 struct lf_spool {
     const lf_schema *schema;
-    const lf_output *output;
+    const lf_replacement *output;
     LF_VECTOR(piece) pieces;
     LF_VECTOR(chunk) chunks;
     char *free;
@@ -37,6 +37,7 @@ struct lf_spool {
     int file;
     uint64_t file_size;
     lf_buffer unwritten; /* what follows file_size */
+    bool has_unchecked_writes;
 };
 
 static size_t column_bytes(const lf_schema *schema, shape it, int column)
@@ -95,7 +96,7 @@ lf_table lf_piece_unpack(lf_span *message, const lf_schema *schema)
     return view_of(schema, it, lf_unpack_bytes(message, piece_bytes(schema, it)));
 }
 
-lf_spool *lf_spool_create(const lf_schema *schema, size_t budget, const lf_output *output)
+lf_spool *lf_spool_create(const lf_schema *schema, size_t budget, const lf_replacement *output)
 {
     lf_spool *spool = lf_alloc(1, sizeof *spool);
     *spool = (lf_spool){
@@ -165,10 +166,24 @@ static char *take_memory(lf_spool *spool, size_t size)
     return spool->free - size;
 }
 
+static void cannot_write(const lf_spool *spool)
+{
+    lf_fatal("cannot write scratch data beside %s: %s", spool->output->shown, strerror(errno));
+}
+
+/* NFS takes a write that its server has no room for, and later reads zeros in its place. */
+static void check_writes(lf_spool *spool)
+{
+    if (spool->has_unchecked_writes && !lf_flush_to_server(spool->file))
+        cannot_write(spool);
+    spool->has_unchecked_writes = false;
+}
+
 static void flush(lf_spool *spool)
 {
     if (!lf_write_at(spool->file, spool->unwritten.data, spool->unwritten.size, spool->file_size))
-        lf_fatal("cannot write scratch data beside %s: %s", spool->output->shown, strerror(errno));
+        cannot_write(spool);
+    spool->has_unchecked_writes |= spool->unwritten.size > 0;
     spool->file_size += spool->unwritten.size;
     spool->unwritten.size = 0;
 }
@@ -180,7 +195,10 @@ void lf_spool_add(lf_spool *spool, const lf_table *table, lf_columns columns)
     char *into = it.memory = take_memory(spool, size);
     if (!into) {
         if (spool->file < 0)
-            spool->file = lf_output_scratch(spool->output);
+            spool->file = lf_replacement_scratch(spool->output);
+        if (spool->file < 0)
+            lf_fatal("cannot make a scratch file beside %s: %s", spool->output->shown,
+                     strerror(errno));
         if (spool->unwritten.size >= lf_batch_bytes(LF_MEBIBYTES(1)))
             flush(spool);
         it.offset = spool->file_size + spool->unwritten.size;
@@ -223,6 +241,7 @@ static size_t read_pieces(lf_spool *spool, const piece *pieces, size_t count, ch
         size += piece_bytes(spool->schema, pieces[taken].shape);
     }
     flush(spool);
+    check_writes(spool);
     if (!lf_read_at(spool->file, *into, size, pieces[0].offset))
         lf_fatal("cannot read scratch data beside %s: %s", spool->output->shown, strerror(errno));
     *into += size;

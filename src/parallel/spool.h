@@ -4,13 +4,13 @@
 #define LF_PARALLEL_SPOOL_H
 
 #include "base/buffer.h"
+#include "base/replacement.h"
 #include "model/table.h"
-#include "store/publish/output.h"
 
 typedef struct lf_spool lf_spool;
 
 /* The file, if one is needed, is made beside the output. */
-lf_spool *lf_spool_create(const lf_schema *schema, size_t budget, const lf_output *output);
+lf_spool *lf_spool_create(const lf_schema *schema, size_t budget, const lf_replacement *output);
 /* Accepts NULL. */
 void lf_spool_destroy(lf_spool *spool);
 

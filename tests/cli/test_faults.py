@@ -5,6 +5,7 @@ LOOPFOLD_FULL_FAULTS=1 runs the long version: 100 kills, and more disk sizes.
 
 import os
 import random
+import re
 import resource
 import shutil
 import signal
@@ -154,13 +155,14 @@ def test_full_disk(case, own_mounts, tmp_path, ranks, room, options):
     assert options or outcome == ("new" if room > 1 else "old")
     if outcome == "old":
         assert done.returncode == 1 and done.stderr.count("loopfold: error:") == 1, done.stderr
-        assert "No space left" in done.stderr or "disk full" in done.stderr, done.stderr
+        assert "No space left" in done.stderr, done.stderr
         assert not has_temporary(tmp_path / "after")
 
 
 @pytest.mark.parametrize("fault, ranks, rank, message", [
     ("lost_write", None, 0, "did not read back"), ("lost_write", 3, 2, "did not read back"),
     ("sync_error", None, 0, "Input/output error"), ("sync_error", 3, 1, "Input/output error"),
+    ("late_full_disk", 3, 0, "No space left"), ("late_full_disk", 3, 2, "No space left"),
     ("no_memory", None, 0, "out of memory"), ("no_memory", 3, 2, "out of memory"),
     ("no_locks", 2, 0, "HDF5_USE_FILE_LOCKING=FALSE")])
 def test_one_ranks_failure_ends_the_job_with_one_message(case, tmp_path, fault, ranks, rank,
@@ -169,6 +171,7 @@ def test_one_ranks_failure_ends_the_job_with_one_message(case, tmp_path, fault, 
                     env=faults(fault=fault, rank=rank))
     assert done.stderr.count("loopfold: error:") == 1 and message in done.stderr
     assert "HDF5-DIAG" not in done.stderr
+    assert fault == "late_full_disk" or not re.search("space|full", done.stderr.split("s.h5")[-1])
     assert case.is_old(tmp_path / "s.h5") and not has_temporary(tmp_path)
 
 
@@ -208,6 +211,20 @@ def test_sync_then_rename_then_sync_the_directory(case, tmp_path):
              if " fsync " in line or line.endswith("rename " + str(tmp_path / "s.h5"))]
     assert calls[-3:] == ["0 fsync file", f"0 rename {tmp_path}/s.h5", "0 fsync directory"]
     assert "1 fsync file" in calls
+
+
+@pytest.mark.parametrize("options", [[], ["--compress", "--hint", "striping_factor=2"]], ids=str)
+def test_every_rank_has_closed_the_file_before_the_read_back(case, tmp_path, options):
+    """A client of NFS that keeps a file open also keeps its stale pages."""
+    loopfold(*case.prepare(tmp_path), *options, ranks=3, env=faults(log=tmp_path / "calls"))
+    calls = [line.split() for line in (tmp_path / "calls").read_text().splitlines()]
+    openings = [(rank, *detail) for rank, call, *detail in calls if call == "open"]
+    last_write = max(i for i, (_, mode, _, _) in enumerate(openings) if mode == "write")
+    for rank in "012":
+        # The descriptors that it had, read-only and writable, at each opening of the read-back.
+        held = [opening[2:] for opening in openings[last_write:] if opening[:2] == (rank, "read")]
+        assert len(held) > 1 and held[0] == ("0", "0")
+        assert {writable for _, writable in held} == {"0"}
 
 
 def frozen_job(case, folder):
@@ -267,6 +284,8 @@ def test_what_a_killed_job_leaves_is_cleared_by_the_next(case, tmp_path):
     job = frozen_job(case, tmp_path)
     job.kill()
     job.communicate(timeout=60)
-    assert len(litter(tmp_path)) == 2
+    temporary, = [name for name in litter(tmp_path) if name != ".s.h5.lock"]
+    for name in (f"{temporary}.data.1", f"{temporary}.metadata.12", ".s.h5.tmp-notes.txt"):
+        (tmp_path / name).touch()
     loopfold(*case.prepare(tmp_path))
-    assert not litter(tmp_path)
+    assert litter(tmp_path) == [".s.h5.tmp-notes.txt"]

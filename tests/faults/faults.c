@@ -1,6 +1,6 @@
 /* Preloaded by the tests, to make system calls fail as they do on a cluster and to watch them.
  *
- * FAULT         no_locks, sync_error, lost_write or no_memory
+ * FAULT         no_locks, sync_error, late_full_disk, lost_write or no_memory
  * FAULT_RANK    the only rank that it strikes
  * FAULT_LOG     a file that gets a line, "RANK CALL", for each call of interest
  * FAULT_COUNT   the largest count that loopfold may pass to MPI */
@@ -8,11 +8,13 @@
 #define _GNU_SOURCE
 #endif
 #undef _FILE_OFFSET_BITS
+#undef _FORTIFY_SOURCE
 #include <dirent.h>
 #include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <mpi.h>
+#include <stdarg.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -50,7 +52,8 @@ static bool strikes(const char *fault)
 static void note(const char *call, const char *detail)
 {
     const char *path = getenv("FAULT_LOG");
-    int file = path && is_loopfold() ? open(path, O_WRONLY | O_APPEND | O_CREAT, 0600) : -1;
+    int file =
+        path && is_loopfold() ? openat(AT_FDCWD, path, O_WRONLY | O_APPEND | O_CREAT, 0600) : -1;
     if (file >= 0) {
         dprintf(file, "%s %s %s\n", rank(), call, detail);
         close(file);
@@ -76,6 +79,47 @@ int fsync(int file)
     note("fsync", fstat(file, &status) == 0 && S_ISDIR(status.st_mode) ? "directory" : "file");
     return strikes("sync_error") ? fail(EIO) : NEXT(fsync)(file);
 }
+
+/* As NFS does, which takes a write and only later hears that the server has no room. */
+int sync_file_range(int file, off64_t offset, off64_t size, unsigned flags)
+{
+    return flags & SYNC_FILE_RANGE_WAIT_BEFORE && strikes("late_full_disk")
+               ? fail(ENOSPC)
+               : NEXT(sync_file_range)(file, offset, size, flags);
+}
+
+/* Notes each opening of the temporary store, with the descriptors that the rank already has of it.
+ */
+static void note_opening(const char *path, int flags)
+{
+    enum { MOST_DESCRIPTORS = 256 };
+    struct stat named, opened;
+    if (!getenv("FAULT_LOG") || !strstr(path, ".tmp-") || stat(path, &named) != 0)
+        return;
+    int readable = 0, writable = 0;
+    for (int file = 0; file < MOST_DESCRIPTORS; file++)
+        if (fstat(file, &opened) == 0 && opened.st_ino == named.st_ino &&
+            opened.st_dev == named.st_dev)
+            ++*((fcntl(file, F_GETFL) & O_ACCMODE) == O_RDONLY ? &readable : &writable);
+    char detail[64];
+    (void)snprintf(detail, sizeof detail, "%s %d %d",
+                   (flags & O_ACCMODE) == O_RDONLY ? "read" : "write", readable, writable);
+    note("open", detail);
+}
+
+#define WATCH_OPEN(name)                                                                           \
+    int name(const char *path, int flags, ...)                                                     \
+    {                                                                                              \
+        va_list rest;                                                                              \
+        va_start(rest, flags);                                                                     \
+        bool creates = flags & O_CREAT || (flags & O_TMPFILE) == O_TMPFILE;                        \
+        mode_t mode = creates ? va_arg(rest, mode_t) : 0;                                          \
+        va_end(rest);                                                                              \
+        note_opening(path, flags);                                                                 \
+        return NEXT(name)(path, flags, mode);                                                      \
+    }
+WATCH_OPEN(open)
+WATCH_OPEN(open64)
 
 int rename(const char *from, const char *to)
 {

@@ -48,7 +48,10 @@ static bool is_at(int file, const char *path)
 
 static int open_lock(const char *path)
 {
-    int file = open(path, O_RDWR | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0666);
+    /* In a sticky directory, Linux refuses O_CREAT on a file of another user. */
+    int file = open(path, O_RDWR | O_NOFOLLOW | O_CLOEXEC);
+    if (file < 0 && errno == ENOENT)
+        file = open(path, O_RDWR | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0666);
     /* Teams share a store: what one member's killed job leaves must not keep another out. */
     if (file >= 0)
         (void)fchmod(file, 0666);

@@ -1,26 +1,22 @@
 #include "store/write/objects.h"
 
-#include "base/batch.h"
+#include "store/write/hints.h"
 
 #include <errno.h>
 #include <hdf5_hl.h>
 #include <stdio.h>
-#include <sys/statvfs.h>
 
 hid_t lf_must(const lf_target *target, hid_t result)
 {
     if (result >= 0)
         return result;
-    /* Through MPI-IO, HDF5 learns only that a write failed. */
     int code = errno;
     char cause[256];
     lf_hdf5_cause(cause, sizeof cause);
-    struct statvfs disk;
-    if (statvfs(target->options.file, &disk) == 0 && disk.f_blocks &&
-        disk.f_bavail * disk.f_frsize < LF_MEBIBYTES(1))
-        code = ENOSPC;
-    bool no_room = code == ENOSPC || code == EDQUOT || code == EFBIG;
-    lf_fatal("cannot write %s: %s", target->options.shown, no_room ? strerror(code) : cause);
+    /* Through MPI-IO, HDF5 learns only that a write failed. */
+    if (code != ENOSPC && code != EDQUOT && code != EFBIG)
+        code = lf_replacement_lack_of_room(target->options.output);
+    lf_fatal("cannot write %s: %s", target->options.output->shown, code ? strerror(code) : cause);
 }
 
 void lf_close(const lf_target *target, hid_t object)
@@ -30,21 +26,16 @@ void lf_close(const lf_target *target, hid_t object)
 
 static void use_mpi_io(const lf_target *target, hid_t access)
 {
-    lf_pairs hints = target->options.hints;
-    MPI_Info info;
-    bool ok = MPI_Info_create(&info) == MPI_SUCCESS;
-    for (size_t i = 0; ok && i < hints.count; i++)
-        ok = MPI_Info_set(info, hints.items[i].key, hints.items[i].value) == MPI_SUCCESS;
-    if (ok)
-        lf_must(target, H5Pset_fapl_mpio(access, MPI_COMM_WORLD, info));
-    if (!ok || MPI_Info_free(&info) != MPI_SUCCESS)
+    MPI_Info info = lf_info_of_hints(target->options.hints);
+    lf_must(target, H5Pset_fapl_mpio(access, MPI_COMM_WORLD, info));
+    if (MPI_Info_free(&info) != MPI_SUCCESS)
         lf_fatal("MPI does not accept the hints");
     lf_must(target, H5Pset_all_coll_metadata_ops(access, true));
 }
 
 void lf_open_target(lf_target *target, bool create, bool collective)
 {
-    const char *path = target->options.file;
+    const char *path = target->options.output->temporary;
     lf_must(target, H5Eset_auto2(H5E_DEFAULT, NULL, NULL));
     hid_t access = lf_must(target, H5Pcreate(H5P_FILE_ACCESS));
     /* The 1.8 format has checksums on its metadata, and every reader in use opens it. */

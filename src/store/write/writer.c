@@ -302,7 +302,7 @@ void lf_writer_finish(lf_writer *writer, const char *job)
     lf_close(target, writer->transfer);
     /* HDF5 puts off closing a file, and so its last errors, while an object in it is open. */
     if (lf_must(target, H5Fget_obj_count(target->file, H5F_OBJ_ALL | H5F_OBJ_LOCAL)) != 1)
-        lf_fatal("internal error: an object of %s is still open", target->options.shown);
+        lf_fatal("internal error: an object of %s is still open", target->options.output->shown);
     lf_close(target, target->file);
 }
 

@@ -3,13 +3,13 @@
 #ifndef LF_STORE_WRITE_WRITER_H
 #define LF_STORE_WRITE_WRITER_H
 
+#include "base/replacement.h"
 #include "model/catalog.h"
 #include "model/pairs.h"
 
 typedef struct {
-    const char *file;  /* the temporary file */
-    const char *shown; /* the store's name, for messages */
-    bool collective;   /* all ranks of MPI_COMM_WORLD write, through MPI-IO */
+    const lf_replacement *output; /* its temporary file is written */
+    bool collective;              /* all ranks of MPI_COMM_WORLD write, through MPI-IO */
     bool compress;
     lf_pairs hints; /* for MPI-IO */
 } lf_writer_options;

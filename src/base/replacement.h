@@ -1,0 +1,55 @@
+/* Writing a file whole or not at all: under a temporary name beside it, then by a rename. Every
+ * file that loopfold writes goes through here. */
+#ifndef LF_BASE_REPLACEMENT_H
+#define LF_BASE_REPLACEMENT_H
+
+#include "base/arena.h"
+
+#include <sys/stat.h>
+
+/* Zero one to start. */
+typedef struct {
+    const char *shown;     /* as the user gave it */
+    const char *path;      /* with links followed, so that a link stays a link */
+    const char *directory; /* of `path` */
+    const char *temporary; /* NULL until it is made */
+    struct stat before;    /* what lf_replacement_check saw; st_nlink is 0 if nothing was there */
+    lf_arena arena;
+} lf_replacement;
+
+/* Only works out the names. */
+void lf_replacement_start(lf_replacement *replacement, const char *path);
+/* ".NAME.suffix", beside the file. */
+const char *lf_replacement_sibling(lf_replacement *replacement, const char *suffix);
+/* Whether a name in the directory is such a sibling. */
+bool lf_replacement_owns(const lf_replacement *replacement, const char *name);
+
+/* Fails if the rename would: better now than when the work is done. `kind` is what the file
+ * should be, for the message. */
+bool lf_replacement_check(lf_replacement *replacement, const char *kind, lf_error *error);
+
+/* Makes the temporary file, and returns a descriptor for writing it, or -1. In place of an old file
+ * it is private until the end; otherwise it is like any new file of its directory. */
+int lf_replacement_create(lf_replacement *replacement, lf_error *error);
+/* Swaps the temporary file for one that `create` makes, under a name that no node has yet seen. */
+bool lf_replacement_recreate(lf_replacement *replacement,
+                             bool (*create)(const void *context, const char *path),
+                             const void *context, lf_error *error);
+
+/* A new file with no name on the same file system, or -1 with errno set. */
+int lf_replacement_scratch(const lf_replacement *replacement);
+/* ENOSPC or EDQUOT if a trial shows that there is no room left there, else 0. */
+int lf_replacement_lack_of_room(const lf_replacement *replacement);
+
+/* Whether the file is not the one that was checked: something else has written it since. */
+bool lf_replacement_is_overtaken(const lf_replacement *replacement);
+/* Gives the temporary file, which the caller has synced, the old one's permissions and its name. */
+bool lf_replacement_commit(lf_replacement *replacement, lf_error *error);
+
+/* Removes what killed writers have left. Only for one that holds a lock against the living. */
+void lf_replacement_clear_leftovers(lf_replacement *replacement);
+/* Removes the temporary file, unless it was committed. */
+void lf_replacement_abandon(lf_replacement *replacement);
+void lf_replacement_free(lf_replacement *replacement);
+
+#endif

@@ -1,0 +1,41 @@
+/* A store on its way to its place: a lock, a temporary file that all ranks write, and a rename at
+ * the very end. Until then any failure or signal leaves the old store as it was, and ends the job
+ * with one message.
+ *
+ * Nodes need only close-to-open consistency, as NFS gives: what one has written and closed, another
+ * sees if it opens the file afterwards and did not have it open meanwhile. */
+#ifndef LF_STORE_PUBLISH_STAGING_H
+#define LF_STORE_PUBLISH_STAGING_H
+
+#include "base/replacement.h"
+#include "model/pairs.h"
+
+/* Zero one to start. */
+typedef struct {
+    lf_replacement file;
+    bool replaces; /* a file that is not empty is in the store's place */
+    /* Private. */
+    const char *lock;
+    int lock_descriptor;
+    int descriptor; /* of the temporary file, read-only: for syncing, and to learn of errors */
+} lf_staging;
+
+/* Collective. Takes the lock, clears away what killed jobs have left, and makes the temporary file,
+ * with MPI-IO's `hints` if there are any. */
+bool lf_staging_begin(lf_staging *staging, const char *path, lf_pairs hints, lf_error *error);
+
+/* Asks the kernel to start writing what this node has written, and does not wait. */
+void lf_staging_start_sync(const lf_staging *staging);
+/* Waits until that is on disk. */
+bool lf_staging_sync(const lf_staging *staging, lf_error *error);
+
+/* Collective, once the writers have closed the file: afterwards every rank sees all of it. */
+bool lf_staging_hand_over(lf_staging *staging, lf_error *error);
+
+/* Collective, once the other ranks have synced. Reads the store back, syncs it and renames it. */
+bool lf_staging_publish(lf_staging *staging, lf_error *error);
+
+/* Removes the temporary file if it is still there, and releases the lock. */
+void lf_staging_end(lf_staging *staging);
+
+#endif
