@@ -1,5 +1,6 @@
 """What `cmake --install` delivers, used from outside the tree."""
 
+import ast
 import os
 import re
 import shlex
@@ -128,3 +129,11 @@ def test_completion_offers_commands_options_and_choices(prefix):
     assert complete(prefix, "compare", "--gate", "") == ["application", "loops"]
     assert complete(prefix, "export", "--output", "") == []
     assert complete(prefix, "top", "sto") == []
+
+
+def test_the_spack_recipe_needs_nothing_newer_than_python_3_6():
+    recipe, = ROOT.glob("tools/packaging/spack/**/package.py")
+    tree = ast.parse(recipe.read_text(), feature_version=(3, 6))
+    # There an annotation is evaluated, and list[str] raises TypeError.
+    assert not [node for node in ast.walk(tree) if isinstance(node, ast.Subscript)
+                and getattr(node.value, "id", "") in ("list", "dict", "tuple", "set", "type")]

@@ -22,7 +22,7 @@ class Loopfold(CMakePackage):
     depends_on("zlib-api")
     depends_on("libdeflate", when="+libdeflate")
 
-    def cmake_args(self) -> list[str]:
+    def cmake_args(self) -> "list[str]":  # quoted, as Spack runs on Python 3.6
         return [
             self.define("BUILD_TESTING", False),
             self.define("MPI_C_COMPILER", self.spec["mpi"].mpicc),
