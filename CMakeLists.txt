@@ -39,6 +39,9 @@ function(loopfold_library name)
   list(TRANSFORM ARGN REPLACE "(.+)" "src/\\1/*.c" OUTPUT_VARIABLE patterns)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${patterns})
   list(FILTER sources EXCLUDE REGEX "/main\\.c$")
+  if(name STREQUAL loopfold_core)
+    list(FILTER sources EXCLUDE REGEX "/src/read/stores/")
+  endif()
   add_library(${name} STATIC ${sources})
   target_include_directories(${name} PUBLIC src include)
 endfunction()
@@ -50,7 +53,7 @@ target_link_libraries(loopfold_core PUBLIC loopfold_core_dependencies)
 loopfold_library(loopfold_store store/read store/format)
 target_link_libraries(loopfold_store PUBLIC loopfold_core loopfold_store_dependencies)
 
-loopfold_library(loopfold_commands parallel store/write store/publish aggregate query render report
+loopfold_library(loopfold_commands parallel read/stores store/write store/publish aggregate query render report
                  cli)
 target_link_libraries(loopfold_commands PUBLIC loopfold_store)
 

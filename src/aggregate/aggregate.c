@@ -1,122 +1,134 @@
-#include "aggregate/pipeline.h"
+#include "aggregate/aggregate.h"
 
+#include "aggregate/derive.h"
+#include "aggregate/finish.h"
+#include "aggregate/read.h"
+#include "aggregate/summary.h"
+#include "aggregate/write.h"
 #include "base/log.h"
-#include "store/read/store.h"
+#include "parallel/team.h"
 
-bool lf_step_publish(lf_pipeline *pipeline, lf_error *error)
+/* What the steps have made so far. Only this file sees them together. */
+typedef struct {
+    const lf_aggregate_options *options;
+    lf_timings *timings;
+    lf_job job;
+    lf_staging output;
+    lf_plan plan;
+    lf_share share;
+    lf_listing *listing;
+    lf_numbering numbering;
+    lf_matching matching;
+    lf_grouping *grouping;
+    lf_reduction reduction;
+    lf_writer *writer;
+} results;
+
+typedef enum { ALL_RANKS, ROOT_ALONE } worker;
+
+/* Ends a phase of --timings, and passes on its outcome. */
+static bool ended(const results *it, const char *phase, worker who, bool ok)
 {
-    return lf_staging_publish(&pipeline->output, error);
+    const double long_job_s = 5;
+    lf_timings_mark(it->timings, phase, who == ROOT_ALONE);
+    double elapsed = lf_timings_elapsed(it->timings);
+    if (ok && lf_is_root() && !it->options->quiet && elapsed > long_job_s)
+        lf_log_note("%s: done after %.0f s", phase, elapsed);
+    return ok;
 }
 
-static const struct {
-    const char *name;
-    bool (*run)(lf_pipeline *, lf_error *);
-    bool root_only;
-} steps[] = {{"plan", lf_step_plan, false},      {"read", lf_step_read, false},
-             {"catalog", lf_step_catalog, true}, {"match", lf_step_match, false},
-             {"reduce", lf_step_reduce, false},  {"write", lf_step_write, false},
-             {"derive", lf_step_derive, true},   {"publish", lf_step_publish, false}};
-
-static void add_count(lf_buffer *line, size_t count, const char *one, const char *many)
+static bool pass_on(bool ok, lf_buffer *content, lf_error *error)
 {
-    lf_buffer_format(line, "%s%zu %s", line->size ? ", " : "", count, count == 1 ? one : many);
+    if (!lf_team_agree(ok, error))
+        return false;
+    lf_team_broadcast(content);
+    return true;
 }
 
-static void print_summary(const lf_pipeline *pipeline, double seconds)
+static bool plan(results *it, lf_error *error)
 {
-    const lf_catalog *catalog = &pipeline->catalog;
-    const struct {
-        size_t count;
-        const char *one, *many;
-    } rarer[] = {{pipeline->origins[LF_REPLACED], "of them in place of an older one",
-                  "of them in place of older ones"},
-                 {pipeline->origins[LF_REUSED], "reused", "reused"},
-                 {pipeline->origins[LF_KEPT], "kept", "kept"},
-                 {pipeline->origins[LF_MERGED], "merged", "merged"},
-                 {pipeline->duplicates, "duplicate", "duplicates"},
-                 {pipeline->rejected, "rejected", "rejected"},
-                 {pipeline->origins[LF_IGNORED], "other file ignored", "other files ignored"}};
-    lf_buffer line = {0};
-    add_count(&line, pipeline->origins[LF_PARSED] + pipeline->origins[LF_REPLACED], "parsed",
-              "parsed");
-    for (size_t i = 0; i < LF_COUNT(rarer); i++)
-        if (rarer[i].count)
-            add_count(&line, rarer[i].count, rarer[i].one, rarer[i].many);
-    lf_log_note("Exports: %s", lf_buffer_text(&line));
-
-    size_t last = catalog->runs.rows - 1, loops = 0;
-    for (size_t loop = 0; loop < catalog->loops.rows; loop++)
-        loops += catalog->loops.kind[loop] == LF_LOOP;
-    line.size = 0;
-    add_count(&line, pipeline->apps.count, "app", "apps");
-    add_count(&line, catalog->runs.rows, "run", "runs");
-    add_count(
-        &line,
-        (size_t)(catalog->runs.first_observation[last] + catalog->runs.observation_count[last]),
-        "observation", "observations");
-    add_count(&line, loops, "loop", "loops");
-    add_count(&line, pipeline->series.list.count, "series", "series");
-    add_count(&line, pipeline->comparisons.list.count, "comparison", "comparisons");
-    lf_log_note("Stored: %s", lf_buffer_text(&line));
-    lf_log_note("Wrote %s in %.2f s on %d rank%s", pipeline->output.file.shown, seconds,
-                lf_team_size(), lf_team_size() == 1 ? "" : "s");
-    lf_buffer_free(&line);
+    const lf_aggregate_options *options = it->options;
+    const lf_job_sources sources = {options->inputs, options->input_count, options->job_file,
+                                    options->files_from, options->output};
+    bool ok = lf_job_load(&it->job, &sources, &(lf_job_sharing){lf_is_root(), pass_on}, error);
+    ok = lf_team_agree(ok, error) &&
+         lf_staging_begin(&it->output, it->job.output, options->hints, error) &&
+         lf_step_plan(options, &it->job, &it->output, &it->plan, error);
+    return ended(it, "plan", ALL_RANKS, ok);
 }
 
-static void release(lf_pipeline *pipeline)
+static bool list_exports(results *it, lf_error *error)
 {
-    lf_staging_end(&pipeline->output);
-    lf_writer_destroy(pipeline->writer);
-    lf_spool *spools[] = {pipeline->site_numbers, pipeline->measures, pipeline->samples,
-                          pipeline->stats};
-    for (size_t i = 0; i < LF_COUNT(spools); i++)
-        lf_spool_destroy(spools[i]);
-    lf_groups_free(&pipeline->series);
-    lf_groups_free(&pipeline->comparisons);
-    lf_table_free(&pipeline->sites.table);
-    lf_table_free(&pipeline->categories.table);
-    lf_table_free(&pipeline->modules.table);
-    lf_catalog_free(&pipeline->catalog);
-    free(pipeline->site_of_local);
-    free(pipeline->runs.items);
-    free(pipeline->apps.items);
-    free(pipeline->local_runs.items);
-    free(pipeline->tasks.items);
-    lf_buffer_free(&pipeline->roll);
-    lf_interner_free(&pipeline->local_sites);
-    lf_interner_free(&pipeline->local_apps);
-    lf_places_free(&pipeline->places);
-    lf_shelf_free(&pipeline->shelf);
-    lf_job_free(&pipeline->job);
-    lf_arena_free(&pipeline->arena);
+    lf_step_read(it->options, &it->plan, &it->output.file, &it->share);
+    ended(it, "read", ALL_RANKS, true);
+    bool ok =
+        lf_step_catalog(it->options, &it->plan, &it->share, &it->listing, &it->numbering, error);
+    return ended(it, "catalog", ROOT_ALONE, ok);
+}
+
+static bool reduce(results *it, lf_error *error)
+{
+    lf_step_match(&it->share, &it->numbering, &it->matching);
+    bool ok = lf_step_group(&it->plan.requests, it->listing, &it->numbering, &it->matching,
+                            &it->grouping, error);
+    if (!ended(it, "match", ALL_RANKS, ok))
+        return false;
+    lf_step_reduce(&it->share, &it->numbering, &it->matching, &it->output.file, &it->reduction);
+    return ended(it, "reduce", ALL_RANKS, true);
+}
+
+static bool write_store(results *it, lf_error *error)
+{
+    const lf_writer_options options = {.output = &it->output.file,
+                                       .collective = lf_team_size() > 1,
+                                       .compress = it->plan.compress,
+                                       .hints = it->options->hints};
+    it->writer = lf_step_write(&options, &it->output, &it->share, &it->numbering, &it->matching,
+                               &it->reduction);
+    if (!ended(it, "write", ALL_RANKS, lf_staging_hand_over(&it->output, error)))
+        return false;
+
+    if (lf_is_root())
+        lf_writer_resume(it->writer);
+    lf_step_derive(&it->plan.requests, it->grouping, &it->reduction, it->writer);
+    if (lf_is_root())
+        lf_step_finish(&it->plan, it->listing, &it->matching, &it->reduction, it->writer);
+    /* Meanwhile the others wait for the disk. */
+    bool ok = lf_team_agree(lf_is_root() || lf_staging_sync(&it->output, error), error);
+    return ended(it, "derive", ROOT_ALONE, ok) &&
+           ended(it, "publish", ALL_RANKS, lf_staging_publish(&it->output, error));
+}
+
+static void release(results *it)
+{
+    lf_writer_destroy(it->writer);
+    lf_reduction_free(&it->reduction);
+    lf_grouping_destroy(it->grouping);
+    lf_matching_free(&it->matching);
+    lf_arena_free(&it->numbering.arena);
+    lf_listing_destroy(it->listing);
+    lf_share_free(&it->share);
+    lf_plan_free(&it->plan);
+    lf_staging_end(&it->output);
+    lf_job_free(&it->job);
 }
 
 lf_exit lf_aggregate(const lf_aggregate_options *options, lf_timings *timings)
 {
-    const double long_job_s = 5;
-    lf_pipeline pipeline = {.options = options,
-                            .job = lf_job_empty(),
-                            .catalog = lf_catalog_empty(),
-                            .categories = LF_EMPTY(categories),
-                            .modules.table = LF_EMPTY(modules).table,
-                            .sites = LF_EMPTY(sites)};
-    bool speaks = lf_is_root() && !options->quiet, ok = true;
+    results it = {.options = options, .timings = timings, .job = lf_job_empty()};
     lf_error error = {0};
-    for (size_t i = 0; ok && i < LF_COUNT(steps); i++) {
-        if (speaks && lf_timings_elapsed(timings) > long_job_s)
-            lf_log_note("%s: started after %.0f s", steps[i].name, lf_timings_elapsed(timings));
-        ok = steps[i].run(&pipeline, &error);
-        lf_timings_mark(timings, steps[i].name, steps[i].root_only);
-    }
+    bool ok = plan(&it, &error) && list_exports(&it, &error) && reduce(&it, &error) &&
+              write_store(&it, &error);
     if (!ok && lf_is_root())
         lf_log_error("%s", error.message);
-    if (ok && speaks)
-        print_summary(&pipeline, lf_timings_elapsed(timings));
+    if (ok && lf_is_root() && !options->quiet)
+        lf_print_summary(it.listing, &it.numbering, it.grouping, it.job.output,
+                         lf_timings_elapsed(timings));
     if (ok && options->timings)
         lf_timings_print(timings);
 
-    bool rejected = pipeline.rejected && !options->allow_rejected;
-    release(&pipeline);
+    bool rejected = it.listing && it.listing->rejected && !options->allow_rejected;
+    release(&it);
     /* Also holds the others back until root has spoken: a launcher kills all at the first failure.
      */
     rejected = lf_team_max(rejected);

@@ -1,7 +1,7 @@
-/* Which runs are repeats of one experiment, and what to call it. */
-#include "aggregate/roll.h"
+#include "aggregate/configs.h"
 
 #include "analyze/statistics/summary.h"
+#include "base/intern.h"
 #include "base/log.h"
 #include "base/unique.h"
 

@@ -1,27 +1,33 @@
-/* Step 7: root computes the cross-run tables, a series or a pair of configs at a time, and adds
- * them and everything with text to the store. */
-#include "aggregate/doubts.h"
-#include "analyze/digests.h"
+#include "aggregate/derive.h"
 
+#include "analyze/digests.h"
+#include "analyze/programs.h"
 #include "analyze/scaling.h"
 #include "analyze/verdicts.h"
 #include "base/batch.h"
+#include "base/log.h"
+#include "parallel/team.h"
 
 typedef struct {
-    lf_pipeline *pipeline;
+    const lf_job_requests *requests;
+    const lf_grouping *grouping;
+    const lf_reduction *reduction;
+    lf_writer *writer;
     lf_digester *digester;
     size_t written; /* rows of the table that is being written */
+    lf_families families;
+    const char *warned_app;
 } deriving;
 
 /* Afterwards root's spool has a piece for every config. */
-static void collect_statistics(lf_pipeline *pipeline)
+static void collect_statistics(lf_spool *spool)
 {
     lf_buffer message = {0}, room = {0};
-    for (size_t next = 0, count = lf_spool_pieces(pipeline->stats); !lf_is_root();) {
+    for (size_t next = 0, count = lf_spool_pieces(spool); !lf_is_root();) {
         message.size = 0;
         for (; next < count && message.size < lf_batch_bytes(LF_MEBIBYTES(1)); next++) {
             lf_table stats;
-            lf_spool_view(pipeline->stats, next, 1, &room, &stats);
+            lf_spool_view(spool, next, 1, &room, &stats);
             lf_piece_pack(&message, &stats, LF_COMPARE_NEEDS);
         }
         lf_team_send(0, lf_buffer_span(&message));
@@ -33,7 +39,7 @@ static void collect_statistics(lf_pipeline *pipeline)
         lf_team_receive(rank, &message);
         for (lf_span rest = lf_buffer_span(&message); rest.size;) {
             lf_table stats = lf_piece_unpack(&rest, &lf_stats_schema);
-            lf_spool_add(pipeline->stats, &stats, LF_ALL_COLUMNS);
+            lf_spool_add(spool, &stats, LF_ALL_COLUMNS);
         }
     }
     lf_buffer_free(&room);
@@ -43,13 +49,13 @@ static void collect_statistics(lf_pipeline *pipeline)
 static lf_stats stats_of(const deriving *state, int32_t config, lf_buffer *room)
 {
     lf_stats stats;
-    lf_spool_view(state->pipeline->stats, (size_t)config, 1, room, &stats.table);
+    lf_spool_view(state->reduction->stats, (size_t)config, 1, room, &stats.table);
     return stats;
 }
 
 static lf_profile profile_of(const deriving *state, int32_t config, lf_buffer *room)
 {
-    lf_profile profile = lf_profile_of(&state->pipeline->catalog, config);
+    lf_profile profile = lf_profile_of(&state->grouping->catalog, config);
     profile.stats = stats_of(state, config, room);
     return profile;
 }
@@ -57,7 +63,7 @@ static lf_profile profile_of(const deriving *state, int32_t config, lf_buffer *r
 static void begin_rows(deriving *state, const lf_schema *schema, size_t total)
 {
     state->written = 0;
-    lf_writer_begin_table(state->pipeline->writer, schema, total, LF_ALL_COLUMNS);
+    lf_writer_begin_table(state->writer, schema, total, LF_ALL_COLUMNS);
 }
 
 /* Writes the rows out once there are enough, or at the end. */
@@ -66,18 +72,18 @@ static void flush_rows(deriving *state, lf_table *rows, bool is_end)
     if (!is_end && rows->rows * sizeof(double) < lf_batch_bytes(LF_MEBIBYTES(1) / 4))
         return;
     for (int c = 0; rows->rows && c < rows->schema->column_count; c++)
-        lf_writer_put(state->pipeline->writer, c, state->written, rows->rows, rows->column[c]);
+        lf_writer_put(state->writer, c, state->written, rows->rows, rows->column[c]);
     state->written += rows->rows;
     rows->rows = 0;
     if (is_end) {
-        lf_writer_end_table(state->pipeline->writer);
+        lf_writer_end_table(state->writer);
         lf_table_free(rows);
     }
 }
 
 static void write_and_free(const deriving *state, lf_table *table)
 {
-    lf_writer_add_table(state->pipeline->writer, table);
+    lf_writer_add_table(state->writer, table);
     lf_table_free(table);
 }
 
@@ -96,7 +102,7 @@ static void derive_one_series(deriving *state, const lf_group *group, lf_series 
     series->base_config[number] = group->configs[group->base];
     series->clock[number] = lf_clock_name(group->clock);
     series->fit_along[number] =
-        lf_fit(&state->pipeline->catalog, group, (int32_t)number, profiles, fits);
+        lf_fit(&state->grouping->catalog, group, (int32_t)number, profiles, fits);
     lf_scale(group, (int32_t)number, profiles, rows);
     lf_digest_series(state->digester, group, rows, first);
     for (size_t i = 0; i < group->count; i++)
@@ -107,11 +113,11 @@ static void derive_one_series(deriving *state, const lf_group *group, lf_series 
 
 static void derive_scaling(deriving *state)
 {
-    const lf_groups *groups = &state->pipeline->series;
+    const lf_groups *groups = &state->grouping->series;
     size_t total = 0;
     for (size_t g = 0; g < groups->list.count; g++)
         for (size_t i = 0; i < groups->list.items[g].count; i++)
-            total += (size_t)state->pipeline->stat_counts[groups->list.items[g].configs[i]];
+            total += (size_t)state->reduction->stat_counts[groups->list.items[g].configs[i]];
 
     lf_series series = LF_EMPTY(series);
     lf_scaling rows = LF_EMPTY(scaling);
@@ -128,7 +134,7 @@ static void derive_scaling(deriving *state)
 
 static size_t count_compare_rows(const deriving *state, lf_buffer rooms[2])
 {
-    const lf_groups *groups = &state->pipeline->comparisons;
+    const lf_groups *groups = &state->grouping->comparisons;
     size_t total = 0;
     for (size_t g = 0; g < groups->list.count; g++) {
         const lf_group *group = &groups->list.items[g];
@@ -136,24 +142,37 @@ static size_t count_compare_rows(const deriving *state, lf_buffer rooms[2])
         for (size_t i = 0; i < group->count; i++) {
             lf_stats test = stats_of(state, group->configs[i], &rooms[1]);
             if (i != group->base)
-                total += lf_compare_row_count(state->pipeline->catalog.loops.kind, &base, &test);
+                total += lf_compare_row_count(state->grouping->catalog.loops.kind, &base, &test);
         }
     }
     return total;
 }
 
+static void warn_of_different_programs(deriving *state, const lf_profile *base,
+                                       const lf_profile *test)
+{
+    const lf_configs *configs = &state->grouping->catalog.configs;
+    const char *app = configs->app[base->config];
+    if ((state->warned_app && lf_same(state->warned_app, app)) ||
+        !lf_are_different_programs(&state->families, &base->stats, &test->stats))
+        return;
+    state->warned_app = app;
+    lf_log_warning(
+        "%s and %s of app '%s' share almost no functions; if they are different programs, "
+        "give each its own app label",
+        configs->name[base->config], configs->name[test->config], app);
+}
+
 static void derive_compare(deriving *state)
 {
-    const lf_pipeline *pipeline = state->pipeline;
     lf_comparisons comparisons = LF_EMPTY(comparisons);
     lf_compare rows = LF_EMPTY(compare);
-    lf_doubts doubts = {.catalog = &pipeline->catalog};
     lf_buffer rooms[2] = {0};
     begin_rows(state, &lf_compare_schema, count_compare_rows(state, rooms));
-    for (size_t g = 0; g < pipeline->comparisons.list.count; g++) {
-        const lf_group *group = &pipeline->comparisons.list.items[g];
-        lf_judging judging = {(int32_t)g, group->clock, pipeline->job.threshold_pct,
-                              pipeline->catalog.loops.kind};
+    for (size_t g = 0; g < state->grouping->comparisons.list.count; g++) {
+        const lf_group *group = &state->grouping->comparisons.list.items[g];
+        lf_judging judging = {(int32_t)g, group->clock, state->requests->threshold_pct,
+                              state->grouping->catalog.loops.kind};
         lf_profile base = profile_of(state, group->configs[group->base], &rooms[0]);
         lf_table_add_row(&comparisons.table);
         comparisons.app[g] = group->app;
@@ -169,40 +188,14 @@ static void derive_compare(deriving *state)
             lf_compare_pair(&judging, &base, &test, &rows);
             lf_digest_pair(state->digester, base.config, &rows, first);
             if (rows.rows - first > base.stats.rows)
-                lf_doubt_pair(&doubts, &base, &test);
+                warn_of_different_programs(state, &base, &test);
             flush_rows(state, &rows.table, false);
         }
     }
     flush_rows(state, &rows.table, true);
     write_and_free(state, &comparisons.table);
-    free(doubts.families);
     lf_buffer_free(&rooms[0]);
     lf_buffer_free(&rooms[1]);
-}
-
-static void set_ranges(int64_t *firsts, int32_t *counts, const int32_t *given, size_t rows)
-{
-    for (size_t row = 0; row < rows; row++) {
-        firsts[row] = row ? firsts[row - 1] + given[row - 1] : 0;
-        counts[row] = given[row];
-    }
-}
-
-static void write_catalog(lf_pipeline *pipeline)
-{
-    lf_catalog *catalog = &pipeline->catalog;
-    set_ranges(catalog->runs.first_sample, catalog->runs.sample_count, pipeline->sample_counts,
-               catalog->runs.rows);
-    set_ranges(catalog->configs.first_stat, catalog->configs.stat_count, pipeline->stat_counts,
-               catalog->configs.rows);
-    const lf_table *tables[] = {&catalog->exports.table, &catalog->runs.table,
-                                &catalog->configs.table, &catalog->loops.table,
-                                &pipeline->sites.table,  &pipeline->categories.table,
-                                &pipeline->modules.table};
-    for (size_t i = 0; i < LF_COUNT(tables); i++)
-        lf_writer_add_table(pipeline->writer, tables[i]);
-    lf_writer_add_keyed(pipeline->writer, "labels", &catalog->labels, catalog->runs.rows);
-    lf_writer_add_keyed(pipeline->writer, "facts", &catalog->facts, catalog->runs.rows);
 }
 
 static void write_digest(void *writer, const lf_table *digest)
@@ -210,28 +203,26 @@ static void write_digest(void *writer, const lf_table *digest)
     lf_writer_add_digest(writer, digest);
 }
 
-static void derive(lf_pipeline *pipeline)
+void lf_step_derive(const lf_job_requests *requests, const lf_grouping *grouping,
+                    const lf_reduction *reduction, lf_writer *writer)
 {
-    deriving state = {pipeline, lf_digester_create(&pipeline->catalog), 0};
-    lf_doubt_groups(pipeline);
-    lf_writer_resume(pipeline->writer);
+    collect_statistics(reduction->stats);
+    if (!grouping)
+        return;
+    const lf_catalog *catalog = &grouping->catalog;
+    deriving state = {.requests = requests,
+                      .grouping = grouping,
+                      .reduction = reduction,
+                      .writer = writer,
+                      .digester = lf_digester_create(catalog),
+                      .families.loops = &catalog->loops};
     derive_scaling(&state);
     derive_compare(&state);
     lf_buffer room = {0};
-    for (int32_t config = 0; (size_t)config < pipeline->config_count; config++)
+    for (int32_t config = 0; (size_t)config < catalog->configs.rows; config++)
         lf_digest_stats(state.digester,
                         &(lf_profile){.config = config, .stats = stats_of(&state, config, &room)});
     lf_buffer_free(&room);
-    lf_digester_finish(state.digester, write_digest, pipeline->writer);
-    write_catalog(pipeline);
-    lf_writer_finish(pipeline->writer, pipeline->job.text);
-}
-
-bool lf_step_derive(lf_pipeline *pipeline, lf_error *error)
-{
-    collect_statistics(pipeline);
-    if (lf_is_root())
-        derive(pipeline);
-    /* Meanwhile the others wait for the disk. */
-    return lf_team_agree(lf_is_root() || lf_staging_sync(&pipeline->output, error), error);
+    lf_digester_finish(state.digester, write_digest, writer);
+    free(state.families.of_loop);
 }

@@ -1,9 +1,9 @@
-/* Step 4: ranks exchange their distinct sites, and each joins them into the same loops. */
-#include "aggregate/pipeline.h"
+#include "aggregate/match.h"
 
 #include "analyze/match/match.h"
 #include "analyze/names.h"
 #include "base/hash.h"
+#include "parallel/team.h"
 
 typedef struct {
     lf_place place;
@@ -28,17 +28,18 @@ static int by_place(const void *a, const void *b)
     return order;
 }
 
-/* The app of each local site that a run uses, else -1: duplicates leave some unused. */
-static int32_t *apps_of_sites(lf_pipeline *pipeline)
+/* The app of each of the share's sites that a run uses, else -1: duplicates leave some unused. */
+static int32_t *apps_of_sites(const lf_share *share, const lf_numbering *numbering)
 {
-    int32_t *apps = lf_alloc(pipeline->local_sites.keys.count, sizeof *apps);
-    lf_fill_missing(LF_INT, apps, pipeline->local_sites.keys.count);
+    int32_t *apps = lf_alloc(share->sites.keys.count, sizeof *apps);
+    lf_fill_missing(LF_INT, apps, share->sites.keys.count);
     lf_buffer room = {0};
-    for (size_t i = 0; i < pipeline->local_runs.count; i++) {
-        int32_t number = pipeline->local_runs.items[i].number;
-        int32_t app = number < 0 ? -1 : pipeline->runs.items[number].app;
+    for (size_t i = 0; i < numbering->own_count; i++) {
+        if (numbering->own_runs[i] < 0)
+            continue;
+        int32_t app = numbering->runs[numbering->own_runs[i]].app;
         lf_observations piece;
-        lf_spool_view(pipeline->site_numbers, i, 1, &room, &piece.table);
+        lf_spool_view(share->site_numbers, i, 1, &room, &piece.table);
         for (size_t row = 0; row < piece.rows; row++)
             apps[piece.site[row]] = app;
     }
@@ -46,12 +47,12 @@ static int32_t *apps_of_sites(lf_pipeline *pipeline)
     return apps;
 }
 
-static void pack_site(const lf_pipeline *pipeline, size_t local, int32_t app, lf_buffer *message)
+static void pack_site(const lf_share *share, size_t local, int32_t app, lf_buffer *message)
 {
     int32_t app_and_place[2];
-    memcpy(app_and_place, pipeline->local_sites.keys.items[local].data, sizeof app_and_place);
+    memcpy(app_and_place, share->sites.keys.items[local].data, sizeof app_and_place);
     LF_PACK(message, app);
-    lf_place_pack(message, &pipeline->places.list.items[app_and_place[1]]);
+    lf_place_pack(message, &share->places.list.items[app_and_place[1]]);
 }
 
 static site unpack_site(lf_span *message)
@@ -94,28 +95,29 @@ static void share_sites(const lf_interner *mine, lf_interner *all)
     lf_buffer_free(&message);
 }
 
-/* Fills pipeline->sites, in an order that depends on nothing but their contents. Returns the row of
+/* Fills matching->sites, in an order that depends on nothing but their contents. Returns the row of
  * each of `all`. */
-static int32_t *tabulate_sites(lf_pipeline *pipeline, const lf_interner *all)
+static int32_t *tabulate_sites(const lf_interner *all, const char *const *apps,
+                               lf_matching *matching)
 {
     size_t count = all->keys.count;
     site *sorted = lf_alloc(count, sizeof *sorted);
     for (size_t i = 0; i < count; i++) {
         lf_span packed = all->keys.items[i];
-        packed.data = lf_arena_span(&pipeline->arena, packed);
+        packed.data = lf_arena_span(&matching->arena, packed);
         sorted[i] = unpack_site(&packed);
         sorted[i].number = (int32_t)i;
     }
     lf_sort(sorted, count, sizeof *sorted, by_place);
 
-    lf_sites *sites = &pipeline->sites;
+    lf_sites *sites = &matching->sites;
     int32_t *rows = lf_alloc(count, sizeof *rows);
     lf_table_reserve(&sites->table, count, LF_ALL_COLUMNS);
     sites->rows = count;
     for (size_t row = 0; row < count; row++) {
         const lf_place *place = &sorted[row].place;
         rows[sorted[row].number] = (int32_t)row;
-        sites->app[row] = pipeline->apps.items[sorted[row].app];
+        sites->app[row] = apps[sorted[row].app];
         sites->module[row] = place->module;
         sites->folder[row] = place->folder;
         sites->file[row] = place->file;
@@ -123,7 +125,7 @@ static int32_t *tabulate_sites(lf_pipeline *pipeline, const lf_interner *all)
         sites->last_line[row] = place->last_line;
         sites->regions[row] = place->regions;
         sites->partial[row] = (int8_t)place->partial;
-        sites->function[row] = lf_demangle(&pipeline->arena, place->symbol);
+        sites->function[row] = lf_demangle(&matching->arena, place->symbol);
         sites->symbol[row] = place->symbol;
         sites->level[row] = (int8_t)place->level;
     }
@@ -131,25 +133,26 @@ static int32_t *tabulate_sites(lf_pipeline *pipeline, const lf_interner *all)
     return rows;
 }
 
-static void number_sites(lf_pipeline *pipeline)
+static void number_sites(const lf_share *share, const lf_numbering *numbering,
+                         lf_matching *matching)
 {
-    size_t count = pipeline->local_sites.keys.count;
-    int32_t *numbers = apps_of_sites(pipeline);
+    size_t count = share->sites.keys.count;
+    int32_t *numbers = apps_of_sites(share, numbering);
     lf_interner mine = {0}, all = {0};
     lf_buffer packed = {0};
     for (size_t local = 0; local < count; local++) {
         if (numbers[local] < 0)
             continue;
         packed.size = 0;
-        pack_site(pipeline, local, numbers[local], &packed);
+        pack_site(share, local, numbers[local], &packed);
         numbers[local] = lf_intern(&mine, lf_buffer_span(&packed));
     }
     share_sites(&mine, &all);
-    int32_t *rows = tabulate_sites(pipeline, &all);
+    int32_t *rows = tabulate_sites(&all, numbering->apps, matching);
     for (size_t local = 0; local < count; local++)
         if (numbers[local] >= 0)
             numbers[local] = rows[lf_intern_find(&all, mine.keys.items[numbers[local]])];
-    pipeline->site_of_local = numbers;
+    matching->own_sites = numbers;
     free(rows);
     lf_buffer_free(&packed);
     lf_interner_free(&all);
@@ -157,7 +160,8 @@ static void number_sites(lf_pipeline *pipeline)
 }
 
 typedef struct {
-    lf_pipeline *pipeline;
+    const lf_share *share;
+    const int32_t *own_runs, *own_sites;
     LF_VECTOR(size_t) first_runs; /* of each build, then the end */
     lf_buffer room;
 } builds;
@@ -165,55 +169,52 @@ typedef struct {
 static void sites_of_build(void *context, size_t build, lf_numbers *sites)
 {
     builds *all = context;
-    const int32_t *site_of_local = all->pipeline->site_of_local;
     for (size_t run = all->first_runs.items[build]; run < all->first_runs.items[build + 1]; run++) {
+        if (all->own_runs[run] < 0)
+            continue;
         lf_observations piece;
-        lf_spool_view(all->pipeline->site_numbers, run, 1, &all->room, &piece.table);
+        lf_spool_view(all->share->site_numbers, run, 1, &all->room, &piece.table);
         int32_t *next = LF_RESERVE(*sites, sites->count + piece.rows);
         next += sites->count;
         for (size_t row = 0; row < piece.rows; row++)
-            next[row] = site_of_local[piece.site[row]];
+            next[row] = all->own_sites[piece.site[row]];
         sites->count += piece.rows;
     }
 }
 
-static void find_loops(lf_pipeline *pipeline)
+static void find_loops(const lf_share *share, const lf_numbering *numbering, lf_matching *matching)
 {
-    builds all = {.pipeline = pipeline};
-    for (size_t run = 0; run <= pipeline->local_runs.count; run++)
-        if (run == pipeline->local_runs.count || !pipeline->local_runs.items[run].same_build)
+    builds all = {
+        .share = share, .own_runs = numbering->own_runs, .own_sites = matching->own_sites};
+    for (size_t run = 0; run <= numbering->own_count; run++)
+        if (run == numbering->own_count || !share->same_build.items[run])
             LF_PUSH(all.first_runs, run);
-    lf_loops *loops = &pipeline->catalog.loops;
+    lf_loops *loops = &matching->loops;
     lf_match(
-        &pipeline->sites, pipeline->apps.items, pipeline->apps.count,
+        &matching->sites, numbering->apps, numbering->app_count,
         &(lf_evidence){&all, all.first_runs.count - 1, sites_of_build, lf_team_or, lf_team_share},
-        &pipeline->arena, loops);
+        &matching->arena, loops);
     free(all.first_runs.items);
     lf_buffer_free(&all.room);
 
-    int32_t *applications = lf_zalloc(pipeline->apps.count, sizeof *applications);
+    matching->applications = lf_zalloc(numbering->app_count, sizeof(int32_t));
     for (size_t loop = 0, app = 0; loop < loops->rows; loop++)
         if (loops->kind[loop] == LF_LOOP_APPLICATION)
-            applications[app++] = (int32_t)loop;
-    for (size_t run = 0; run < pipeline->runs.count; run++)
-        pipeline->runs.items[run].totals.application = applications[pipeline->runs.items[run].app];
-    free(applications);
+            matching->applications[app++] = (int32_t)loop;
 }
 
-/* Now rather than when they are derived, so that a wrong request fails before the long write. */
-static bool find_groups(lf_pipeline *pipeline, lf_error *error)
+void lf_step_match(const lf_share *share, const lf_numbering *numbering, lf_matching *matching)
 {
-    const lf_catalog *catalog = &pipeline->catalog;
-    if (!lf_catalog_index(&pipeline->catalog))
-        return LF_FAIL(error, "internal error: runs and configs contradict each other");
-    return lf_find_series(catalog, &pipeline->job.scaling, NULL, &pipeline->series, error) &&
-           lf_find_comparisons(catalog, &pipeline->job.compare, NULL, &pipeline->comparisons,
-                               error);
+    *matching = (lf_matching){.sites = LF_EMPTY(sites), .loops = LF_EMPTY(loops)};
+    number_sites(share, numbering, matching);
+    find_loops(share, numbering, matching);
 }
 
-bool lf_step_match(lf_pipeline *pipeline, lf_error *error)
+void lf_matching_free(lf_matching *matching)
 {
-    number_sites(pipeline);
-    find_loops(pipeline);
-    return lf_team_agree(!lf_is_root() || find_groups(pipeline, error), error);
+    lf_table_free(&matching->sites.table);
+    lf_table_free(&matching->loops.table);
+    free(matching->own_sites);
+    free(matching->applications);
+    lf_arena_free(&matching->arena);
 }

@@ -1,9 +1,9 @@
-/* Step 1: from the job to a sorted list of exports, the same on every rank. */
-#include "aggregate/tasks.h"
+#include "aggregate/plan.h"
 
 #include "base/file.h"
 #include "base/log.h"
 #include "input/search.h"
+#include "parallel/team.h"
 #include "store/read/store.h"
 
 #include <errno.h>
@@ -13,7 +13,10 @@
 enum { BYTES_PER_STORED_OBSERVATION = 40 };
 
 typedef struct {
-    lf_pipeline *pipeline;
+    const lf_aggregate_options *options;
+    const lf_job *job;
+    const lf_staging *output;
+    lf_plan *plan;
     const char *working_directory, *job_directory; /* normalized; the second may be NULL */
     lf_interner experiments;
     lf_candidates candidates;
@@ -21,47 +24,40 @@ typedef struct {
     bool is_only_input;
 } planning;
 
-/* Without a job file, an update asks for the same series and comparisons as the store has. */
-static bool inherit_requests(lf_pipeline *pipeline, const lf_shelved *old, lf_error *error)
+/* The store at the output is listed where it is needed: everywhere for an update, and otherwise on
+ * root, which checks that nothing is lost. */
+static bool list_old_store(const planning *state, lf_error *error)
 {
-    lf_job *job = &pipeline->job;
-    size_t inputs = job->inputs.count;
-    if (pipeline->options->job_file || lf_same(old->job, job->text))
-        return true;
-    bool ok = lf_job_parse(job, lf_span_of(old->job), old->path, error);
-    job->inputs.count = inputs;
-    return ok;
-}
-
-/* The store at the output, if it is needed, is the first on the shelf. */
-static bool open_old_store(lf_pipeline *pipeline, lf_error *error)
-{
-    const lf_aggregate_options *options = pipeline->options;
-    const char *path = pipeline->output.file.shown;
-    if (!pipeline->output.replaces || (!options->update && !lf_is_root()))
+    const lf_aggregate_options *options = state->options;
+    lf_plan *plan = state->plan;
+    const char *path = state->output->file.shown;
+    if (!state->output->replaces || (!options->update && !lf_is_root()))
         return true;
     lf_store *store = options->force ? lf_store_open(path, error) : NULL;
-    bool ok = options->force ? store != NULL : lf_shelf_add(&pipeline->shelf, path, error);
+    plan->old = options->force ? NULL : lf_list_store(path, &plan->arena, error);
+    bool ok = store || plan->old;
     lf_store_close(store);
     if (!ok)
         return LF_FAIL(error, "%s. It is left as it is: move it away, or choose another output",
                        error->message);
-    if (!options->update)
+    if (!options->update || !plan->old)
         return true;
-    pipeline->compress |= pipeline->shelf.stores.items[0].compressed;
-    return inherit_requests(pipeline, &pipeline->shelf.stores.items[0], error);
+    plan->compress |= plan->old->compressed;
+    /* Without a job file, an update asks for the same series and comparisons as the store has. */
+    return options->job_file ||
+           lf_job_requests_parse(plan->old->job, path, &plan->arena, &plan->requests, error);
 }
 
 static const char *absolute(const planning *state, const char *path)
 {
-    lf_arena *arena = &state->pipeline->arena;
+    lf_arena *arena = &state->plan->arena;
     return lf_path_normalize(arena, lf_path_join(arena, state->working_directory, path));
 }
 
 /* What the store knows a file by. */
 static const char *path_of(const planning *state, const char *file)
 {
-    lf_arena *arena = &state->pipeline->arena;
+    lf_arena *arena = &state->plan->arena;
     const char *path = absolute(state, file);
     if (state->job_directory)
         path = lf_path_relative(arena, state->job_directory, path);
@@ -84,12 +80,11 @@ static bool is_inside_experiment(const planning *state, const char *path)
 
 static lf_labelling labels_of(const planning *state, const lf_found *found)
 {
-    lf_pipeline *pipeline = state->pipeline;
     lf_labelling labelling = {.all = found->captures};
-    lf_labelling_merge(&labelling, &pipeline->arena,
-                       &pipeline->job.inputs.items[found->input].labelling);
-    lf_labelling_merge(&labelling, &pipeline->arena,
-                       &(lf_labelling){.all = pipeline->options->labels});
+    lf_labelling_merge(&labelling, &state->plan->arena,
+                       &state->job->inputs.items[found->input].labelling);
+    lf_labelling_merge(&labelling, &state->plan->arena,
+                       &(lf_labelling){.all = state->options->labels});
     return labelling;
 }
 
@@ -104,32 +99,30 @@ static const char *label_problem(lf_arena *arena, lf_pairs labels)
     return "";
 }
 
-static bool add_stored(planning *state, size_t store, lf_whereabouts where,
+static bool add_stored(planning *state, const lf_listed_store *store, lf_whereabouts where,
                        const lf_labelling *over, lf_error *error)
 {
-    lf_pipeline *pipeline = state->pipeline;
-    const lf_shelved *shelved = &pipeline->shelf.stores.items[store];
-    for (size_t i = 0; i < shelved->export_count; i++) {
-        const lf_stored_export *stored = &shelved->exports[i];
+    for (size_t i = 0; i < store->export_count; i++) {
+        const lf_stored_export *stored = &store->exports[i];
         lf_candidate it = {.task = {.path = stored->path,
                                     .problem = "",
                                     .stored = stored,
                                     .bytes = stored->observations * BYTES_PER_STORED_OBSERVATION},
                            .where = where,
                            .labels = over->all.count || over->run_count ? NULL : stored->labels};
-        if (!lf_labelling_parse(stored->labels, shelved->path, &pipeline->arena, &it.task.labelling,
-                                error))
+        if (!lf_labelling_parse(stored->labels, store->path, &state->plan->arena,
+                                &it.task.labelling, error))
             return false;
-        lf_labelling_merge(&it.task.labelling, &pipeline->arena, over);
+        lf_labelling_merge(&it.task.labelling, &state->plan->arena, over);
         LF_PUSH(state->candidates, it);
     }
     return true;
 }
 
-static bool is_output(const lf_pipeline *pipeline, const char *file)
+static bool is_output(const planning *state, const char *file)
 {
     struct stat input, output;
-    return stat(file, &input) == 0 && stat(pipeline->output.file.path, &output) == 0 &&
+    return stat(file, &input) == 0 && stat(state->output->file.path, &output) == 0 &&
            input.st_dev == output.st_dev && input.st_ino == output.st_ino;
 }
 
@@ -144,115 +137,123 @@ static bool is_store(const char *file)
 
 static bool add_found(planning *state, const lf_found *found, lf_error *error)
 {
-    lf_pipeline *pipeline = state->pipeline;
     lf_labelling labelling = labels_of(state, found);
     const char *problem =
-        *found->problem ? found->problem : label_problem(&pipeline->arena, labelling.all);
+        *found->problem ? found->problem : label_problem(&state->plan->arena, labelling.all);
     if (found->kind == LF_FOUND_STORE && !*problem) {
-        if (is_output(pipeline, found->file)) {
+        if (is_output(state, found->file)) {
             /* Where `*.h5` happens to match the output, the labels are meant for the others. */
             if (state->is_only_input)
                 state->relabelling = labelling;
-            return pipeline->options->update ||
+            return state->options->update ||
                    LF_MISUSE(error,
                              "%s is both an input and the output; add to it with --update, or "
                              "choose another output",
                              found->file);
         }
-        return lf_shelf_add(&pipeline->shelf, found->file, error) &&
-               add_stored(state, pipeline->shelf.stores.count - 1, LF_IN_INPUT_STORE, &labelling,
-                          error);
+        const lf_listed_store *store = lf_list_store(found->file, &state->plan->arena, error);
+        if (!store)
+            return false;
+        LF_PUSH(state->plan->stores, store);
+        return add_stored(state, store, LF_IN_INPUT_STORE, &labelling, error);
     }
     lf_candidate it = {.task = {path_of(state, found->file), found->file, problem, NULL, labelling,
                                 found->bytes, found->named},
                        .is_missing = found->kind == LF_FOUND_NOTHING};
     if (!found->named && lf_is_root() && lf_ends_with(found->file, ".h5") &&
-        !is_output(pipeline, found->file) && is_store(found->file))
+        !is_output(state, found->file) && is_store(found->file))
         lf_log_warning("%s is a store, and is merged only if it is named", found->file);
     /* The output's lock and temporary file are not worth counting as ignored. */
-    if (!found->named && lf_replacement_owns(&pipeline->output.file, lf_base_name(found->file)))
+    if (!found->named && lf_replacement_owns(&state->output->file, lf_base_name(found->file)))
         return true;
     if (!is_inside_experiment(state, it.task.path))
         LF_PUSH(state->candidates, it);
     return true;
 }
 
-static void warn_of_idle_inputs(const lf_pipeline *pipeline, const lf_findings *findings)
+static void warn_of_idle_inputs(const lf_job *job, const lf_findings *findings)
 {
-    bool *matched = lf_zalloc(pipeline->job.inputs.count, sizeof *matched);
+    bool *matched = lf_zalloc(job->inputs.count, sizeof *matched);
     for (size_t i = 0; i < findings->count; i++)
         matched[findings->items[i].input] = true;
-    for (size_t i = 0; i < pipeline->job.inputs.count; i++)
+    for (size_t i = 0; i < job->inputs.count; i++)
         if (!matched[i])
-            lf_log_warning("%s %s", pipeline->job.inputs.items[i].path,
-                           pipeline->job.inputs.items[i].pattern.count ? "matches nothing"
-                                                                       : "holds no files");
+            lf_log_warning("%s %s", job->inputs.items[i].path,
+                           job->inputs.items[i].pattern.count ? "matches nothing"
+                                                              : "holds no files");
     free(matched);
 }
 
 static bool list_candidates(planning *state, const lf_findings *findings, lf_error *error)
 {
-    lf_pipeline *pipeline = state->pipeline;
     char *working = getcwd(NULL, 0);
     if (!working)
         return LF_FAIL(error, "cannot tell the working directory: %s", strerror(errno));
-    state->working_directory = lf_arena_text(&pipeline->arena, working);
+    state->working_directory = lf_arena_text(&state->plan->arena, working);
     free(working);
-    if (pipeline->job_directory)
-        state->job_directory = absolute(state, pipeline->job_directory);
+    if (state->job->directory)
+        state->job_directory = absolute(state, state->job->directory);
 
     for (size_t i = 0; i < findings->count; i++)
         if (findings->items[i].kind == LF_FOUND_EXPERIMENT)
             lf_intern_text(&state->experiments, path_of(state, findings->items[i].file));
     state->is_only_input = findings->count == 1;
-    if (!pipeline->job.inputs.count)
-        state->relabelling.all = pipeline->options->labels;
+    if (!state->job->inputs.count)
+        state->relabelling.all = state->options->labels;
     for (size_t i = 0; i < findings->count; i++)
         if (!add_found(state, &findings->items[i], error))
             return false;
-    return !pipeline->options->update || !pipeline->output.replaces ||
-           add_stored(state, 0, LF_IN_OLD_STORE, &state->relabelling, error);
+    return !state->options->update || !state->plan->old ||
+           add_stored(state, state->plan->old, LF_IN_OLD_STORE, &state->relabelling, error);
 }
 
-static void warn_of_dropped_requests(const lf_pipeline *pipeline)
+static void warn_of_dropped_requests(const planning *state)
 {
-    const lf_shelf *shelf = &pipeline->shelf;
-    bool has_old = pipeline->output.replaces && !pipeline->options->force;
-    if (pipeline->options->job_file || (has_old && pipeline->options->update))
+    lf_plan *plan = state->plan;
+    if (state->options->job_file || (plan->old && state->options->update))
         return;
-    for (size_t i = has_old; i < shelf->stores.count; i++) {
-        const char *job = shelf->stores.items[i].job;
-        if (strstr(job, "],\"scaling\":") || strstr(job, "],\"compare\":")) {
+    for (size_t i = 0; i < plan->stores.count; i++) {
+        const lf_listed_store *store = plan->stores.items[i];
+        lf_job_requests requests;
+        lf_error ignored;
+        if (lf_job_requests_parse(store->job, store->path, &plan->arena, &requests, &ignored) &&
+            lf_job_asks_for_groups(&requests)) {
             lf_log_warning("the scaling and compare of the job that made %s are not carried over; "
                            "ask for them in a job file",
-                           shelf->stores.items[i].path);
+                           store->path);
             return;
         }
     }
 }
 
-bool lf_step_plan(lf_pipeline *pipeline, lf_error *error)
+bool lf_step_plan(const lf_aggregate_options *options, const lf_job *job, const lf_staging *output,
+                  lf_plan *plan, lf_error *error)
 {
-    const char *output = lf_load_job(pipeline, error);
-    pipeline->compress = pipeline->options->compress;
-    if (!output || !lf_staging_begin(&pipeline->output, output, pipeline->options->hints, error) ||
-        !lf_team_agree(open_old_store(pipeline, error), error))
+    planning state = {.options = options, .job = job, .output = output, .plan = plan};
+    plan->requests = job->requests;
+    plan->compress = options->compress;
+    if (!lf_team_agree(list_old_store(&state, error), error))
         return false;
 
     lf_findings findings = {0};
-    lf_search(&pipeline->job, pipeline->job_directory,
-              &(lf_sharing){lf_team_rank(), lf_team_size(), lf_team_share}, &pipeline->arena,
-              &findings);
+    lf_search(job, job->directory, &(lf_sharing){lf_team_rank(), lf_team_size(), lf_team_share},
+              &plan->arena, &findings);
     if (lf_is_root())
-        warn_of_idle_inputs(pipeline, &findings);
-    planning state = {.pipeline = pipeline};
+        warn_of_idle_inputs(job, &findings);
     bool ok = lf_team_agree(list_candidates(&state, &findings, error), error);
     if (ok && lf_is_root())
-        warn_of_dropped_requests(pipeline);
+        warn_of_dropped_requests(&state);
     if (ok)
-        lf_settle_tasks(pipeline, &state.candidates);
+        lf_settle_tasks(&state.candidates, &plan->arena, &plan->tasks);
     free(state.candidates.items);
     free(findings.items);
     lf_interner_free(&state.experiments);
     return ok;
+}
+
+void lf_plan_free(lf_plan *plan)
+{
+    free(plan->stores.items);
+    free(plan->tasks.items);
+    lf_arena_free(&plan->arena);
 }

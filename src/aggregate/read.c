@@ -1,64 +1,60 @@
-/* Step 2: each rank takes in a consecutive share of the exports, balanced by bytes. */
-#include "aggregate/intake.h"
+#include "aggregate/read.h"
 
-#include "base/batch.h"
 #include "base/log.h"
 #include "parallel/partition.h"
 #include "parallel/progress.h"
+#include "parallel/team.h"
 #include "read/read.h"
 
 /* Opening a file takes about as long as parsing this many bytes. */
 enum { BYTES_PER_OPEN = 8192 };
 
-static void add_without_runs(lf_intake *intake, lf_export_entry entry,
-                             const lf_labelling *labelling, const char *message)
-{
-    entry.is.reference_run = -1;
-    entry.labels = lf_labelling_format(labelling, &intake->scratch);
-    entry.message = message;
-    lf_export_entry_pack(&intake->pipeline->roll, &entry);
-}
+typedef struct {
+    lf_share *share;
+    lf_reader *reader;
+    lf_restorer *restorer;
+    lf_arena arena;
+} reading;
 
-static lf_export restored(lf_pipeline *pipeline, const lf_stored_export *stored)
+static lf_export restored(reading *state, const lf_stored_export *stored)
 {
     lf_export export;
     lf_error error;
     /* Going on without the runs of a damaged store would lose them for good. */
-    if (!lf_shelf_restore(&pipeline->shelf, stored, &pipeline->places, &export, &error))
+    if (!lf_restore(state->restorer, stored, &export, &error))
         lf_fatal("%s", error.message);
     return export;
 }
 
-static lf_labelling stored_labels(lf_pipeline *pipeline, const lf_stored_export *stored)
+static lf_labelling stored_labels(reading *state, const lf_stored_export *stored)
 {
     lf_labelling labelling;
     lf_error error;
-    if (!lf_labelling_parse(stored->labels, stored->path, &pipeline->arena, &labelling, &error))
+    if (!lf_labelling_parse(stored->labels, stored->path, &state->arena, &labelling, &error))
         lf_fatal("%s", error.message);
     return labelling;
 }
 
-static void restore(lf_intake *intake, const lf_task *task, lf_origin origin,
-                    lf_labelling labelling)
+static void restore(reading *state, const lf_task *task, lf_origin origin, lf_labelling labelling)
 {
     lf_export_entry entry = {.is.origin = origin, .path = task->path, .hash = task->stored->hash};
     if (task->stored->holder < 0) {
-        add_without_runs(intake, entry, &labelling, task->stored->message);
+        lf_share_add_empty(state->share, entry, &labelling, task->stored->message);
         return;
     }
-    lf_export export = restored(intake->pipeline, task->stored);
-    lf_take_in(intake, entry, &labelling, &export);
+    lf_export export = restored(state, task->stored);
+    lf_share_add(state->share, entry, &labelling, &export);
 }
 
 /* `--label night=2` over a directory that still has night 1 is an easy mistake. */
-static void warn_of_lost_labels(lf_intake *intake, const lf_task *task, const char *whose)
+static void warn_of_lost_labels(reading *state, const lf_task *task, const char *whose)
 {
-    lf_pairs before = stored_labels(intake->pipeline, task->stored).all;
+    lf_pairs before = stored_labels(state, task->stored).all;
     for (size_t i = 0; i < before.count; i++) {
         const char *now = lf_pairs_get(task->labelling.all, before.items[i].key);
         if (!now || !lf_same(now, before.items[i].value))
-            lf_intern_text(&intake->warnings,
-                           lf_arena_format(&intake->scratch, "this update %s the label '%s' of %s",
+            lf_intern_text(&state->share->warnings,
+                           lf_arena_format(&state->arena, "this update %s the label '%s' of %s",
                                            now ? "changes" : "drops", before.items[i].key, whose));
     }
 }
@@ -80,29 +76,28 @@ static bool has_shrunk(const lf_export *before, const lf_export *now, bool *is_s
            (rows[1] < rows[0] && (*is_same_experiment || !rows[1]));
 }
 
-static void replace(lf_intake *intake, const lf_task *task, lf_export_entry entry,
-                    lf_export *export)
+static void replace(reading *state, const lf_task *task, lf_export_entry entry, lf_export *export)
 {
-    lf_export before = restored(intake->pipeline, task->stored);
+    lf_export before = restored(state, task->stored);
     bool is_same_experiment, shrunk = has_shrunk(&before, export, &is_same_experiment);
     if (shrunk)
-        lf_intern_text(
-            &intake->warnings,
-            lf_arena_format(&intake->scratch, "%s has less than it had, and %s", task->path,
-                            is_same_experiment ? "looks partly deleted: its stored runs are kept"
-                                               : "replaces its stored runs"));
+        lf_intern_text(&state->share->warnings,
+                       lf_arena_format(&state->arena, "%s has less than it had, and %s", task->path,
+                                       is_same_experiment
+                                           ? "looks partly deleted: its stored runs are kept"
+                                           : "replaces its stored runs"));
     if (shrunk && is_same_experiment) {
         entry.is.origin = LF_KEPT;
         entry.hash = task->stored->hash;
-        lf_take_in(intake, entry, &task->labelling, &before);
+        lf_share_add(state->share, entry, &task->labelling, &before);
         return;
     }
-    warn_of_lost_labels(intake, task, "exports whose runs it also replaces");
+    warn_of_lost_labels(state, task, "exports whose runs it also replaces");
     entry.is.origin = LF_REPLACED;
-    lf_take_in(intake, entry, &task->labelling, export);
+    lf_share_add(state->share, entry, &task->labelling, export);
 }
 
-static void read_file(lf_intake *intake, lf_reader *reader, const lf_task *task)
+static void read_file(reading *state, const lf_task *task)
 {
     char hash[LF_HASH128_TEXT] = "";
     lf_export_entry entry = {.is.origin = LF_PARSED, .path = task->path, .hash = hash};
@@ -113,38 +108,38 @@ static void read_file(lf_intake *intake, lf_reader *reader, const lf_task *task)
     if (*task->problem)
         lf_error_set(&error, LF_EXIT_FAILED, "%s: %s", task->path, task->problem);
     else
-        status = lf_reader_load(reader, task->file, task->path, &content, &error);
+        status = lf_reader_load(state->reader, task->file, task->path, &content, &error);
     if (status == LF_READ_OK) {
         lf_hash128_format(content, hash);
         if (task->stored && lf_same(task->stored->hash, hash)) {
-            warn_of_lost_labels(intake, task, "exports that the store already has");
-            restore(intake, task, LF_REUSED, task->labelling);
+            warn_of_lost_labels(state, task, "exports that the store already has");
+            restore(state, task, LF_REUSED, task->labelling);
             return;
         }
-        status = lf_reader_parse(reader, &export, &error);
+        status = lf_reader_parse(state->reader, &export, &error);
     }
     if (status == LF_READ_OK) {
         if (task->stored)
-            replace(intake, task, entry, &export);
+            replace(state, task, entry, &export);
         else
-            lf_take_in(intake, entry, &task->labelling, &export);
+            lf_share_add(state->share, entry, &task->labelling, &export);
         return;
     }
     if (task->stored) {
         /* A report that has gone bad must not take its good runs with it. */
-        restore(intake, task, LF_KEPT, stored_labels(intake->pipeline, task->stored));
+        restore(state, task, LF_KEPT, stored_labels(state, task->stored));
         lf_error_set(&error, LF_EXIT_FAILED, "%s (its earlier runs are kept)", error.message);
     } else if (status == LF_READ_NO_REPORT && !task->named) {
         entry.is.origin = LF_IGNORED;
     }
-    add_without_runs(intake, entry, &task->labelling, error.message);
+    lf_share_add_empty(state->share, entry, &task->labelling, error.message);
 }
 
-static void print_warnings(const lf_interner *reader, const lf_interner *intake)
+static void print_warnings(const lf_interner *reader, const lf_interner *own)
 {
     enum { SHOWN = 20 };
     lf_buffer all = {0};
-    const lf_interner *sources[] = {reader, intake};
+    const lf_interner *sources[] = {reader, own};
     for (size_t s = 0; s < LF_COUNT(sources); s++)
         for (size_t i = 0; i < sources[s]->keys.count; i++)
             lf_pack_text(&all, sources[s]->keys.items[i].data);
@@ -160,38 +155,34 @@ static void print_warnings(const lf_interner *reader, const lf_interner *intake)
     lf_buffer_free(&all);
 }
 
-bool lf_step_read(lf_pipeline *pipeline, lf_error *error)
+void lf_step_read(const lf_aggregate_options *options, const lf_plan *plan,
+                  const lf_replacement *output, lf_share *share)
 {
-    (void)error;
-    const lf_task *tasks = pipeline->tasks.items;
-    uint64_t *weights = lf_alloc(pipeline->tasks.count, sizeof *weights), total = 0;
-    for (size_t i = 0; i < pipeline->tasks.count; i++)
+    const lf_task *tasks = plan->tasks.items;
+    uint64_t *weights = lf_alloc(plan->tasks.count, sizeof *weights), total = 0;
+    for (size_t i = 0; i < plan->tasks.count; i++)
         total += weights[i] = tasks[i].bytes + BYTES_PER_OPEN;
-    size_t *starts = lf_partition(weights, pipeline->tasks.count, (size_t)lf_team_size());
+    size_t *starts = lf_partition(weights, plan->tasks.count, (size_t)lf_team_size());
 
-    pipeline->site_numbers =
-        lf_spool_create(&lf_observations_schema, LF_MEBIBYTES(64), &pipeline->output.file);
-    pipeline->measures =
-        lf_spool_create(&lf_observations_schema, LF_MEBIBYTES(384), &pipeline->output.file);
-    lf_reader *reader = lf_reader_create(&pipeline->places);
-    lf_intake intake = {.pipeline = pipeline};
-    lf_progress *progress = lf_progress_start("reading", total, pipeline->options->quiet);
+    lf_share_start(share, output);
+    reading state = {
+        share, lf_reader_create(&share->places), lf_restorer_create(&share->places), {0}};
+    lf_progress *progress = lf_progress_start("reading", total, options->quiet);
     for (size_t i = starts[lf_team_rank()]; i < starts[lf_team_rank() + 1]; i++) {
         if (tasks[i].file)
-            read_file(&intake, reader, &tasks[i]);
-        else if (pipeline->options->update && pipeline->output.replaces && !tasks[i].stored->store)
-            restore(&intake, &tasks[i], LF_KEPT, tasks[i].labelling);
+            read_file(&state, &tasks[i]);
+        else if (tasks[i].stored->store == plan->old)
+            restore(&state, &tasks[i], LF_KEPT, tasks[i].labelling);
         else
-            restore(&intake, &tasks[i], LF_MERGED, tasks[i].labelling);
+            restore(&state, &tasks[i], LF_MERGED, tasks[i].labelling);
         lf_progress_add(progress, weights[i]);
     }
     lf_progress_finish(progress);
-    print_warnings(lf_reader_warnings(reader), &intake.warnings);
+    print_warnings(lf_reader_warnings(state.reader), &share->warnings);
 
-    lf_shelf_close(&pipeline->shelf);
-    lf_intake_free(&intake);
-    lf_reader_destroy(reader);
+    lf_arena_free(&state.arena);
+    lf_restorer_destroy(state.restorer);
+    lf_reader_destroy(state.reader);
     free(starts);
     free(weights);
-    return true;
 }

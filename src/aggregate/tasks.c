@@ -1,5 +1,7 @@
 #include "aggregate/tasks.h"
 
+#include "model/catalog.h"
+
 static bool has_runs(const lf_candidate *it)
 {
     return it->task.stored && it->task.stored->holder >= 0;
@@ -72,28 +74,27 @@ static bool contradict(const lf_labelling *a, const lf_labelling *b, lf_arena *a
 }
 
 /* Inputs may overlap. A file is one export, unless they give it labels that contradict. */
-static void add_from_disk(lf_pipeline *pipeline, size_t first_task, const lf_task *task)
+static void add_from_disk(lf_tasks *tasks, lf_arena *arena, size_t first_task, const lf_task *task)
 {
-    for (size_t i = first_task; i < pipeline->tasks.count; i++) {
-        lf_task *earlier = &pipeline->tasks.items[i];
-        if (!contradict(&earlier->labelling, &task->labelling, &pipeline->arena)) {
-            lf_labelling_merge(&earlier->labelling, &pipeline->arena, &task->labelling);
+    for (size_t i = first_task; i < tasks->count; i++) {
+        lf_task *earlier = &tasks->items[i];
+        if (!contradict(&earlier->labelling, &task->labelling, arena)) {
+            lf_labelling_merge(&earlier->labelling, arena, &task->labelling);
             earlier->named |= task->named;
             return;
         }
     }
-    LF_PUSH(pipeline->tasks, *task);
+    LF_PUSH(*tasks, *task);
 }
 
 /* Offers an export of the old store to the file at its path: first to one with its labels. */
-static void attach(lf_pipeline *pipeline, size_t first_task, const lf_candidate *old)
+static void attach(lf_tasks *tasks, lf_arena *arena, size_t first_task, const lf_candidate *old)
 {
     lf_task *vacant = NULL;
-    for (size_t i = first_task; i < pipeline->tasks.count; i++) {
-        lf_task *task = &pipeline->tasks.items[i];
+    for (size_t i = first_task; i < tasks->count; i++) {
+        lf_task *task = &tasks->items[i];
         if (!task->stored &&
-            (!vacant ||
-             lf_same(old->labels, lf_labelling_format(&task->labelling, &pipeline->arena))))
+            (!vacant || lf_same(old->labels, lf_labelling_format(&task->labelling, arena))))
             vacant = task;
     }
     if (vacant)
@@ -125,27 +126,25 @@ static bool old_store_covers(const lf_candidates *all, size_t at, size_t end)
     return false;
 }
 
-void lf_settle_tasks(lf_pipeline *pipeline, lf_candidates *candidates)
+void lf_settle_tasks(lf_candidates *candidates, lf_arena *arena, lf_tasks *tasks)
 {
     LF_SORT(*candidates, by_path);
-    if (pipeline->shelf.stores.count && qualify_paths(candidates, &pipeline->arena))
+    if (qualify_paths(candidates, arena))
         LF_SORT(*candidates, by_path);
     for (size_t first = 0, end; first < candidates->count; first = end) {
-        end = order_group(candidates, first, &pipeline->arena);
-        size_t first_task = pipeline->tasks.count;
+        end = order_group(candidates, first, arena);
+        size_t first_task = tasks->count;
         for (size_t i = first; i < end; i++) {
             const lf_candidate *it = &candidates->items[i];
-            bool is_on_disk =
-                pipeline->tasks.count > first_task && pipeline->tasks.items[first_task].file;
+            bool is_on_disk = tasks->count > first_task && tasks->items[first_task].file;
             if (it->where == LF_ON_DISK) {
-                if (!it->is_missing || !pipeline->options->update ||
-                    !old_store_covers(candidates, i, end))
-                    add_from_disk(pipeline, first_task, &it->task);
+                if (!it->is_missing || !old_store_covers(candidates, i, end))
+                    add_from_disk(tasks, arena, first_task, &it->task);
             } else if (is_on_disk && it->where == LF_IN_OLD_STORE) {
                 if (has_runs(it))
-                    attach(pipeline, first_task, it);
+                    attach(tasks, arena, first_task, it);
             } else if (!repeats_earlier(candidates->items + first, it)) {
-                LF_PUSH(pipeline->tasks, it->task);
+                LF_PUSH(*tasks, it->task);
             }
         }
     }

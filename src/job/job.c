@@ -89,7 +89,7 @@ static bool read_input(const reading *state, const cJSON *item)
 static bool read_scaling(const reading *state, const cJSON *object)
 {
     static const char *const keys[] = {"over", "mode"};
-    lf_series_request *request = &state->job->scaling;
+    lf_series_request *request = &state->job->requests.scaling;
     const char *mode = "";
     request->over = "workers";
     if (!check_keys(state, object, "\"scaling\"", keys, LF_COUNT(keys)) ||
@@ -108,13 +108,13 @@ static bool read_compare(const reading *state, const cJSON *object)
     static const char *const keys[] = {"by", "baseline", "threshold"};
     lf_job *job = state->job;
     if (!check_keys(state, object, "\"compare\"", keys, LF_COUNT(keys)) ||
-        !read_list(state, member(object, "by"), &job->compare.by) ||
-        !read_list(state, member(object, "baseline"), &job->compare.baseline))
+        !read_list(state, member(object, "by"), &job->requests.compare.by) ||
+        !read_list(state, member(object, "baseline"), &job->requests.compare.baseline))
         return false;
     const cJSON *threshold = member(object, "threshold");
-    if (threshold &&
-        (!cJSON_IsRaw(threshold) || !lf_to_number(threshold->valuestring, &job->threshold_pct) ||
-         job->threshold_pct < 0))
+    if (threshold && (!cJSON_IsRaw(threshold) ||
+                      !lf_to_number(threshold->valuestring, &job->requests.threshold_pct) ||
+                      job->requests.threshold_pct < 0))
         return REFUSE(state, threshold, "\"%s\" must be a number of percent, 0 or more",
                       "threshold");
     return true;
@@ -163,13 +163,13 @@ static bool read_job(const reading *state, const cJSON *root)
     if (!read_text(state, member(root, "output"), &state->job->output) ||
         (scaling && !read_scaling(state, scaling)) || (compare && !read_compare(state, compare)))
         return false;
-    state->job->text = canonical_text(&state->job->arena, root);
+    state->job->requests.text = canonical_text(&state->job->arena, root);
     return true;
 }
 
 lf_job lf_job_empty(void)
 {
-    return (lf_job){.threshold_pct = LF_DEFAULT_THRESHOLD_PCT, .text = "{}"};
+    return (lf_job){.requests = {.threshold_pct = LF_DEFAULT_THRESHOLD_PCT, .text = "{}"}};
 }
 
 bool lf_job_parse(lf_job *job, lf_span text, const char *name, lf_error *error)
@@ -185,4 +185,22 @@ void lf_job_free(lf_job *job)
     free(job->inputs.items);
     lf_arena_free(&job->arena);
     *job = lf_job_empty();
+}
+
+bool lf_job_requests_parse(const char *text, const char *name, lf_arena *arena,
+                           lf_job_requests *requests, lf_error *error)
+{
+    lf_job job = lf_job_empty();
+    job.arena = *arena;
+    bool ok = lf_same(text, job.requests.text) || lf_job_parse(&job, lf_span_of(text), name, error);
+    *arena = job.arena;
+    *requests = job.requests;
+    free(job.inputs.items);
+    return ok;
+}
+
+bool lf_job_asks_for_groups(const lf_job_requests *requests)
+{
+    return requests->scaling.over || requests->compare.by || requests->compare.baseline ||
+           requests->threshold_pct != LF_DEFAULT_THRESHOLD_PCT;
 }

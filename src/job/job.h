@@ -15,15 +15,21 @@ typedef struct {
     lf_labelling labelling;
 } lf_input;
 
+/* What a job asks for beyond its inputs, which a store remembers. */
 typedef struct {
-    LF_VECTOR(lf_input) inputs;
-    const char *output; /* relative to the job file; or NULL */
     lf_series_request scaling;
     lf_comparison_request compare;
     double threshold_pct;
     /* For the store: the job file less its output and with its inputs sorted, as neither changes
      * the result. "{}" without a job file. */
     const char *text;
+} lf_job_requests;
+
+typedef struct {
+    LF_VECTOR(lf_input) inputs;
+    const char *output;    /* as parsed, relative to the job file; or NULL */
+    const char *directory; /* of the job file; NULL without one */
+    lf_job_requests requests;
     lf_arena arena;
 } lf_job;
 
@@ -32,5 +38,11 @@ lf_job lf_job_empty(void);
 /* Fills an empty job, which the caller frees even after a failure. `name` is for messages. */
 bool lf_job_parse(lf_job *job, lf_span text, const char *name, lf_error *error);
 void lf_job_free(lf_job *job);
+
+/* The requests in the text that the store `name` keeps of its job. */
+bool lf_job_requests_parse(const char *text, const char *name, lf_arena *arena,
+                           lf_job_requests *requests, lf_error *error);
+/* Whether they go beyond what the exports imply by themselves. */
+bool lf_job_asks_for_groups(const lf_job_requests *requests);
 
 #endif

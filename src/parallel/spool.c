@@ -110,6 +110,10 @@ void lf_spool_release(lf_spool *spool, size_t end)
         free(spool->chunks.items[i].memory);
         spool->chunks.items[i].memory = NULL;
     }
+    if (end >= spool->pieces.count && spool->file >= 0) {
+        (void)close(spool->file);
+        spool->file = -1;
+    }
 #ifdef FALLOC_FL_PUNCH_HOLE
     /* Where the file system cannot, the room comes back when the file is closed. */
     if (end < spool->pieces.count && spool->pieces.items[end].offset)
@@ -123,8 +127,6 @@ void lf_spool_destroy(lf_spool *spool)
     if (!spool)
         return;
     lf_spool_release(spool, SIZE_MAX);
-    if (spool->file >= 0)
-        (void)close(spool->file);
     free(spool->chunks.items);
     free(spool->pieces.items);
     lf_buffer_free(&spool->unwritten);
@@ -208,11 +210,6 @@ void lf_spool_add(lf_spool *spool, const lf_table *table, lf_columns columns)
     LF_PUSH(spool->pieces, it);
 }
 
-void lf_spool_drop(lf_spool *spool, size_t index)
-{
-    spool->pieces.items[index].shape = (shape){0};
-}
-
 size_t lf_spool_pieces(const lf_spool *spool)
 {
     return spool->pieces.count;
@@ -223,12 +220,9 @@ size_t lf_spool_rows(const lf_spool *spool, size_t index)
     return spool->pieces.items[index].shape.rows;
 }
 
-lf_columns lf_spool_columns(const lf_spool *spool)
+lf_columns lf_spool_columns(const lf_spool *spool, size_t index)
 {
-    lf_columns columns = 0;
-    for (size_t i = 0; i < spool->pieces.count; i++)
-        columns |= spool->pieces.items[i].shape.columns;
-    return columns;
+    return spool->pieces.items[index].shape.columns;
 }
 
 /* Reads pieces that follow each other in the file with one call, and returns how many. */

@@ -16,8 +16,6 @@ void lf_spool_destroy(lf_spool *spool);
 
 /* Copies those of `columns` that the table has. No column holds text. */
 void lf_spool_add(lf_spool *spool, const lf_table *table, lf_columns columns);
-/* From now on the piece has no rows. */
-void lf_spool_drop(lf_spool *spool, size_t index);
 
 /* Gives back the room of the pieces before `end`, which must not be viewed again. No more may be
  * added. */
@@ -25,8 +23,8 @@ void lf_spool_release(lf_spool *spool, size_t end);
 
 size_t lf_spool_pieces(const lf_spool *spool);
 size_t lf_spool_rows(const lf_spool *spool, size_t index);
-/* The columns that some piece has rows of. */
-lf_columns lf_spool_columns(const lf_spool *spool);
+/* None for a piece with no rows. */
+lf_columns lf_spool_columns(const lf_spool *spool, size_t index);
 
 /* Views of consecutive pieces. They may point into `room`, and last until it is used again. */
 void lf_spool_view(lf_spool *spool, size_t first, size_t count, lf_buffer *room, lf_table *views);

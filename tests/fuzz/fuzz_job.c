@@ -8,7 +8,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     lf_job job = lf_job_empty();
     lf_error error = {0};
     if (lf_job_parse(&job, (lf_span){(const char *)data, size}, "input", &error)) {
-        REQUIRE(is_text(job.text));
+        REQUIRE(is_text(job.requests.text));
         for (size_t i = 0; i < job.inputs.count; i++)
             REQUIRE(*job.inputs.items[i].path != '\0');
     } else {

@@ -1,10 +1,21 @@
 /* What each rank tells root of its exports and runs: everything but their observations. */
-#ifndef LF_AGGREGATE_ROLL_H
-#define LF_AGGREGATE_ROLL_H
+#ifndef LF_AGGREGATE_ENTRIES_H
+#define LF_AGGREGATE_ENTRIES_H
 
-#include "aggregate/pipeline.h"
+#include "model/export.h"
 
-/* The roll is a sequence of exports, each followed by its runs. */
+/* What became of an export. */
+typedef enum {
+    LF_PARSED,
+    LF_REPLACED,
+    LF_REUSED,
+    LF_KEPT,
+    LF_MERGED,
+    LF_IGNORED,
+    LF_ORIGINS
+} lf_origin;
+
+/* The message is a sequence of exports, each followed by its runs. */
 typedef struct {
     struct {
         lf_origin origin;
@@ -26,14 +37,10 @@ typedef struct {
     lf_parts categories, modules;
 } lf_run_entry;
 
-void lf_export_entry_pack(lf_buffer *roll, const lf_export_entry *entry);
-void lf_run_entry_pack(lf_buffer *roll, const lf_run_entry *entry);
-/* Texts point into the roll. */
-lf_export_entry lf_export_entry_unpack(lf_span *roll);
-lf_run_entry lf_run_entry_unpack(lf_span *roll, lf_arena *arena);
-
-/* Fills catalog->configs, less their statistics, and the runs' `config`. There is an entry for each
- * run of the catalog. */
-void lf_assign_configs(lf_catalog *catalog, const lf_run_entry *entries);
+void lf_export_entry_pack(lf_buffer *message, const lf_export_entry *entry);
+void lf_run_entry_pack(lf_buffer *message, const lf_run_entry *entry);
+/* Texts point into the message. */
+lf_export_entry lf_export_entry_unpack(lf_span *message);
+lf_run_entry lf_run_entry_unpack(lf_span *message, lf_arena *arena);
 
 #endif

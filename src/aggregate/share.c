@@ -1,21 +1,39 @@
-#include "aggregate/intake.h"
+#include "aggregate/share.h"
+
+#include "analyze/statistics/reduce.h"
+#include "base/batch.h"
+#include "model/catalog.h"
 
 #include <math.h>
+#include <stdarg.h>
+#include <stdio.h>
 
-static void number_sites(lf_intake *intake, int32_t app, lf_observations *observations)
+void lf_share_start(lf_share *share, const lf_replacement *output)
 {
-    lf_pipeline *pipeline = intake->pipeline;
-    size_t places = pipeline->places.list.count;
-    intake->last_site =
-        lf_grow(intake->last_site, &intake->place_capacity, places, sizeof *intake->last_site);
-    for (; intake->place_count < places; intake->place_count++)
-        intake->last_site[intake->place_count].app = -1;
+    share->site_numbers = lf_spool_create(&lf_observations_schema, LF_MEBIBYTES(64), output);
+    share->measures = lf_spool_create(&lf_observations_schema, LF_MEBIBYTES(384), output);
+}
+
+void lf_share_warn(lf_share *share, const char *format, ...)
+{
+    lf_error warning;
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(warning.message, sizeof warning.message, format, arguments);
+    va_end(arguments);
+    lf_intern_text(&share->warnings, warning.message);
+}
+
+static void number_sites(lf_share *share, int32_t app, lf_observations *observations)
+{
+    while (share->last_sites.count < share->places.list.count)
+        LF_PUSH(share->last_sites, (lf_last_site){-1, -1});
     for (size_t row = 0; row < observations->rows; row++) {
+        /* A place nearly always stays with one app. */
         int32_t place = observations->site[row];
-        struct lf_last_site *last = &intake->last_site[place];
+        lf_last_site *last = &share->last_sites.items[place];
         if (last->app != app)
-            *last =
-                (struct lf_last_site){app, lf_intern(&pipeline->local_sites, LF_TUPLE(app, place))};
+            *last = (lf_last_site){app, lf_intern(&share->sites, LF_TUPLE(app, place))};
         observations->site[row] = last->site;
     }
 }
@@ -92,57 +110,69 @@ static lf_run_entry describe_run(lf_arena *arena, const char *path, const lf_lab
     return entry;
 }
 
-static void warn_of_unknown_runs(lf_intake *intake, const char *path, const lf_labelling *labelling,
+static void warn_of_unknown_runs(lf_share *share, const char *path, const lf_labelling *labelling,
                                  const lf_export *export)
 {
     if (!labelling->run_count)
         return;
     lf_interner names = {0};
-    const char **list = lf_arena_alloc(&intake->scratch, export->run_count, sizeof *list);
+    const char **list = lf_arena_alloc(&share->scratch, export->run_count, sizeof *list);
     for (size_t i = 0; i < export->run_count; i++)
         list[i] = lf_intern_text(&names, export->runs[i].name);
     for (size_t i = 0; i < labelling->run_count; i++) {
         const char *name = labelling->runs[i].run;
         if (lf_intern_find(&names, lf_span_of(name)) < 0)
-            lf_intern_text(&intake->warnings,
-                           lf_arena_format(&intake->scratch,
-                                           "%s has no run '%s' to label; did you mean '%s'?", path,
-                                           name, lf_nearest(name, list, export->run_count)));
+            lf_share_warn(share, "%s has no run '%s' to label; did you mean '%s'?", path, name,
+                          lf_nearest(name, list, export->run_count));
     }
     lf_interner_free(&names);
 }
 
-void lf_take_in(lf_intake *intake, lf_export_entry entry, const lf_labelling *labelling,
-                lf_export *export)
+void lf_share_add(lf_share *share, lf_export_entry entry, const lf_labelling *labelling,
+                  lf_export *export)
 {
     const lf_columns site = LF_BIT(observations, site);
-    lf_pipeline *pipeline = intake->pipeline;
-    lf_arena_reset(&intake->scratch);
+    lf_arena_reset(&share->scratch);
     entry.is.kind = export->kind;
     entry.is.run_count = (int32_t) export->run_count;
     entry.is.reference_run = export->reference_run;
     entry.is.weak = export->weak;
-    entry.labels = lf_labelling_format(labelling, &intake->scratch);
+    entry.labels = lf_labelling_format(labelling, &share->scratch);
     entry.message = "";
-    lf_export_entry_pack(&pipeline->roll, &entry);
-    warn_of_unknown_runs(intake, entry.path, labelling, export);
+    lf_export_entry_pack(&share->entries, &entry);
+    warn_of_unknown_runs(share, entry.path, labelling, export);
 
     for (size_t i = 0; i < export->run_count; i++) {
-        lf_run_entry run = describe_run(&intake->scratch, entry.path, labelling, export, i);
+        lf_run_entry run = describe_run(&share->scratch, entry.path, labelling, export, i);
         lf_observations *observations = &export->runs[i].observations;
-        lf_run_entry_pack(&pipeline->roll, &run);
-        number_sites(intake,
-                     lf_intern(&pipeline->local_apps, lf_span_of(lf_pairs_get(run.labels, "app"))),
+        lf_run_entry_pack(&share->entries, &run);
+        number_sites(share, lf_intern(&share->apps, lf_span_of(lf_pairs_get(run.labels, "app"))),
                      observations);
-        lf_spool_add(pipeline->site_numbers, &observations->table, site);
-        lf_spool_add(pipeline->measures, &observations->table, ~site);
-        LF_PUSH(pipeline->local_runs, (lf_local_run){-1, i > 0 && export->kind != LF_COMPARE});
+        lf_spool_add(share->site_numbers, &observations->table, site);
+        lf_spool_add(share->measures, &observations->table, ~site);
+        LF_PUSH(share->same_build, i > 0 && export->kind != LF_COMPARE);
     }
 }
 
-void lf_intake_free(lf_intake *intake)
+void lf_share_add_empty(lf_share *share, lf_export_entry entry, const lf_labelling *labelling,
+                        const char *message)
 {
-    free(intake->last_site);
-    lf_interner_free(&intake->warnings);
-    lf_arena_free(&intake->scratch);
+    entry.is.reference_run = -1;
+    entry.labels = lf_labelling_format(labelling, &share->scratch);
+    entry.message = message;
+    lf_export_entry_pack(&share->entries, &entry);
+}
+
+void lf_share_free(lf_share *share)
+{
+    lf_buffer_free(&share->entries);
+    free(share->same_build.items);
+    lf_places_free(&share->places);
+    lf_interner_free(&share->sites);
+    lf_spool_destroy(share->site_numbers);
+    lf_spool_destroy(share->measures);
+    lf_interner_free(&share->warnings);
+    lf_interner_free(&share->apps);
+    free(share->last_sites.items);
+    lf_arena_free(&share->scratch);
 }

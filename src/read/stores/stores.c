@@ -1,11 +1,12 @@
-#include "aggregate/stored.h"
+#include "read/stores/stores.h"
 
 #include "store/read/store.h"
 
 enum { MOST_OPEN = 64, CATEGORIES = 0, MODULES = 1 };
 
 /* A store's small tables, and room for one export's observations. */
-typedef struct lf_open_store {
+typedef struct {
+    const lf_listed_store *listed;
     lf_store *store;
     lf_exports exports;
     lf_runs runs;
@@ -20,6 +21,12 @@ typedef struct lf_open_store {
     lf_arena arena, scratch;
     size_t last_use;
 } open_store;
+
+struct lf_restorer {
+    lf_places *places;
+    open_store *open[MOST_OPEN];
+    size_t clock;
+};
 
 static void close_store(open_store *it)
 {
@@ -83,41 +90,24 @@ static bool read_the_rest(open_store *it, lf_error *error)
     return true;
 }
 
-static void make_room(lf_shelf *shelf)
+static void list_exports(const open_store *it, lf_arena *arena, lf_listed_store *listed)
 {
-    lf_shelved *oldest = NULL;
-    for (size_t i = 0; shelf->open_count == MOST_OPEN && i < shelf->stores.count; i++) {
-        lf_shelved *each = &shelf->stores.items[i];
-        if (each->open && (!oldest || each->open->last_use < oldest->open->last_use))
-            oldest = each;
-    }
-    if (oldest) {
-        close_store(oldest->open);
-        oldest->open = NULL;
-        shelf->open_count--;
-    }
-}
-
-static void list_exports(lf_shelf *shelf, lf_shelved *shelved)
-{
-    const open_store *it = shelved->open;
     const lf_exports *exports = &it->exports;
-    lf_arena *arena = &shelf->arena;
     lf_interner hashes = {0};
     int32_t *holders = lf_alloc(exports->rows, sizeof *holders);
     for (size_t row = 0; row < exports->rows; row++)
         if (it->first_run[row] < it->first_run[row + 1])
             holders[lf_intern(&hashes, lf_span_of(exports->hash[row]))] = (int32_t)row;
 
-    shelved->export_count = exports->rows;
-    shelved->exports = lf_arena_alloc(arena, exports->rows, sizeof *shelved->exports);
+    listed->export_count = exports->rows;
+    listed->exports = lf_arena_alloc(arena, exports->rows, sizeof *listed->exports);
     for (size_t row = 0; row < exports->rows; row++) {
-        lf_stored_export *export = &shelved->exports[row];
+        lf_stored_export *export = &listed->exports[row];
         *export = (lf_stored_export){.path = lf_arena_text(arena, exports->path[row]),
                                      .hash = lf_arena_text(arena, exports->hash[row]),
                                      .labels = lf_arena_text(arena, exports->labels[row]),
                                      .message = lf_arena_text(arena, exports->message[row]),
-                                     .store = shelf->stores.count - 1,
+                                     .store = listed,
                                      .holder = -1,
                                      .is_duplicate = exports->status[row] == LF_EXPORT_DUPLICATE};
         int32_t twin = lf_intern_find(&hashes, lf_span_of(export->hash));
@@ -132,31 +122,39 @@ static void list_exports(lf_shelf *shelf, lf_shelved *shelved)
     lf_interner_free(&hashes);
 }
 
-static bool bring_out(lf_shelf *shelf, lf_shelved *shelved, lf_error *error)
+const lf_listed_store *lf_list_store(const char *path, lf_arena *arena, lf_error *error)
 {
-    if (!shelved->open) {
-        make_room(shelf);
-        shelved->open = open_store_at(shelved->path, error);
-        if (!shelved->open)
-            return false;
-        shelf->open_count++;
+    open_store *it = open_store_at(path, error);
+    lf_listed_store *listed = NULL;
+    const char *job;
+    if (it && lf_store_setting(it->store, "job", &job, error)) {
+        listed = lf_arena_alloc(arena, 1, sizeof *listed);
+        listed->path = lf_arena_text(arena, path);
+        listed->job = lf_arena_text(arena, job);
+        listed->compressed = lf_store_is_compressed(it->store);
+        list_exports(it, arena, listed);
     }
-    shelved->open->last_use = ++shelf->clock;
-    return true;
+    close_store(it);
+    return listed;
 }
 
-bool lf_shelf_add(lf_shelf *shelf, const char *path, lf_error *error)
+static open_store *find_or_open(lf_restorer *restorer, const lf_listed_store *listed,
+                                lf_error *error)
 {
-    LF_PUSH(shelf->stores, (lf_shelved){.path = lf_arena_text(&shelf->arena, path)});
-    lf_shelved *shelved = &shelf->stores.items[shelf->stores.count - 1];
-    const char *job;
-    if (!bring_out(shelf, shelved, error) ||
-        !lf_store_setting(shelved->open->store, "job", &job, error))
-        return false;
-    shelved->job = lf_arena_text(&shelf->arena, job);
-    shelved->compressed = lf_store_is_compressed(shelved->open->store);
-    list_exports(shelf, shelved);
-    return true;
+    open_store **slot = restorer->open, **end = slot + MOST_OPEN, **oldest = slot;
+    for (; slot < end && *slot && (*slot)->listed != listed; slot++)
+        oldest = (*slot)->last_use < (*oldest)->last_use ? slot : oldest;
+    if (slot == end || !*slot) {
+        open_store *opened = open_store_at(listed->path, error);
+        if (!opened)
+            return NULL;
+        opened->listed = listed;
+        slot = slot == end ? oldest : slot;
+        close_store(*slot);
+        *slot = opened;
+    }
+    (*slot)->last_use = ++restorer->clock;
+    return *slot;
 }
 
 static int32_t place_of(open_store *it, lf_places *places, int32_t site)
@@ -206,23 +204,22 @@ static lf_run restore_run(open_store *it, size_t row)
     return run;
 }
 
-bool lf_shelf_restore(lf_shelf *shelf, const lf_stored_export *stored, lf_places *places,
-                      lf_export *export, lf_error *error)
+bool lf_restore(lf_restorer *restorer, const lf_stored_export *stored, lf_export *export,
+                lf_error *error)
 {
-    lf_shelved *shelved = &shelf->stores.items[stored->store];
-    if (!bring_out(shelf, shelved, error))
+    open_store *it = find_or_open(restorer, stored->store, error);
+    if (!it)
         return false;
-    open_store *it = shelved->open;
     size_t row = (size_t)stored->holder;
     if (row >= it->exports.rows || !lf_same(it->exports.hash[row], stored->hash))
-        return LF_FAIL(error, "%s was replaced while it was being read", shelved->path);
+        return LF_FAIL(error, "%s was replaced while it was being read", stored->store->path);
     size_t first = it->first_run[row], count = it->first_run[row + 1] - first;
     if ((!it->place_of_site && !read_the_rest(it, error)) ||
         !lf_store_read(it->store, &it->observations.table, it->written,
                        (size_t)it->runs.first_observation[first], stored->observations, error))
         return false;
     for (size_t i = 0; i < it->observations.rows; i++)
-        it->observations.site[i] = place_of(it, places, it->observations.site[i]);
+        it->observations.site[i] = place_of(it, restorer->places, it->observations.site[i]);
 
     lf_arena_reset(&it->scratch);
     *export = (lf_export){.kind = (lf_export_kind)it->exports.kind[row],
@@ -239,18 +236,16 @@ bool lf_shelf_restore(lf_shelf *shelf, const lf_stored_export *stored, lf_places
     return true;
 }
 
-void lf_shelf_close(lf_shelf *shelf)
+lf_restorer *lf_restorer_create(lf_places *places)
 {
-    for (size_t i = 0; i < shelf->stores.count; i++) {
-        close_store(shelf->stores.items[i].open);
-        shelf->stores.items[i].open = NULL;
-    }
-    shelf->open_count = 0;
+    lf_restorer *restorer = lf_zalloc(1, sizeof *restorer);
+    restorer->places = places;
+    return restorer;
 }
 
-void lf_shelf_free(lf_shelf *shelf)
+void lf_restorer_destroy(lf_restorer *restorer)
 {
-    lf_shelf_close(shelf);
-    free(shelf->stores.items);
-    lf_arena_free(&shelf->arena);
+    for (size_t i = 0; i < MOST_OPEN; i++)
+        close_store(restorer->open[i]);
+    free(restorer);
 }

@@ -1,25 +1,21 @@
-/* The job file, the list of files and the command line, as one job. */
-#include "aggregate/pipeline.h"
+#include "job/load.h"
 
 #include "base/file.h"
 
 #include <errno.h>
 #include <unistd.h>
 
-/* Only root has standard input, and one reader spares the file server. */
-static bool read_for_all(const char *path, const char *what, lf_buffer *content, lf_error *error)
+static bool read_for_all(const lf_job_sharing *sharing, const char *path, const char *what,
+                         lf_buffer *content, lf_error *error)
 {
-    bool ok = !lf_is_root() || lf_read_file(path, LF_MAX_JOB_BYTES, content);
+    bool ok = !sharing->is_reader || lf_read_file(path, LF_MAX_JOB_BYTES, content);
     if (!ok && errno == EFBIG)
         lf_error_set(error, LF_EXIT_USAGE, "%s: the %s is larger than the limit of %d MiB", path,
                      what, LF_MAX_JOB_BYTES >> 20);
     else if (!ok)
         lf_error_set(error, LF_EXIT_USAGE, "%s: cannot read the %s: %s", path, what,
                      strerror(errno));
-    if (!lf_team_agree(ok, error))
-        return false;
-    lf_team_broadcast(content);
-    return true;
+    return sharing->pass_on(ok, content, error);
 }
 
 static bool add_input(lf_job *job, const char *path, bool may_be_pattern, lf_error *error)
@@ -56,35 +52,31 @@ static bool add_listed(lf_job *job, const char *name, lf_span list, lf_error *er
     return true;
 }
 
-static bool load_files(lf_pipeline *pipeline, lf_error *error)
+static bool load_files(lf_job *job, const lf_job_sources *sources, const lf_job_sharing *sharing,
+                       lf_error *error)
 {
-    const lf_aggregate_options *options = pipeline->options;
+    const char *job_file = sources->job_file, *list = sources->files_from;
     lf_buffer text = {0};
-    bool ok = !options->job_file ||
-              (read_for_all(options->job_file, "job file", &text, error) &&
-               lf_job_parse(&pipeline->job, lf_buffer_span(&text), options->job_file, error));
+    bool ok = !job_file || (read_for_all(sharing, job_file, "job file", &text, error) &&
+                            lf_job_parse(job, lf_buffer_span(&text), job_file, error));
     text.size = 0;
-    ok = ok && (!options->files_from ||
-                (read_for_all(options->files_from, "list of files", &text, error) &&
-                 add_listed(&pipeline->job, options->files_from, lf_buffer_span(&text), error)));
+    ok = ok && (!list || (read_for_all(sharing, list, "list of files", &text, error) &&
+                          add_listed(job, list, lf_buffer_span(&text), error)));
     lf_buffer_free(&text);
     return ok;
 }
 
-const char *lf_load_job(lf_pipeline *pipeline, lf_error *error)
+bool lf_job_load(lf_job *job, const lf_job_sources *sources, const lf_job_sharing *sharing,
+                 lf_error *error)
 {
-    const lf_aggregate_options *options = pipeline->options;
-    lf_job *job = &pipeline->job;
-    bool ok = load_files(pipeline, error);
-    for (size_t i = 0; ok && i < options->input_count; i++)
-        ok = add_input(job, options->inputs[i], true, error);
-    if (!lf_team_agree(ok, error))
-        return NULL;
-    if (options->job_file)
-        pipeline->job_directory = lf_path_directory(&pipeline->arena, options->job_file);
-    if (!options->output && job->output)
-        return lf_path_join(&pipeline->arena,
-                            lf_same(pipeline->job_directory, ".") ? "" : pipeline->job_directory,
-                            job->output);
-    return options->output ? options->output : LF_DEFAULT_OUTPUT;
+    bool ok = load_files(job, sources, sharing, error);
+    for (size_t i = 0; ok && i < sources->input_count; i++)
+        ok = add_input(job, sources->inputs[i], true, error);
+    if (sources->job_file)
+        job->directory = lf_path_directory(&job->arena, sources->job_file);
+    if (sources->output || !job->output)
+        job->output = sources->output ? sources->output : LF_DEFAULT_OUTPUT;
+    else if (job->directory && !lf_same(job->directory, "."))
+        job->output = lf_path_join(&job->arena, job->directory, job->output);
+    return ok;
 }

@@ -1,0 +1,29 @@
+/* Step 3: root lists the exports and runs, drops duplicates, and tells every rank their numbers. */
+#ifndef LF_AGGREGATE_CATALOG_H
+#define LF_AGGREGATE_CATALOG_H
+
+#include "aggregate/listing.h"
+#include "aggregate/plan.h"
+#include "aggregate/share.h"
+
+typedef struct {
+    double total_time_s, profiled_time_s;
+    int32_t app, config, observation_count;
+} lf_numbered_run;
+
+/* What every rank knows. Zero one to start. */
+typedef struct {
+    const char **apps; /* sorted */
+    lf_numbered_run *runs;
+    size_t app_count, run_count, config_count;
+    int32_t *own_runs; /* by run of this rank's share: its row in /runs, or -1 if it is left out */
+    size_t own_count;
+    lf_arena arena;
+} lf_numbering;
+
+/* Only root gets a listing, even after a failure; the others get NULL. */
+bool lf_step_catalog(const lf_aggregate_options *options, const lf_plan *plan,
+                     const lf_share *share, lf_listing **listing, lf_numbering *numbering,
+                     lf_error *error);
+
+#endif

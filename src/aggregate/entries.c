@@ -1,0 +1,72 @@
+#include "aggregate/entries.h"
+
+void lf_export_entry_pack(lf_buffer *message, const lf_export_entry *entry)
+{
+    LF_PACK(message, entry->is);
+    lf_pack_text(message, entry->path);
+    lf_pack_text(message, entry->hash);
+    lf_pack_text(message, entry->labels);
+    /* A message may quote any bytes, or be cut inside a character; the store holds UTF-8. */
+    lf_buffer_add_escaped(message, lf_span_of(entry->message));
+    lf_pack_text(message, "");
+}
+
+lf_export_entry lf_export_entry_unpack(lf_span *message)
+{
+    lf_export_entry entry;
+    LF_UNPACK(message, entry.is);
+    entry.path = lf_unpack_text(message);
+    entry.hash = lf_unpack_text(message);
+    entry.labels = lf_unpack_text(message);
+    entry.message = lf_unpack_text(message);
+    return entry;
+}
+
+static void pack_parts(lf_buffer *message, lf_parts parts)
+{
+    LF_PACK(message, parts.count);
+    for (size_t i = 0; i < parts.count; i++) {
+        lf_pack_text(message, parts.items[i].name);
+        LF_PACK(message, parts.items[i].time_s);
+        LF_PACK(message, parts.items[i].coverage_pct);
+    }
+}
+
+static lf_parts unpack_parts(lf_span *message, lf_arena *arena)
+{
+    lf_parts parts;
+    LF_UNPACK(message, parts.count);
+    parts.items = lf_arena_alloc(arena, parts.count, sizeof *parts.items);
+    for (size_t i = 0; i < parts.count; i++) {
+        parts.items[i].name = lf_unpack_text(message);
+        LF_UNPACK(message, parts.items[i].time_s);
+        LF_UNPACK(message, parts.items[i].coverage_pct);
+    }
+    return parts;
+}
+
+void lf_run_entry_pack(lf_buffer *message, const lf_run_entry *entry)
+{
+    LF_PACK(message, entry->is);
+    lf_pack_text(message, entry->name);
+    lf_pack_text(message, entry->stated_app);
+    lf_pairs_pack(message, entry->labels);
+    lf_pairs_pack(message, entry->given_labels);
+    lf_pairs_pack(message, entry->facts);
+    pack_parts(message, entry->categories);
+    pack_parts(message, entry->modules);
+}
+
+lf_run_entry lf_run_entry_unpack(lf_span *message, lf_arena *arena)
+{
+    lf_run_entry entry;
+    LF_UNPACK(message, entry.is);
+    entry.name = lf_unpack_text(message);
+    entry.stated_app = lf_unpack_text(message);
+    entry.labels = lf_pairs_unpack(message, arena);
+    entry.given_labels = lf_pairs_unpack(message, arena);
+    entry.facts = lf_pairs_unpack(message, arena);
+    entry.categories = unpack_parts(message, arena);
+    entry.modules = unpack_parts(message, arena);
+    return entry;
+}

@@ -1,0 +1,12 @@
+/* Step 9, on root alone: the tables with text, which parallel HDF5 cannot write. */
+#ifndef LF_AGGREGATE_FINISH_H
+#define LF_AGGREGATE_FINISH_H
+
+#include "aggregate/reduce.h"
+#include "store/write/writer.h"
+
+/* Closes the file. */
+void lf_step_finish(const lf_plan *plan, const lf_listing *listing, const lf_matching *matching,
+                    const lf_reduction *reduction, lf_writer *writer);
+
+#endif

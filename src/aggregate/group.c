@@ -1,0 +1,69 @@
+#include "aggregate/group.h"
+
+#include "base/log.h"
+#include "parallel/team.h"
+
+static void print_warnings(const lf_groups *groups)
+{
+    enum { SHOWN = 10 };
+    for (size_t i = 0; i < LF_MIN(groups->warnings.count, (size_t)SHOWN); i++)
+        lf_log_warning("%s", groups->warnings.items[i]);
+    if (groups->warnings.count > SHOWN)
+        lf_log_warning("and %zu more like that", groups->warnings.count - SHOWN);
+}
+
+static void say_why_there_are_none(const lf_job_requests *requests, const lf_numbering *numbering,
+                                   const lf_grouping *grouping)
+{
+    const char *over = requests->scaling.over, *by = requests->compare.by;
+    if (over && !grouping->series.list.count)
+        lf_log_warning("there is no series: no two configs differ only in %s", over);
+    if (grouping->comparisons.list.count)
+        return;
+    if (numbering->app_count > 1 && (by || !grouping->series.list.count))
+        lf_log_warning(
+            "nothing can be compared, as loops match only within an app; if %s and %s are "
+            "one program, say so with --label app=NAME",
+            numbering->apps[0], numbering->apps[1]);
+    else if (by)
+        lf_log_warning("nothing can be compared: no two configs differ only in %s", by);
+}
+
+static bool find_groups(const lf_job_requests *requests, const lf_numbering *numbering,
+                        lf_grouping *grouping, lf_error *error)
+{
+    lf_catalog *catalog = &grouping->catalog;
+    if (!lf_catalog_index(catalog))
+        return LF_FAIL(error, "internal error: runs and configs contradict each other");
+    if (!lf_find_series(catalog, &requests->scaling, NULL, &grouping->series, error) ||
+        !lf_find_comparisons(catalog, &requests->compare, NULL, &grouping->comparisons, error))
+        return false;
+    print_warnings(&grouping->series);
+    print_warnings(&grouping->comparisons);
+    say_why_there_are_none(requests, numbering, grouping);
+    return true;
+}
+
+bool lf_step_group(const lf_job_requests *requests, const lf_listing *listing,
+                   const lf_numbering *numbering, const lf_matching *matching,
+                   lf_grouping **grouping, lf_error *error)
+{
+    *grouping = NULL;
+    if (!listing)
+        return lf_team_agree(true, error);
+    *grouping = lf_zalloc(1, sizeof **grouping);
+    (*grouping)->catalog = listing->catalog;
+    (*grouping)->catalog.loops = matching->loops;
+    (*grouping)->catalog.arena = (lf_arena){0};
+    return lf_team_agree(find_groups(requests, numbering, *grouping, error), error);
+}
+
+void lf_grouping_destroy(lf_grouping *grouping)
+{
+    if (!grouping)
+        return;
+    lf_groups_free(&grouping->series);
+    lf_groups_free(&grouping->comparisons);
+    lf_arena_free(&grouping->catalog.arena);
+    free(grouping);
+}

@@ -1,0 +1,21 @@
+/* Step 5: root finds the series and comparisons, so that a wrong request fails before the long
+ * write. */
+#ifndef LF_AGGREGATE_GROUP_H
+#define LF_AGGREGATE_GROUP_H
+
+#include "aggregate/match.h"
+#include "analyze/groups/groups.h"
+
+typedef struct {
+    lf_catalog catalog; /* the listing's with the matched loops, indexed; it owns only the index */
+    lf_groups series, comparisons;
+} lf_grouping;
+
+/* A rank with no listing gets no grouping, but NULL. */
+bool lf_step_group(const lf_job_requests *requests, const lf_listing *listing,
+                   const lf_numbering *numbering, const lf_matching *matching,
+                   lf_grouping **grouping, lf_error *error);
+/* Accepts NULL. */
+void lf_grouping_destroy(lf_grouping *grouping);
+
+#endif

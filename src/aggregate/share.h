@@ -1,0 +1,40 @@
+/* What one rank has read: its exports' runs, labelled, with their observations spooled. */
+#ifndef LF_AGGREGATE_SHARE_H
+#define LF_AGGREGATE_SHARE_H
+
+#include "aggregate/entries.h"
+#include "job/labels.h"
+#include "model/place.h"
+#include "parallel/spool.h"
+
+typedef struct {
+    int32_t app, site;
+} lf_last_site;
+
+/* Runs are numbered from 0 on each rank, and run i is piece i of both spools. Zero one to start. */
+typedef struct {
+    lf_buffer entries;
+    LF_VECTOR(bool) same_build; /* by run: it profiled the same binary as the run before */
+    lf_places places;
+    lf_interner sites;      /* (app, place), with the rank's own numbers for apps */
+    lf_spool *site_numbers; /* /observations/site, as numbers of `sites` */
+    lf_spool *measures;     /* the columns that follow it */
+    lf_interner warnings;
+    /* Only while exports are added. */
+    lf_interner apps;
+    LF_VECTOR(lf_last_site) last_sites; /* by place */
+    lf_arena scratch;
+} lf_share;
+
+void lf_share_start(lf_share *share, const lf_replacement *output);
+/* `entry` has its origin, path and hash. The export's site numbers are overwritten. */
+void lf_share_add(lf_share *share, lf_export_entry entry, const lf_labelling *labelling,
+                  lf_export *export);
+/* The same for an export with no runs, and why. */
+void lf_share_add_empty(lf_share *share, lf_export_entry entry, const lf_labelling *labelling,
+                        const char *message);
+/* Root prints each distinct warning of the ranks once. */
+void lf_share_warn(lf_share *share, const char *format, ...) LF_PRINTF(2, 3);
+void lf_share_free(lf_share *share);
+
+#endif

@@ -1,0 +1,10 @@
+/* What root tells the user of a job that has ended well. */
+#ifndef LF_AGGREGATE_SUMMARY_H
+#define LF_AGGREGATE_SUMMARY_H
+
+#include "aggregate/group.h"
+
+void lf_print_summary(const lf_listing *listing, const lf_numbering *numbering,
+                      const lf_grouping *grouping, const char *output, double seconds);
+
+#endif

@@ -1,0 +1,14 @@
+/* Step 7: every rank writes its rows of /observations, /samples and /stats, collectively. */
+#ifndef LF_AGGREGATE_WRITE_H
+#define LF_AGGREGATE_WRITE_H
+
+#include "aggregate/reduce.h"
+#include "store/write/writer.h"
+
+/* Returns the writer, for root to resume. The spools of observations and samples give back their
+ * room as they are written, and cannot be read again. */
+lf_writer *lf_step_write(const lf_writer_options *options, const lf_staging *output,
+                         const lf_share *share, const lf_numbering *numbering,
+                         const lf_matching *matching, const lf_reduction *reduction);
+
+#endif
