@@ -54,6 +54,7 @@ bool lf_no_memory(const lf_store *store, lf_error *error);
 
 /* Zeroed memory that is freed with the store; or NULL. */
 void *lf_store_own(lf_store *store, size_t count, size_t size);
+void lf_free_owned(lf_store *store);
 
 /* Opens a one-dimensional dataset; negative on failure. */
 hid_t lf_open_dataset(const lf_store *store, const char *path, size_t *rows, lf_error *error);
