@@ -127,10 +127,13 @@ int rename(const char *from, const char *to)
     return NEXT(rename)(from, to);
 }
 
-DIR *opendir(const char *path)
+DIR *fdopendir(int directory)
 {
-    note("opendir", path);
-    return NEXT(opendir)(path);
+    char link[32], path[4096] = "";
+    (void)snprintf(link, sizeof link, "/proc/self/fd/%d", directory);
+    if (getenv("FAULT_LOG") && readlink(link, path, sizeof path - 1) > 0)
+        note("opendir", path);
+    return NEXT(fdopendir)(directory);
 }
 
 int lstat64(const char *path, struct stat64 *status)
