@@ -26,10 +26,16 @@ static const struct {
                    {"config.json", LF_ROLE_ASSIGNMENTS},
                    {"config.lua", LF_ROLE_ASSIGNMENTS}};
 
-static bool find_role(const char *name, lf_role *role)
+static lf_span without_gz(const char *name)
 {
     lf_span plain = lf_span_of(name);
     (void)lf_take_suffix(&plain, ".gz");
+    return plain;
+}
+
+static bool find_role(const char *name, lf_role *role)
+{
+    lf_span plain = without_gz(name);
     for (size_t i = 0; i < LF_COUNT(known_files); i++) {
         *role = known_files[i].role;
         if (known_files[i].name[0] == name[0] && lf_span_is(plain, known_files[i].name))
@@ -84,11 +90,12 @@ static void note_entry(void *context, const char *name)
             (lf_starts_with(name, "config.") || lf_starts_with(name, "status.")))
             return;
         bool is_figures = role >= LF_ROLE_LPROF && role <= LF_ROLE_CATEGORIES;
+        const char *path = lf_arena_format(&listing->arena, "%s%s", parent.path, name);
         LF_PUSH(listing->files,
-                (lf_experiment_file){
-                    .name = lf_arena_format(&listing->arena, "%s%s", parent.path, name),
-                    .role = role,
-                    .owner = is_figures ? LF_MAX(parent.owner, 0) : parent.owner});
+                (lf_experiment_file){.path = path,
+                                     .name = lf_arena_span(&listing->arena, without_gz(path)),
+                                     .role = role,
+                                     .owner = is_figures ? LF_MAX(parent.owner, 0) : parent.owner});
         return;
     }
     folder child = {.owner = LF_WHOLE_EXPERIMENT};
@@ -111,7 +118,20 @@ static void note_entry(void *context, const char *name)
 static int file_order(const void *left, const void *right)
 {
     const lf_experiment_file *a = left, *b = right;
-    return a->owner != b->owner ? LF_ORDER(a->owner, b->owner) : strcmp(a->name, b->name);
+    int order = a->owner != b->owner ? LF_ORDER(a->owner, b->owner) : strcmp(a->name, b->name);
+    return order ? order : strcmp(a->path, b->path);
+}
+
+/* Of a file and its gzipped copy, the first is kept. */
+static void sort_files(lf_experiment_listing *listing)
+{
+    LF_SORT(listing->files, file_order);
+    lf_experiment_file *files = listing->files.items;
+    size_t kept = 0;
+    for (size_t i = 0; i < listing->files.count; i++)
+        if (!kept || !lf_same(files[i].name, files[kept - 1].name))
+            files[kept++] = files[i];
+    listing->files.count = kept;
 }
 
 /* With `only_pages`, the folders of the runs are counted but not listed. */
@@ -134,7 +154,7 @@ static bool list_files(lf_experiment_listing *listing, const lf_file *root, bool
                  LF_FAIL(error, "%s/%s: cannot list it: %s", shown, next.path, strerror(errno));
     }
     free(walk.queue.items);
-    LF_SORT(listing->files, file_order);
+    sort_files(listing);
     return listed;
 }
 
@@ -176,7 +196,7 @@ static bool files_make_experiment(const lf_experiment_listing *listing, const lf
                                                   : !is_own && lf_starts_with(file->name, "lprof"))
             return true;
         if (file->role == LF_ROLE_PAGE)
-            *(is_own ? &own_pages : &pages) += is_report_page(root, file->name);
+            *(is_own ? &own_pages : &pages) += is_report_page(root, file->path);
         else if (is_own && file->role == LF_ROLE_INDEX)
             own_index = true;
         else if (is_own && (file->role == LF_ROLE_LPROF || file->role == LF_ROLE_EXPERT))
@@ -211,7 +231,7 @@ static uint64_t estimate_bytes(const lf_experiment_listing *listing, const lf_fi
         bool is_large = file->role <= LF_ROLE_INDEX ||
                         (file->role <= LF_ROLE_EXPERT && !strchr(file->name, '/'));
         lf_file_status status;
-        if (is_large && lf_file_status_of(root, file->name, &status))
+        if (is_large && lf_file_status_of(root, file->path, &status))
             bytes += status.size;
     }
     return bytes;
@@ -240,7 +260,7 @@ bool lf_is_experiment(const lf_file *directory, const char *path, const char *co
 /* LProf's tables of single threads, lprof_loops_HOST_PID_TID.csv, repeat the run's figures. */
 static bool is_table_of_thread(const char *name)
 {
-    lf_span rest = lf_span_of(name);
+    lf_span rest = without_gz(name);
     if (!lf_take_prefix(&rest, "lprof_loops_") || !lf_take_suffix(&rest, ".csv"))
         return false;
     for (int numbers = 0; numbers < 2; numbers++) {

@@ -22,7 +22,8 @@ typedef enum {
 enum { LF_WHOLE_EXPERIMENT = -1 };
 
 typedef struct {
-    const char *name; /* relative to the experiment */
+    const char *path; /* relative to the experiment */
+    const char *name; /* the path, without .gz */
     lf_role role;
     int32_t owner;       /* the number of a run, or LF_WHOLE_EXPERIMENT */
     size_t offset, size; /* left to whoever loads it */
@@ -30,7 +31,7 @@ typedef struct {
 
 /* Zero one to start, and use it for one experiment after another. */
 typedef struct {
-    LF_VECTOR(lf_experiment_file) files; /* by owner, then by name */
+    LF_VECTOR(lf_experiment_file) files; /* by owner, then by name; no name twice */
     size_t run_folders;
     lf_arena arena;
 } lf_experiment_listing;

@@ -27,15 +27,22 @@ lf_read_status lf_open_input(const lf_file *directory, const char *path, const c
     return LF_READ_NO_REPORT;
 }
 
-/* Reads on until `bytes` holds `total` of them, or the file ends. */
-static bool read_up_to(const lf_file *file, uint64_t total, const char *shown, lf_buffer *bytes,
-                       lf_error *error)
+static bool make_room(lf_buffer *bytes, uint64_t total, const char *shown, lf_error *error)
 {
     if (total > LF_MAX_EXPORT_BYTES)
         return LF_FAIL(error, "%s: the export is larger than the limit of %d MiB", shown,
                        LF_MAX_EXPORT_BYTES / LF_MIB);
     /* With room for the padding, so that adding it does not double a large buffer. */
     bytes->data = lf_grow(bytes->data, &bytes->capacity, (size_t)total + 2 * LF_PADDING, 1);
+    return true;
+}
+
+/* Reads on until `bytes` holds `total` of them, or the file ends. */
+static bool read_up_to(const lf_file *file, uint64_t total, const char *shown, lf_buffer *bytes,
+                       lf_error *error)
+{
+    if (!make_room(bytes, total, shown, error))
+        return false;
     if (!lf_file_read(file, (size_t)total, bytes))
         return cannot_read(shown, error);
     lf_pad(bytes);
@@ -54,8 +61,41 @@ bool lf_load_rest(lf_content *content, const lf_file *file, lf_error *error)
     lf_buffer *bytes = &content->bytes;
     if (!read_up_to(file, file->status.size, content->shown, bytes, error))
         return false;
-    return !lf_is_gzip(lf_buffer_span(bytes)) || lf_gunzip(bytes, error) ||
-           LF_FAIL(error, "%s: %s", content->shown, error->message);
+    if (!lf_is_gzip(lf_buffer_span(bytes)))
+        return true;
+    lf_buffer packed = *bytes;
+    *bytes = (lf_buffer){0};
+    bool done = lf_gunzip(lf_buffer_span(&packed), bytes, error);
+    lf_buffer_free(&packed);
+    return done || LF_FAIL(error, "%s: %s", content->shown, error->message);
+}
+
+/* Stores know an experiment by the hash of these bytes, so their form is fixed. */
+static void start_file(lf_buffer *bytes, lf_experiment_file *listed, uint64_t size)
+{
+    lf_buffer_format(bytes, "%s %" PRIu64 "\n", listed->name, size);
+    listed->offset = bytes->size;
+}
+
+/* Makes the last file, which began at `start`, as if it had never been gzipped. Damaged data stays:
+ * it is for the parser to say whether the experiment can do without that file. */
+static bool gunzip_last_file(lf_buffer *bytes, size_t start, lf_experiment_file *listed,
+                             const char *shown, lf_error *error)
+{
+    lf_span packed = {bytes->data + listed->offset, bytes->size - listed->offset};
+    lf_buffer inflated = {0};
+    bool fits = true;
+    if (lf_is_gzip(packed) && lf_gunzip(packed, &inflated, error)) {
+        bytes->size = start;
+        start_file(bytes, listed, inflated.size);
+        fits = make_room(bytes, bytes->size + inflated.size, shown, error);
+        if (fits) {
+            lf_buffer_add(bytes, inflated.data, inflated.size);
+            lf_pad(bytes);
+        }
+    }
+    lf_buffer_free(&inflated);
+    return fits;
 }
 
 static bool load_listed_file(lf_content *content, const lf_file *root, lf_experiment_file *listed,
@@ -63,18 +103,19 @@ static bool load_listed_file(lf_content *content, const lf_file *root, lf_experi
 {
     lf_buffer *bytes = &content->bytes;
     const char *shown =
-        lf_arena_format(&content->listing.arena, "%s/%s", content->shown, listed->name);
+        lf_arena_format(&content->listing.arena, "%s/%s", content->shown, listed->path);
     lf_file file;
-    if (lf_open_input(root, listed->name, shown, &file, error) != LF_READ_OK)
+    if (lf_open_input(root, listed->path, shown, &file, error) != LF_READ_OK)
         return false;
-    lf_buffer_format(bytes, "%s %" PRIu64 "\n", listed->name, file.status.size);
-    listed->offset = bytes->size;
+    size_t start = bytes->size;
+    start_file(bytes, listed, file.status.size);
     bool done = read_up_to(&file, bytes->size + file.status.size, shown, bytes, error);
     lf_file_close(&file);
+    if (!done || !gunzip_last_file(bytes, start, listed, shown, error))
+        return false;
     listed->size = bytes->size - listed->offset;
-    if (done)
-        (void)lf_buffer_extend(bytes, 1 + LF_PADDING);
-    return done;
+    (void)lf_buffer_extend(bytes, 1 + LF_PADDING);
+    return true;
 }
 
 static size_t count_runs(const lf_experiment_listing *listing)

@@ -20,8 +20,9 @@ lf_reader *lf_reader_create(lf_places *places);
 void lf_reader_destroy(lf_reader *reader);
 
 /* Step 1: brings a file, or the files of an experiment directory, into memory, and hashes them.
- * The hash does not depend on where the export is. `shown` stands for `path` in messages, which
- * read "shown:line: cause", and must live until the next load. Never blocks on a FIFO. */
+ * Stores hold the hash. It depends neither on where the export is nor on which files are gzipped.
+ * `shown` stands for `path` in messages, which read "shown:line: cause", and must live until the
+ * next load. Never blocks on a FIFO. */
 lf_read_status lf_reader_load(lf_reader *reader, const char *path, const char *shown,
                               lf_hash128 *hash, lf_error *error);
 

@@ -115,10 +115,38 @@ def test_times_come_from_the_coverage_where_no_table_has_them(tmp_path):
         rejection(tmp_path, files["shared/run_0/expert_loops.csv"])
 
 
-def test_gzipped_members_are_read(tmp_path):
-    files = {name + ".gz": gzip.compress(text.encode())
-             for name, text in oneview.experiment().items()}
-    assert observations(stored(tmp_path, files)).time_s[0] == pytest.approx(12.3456)
+def gzipped(files, suffix=".gz"):
+    return {name + suffix: gzip.compress(text.encode()) for name, text in files.items()}
+
+
+WHOLE = oneview.experiment()
+BUT_PAGE = {name: text for name, text in WHOLE.items() if name != PAGE}
+
+
+@pytest.mark.parametrize("files", [
+    WHOLE, gzipped(WHOLE), gzipped(WHOLE, ""), {**WHOLE, **gzipped(WHOLE)},
+    {**BUT_PAGE, **gzipped(keep(WHOLE, PAGE))}], ids=["none", "all", "unnamed", "copies", "page"])
+def test_gzip_changes_neither_the_runs_nor_the_hash_that_old_stores_hold(tmp_path, files):
+    store = stored(tmp_path, files)
+    rows = observations(store)
+    assert (rows.time_s[0], rows.stride_1[0]) == pytest.approx((12.3456, 2))
+    assert table(store, "exports").hash.item() == "634fd760fd664558595bc658f26fb7c8"
+
+
+def test_damaged_gzip_costs_what_the_plain_damage_would(tmp_path):
+    def cut(name):
+        return {**WHOLE, name: gzip.compress(WHOLE[name].encode())[:-9]}
+
+    assert len(observations(stored(tmp_path / "a", cut("shared/run_0/local_vars.csv")))) == 3
+    done = aggregate(tmp_path, write_all(tmp_path / "b", cut(PROFILE)), status=1)[1]
+    assert f"{PROFILE}: the gzip data is cut off" in done.stderr
+
+
+def test_gzipped_tables_of_threads_are_left_out(tmp_path):
+    other = oneview.run_files(loops=OTHER_LOOPS)[PROFILE]
+    store = stored(tmp_path, gzipped({"lprof_loops.csv": WHOLE[PROFILE],
+                                      "lprof_loops_node01_5_6.csv": other}))
+    assert len(table(store, "exports")) == 1
 
 
 @pytest.mark.parametrize("files, cause", [

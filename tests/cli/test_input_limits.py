@@ -56,6 +56,13 @@ def test_size_after_gunzip(tmp_path):
         refusal(tmp_path, write(tmp_path / "bomb.gz", bomb))
 
 
+@capped
+def test_experiment_size_after_gunzip(tmp_path):
+    large = gzip.compress(b"\n" * 10 * MIB) * 13
+    files = {**oneview.experiment(), "shared/run_0/config.lua.gz": large, "config.lua.gz": large}
+    assert "limit of 256 MiB" in refusal(tmp_path, write_all(tmp_path / "in", files))
+
+
 FORMS = {"text": oneview.delimited, "markdown": oneview.markdown,
          "quoted": lambda rows: oneview.delimited(rows + [['"']], ","),
          "html": lambda rows: oneview.page("OV - exec - Loops", oneview.table_markup(rows, str))}

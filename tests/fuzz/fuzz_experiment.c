@@ -30,6 +30,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         if (!text.size)
             continue;
         lf_experiment_file file = files[i];
+        file.path = file.name;
         file.offset = content.bytes.size;
         file.size = text.size;
         LF_PUSH(content.listing.files, file);

@@ -51,13 +51,9 @@ static bool gunzip(lf_span bytes, bool only_start, lf_buffer *out, lf_error *cau
     return true;
 }
 
-bool lf_gunzip(lf_buffer *bytes, lf_error *cause)
+bool lf_gunzip(lf_span bytes, lf_buffer *inflated, lf_error *cause)
 {
-    lf_buffer inflated = {0};
-    bool ok = gunzip(lf_buffer_span(bytes), false, &inflated, cause);
-    lf_buffer_free(bytes);
-    *bytes = inflated;
-    return ok;
+    return gunzip(bytes, false, inflated, cause);
 }
 
 /* lf_is_utf8, with a fast path over blocks of ASCII. */

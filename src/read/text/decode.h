@@ -12,8 +12,8 @@ typedef struct {
 /* Writes what scanners rely on after a buffer's contents: a line feed and LF_PADDING zeros. */
 void lf_pad(lf_buffer *buffer);
 bool lf_is_gzip(lf_span bytes);
-/* Replaces gzip data with what it holds, padded. */
-bool lf_gunzip(lf_buffer *bytes, lf_error *cause);
+/* Fills `inflated` with what gzip data holds, padded. */
+bool lf_gunzip(lf_span bytes, lf_buffer *inflated, lf_error *cause);
 
 /* Undoes gzip, UTF-16, Windows-1252, a byte order mark, lone carriage returns and no-break spaces.
  * `bytes` must be padded, and so is `text`, which lives until the next call. With `only_start`, the
