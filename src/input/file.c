@@ -35,12 +35,21 @@ static bool list_directory(const lf_file *directory, const char *path, lf_entry_
     return !cause;
 }
 
+/* Times beyond the years 1678 to 2262 wrap around. */
+static int64_t nanoseconds(struct timespec time)
+{
+    return (int64_t)((uint64_t)time.tv_sec * 1000000000U + (uint64_t)time.tv_nsec);
+}
+
 static lf_file_status converted(const struct stat *status)
 {
     return (lf_file_status){.kind = S_ISREG(status->st_mode)   ? LF_REGULAR_FILE
                                     : S_ISDIR(status->st_mode) ? LF_DIRECTORY
                                                                : LF_SPECIAL_FILE,
-                            .size = (uint64_t)status->st_size};
+                            .size = (uint64_t)status->st_size,
+                            .inode = status->st_ino,
+                            .modified_ns = nanoseconds(status->st_mtim),
+                            .changed_ns = nanoseconds(status->st_ctim)};
 }
 
 static bool get_status(const lf_file *directory, const char *path, lf_file_status *status)

@@ -9,7 +9,8 @@ typedef enum { LF_REGULAR_FILE, LF_DIRECTORY, LF_SPECIAL_FILE } lf_file_kind;
 
 typedef struct {
     lf_file_kind kind;
-    uint64_t size;
+    uint64_t size, inode;
+    int64_t modified_ns, changed_ns; /* since 1970 */
 } lf_file_status;
 
 /* An open file or directory. */

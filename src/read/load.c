@@ -52,6 +52,8 @@ static bool read_up_to(const lf_file *file, uint64_t total, const char *shown, l
 bool lf_load_first_block(lf_content *content, const lf_file *file, lf_error *error)
 {
     content->bytes.size = 0;
+    content->stamp = (lf_stamp){0};
+    lf_stamp_add(&content->stamp, "", &file->status);
     return read_up_to(file, LF_MIN(file->status.size, (uint64_t)LF_FIRST_BLOCK_BYTES),
                       content->shown, &content->bytes, error);
 }
@@ -107,6 +109,7 @@ static bool load_listed_file(lf_content *content, const lf_file *root, lf_experi
     lf_file file;
     if (lf_open_input(root, listed->path, shown, &file, error) != LF_READ_OK)
         return false;
+    lf_stamp_add(&content->stamp, listed->path, &file.status);
     size_t start = bytes->size;
     start_file(bytes, listed, file.status.size);
     bool done = read_up_to(&file, bytes->size + file.status.size, shown, bytes, error);
@@ -137,6 +140,7 @@ bool lf_load_directory(lf_content *content, const lf_file *root, lf_error *error
     if (count_runs(listing) > LF_MAX_RUNS)
         return LF_FAIL(error, "%s: more runs than the limit of %d", content->shown, LF_MAX_RUNS);
     content->bytes.size = 0;
+    content->stamp = (lf_stamp){0};
     for (size_t i = 0; i < listing->files.count; i++)
         if (!load_listed_file(content, root, &listing->files.items[i], error))
             return false;

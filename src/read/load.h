@@ -12,6 +12,7 @@ typedef struct {
     /* A file's contents; or, of each file of a directory, its name, its size and its contents. */
     lf_buffer bytes;
     lf_experiment_listing listing; /* of a directory */
+    lf_stamp stamp;
 } lf_content;
 
 /* Opens a regular file or a directory. Anything else is LF_READ_NO_REPORT. Only LF_READ_OK leaves

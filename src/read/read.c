@@ -81,6 +81,11 @@ lf_read_status lf_reader_load(lf_reader *reader, const char *path, const char *s
     return status;
 }
 
+lf_stamp lf_reader_stamp(const lf_reader *reader)
+{
+    return reader->content.stamp;
+}
+
 lf_read_status lf_reader_parse(lf_reader *reader, lf_export *export, lf_error *error)
 {
     lf_read_status status = LF_READ_NO_REPORT;

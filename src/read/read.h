@@ -3,8 +3,13 @@
 #define LF_READ_READ_H
 
 #include "base/hash.h"
+#include "input/stamp.h"
 #include "model/export.h"
 #include "model/place.h"
+
+/* Raise it whenever the same files give more, or something else: an update then reads again the
+ * exports that an older reader stored. Every store of format 1 was read by version 1. */
+enum { LF_READER_VERSION = 1 };
 
 /* Holds the buffers and caches that exports share. One per rank. */
 typedef struct lf_reader lf_reader;
@@ -25,6 +30,10 @@ void lf_reader_destroy(lf_reader *reader);
  * next load. Never blocks on a FIFO. */
 lf_read_status lf_reader_load(lf_reader *reader, const char *path, const char *shown,
                               lf_hash128 *hash, lf_error *error);
+
+/* After a load that gave LF_READ_OK: what lf_stamp_input would have said just before each file was
+ * read. It costs no system call. */
+lf_stamp lf_reader_stamp(const lf_reader *reader);
 
 /* Step 2, which an update skips for a hash it knows. The export lives until the next load. */
 lf_read_status lf_reader_parse(lf_reader *reader, lf_export *export, lf_error *error);

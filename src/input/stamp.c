@@ -1,0 +1,47 @@
+#include "input/stamp.h"
+
+#include "input/experiment.h"
+
+void lf_stamp_add(lf_stamp *stamp, const char *name, const lf_file_status *status)
+{
+    const uint64_t words[] = {stamp->hash.high,
+                              stamp->hash.low,
+                              lf_hash(lf_span_of(name)),
+                              status->size,
+                              status->inode,
+                              (uint64_t)status->modified_ns,
+                              (uint64_t)status->changed_ns};
+    stamp->hash = lf_hash128_of((lf_span){(const char *)words, sizeof words});
+    stamp->newest_ns = LF_MAX(stamp->newest_ns, LF_MAX(status->modified_ns, status->changed_ns));
+}
+
+static bool stamp_experiment(const char *path, lf_stamp *stamp)
+{
+    lf_file root;
+    if (!lf_file_open(&lf_file_system, path, &root))
+        return false;
+    lf_experiment_listing listing = {0};
+    lf_error ignored;
+    bool done = lf_list_experiment(&listing, &root, path, &ignored);
+    for (size_t i = 0; done && i < listing.files.count; i++) {
+        lf_file_status status;
+        done = lf_file_status_of(&root, listing.files.items[i].path, &status);
+        if (done)
+            lf_stamp_add(stamp, listing.files.items[i].path, &status);
+    }
+    lf_experiment_listing_free(&listing);
+    lf_file_close(&root);
+    return done;
+}
+
+bool lf_stamp_input(const char *path, lf_stamp *stamp)
+{
+    *stamp = (lf_stamp){0};
+    lf_file_status status;
+    if (!lf_file_status_of(&lf_file_system, path, &status))
+        return false;
+    if (status.kind == LF_DIRECTORY)
+        return stamp_experiment(path, stamp);
+    lf_stamp_add(stamp, "", &status);
+    return true;
+}

@@ -1,0 +1,26 @@
+/* A stamp tells that an input is as it was, without opening a report. */
+#ifndef LF_INPUT_STAMP_H
+#define LF_INPUT_STAMP_H
+
+#include "base/hash.h"
+#include "input/file.h"
+
+/* It covers a file, or those files of an experiment that a reader loads. Zero one to start. */
+typedef struct {
+    /* Of their sizes, inodes and times of modification and change, and of their names within the
+     * experiment. Not of the device, whose number differs between the clients of a file server. */
+    lf_hash128 hash;
+    /* The latest of those times, by the file system's clock, in nanoseconds since 1970. A file can
+     * change again within that tick and keep its stamp, so only a stamp that was taken in a later
+     * tick shows that nothing has changed since. */
+    int64_t newest_ns;
+} lf_stamp;
+
+/* Stamps a file or an experiment directory. It lists folders and opens no file. False if something
+ * cannot be listed or is not there: loading the input then says why. */
+bool lf_stamp_input(const char *path, lf_stamp *stamp);
+
+/* Adds a file. `name` is its path in an experiment, or "" for an input that is one file. */
+void lf_stamp_add(lf_stamp *stamp, const char *name, const lf_file_status *status);
+
+#endif
