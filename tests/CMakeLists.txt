@@ -22,6 +22,8 @@ add_executable(read_stats ${PROJECT_SOURCE_DIR}/docs/examples/read_stats/read_st
 target_link_libraries(read_stats PRIVATE loopfold_api)
 add_executable(library_client cli/library_client.c)
 target_link_libraries(library_client PRIVATE loopfold_api)
+add_executable(match_executions cli/match_executions.c)
+target_link_libraries(match_executions PRIVATE loopfold_core)
 
 # fuzz/run links these with libFuzzer. Here they only keep compiling, and get to clang-tidy.
 file(GLOB fuzz_targets CONFIGURE_DEPENDS fuzz/*.c)
