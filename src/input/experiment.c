@@ -6,7 +6,7 @@
 
 static const struct {
     const char *name;
-    lf_role role;
+    lf_file_role role;
 } known_files[] = {{"loops_index.html", LF_ROLE_PAGE},
                    {"loops.html", LF_ROLE_PAGE},
                    {"index.html", LF_ROLE_INDEX},
@@ -33,7 +33,7 @@ static lf_span without_gz(const char *name)
     return plain;
 }
 
-static bool find_role(const char *name, lf_role *role)
+static bool find_role(const char *name, lf_file_role *role)
 {
     lf_span plain = without_gz(name);
     for (size_t i = 0; i < LF_COUNT(known_files); i++) {
@@ -80,7 +80,7 @@ static void note_entry(void *context, const char *name)
     folder_walk *walk = context;
     lf_experiment_listing *listing = walk->listing;
     folder parent = walk->current;
-    lf_role role;
+    lf_file_role role;
     if (find_role(name, &role)) {
         bool is_page = role == LF_ROLE_PAGE || role == LF_ROLE_INDEX;
         if (is_page ? parent.kind != ROOT && parent.kind != PAGES : parent.kind == PAGES)
@@ -212,7 +212,7 @@ static bool files_make_experiment(const lf_experiment_listing *listing, const lf
 static bool could_be_experiment(const char *const *entries, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
-        lf_role role;
+        lf_file_role role;
         if (lf_same(entries[i], "shared") || lf_same(entries[i], "RESULTS") ||
             lf_starts_with(entries[i], "lprof") ||
             (find_role(entries[i], &role) && role <= LF_ROLE_EXPERT))

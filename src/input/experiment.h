@@ -17,14 +17,14 @@ typedef enum {
     LF_ROLE_MANIFEST,
     LF_ROLE_TABLE,      /* metadata as a CSV */
     LF_ROLE_ASSIGNMENTS /* metadata as lines of Lua or JSON */
-} lf_role;
+} lf_file_role;
 
 enum { LF_WHOLE_EXPERIMENT = -1 };
 
 typedef struct {
     const char *path; /* relative to the experiment */
     const char *name; /* the path, without .gz */
-    lf_role role;
+    lf_file_role role;
     int32_t owner;       /* the number of a run, or LF_WHOLE_EXPERIMENT */
     size_t offset, size; /* left to whoever loads it */
 } lf_experiment_file;

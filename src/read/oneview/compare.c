@@ -5,7 +5,7 @@
 typedef struct {
     size_t first, width; /* cells */
     size_t builder;
-    const lf_plan *plan;
+    const lf_header_plan *plan;
     int32_t site;
 } column_group;
 

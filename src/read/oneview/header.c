@@ -147,7 +147,7 @@ lf_header_kind lf_header_kind_of(const lf_rows *rows)
 }
 
 typedef struct {
-    lf_plan *plan;
+    lf_header_plan *plan;
     lf_arena *arena;
     lf_rows *rows;
     lf_interner *warnings;
@@ -165,7 +165,7 @@ static void warn_unknown(const planner *p, size_t cell)
 /* Each time column makes a run. Without any, the coverage columns do. */
 static bool plan_runs(const planner *p)
 {
-    lf_plan *plan = p->plan;
+    lf_header_plan *plan = p->plan;
     size_t counts[LF_MAX_COLUMNS] = {0};
     for (size_t i = 0; i < plan->width; i++)
         counts[p->labels[i].index] += p->labels[i].kind == MEASURE;
@@ -237,7 +237,7 @@ static bool plan_measure(const planner *p, uint32_t cell)
 
 static bool plan_cells(const planner *p)
 {
-    lf_plan *plan = p->plan;
+    lf_header_plan *plan = p->plan;
     for (uint32_t i = 0; i < plan->width; i++) {
         label found = p->labels[i];
         plan->is_stability |= found.kind == STABILITY && lf_contains(found.run, "(Coverage)");
@@ -259,9 +259,9 @@ static bool plan_cells(const planner *p)
     return true;
 }
 
-static const lf_plan *make_plan(planner p, size_t first, size_t count)
+static const lf_header_plan *make_plan(planner p, size_t first, size_t count)
 {
-    lf_plan *plan = p.plan = lf_arena_alloc(p.arena, 1, sizeof *plan);
+    lf_header_plan *plan = p.plan = lf_arena_alloc(p.arena, 1, sizeof *plan);
     for (int f = 0; f < LF_KEYS; f++)
         plan->key_cells[f] = LF_NO_CELL;
     plan->first_measure = count;
@@ -284,8 +284,8 @@ static const lf_plan *make_plan(planner p, size_t first, size_t count)
     return plan;
 }
 
-const lf_plan *lf_plan_header(lf_plans *plans, lf_rows *rows, size_t first, size_t count,
-                              lf_interner *warnings)
+const lf_header_plan *lf_plan_header(lf_plans *plans, lf_rows *rows, size_t first, size_t count,
+                                     lf_interner *warnings)
 {
     lf_span cells = lf_rows_cells(rows, first, first + count - 1);
     plans->key.size = 0;

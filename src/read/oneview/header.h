@@ -48,12 +48,12 @@ typedef struct {
     bool has_place_stretch;
     bool has_time;
     bool is_stability;
-} lf_plan;
+} lf_header_plan;
 
 /* One plan per distinct header. Zero it to start. */
 typedef struct {
     lf_interner headers;
-    LF_VECTOR(const lf_plan *) plans;
+    LF_VECTOR(const lf_header_plan *) plans;
     lf_arena arena;
     lf_buffer key;
 } lf_plans;
@@ -64,8 +64,8 @@ lf_header_kind lf_header_kind_of(const lf_rows *rows);
 /* Whether a cell heads the columns of one run in a compare report. */
 bool lf_is_compare_id(lf_span cell);
 /* The plan for `count` cells of the current row, or NULL after a failure of `rows`. */
-const lf_plan *lf_plan_header(lf_plans *plans, lf_rows *rows, size_t first, size_t count,
-                              lf_interner *warnings);
+const lf_header_plan *lf_plan_header(lf_plans *plans, lf_rows *rows, size_t first, size_t count,
+                                     lf_interner *warnings);
 /* Forgets the plans if there are many, as there are when each run has a name of its own. */
 void lf_plans_trim(lf_plans *plans);
 void lf_plans_free(lf_plans *plans);

@@ -4,7 +4,7 @@
 #include <math.h>
 
 /* A title, a note or a total, as opposed to a loop whose id is damaged. */
-static bool is_furniture(const lf_rows *rows, const lf_plan *plan)
+static bool is_furniture(const lf_rows *rows, const lf_header_plan *plan)
 {
     lf_span first = lf_rows_cell(rows, lf_first_filled(rows));
     if (lf_is_word(first, "Total") || lf_is_word(first, "Totals") || lf_is_word(first, "Sum") ||
@@ -25,7 +25,7 @@ static bool is_furniture(const lf_rows *rows, const lf_plan *plan)
 
 /* A row may lack its trailing empty cells. Where the text stops too, they must be those of runs
  * that do not have the loop, as ONE View leaves no others empty. */
-static bool check_width(lf_rows *rows, const lf_plan *plan, const lf_run_builder *builders,
+static bool check_width(lf_rows *rows, const lf_header_plan *plan, const lf_run_builder *builders,
                         const size_t *rows_before)
 {
     for (size_t i = plan->width; i < rows->count; i++)
@@ -55,7 +55,7 @@ static bool check_width(lf_rows *rows, const lf_plan *plan, const lf_run_builder
 }
 
 /* False after a failure, and for a row that is not a loop's. */
-static bool read_row_id(lf_rows *rows, const lf_plan *plan, int32_t *id)
+static bool read_row_id(lf_rows *rows, const lf_header_plan *plan, int32_t *id)
 {
     uint32_t cell = plan->key_cells[LF_KEY_ID];
     if (cell < rows->count && lf_short_whole(lf_rows_cells(rows, cell, cell), id))
@@ -69,7 +69,7 @@ static bool read_row_id(lf_rows *rows, const lf_plan *plan, int32_t *id)
 }
 
 /* The header may come again, as at the top of each printed page. Another report may not. */
-static bool check_furniture(lf_parser *parser, const lf_plan *plan, bool *after_title)
+static bool check_furniture(lf_parser *parser, const lf_header_plan *plan, bool *after_title)
 {
     lf_rows *rows = &parser->rows;
     *after_title |= lf_has_prefix(lf_rows_cell(rows, 0), "OV - ");
@@ -80,7 +80,7 @@ static bool check_furniture(lf_parser *parser, const lf_plan *plan, bool *after_
     return lf_rows_fail(rows, "a second table starts here: keep each report in a file of its own");
 }
 
-static bool read_loops(lf_parser *parser, lf_locator *locator, const lf_plan *plan)
+static bool read_loops(lf_parser *parser, lf_locator *locator, const lf_header_plan *plan)
 {
     lf_rows *rows = &parser->rows;
     lf_run_builder *builders = parser->builders.items;
@@ -189,7 +189,8 @@ bool lf_read_index(lf_parser *parser, lf_locator *locator, const lf_preamble *pr
                    lf_export *export)
 {
     lf_rows *rows = &parser->rows;
-    const lf_plan *plan = lf_plan_header(&parser->plans, rows, 0, rows->count, &parser->warnings);
+    const lf_header_plan *plan =
+        lf_plan_header(&parser->plans, rows, 0, rows->count, &parser->warnings);
     if (!plan)
         return false;
     if (!rows->ended && rows->format != LF_HTML)

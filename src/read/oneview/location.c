@@ -216,7 +216,8 @@ static lf_span join_file_and_lines(lf_arena *arena, lf_span *file, lf_span lines
     return joined;
 }
 
-static bool locate_cells(lf_locator *locator, lf_rows *rows, const lf_plan *plan, int32_t *site)
+static bool locate_cells(lf_locator *locator, lf_rows *rows, const lf_header_plan *plan,
+                         int32_t *site)
 {
     lf_arena *arena = &locator->arena;
     lf_span cells[LF_PLACE_KEYS];
@@ -255,7 +256,7 @@ static bool locate_cells(lf_locator *locator, lf_rows *rows, const lf_plan *plan
 }
 
 /* Bytes that differ whenever the cells of the place do. */
-static lf_span key_of(lf_locator *locator, const lf_rows *rows, const lf_plan *plan)
+static lf_span key_of(lf_locator *locator, const lf_rows *rows, const lf_header_plan *plan)
 {
     const uint32_t *key_cells = plan->key_cells;
     /* Fast path: in ONE View's own order, those cells are one stretch of the line. */
@@ -270,7 +271,7 @@ static lf_span key_of(lf_locator *locator, const lf_rows *rows, const lf_plan *p
     return lf_buffer_span(&locator->key);
 }
 
-bool lf_locate_row(lf_locator *locator, lf_rows *rows, const lf_plan *plan, int32_t *site)
+bool lf_locate_row(lf_locator *locator, lf_rows *rows, const lf_header_plan *plan, int32_t *site)
 {
     lf_span key = key_of(locator, rows, plan);
     int32_t known = lf_intern_find(&locator->keys, key);

@@ -34,7 +34,7 @@ typedef struct {
  * those of one `scope`. */
 
 /* The site of the current row of a loops index or a CSV. False after a failure of `rows`. */
-bool lf_locate_row(lf_locator *locator, lf_rows *rows, const lf_plan *plan, int32_t *site);
+bool lf_locate_row(lf_locator *locator, lf_rows *rows, const lf_header_plan *plan, int32_t *site);
 /* The site of a list of regions such as "/a/b.c: 4-7 /a/c.h: 3-5", or "b.c:4-7,c.h:3-5".
  * False if the list is malformed. */
 bool lf_locate_regions(lf_locator *locator, lf_place place, lf_span list, int32_t scope,

@@ -113,8 +113,8 @@ __attribute__((noinline)) static bool read_measure(lf_rows *rows, lf_span cell, 
     return true;
 }
 
-static bool read_floats(lf_rows *rows, const lf_plan *plan, const lf_run_plan *run, size_t first,
-                        lf_table *table)
+static bool read_floats(lf_rows *rows, const lf_header_plan *plan, const lf_run_plan *run,
+                        size_t first, lf_table *table)
 {
     const float *numbers = rows->numbers + first;
     for (size_t i = 0, row = table->rows; i < run->float_count; i++) {
@@ -138,7 +138,7 @@ static bool read_threads(lf_rows *rows, size_t cell, const char *label, int32_t 
     return lf_rows_fail(rows, "\"%.*s\" under \"%s\" is not a count", LF_QUOTED(text), label);
 }
 
-bool lf_observe(lf_rows *rows, const lf_plan *plan, const lf_run_plan *run, size_t first,
+bool lf_observe(lf_rows *rows, const lf_header_plan *plan, const lf_run_plan *run, size_t first,
                 int32_t site, int32_t id, lf_run_builder *builder)
 {
     lf_observations *table = builder->table;

@@ -60,7 +60,7 @@ lf_run lf_finish_run(const lf_run_builder *builder);
 /* Adds a row to the builder from the cells that `run` names, counted from cell `first`, and
  * converted by lf_rows_convert. Adds none if
  * they say that the loop is absent from the run. False after a failure of `rows`. */
-bool lf_observe(lf_rows *rows, const lf_plan *plan, const lf_run_plan *run, size_t first,
+bool lf_observe(lf_rows *rows, const lf_header_plan *plan, const lf_run_plan *run, size_t first,
                 int32_t site, int32_t id, lf_run_builder *builder);
 /* Reads "12" or "Loop 12". */
 bool lf_read_id(lf_span cell, int32_t *id);

@@ -108,7 +108,7 @@ bool lf_has_tables(const lf_run_folder *folder)
 
 bool lf_read_tables(const lf_experiment *e, lf_run_folder *folder, lf_sources *sources)
 {
-    static const lf_role roles[] = {
+    static const lf_file_role roles[] = {
         [LF_FROM_LPROF] = LF_ROLE_LPROF, [LF_FROM_EXPERT] = LF_ROLE_EXPERT};
     *sources = (lf_sources){.places = &e->parser->scratch_places, .executable = ""};
     for (size_t s = 0; folder && s < LF_COUNT(roles); s++) {
