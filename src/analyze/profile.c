@@ -7,6 +7,21 @@ const char *lf_clock_name(lf_clock clock)
     return clock == LF_CLOCK_TOTAL ? "total" : "profiled";
 }
 
+lf_clock lf_clock_named(const char *name)
+{
+    return lf_same(name, lf_clock_name(LF_CLOCK_TOTAL)) ? LF_CLOCK_TOTAL : LF_CLOCK_PROFILED;
+}
+
+const char *lf_clock_title(lf_clock clock)
+{
+    return clock == LF_CLOCK_TOTAL ? "Total Time" : "Profiled Time";
+}
+
+const double *lf_clock_times(const lf_runs *runs, lf_clock clock)
+{
+    return clock == LF_CLOCK_TOTAL ? runs->total_time_s : runs->profiled_time_s;
+}
+
 lf_clock lf_choose_clock(const lf_catalog *catalog, const int32_t *configs, size_t count)
 {
     size_t with_total = 0, with_profiled = 0;
@@ -49,4 +64,28 @@ lf_profile lf_profile_of(const lf_catalog *catalog, int32_t config)
         profile.observation_count += all->observation_count[runs[i]] / (double)count;
     }
     return profile;
+}
+
+ptrdiff_t lf_find_loop_row(const int32_t *loops, size_t rows, int32_t loop)
+{
+    size_t low = 0, high = rows;
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if (loops[middle] < loop)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low < rows && loops[low] == loop ? (ptrdiff_t)low : -1;
+}
+
+lf_row_range lf_config_rows(const int32_t *configs, size_t rows, size_t from, int32_t config)
+{
+    size_t first = from;
+    while (first < rows && configs[first] != config)
+        first++;
+    size_t end = first;
+    while (end < rows && configs[end] == config)
+        end++;
+    return (lf_row_range){first, end};
 }

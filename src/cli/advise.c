@@ -8,7 +8,8 @@ static const char description[] =
 
 static const char examples[] = "  loopfold advise sweep.h5 --where threads=96";
 
-static bool answer(void *arguments, lf_query *query, lf_result *result, lf_error *error)
+static lf_answer_status answer(void *arguments, const lf_query *query, lf_result *result,
+                               lf_error *error)
 {
     (void)arguments;
     return lf_ask_advise(query, result, error);

@@ -47,6 +47,14 @@ bool lf_parse_top(const char *text, int64_t *top, lf_error *error)
     return true;
 }
 
+const lf_query *lf_open_query(lf_contents *contents, const char *path, const lf_words *conditions,
+                              lf_error *error)
+{
+    if (!lf_contents_open(contents, path, error))
+        return NULL;
+    return lf_query_where(contents, conditions->items, conditions->count, error);
+}
+
 int lf_failure(const lf_error *error)
 {
     lf_log_error("%s", error->message);
@@ -103,18 +111,18 @@ static bool ask(const lf_question *question, const shared_options *given, lf_err
         return false;
     if (given->operands.count > 1)
         *question->operand = given->operands.items[1];
-    lf_query query;
-    bool answered =
-        lf_query_open(&query, given->operands.items[0], error) &&
-        lf_query_choose(&query, given->conditions.items, given->conditions.count, error) &&
-        question->answer(question->arguments, &query, &result, error) &&
-        lf_result_check_view(&result, error);
+    lf_contents contents;
+    const lf_query *query =
+        lf_open_query(&contents, given->operands.items[0], &given->conditions, error);
+    bool answered = query &&
+                    question->answer(question->arguments, query, &result, error) == LF_ANSWERED &&
+                    lf_result_check_view(&result, error);
     if (answered)
         print(&result, format);
     else
         lf_print_remarks(&result, false);
     lf_result_free(&result);
-    lf_query_close(&query);
+    lf_contents_close(&contents);
     return answered;
 }
 

@@ -15,6 +15,10 @@ bool lf_check_operands(const lf_syntax *syntax, const lf_words *operands, size_t
 /* --top's value, which may be NULL. */
 bool lf_parse_top(const char *text, int64_t *top, lf_error *error);
 
+/* The runs of a store that --where chooses, or NULL. Close the contents even after a failure. */
+const lf_query *lf_open_query(lf_contents *contents, const char *path, const lf_words *conditions,
+                              lf_error *error);
+
 /* Notes, if `notes`, then warnings, on stderr. */
 void lf_print_remarks(const lf_result *result, bool notes);
 
@@ -28,7 +32,8 @@ typedef struct {
     void *arguments;      /* for the functions */
     /* May be NULL. Runs before the store is opened. */
     bool (*check)(void *arguments, lf_error *error);
-    bool (*answer)(void *arguments, lf_query *query, lf_result *result, lf_error *error);
+    lf_answer_status (*answer)(void *arguments, const lf_query *query, lf_result *result,
+                               lf_error *error);
 } lf_question;
 
 /* Runs a whole command, and returns its exit status. */

@@ -8,7 +8,8 @@ static const char description[] =
 static const char examples[] = "  loopfold best sweep.h5 --where threads=96\n"
                                "  loopfold best sweep.h5 --by compiler";
 
-static bool answer(void *arguments, lf_query *query, lf_result *result, lf_error *error)
+static lf_answer_status answer(void *arguments, const lf_query *query, lf_result *result,
+                               lf_error *error)
 {
     const char *const *by = arguments;
     return lf_ask_best(query, *by, result, error);

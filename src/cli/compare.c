@@ -46,7 +46,8 @@ static bool check(void *arguments, lf_error *error)
             parse_percent("threshold", given->threshold, &given->threshold_pct, error));
 }
 
-static bool answer(void *arguments, lf_query *query, lf_result *result, lf_error *error)
+static lf_answer_status answer(void *arguments, const lf_query *query, lf_result *result,
+                               lf_error *error)
 {
     const settings *given = arguments;
     return lf_ask_compare(query, &given->request, result, error);

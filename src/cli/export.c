@@ -47,8 +47,8 @@ static bool choose_format(const settings *given, lf_flat_format *format, lf_erro
            LF_MISUSE(error, "--over is for --to extrap");
 }
 
-static bool write_rows(const settings *given, lf_query *query, lf_flat *flat, lf_result *result,
-                       lf_error *error)
+static bool write_rows(const settings *given, const lf_query *query, lf_flat *flat,
+                       lf_result *result, lf_error *error)
 {
     flat->stream = lf_output_open(given->output, error);
     if (!flat->stream)
@@ -70,14 +70,14 @@ static bool run(const lf_syntax *syntax, const settings *given, lf_error *error)
         !choose_format(given, &flat.format, error) ||
         !lf_parse_top(given->top, &result.view.top, error))
         return false;
-    lf_query query;
-    bool done = lf_query_open(&query, given->operands.items[0], error) &&
-                lf_query_choose(&query, given->conditions.items, given->conditions.count, error) &&
-                write_rows(given, &query, &flat, &result, error);
+    lf_contents contents;
+    const lf_query *query =
+        lf_open_query(&contents, given->operands.items[0], &given->conditions, error);
+    bool done = query && write_rows(given, query, &flat, &result, error);
     if (done)
         lf_print_remarks(&result, true);
     lf_result_free(&result);
-    lf_query_close(&query);
+    lf_contents_close(&contents);
     return done;
 }
 

@@ -21,7 +21,8 @@ static bool check(void *arguments, lf_error *error)
                "history needs --over KEY, such as --over date; 'loopfold info' lists the keys");
 }
 
-static bool answer(void *arguments, lf_query *query, lf_result *result, lf_error *error)
+static lf_answer_status answer(void *arguments, const lf_query *query, lf_result *result,
+                               lf_error *error)
 {
     const request *given = arguments;
     return lf_ask_history(query, given->over, given->where, result, error);

@@ -8,7 +8,8 @@ static const char description[] =
 static const char examples[] = "  loopfold info sweep.h5\n"
                                "  loopfold info sweep.h5 --rejected";
 
-static bool answer(void *arguments, lf_query *query, lf_result *result, lf_error *error)
+static lf_answer_status answer(void *arguments, const lf_query *query, lf_result *result,
+                               lf_error *error)
 {
     const bool *rejected = arguments;
     return (*rejected ? lf_ask_rejected : lf_ask_info)(query, result, error);

@@ -6,16 +6,17 @@
 
 enum { MAILABLE_BYTES = 10 * 1000 * 1000 };
 
-static bool write_report(const char *store, const lf_report_request *request, const char *output,
-                         lf_error *error)
+static bool write_report(const char *store, const lf_words *conditions, const char *history,
+                         const char *output, lf_error *error)
 {
     if (!output)
         return LF_MISUSE(error, "name the file to write: -o report.html, or -o - for stdout");
-    lf_query query;
+    const lf_report_request request = {conditions->items, conditions->count, history};
+    lf_contents contents;
     lf_buffer page = {0};
-    bool done =
-        lf_query_open(&query, store, error) && lf_build_report(&query, request, &page, error);
-    lf_query_close(&query);
+    const lf_query *query = lf_open_query(&contents, store, conditions, error);
+    bool done = query && lf_build_report(query, &request, &page, error);
+    lf_contents_close(&contents);
     FILE *stream = done ? lf_output_open(output, error) : NULL;
     if (stream)
         (void)fwrite(page.data, 1, page.size, stream);
@@ -52,9 +53,7 @@ int lf_command_report(int argc, char **argv)
         lf_print_help(&syntax);
     else if (done)
         done = lf_check_operands(&syntax, &operands, 0, 0, &error) &&
-               write_report(operands.items[0],
-                            &(lf_report_request){conditions.items, conditions.count, history},
-                            output, &error);
+               write_report(operands.items[0], &conditions, history, output, &error);
     free(operands.items);
     free(conditions.items);
     return done ? LF_EXIT_OK : lf_failure(&error);

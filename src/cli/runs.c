@@ -7,7 +7,8 @@ static const char description[] =
 
 static const char examples[] = "  loopfold runs sweep.h5 --where 'threads>=16' --sort total_time_s";
 
-static bool answer(void *arguments, lf_query *query, lf_result *result, lf_error *error)
+static lf_answer_status answer(void *arguments, const lf_query *query, lf_result *result,
+                               lf_error *error)
 {
     (void)arguments;
     return lf_ask_runs(query, result, error);

@@ -8,7 +8,8 @@ static const char description[] =
 static const char examples[] = "  loopfold scaling sweep.h5 --where variant=v00\n"
                                "  loopfold scaling sweep.h5 --over processes --weak";
 
-static bool answer(void *arguments, lf_query *query, lf_result *result, lf_error *error)
+static lf_answer_status answer(void *arguments, const lf_query *query, lf_result *result,
+                               lf_error *error)
 {
     return lf_ask_scaling(query, arguments, result, error);
 }

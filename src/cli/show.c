@@ -8,7 +8,8 @@ static const char description[] =
 static const char examples[] = "  loopfold show sweep.h5 ams.c:3672\n"
                                "  loopfold show sweep.h5 hypre_BoomerAMGRelax --where compiler=gcc";
 
-static bool answer(void *arguments, lf_query *query, lf_result *result, lf_error *error)
+static lf_answer_status answer(void *arguments, const lf_query *query, lf_result *result,
+                               lf_error *error)
 {
     const char *const *where = arguments;
     return lf_ask_show(query, *where, result, error);

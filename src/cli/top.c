@@ -8,7 +8,8 @@ static const char description[] =
 static const char examples[] = "  loopfold top sweep.h5 --where variant=v01 --where threads=8\n"
                                "  loopfold top sweep.h5 --by function";
 
-static bool answer(void *arguments, lf_query *query, lf_result *result, lf_error *error)
+static lf_answer_status answer(void *arguments, const lf_query *query, lf_result *result,
+                               lf_error *error)
 {
     const char *const *by = arguments;
     return lf_ask_top(query, *by, result, error);

@@ -1,6 +1,6 @@
 #include "query/where.h"
 
-#include "render/wording.h"
+#include "query/keys.h"
 
 /* The outcomes of comparing a run's value with the condition's that an operator accepts. */
 enum { BELOW = 1, EQUAL = 2, ABOVE = 4, UNEQUAL = BELOW | ABOVE };
@@ -12,22 +12,13 @@ static const struct {
                  {"=", EQUAL},    {"<", BELOW},          {">", ABOVE}};
 
 typedef struct {
+    const lf_catalog *stored;
+    lf_arena *arena;
     const char *key, *value;
     int accepts;
     const char *const *column;
     lf_lines real; /* the values that runs have */
 } condition;
-
-lf_lines lf_distinct_values(const lf_query *query, const char *const *column, const bool *chosen)
-{
-    lf_lines values = {0};
-    for (size_t run = 0; run < query->stored.runs.rows; run++)
-        if ((!chosen || chosen[run]) &&
-            (!values.count || !lf_same(values.items[values.count - 1], column[run])))
-            LF_PUSH(values, column[run]);
-    lf_keep_distinct(&values);
-    return values;
-}
 
 static const char *trimmed(lf_arena *arena, lf_span text)
 {
@@ -38,16 +29,16 @@ static const char *trimmed(lf_arena *arena, lf_span text)
     return lf_arena_span(arena, text);
 }
 
-static bool parse(lf_query *query, const char *text, condition *parsed, lf_error *error)
+static bool parse(const char *text, condition *parsed, lf_error *error)
 {
     size_t size = strcspn(text, "!<>=");
     for (size_t i = 0; size && i < LF_COUNT(operators); i++) {
         if (!lf_starts_with(text + size, operators[i].sign))
             continue;
-        parsed->key = trimmed(&query->arena, (lf_span){text, size});
+        parsed->key = trimmed(parsed->arena, (lf_span){text, size});
         parsed->value = text + size + strlen(operators[i].sign);
         parsed->accepts = operators[i].accepts;
-        parsed->column = lf_query_column(query, parsed->key, error);
+        parsed->column = lf_key_column(parsed->stored, parsed->key, parsed->arena, error);
         return parsed->column != NULL;
     }
     return LF_MISUSE(error,
@@ -72,9 +63,9 @@ static bool all_numbers(const lf_lines *values)
     return true;
 }
 
-static bool apply_bound(lf_query *query, const condition *test, bool *meets, lf_error *error)
+static bool apply_bound(const condition *test, bool *meets, lf_error *error)
 {
-    const char *bound = trimmed(&query->arena, lf_span_of(test->value));
+    const char *bound = trimmed(test->arena, lf_span_of(test->value));
     double limit = 0, number;
     /* Version 2.9 comes before 2.20. */
     bool is_version = lf_ends_with(test->key, "version");
@@ -82,8 +73,8 @@ static bool apply_bound(lf_query *query, const condition *test, bool *meets, lf_
     if (!*bound || (!numeric && !is_version && all_numbers(&test->real)))
         return LF_MISUSE(error, "--where cannot order %s against '%s'. Its values are: %s",
                          test->key, bound,
-                         lf_list(&query->arena, test->real.items, test->real.count, 20));
-    for (size_t run = 0; run < query->stored.runs.rows; run++) {
+                         lf_list(test->arena, test->real.items, test->real.count, 20));
+    for (size_t run = 0; run < test->stored->runs.rows; run++) {
         const char *value = test->column[run];
         int order = 0;
         if (numeric && lf_to_number(value, &number))
@@ -97,56 +88,55 @@ static bool apply_bound(lf_query *query, const condition *test, bool *meets, lf_
 
 /* Marks the runs that have this value; only if there are none, those with the same number, as
  * 2.10 and 2.1 may be two releases. */
-static bool mark_equal(const lf_query *query, const condition *test, const char *wanted,
-                       bool *meets)
+static bool mark_equal(const condition *test, const char *wanted, bool *meets)
 {
     bool found = false;
-    for (size_t run = 0; run < query->stored.runs.rows; run++)
+    for (size_t run = 0; run < test->stored->runs.rows; run++)
         if (lf_same(test->column[run], wanted) || is_within(test, test->column[run], wanted))
             found = meets[run] = true;
     double number, other;
     if (found || !lf_to_number(wanted, &number) || lf_ends_with(test->key, "version"))
         return found;
-    for (size_t run = 0; run < query->stored.runs.rows; run++)
+    for (size_t run = 0; run < test->stored->runs.rows; run++)
         if (lf_to_number(test->column[run], &other) && other == number)
             found = meets[run] = true;
     return found;
 }
 
-static bool apply_equality(lf_query *query, const condition *test, bool *meets, lf_error *error)
+static bool apply_equality(const condition *test, bool *meets, lf_error *error)
 {
     /* Compiler flags and the names of configs hold commas of their own. */
     lf_lines parts = {0};
-    if (!mark_equal(query, test, test->value, meets))
-        parts = lf_split_commas(&query->arena, test->value);
+    if (!mark_equal(test, test->value, meets))
+        parts = lf_split_commas(test->arena, test->value);
     bool known = true;
     for (size_t i = 0; known && i < parts.count; i++) {
-        const char *part = trimmed(&query->arena, lf_span_of(parts.items[i]));
-        known = mark_equal(query, test, part, meets) || (!*part && test->accepts == UNEQUAL);
+        const char *part = trimmed(test->arena, lf_span_of(parts.items[i]));
+        known = mark_equal(test, part, meets) || (!*part && test->accepts == UNEQUAL);
         if (!known)
-            lf_unknown(error, lf_arena_format(&query->arena, "run with %s", test->key), part,
+            lf_unknown(error, lf_arena_format(test->arena, "run with %s", test->key), part,
                        test->real.items, test->real.count);
     }
     free(parts.items);
-    for (size_t run = 0; test->accepts == UNEQUAL && run < query->stored.runs.rows; run++)
+    for (size_t run = 0; test->accepts == UNEQUAL && run < test->stored->runs.rows; run++)
         meets[run] = !meets[run];
     return known;
 }
 
-static bool narrow(lf_query *query, const char *text, const condition *test, const bool *meets,
-                   bool *chosen, lf_error *error)
+static bool narrow(const char *text, const condition *test, const bool *meets, bool *chosen,
+                   lf_error *error)
 {
-    size_t runs = query->stored.runs.rows, before = 0, left = 0;
+    size_t runs = test->stored->runs.rows, before = 0, left = 0;
     for (size_t run = 0; run < runs; run++) {
         before += chosen[run];
         left += chosen[run] && meets[run];
     }
     if (!left) {
-        lf_lines values = lf_distinct_values(query, test->column, chosen);
-        lf_error_set(
-            error, LF_EXIT_FAILED, "no run has %s. %s%s is: %s", text,
-            before < runs ? "In the runs that the earlier conditions leave, " : "", test->key,
-            values.count ? lf_list(&query->arena, values.items, values.count, 20) : "unset");
+        lf_lines values = lf_distinct_values(test->stored, test->column, chosen);
+        lf_error_set(error, LF_EXIT_FAILED, "no run has %s. %s%s is: %s", text,
+                     before < runs ? "In the runs that the earlier conditions leave, " : "",
+                     test->key,
+                     values.count ? lf_list(test->arena, values.items, values.count, 20) : "unset");
         free(values.items);
         return false;
     }
@@ -155,17 +145,19 @@ static bool narrow(lf_query *query, const char *text, const condition *test, con
     return true;
 }
 
-bool lf_apply_condition(lf_query *query, const char *text, bool *chosen, lf_error *error)
+bool lf_apply_condition(const lf_catalog *stored, const char *text, bool *chosen, lf_error *error)
 {
-    condition test = {0};
-    if (!parse(query, text, &test, error))
-        return false;
-    test.real = lf_distinct_values(query, test.column, NULL);
-    bool *meets = lf_zalloc(query->stored.runs.rows, sizeof *meets);
-    bool equality = test.accepts == EQUAL || test.accepts == UNEQUAL;
-    bool done = (equality ? apply_equality : apply_bound)(query, &test, meets, error) &&
-                narrow(query, text, &test, meets, chosen, error);
-    free(meets);
+    lf_arena arena = {0};
+    condition test = {.stored = stored, .arena = &arena};
+    bool *meets = lf_arena_alloc(&arena, stored->runs.rows, sizeof *meets);
+    bool done = parse(text, &test, error);
+    if (done) {
+        test.real = lf_distinct_values(stored, test.column, NULL);
+        bool equality = test.accepts == EQUAL || test.accepts == UNEQUAL;
+        done = (equality ? apply_equality : apply_bound)(&test, meets, error) &&
+               narrow(text, &test, meets, chosen, error);
+    }
+    lf_arena_free(&arena);
     free(test.real.items);
     return done;
 }

@@ -1,7 +1,5 @@
 #include "render/result.h"
 
-#include "render/wording.h"
-
 #include <math.h>
 #include <stdarg.h>
 #include <stdio.h>

@@ -2,7 +2,7 @@
 #ifndef LF_RENDER_RESULT_H
 #define LF_RENDER_RESULT_H
 
-#include "base/arena.h"
+#include "render/wording.h"
 
 /* What a cell holds, and how people read it. Programs get every digit. */
 typedef enum {
@@ -34,8 +34,6 @@ typedef union {
     const char *text;
 } lf_cell;
 
-typedef LF_VECTOR(const char *) lf_lines;
-
 /* Consecutive rows that people see as one table. */
 typedef struct {
     const char *title; /* or "" */
@@ -56,7 +54,7 @@ typedef struct {
     const char *sort; /* a column's name, after + (ascending) or - (descending) if wanted */
 } lf_view;
 
-/* Zero one, and set `view`, to start. Its texts last until it is freed or its query is closed. */
+/* Zero one, and set `view`, to start. Its texts last until it is freed or its store is closed. */
 typedef struct {
     lf_view view;
     LF_VECTOR(lf_field) fields;

@@ -2,7 +2,9 @@
 #ifndef LF_RENDER_WORDING_H
 #define LF_RENDER_WORDING_H
 
-#include "render/result.h"
+#include "base/arena.h"
+
+typedef LF_VECTOR(const char *) lf_lines;
 
 /* "a, b, c", or "a, b, ... z (26 in all)" if there are more than `most`. */
 const char *lf_list(lf_arena *arena, const char *const *items, size_t count, size_t most);

@@ -2,9 +2,7 @@
 
 #include "analyze/groups/tracks.h"
 #include "query/answer/statistics.h"
-#include "query/fetch/rows.h"
-#include "query/questions/questions.h"
-#include "query/selection.h"
+#include "query/fetch/profiles.h"
 #include "render/cells.h"
 #include "report/data.h"
 
@@ -18,7 +16,7 @@ extern const unsigned char lf_report_page[];
 enum { LOOP_BUDGET = 20000, FEWEST_LOOPS = 5, FEWEST_EXTRA_ROWS = 3, MOST_EXTRA_ROWS = 20 };
 
 typedef struct {
-    lf_query *query;
+    const lf_query *query; /* of the current app */
     const lf_report_request *request;
     lf_report_data data;
     size_t loop_limit, extra_rows;
@@ -27,14 +25,15 @@ typedef struct {
     lf_error *error;
 } reporting;
 
-/* Takes over a result: adds it if it was answered, and frees it. */
-static bool add_answer(reporting *state, const char *name, bool answered, lf_result *result,
-                       lf_excerpt excerpt)
+/* Takes over a result: adds it if it was answered, and frees it. The page does without the section
+ * of a question that has no answer. */
+static bool add_answer(reporting *state, const char *name, lf_answer_status status,
+                       lf_result *result, lf_excerpt excerpt)
 {
-    if (answered)
+    if (status == LF_ANSWERED)
         lf_report_add_result(&state->data, name, result, &excerpt);
     lf_result_free(result);
-    return answered;
+    return status != LF_QUESTION_FAILED;
 }
 
 typedef struct {
@@ -99,15 +98,15 @@ static bool add_stats(reporting *state, const lf_app *app)
     keep_hottest(state, app, coverage_pct);
     free(coverage_pct);
     lf_profile_release(&profile);
-    return add_answer(state, "stats", done, &result,
+    return add_answer(state, "stats", lf_answer_finish(&answer, done), &result,
                       (lf_excerpt){columns, &state->kept, .summed = "median_s"});
 }
 
 static bool add_best(reporting *state)
 {
     lf_result result = {0};
-    bool done = lf_ask_best(state->query, NULL, &result, state->error);
-    return add_answer(state, "best", done, &result, (lf_excerpt){0});
+    lf_answer_status status = lf_ask_best(state->query, NULL, &result, state->error);
+    return add_answer(state, "best", status, &result, (lf_excerpt){0});
 }
 
 static bool add_advice(reporting *state)
@@ -116,11 +115,9 @@ static bool add_advice(reporting *state)
                                           "coverage_pct",     "loop_speedup", "gain_bound",
                                           "total_gain_bound", "saving_pct",   NULL};
     lf_result result = {.view.top = (int64_t)state->extra_rows};
-    bool done = lf_ask_advise(state->query, &result, state->error);
-    return add_answer(state, "advice", done, &result, (lf_excerpt){.columns = columns});
+    lf_answer_status status = lf_ask_advise(state->query, &result, state->error);
+    return add_answer(state, "advice", status, &result, (lf_excerpt){.columns = columns});
 }
-
-/* A question with no answer fails just as a damaged store does, so the three below look first. */
 
 static bool add_scaling(reporting *state)
 {
@@ -129,15 +126,9 @@ static bool add_scaling(reporting *state)
         "workers",     "time_s", "speedup", "efficiency",  "lost_s", "status", "serial_fraction",
         "best_layout", NULL};
     const lf_series_request stored = {0};
-    lf_selection selection = {0};
-    bool done = lf_select_series(state->query, &stored, &selection, state->error);
-    bool any = done && selection.groups.list.count;
-    lf_selection_free(&selection);
-    if (!any)
-        return done;
     lf_result result = {0};
-    done = lf_ask_scaling(state->query, &stored, &result, state->error);
-    return add_answer(state, "scaling", done, &result,
+    lf_answer_status status = lf_ask_scaling(state->query, &stored, &result, state->error);
+    return add_answer(state, "scaling", status, &result,
                       (lf_excerpt){.columns = columns, .loops = &state->kept});
 }
 
@@ -148,25 +139,17 @@ static bool add_compare(reporting *state)
                                           "clock",      "base_time_s", "time_s",      "delta_s",
                                           "change_pct", "p_adjusted",  "verdict",     NULL};
     const lf_compare_request stored = {0};
-    lf_selection selection = {0};
-    bool done = lf_select_comparisons(state->query, &stored.groups, &selection, state->error);
-    bool any = false;
-    for (size_t i = 0; done && i < selection.groups.list.count; i++)
-        any |= selection.groups.list.items[i].count > 1;
-    lf_selection_free(&selection);
-    if (!any)
-        return done;
     lf_result result = {0};
-    done = lf_ask_compare(state->query, &stored, &result, state->error);
-    return add_answer(state, "compare", done, &result,
+    lf_answer_status status = lf_ask_compare(state->query, &stored, &result, state->error);
+    return add_answer(state, "compare", status, &result,
                       (lf_excerpt){columns, &state->kept, .extra_rows = state->extra_rows});
 }
 
 static size_t longest_track(reporting *state, const lf_app *app, const char *key)
 {
     lf_error unknown;
-    const char *const *column = lf_query_column(state->query, key, &unknown);
     lf_groups tracks = {0};
+    const char *const *column = lf_key_column(state->query->stored, key, &tracks.arena, &unknown);
     if (column)
         lf_find_tracks(&state->query->catalog, app->configs, app->config_count, key, column,
                        &tracks);
@@ -194,18 +177,15 @@ static const char *history_key(reporting *state, const lf_app *app)
 static bool add_history(reporting *state, const lf_app *app)
 {
     const char *key = history_key(state, app);
-    bool timed = false;
-    for (size_t run = 0; run < state->query->stored.runs.rows; run++)
-        timed |= state->query->run_chosen[run] &&
-                 isfinite(fmax(state->query->stored.runs.total_time_s[run],
-                               state->query->stored.runs.profiled_time_s[run]));
-    if (!key || !timed)
+    if (!key)
         return true;
-    state->has_history = true;
-    lf_report_add_text(&state->data, "history_key", key);
     lf_result result = {0};
-    bool done = lf_ask_history(state->query, key, NULL, &result, state->error);
-    return add_answer(state, "history", done, &result, (lf_excerpt){0});
+    lf_answer_status status = lf_ask_history(state->query, key, NULL, &result, state->error);
+    if (status == LF_ANSWERED) {
+        state->has_history = true;
+        lf_report_add_text(&state->data, "history_key", key);
+    }
+    return add_answer(state, "history", status, &result, (lf_excerpt){0});
 }
 
 /* The kind and the function, whole and shortened, of each loop that the answers name. */
@@ -228,74 +208,61 @@ static void add_loops(reporting *state, int32_t first, int32_t end)
 }
 
 /* Asking about one app at a time bounds the memory, and keeps its warnings with it. */
-static bool add_app(reporting *state, const lf_lines *conditions)
+static bool add_app(reporting *state, const lf_query *all, const lf_app *chosen)
 {
-    lf_query *query = state->query;
-    if (!lf_query_choose(query, conditions->items, conditions->count, state->error))
-        return false;
-    /* A question may rebuild query->apps. */
-    const lf_app app = query->apps.items[0];
-    lf_report_open(&state->data, NULL, '{');
-    lf_report_add_text(&state->data, "name", app.name);
-    lf_report_add_number(&state->data, "run_count", (double)app.run_count);
-    bool done = add_stats(state, &app) && add_best(state) && add_advice(state) &&
-                add_scaling(state) && add_compare(state) &&
-                add_history(state, &query->apps.items[0]);
-    add_loops(state, app.application, app.loop_end);
-    lf_report_close(&state->data, '}');
-    return done;
-}
-
-static bool add_apps(reporting *state)
-{
-    lf_query *query = state->query;
-    lf_lines conditions = {0}, apps = {0};
     lf_arena arena = {0};
-    size_t configs = 0;
-    for (size_t i = 0; i < query->apps.count; i++) {
-        LF_PUSH(apps, lf_arena_format(&arena, "app==%s", query->apps.items[i].name));
-        configs += query->apps.items[i].config_count;
-    }
-    state->loop_limit = LF_MAX(LOOP_BUDGET / LF_MAX(configs, 1), FEWEST_LOOPS);
-    state->extra_rows = LF_MIN(LF_MAX(state->loop_limit / 3, FEWEST_EXTRA_ROWS), MOST_EXTRA_ROWS);
-    lf_report_add_number(&state->data, "extra_rows", (double)state->extra_rows);
-
-    for (size_t i = 0; i < state->request->condition_count; i++)
-        LF_PUSH(conditions, state->request->conditions[i]);
-    bool done = true;
-    lf_report_open(&state->data, "apps", '[');
-    for (size_t i = 0; done && i < apps.count; i++, conditions.count--) {
-        LF_PUSH(conditions, apps.items[i]);
-        done = add_app(state, &conditions);
-    }
-    lf_report_close(&state->data, ']');
-    free(conditions.items);
-    free(apps.items);
+    state->query = lf_query_of_app(all, chosen, &arena);
+    const lf_app *app = state->query->apps;
+    lf_report_open(&state->data, NULL, '{');
+    lf_report_add_text(&state->data, "name", app->name);
+    lf_report_add_number(&state->data, "run_count", (double)app->run_count);
+    bool done = add_stats(state, app) && add_best(state) && add_advice(state) &&
+                add_scaling(state) && add_compare(state) && add_history(state, app);
+    add_loops(state, app->application, app->loop_end);
+    lf_report_close(&state->data, '}');
+    state->query = NULL;
     lf_arena_free(&arena);
     return done;
 }
 
-static bool add_rejected(reporting *state)
+static bool add_apps(reporting *state, const lf_query *query)
+{
+    size_t configs = 0;
+    for (size_t i = 0; i < query->app_count; i++)
+        configs += query->apps[i].config_count;
+    state->loop_limit = LF_MAX(LOOP_BUDGET / LF_MAX(configs, 1), FEWEST_LOOPS);
+    state->extra_rows = LF_MIN(LF_MAX(state->loop_limit / 3, FEWEST_EXTRA_ROWS), MOST_EXTRA_ROWS);
+    lf_report_add_number(&state->data, "extra_rows", (double)state->extra_rows);
+
+    bool done = true;
+    lf_report_open(&state->data, "apps", '[');
+    for (size_t i = 0; done && i < query->app_count; i++)
+        done = add_app(state, query, &query->apps[i]);
+    lf_report_close(&state->data, ']');
+    return done;
+}
+
+static bool add_rejected(reporting *state, const lf_query *query)
 {
     enum { MOST_REJECTED = 1000 };
     lf_result result = {.view.top = MOST_REJECTED};
-    bool done = lf_ask_rejected(state->query, &result, state->error);
-    return add_answer(state, "rejected", done, &result, (lf_excerpt){0});
+    lf_answer_status status = lf_ask_rejected(query, &result, state->error);
+    return add_answer(state, "rejected", status, &result, (lf_excerpt){0});
 }
 
-bool lf_build_report(lf_query *query, const lf_report_request *request, lf_buffer *out,
+bool lf_build_report(const lf_query *query, const lf_report_request *request, lf_buffer *out,
                      lf_error *error)
 {
-    if (!lf_query_choose(query, request->conditions, request->condition_count, error) ||
-        (request->history && !lf_query_column(query, request->history, error)))
+    if (request->history &&
+        !lf_key_column(query->stored, request->history, &query->contents->arena, error))
         return false;
-    reporting state = {.query = query, .request = request, .error = error};
+    reporting state = {.request = request, .error = error};
     lf_report_open(&state.data, NULL, '{');
     lf_report_add_text(&state.data, "version", LF_VERSION);
-    lf_report_add_text(&state.data, "store", lf_base_name(query->path));
+    lf_report_add_text(&state.data, "store", lf_base_name(query->contents->path));
     lf_report_add_texts(&state.data, "where", request->conditions, request->condition_count);
-    lf_report_add_number(&state.data, "run_count", (double)query->stored.runs.rows);
-    bool done = add_rejected(&state) && add_apps(&state);
+    lf_report_add_number(&state.data, "run_count", (double)query->stored->runs.rows);
+    bool done = add_rejected(&state, query) && add_apps(&state, query);
     if (done && request->history && !state.has_history)
         done = LF_FAIL(error, "there is no history: no two chosen configs follow each other in %s",
                        request->history);

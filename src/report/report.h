@@ -6,13 +6,13 @@
 #include "query/query.h"
 
 typedef struct {
-    const char *const *conditions;
+    const char *const *conditions; /* those that made the query, to quote */
     size_t condition_count;
     const char *history; /* the key to draw histories over; NULL to look for one */
 } lf_report_request;
 
-/* Adds the whole page to `out`. Changes which runs of the query are chosen. */
-bool lf_build_report(lf_query *query, const lf_report_request *request, lf_buffer *out,
+/* Adds the whole page to `out`. */
+bool lf_build_report(const lf_query *query, const lf_report_request *request, lf_buffer *out,
                      lf_error *error);
 
 #endif

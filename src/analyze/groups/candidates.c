@@ -59,8 +59,8 @@ static void shared_labels(const lf_catalog *catalog, const lf_axes *axes, int32_
     }
 }
 
-bool lf_collect_candidates(const lf_catalog *catalog, const lf_axes *axes, lf_arena *arena,
-                           lf_candidates *candidates, lf_error *error)
+bool lf_collect_group_candidates(const lf_catalog *catalog, const lf_axes *axes, lf_arena *arena,
+                                 lf_group_candidates *candidates, lf_error *error)
 {
     for (size_t i = 0; i < axes->count; i++) {
         if (!lf_same(axes->keys[i], "workers") && !lf_catalog_column(catalog, axes->keys[i]))
@@ -78,9 +78,9 @@ bool lf_collect_candidates(const lf_catalog *catalog, const lf_axes *axes, lf_ar
         shared_labels(catalog, axes, config, &key, &name);
         size_t number = (size_t)lf_intern(&seen, lf_buffer_span(&key));
         if (number == candidates->count)
-            LF_PUSH(*candidates,
-                    (lf_candidate){.name = name.size ? lf_arena_span(arena, lf_buffer_span(&name))
-                                                     : catalog->configs.app[config]});
+            LF_PUSH(*candidates, (lf_group_candidate){
+                                     .name = name.size ? lf_arena_span(arena, lf_buffer_span(&name))
+                                                       : catalog->configs.app[config]});
         LF_PUSH(candidates->items[number].members, member);
     }
     lf_buffer_free(&key);
@@ -104,7 +104,7 @@ int lf_values_order(const lf_group_member *a, const lf_group_member *b)
 }
 
 void lf_collect_exports(const lf_catalog *catalog, lf_export_kind kind, lf_arena *arena,
-                        lf_candidates *candidates)
+                        lf_group_candidates *candidates)
 {
     const lf_runs *runs = &catalog->runs;
     size_t *last_seen = lf_zalloc(catalog->configs.rows, sizeof *last_seen);
@@ -117,7 +117,8 @@ void lf_collect_exports(const lf_catalog *catalog, lf_export_kind kind, lf_arena
         if (catalog->exports.kind[export] != (int8_t)kind)
             continue;
         size_t reference = first + (size_t)LF_MAX(catalog->exports.reference_run[export], 0);
-        lf_candidate candidate = {.base_config = runs->config[reference < end ? reference : first]};
+        lf_group_candidate candidate = {.base_config =
+                                            runs->config[reference < end ? reference : first]};
         key.size = 0;
         for (size_t run = first; run < end; run++) {
             int32_t config = runs->config[run];
@@ -142,7 +143,7 @@ void lf_collect_exports(const lf_catalog *catalog, lf_export_kind kind, lf_arena
     free(last_seen);
 }
 
-bool lf_candidate_is_chosen(const lf_candidate *candidate, const bool *chosen)
+bool lf_candidate_is_chosen(const lf_group_candidate *candidate, const bool *chosen)
 {
     for (size_t i = 0; chosen && i < candidate->members.count; i++)
         if (chosen[candidate->members.items[i].config])
@@ -161,7 +162,7 @@ bool lf_same_labels_error(const lf_catalog *catalog, int32_t a, int32_t b, lf_er
                      paths[catalog->runs.export[second]], catalog->runs.name[second]);
 }
 
-void lf_add_group(const lf_catalog *catalog, const lf_candidate *candidate, const char *key,
+void lf_add_group(const lf_catalog *catalog, const lf_group_candidate *candidate, const char *key,
                   const bool *chosen, lf_groups *groups)
 {
     lf_group group = {.app = catalog->configs.app[candidate->base_config],
@@ -198,7 +199,7 @@ static int by_app_and_name(const void *a, const void *b)
     return order ? order : LF_ORDER(x->count, y->count);
 }
 
-void lf_finish_groups(lf_candidates *candidates, lf_groups *groups)
+void lf_finish_groups(lf_group_candidates *candidates, lf_groups *groups)
 {
     for (size_t i = 0; i < candidates->count; i++)
         free(candidates->items[i].members.items);

@@ -38,8 +38,8 @@ static bool unknown_baseline(const char *baseline, const char *what, const lf_in
     return false;
 }
 
-static bool unknown_values(const lf_comparison_request *request, const lf_candidates *candidates,
-                           lf_error *error)
+static bool unknown_values(const lf_comparison_request *request,
+                           const lf_group_candidates *candidates, lf_error *error)
 {
     lf_interner choices = {0};
     lf_buffer text = {0};
@@ -58,7 +58,7 @@ static bool unknown_values(const lf_comparison_request *request, const lf_candid
 }
 
 /* Sets the base of a sorted candidate, or returns false if it lacks the baseline. */
-static bool find_baseline(lf_candidate *candidate, const lf_axes *baseline)
+static bool find_baseline(lf_group_candidate *candidate, const lf_axes *baseline)
 {
     for (size_t i = 0; i < candidate->members.count; i++) {
         const lf_group_member *member = &candidate->members.items[i];
@@ -71,7 +71,7 @@ static bool find_baseline(lf_candidate *candidate, const lf_axes *baseline)
     return false;
 }
 
-static bool check_distinct(const lf_catalog *catalog, const lf_candidate *candidate,
+static bool check_distinct(const lf_catalog *catalog, const lf_group_candidate *candidate,
                            lf_error *error)
 {
     const lf_group_member *members = candidate->members.items;
@@ -82,7 +82,7 @@ static bool check_distinct(const lf_catalog *catalog, const lf_candidate *candid
 }
 
 static bool by_labels(const lf_catalog *catalog, const lf_comparison_request *request,
-                      const bool *chosen, lf_candidates *candidates, lf_groups *groups,
+                      const bool *chosen, lf_group_candidates *candidates, lf_groups *groups,
                       lf_error *error)
 {
     lf_axes axes = split(&groups->arena, request->by, SIZE_MAX), baseline = {0};
@@ -91,12 +91,12 @@ static bool by_labels(const lf_catalog *catalog, const lf_comparison_request *re
     if (request->baseline && baseline.count != axes.count)
         return LF_MISUSE(error, "the baseline '%s' needs one value for each of %s",
                          request->baseline, request->by);
-    if (!lf_collect_candidates(catalog, &axes, &groups->arena, candidates, error))
+    if (!lf_collect_group_candidates(catalog, &axes, &groups->arena, candidates, error))
         return false;
 
     bool found = false;
     for (size_t i = 0; i < candidates->count; i++) {
-        lf_candidate *candidate = &candidates->items[i];
+        lf_group_candidate *candidate = &candidates->items[i];
         LF_SORT(candidate->members, by_values);
         bool has_baseline = find_baseline(candidate, &baseline);
         found |= has_baseline;
@@ -116,7 +116,8 @@ static bool by_labels(const lf_catalog *catalog, const lf_comparison_request *re
 }
 
 /* A candidate for each app, of all its configs or only of those from single-run exports. */
-static void collect_apps(const lf_catalog *catalog, bool only_single, lf_candidates *candidates)
+static void collect_apps(const lf_catalog *catalog, bool only_single,
+                         lf_group_candidates *candidates)
 {
     lf_interner apps = {0};
     size_t first = candidates->count;
@@ -128,20 +129,20 @@ static void collect_apps(const lf_catalog *catalog, bool only_single, lf_candida
         const char *app = catalog->configs.app[config];
         size_t number = first + (size_t)lf_intern(&apps, lf_span_of(app));
         if (number == candidates->count)
-            LF_PUSH(*candidates, (lf_candidate){.name = app, .base_config = -1});
+            LF_PUSH(*candidates, (lf_group_candidate){.name = app, .base_config = -1});
         LF_PUSH(candidates->items[number].members, lf_group_member_of(catalog, config));
     }
     lf_interner_free(&apps);
 }
 
 static bool by_config_name(const lf_catalog *catalog, const char *name, const bool *chosen,
-                           lf_candidates *candidates, lf_groups *groups, lf_error *error)
+                           lf_group_candidates *candidates, lf_groups *groups, lf_error *error)
 {
     lf_interner others = {0};
     bool found = false;
     collect_apps(catalog, false, candidates);
     for (size_t d = 0; d < candidates->count; d++) {
-        lf_candidate *candidate = &candidates->items[d];
+        lf_group_candidate *candidate = &candidates->items[d];
         for (size_t m = 0; m < candidate->members.count; m++) {
             int32_t config = candidate->members.items[m].config;
             if (lf_same(catalog->configs.name[config], name))
@@ -164,7 +165,7 @@ static bool by_config_name(const lf_catalog *catalog, const char *name, const bo
 }
 
 /* Configs are numbered in order of path, which decides among those with no date. They come last. */
-static void order_by_date(const lf_catalog *catalog, lf_arena *arena, lf_candidate *candidate)
+static void order_by_date(const lf_catalog *catalog, lf_arena *arena, lf_group_candidate *candidate)
 {
     const char *const *dates = lf_keyed_column(&catalog->facts, "date");
     for (size_t i = 0; dates && i < candidate->members.count; i++) {
@@ -178,8 +179,8 @@ static void order_by_date(const lf_catalog *catalog, lf_arena *arena, lf_candida
     candidate->base_config = candidate->members.items[0].config;
 }
 
-static void by_default(const lf_catalog *catalog, const bool *chosen, lf_candidates *candidates,
-                       lf_groups *groups)
+static void by_default(const lf_catalog *catalog, const bool *chosen,
+                       lf_group_candidates *candidates, lf_groups *groups)
 {
     collect_apps(catalog, true, candidates);
     for (size_t i = 0; i < candidates->count; i++)
@@ -192,7 +193,7 @@ static void by_default(const lf_catalog *catalog, const bool *chosen, lf_candida
 bool lf_find_comparisons(const lf_catalog *catalog, const lf_comparison_request *request,
                          const bool *chosen, lf_groups *groups, lf_error *error)
 {
-    lf_candidates candidates = {0};
+    lf_group_candidates candidates = {0};
     bool ok = true;
     if (request->by)
         ok = by_labels(catalog, request, chosen, &candidates, groups, error);

@@ -10,7 +10,7 @@ static int by_workers(const void *a, const void *b)
 }
 
 /* Where the exports do not show that the workers vary, the label scaled over counts them. */
-static void settle_workers(lf_candidate *candidate)
+static void settle_workers(lf_group_candidate *candidate)
 {
     lf_group_member *members = candidate->members.items;
     bool unknown = false, vary = false, countable = true;
@@ -38,7 +38,7 @@ static bool same_layout(const lf_catalog *catalog, int32_t a, int32_t b)
                lf_config_count_label(catalog, b, "threads");
 }
 
-static bool check_distinct(const lf_catalog *catalog, const lf_candidate *candidate,
+static bool check_distinct(const lf_catalog *catalog, const lf_group_candidate *candidate,
                            lf_error *error)
 {
     const lf_group_member *members = candidate->members.items;
@@ -50,7 +50,7 @@ static bool check_distinct(const lf_catalog *catalog, const lf_candidate *candid
     return true;
 }
 
-static bool is_weak(const lf_catalog *catalog, const lf_candidate *candidate)
+static bool is_weak(const lf_catalog *catalog, const lf_group_candidate *candidate)
 {
     for (size_t i = 0; i < candidate->members.count; i++) {
         int32_t run = *lf_config_runs(catalog, candidate->members.items[i].config);
@@ -64,16 +64,16 @@ bool lf_find_series(const lf_catalog *catalog, const lf_series_request *request,
                     lf_groups *groups, lf_error *error)
 {
     const char *over = request->over ? request->over : "workers";
-    lf_candidates candidates = {0};
+    lf_group_candidates candidates = {0};
     bool ok = true;
     if (request->over)
-        ok = lf_collect_candidates(catalog, &(lf_axes){&over, 1}, &groups->arena, &candidates,
-                                   error);
+        ok = lf_collect_group_candidates(catalog, &(lf_axes){&over, 1}, &groups->arena, &candidates,
+                                         error);
     else
         lf_collect_exports(catalog, LF_SCALABILITY, &groups->arena, &candidates);
 
     for (size_t i = 0; ok && i < candidates.count; i++) {
-        lf_candidate *candidate = &candidates.items[i];
+        lf_group_candidate *candidate = &candidates.items[i];
         if (!lf_candidate_is_chosen(candidate, chosen))
             continue;
         size_t count = candidate->members.count;

@@ -2,9 +2,7 @@
 #ifndef LF_QUERY_ANSWER_ANSWER_H
 #define LF_QUERY_ANSWER_ANSWER_H
 
-#include "analyze/groups/groups.h"
-#include "query/query.h"
-#include "render/result.h"
+#include "query/questions/questions.h"
 
 /* The first fields of a result. A question numbers its own from one of the two ends. */
 enum {
@@ -28,16 +26,25 @@ typedef struct {
 } lf_keyed_field;
 
 typedef struct {
-    lf_query *query;
+    const lf_query *query;
     const lf_catalog *catalog;
     lf_result *result;
     lf_arena *arena; /* the result's */
     lf_error *error;
     lf_keyed_field *keyed;
     size_t keyed_count;
+    bool is_unanswered;
 } lf_answer;
 
-lf_answer lf_answer_start(lf_query *query, lf_result *result, lf_error *error);
+lf_answer lf_answer_start(const lf_query *query, lf_result *result, lf_error *error);
+/* Goes on with the same runs in other configs. Call it before the fields are added. */
+void lf_answer_use(lf_answer *answer, const lf_query *query);
+lf_answer_status lf_answer_finish(const lf_answer *answer, bool done);
+
+/* As LF_FAIL, where the store is sound but the chosen runs hold no answer. */
+#define LF_UNANSWERED(answer, ...)                                                                 \
+    ((answer)->is_unanswered = true, LF_FAIL((answer)->error, __VA_ARGS__))
+
 /* Adds a field for each key. One whose name is taken gets `prefix` before it. */
 void lf_answer_add_keyed(lf_answer *answer, const lf_keyed *keyed, const char *prefix,
                          bool with_repeat);
@@ -59,26 +66,10 @@ double lf_count_cell(int32_t count);
 /* "25/31". */
 const char *lf_runs_cell(const lf_answer *answer, size_t with_loop, size_t all);
 
-/* "Total Time" or "Profiled Time". */
-const char *lf_clock_title(lf_clock clock);
-/* "app", or "app (name)" if the name says more. */
-const char *lf_title(const lf_answer *answer, const char *app, const char *name);
-/* "app (config)", or "app" for its only config. */
-const char *lf_config_title(const lf_answer *answer, int32_t config);
-/* "variant=v00", or the name of the base where a group is not along labels. */
-const char *lf_base_title(const lf_answer *answer, const lf_group *group);
-/* "Total Time 13.81 s (median of 31 runs, spread 0.46%)". */
-const char *lf_whole_run(const lf_answer *answer, int32_t config);
-/* Conditions, quoted for a shell, that choose this config: "--where threads=8". With a key, they
- * choose all the configs along it. */
-const char *lf_where_hint(const lf_answer *answer, int32_t config, const char *along);
-/* The labels whose values differ within a chosen app, as a list; "" if there are none. */
-const char *lf_varying_labels(const lf_answer *answer);
-
 /* Passes on the groups' warnings, and makes their texts last as long as the result. */
 void lf_adopt_groups(const lf_answer *answer, lf_groups *groups);
 
-/* Fails if the store has no runs. */
-bool lf_require_runs(const lf_answer *answer);
+/* There is no answer if the store has no runs. */
+bool lf_require_runs(lf_answer *answer);
 
 #endif

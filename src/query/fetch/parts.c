@@ -1,7 +1,6 @@
 #include "query/fetch/parts.h"
 
 #include "query/fetch/rows.h"
-#include "render/wording.h"
 
 #include <math.h>
 
@@ -26,15 +25,15 @@ static void add_parts(const lf_modules *parts, lf_shares *shares)
     }
 }
 
-static bool subtract_loops(lf_query *query, int32_t run, lf_shares *shares, lf_error *error)
+static bool subtract_loops(const lf_query *query, int32_t run, lf_shares *shares, lf_error *error)
 {
     lf_observations rows = LF_EMPTY(observations);
     bool read =
-        lf_fetch_sites(query, LF_BIT(sites, module), error) &&
+        lf_read_sites(query->contents, LF_BIT(sites, module), error) &&
         lf_fetch_observations(query, run, LF_BIT(observations, site) | LF_BIT(observations, time_s),
                               &rows, error);
     for (size_t i = 0; read && i < rows.rows; i++) {
-        lf_share *share = lf_find_share(shares, query->sites.module[rows.site[i]]);
+        lf_share *share = lf_find_share(shares, query->contents->sites.module[rows.site[i]]);
         if (share && !isnan(rows.time_s[i]))
             share->time_s -= lf_printed(rows.time_s[i]);
     }
@@ -48,7 +47,7 @@ static int longest_first(const void *left, const void *right)
     return a->time_s != b->time_s ? LF_ORDER(b->time_s, a->time_s) : strcmp(a->name, b->name);
 }
 
-bool lf_fetch_shares(lf_query *query, int32_t config, lf_part_kind kind, lf_shares *shares,
+bool lf_fetch_shares(const lf_query *query, int32_t config, lf_part_kind kind, lf_shares *shares,
                      lf_error *error)
 {
     /* The two tables have the same columns. */
@@ -71,30 +70,4 @@ bool lf_fetch_shares(lf_query *query, int32_t config, lf_part_kind kind, lf_shar
     LF_SORT(*shares, longest_first);
     lf_table_free(&parts.table);
     return read;
-}
-
-static bool note_kind(const lf_answer *answer, int32_t config, lf_part_kind kind, const char *title)
-{
-    enum { MOST = 5 };
-    lf_shares shares = {0};
-    bool read = lf_fetch_shares(answer->query, config, kind, &shares, answer->error);
-    const char *items[MOST];
-    size_t count = 0;
-    for (; read && count < LF_MIN(shares.count, MOST); count++) {
-        const lf_share *share = &shares.items[count];
-        if (share->time_s < 0.005 || share->time_s < shares.items[0].time_s / 100)
-            break;
-        items[count] = lf_arena_format(answer->arena, "%s %.2f s", share->name, share->time_s);
-    }
-    if (count)
-        lf_section_note(answer->result, "%s: %s.", title,
-                        lf_list(answer->arena, items, count, MOST));
-    free(shares.items);
-    return read;
-}
-
-bool lf_note_shares(const lf_answer *answer, int32_t config)
-{
-    return note_kind(answer, config, LF_MODULES_OUTSIDE, "Outside the loops, by module") &&
-           note_kind(answer, config, LF_CATEGORIES, "The whole run, by category");
 }

@@ -2,7 +2,7 @@
 #ifndef LF_QUERY_FETCH_PARTS_H
 #define LF_QUERY_FETCH_PARTS_H
 
-#include "query/answer/answer.h"
+#include "query/query.h"
 
 typedef struct {
     const char *name;
@@ -17,12 +17,9 @@ typedef enum {
 } lf_part_kind;
 
 /* Replaces `shares` with a config's means over its runs, longest first. */
-bool lf_fetch_shares(lf_query *query, int32_t config, lf_part_kind kind, lf_shares *shares,
+bool lf_fetch_shares(const lf_query *query, int32_t config, lf_part_kind kind, lf_shares *shares,
                      lf_error *error);
 /* The share with this name, or NULL. */
 lf_share *lf_find_share(const lf_shares *shares, const char *name);
-
-/* Says under the latest section where a config's time outside the loops goes. */
-bool lf_note_shares(const lf_answer *answer, int32_t config);
 
 #endif

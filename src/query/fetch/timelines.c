@@ -1,7 +1,7 @@
 #include "query/fetch/timelines.h"
 
 #include "analyze/verdicts.h"
-#include "query/fetch/rows.h"
+#include "query/fetch/profiles.h"
 
 #include <math.h>
 
@@ -15,7 +15,7 @@ static double row_delta(const lf_compare *rows, size_t row)
     return fmax(rows->time_s[row], 0) - fmax(rows->base_time_s[row], 0);
 }
 
-static void judge_step(const lf_answer *answer, lf_timeline *line, lf_timeline_point *here,
+static void judge_step(const lf_query *query, lf_timeline *line, lf_timeline_point *here,
                        const lf_compare *rows)
 {
     ptrdiff_t row = lf_find_loop_row(rows->loop, rows->rows, line->loop);
@@ -30,7 +30,7 @@ static void judge_step(const lf_answer *answer, lf_timeline *line, lf_timeline_p
     for (size_t i = 1; row == 0 && i < rows->rows; i++)
         if (lf_is_step(rows->verdict[i]) && row_delta(rows, i) / delta > most) {
             most = row_delta(rows, i) / delta;
-            here->culprit = answer->catalog->loops.name[rows->loop[i]];
+            here->culprit = query->catalog.loops.name[rows->loop[i]];
         }
 }
 
@@ -47,20 +47,19 @@ static lf_timeline_point point_of(const lf_timeline *line, const lf_profile *pro
     return it;
 }
 
-bool lf_fetch_timelines(const lf_answer *answer, double threshold_pct, lf_timeline *lines,
-                        size_t count)
+bool lf_fetch_timelines(const lf_query *query, double threshold_pct, lf_timeline *lines,
+                        size_t count, lf_error *error)
 {
     const lf_timeline *end = lines + count;
     const lf_group *track = lines->track;
-    const lf_judging judging = {0, track->clock, threshold_pct, answer->catalog->loops.kind};
+    const lf_judging judging = {0, track->clock, threshold_pct, query->catalog.loops.kind};
     /* The first is kept, and the others take turns. */
     lf_profile profiles[3] = {0}, *before = NULL, *here = profiles;
     lf_compare rows = LF_EMPTY(compare);
     bool read = true;
     for (size_t i = 0; i < track->count; i++) {
         here = i ? &profiles[1 + i % 2] : profiles;
-        read = lf_fetch_profile(answer->query, track->configs[i], LF_COMPARE_NEEDS, here,
-                                answer->error);
+        read = lf_fetch_profile(query, track->configs[i], LF_COMPARE_NEEDS, here, error);
         if (!read)
             break;
         rows.rows = 0;
@@ -68,7 +67,7 @@ bool lf_fetch_timelines(const lf_answer *answer, double threshold_pct, lf_timeli
             lf_compare_pair(&judging, before, here, &rows);
         for (lf_timeline *line = lines; line < end; line++) {
             line->points[i] = point_of(line, here);
-            judge_step(answer, line, &line->points[i], &rows);
+            judge_step(query, line, &line->points[i], &rows);
         }
         before = here;
     }

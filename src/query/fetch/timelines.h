@@ -2,7 +2,8 @@
 #ifndef LF_QUERY_FETCH_TIMELINES_H
 #define LF_QUERY_FETCH_TIMELINES_H
 
-#include "query/answer/answer.h"
+#include "analyze/groups/groups.h"
+#include "query/query.h"
 
 /* One point of one loop's history. */
 typedef struct {
@@ -26,7 +27,7 @@ typedef struct {
 bool lf_is_step(int verdict);
 
 /* Fills timelines of one track, given their `track`, `loop` and room for their points. */
-bool lf_fetch_timelines(const lf_answer *answer, double threshold_pct, lf_timeline *lines,
-                        size_t count);
+bool lf_fetch_timelines(const lf_query *query, double threshold_pct, lf_timeline *lines,
+                        size_t count, lf_error *error);
 
 #endif

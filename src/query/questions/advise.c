@@ -1,9 +1,8 @@
 #include "analyze/advice.h"
-#include "query/answer/answer.h"
+#include "query/answer/titles.h"
+#include "query/fetch/curves.h"
+#include "query/fetch/profiles.h"
 #include "query/fetch/rows.h"
-#include "query/questions/questions.h"
-#include "query/selection.h"
-#include "render/wording.h"
 
 #include <math.h>
 
@@ -66,7 +65,7 @@ typedef struct {
 static void add_lever_of_run(advising *state, int lever, int32_t runs)
 {
     const lf_observations *rows = &state->observations;
-    const int32_t *loop_of_site = state->answer.query->sites.loop;
+    const int32_t *loop_of_site = state->answer.query->contents->sites.loop;
     for (size_t row = 0; row < rows->rows; row++) {
         prospect *it = &state->prospects[loop_of_site[rows->site[row]]][lever];
         double coverage_pct = lf_printed(rows->coverage_pct[row]) / runs;
@@ -89,7 +88,7 @@ static void add_lever_of_run(advising *state, int lever, int32_t runs)
 
 static bool add_modelled(advising *state, int32_t config)
 {
-    lf_query *query = state->answer.query;
+    const lf_query *query = state->answer.query;
     lf_columns wanted = LF_BIT(observations, site) | LF_BIT(observations, coverage_pct) |
                         LF_BIT(observations, vec_ratio_pct) | LF_BIT(observations, vec_length_pct);
     for (int lever = 0; lever < MODELLED_LEVERS; lever++)
@@ -135,8 +134,7 @@ static bool add_scaling(advising *state, int32_t config, int32_t *base)
         if (point == series->count || point == series->base)
             continue;
         if (state->curves.series != series &&
-            !lf_fetch_curves(state->answer.query, &state->series, s, &state->curves,
-                             state->answer.error))
+            !lf_fetch_curves(&state->series, s, &state->curves, state->answer.error))
             return false;
         add_point(state, state->curves.points[point]);
         *base = series->configs[series->base];
@@ -221,7 +219,7 @@ static bool add_app(advising *state, const lf_app *app)
 {
     const lf_answer *answer = &state->answer;
     bool brief = lf_result_is_summary(answer->result) && app->config_count > MOST_IN_DETAIL;
-    state->screenful = answer->query->apps.count == 1 && (brief || app->config_count == 1)
+    state->screenful = answer->query->app_count == 1 && (brief || app->config_count == 1)
                            ? ROWS_SHOWN
                            : ROWS_SHOWN_OF_SEVERAL;
     if (brief && !add_config(state, app, fastest(answer->catalog, app)))
@@ -236,16 +234,16 @@ static bool add_app(advising *state, const lf_app *app)
     return true;
 }
 
-bool lf_ask_advise(lf_query *query, lf_result *result, lf_error *error)
+lf_answer_status lf_ask_advise(const lf_query *query, lf_result *result, lf_error *error)
 {
     advising state = {.answer = lf_answer_start(query, result, error),
                       .observations = LF_EMPTY(observations),
                       .prospects = lf_zalloc(query->catalog.loops.rows, sizeof *state.prospects)};
     bool done = lf_answer_add_fields(&state.answer, LF_LOOP_FIELDS, fields, FIELD_COUNT) &&
-                lf_fetch_sites(query, 0, error) &&
+                lf_read_sites(query->contents, 0, error) &&
                 lf_select_series(query, &(lf_series_request){0}, &state.series, error);
-    for (size_t i = 0; done && i < query->apps.count; i++)
-        done = add_app(&state, &query->apps.items[i]);
+    for (size_t i = 0; done && i < query->app_count; i++)
+        done = add_app(&state, &query->apps[i]);
     if (done && result->rows)
         lf_result_note(
             result,
@@ -257,5 +255,5 @@ bool lf_ask_advise(lf_query *query, lf_result *result, lf_error *error)
     lf_profile_release(&state.profile);
     lf_table_free(&state.observations.table);
     free(state.prospects);
-    return done;
+    return lf_answer_finish(&state.answer, done);
 }

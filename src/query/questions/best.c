@@ -1,9 +1,6 @@
 #include "analyze/advice.h"
-#include "base/buffer.h"
 #include "base/intern.h"
 #include "query/answer/answer.h"
-#include "query/questions/questions.h"
-#include "render/wording.h"
 
 #include <math.h>
 
@@ -99,7 +96,7 @@ static bool is_beaten(const standings *table, const lf_keys *keys, int32_t confi
 {
     lf_buffer values = {0};
     for (size_t i = 0; i < keys->count; i++)
-        lf_pack_text(&values, lf_query_value(table->answer->query, keys->columns[i], config));
+        lf_pack_text(&values, lf_config_value(table->answer->catalog, keys->columns[i], config));
     size_t known = seen->keys.count;
     bool beaten = keys->count && (size_t)lf_intern(seen, lf_buffer_span(&values)) < known;
     lf_buffer_free(&values);
@@ -139,7 +136,7 @@ static void add_ranking(const standings *table, const char *by, const lf_keys *k
     }
     lf_interner_free(&seen);
     lf_section_end(answer->result, LF_NO_FIELD,
-                   answer->query->apps.count > 1 ? ROWS_SHOWN_OF_SEVERAL_APPS : ROWS_SHOWN);
+                   answer->query->app_count > 1 ? ROWS_SHOWN_OF_SEVERAL_APPS : ROWS_SHOWN);
 }
 
 static void add_layouts(const standings *table)
@@ -171,7 +168,7 @@ static void add_app(const lf_answer *answer, const lf_app *app, const char *by, 
     lf_sort(table.entries, app->config_count, sizeof(entry), fastest_first);
     add_ranking(&table, by, keys);
     if (answer->result->view.for_people && !by && counts > 1 && counts < app->config_count &&
-        (answer->query->apps.count == 1 || !lf_result_is_summary(answer->result)))
+        (answer->query->app_count == 1 || !lf_result_is_summary(answer->result)))
         add_layouts(&table);
     if (weak && counts > 1)
         lf_result_warn(answer->result,
@@ -179,18 +176,18 @@ static void add_app(const lf_answer *answer, const lf_app *app, const char *by, 
     free(table.entries);
 }
 
-bool lf_ask_best(lf_query *query, const char *by, lf_result *result, lf_error *error)
+lf_answer_status lf_ask_best(const lf_query *query, const char *by, lf_result *result,
+                             lf_error *error)
 {
-    lf_answer answer = lf_answer_start(query, result, error);
     lf_keys keys = {0};
-    if (by && !lf_query_keys(query, by, &keys, error))
-        return false;
-    lf_query_split(query, keys.columns, keys.count);
+    if (by && !lf_parse_keys(query->stored, by, &result->arena, &keys, error))
+        return LF_QUESTION_FAILED;
+    lf_answer answer =
+        lf_answer_start(by ? lf_query_split(query, &keys, &result->arena) : query, result, error);
     bool done = lf_answer_add_fields(&answer, LF_CONFIG_FIELDS, fields, FIELD_COUNT);
     for (size_t i = 0; done && i < keys.count; i++)
         lf_answer_add_key(&answer, keys.keys[i], keys.columns[i]);
-    for (size_t i = 0; done && i < query->apps.count; i++)
-        add_app(&answer, &query->apps.items[i], by, &keys);
-    lf_query_split(query, NULL, 0);
-    return done;
+    for (size_t i = 0; done && i < answer.query->app_count; i++)
+        add_app(&answer, &answer.query->apps[i], by, &keys);
+    return lf_answer_finish(&answer, done);
 }

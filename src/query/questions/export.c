@@ -1,8 +1,6 @@
 #include "query/questions/export.h"
 
 #include "query/answer/answer.h"
-#include "query/fetch/rows.h"
-#include "render/wording.h"
 
 enum { BLOCK_ROWS = 4096, MOST_STEPS = 2, NO_COLUMN = -1 };
 
@@ -29,9 +27,9 @@ typedef struct {
 static const lf_table *table_named(const exporting *state, const char *name)
 {
     const lf_query *query = state->answer.query;
-    const lf_table *tables[] = {&query->stored.exports.table, &query->stored.runs.table,
-                                &query->stored.configs.table, &query->stored.loops.table,
-                                &query->sites.table,          &state->series.table};
+    const lf_table *tables[] = {&query->stored->exports.table, &query->stored->runs.table,
+                                &query->stored->configs.table, &query->stored->loops.table,
+                                &query->contents->sites.table, &state->series.table};
     for (size_t i = 0; i < LF_COUNT(tables); i++)
         if (lf_same(tables[i]->schema->name, name))
             return tables[i];
@@ -105,7 +103,7 @@ static void add_column(exporting *state, int c)
 static void add_fields(exporting *state)
 {
     const lf_schema *schema = state->block.schema;
-    const lf_catalog *stored = &state->answer.query->stored;
+    const lf_catalog *stored = state->answer.query->stored;
     state->run = lf_schema_find(schema, "run");
     state->config = lf_schema_find(schema, "config");
     state->app = (source){.tables = {&state->block}, .columns = {lf_schema_find(schema, "app")}};
@@ -153,7 +151,7 @@ static int32_t run_of(const exporting *state, size_t first, size_t row)
 
 static bool export_is_chosen(const lf_query *query, size_t export)
 {
-    const lf_runs *runs = &query->stored.runs;
+    const lf_runs *runs = &query->stored->runs;
     for (size_t run = 0; run < runs->rows; run++)
         if (query->run_chosen[run] && (size_t)runs->export[run] == export)
             return true;
@@ -169,7 +167,7 @@ static bool is_chosen(const exporting *state, size_t first, size_t row, int32_t 
         return query->run_chosen[run];
     if (state->block.schema == &lf_exports_schema)
         return export_is_chosen(query, first + row);
-    return state->app.columns[0] < 0 || lf_query_app(query, value_of(&state->app, row).text);
+    return state->app.columns[0] < 0 || lf_find_app(query, value_of(&state->app, row).text);
 }
 
 static void add_block(exporting *state, size_t first, size_t *room)
@@ -202,7 +200,7 @@ static const lf_schema *find_schema(const char *name, lf_error *error)
     return schema;
 }
 
-bool lf_export_table(lf_query *query, const char *table, lf_result *result, lf_row_sink *sink,
+bool lf_export_table(const lf_query *query, const char *table, lf_result *result, lf_row_sink *sink,
                      void *context, lf_error *error)
 {
     const lf_schema *schema = find_schema(table, error);
@@ -212,9 +210,10 @@ bool lf_export_table(lf_query *query, const char *table, lf_result *result, lf_r
                        .block = {.schema = schema},
                        .series = LF_EMPTY(series),
                        .comparisons = LF_EMPTY(comparisons)};
-    bool read = lf_store_read_all(query->store, &state.series.table, error) &&
-                lf_store_read_all(query->store, &state.comparisons.table, error) &&
-                (schema != &lf_observations_schema || lf_fetch_sites(query, LF_ALL_COLUMNS, error));
+    bool read = lf_store_read_all(query->contents->store, &state.series.table, error) &&
+                lf_store_read_all(query->contents->store, &state.comparisons.table, error) &&
+                (schema != &lf_observations_schema ||
+                 lf_read_sites(query->contents, LF_ALL_COLUMNS, error));
     add_fields(&state);
     if (query->regrouped && state.run < 0 && state.config >= 0 && schema != &lf_runs_schema)
         lf_result_warn(result,
@@ -222,9 +221,10 @@ bool lf_export_table(lf_query *query, const char *table, lf_result *result, lf_r
                        "of them; 'top', 'scaling' and 'compare' compute afresh",
                        schema->name);
     lf_section_begin(result, (const int[]){LF_NO_FIELD}, "%s", "");
-    size_t rows = lf_store_rows(query->store, schema), room = lf_result_limit(result, SIZE_MAX);
+    size_t rows = lf_store_rows(query->contents->store, schema),
+           room = lf_result_limit(result, SIZE_MAX);
     for (size_t first = 0; read && room && (first < rows || !first); first += BLOCK_ROWS) {
-        read = lf_store_read(query->store, &state.block, LF_ALL_COLUMNS, first,
+        read = lf_store_read(query->contents->store, &state.block, LF_ALL_COLUMNS, first,
                              LF_MIN(rows - first, BLOCK_ROWS), error);
         if (!read)
             break;

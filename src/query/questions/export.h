@@ -11,12 +11,12 @@ typedef bool lf_row_sink(void *context, const lf_result *result);
 /* Gives the chosen rows of a table to `sink` a block at a time, and at least once. Names stand for
  * row numbers, and the app, the labels and a loop's place are joined in. The view's `top` limits
  * the rows. */
-bool lf_export_table(lf_query *query, const char *table, lf_result *result, lf_row_sink *sink,
+bool lf_export_table(const lf_query *query, const char *table, lf_result *result, lf_row_sink *sink,
                      void *context, lf_error *error);
 
 /* The times of one sweep as Extra-P's measurements: the parameters, `callpath`, `metric` and
  * `value`. `over` names the parameters; by default they are the numeric labels that vary. */
-bool lf_export_extrap(lf_query *query, const char *over, lf_result *result, lf_row_sink *sink,
+bool lf_export_extrap(const lf_query *query, const char *over, lf_result *result, lf_row_sink *sink,
                       void *context, lf_error *error);
 
 #endif

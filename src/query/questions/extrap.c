@@ -1,10 +1,8 @@
 #include "analyze/names.h"
-#include "base/buffer.h"
 #include "base/intern.h"
-#include "query/answer/answer.h"
-#include "query/fetch/rows.h"
+#include "query/answer/hints.h"
+#include "query/fetch/profiles.h"
 #include "query/questions/export.h"
-#include "render/wording.h"
 
 #include <math.h>
 
@@ -25,7 +23,7 @@ static size_t count_values(const sweep *state, const char *const *column, bool *
     double number;
     *numeric = true;
     for (size_t i = 0; i < state->app->config_count; i++) {
-        const char *value = lf_query_value(state->answer.query, column, state->app->configs[i]);
+        const char *value = lf_config_value(state->answer.catalog, column, state->app->configs[i]);
         *numeric = *numeric && lf_to_number(value, &number);
         LF_PUSH(values, *value ? value : " ");
     }
@@ -88,8 +86,8 @@ static bool check_one_sweep(const sweep *state)
     for (size_t i = 0; distinct && i < state->app->config_count; i++) {
         point.size = 0;
         for (size_t k = 0; k < state->parameters.count; k++)
-            lf_pack_text(&point, lf_query_value(answer->query, state->parameters.columns[k],
-                                                state->app->configs[i]));
+            lf_pack_text(&point, lf_config_value(answer->catalog, state->parameters.columns[k],
+                                                 state->app->configs[i]));
         distinct = (size_t)lf_intern(&points, lf_buffer_span(&point)) == i;
     }
     lf_buffer_free(&point);
@@ -177,8 +175,8 @@ static void add_measurement(const sweep *state, int32_t run, int32_t loop, doubl
     lf_cell *row = lf_section_add_row(state->answer.result);
     size_t count = state->parameters.count;
     for (size_t k = 0; k < count; k++)
-        (void)lf_to_number(lf_query_value(state->answer.query, state->parameters.columns[k],
-                                          state->answer.catalog->runs.config[run]),
+        (void)lf_to_number(lf_config_value(state->answer.catalog, state->parameters.columns[k],
+                                           state->answer.catalog->runs.config[run]),
                            &row[k].number);
     row[count].text = state->callpaths[loop - app->application];
     row[count + 1].text = "time";
@@ -189,16 +187,16 @@ static bool add_runs(const sweep *state, lf_row_sink *sink, void *context)
 {
     const lf_answer *answer = &state->answer;
     const lf_runs *runs = &answer->catalog->runs;
-    const double *whole =
-        state->clock == LF_CLOCK_TOTAL ? runs->total_time_s : runs->profiled_time_s;
+    const double *whole = lf_clock_times(runs, state->clock);
     lf_samples samples = LF_EMPTY(samples);
     bool read = true, wanted = true;
     for (int32_t run = 0; read && wanted && (size_t)run < runs->rows; run++) {
         if (!answer->query->run_chosen[run])
             continue;
-        read = lf_store_read(
-            answer->query->store, &samples.table, LF_BIT(samples, loop) | LF_BIT(samples, time_s),
-            (size_t)runs->first_sample[run], (size_t)runs->sample_count[run], answer->error);
+        read = lf_store_read(answer->query->contents->store, &samples.table,
+                             LF_BIT(samples, loop) | LF_BIT(samples, time_s),
+                             (size_t)runs->first_sample[run], (size_t)runs->sample_count[run],
+                             answer->error);
         lf_section_clear(answer->result);
         add_measurement(state, run, state->app->application, whole[run]);
         for (size_t i = 0; read && i < samples.rows; i++)
@@ -209,23 +207,24 @@ static bool add_runs(const sweep *state, lf_row_sink *sink, void *context)
     return read;
 }
 
-bool lf_export_extrap(lf_query *query, const char *over, lf_result *result, lf_row_sink *sink,
+bool lf_export_extrap(const lf_query *query, const char *over, lf_result *result, lf_row_sink *sink,
                       void *context, lf_error *error)
 {
     static const lf_field fields[] = {
         {.name = "callpath"},
         {.name = "metric"},
         {.name = "value", .style = LF_STYLE_HUNDREDTHS, .single = true}};
-    sweep state = {.answer = lf_answer_start(query, result, error), .app = query->apps.items};
+    sweep state = {.answer = lf_answer_start(query, result, error), .app = query->apps};
     if (!lf_require_runs(&state.answer))
         return false;
-    if (query->apps.count > 1)
+    if (query->app_count > 1)
         return LF_MISUSE(error,
                          "a file holds one sweep, and there are %zu apps; choose one, as with "
                          "--where app=%s",
-                         query->apps.count, state.app->name);
+                         query->app_count, state.app->name);
     state.clock = lf_choose_clock(&query->catalog, state.app->configs, state.app->config_count);
-    if (!lf_query_keys(query, over ? over : default_parameters(&state), &state.parameters, error) ||
+    if (!lf_parse_keys(query->stored, over ? over : default_parameters(&state), &result->arena,
+                       &state.parameters, error) ||
         !check_parameters(&state) || !check_one_sweep(&state) || !choose_loops(&state))
         return false;
     for (size_t k = 0; k < state.parameters.count; k++)

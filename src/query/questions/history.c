@@ -1,11 +1,9 @@
 #include "analyze/advice.h"
 #include "analyze/groups/tracks.h"
-#include "base/buffer.h"
+#include "query/answer/hints.h"
+#include "query/answer/locate.h"
+#include "query/answer/titles.h"
 #include "query/fetch/timelines.h"
-#include "query/locate.h"
-#include "query/questions/questions.h"
-#include "query/selection.h"
-#include "render/wording.h"
 
 #include <math.h>
 
@@ -78,9 +76,9 @@ static lf_lines changes(const telling *state, const lf_group *track, size_t at)
         for (size_t k = 0; k < both[i]->count; k++) {
             const char *key = both[i]->keys[k];
             const char *before =
-                lf_query_value(answer->query, both[i]->values[k], track->configs[at - 1]);
+                lf_config_value(answer->catalog, both[i]->values[k], track->configs[at - 1]);
             const char *after =
-                lf_query_value(answer->query, both[i]->values[k], track->configs[at]);
+                lf_config_value(answer->catalog, both[i]->values[k], track->configs[at]);
             if (lf_same(before, after) || lf_same(key, state->over) || lf_same(key, "date") ||
                 lf_same(key, "repeat"))
                 continue;
@@ -138,7 +136,7 @@ static void note_step(const telling *state, const lf_timeline *line, size_t at)
                                lf_enum_member("verdict", verdict), line->points[at - 1].time.median,
                                line->points[at].time.median);
     lf_section_note(answer->result, "At %s=%s: %s. %s", state->over,
-                    lf_query_value(answer->query, state->column, line->track->configs[at]), what,
+                    lf_config_value(answer->catalog, state->column, line->track->configs[at]), what,
                     changed.count ? "Changed there:" : "No recorded fact changed.");
     for (size_t i = 0; i < changed.count; i++)
         lf_section_note(answer->result, "- %s", changed.items[i]);
@@ -235,8 +233,9 @@ static bool follow_tracks(telling *state, const lf_groups *tracks, const lf_loop
                                       .points = lf_arena_alloc(state->answer.arena, track->count,
                                                                sizeof(lf_timeline_point))});
         if (state->timelines.count > first &&
-            !lf_fetch_timelines(&state->answer, state->threshold_pct,
-                                state->timelines.items + first, state->timelines.count - first))
+            !lf_fetch_timelines(state->answer.query, state->threshold_pct,
+                                state->timelines.items + first, state->timelines.count - first,
+                                state->answer.error))
             return false;
     }
     size_t kept = 0;
@@ -247,9 +246,10 @@ static bool follow_tracks(telling *state, const lf_groups *tracks, const lf_loop
             kept++;
         }
     state->timelines.count = kept;
-    return kept || LF_FAIL(state->answer.error,
-                           "it has no time in the chosen configs that follow each other in %s",
-                           state->over);
+    return kept ||
+           LF_UNANSWERED(&state->answer,
+                         "it has no time in the chosen configs that follow each other in %s",
+                         state->over);
 }
 
 static int most_interesting_first(const void *left, const void *right)
@@ -286,8 +286,7 @@ static void find_tracks(const telling *state, lf_groups *tracks)
 {
     const lf_query *query = state->answer.query;
     size_t left_out = 0;
-    for (const lf_app *app = query->apps.items; app < query->apps.items + query->apps.count;
-         app++) {
+    for (const lf_app *app = query->apps; app < query->apps + query->app_count; app++) {
         size_t first = tracks->list.count;
         lf_find_tracks(&query->catalog, app->configs, app->config_count, state->over, state->column,
                        tracks);
@@ -302,49 +301,52 @@ static void find_tracks(const telling *state, lf_groups *tracks)
             state->over, left_out);
 }
 
-static bool no_tracks(const telling *state)
+static bool no_tracks(telling *state)
 {
     const char *varying = lf_varying_labels(&state->answer);
-    return LF_FAIL(state->answer.error,
-                   "there is no history: no two chosen configs of an app follow each other in %s. "
-                   "%s%s",
-                   state->over,
-                   *varying ? "These labels differ: "
-                            : "Aggregate the runs under one --label app=NAME, with a label such "
-                              "as night",
-                   varying);
+    return LF_UNANSWERED(
+        &state->answer,
+        "there is no history: no two chosen configs of an app follow each other in %s. "
+        "%s%s",
+        state->over,
+        *varying ? "These labels differ: "
+                 : "Aggregate the runs under one --label app=NAME, with a label such "
+                   "as night",
+        varying);
 }
 
-bool lf_ask_history(lf_query *query, const char *over, const char *where, lf_result *result,
-                    lf_error *error)
+lf_answer_status lf_ask_history(const lf_query *query, const char *over, const char *where,
+                                lf_result *result, lf_error *error)
 {
     telling state = {.answer = lf_answer_start(query, result, error),
                      .over = over,
-                     .column = lf_query_column(query, over, error)};
-    if (!state.column)
-        return false;
+                     .column = lf_key_column(query->stored, over, &result->arena, error)};
+    const lf_job_requests *job = state.column ? lf_read_requests(query->contents, error) : NULL;
+    if (!job)
+        return LF_QUESTION_FAILED;
+    state.threshold_pct = job->threshold_pct;
     lf_groups tracks = {0};
     lf_loop_list loops = {0};
     if (!lf_same(over, "repeat"))
         find_tracks(&state, &tracks);
     /* Repeats are one point, unless the history is theirs. */
     if (!tracks.list.count) {
-        lf_query_split(query, &state.column, 1);
+        lf_answer_use(&state.answer,
+                      lf_query_split(query, &(lf_keys){&over, &state.column, 1}, &result->arena));
         find_tracks(&state, &tracks);
     }
     lf_adopt_groups(&state.answer, &tracks);
     bool done = lf_answer_add_fields(&state.answer, LF_LOOP_FIELDS, fields, FIELD_COUNT) &&
                 (tracks.list.count || no_tracks(&state)) &&
-                lf_stored_threshold(query, &state.threshold_pct, error) &&
+
                 lf_locate(&state.answer, where ? where : "<application>", &loops) &&
                 follow_tracks(&state, &tracks, &loops);
     if (done) {
         lf_answer_add_key(&state.answer, over, state.column);
         add_timelines(&state);
     }
-    lf_query_split(query, NULL, 0);
     lf_groups_free(&tracks);
     free(state.timelines.items);
     free(loops.items);
-    return done;
+    return lf_answer_finish(&state.answer, done);
 }

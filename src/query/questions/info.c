@@ -1,8 +1,5 @@
 /* `info`: what a store holds, and what it rejected. */
 #include "query/answer/answer.h"
-#include "query/questions/questions.h"
-#include "query/where.h"
-#include "render/wording.h"
 
 enum { APP, RUNS, CONFIGS, LOOPS, OBSERVATIONS, SERIES, COMPARISONS, KEY, VALUES, INFO_FIELDS };
 
@@ -74,7 +71,7 @@ static void add_keys(const lf_answer *answer, const lf_keyed *keyed, const char 
     bool begun = false;
     for (size_t k = 0; k < keyed->count; k++) {
         lf_lines values =
-            lf_distinct_values(answer->query, keyed->values[k], answer->query->run_chosen);
+            lf_distinct_values(answer->catalog, keyed->values[k], answer->query->run_chosen);
         if (values.count && !lf_same(keyed->keys[k], "app")) {
             if (!begun)
                 lf_section_begin(answer->result, (const int[]){KEY, VALUES, LF_NO_FIELD}, "%s",
@@ -101,7 +98,7 @@ static void note_exports(const lf_answer *answer)
                         lf_counted(answer->arena, duplicates, "export"));
 }
 
-bool lf_ask_info(lf_query *query, lf_result *result, lf_error *error)
+lf_answer_status lf_ask_info(const lf_query *query, lf_result *result, lf_error *error)
 {
     enum { APPS_SHOWN = 40 };
     static const int shown[] = {APP,          RUNS,   CONFIGS,     LOOPS,
@@ -110,38 +107,39 @@ bool lf_ask_info(lf_query *query, lf_result *result, lf_error *error)
     lf_series series = LF_EMPTY(series);
     lf_comparisons comparisons = LF_EMPTY(comparisons);
     const char *version;
-    bool read = lf_store_setting(query->store, "version", &version, error) &&
-                lf_store_read_all(query->store, &series.table, error) &&
-                lf_store_read_all(query->store, &comparisons.table, error);
+    bool read = lf_store_setting(query->contents->store, "version", &version, error) &&
+                lf_store_read_all(query->contents->store, &series.table, error) &&
+                lf_store_read_all(query->contents->store, &comparisons.table, error);
     if (read) {
         lf_result_add_fields(result, info_fields, INFO_FIELDS);
-        lf_section_begin(
-            result, shown, "%s: %s from %s (format %d, loopfold %s)", query->path,
-            lf_counted(answer.arena, query->stored.runs.rows, "run"),
-            lf_counted(answer.arena, count_exports(&query->stored.exports, LF_EXPORT_OK), "export"),
-            LF_FORMAT_VERSION, version);
-        for (size_t i = 0; i < query->apps.count; i++)
-            add_app(&answer, &query->apps.items[i], &series, &comparisons);
+        lf_section_begin(result, shown, "%s: %s from %s (format %d, loopfold %s)",
+                         query->contents->path,
+                         lf_counted(answer.arena, query->stored->runs.rows, "run"),
+                         lf_counted(answer.arena,
+                                    count_exports(&query->stored->exports, LF_EXPORT_OK), "export"),
+                         LF_FORMAT_VERSION, version);
+        for (size_t i = 0; i < query->app_count; i++)
+            add_app(&answer, &query->apps[i], &series, &comparisons);
         lf_section_end(result, LF_NO_FIELD, APPS_SHOWN);
         note_exports(&answer);
     }
     if (read && result->view.for_people) {
-        add_keys(&answer, &query->stored.labels, "Labels");
-        add_keys(&answer, &query->stored.facts, "Facts");
+        add_keys(&answer, &query->stored->labels, "Labels");
+        add_keys(&answer, &query->stored->facts, "Facts");
     }
     lf_table_free(&series.table);
     lf_table_free(&comparisons.table);
-    return read;
+    return lf_answer_finish(&answer, read);
 }
 
-bool lf_ask_rejected(lf_query *query, lf_result *result, lf_error *error)
+lf_answer_status lf_ask_rejected(const lf_query *query, lf_result *result, lf_error *error)
 {
     enum { PATH, STATUS, MESSAGE, FIELD_COUNT, ROWS_SHOWN = 40 };
     static const lf_field fields[FIELD_COUNT] = {
         [PATH] = {.name = "path"},
         [STATUS] = {.name = "status"},
         [MESSAGE] = {.name = "message", .style = LF_STYLE_PROSE}};
-    const lf_exports *exports = &query->stored.exports;
+    const lf_exports *exports = &query->stored->exports;
     (void)error;
     lf_result_add_fields(result, fields, FIELD_COUNT);
     bool named = true;
@@ -149,7 +147,7 @@ bool lf_ask_rejected(lf_query *query, lf_result *result, lf_error *error)
         named = named && (exports->status[i] != LF_EXPORT_REJECTED ||
                           strstr(exports->message[i], exports->path[i]));
     lf_section_begin(result, (const int[]){named ? MESSAGE : PATH, MESSAGE, LF_NO_FIELD},
-                     "%s: %zu of %s rejected", query->path,
+                     "%s: %zu of %s rejected", query->contents->path,
                      count_exports(exports, LF_EXPORT_REJECTED),
                      lf_counted(&result->arena, exports->rows, "export"));
     for (size_t i = 0; i < exports->rows; i++) {
@@ -161,5 +159,5 @@ bool lf_ask_rejected(lf_query *query, lf_result *result, lf_error *error)
         row[MESSAGE].text = exports->message[i];
     }
     lf_section_end(result, LF_NO_FIELD, ROWS_SHOWN);
-    return true;
+    return LF_ANSWERED;
 }

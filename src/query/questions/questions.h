@@ -1,6 +1,6 @@
 /* The questions. Each answers for the query's chosen runs, into a result that has only its `view`
- * set and that the caller frees even after a failure. A question with no answer fails, with a
- * message that says why and what to try. docs/commands.md lists the columns.
+ * set and that the caller frees even after a failure. docs/commands.md lists the
+ * columns.
  *
  * A zeroed request asks for the default. */
 #ifndef LF_QUERY_QUESTIONS_QUESTIONS_H
@@ -10,19 +10,28 @@
 #include "query/query.h"
 #include "render/result.h"
 
-bool lf_ask_info(lf_query *query, lf_result *result, lf_error *error);
-bool lf_ask_rejected(lf_query *query, lf_result *result, lf_error *error);
-bool lf_ask_runs(lf_query *query, lf_result *result, lf_error *error);
+/* All but the first come with an error. */
+typedef enum {
+    LF_ANSWERED,
+    LF_NO_ANSWER,      /* the chosen runs hold none; the error says why, and what to try */
+    LF_QUESTION_FAILED /* the request is wrong, or the store is damaged */
+} lf_answer_status;
+
+lf_answer_status lf_ask_info(const lf_query *query, lf_result *result, lf_error *error);
+lf_answer_status lf_ask_rejected(const lf_query *query, lf_result *result, lf_error *error);
+lf_answer_status lf_ask_runs(const lf_query *query, lf_result *result, lf_error *error);
 
 /* `by` is "loop" (or NULL), "function", "file" or "module". */
-bool lf_ask_top(lf_query *query, const char *by, lf_result *result, lf_error *error);
+lf_answer_status lf_ask_top(const lf_query *query, const char *by, lf_result *result,
+                            lf_error *error);
 
 /* `where` is FILE:LINE, a file, a function or a loop's name. */
-bool lf_ask_show(lf_query *query, const char *where, lf_result *result, lf_error *error);
+lf_answer_status lf_ask_show(const lf_query *query, const char *where, lf_result *result,
+                             lf_error *error);
 
 /* With no `over`, the stored series. */
-bool lf_ask_scaling(lf_query *query, const lf_series_request *request, lf_result *result,
-                    lf_error *error);
+lf_answer_status lf_ask_scaling(const lf_query *query, const lf_series_request *request,
+                                lf_result *result, lf_error *error);
 
 typedef struct {
     double fail_over_pct;
@@ -37,16 +46,17 @@ typedef struct {
     lf_gate *gate;                /* or NULL */
 } lf_compare_request;
 
-bool lf_ask_compare(lf_query *query, const lf_compare_request *request, lf_result *result,
-                    lf_error *error);
+lf_answer_status lf_ask_compare(const lf_query *query, const lf_compare_request *request,
+                                lf_result *result, lf_error *error);
 
 /* With `by`, keys separated by commas, only the fastest config for each of their values. */
-bool lf_ask_best(lf_query *query, const char *by, lf_result *result, lf_error *error);
+lf_answer_status lf_ask_best(const lf_query *query, const char *by, lf_result *result,
+                             lf_error *error);
 
 /* `where` is as for lf_ask_show, or NULL for the application. */
-bool lf_ask_history(lf_query *query, const char *over, const char *where, lf_result *result,
-                    lf_error *error);
+lf_answer_status lf_ask_history(const lf_query *query, const char *over, const char *where,
+                                lf_result *result, lf_error *error);
 
-bool lf_ask_advise(lf_query *query, lf_result *result, lf_error *error);
+lf_answer_status lf_ask_advise(const lf_query *query, lf_result *result, lf_error *error);
 
 #endif

@@ -1,5 +1,4 @@
-#include "query/answer/answer.h"
-#include "query/questions/questions.h"
+#include "query/answer/titles.h"
 
 enum { NAME = LF_CONFIG_FIELDS, EXPORT, WORKERS, TOTAL, PROFILED, LISTED, ROWS, FIELD_COUNT };
 
@@ -36,12 +35,12 @@ static void show_run_fields(const lf_answer *answer, size_t labels)
     const lf_section *section = result->sections.items;
     lf_section_show(result, LF_FIELD_APP);
     /* Apps seldom share their labels, and the config's name sums them up. */
-    if (answer->query->apps.count > 1)
+    if (answer->query->app_count > 1)
         lf_section_show(result, LF_FIELD_CONFIG);
     for (size_t i = 0; i < labels; i++)
-        if (answer->query->apps.count == 1 || lf_same(answer->keyed[i].key, "repeat"))
+        if (answer->query->app_count == 1 || lf_same(answer->keyed[i].key, "repeat"))
             show_if_varies(result, answer->keyed[i].field);
-    if (answer->query->apps.count == 1)
+    if (answer->query->app_count == 1)
         show_if_varies(result, NAME);
     if (section->fields.count == 1)
         lf_section_show(result, LF_FIELD_CONFIG);
@@ -56,13 +55,13 @@ static void show_run_fields(const lf_answer *answer, size_t labels)
     show_if_varies(result, EXPORT);
 }
 
-bool lf_ask_runs(lf_query *query, lf_result *result, lf_error *error)
+lf_answer_status lf_ask_runs(const lf_query *query, lf_result *result, lf_error *error)
 {
     enum { ROWS_SHOWN = 40 };
     lf_answer answer = lf_answer_start(query, result, error);
     const lf_runs *runs = &query->catalog.runs;
     if (!lf_answer_add_fields(&answer, LF_CONFIG_FIELDS, fields, FIELD_COUNT))
-        return false;
+        return lf_answer_finish(&answer, false);
     const char *const *repeats = lf_keyed_column(&query->catalog.labels, "repeat");
     if (repeats)
         lf_answer_add_key(&answer, "repeat", repeats);
@@ -84,8 +83,8 @@ bool lf_ask_runs(lf_query *query, lf_result *result, lf_error *error)
     }
     show_run_fields(&answer, labels);
     lf_section_end(result, LF_NO_FIELD, ROWS_SHOWN);
-    const lf_app *app = query->apps.items;
-    if (query->apps.count == 1 && app->config_count == 1 && app->run_count > 1)
+    const lf_app *app = query->apps;
+    if (query->app_count == 1 && app->config_count == 1 && app->run_count > 1)
         lf_section_note(result, "%s.", lf_whole_run(&answer, app->configs[0]));
-    return true;
+    return LF_ANSWERED;
 }

@@ -1,9 +1,8 @@
 #include "analyze/advice.h"
-#include "query/fetch/parts.h"
-#include "query/fetch/rows.h"
-#include "query/questions/questions.h"
-#include "query/selection.h"
-#include "render/wording.h"
+#include "query/answer/hints.h"
+#include "query/answer/outside.h"
+#include "query/answer/titles.h"
+#include "query/fetch/curves.h"
 
 #include <math.h>
 
@@ -187,7 +186,7 @@ static int point_field(const lf_answer *answer, const lf_group *series)
         return LF_FIELD_CONFIG;
     bool counts = true, distinct = true;
     for (size_t i = 0; i < series->count; i++) {
-        const char *value = lf_query_value(answer->query, column, series->configs[i]);
+        const char *value = lf_config_value(answer->catalog, column, series->configs[i]);
         counts = counts && lf_to_count(value) == series->workers[i];
         distinct = distinct && (!i || series->workers[i] != series->workers[i - 1]);
     }
@@ -231,7 +230,7 @@ static bool add_series(const lf_answer *answer, const lf_selection *selection, s
 {
     lf_curves curves = {0};
     lf_result *result = answer->result;
-    bool done = lf_fetch_curves(answer->query, selection, index, &curves, answer->error);
+    bool done = lf_fetch_curves(selection, index, &curves, answer->error);
     if (done && result->view.for_people)
         add_curve(answer, &curves);
     for (size_t point = 0; done && point < curves.series->count; point++) {
@@ -292,7 +291,7 @@ static bool add_overview(const lf_answer *answer, const lf_selection *selection,
     lf_curves curves = {0};
     bool done = true;
     for (size_t i = first; done && i < end; i++) {
-        done = lf_fetch_curves(answer->query, selection, i, &curves, answer->error);
+        done = lf_fetch_curves(selection, i, &curves, answer->error);
         if (!done)
             break;
         size_t point = last_point(&curves);
@@ -323,30 +322,30 @@ static bool summarize(const lf_answer *answer, const lf_selection *selection)
     return !one_app || add_series(answer, selection, worst);
 }
 
-static bool no_series(const lf_answer *answer, const lf_series_request *request)
+static bool no_series(lf_answer *answer, const lf_series_request *request)
 {
     const char *varying = lf_varying_labels(answer);
-    if (!request->over && lf_store_rows(answer->query->store, &lf_series_schema))
-        return LF_FAIL(answer->error, "no stored series has a chosen point besides its base; "
-                                      "loosen --where, or name a label with --over");
+    if (!request->over && lf_store_rows(answer->query->contents->store, &lf_series_schema))
+        return LF_UNANSWERED(answer, "no stored series has a chosen point besides its base; "
+                                     "loosen --where, or name a label with --over");
     if (!*varying)
-        return LF_FAIL(answer->error,
-                       "there is nothing to scale: no label differs among the chosen runs of an "
-                       "app. Aggregate runs of one app (--label app=NAME) on different numbers of "
-                       "workers, with a label such as threads");
+        return LF_UNANSWERED(
+            answer, "there is nothing to scale: no label differs among the chosen runs of an "
+                    "app. Aggregate runs of one app (--label app=NAME) on different numbers of "
+                    "workers, with a label such as threads");
     if (!request->over)
-        return LF_FAIL(answer->error,
-                       "the store has no series; name the label to scale over with "
-                       "--over. These differ: %s",
-                       varying);
-    return LF_FAIL(answer->error,
-                   "no two configs of an app differ only in %s. These labels differ: "
-                   "%s. --over workers lets processes and threads both vary",
-                   request->over, varying);
+        return LF_UNANSWERED(answer,
+                             "the store has no series; name the label to scale over with "
+                             "--over. These differ: %s",
+                             varying);
+    return LF_UNANSWERED(answer,
+                         "no two configs of an app differ only in %s. These labels differ: "
+                         "%s. --over workers lets processes and threads both vary",
+                         request->over, varying);
 }
 
-bool lf_ask_scaling(lf_query *query, const lf_series_request *request, lf_result *result,
-                    lf_error *error)
+lf_answer_status lf_ask_scaling(const lf_query *query, const lf_series_request *request,
+                                lf_result *result, lf_error *error)
 {
     lf_answer answer = lf_answer_start(query, result, error);
     lf_selection selection = {0};
@@ -362,5 +361,5 @@ bool lf_ask_scaling(lf_query *query, const lf_series_request *request, lf_result
         for (size_t i = 0; done && i < count; i++)
             done = add_series(&answer, &selection, i);
     lf_selection_free(&selection);
-    return done;
+    return lf_answer_finish(&answer, done);
 }

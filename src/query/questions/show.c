@@ -1,8 +1,8 @@
+#include "query/answer/locate.h"
 #include "query/answer/statistics.h"
+#include "query/answer/titles.h"
+#include "query/fetch/profiles.h"
 #include "query/fetch/rows.h"
-#include "query/locate.h"
-#include "query/questions/questions.h"
-#include "render/wording.h"
 
 #include <math.h>
 
@@ -61,7 +61,7 @@ static bool add_configs(showing *state, int32_t loop, lf_loop_list *having)
                                 LF_STAT_BALANCE, LF_NO_FIELD};
     const lf_answer *answer = &state->answer;
     const lf_loops *loops = &answer->catalog->loops;
-    const lf_app *app = lf_query_app(answer->query, loops->app[loop]);
+    const lf_app *app = lf_find_app(answer->query, loops->app[loop]);
     const char **lacking = lf_arena_alloc(answer->arena, app->config_count, sizeof *lacking);
     const char *lines = loops->first_line[loop] < 0
                             ? ""
@@ -105,7 +105,7 @@ static const char *strides(const showing *state, size_t from)
 static void add_version(const showing *state, int32_t run, size_t from)
 {
     const lf_answer *answer = &state->answer;
-    const lf_sites *sites = &answer->query->sites;
+    const lf_sites *sites = &answer->query->contents->sites;
     const lf_observations *rows = &state->observations;
     int32_t site = rows->site[from];
     lf_cell *row = lf_add_loop_row(answer, answer->catalog->runs.config[run], sites->loop[site]);
@@ -135,7 +135,7 @@ static bool add_versions_of(showing *state, int32_t config, int32_t loop)
                                    answer->error))
             return false;
         for (size_t from = 0; from < state->observations.rows; from++)
-            if (answer->query->sites.loop[state->observations.site[from]] == loop)
+            if (answer->query->contents->sites.loop[state->observations.site[from]] == loop)
                 add_version(state, run, from);
         if (answer->result->rows > before)
             break;
@@ -215,15 +215,17 @@ static bool rank(showing *state, lf_loop_list *loops)
     return true;
 }
 
-bool lf_ask_show(lf_query *query, const char *where, lf_result *result, lf_error *error)
+lf_answer_status lf_ask_show(const lf_query *query, const char *where, lf_result *result,
+                             lf_error *error)
 {
     showing state = {.answer = lf_answer_start(query, result, error),
                      .observations = LF_EMPTY(observations)};
     lf_loop_list loops = {0}, configs = {0};
-    bool done = add_fields(&state) && lf_fetch_sites(query, LF_ALL_COLUMNS, error) &&
+    bool done = add_fields(&state) && lf_read_sites(query->contents, LF_ALL_COLUMNS, error) &&
                 lf_locate(&state.answer, where, &loops) && rank(&state, &loops);
     if (done && !loops.count)
-        done = LF_FAIL(error, "none of the chosen runs has a loop at %s; loosen --where", where);
+        done = LF_UNANSWERED(&state.answer,
+                             "none of the chosen runs has a loop at %s; loosen --where", where);
     size_t shown = lf_result_is_summary(result) ? LF_MIN(loops.count, MOST_IN_DETAIL) : loops.count;
     for (size_t i = 0; done && i < shown; i++) {
         configs.count = 0;
@@ -237,5 +239,5 @@ bool lf_ask_show(lf_query *query, const char *where, lf_result *result, lf_error
     lf_table_free(&state.observations.table);
     free(loops.items);
     free(configs.items);
-    return done;
+    return lf_answer_finish(&state.answer, done);
 }

@@ -1,10 +1,10 @@
 #include "analyze/names.h"
 #include "base/intern.h"
+#include "query/answer/hints.h"
+#include "query/answer/outside.h"
 #include "query/answer/statistics.h"
-#include "query/fetch/parts.h"
-#include "query/fetch/rows.h"
-#include "query/questions/questions.h"
-#include "render/wording.h"
+#include "query/answer/titles.h"
+#include "query/fetch/profiles.h"
 
 #include <math.h>
 
@@ -29,7 +29,7 @@ typedef struct {
 
 static const char *item_name(const ranking *state, size_t site)
 {
-    const lf_sites *sites = &state->answer.query->sites;
+    const lf_sites *sites = &state->answer.query->contents->sites;
     if (state->by != BY_FUNCTION)
         return state->by == BY_FILE ? sites->file[site] : sites->module[site];
     const char *function = sites->function[site];
@@ -43,21 +43,23 @@ static bool prepare_roll_up(ranking *state)
 {
     static const lf_columns needs[] = {0, LF_BIT(sites, function), LF_BIT(sites, file),
                                        LF_BIT(sites, module)};
-    lf_query *query = state->answer.query;
-    if (!lf_fetch_sites(query, needs[state->by], state->answer.error))
+    const lf_query *query = state->answer.query;
+    if (!lf_read_sites(query->contents, needs[state->by], state->answer.error))
         return false;
     size_t loops = query->catalog.loops.rows;
-    state->item_of_site = lf_arena_alloc(state->answer.arena, query->sites.rows, sizeof(int32_t));
-    for (size_t site = 0; site < query->sites.rows; site++) {
+    state->item_of_site =
+        lf_arena_alloc(state->answer.arena, query->contents->sites.rows, sizeof(int32_t));
+    for (size_t site = 0; site < query->contents->sites.rows; site++) {
         const char *name = item_name(state, site);
         state->item_of_site[site] =
             (int32_t)loops + lf_intern(&state->names, lf_span_of(*name ? name : "<unknown>"));
     }
     if (state->names.keys.count == 1 && lf_span_is(state->names.keys.items[0], "<unknown>"))
-        return LF_FAIL(state->answer.error,
-                       "these reports name no %s; try --by loop, or aggregate the experiments' "
-                       "directories",
-                       units[state->by]);
+        return LF_UNANSWERED(
+            &state->answer,
+            "these reports name no %s; try --by loop, or aggregate the experiments' "
+            "directories",
+            units[state->by]);
     state->reducer = lf_reducer_create(loops + state->names.keys.count);
     return true;
 }
@@ -227,17 +229,18 @@ static bool add_fields(ranking *state)
     return true;
 }
 
-bool lf_ask_top(lf_query *query, const char *by, lf_result *result, lf_error *error)
+lf_answer_status lf_ask_top(const lf_query *query, const char *by, lf_result *result,
+                            lf_error *error)
 {
     int choice = by ? lf_choice(error, "roll-up", by, units, LF_COUNT(units)) : BY_LOOP;
     if (choice < 0)
-        return false;
+        return LF_QUESTION_FAILED;
     ranking state = {.answer = lf_answer_start(query, result, error), .by = (unit)choice};
     bool done = add_fields(&state) && (state.by == BY_LOOP || prepare_roll_up(&state));
-    for (size_t a = 0; done && a < query->apps.count; a++) {
-        const lf_app *app = &query->apps.items[a];
+    for (size_t a = 0; done && a < query->app_count; a++) {
+        const lf_app *app = &query->apps[a];
         bool pooled = lf_result_is_summary(result) && app->config_count > MOST_IN_DETAIL;
-        state.screenful = query->apps.count == 1 && (pooled || app->config_count == 1)
+        state.screenful = query->app_count == 1 && (pooled || app->config_count == 1)
                               ? ROWS_SHOWN
                               : ROWS_SHOWN_OF_SEVERAL;
         if (pooled)
@@ -249,5 +252,5 @@ bool lf_ask_top(lf_query *query, const char *by, lf_result *result, lf_error *er
         lf_reducer_destroy(state.reducer);
     lf_profile_release(&state.profile);
     lf_interner_free(&state.names);
-    return done;
+    return lf_answer_finish(&state.answer, done);
 }

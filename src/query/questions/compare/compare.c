@@ -1,9 +1,11 @@
 #include "analyze/advice.h"
 #include "analyze/verdicts.h"
+#include "query/answer/hints.h"
+#include "query/answer/titles.h"
+#include "query/fetch/profiles.h"
 #include "query/fetch/rows.h"
 #include "query/questions/compare/sections.h"
 #include "query/selection.h"
-#include "render/wording.h"
 
 #include <math.h>
 
@@ -84,12 +86,12 @@ static void apply_gate(comparing *state, const lf_config_pair *pair)
 static bool add_pair(comparing *state, const lf_config_pair *pair)
 {
     const lf_answer *answer = &state->answer;
-    const lf_app *app = lf_query_app(answer->query, pair->comparison->app);
+    const lf_app *app = lf_find_app(answer->query, pair->comparison->app);
     bool sound = app && pair->rows.rows && pair->rows.loop[0] == app->application;
     for (size_t row = 0; sound && row < pair->rows.rows; row++)
         sound = pair->rows.loop[row] >= app->application && pair->rows.loop[row] < app->loop_end;
     if (!sound)
-        return lf_contradiction(answer->query, "compare", answer->error);
+        return lf_contradiction(answer->query->contents, "compare", answer->error);
     state->untested += pair->base.run_count < 2 || pair->test.run_count < 2;
     warn_about(answer, pair);
     if (state->gate)
@@ -101,7 +103,7 @@ static bool add_pair(comparing *state, const lf_config_pair *pair)
 
 static bool add_comparison(comparing *state, size_t index)
 {
-    lf_query *query = state->answer.query;
+    const lf_query *query = state->answer.query;
     lf_error *error = state->answer.error;
     const lf_group *group = &state->selection.groups.list.items[index];
     const lf_judging judging = {0, group->clock, state->threshold_pct, query->catalog.loops.kind};
@@ -120,7 +122,7 @@ static bool add_comparison(comparing *state, size_t index)
             rows.rows = 0;
             lf_compare_pair(&judging, &pair.base, &pair.test, &rows);
         }
-        lf_row_range range = lf_config_rows(rows.config, rows.rows, group->configs[i]);
+        lf_row_range range = lf_config_rows(rows.config, rows.rows, 0, group->configs[i]);
         pair.rows.table = lf_table_view(&rows.table, range.first, range.end - range.first);
         done = done && add_pair(state, &pair);
     }
@@ -148,37 +150,40 @@ static bool add_comparisons(comparing *state)
     return done;
 }
 
-static bool nothing_to_compare(const lf_answer *answer, const lf_comparison_request *request)
+static bool nothing_to_compare(lf_answer *answer, const lf_comparison_request *request)
 {
     const lf_query *query = answer->query;
     const char *varying = lf_varying_labels(answer);
-    if (query->narrowed &&
-        (request->by || request->baseline || lf_store_rows(query->store, &lf_comparisons_schema)))
-        return LF_FAIL(answer->error,
-                       "there is nothing to compare: --where leaves no config that has a baseline "
-                       "other than itself. Choose the configs to judge; their baselines need not "
-                       "be chosen");
+    if (query->narrowed && (request->by || request->baseline ||
+                            lf_store_rows(query->contents->store, &lf_comparisons_schema)))
+        return LF_UNANSWERED(
+            answer, "there is nothing to compare: --where leaves no config that has a baseline "
+                    "other than itself. Choose the configs to judge; their baselines need not "
+                    "be chosen");
     if (request->by)
-        return LF_FAIL(answer->error,
-                       "there is nothing to compare: no two configs of an app differ only in %s. "
-                       "%s%s",
-                       request->by, *varying ? "These labels differ: " : "No label differs",
-                       varying);
+        return LF_UNANSWERED(
+            answer,
+            "there is nothing to compare: no two configs of an app differ only in %s. "
+            "%s%s",
+            request->by, *varying ? "These labels differ: " : "No label differs", varying);
     if (*varying)
-        return LF_FAIL(answer->error,
-                       "there is nothing to compare: the store has no comparison. Name labels with "
-                       "--by, or a config with --baseline. These labels differ: %s",
-                       varying);
-    if (query->apps.count > 1)
-        return LF_FAIL(answer->error,
-                       "there is nothing to compare: configs are compared within an app, and these "
-                       "are of %zu apps. If they are one program, aggregate with --label app=NAME",
-                       query->apps.count);
-    return LF_FAIL(answer->error,
-                   "there is nothing to compare: %s. --baseline names a config to compare the "
-                   "others with, and --by repeat compares the runs of one",
-                   query->apps.items[0].config_count > 1 ? "the store has no comparison"
-                                                         : "there is only one config");
+        return LF_UNANSWERED(
+            answer,
+            "there is nothing to compare: the store has no comparison. Name labels with "
+            "--by, or a config with --baseline. These labels differ: %s",
+            varying);
+    if (query->app_count > 1)
+        return LF_UNANSWERED(
+            answer,
+            "there is nothing to compare: configs are compared within an app, and these "
+            "are of %zu apps. If they are one program, aggregate with --label app=NAME",
+            query->app_count);
+    return LF_UNANSWERED(
+        answer,
+        "there is nothing to compare: %s. --baseline names a config to compare the "
+        "others with, and --by repeat compares the runs of one",
+        query->apps[0].config_count > 1 ? "the store has no comparison"
+                                        : "there is only one config");
 }
 
 /* A config that no comparison holds would pass the gate unseen. */
@@ -202,7 +207,7 @@ static void warn_of_unjudged(const comparing *state)
     free(names.items);
 }
 
-static bool conclude(const comparing *state)
+static bool conclude(comparing *state)
 {
     lf_result *result = state->answer.result;
     const lf_gate *gate = state->gate;
@@ -215,9 +220,9 @@ static bool conclude(const comparing *state)
         return true;
     warn_of_unjudged(state);
     if (!gate->judged && !gate->failed)
-        return LF_FAIL(state->answer.error,
-                       "the gate has nothing to judge: no config and its baseline both have a "
-                       "whole-run time");
+        return LF_UNANSWERED(
+            &state->answer, "the gate has nothing to judge: no config and its baseline both have a "
+                            "whole-run time");
     for (size_t i = 0; i < LF_MIN(state->failures.count, FAILURES_SHOWN); i++)
         lf_result_note(result, "Regression: %s.", state->failures.items[i]);
     if (state->failures.count > FAILURES_SHOWN)
@@ -235,9 +240,11 @@ static bool conclude(const comparing *state)
 
 static bool choose_threshold(comparing *state, const lf_compare_request *request)
 {
-    double stored;
-    if (!lf_stored_threshold(state->answer.query, &stored, state->answer.error))
+    const lf_job_requests *job =
+        lf_read_requests(state->answer.query->contents, state->answer.error);
+    if (!job)
         return false;
+    double stored = job->threshold_pct;
     state->threshold_pct = request->threshold_pct ? *request->threshold_pct : stored;
     /* A change that the gate must catch has to count as one. */
     if (request->gate)
@@ -247,16 +254,18 @@ static bool choose_threshold(comparing *state, const lf_compare_request *request
     return true;
 }
 
-bool lf_ask_compare(lf_query *query, const lf_compare_request *request, lf_result *result,
-                    lf_error *error)
+lf_answer_status lf_ask_compare(const lf_query *query, const lf_compare_request *request,
+                                lf_result *result, lf_error *error)
 {
     comparing state = {.answer = lf_answer_start(query, result, error),
                        .gate = request->gate,
                        .families = lf_zalloc(query->catalog.loops.rows, sizeof(const char *))};
     if (state.gate)
         state.gate->judged = state.gate->failed = 0;
-    bool done = lf_select_comparisons(query, &request->groups, &state.selection, error) &&
-                lf_add_compare_fields(&state.answer) && choose_threshold(&state, request);
+    bool done =
+        lf_select_comparisons(query, &request->groups, &result->arena, &state.selection, error);
+    lf_answer_use(&state.answer, state.selection.query);
+    done = done && lf_add_compare_fields(&state.answer) && choose_threshold(&state, request);
     lf_adopt_groups(&state.answer, &state.selection.groups);
     for (size_t i = 0; i < state.selection.groups.list.count; i++)
         state.pairs += state.selection.groups.list.items[i].count - 1;
@@ -264,8 +273,7 @@ bool lf_ask_compare(lf_query *query, const lf_compare_request *request, lf_resul
         done = nothing_to_compare(&state.answer, &request->groups);
     done = done && add_comparisons(&state) && conclude(&state);
     lf_selection_free(&state.selection);
-    lf_query_split(query, NULL, 0);
     free(state.failures.items);
     free(state.families);
-    return done;
+    return lf_answer_finish(&state.answer, done);
 }

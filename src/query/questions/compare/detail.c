@@ -1,11 +1,8 @@
-#include "query/questions/compare/sections.h"
-
 #include "analyze/advice.h"
 #include "analyze/names.h"
 #include "base/intern.h"
 #include "query/fetch/parts.h"
-#include "query/fetch/rows.h"
-#include "render/wording.h"
+#include "query/questions/compare/sections.h"
 
 #include <math.h>
 

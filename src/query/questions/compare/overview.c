@@ -1,6 +1,7 @@
 /* `compare` for people, where there are too many pairs of configs to show each. */
+#include "query/answer/hints.h"
+#include "query/answer/titles.h"
 #include "query/questions/compare/sections.h"
-#include "render/wording.h"
 
 #include <math.h>
 
@@ -49,7 +50,7 @@ lf_overview *lf_overview_begin(const lf_answer *answer, const lf_group *groups, 
         lf_section_show(answer->result, figures[i]);
 
     lf_overview *overview = lf_alloc(1, sizeof *overview);
-    const lf_app *app = lf_query_app(answer->query, groups->app);
+    const lf_app *app = lf_find_app(answer->query, groups->app);
     *overview = (lf_overview){.answer = answer, .app = app, .worst = -1};
     overview->findings = lf_arena_alloc(
         &overview->arena, (size_t)(app->loop_end - app->application) * VERDICTS, sizeof(finding));

@@ -1,6 +1,6 @@
 /* Finding loops from what a person types. */
-#ifndef LF_QUERY_LOCATE_H
-#define LF_QUERY_LOCATE_H
+#ifndef LF_QUERY_ANSWER_LOCATE_H
+#define LF_QUERY_ANSWER_LOCATE_H
 
 #include "query/answer/answer.h"
 
@@ -8,9 +8,6 @@ typedef LF_VECTOR(int32_t) lf_loop_list;
 
 /* The loops of the chosen apps that `where` names, in order: FILE:LINE, a loop's name, a file or a
  * function. Fails, with what there is nearby, if there are none. */
-bool lf_locate(const lf_answer *answer, const char *where, lf_loop_list *found);
-
-/* "app: file.c:10 in function". */
-const char *lf_loop_title(const lf_answer *answer, int32_t loop);
+bool lf_locate(lf_answer *answer, const char *where, lf_loop_list *found);
 
 #endif

@@ -1,8 +1,6 @@
-#include "query/locate.h"
+#include "query/answer/locate.h"
 
 #include "analyze/names.h"
-#include "query/fetch/rows.h"
-#include "render/wording.h"
 
 typedef struct {
     const char *file;
@@ -59,12 +57,12 @@ static bool is_named(const lf_answer *answer, size_t loop, const char *where)
            (lf_ends_with(family, where) && family[strlen(family) - strlen(where) - 1] == ':');
 }
 
-static bool not_found(const lf_answer *answer, const char *where, location at)
+static bool not_found(lf_answer *answer, const char *where, location at)
 {
     const lf_loops *loops = &answer->catalog->loops;
     lf_lines files = {0}, nearby = {0};
-    for (size_t a = 0; a < answer->query->apps.count; a++) {
-        const lf_app *app = &answer->query->apps.items[a];
+    for (size_t a = 0; a < answer->query->app_count; a++) {
+        const lf_app *app = &answer->query->apps[a];
         for (int32_t loop = app->application; loop < app->loop_end; loop++) {
             LF_PUSH(files, loops->file[loop]);
             if (*at.file && lf_same(loops->file[loop], at.file))
@@ -75,9 +73,8 @@ static bool not_found(const lf_answer *answer, const char *where, location at)
     lf_keep_distinct(&files);
     lf_keep_distinct(&nearby);
     if (nearby.count)
-        lf_error_set(answer->error, LF_EXIT_FAILED,
-                     "no profiled loop holds %s. Those of %s are at lines %s", where, at.file,
-                     lf_list(answer->arena, nearby.items, nearby.count, 40));
+        (void)LF_UNANSWERED(answer, "no profiled loop holds %s. Those of %s are at lines %s", where,
+                            at.file, lf_list(answer->arena, nearby.items, nearby.count, 40));
     else
         lf_unknown(answer->error, at.line > 0 ? "profiled file" : "profiled file, function or loop",
                    at.file, files.items, files.count);
@@ -86,33 +83,24 @@ static bool not_found(const lf_answer *answer, const char *where, location at)
     return false;
 }
 
-bool lf_locate(const lf_answer *answer, const char *where, lf_loop_list *found)
+bool lf_locate(lf_answer *answer, const char *where, lf_loop_list *found)
 {
-    lf_query *query = answer->query;
-    const lf_sites *sites = &query->sites;
-    if (!lf_fetch_sites(query,
-                        LF_BIT(sites, file) | LF_BIT(sites, first_line) | LF_BIT(sites, last_line) |
-                            LF_BIT(sites, regions),
-                        answer->error))
+    const lf_query *query = answer->query;
+    const lf_sites *sites = &query->contents->sites;
+    if (!lf_read_sites(query->contents,
+                       LF_BIT(sites, file) | LF_BIT(sites, first_line) | LF_BIT(sites, last_line) |
+                           LF_BIT(sites, regions),
+                       answer->error))
         return false;
     location at = parse(answer->arena, where);
     bool *held = lf_arena_alloc(answer->arena, query->catalog.loops.rows, sizeof *held);
     for (size_t site = 0; *at.file && site < sites->rows; site++)
         held[sites->loop[site]] |= holds(sites, site, at);
-    for (size_t a = 0; *where && a < query->apps.count; a++) {
-        const lf_app *app = &query->apps.items[a];
+    for (size_t a = 0; *where && a < query->app_count; a++) {
+        const lf_app *app = &query->apps[a];
         for (int32_t loop = app->application; loop < app->loop_end; loop++)
             if (held[loop] || is_named(answer, (size_t)loop, where))
                 LF_PUSH(*found, loop);
     }
     return found->count || not_found(answer, where, at);
-}
-
-const char *lf_loop_title(const lf_answer *answer, int32_t loop)
-{
-    const lf_loops *loops = &answer->catalog->loops;
-    const char *function = lf_function_family(answer->arena, loops->function[loop]);
-    bool telling = *function && !strstr(loops->name[loop], function);
-    return lf_arena_format(answer->arena, "%s: %s%s%s", loops->app[loop], loops->name[loop],
-                           telling ? " in " : "", telling ? function : "");
 }

@@ -1,0 +1,73 @@
+#include "query/answer/hints.h"
+
+#include <ctype.h>
+
+static void add_condition(lf_buffer *hint, const char *key, const char *value)
+{
+    lf_buffer word = {0};
+    lf_buffer_format(&word, "%s=%s", key, value);
+    const char *text = lf_buffer_text(&word);
+    bool plain = true;
+    for (const char *c = text; *c; c++)
+        plain = plain && (isalnum((unsigned char)*c) || strchr("_-+=.,/:@%", *c));
+    lf_buffer_format(hint, "%s--where %s", hint->size ? " " : "", plain ? "" : "'");
+    for (; *text; text++)
+        lf_buffer_add(hint, *text == '\'' ? "'\\''" : text, *text == '\'' ? 4 : 1);
+    lf_buffer_add_text(hint, plain ? "" : "'");
+    lf_buffer_free(&word);
+}
+
+static bool varies_in_app(const lf_answer *answer, const lf_app *app, const char *const *column)
+{
+    for (size_t i = 1; i < app->config_count; i++)
+        if (!lf_same(lf_config_value(answer->catalog, column, app->configs[i]),
+                     lf_config_value(answer->catalog, column, app->configs[0])))
+            return true;
+    return false;
+}
+
+static bool is_along(const char *label, const char *key)
+{
+    return key &&
+           (lf_same(label, key) || (lf_same(key, "workers") &&
+                                    (lf_same(label, "processes") || lf_same(label, "threads"))));
+}
+
+const char *lf_where_hint(const lf_answer *answer, int32_t config, const char *along)
+{
+    const lf_catalog *stored = answer->query->stored;
+    const lf_keyed *labels = &stored->labels;
+    const lf_app *app = lf_find_app(answer->query, answer->catalog->configs.app[config]);
+    int32_t run = *lf_config_runs(answer->catalog, config);
+    lf_buffer hint = {0};
+    if (answer->query->app_count > 1)
+        add_condition(&hint, "app", app->name);
+    size_t before = hint.size;
+    for (size_t i = 0; i < labels->count; i++)
+        if ((answer->query->regrouped || !lf_same(labels->keys[i], "repeat")) &&
+            !is_along(labels->keys[i], along) && varies_in_app(answer, app, labels->values[i]))
+            add_condition(&hint, labels->keys[i], labels->values[i][run]);
+    if (hint.size == before && !along && app->config_count > 1)
+        add_condition(&hint, "config", stored->configs.name[stored->runs.config[run]]);
+    else if (hint.size == before &&
+             stored->exports.kind[stored->runs.export[run]] == LF_SCALABILITY)
+        add_condition(&hint, "export", stored->exports.path[stored->runs.export[run]]);
+    const char *text = lf_arena_text(answer->arena, lf_buffer_text(&hint));
+    lf_buffer_free(&hint);
+    return text;
+}
+
+const char *lf_varying_labels(const lf_answer *answer)
+{
+    const lf_keyed *labels = &answer->catalog->labels;
+    const char **keys = lf_arena_alloc(answer->arena, labels->count, sizeof *keys);
+    size_t count = 0;
+    for (size_t i = 0; i < labels->count; i++) {
+        bool varies = false;
+        for (size_t a = 0; !varies && a < answer->query->app_count; a++)
+            varies = varies_in_app(answer, &answer->query->apps[a], labels->values[i]);
+        if (varies)
+            keys[count++] = labels->keys[i];
+    }
+    return lf_list(answer->arena, keys, count, 20);
+}

@@ -1,0 +1,13 @@
+/* What to suggest, so that the next question is narrower or has an answer. */
+#ifndef LF_QUERY_ANSWER_HINTS_H
+#define LF_QUERY_ANSWER_HINTS_H
+
+#include "query/answer/answer.h"
+
+/* Conditions, quoted for a shell, that choose this config: "--where threads=8". With a key, they
+ * choose all the configs along it. */
+const char *lf_where_hint(const lf_answer *answer, int32_t config, const char *along);
+/* The labels whose values differ within a chosen app, as a list; "" if there are none. */
+const char *lf_varying_labels(const lf_answer *answer);
+
+#endif

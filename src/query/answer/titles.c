@@ -1,0 +1,58 @@
+#include "query/answer/titles.h"
+
+#include "analyze/advice.h"
+#include "analyze/names.h"
+
+const char *lf_title(const lf_answer *answer, const char *app, const char *name)
+{
+    return !*name || lf_same(app, name) ? app
+                                        : lf_arena_format(answer->arena, "%s (%s)", app, name);
+}
+
+const char *lf_config_title(const lf_answer *answer, int32_t config)
+{
+    const lf_catalog *catalog = answer->catalog;
+    bool alone = true;
+    for (size_t other = 0; alone && other < catalog->configs.rows; other++)
+        alone = other == (size_t)config ||
+                catalog->config_application[other] != catalog->config_application[config];
+    return lf_title(answer, catalog->configs.app[config],
+                    alone ? "" : catalog->configs.name[config]);
+}
+
+const char *lf_base_title(const lf_answer *answer, const lf_group *group)
+{
+    int32_t base = group->configs[group->base];
+    lf_keys keys;
+    lf_error ignored;
+    if (!*group->key || lf_same(group->key, "workers") ||
+        !lf_parse_keys(answer->query->stored, group->key, answer->arena, &keys, &ignored))
+        return answer->catalog->configs.name[base];
+    const char *text = "";
+    for (size_t i = 0; i < keys.count; i++)
+        text = lf_arena_format(answer->arena, "%s%s%s=%s", text, i ? "," : "", keys.keys[i],
+                               lf_config_value(answer->catalog, keys.columns[i], base));
+    return text;
+}
+
+const char *lf_whole_run(const lf_answer *answer, int32_t config)
+{
+    lf_clock clock = lf_choose_clock(answer->catalog, &config, 1);
+    lf_summary whole = lf_profile_of(answer->catalog, config).whole[clock];
+    if (!whole.n)
+        return "whole-run time unknown";
+    if (whole.n < 2)
+        return lf_arena_format(answer->arena, "%s %.2f s", lf_clock_title(clock), whole.median);
+    return lf_arena_format(answer->arena, "%s %.2f s (median of %d runs, spread %.2f%%)",
+                           lf_clock_title(clock), whole.median, whole.n,
+                           lf_spread_pct(whole.mean, whole.stddev));
+}
+
+const char *lf_loop_title(const lf_answer *answer, int32_t loop)
+{
+    const lf_loops *loops = &answer->catalog->loops;
+    const char *function = lf_function_family(answer->arena, loops->function[loop]);
+    bool telling = *function && !strstr(loops->name[loop], function);
+    return lf_arena_format(answer->arena, "%s: %s%s%s", loops->app[loop], loops->name[loop],
+                           telling ? " in " : "", telling ? function : "");
+}

@@ -1,0 +1,34 @@
+/* An open store, with what has been read of it so far. Every query of the store shares it. */
+#ifndef LF_QUERY_CONTENTS_H
+#define LF_QUERY_CONTENTS_H
+
+#include "analyze/statistics/reduce.h"
+#include "job/job.h"
+#include "store/read/store.h"
+
+typedef struct {
+    const char *path;
+    lf_store *store;
+    lf_catalog catalog;
+    lf_sites sites;                  /* the columns that lf_read_sites was asked for */
+    const lf_job_requests *requests; /* see lf_read_requests */
+    lf_reducer *reducer;             /* see lf_loop_reducer */
+    lf_arena arena;                  /* for what lasts until the store is closed */
+} lf_contents;
+
+/* Close the contents even after a failure. */
+bool lf_contents_open(lf_contents *contents, const char *path, lf_error *error);
+/* Ends the life of its queries, and of the texts in their results. */
+void lf_contents_close(lf_contents *contents);
+
+/* Adds the `wanted` columns, and `loop`, to contents->sites. */
+bool lf_read_sites(lf_contents *contents, lf_columns wanted, lf_error *error);
+/* What the job that made the store asked for, or NULL after a failure. */
+const lf_job_requests *lf_read_requests(lf_contents *contents, lf_error *error);
+/* Scratch space for reducing observations to the store's loops. */
+lf_reducer *lf_loop_reducer(lf_contents *contents);
+
+/* Fails, for a store whose tables contradict each other. */
+bool lf_contradiction(const lf_contents *contents, const char *table, lf_error *error);
+
+#endif

@@ -1,0 +1,33 @@
+/* The keys that runs are chosen, split and ordered by: labels, facts and a few built in. */
+#ifndef LF_QUERY_KEYS_H
+#define LF_QUERY_KEYS_H
+
+#include "model/catalog.h"
+#include "render/wording.h"
+
+enum { LF_BUILT_IN_KEYS = 5 };
+
+/* Each run's value of a label, a fact, `name`, `app`, `config`, `export` or `workers`. NULL, and
+ * an error that lists the keys, if there is no such key. A built-in column is made in `arena`. */
+const char *const *lf_key_column(const lf_catalog *stored, const char *key, lf_arena *arena,
+                                 lf_error *error);
+
+/* The columns of keys that are separated by commas. */
+typedef struct {
+    const char **keys;
+    const char *const **columns;
+    size_t count;
+} lf_keys;
+
+bool lf_parse_keys(const lf_catalog *stored, const char *list, lf_arena *arena, lf_keys *keys,
+                   lf_error *error);
+
+/* A config's value in a column: that of its first run. */
+const char *lf_config_value(const lf_catalog *catalog, const char *const *column, int32_t config);
+
+/* The distinct values of a column, in order, over the `chosen` runs or all if NULL. The caller
+ * frees the vector. */
+lf_lines lf_distinct_values(const lf_catalog *catalog, const char *const *column,
+                            const bool *chosen);
+
+#endif
