@@ -1,6 +1,7 @@
 #include "analyze/digests.h"
 
-#include <math.h>
+#include "analyze/findings/losses.h"
+#include "analyze/verdicts.h"
 
 /* A loop gets one row, so that the twenty are not all about the same one. */
 enum { ROWS_PER_APP = 20, WHOLE_RUN_ROWS = 8, DIGESTS = 3 };
@@ -82,10 +83,14 @@ void lf_digest_series(lf_digester *digester, const lf_group *series, const lf_sc
 {
     const lf_catalog *catalog = digester->catalog;
     lf_digest_scaling *out = &digester->scaling;
-    for (size_t row = first, slot; row < rows->rows; row++) {
+    lf_points points;
+    lf_row_range judged = {0};
+    if (lf_find_points(series, rows, first, &points))
+        judged = points.rows[points.judged];
+    lf_points_free(&points);
+    for (size_t row = judged.first, slot; row < judged.end; row++) {
         int32_t loop = rows->loop[row];
-        if (rows->workers[row] != series->workers[series->count - 1] ||
-            !offer(digester, SCALING, loop, rows->potential_pct[row], &slot))
+        if (!offer(digester, SCALING, loop, rows->potential_pct[row], &slot))
             continue;
         out->app[slot] = series->app;
         out->series[slot] = series->name;
@@ -104,10 +109,8 @@ void lf_digest_series(lf_digester *digester, const lf_group *series, const lf_sc
 static double weight_of_change(const lf_compare *rows, size_t row)
 {
     const double changed = 1e9;
-    double time_s = rows->time_s[row], base_s = rows->base_time_s[row];
-    double seconds = fabs((isnan(time_s) ? 0 : time_s) - (isnan(base_s) ? 0 : base_s));
-    bool is_quiet = rows->verdict[row] == LF_SAME || rows->verdict[row] == LF_BELOW_RESOLUTION;
-    return is_quiet ? seconds : changed + seconds;
+    double seconds = fabs(lf_delta_s(rows->base_time_s[row], rows->time_s[row]));
+    return lf_is_change(rows->verdict[row]) ? changed + seconds : seconds;
 }
 
 void lf_digest_pair(lf_digester *digester, int32_t base_config, const lf_compare *rows,

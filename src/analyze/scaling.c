@@ -57,6 +57,13 @@ void lf_scale(const lf_group *series, int32_t number, const lf_profile *profiles
         scale_point(series, number, profiles, point, rows);
 }
 
+double lf_time_lost(const lf_scaling *rows, size_t row)
+{
+    if (rows->status[row] == LF_SCALING_OK)
+        return rows->time_s[row] * fmax(0, 1 - rows->efficiency[row]);
+    return isnan(rows->potential_pct[row]) ? NAN : rows->time_s[row];
+}
+
 /* Sums for fitting time = serial + parallel / workers. Noise grows with the time, so residuals are
  * relative: each point asks for serial * u + parallel * v = 1. */
 typedef struct {

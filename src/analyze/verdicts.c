@@ -177,6 +177,11 @@ size_t lf_compare_row_count(const int8_t *loop_kinds, const lf_stats *base, cons
     return count;
 }
 
+double lf_change_pct(double base_s, double time_s)
+{
+    return base_s > 0 ? 100 * (time_s - base_s) / base_s : NAN;
+}
+
 bool lf_clocks_disagree(const lf_profile *base, const lf_profile *test)
 {
     double total = test->whole[LF_CLOCK_TOTAL].median / base->whole[LF_CLOCK_TOTAL].median - 1;

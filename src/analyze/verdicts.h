@@ -4,7 +4,11 @@
 
 #include "analyze/profile.h"
 
+#include <math.h>
+
 #define LF_DEFAULT_THRESHOLD_PCT 5.0
+
+enum { LF_VERDICTS = LF_BELOW_RESOLUTION + 1, LF_NO_VERDICT = -1 };
 
 typedef struct {
     int32_t number; /* what the `comparison` column gets */
@@ -20,6 +24,37 @@ void lf_compare_pair(const lf_judging *judging, const lf_profile *base, const lf
 
 /* How many rows that appends. */
 size_t lf_compare_row_count(const int8_t *loop_kinds, const lf_stats *base, const lf_stats *test);
+
+/* Whether one side lacks the loop. */
+static inline bool lf_is_unmatched(int verdict)
+{
+    return verdict == LF_ONLY_BASE || verdict == LF_ONLY_TEST;
+}
+
+/* A loop that comes, goes or moves has changed too. Accepts LF_NO_VERDICT. */
+static inline bool lf_is_change(int verdict)
+{
+    return verdict == LF_SLOWER || verdict == LF_FASTER || verdict == LF_MOVED ||
+           lf_is_unmatched(verdict);
+}
+
+/* How much longer `time_s` is than `base_s`, where what is absent takes no time. It is rounded to
+ * the nanosecond, so that 0.3 - 0.1 is 0.2. */
+static inline double lf_delta_s(double base_s, double time_s)
+{
+    return rint(((isnan(time_s) ? 0 : time_s) - (isnan(base_s) ? 0 : base_s)) * 1e9) / 1e9;
+}
+
+/* The same for a row of one pair. Every run has an <application>: there, NaN is unknown. */
+static inline double lf_row_delta_s(const lf_compare *rows, size_t row)
+{
+    if (!row && isnan(rows->base_time_s[row] + rows->time_s[row]))
+        return NAN;
+    return lf_delta_s(rows->base_time_s[row], rows->time_s[row]);
+}
+
+/* How much longer `time_s` is than `base_s`, in percent; NaN unless the base is positive. */
+double lf_change_pct(double base_s, double time_s);
 
 /* Whether Total Time and Profiled Time both change by over 1%, in opposite directions. */
 bool lf_clocks_disagree(const lf_profile *base, const lf_profile *test);

@@ -12,7 +12,7 @@ static lf_answer_status answer(void *arguments, const lf_query *query, lf_result
                                lf_error *error)
 {
     (void)arguments;
-    return lf_ask_advise(query, result, error);
+    return lf_ask_advise(query, result, NULL, error);
 }
 
 int lf_command_advise(int argc, char **argv)

@@ -50,7 +50,7 @@ static lf_answer_status answer(void *arguments, const lf_query *query, lf_result
                                lf_error *error)
 {
     const settings *given = arguments;
-    return lf_ask_compare(query, &given->request, result, error);
+    return lf_ask_compare(query, &given->request, result, NULL, error);
 }
 
 int lf_command_compare(int argc, char **argv)

@@ -25,7 +25,7 @@ static lf_answer_status answer(void *arguments, const lf_query *query, lf_result
                                lf_error *error)
 {
     const request *given = arguments;
-    return lf_ask_history(query, given->over, given->where, result, error);
+    return lf_ask_history(query, given->over, given->where, result, NULL, error);
 }
 
 int lf_command_history(int argc, char **argv)

@@ -11,7 +11,7 @@ static const char examples[] = "  loopfold scaling sweep.h5 --where variant=v00\
 static lf_answer_status answer(void *arguments, const lf_query *query, lf_result *result,
                                lf_error *error)
 {
-    return lf_ask_scaling(query, arguments, result, error);
+    return lf_ask_scaling(query, arguments, result, NULL, error);
 }
 
 int lf_command_scaling(int argc, char **argv)

@@ -24,8 +24,9 @@ typedef struct {
     const char *name;    /* for programs; NULL if only people get the column */
     const char *heading; /* for people, with the units; NULL for the name */
     lf_style style;
-    int spare;   /* on a narrow screen the highest is left out first; 0 never is */
-    bool single; /* the numbers are floats, so digits past a float's mean nothing */
+    int spare;               /* on a narrow screen the highest is left out first; 0 never is */
+    bool single;             /* the numbers are floats, so digits past a float's mean nothing */
+    const char *report_name; /* for the report, where `name` is NULL */
 } lf_field;
 
 /* A missing value is NaN or "". */

@@ -1,5 +1,6 @@
 #include "report/data.h"
 
+#include "analyze/verdicts.h"
 #include "render/cells.h"
 
 #include <math.h>
@@ -66,6 +67,11 @@ static bool same_cell(const lf_field *field, lf_cell a, lf_cell b)
     return a.number == b.number || (isnan(a.number) && isnan(b.number));
 }
 
+static const char *name_of(const lf_field *field)
+{
+    return field->name ? field->name : field->report_name;
+}
+
 static void add_column(lf_report_data *data, const lf_field *field, size_t index,
                        const row_list *rows)
 {
@@ -75,10 +81,10 @@ static void add_column(lf_report_data *data, const lf_field *field, size_t index
         alike++;
     if (alike == rows->count) {
         if (!lf_cell_is_missing(field, first))
-            add_cell(data, field->name, field, first);
+            add_cell(data, name_of(field), field, first);
         return;
     }
-    lf_report_open(data, field->name, '[');
+    lf_report_open(data, name_of(field), '[');
     for (size_t i = 0; i < rows->count; i++)
         add_cell(data, NULL, field, rows->items[i][index]);
     lf_report_close(data, ']');
@@ -86,10 +92,10 @@ static void add_column(lf_report_data *data, const lf_field *field, size_t index
 
 static bool is_wanted(const lf_excerpt *excerpt, const lf_field *field)
 {
-    if (!field->name)
+    if (!name_of(field))
         return false;
     const char *const *name = excerpt->columns;
-    while (name && *name && !lf_same(*name, field->name))
+    while (name && *name && !lf_same(*name, name_of(field)))
         name++;
     return !name || *name;
 }
@@ -106,6 +112,15 @@ static void add_columns(lf_report_data *data, const lf_result *result, const lf_
     lf_report_close(data, '}');
 }
 
+static int verdict_named(const char *name)
+{
+    const lf_enum *verdicts = lf_enum_named("verdict");
+    for (int verdict = 0; verdict < verdicts->count; verdict++)
+        if (lf_same(verdicts->members[verdict], name))
+            return verdict;
+    return LF_NO_VERDICT;
+}
+
 static void add_section(lf_report_data *data, const lf_result *result, const lf_section *section,
                         const lf_excerpt *excerpt)
 {
@@ -116,17 +131,16 @@ static void add_section(lf_report_data *data, const lf_result *result, const lf_
     double rest = 0;
     for (size_t i = 0; i < section->count; i++) {
         const lf_cell *row = lf_result_row(result, section->first + i);
-        const char *judged = verdict == LF_NO_FIELD ? "" : row[verdict].text;
-        bool slower = lf_same(judged, "slower");
+        int judged = verdict == LF_NO_FIELD ? LF_NO_VERDICT : verdict_named(row[verdict].text);
         bool kept =
             !excerpt->loops || lf_intern_find(excerpt->loops, lf_span_of(row[loop].text)) >= 0;
-        if (!kept && (slower || lf_same(judged, "faster") || !*row[loop].text))
+        if (!kept && (lf_is_change(judged) || !*row[loop].text))
             kept = extra++ < excerpt->extra_rows;
         if (kept)
             LF_PUSH(rows, row);
         else if (summed != LF_NO_FIELD && isfinite(row[summed].number))
             rest += row[summed].number;
-        slower_left_out += !kept && slower;
+        slower_left_out += !kept && judged == LF_SLOWER;
     }
     lf_report_open(data, NULL, '{');
     lf_report_add_number(data, "size", (double)rows.count);

@@ -4,7 +4,7 @@
 #include "query/answer/statistics.h"
 #include "query/fetch/profiles.h"
 #include "render/cells.h"
-#include "report/data.h"
+#include "report/findings.h"
 
 #include <math.h>
 
@@ -20,18 +20,22 @@ typedef struct {
     const lf_report_request *request;
     lf_report_data data;
     size_t loop_limit, extra_rows;
-    lf_interner kept; /* the current app's loops that have rows in every config */
+    lf_interner kept;         /* the current app's loops that have rows in every config */
+    lf_app_findings findings; /* of the current question */
     bool has_history;
     lf_error *error;
 } reporting;
 
-/* Takes over a result: adds it if it was answered, and frees it. The page does without the section
- * of a question that has no answer. */
+/* Takes over a result: adds it and its findings if it was answered, and frees them. The page does
+ * without the section of a question that has no answer. */
 static bool add_answer(reporting *state, const char *name, lf_answer_status status,
                        lf_result *result, lf_excerpt excerpt)
 {
-    if (status == LF_ANSWERED)
+    if (status == LF_ANSWERED) {
         lf_report_add_result(&state->data, name, result, &excerpt);
+        lf_report_add_findings(&state->data, &state->findings);
+    }
+    lf_app_findings_free(&state->findings);
     lf_result_free(result);
     return status != LF_QUESTION_FAILED;
 }
@@ -111,11 +115,17 @@ static bool add_best(reporting *state)
 
 static bool add_advice(reporting *state)
 {
-    static const char *const columns[] = {"config",           "loop",         "lever",
-                                          "coverage_pct",     "loop_speedup", "gain_bound",
-                                          "total_gain_bound", "saving_pct",   NULL};
+    static const char *const columns[] = {"config",
+                                          "loop",
+                                          "lever",
+                                          "coverage_pct",
+                                          "loop_speedup",
+                                          "gain_bound",
+                                          "all_versions_gain",
+                                          "saving_pct",
+                                          NULL};
     lf_result result = {.view.top = (int64_t)state->extra_rows};
-    lf_answer_status status = lf_ask_advise(state->query, &result, state->error);
+    lf_answer_status status = lf_ask_advise(state->query, &result, &state->findings, state->error);
     return add_answer(state, "advice", status, &result, (lf_excerpt){.columns = columns});
 }
 
@@ -127,7 +137,8 @@ static bool add_scaling(reporting *state)
         "best_layout", NULL};
     const lf_series_request stored = {0};
     lf_result result = {0};
-    lf_answer_status status = lf_ask_scaling(state->query, &stored, &result, state->error);
+    lf_answer_status status =
+        lf_ask_scaling(state->query, &stored, &result, &state->findings, state->error);
     return add_answer(state, "scaling", status, &result,
                       (lf_excerpt){.columns = columns, .loops = &state->kept});
 }
@@ -140,7 +151,8 @@ static bool add_compare(reporting *state)
                                           "change_pct", "p_adjusted",  "verdict",     NULL};
     const lf_compare_request stored = {0};
     lf_result result = {0};
-    lf_answer_status status = lf_ask_compare(state->query, &stored, &result, state->error);
+    lf_answer_status status =
+        lf_ask_compare(state->query, &stored, &result, &state->findings, state->error);
     return add_answer(state, "compare", status, &result,
                       (lf_excerpt){columns, &state->kept, .extra_rows = state->extra_rows});
 }
@@ -180,7 +192,8 @@ static bool add_history(reporting *state, const lf_app *app)
     if (!key)
         return true;
     lf_result result = {0};
-    lf_answer_status status = lf_ask_history(state->query, key, NULL, &result, state->error);
+    lf_answer_status status =
+        lf_ask_history(state->query, key, NULL, &result, &state->findings, state->error);
     if (status == LF_ANSWERED) {
         state->has_history = true;
         lf_report_add_text(&state->data, "history_key", key);
@@ -242,6 +255,14 @@ static bool add_apps(reporting *state, const lf_query *query)
     return done;
 }
 
+static void add_clocks(lf_report_data *data)
+{
+    lf_report_open(data, "clocks", '{');
+    for (lf_clock clock = 0; clock < LF_CLOCKS; clock++)
+        lf_report_add_text(data, lf_clock_name(clock), lf_clock_title(clock));
+    lf_report_close(data, '}');
+}
+
 static bool add_rejected(reporting *state, const lf_query *query)
 {
     enum { MOST_REJECTED = 1000 };
@@ -262,6 +283,7 @@ bool lf_build_report(const lf_query *query, const lf_report_request *request, lf
     lf_report_add_text(&state.data, "store", lf_base_name(query->contents->path));
     lf_report_add_texts(&state.data, "where", request->conditions, request->condition_count);
     lf_report_add_number(&state.data, "run_count", (double)query->stored->runs.rows);
+    add_clocks(&state.data);
     bool done = add_rejected(&state, query) && add_apps(&state, query);
     if (done && request->history && !state.has_history)
         done = LF_FAIL(error, "there is no history: no two chosen configs follow each other in %s",

@@ -210,6 +210,30 @@ def test_a_history_shows_its_step(page, tmp_path):
     page.visit_everything()
 
 
+def test_a_new_loop_is_blamed_for_the_time_it_adds(page, tmp_path):
+    reports = {"a.tsv": loops_report([("old.c:1-9", 10, "old")], 12),
+               "b.tsv": loops_report([("old.c:1-9", 11, "old"), ("new.c:1-9", 30, "new")], 43)}
+    page.open(aggregate(tmp_path, reports, inputs=["runs/{variant}.tsv"]))
+    assert "The largest loss is new.c:1, 30.00 s." in page.text("#findings")
+    page.visit_everything()
+
+
+def test_each_section_opens_on_its_worst_case(page, tmp_path):
+    """On night 3, only the middle variant has a loop that stops scaling."""
+    reports = {}
+    for night, variant, threads in itertools.product((1, 2, 3), "abc", (1, 2, 4)):
+        time = 80 / (1 if (night, variant, threads) == (3, "b", 4) else threads)
+        reports[f"{night}/{variant}/{threads}.tsv"] = loops_report(
+            [("k.c:1-5", time)], total=time, threads=threads)
+    page.open(aggregate(tmp_path, reports, inputs=["runs/{night}/{variant}/{threads}.tsv"],
+                        scaling={"over": "threads"}, compare={"by": "variant"}))
+    config = "night=3,threads=4,variant=b"
+    assert {section: [option.text for option in page.all(f"#{section} option:checked")]
+            for section in ("scaling", "compare", "history")} == {
+        "scaling": ["night=3,variant=b", config], "compare": ["night=3,threads=4", config],
+        "history": ["threads=4,variant=b"]}
+
+
 def test_a_large_store_is_cut_to_size_and_says_so(page, tmp_path):
     """960 configs of 100 loops. In v7 the coolest loop, which is not kept, is slower."""
     reports = {}

@@ -49,3 +49,8 @@ lf_summary lf_summarize(double *values, size_t count)
                         .median = (values[(n - 1) / 2] + values[n / 2]) / 2,
                         .max = values[n - 1]};
 }
+
+double lf_spread_pct(double mean, double stddev)
+{
+    return mean > 0 ? 100 * stddev / mean : NAN;
+}

@@ -14,4 +14,7 @@ typedef struct {
  * sorted at the start of `values`. */
 lf_summary lf_summarize(double *values, size_t count);
 
+/* The coefficient of variation, in percent. */
+double lf_spread_pct(double mean, double stddev);
+
 #endif

@@ -37,6 +37,16 @@ lf_answer_status lf_answer_finish(const lf_answer *answer, bool done)
     return answer->is_unanswered ? LF_NO_ANSWER : LF_QUESTION_FAILED;
 }
 
+lf_app_findings *lf_findings_of(const lf_answer *answer, const char *app)
+{
+    if (!answer->findings)
+        return NULL;
+    lf_app_findings *findings =
+        &answer->findings[lf_find_app(answer->query, app) - answer->query->apps];
+    findings->catalog = answer->catalog;
+    return findings;
+}
+
 static void add_keyed_field(lf_answer *answer, const char *key, const char *const *values,
                             const char *prefix)
 {

@@ -33,6 +33,7 @@ typedef struct {
     lf_error *error;
     lf_keyed_field *keyed;
     size_t keyed_count;
+    lf_app_findings *findings; /* for each app of the query; NULL if they are not wanted */
     bool is_unanswered;
 } lf_answer;
 
@@ -40,6 +41,9 @@ lf_answer lf_answer_start(const lf_query *query, lf_result *result, lf_error *er
 /* Goes on with the same runs in other configs. Call it before the fields are added. */
 void lf_answer_use(lf_answer *answer, const lf_query *query);
 lf_answer_status lf_answer_finish(const lf_answer *answer, bool done);
+
+/* Where to put what is concluded about a chosen app, or NULL. */
+lf_app_findings *lf_findings_of(const lf_answer *answer, const char *app);
 
 /* As LF_FAIL, where the store is sound but the chosen runs hold no answer. */
 #define LF_UNANSWERED(answer, ...)                                                                 \

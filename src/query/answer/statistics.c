@@ -1,7 +1,5 @@
 #include "query/answer/statistics.h"
 
-#include "analyze/advice.h"
-
 static const lf_field described[LF_STAT_FIELDS] = {
     [LF_STAT_MODULE] = {.name = "module", .spare = 7},
     [LF_STAT_N] = {.name = "n", .style = LF_STYLE_COUNT},

@@ -1,6 +1,5 @@
 #include "query/answer/titles.h"
 
-#include "analyze/advice.h"
 #include "analyze/names.h"
 
 const char *lf_title(const lf_answer *answer, const char *app, const char *name)

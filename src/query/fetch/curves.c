@@ -1,6 +1,5 @@
 #include "query/fetch/curves.h"
 
-#include "analyze/scaling.h"
 #include "query/fetch/profiles.h"
 #include "query/fetch/rows.h"
 
@@ -8,7 +7,7 @@ void lf_curves_free(lf_curves *curves)
 {
     lf_table_free(&curves->rows.table);
     lf_table_free(&curves->fits.table);
-    free(curves->points);
+    lf_points_free(&curves->points);
     *curves = (lf_curves){0};
 }
 
@@ -46,17 +45,12 @@ bool lf_fetch_curves(const lf_selection *selection, size_t index, lf_curves *cur
     lf_curves_free(curves);
     *curves = (lf_curves){.series = series,
                           .rows = LF_EMPTY(scaling),
-                          .points = lf_zalloc(series->count, sizeof(lf_row_range)),
+
                           .fits = LF_EMPTY(fits),
                           .fit_along = ""};
     if (selection->stored.count ? !read_curves(query, selection->stored.items[index], curves, error)
                                 : !compute_curves(query, curves, error))
         return false;
-    for (size_t i = 0; i < series->count; i++) {
-        curves->points[i] = lf_config_rows(curves->rows.config, curves->rows.rows,
-                                           i ? curves->points[i - 1].end : 0, series->configs[i]);
-        if (curves->points[i].first == curves->points[i].end)
-            return lf_contradiction(query->contents, "scaling", error);
-    }
-    return true;
+    return lf_find_points(series, &curves->rows, 0, &curves->points) ||
+           lf_contradiction(query->contents, "scaling", error);
 }

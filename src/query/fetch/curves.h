@@ -2,13 +2,14 @@
 #ifndef LF_QUERY_FETCH_CURVES_H
 #define LF_QUERY_FETCH_CURVES_H
 
+#include "analyze/findings/losses.h"
 #include "query/selection.h"
 
 /* One series, with every row of its points. Zero one to start. */
 typedef struct {
     const lf_group *series;
     lf_scaling rows;
-    lf_row_range *points; /* each starts with <application> */
+    lf_points points;
     lf_fits fits;
     const char *fit_along;
 } lf_curves;

@@ -1,43 +1,30 @@
 #include "query/fetch/timelines.h"
 
-#include "analyze/verdicts.h"
 #include "query/fetch/profiles.h"
 
 #include <math.h>
 
-bool lf_is_step(int verdict)
+static void judge_step(const lf_query *query, lf_timeline *line, size_t at, const lf_compare *rows)
 {
-    return verdict >= 0 && verdict != LF_SAME && verdict != LF_BELOW_RESOLUTION;
-}
-
-static double row_delta(const lf_compare *rows, size_t row)
-{
-    return fmax(rows->time_s[row], 0) - fmax(rows->base_time_s[row], 0);
-}
-
-static void judge_step(const lf_query *query, lf_timeline *line, lf_timeline_point *here,
-                       const lf_compare *rows)
-{
+    lf_timeline_point *here = &line->points[at];
     ptrdiff_t row = lf_find_loop_row(rows->loop, rows->rows, line->loop);
     if (row < 0)
         return;
     here->verdict = (int)rows->verdict[row];
     here->p_adjusted = rows->p_adjusted[row];
-    if (!lf_is_step(here->verdict))
+    if (!lf_is_change(here->verdict))
         return;
-    double delta = row_delta(rows, (size_t)row), most = 0;
-    line->interest = fmax(line->interest, fabs(delta) / rows->base_time_s[0]);
-    for (size_t i = 1; row == 0 && i < rows->rows; i++)
-        if (lf_is_step(rows->verdict[i]) && row_delta(rows, i) / delta > most) {
-            most = row_delta(rows, i) / delta;
-            here->culprit = query->catalog.loops.name[rows->loop[i]];
-        }
+    line->largest_step =
+        fmax(line->largest_step, fabs(lf_row_delta_s(rows, (size_t)row)) / rows->base_time_s[0]);
+    if (row == 0)
+        here->cause =
+            lf_find_change(&query->catalog.loops, line->track->configs[at - 1], rows).cause;
 }
 
 static lf_timeline_point point_of(const lf_timeline *line, const lf_profile *profile)
 {
     const lf_stats *stats = &profile->stats;
-    lf_timeline_point it = {{0, NAN, NAN, NAN, NAN, NAN}, NAN, -1, ""};
+    lf_timeline_point it = {{0, NAN, NAN, NAN, NAN, NAN}, NAN, LF_NO_VERDICT, {0}};
     ptrdiff_t row = lf_find_loop_row(stats->loop, stats->rows, line->loop);
     if (row == 0)
         it.time = profile->whole[line->track->clock];
@@ -67,7 +54,7 @@ bool lf_fetch_timelines(const lf_query *query, double threshold_pct, lf_timeline
             lf_compare_pair(&judging, before, here, &rows);
         for (lf_timeline *line = lines; line < end; line++) {
             line->points[i] = point_of(line, here);
-            judge_step(query, line, &line->points[i], &rows);
+            judge_step(query, line, i, &rows);
         }
         before = here;
     }
@@ -76,7 +63,7 @@ bool lf_fetch_timelines(const lf_query *query, double threshold_pct, lf_timeline
         lf_compare_pair(&judging, profiles, here, &rows);
     for (lf_timeline *line = lines; line < end; line++) {
         ptrdiff_t row = lf_find_loop_row(rows.loop, rows.rows, line->loop);
-        line->overall = row < 0 ? -1 : rows.verdict[row];
+        line->overall = row < 0 ? LF_NO_VERDICT : rows.verdict[row];
     }
     for (size_t i = 0; i < LF_COUNT(profiles); i++)
         lf_profile_release(&profiles[i]);

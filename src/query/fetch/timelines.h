@@ -2,6 +2,7 @@
 #ifndef LF_QUERY_FETCH_TIMELINES_H
 #define LF_QUERY_FETCH_TIMELINES_H
 
+#include "analyze/findings/changes.h"
 #include "analyze/groups/groups.h"
 #include "query/query.h"
 
@@ -9,8 +10,8 @@
 typedef struct {
     lf_summary time;
     double p_adjusted;
-    int verdict; /* against the point before; -1 if there is none to give */
-    const char *culprit;
+    int verdict;    /* against the point before; or LF_NO_VERDICT */
+    lf_cause cause; /* for the whole run only */
 } lf_timeline_point;
 
 /* One loop along one track. */
@@ -18,13 +19,10 @@ typedef struct {
     const lf_group *track;
     int32_t loop;
     lf_timeline_point *points;
-    int overall;     /* the verdict of the last point against the first, or -1 */
-    double interest; /* its largest step, as a share of the run */
+    int overall;         /* the verdict of the last point against the first, or LF_NO_VERDICT */
+    double largest_step; /* as a share of the run */
     size_t number;
 } lf_timeline;
-
-/* Accepts -1. */
-bool lf_is_step(int verdict);
 
 /* Fills timelines of one track, given their `track`, `loop` and room for their points. */
 bool lf_fetch_timelines(const lf_query *query, double threshold_pct, lf_timeline *lines,

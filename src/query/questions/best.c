@@ -1,4 +1,3 @@
-#include "analyze/advice.h"
 #include "base/intern.h"
 #include "query/answer/answer.h"
 
@@ -15,7 +14,7 @@ enum {
     BEHIND,
     CLOCK,
     BEST_LAYOUT,
-    RIVALS,
+    LAYOUTS,
     FIELD_COUNT
 };
 
@@ -30,63 +29,29 @@ static const lf_field fields[FIELD_COUNT] = {
     [BEHIND] = {.name = "behind_pct", .heading = "behind (%)", .style = LF_STYLE_SIGNED_TENTHS},
     [CLOCK] = {.name = "clock"},
     [BEST_LAYOUT] = {.name = "best_layout", .heading = "best layout", .style = LF_STYLE_FLAG},
-    [RIVALS] = {.heading = "best of", .style = LF_STYLE_COUNT, .spare = 3}};
+    [LAYOUTS] = {.heading = "best of", .style = LF_STYLE_COUNT, .spare = 3}};
 
 enum { ROWS_SHOWN = 15, ROWS_SHOWN_OF_SEVERAL_APPS = 5 };
 
 typedef struct {
-    int32_t config, workers;
-    lf_summary whole;
-    size_t rivals; /* if it is the fastest with its workers, how many have as many; else 0 */
-} entry;
-
-typedef struct {
     const lf_answer *answer;
     const lf_app *app;
-    lf_clock clock;
-    entry *entries;
+    lf_ranking ranking;
 } standings;
 
-static int fastest_first(const void *left, const void *right)
+static lf_cell *add_standing(const standings *table, const lf_standing *it)
 {
-    const entry *a = left, *b = right;
-    int order = LF_ORDER(!a->whole.n, !b->whole.n);
-    if (!order)
-        order = LF_ORDER(a->whole.median, b->whole.median);
-    return order ? order : LF_ORDER(a->config, b->config);
-}
-
-static int by_workers(const void *left, const void *right)
-{
-    const entry *a = left, *b = right;
-    return a->workers != b->workers ? LF_ORDER(a->workers, b->workers) : fastest_first(a, b);
-}
-
-/* Returns how many worker counts there are. */
-static size_t find_best_layouts(entry *entries, size_t count)
-{
-    size_t counts = 0;
-    lf_sort(entries, count, sizeof *entries, by_workers);
-    for (size_t i = 0, best = 0; i < count; i++) {
-        if (entries[i].workers != entries[best].workers)
-            best = i;
-        counts += best == i;
-        entries[best].rivals++;
-    }
-    return counts;
-}
-
-static lf_cell *add_entry(const standings *table, const entry *it)
-{
+    lf_summary whole =
+        lf_profile_of(table->answer->catalog, it->config).whole[table->ranking.clock];
     lf_cell *row = lf_add_config_row(table->answer, it->config);
     row[WORKERS].number = lf_count_cell(it->workers);
-    row[N].number = it->whole.n;
-    row[TIME].number = it->whole.median;
-    row[MIN].number = it->whole.min;
-    row[MAX].number = it->whole.max;
-    row[SPREAD].number = lf_spread_pct(it->whole.mean, it->whole.stddev);
-    row[CLOCK].text = lf_clock_name(table->clock);
-    row[BEST_LAYOUT].number = it->rivals && it->whole.n;
+    row[N].number = whole.n;
+    row[TIME].number = whole.median;
+    row[MIN].number = whole.min;
+    row[MAX].number = whole.max;
+    row[SPREAD].number = lf_spread_pct(whole.mean, whole.stddev);
+    row[CLOCK].text = lf_clock_name(table->ranking.clock);
+    row[BEST_LAYOUT].number = it->layouts && whole.n;
     return row;
 }
 
@@ -118,7 +83,7 @@ static void add_ranking(const standings *table, const char *by, const lf_keys *k
     lf_section_begin(answer->result, (const int[]){RANK, LF_NO_FIELD}, "%s: %s%s, by %s", app->name,
                      by ? "the best config for each "
                         : lf_counted(answer->arena, app->config_count, "config"),
-                     by ? by : "", lf_clock_title(table->clock));
+                     by ? by : "", lf_clock_title(table->ranking.clock));
     show_keys(table, keys);
     for (size_t i = 0; i < LF_COUNT(figures); i++)
         lf_section_show(answer->result, figures[i]);
@@ -126,13 +91,14 @@ static void add_ranking(const standings *table, const char *by, const lf_keys *k
         lf_section_show(answer->result, N);
     lf_interner seen = {0};
     size_t rank = 0;
-    for (const entry *it = table->entries; it < table->entries + app->config_count; it++) {
+    for (const lf_standing *it = table->ranking.standings;
+         it < table->ranking.standings + app->config_count; it++) {
         if (is_beaten(table, keys, it->config, &seen))
             continue;
-        lf_cell *row = add_entry(table, it);
-        row[RANK].number = it->whole.n ? (double)++rank : NAN;
+        lf_cell *row = add_standing(table, it);
+        row[RANK].number = isnan(it->time_s) ? NAN : (double)++rank;
         if (app->config_count > 1)
-            row[BEHIND].number = lf_change_pct(table->entries->whole.median, it->whole.median);
+            row[BEHIND].number = lf_change_pct(table->ranking.standings->time_s, it->time_s);
     }
     lf_interner_free(&seen);
     lf_section_end(answer->result, LF_NO_FIELD,
@@ -141,31 +107,29 @@ static void add_ranking(const standings *table, const char *by, const lf_keys *k
 
 static void add_layouts(const standings *table)
 {
-    static const int shown[] = {WORKERS, LF_FIELD_CONFIG, TIME, SPREAD, RIVALS, LF_NO_FIELD};
+    static const int shown[] = {WORKERS, LF_FIELD_CONFIG, TIME, SPREAD, LAYOUTS, LF_NO_FIELD};
     lf_result *result = table->answer->result;
-    lf_sort(table->entries, table->app->config_count, sizeof(entry), by_workers);
+    lf_sort(table->ranking.standings, table->app->config_count, sizeof(lf_standing),
+            lf_standings_by_workers);
     lf_section_begin(result, shown, "%s: the best for each number of workers", table->app->name);
-    for (const entry *it = table->entries; it < table->entries + table->app->config_count; it++)
-        if (it->rivals)
-            add_entry(table, it)[RIVALS].number = (double)it->rivals;
+    for (const lf_standing *it = table->ranking.standings;
+         it < table->ranking.standings + table->app->config_count; it++)
+        if (it->layouts)
+            add_standing(table, it)[LAYOUTS].number = (double)it->layouts;
     lf_section_end(result, LF_NO_FIELD, LF_UNCUT);
 }
 
 static void add_app(const lf_answer *answer, const lf_app *app, const char *by, const lf_keys *keys)
 {
     const lf_catalog *catalog = answer->catalog;
-    standings table = {answer, app, lf_choose_clock(catalog, app->configs, app->config_count),
-                       lf_alloc(app->config_count, sizeof(entry))};
+    const standings table = {
+        answer, app, lf_rank_configs(catalog, app->configs, app->config_count, answer->arena)};
+    size_t counts = table.ranking.worker_counts;
     bool weak = false;
-    for (size_t i = 0; i < app->config_count; i++) {
-        lf_profile profile = lf_profile_of(catalog, app->configs[i]);
-        table.entries[i] = (entry){profile.config, profile.workers, profile.whole[table.clock], 0};
+    for (size_t i = 0; i < app->config_count; i++)
         weak |=
-            catalog->exports.weak[catalog->runs.export[*lf_config_runs(catalog, profile.config)]] >
+            catalog->exports.weak[catalog->runs.export[*lf_config_runs(catalog, app->configs[i])]] >
             0;
-    }
-    size_t counts = find_best_layouts(table.entries, app->config_count);
-    lf_sort(table.entries, app->config_count, sizeof(entry), fastest_first);
     add_ranking(&table, by, keys);
     if (answer->result->view.for_people && !by && counts > 1 && counts < app->config_count &&
         (answer->query->app_count == 1 || !lf_result_is_summary(answer->result)))
@@ -173,7 +137,6 @@ static void add_app(const lf_answer *answer, const lf_app *app, const char *by, 
     if (weak && counts > 1)
         lf_result_warn(answer->result,
                        "%s is scaled weakly: its configs do different amounts of work", app->name);
-    free(table.entries);
 }
 
 lf_answer_status lf_ask_best(const lf_query *query, const char *by, lf_result *result,

@@ -1,4 +1,3 @@
-#include "analyze/advice.h"
 #include "analyze/groups/tracks.h"
 #include "query/answer/hints.h"
 #include "query/answer/locate.h"
@@ -112,8 +111,8 @@ static void add_point(const telling *state, const lf_timeline *line, size_t at)
     row[CHANGE].number = change_at(line, at - 1, at);
     row[SINCE_FIRST].number = change_at(line, 0, at);
     row[P].number = it->p_adjusted;
-    row[VERDICT].text = it->verdict < 0 ? "" : lf_enum_member("verdict", it->verdict);
-    row[CULPRIT].text = it->culprit;
+    row[VERDICT].text = it->verdict == LF_NO_VERDICT ? "" : lf_enum_member("verdict", it->verdict);
+    row[CULPRIT].text = it->cause.name ? it->cause.name : "";
     lf_lines changed = changes(state, line->track, at);
     for (size_t i = 0; i < changed.count; i++)
         row[CHANGED].text = lf_arena_format(answer->arena, "%s%s%s", row[CHANGED].text,
@@ -148,12 +147,12 @@ static void note_steps(const telling *state, const lf_timeline *line)
     lf_result *result = state->answer.result;
     size_t count = line->track->count, steps = 0;
     for (size_t at = 0; at < count; at++)
-        steps += lf_is_step(line->points[at].verdict);
+        steps += lf_is_change(line->points[at].verdict);
     size_t skipped = lf_result_is_summary(result) && steps > STEPS_TOLD ? steps - STEPS_TOLD : 0;
     if (skipped)
         lf_section_note(result, "The last %d of %zu steps:", STEPS_TOLD, steps);
     for (size_t at = 0, seen = 0; at < count; at++)
-        if (lf_is_step(line->points[at].verdict) && seen++ >= skipped)
+        if (lf_is_change(line->points[at].verdict) && seen++ >= skipped)
             note_step(state, line, at);
     if (!steps && (line->overall == LF_SLOWER || line->overall == LF_FASTER))
         lf_section_note(result,
@@ -173,8 +172,8 @@ static bool *choose_points(const telling *state, const lf_timeline *line, size_t
     *left_out = count - room;
     for (int pass = 0; pass < 2; pass++)
         for (size_t at = count; room && at-- > 0;) {
-            bool telling_point = at + 1 == count || lf_is_step(line->points[at].verdict) ||
-                                 lf_is_step(line->points[at + 1].verdict);
+            bool telling_point = at + 1 == count || lf_is_change(line->points[at].verdict) ||
+                                 lf_is_change(line->points[at + 1].verdict);
             if (!kept[at] && (pass || telling_point)) {
                 kept[at] = true;
                 room--;
@@ -252,11 +251,26 @@ static bool follow_tracks(telling *state, const lf_groups *tracks, const lf_loop
                          state->over);
 }
 
-static int most_interesting_first(const void *left, const void *right)
+static int largest_step_first(const void *left, const void *right)
 {
     const lf_timeline *a = left, *b = right;
-    int order = LF_ORDER(b->interest, a->interest);
+    int order = LF_ORDER(b->largest_step, a->largest_step);
     return order ? order : LF_ORDER(a->number, b->number);
+}
+
+static void find_largest_steps(const telling *state)
+{
+    const lf_timeline *lines = state->timelines.items, *largest = NULL;
+    for (size_t i = 0; state->answer.findings && i < state->timelines.count; i++) {
+        lf_app_findings *findings = lf_findings_of(&state->answer, lines[i].track->app);
+        /* An app's timelines are consecutive. */
+        if (lines[i].largest_step > 0 &&
+            (!findings->has_step || !largest || largest_step_first(&lines[i], largest) < 0)) {
+            largest = &lines[i];
+            findings->has_step = true;
+            findings->step_config = largest->track->configs[0];
+        }
+    }
 }
 
 static void add_timelines(telling *state)
@@ -264,7 +278,7 @@ static void add_timelines(telling *state)
     lf_result *result = state->answer.result;
     size_t count = state->timelines.count, shown = count;
     if (lf_result_is_summary(result)) {
-        LF_SORT(state->timelines, most_interesting_first);
+        LF_SORT(state->timelines, largest_step_first);
         if (count > MOST_IN_DETAIL)
             shown = 1;
     }
@@ -272,7 +286,7 @@ static void add_timelines(telling *state)
         add_timeline(state, &state->timelines.items[i]);
     size_t stepping = 0;
     for (size_t i = shown; i < count; i++)
-        stepping += state->timelines.items[i].interest > 0;
+        stepping += state->timelines.items[i].largest_step > 0;
     if (shown < count)
         lf_result_note(result,
                        "No step is larger in the %zu other histories, of which %zu have one. "
@@ -316,11 +330,12 @@ static bool no_tracks(telling *state)
 }
 
 lf_answer_status lf_ask_history(const lf_query *query, const char *over, const char *where,
-                                lf_result *result, lf_error *error)
+                                lf_result *result, lf_app_findings *findings, lf_error *error)
 {
     telling state = {.answer = lf_answer_start(query, result, error),
                      .over = over,
                      .column = lf_key_column(query->stored, over, &result->arena, error)};
+    state.answer.findings = findings;
     const lf_job_requests *job = state.column ? lf_read_requests(query->contents, error) : NULL;
     if (!job)
         return LF_QUESTION_FAILED;
@@ -343,6 +358,7 @@ lf_answer_status lf_ask_history(const lf_query *query, const char *over, const c
                 follow_tracks(&state, &tracks, &loops);
     if (done) {
         lf_answer_add_key(&state.answer, over, state.column);
+        find_largest_steps(&state);
         add_timelines(&state);
     }
     lf_groups_free(&tracks);

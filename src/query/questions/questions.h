@@ -2,11 +2,12 @@
  * set and that the caller frees even after a failure. docs/commands.md lists the
  * columns.
  *
- * A zeroed request asks for the default. */
+ * A zeroed request asks for the default. `findings` is NULL, or a zeroed one for each app of the
+ * query, in which a question sets what it concludes. They last no longer than the result. */
 #ifndef LF_QUERY_QUESTIONS_QUESTIONS_H
 #define LF_QUERY_QUESTIONS_QUESTIONS_H
 
-#include "analyze/groups/groups.h"
+#include "analyze/findings/findings.h"
 #include "query/query.h"
 #include "render/result.h"
 
@@ -31,7 +32,7 @@ lf_answer_status lf_ask_show(const lf_query *query, const char *where, lf_result
 
 /* With no `over`, the stored series. */
 lf_answer_status lf_ask_scaling(const lf_query *query, const lf_series_request *request,
-                                lf_result *result, lf_error *error);
+                                lf_result *result, lf_app_findings *findings, lf_error *error);
 
 typedef struct {
     double fail_over_pct;
@@ -47,7 +48,7 @@ typedef struct {
 } lf_compare_request;
 
 lf_answer_status lf_ask_compare(const lf_query *query, const lf_compare_request *request,
-                                lf_result *result, lf_error *error);
+                                lf_result *result, lf_app_findings *findings, lf_error *error);
 
 /* With `by`, keys separated by commas, only the fastest config for each of their values. */
 lf_answer_status lf_ask_best(const lf_query *query, const char *by, lf_result *result,
@@ -55,8 +56,9 @@ lf_answer_status lf_ask_best(const lf_query *query, const char *by, lf_result *r
 
 /* `where` is as for lf_ask_show, or NULL for the application. */
 lf_answer_status lf_ask_history(const lf_query *query, const char *over, const char *where,
-                                lf_result *result, lf_error *error);
+                                lf_result *result, lf_app_findings *findings, lf_error *error);
 
-lf_answer_status lf_ask_advise(const lf_query *query, lf_result *result, lf_error *error);
+lf_answer_status lf_ask_advise(const lf_query *query, lf_result *result, lf_app_findings *findings,
+                               lf_error *error);
 
 #endif

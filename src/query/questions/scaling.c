@@ -1,10 +1,7 @@
-#include "analyze/advice.h"
 #include "query/answer/hints.h"
 #include "query/answer/outside.h"
 #include "query/answer/titles.h"
 #include "query/fetch/curves.h"
-
-#include <math.h>
 
 enum {
     SERIES = LF_LOOP_FIELDS,
@@ -25,6 +22,7 @@ enum {
     LOST_OUTSIDE,
     CULPRIT,
     REMARK,
+    SHORTFALL,
     INDEX,
     FIELD_COUNT
 };
@@ -48,51 +46,10 @@ static const lf_field fields[FIELD_COUNT] = {
     [LOST_OUTSIDE] = {NULL, "outside loops (s)", LF_STYLE_HUNDREDTHS, .spare = 1},
     [CULPRIT] = {.heading = "most lost in", .spare = 2},
     [REMARK] = {.heading = "remark", .spare = 5},
+    [SHORTFALL] = {.style = LF_STYLE_HUNDREDTHS},
     [INDEX] = {.style = LF_STYLE_COUNT}};
 
 enum { MOST_IN_DETAIL = 3, LOOPS_SHOWN = 10, SERIES_SHOWN = 10, SERIES_SHOWN_OF_SEVERAL_APPS = 5 };
-
-static double whole_time(const lf_curves *curves, size_t point)
-{
-    return curves->rows.time_s[curves->points[point].first];
-}
-
-/* The fastest point with as many workers as this one. */
-static size_t best_layout(const lf_curves *curves, size_t point)
-{
-    const lf_group *series = curves->series;
-    size_t best = point;
-    for (size_t i = 0; i < series->count; i++)
-        if (series->workers[i] == series->workers[point] &&
-            (whole_time(curves, i) < whole_time(curves, best) || isnan(whole_time(curves, best))))
-            best = i;
-    return best;
-}
-
-/* Where scaling is judged: at the most workers, unless that is the base. */
-static size_t last_point(const lf_curves *curves)
-{
-    size_t last = curves->series->count - 1;
-    last -= last == curves->series->base;
-    size_t best = best_layout(curves, last);
-    return best == curves->series->base ? last : best;
-}
-
-/* The least efficient of the best layouts, if it is well below the last point; else that one. */
-static size_t worst_point(const lf_curves *curves)
-{
-    size_t worst = last_point(curves);
-    double lowest = 0.8 * curves->rows.efficiency[curves->points[worst].first];
-    for (size_t point = 0; point < curves->series->count; point++) {
-        double efficiency = curves->rows.efficiency[curves->points[point].first];
-        if (efficiency < lowest && point != curves->series->base &&
-            best_layout(curves, point) == point) {
-            lowest = efficiency;
-            worst = point;
-        }
-    }
-    return worst;
-}
 
 static lf_cell *add_row(const lf_answer *answer, const lf_curves *curves, size_t from)
 {
@@ -122,19 +79,27 @@ static lf_cell *add_row(const lf_answer *answer, const lf_curves *curves, size_t
     return row;
 }
 
-static double lost_outside(const lf_answer *answer, const lf_curves *curves, size_t point)
+static lf_loss loss_at(const lf_answer *answer, const lf_curves *curves, size_t point)
 {
-    size_t row = curves->points[point].first + LF_OUTSIDE_AFTER_APPLICATION;
-    bool found = row < curves->points[point].end &&
-                 answer->catalog->loops.kind[curves->rows.loop[row]] == LF_LOOP_OUTSIDE;
-    return found ? lf_time_lost(&curves->rows, row) : NAN;
+    return lf_find_loss(&answer->catalog->loops, curves->series, &curves->rows,
+                        curves->points.rows[point]);
+}
+
+/* The loss at the judged point, which is also the finding on this series. */
+static lf_loss judge(const lf_answer *answer, const lf_curves *curves)
+{
+    lf_loss loss = loss_at(answer, curves, curves->points.judged);
+    lf_app_findings *findings = lf_findings_of(answer, curves->series->app);
+    if (findings)
+        LF_PUSH(findings->losses, loss);
+    return loss;
 }
 
 static bool note_point(const lf_answer *answer, const lf_curves *curves, size_t point)
 {
-    double lost = lf_time_lost(&curves->rows, curves->points[point].first);
-    double outside = lost_outside(answer, curves, point);
-    if (outside >= 0.005 && outside <= lost)
+    lf_loss loss = loss_at(answer, curves, point);
+    double lost = loss.lost_s, outside = loss.outside_s;
+    if (outside >= LF_LEAST_LOSS_S && outside <= lost)
         lf_section_note(answer->result, "%.*f of the %.*f s lost are outside the listed loops.",
                         lost < 10 ? 2 : 1, outside, lost < 10 ? 2 : 1, lost);
     return !(outside > 0) || lf_note_shares(answer, curves->series->configs[point]);
@@ -149,13 +114,14 @@ static bool add_point(const lf_answer *answer, const lf_curves *curves, size_t p
     lf_result *result = answer->result;
     const lf_group *series = curves->series;
     bool only_losers = lf_result_is_summary(result) && !result->view.sort;
-    bool best = best_layout(curves, point) == point;
+    bool best = lf_is_best_layout(&curves->points, point);
     lf_section_begin(result, shown, "Time lost at %s (%s)",
                      lf_counted(answer->arena, (size_t)series->workers[point], "worker"),
                      answer->catalog->configs.name[series->configs[point]]);
-    lf_row_range range = curves->points[point];
+    lf_row_range range = curves->points.rows[point];
     for (size_t from = range.first; from < range.end; from++) {
-        if (from > range.first && only_losers && !(lf_time_lost(&curves->rows, from) >= 0.005))
+        if (from > range.first && only_losers &&
+            !(lf_time_lost(&curves->rows, from) >= LF_LEAST_LOSS_S))
             continue;
         add_row(answer, curves, from)[BEST_LAYOUT].number = best;
         if (from == range.first)
@@ -168,7 +134,7 @@ static bool add_point(const lf_answer *answer, const lf_curves *curves, size_t p
 static void note_fit(const lf_answer *answer, const lf_curves *curves)
 {
     ptrdiff_t fit = lf_find_loop_row(curves->fits.loop, curves->fits.rows,
-                                     curves->rows.loop[curves->points[0].first]);
+                                     curves->rows.loop[curves->points.rows[0].first]);
     if (fit < 0)
         return;
     double serial = curves->fits.serial_fraction[fit], error_pct = 100 * curves->fits.error[fit];
@@ -209,13 +175,13 @@ static void add_curve(const lf_answer *answer, const lf_curves *curves)
                      series->key, lf_base_title(answer, series), lf_clock_title(series->clock));
     size_t slower_layouts = 0;
     for (size_t point = 0; point < series->count; point++) {
-        bool best = best_layout(curves, point) == point;
+        bool best = lf_is_best_layout(&curves->points, point);
         slower_layouts += !best && point != series->base;
         if (!best && point != series->base && lf_result_is_summary(result))
             continue;
-        lf_cell *row = add_row(answer, curves, curves->points[point].first);
+        lf_cell *row = add_row(answer, curves, curves->points.rows[point].first);
         row[BEST_LAYOUT].number = best;
-        row[LOST_OUTSIDE].number = lost_outside(answer, curves, point);
+        row[LOST_OUTSIDE].number = loss_at(answer, curves, point).outside_s;
     }
     if (slower_layouts && lf_result_is_summary(result))
         lf_section_note(result, "Each is the best layout of its workers; --top 0 adds %s.",
@@ -226,18 +192,21 @@ static void add_curve(const lf_answer *answer, const lf_curves *curves)
     note_fit(answer, curves);
 }
 
-static bool add_series(const lf_answer *answer, const lf_selection *selection, size_t index)
+static bool add_series(const lf_answer *answer, const lf_selection *selection, size_t index,
+                       bool is_judged)
 {
     lf_curves curves = {0};
     lf_result *result = answer->result;
     bool done = lf_fetch_curves(selection, index, &curves, answer->error);
+    if (done && !is_judged)
+        judge(answer, &curves);
     if (done && result->view.for_people)
         add_curve(answer, &curves);
     for (size_t point = 0; done && point < curves.series->count; point++) {
         bool wanted = answer->query->config_chosen[curves.series->configs[point]];
         if (result->view.for_people)
             wanted = lf_result_is_summary(result)
-                         ? point == last_point(&curves) || point == worst_point(&curves)
+                         ? point == curves.points.judged || point == curves.points.worst
                          : point != curves.series->base;
         done = !wanted || add_point(answer, &curves, point);
     }
@@ -245,19 +214,7 @@ static bool add_series(const lf_answer *answer, const lf_selection *selection, s
     return done;
 }
 
-static const char *culprit(const lf_answer *answer, const lf_curves *curves, size_t point)
-{
-    const char *name = "";
-    double most = 0;
-    for (size_t row = curves->points[point].first + 1; row < curves->points[point].end; row++)
-        if (curves->rows.potential_pct[row] > most) {
-            most = curves->rows.potential_pct[row];
-            name = answer->catalog->loops.name[curves->rows.loop[row]];
-        }
-    return name;
-}
-
-/* A row for each of the series [first, end), at its last point, the least efficient on top. */
+/* A row for each of the series [first, end), at its judged point, the least efficient on top. */
 static bool add_overview(const lf_answer *answer, const lf_selection *selection, size_t first,
                          size_t end, size_t screenful)
 {
@@ -294,12 +251,13 @@ static bool add_overview(const lf_answer *answer, const lf_selection *selection,
         done = lf_fetch_curves(selection, i, &curves, answer->error);
         if (!done)
             break;
-        size_t point = last_point(&curves);
-        lf_cell *row = add_row(answer, &curves, curves.points[point].first);
-        row[CULPRIT].text = culprit(answer, &curves, point);
+        lf_loss loss = judge(answer, &curves);
+        lf_cell *row = add_row(answer, &curves, curves.points.rows[curves.points.judged].first);
+        row[CULPRIT].text = loss.causes[0].name ? loss.causes[0].name : "";
+        row[SHORTFALL].number = loss.shortfall;
         row[INDEX].number = (double)i;
     }
-    lf_section_end(answer->result, POTENTIAL, screenful);
+    lf_section_end(answer->result, SHORTFALL, screenful);
     lf_curves_free(&curves);
     return done;
 }
@@ -319,7 +277,7 @@ static bool summarize(const lf_answer *answer, const lf_selection *selection)
     const char *hint = lf_where_hint(answer, series->configs[series->base], series->key);
     lf_result_note(answer->result, "For the points and loops of one series, add conditions%s%s.",
                    *hint ? " such as " : " with --where", hint);
-    return !one_app || add_series(answer, selection, worst);
+    return !one_app || add_series(answer, selection, worst, true);
 }
 
 static bool no_series(lf_answer *answer, const lf_series_request *request)
@@ -345,9 +303,10 @@ static bool no_series(lf_answer *answer, const lf_series_request *request)
 }
 
 lf_answer_status lf_ask_scaling(const lf_query *query, const lf_series_request *request,
-                                lf_result *result, lf_error *error)
+                                lf_result *result, lf_app_findings *findings, lf_error *error)
 {
     lf_answer answer = lf_answer_start(query, result, error);
+    answer.findings = findings;
     lf_selection selection = {0};
     bool done = lf_answer_add_fields(&answer, LF_LOOP_FIELDS, fields, FIELD_COUNT) &&
                 lf_select_series(query, request, &selection, error);
@@ -359,7 +318,7 @@ lf_answer_status lf_ask_scaling(const lf_query *query, const lf_series_request *
         done = summarize(&answer, &selection);
     else
         for (size_t i = 0; done && i < count; i++)
-            done = add_series(&answer, &selection, i);
+            done = add_series(&answer, &selection, i, false);
     lf_selection_free(&selection);
     return lf_answer_finish(&answer, done);
 }

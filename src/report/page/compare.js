@@ -17,7 +17,7 @@ const UNJUDGED = new Map([
 
 const verdictText = row => `${ARROWS.get(row.verdict) ?? ''} ${inWords(row.verdict) ?? ''}`.trim();
 const verdictColour = row =>
-  isChange(row) ? `rgb(var(--${TONES.get(row.verdict)}-fill))` : 'var(--others)';
+  TONES.has(row.verdict) ? `rgb(var(--${TONES.get(row.verdict)}-fill))` : 'var(--others)';
 const changeText = row => (known(row.change_pct) ? `${signed(row.change_pct, 1)}%` : '');
 const probability = p => (p < 0.001 ? '<0.001' : fixed(p, 3));
 
@@ -85,7 +85,7 @@ function changeMap(app, {pairs, by}) {
         `${seconds(row.base_time_s)} \u2192 ${timeTip(pair.config, loop, row.time_s)}\n` +
         verdictText(row);
       const text = UNJUDGED.get(row.verdict) ?? signed(row.change_pct, 0);
-      if (!isChange(row)) return {text, tip, style: 'unmarked'};
+      if (!TONES.has(row.verdict)) return {text, tip, style: 'unmarked'};
       const strength = 0.2 + 0.8 * Math.abs(Math.log2(row.time_s / row.base_time_s));
       return {text, tip, style: 'marked', colour: shade(TONES.get(row.verdict), strength)};
     },
@@ -144,7 +144,7 @@ function drawPair(pair) {
 }
 
 function drawComparison(app, comparison) {
-  const {base, baseShort, pairs} = comparison;
+  const {base, baseShort, pairs, worst} = comparison;
   const repeated = [base, ...pairs.map(pair => pair.config)].some(config => config.summary.n > 1);
   const bars = [
     {name: baseShort, config: base},
@@ -171,7 +171,7 @@ function drawComparison(app, comparison) {
     html(
       'div',
       {class: 'card wide'},
-      chooser(html('h3', {}, 'Loop by loop'), 'Config', pairs, worstPair(pairs), drawPair),
+      chooser(html('h3', {}, 'Loop by loop'), 'Config', pairs, worst, drawPair),
     ),
   );
 }
@@ -191,20 +191,18 @@ function someWarnings(lines) {
 }
 
 function compareSection(app) {
-  const worst = worstPair(allPairs(app));
-  return (
-    worst &&
-    html(
-      'section',
-      {id: 'compare'},
-      chooser(
-        html('h2', {}, 'Compare'),
-        'Comparison',
-        app.comparisons,
-        app.comparisons.find(({pairs}) => pairs.includes(worst)),
-        comparison => [someWarnings(app.answers.compare.warnings), drawComparison(app, comparison)],
-      ),
-    )
+  if (!app.regressions) return null;
+  const [worst] = subjectOf([app.regressions.worst], allPairs(app));
+  return html(
+    'section',
+    {id: 'compare'},
+    chooser(
+      html('h2', {}, 'Compare'),
+      'Comparison',
+      app.comparisons,
+      app.comparisons.find(({pairs}) => pairs.includes(worst)),
+      comparison => [someWarnings(app.answers.compare.warnings), drawComparison(app, comparison)],
+    ),
   );
 }
 
@@ -262,19 +260,14 @@ function drawTrack(app, {rows, notes: steps}) {
 }
 
 function historySection(app) {
-  const largestStep = ({rows}) =>
-    greatest(rows.filter(isChange).map(row => Math.abs(row.change_pct)));
+  const first = app.steppingTrack ?? app.tracks[0];
   return (
     app.tracks.length > 0 &&
     html(
       'section',
       {id: 'history'},
-      chooser(
-        html('h2', {}, 'History'),
-        'At',
-        app.tracks,
-        largest(app.tracks, largestStep) ?? app.tracks[0],
-        track => drawTrack(app, track),
+      chooser(html('h2', {}, 'History'), 'At', app.tracks, first, track =>
+        drawTrack(app, track),
       ),
     )
   );

@@ -1,5 +1,5 @@
 /* Unpacks what ../data.c wrote, into apps with their loops, configs, series and comparisons.
- * The figures are the program's: the page only arranges them. */
+ * The figures and the findings are the program's: the page only arranges them. */
 
 const packed = JSON.parse(byId('data').textContent);
 const textOf = number => packed.texts[number];
@@ -53,6 +53,26 @@ function shortName(config, keys) {
   return values.every(present) ? values.join(', ') : config.name;
 }
 
+/* A finding, with texts in place of their numbers and loops in place of their names. */
+function readFinding(app, source) {
+  if (Array.isArray(source)) return source.map(each => readFinding(app, each));
+  if (!source || typeof source !== 'object') return source ?? undefined;
+  const read = (key, value) => {
+    if (key === 'part' || key === 'loop') return app.loops.get(textOf(value));
+    const isText = ['config', 'base_config', 'lever'].includes(key);
+    return isText ? textOf(value) : readFinding(app, value);
+  };
+  return Object.fromEntries(Object.entries(source).map(([key, value]) => [key, read(key, value)]));
+}
+
+/* Finds the point or the pair that one of these findings is about: [it, its finding]. */
+function subjectOf(findings, sections) {
+  const key = row => `${row.base_config}\n${row.config}`;
+  const byKey = new Map(sections.map(section => [key(section.whole), section]));
+  const found = findings.find(finding => byKey.has(key(finding)));
+  return found ? [byKey.get(key(found)), found] : [];
+}
+
 function readSeries(app) {
   const groups = groupBy(
     app.answers.scaling.sections,
@@ -68,7 +88,7 @@ function readSeries(app) {
       const layout = point.name.replace(`${series}/`, '');
       point.short = distinct ? `${point.workers}` : `${layout} (${point.workers})`;
     }
-    const ends = points.filter(point => point.whole.best_layout && point.name !== base);
+    const [judged, loss] = subjectOf(app.losses, points);
     return {
       name: series || app.name,
       over,
@@ -77,7 +97,8 @@ function readSeries(app) {
       base,
       points,
       distinct,
-      last: ends.at(-1) ?? points.at(-1),
+      judged,
+      loss,
     };
   });
 }
@@ -102,7 +123,9 @@ function readComparisons(app) {
         rollUps: parts.slice(1).flatMap(part => part.rows),
       };
     });
-    return {name: comparison || app.name, by, clock, base, baseShort: shortName(base, by), pairs};
+    const [worst] = subjectOf(app.regressions.worst_pairs, pairs);
+    const baseShort = shortName(base, by);
+    return {name: comparison || app.name, by, clock, base, baseShort, pairs, worst};
   });
 }
 
@@ -138,18 +161,23 @@ function readApp(source) {
 
   app.ranking = summaries.map(row => app.configs.get(row.config));
   app.hottest = largestFirst(loops.filter(isListed), loop => loop.heat);
+  app.regressions = readFinding(app, source.regressions);
+  app.losses = readFinding(app, source.losses);
+  app.firstAdvice = readFinding(app, source.first_advice);
   app.series = readSeries(app);
+  app.worstSeries = app.series.find(({loss}) => loss === app.losses[source.worst_loss]);
   app.comparisons = readComparisons(app);
   app.tracks = app.answers.history.sections.map(track => ({
     ...track,
     name: track.rows[0].track || app.name,
   }));
+  app.steppingTrack = app.tracks.find(({rows}) => rows[0].config === textOf(source.step_config));
   return app;
 }
 
 const isListed = loop => loop?.kind === 'loop' || loop?.kind === 'unknown';
-const clockName = clock => (clock === 'total' ? 'Total Time' : 'Profiled Time');
-const isChange = row => row?.verdict === 'slower' || row?.verdict === 'faster';
+const clockName = clock => textOf(packed.clocks[clock]);
+const allPairs = app => app.comparisons.flatMap(comparison => comparison.pairs);
 const inWords = name => name?.replaceAll('_', ' ');
 
 /* The whole run, what is outside the loops, then the hottest loops that any of the sections has. */

@@ -92,7 +92,6 @@ function elide(text, length) {
 const sum = (items, value) => items.reduce((total, item) => total + (value(item) ?? 0), 0);
 const largestFirst = (items, value) =>
   items.filter(item => known(value(item))).sort((a, b) => value(b) - value(a));
-const largest = (items, value) => largestFirst(items, value)[0];
 const greatest = values => values.filter(known).reduce((a, b) => Math.max(a, b), -Infinity);
 const least = values => -greatest(values.filter(known).map(value => -value));
 

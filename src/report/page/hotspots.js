@@ -46,7 +46,7 @@ const adviceColumns = rows => [
     greatest(rows.map(row => row.saving_pct)),
   ),
   numberColumn('Gain on the run (\u00d7)', row => row.gain_bound, 2),
-  numberColumn('With all versions (\u00d7)', gainOfAllVersions, 2),
+  numberColumn('With all versions (\u00d7)', row => row.all_versions_gain, 2),
   numberColumn('Gain on the loop (\u00d7)', row => row.loop_speedup, 2),
   numberColumn('Coverage (%)', row => row.coverage_pct, 1),
 ];

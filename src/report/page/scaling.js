@@ -37,10 +37,7 @@ function curveCards(series, loops) {
     efficiencies = lines('efficiency');
   if (!efficiencies.length) return wideCard('No curves', 'The base has no time to divide by.');
 
-  // Efficiency is the speed-up over the ideal one, so any point gives the base's workers.
-  const sample = series.points.flatMap(point => point.rows).find(row => row.efficiency > 0);
-  const baseWorkers = Math.round((sample.workers * sample.efficiency) / sample.speedup);
-  const perfect = ideal(count => (series.weak ? 1 : count / baseWorkers));
+  const perfect = ideal(count => (series.weak ? 1 : count / series.loss.base_workers));
   const all = [...heights(speedups), ...heights([perfect])];
   const layouts = series.distinct ? '' : ' Lines join the fastest layouts.';
   return [
@@ -128,7 +125,7 @@ function drawLosses({rows, whole, workers}) {
 
 function drawSeries(app, series) {
   app.shownSeries = series;
-  const {last, weak} = series;
+  const {judged, weak} = series;
   const bars = series.points.map(({config, short, workers}) => ({
     name: series.distinct ? counted(workers, 'worker') : short,
     config,
@@ -154,7 +151,7 @@ function drawSeries(app, series) {
     html(
       'div',
       {class: 'card wide'},
-      chooser(html('h3', {}, 'Time lost'), 'Config', series.points, last, drawLosses),
+      chooser(html('h3', {}, 'Time lost'), 'Config', series.points, judged, drawLosses),
     ),
   );
 }
@@ -165,7 +162,7 @@ function scalingSection(app) {
     html(
       'section',
       {id: 'scaling'},
-      chooser(html('h2', {}, 'Scaling'), 'Series', app.series, worstSeries(app), series => [
+      chooser(html('h2', {}, 'Scaling'), 'Series', app.series, app.worstSeries, series => [
         warnings(app.answers.scaling.warnings),
         drawSeries(app, series),
       ]),

@@ -1,16 +1,10 @@
-#include "analyze/advice.h"
-#include "analyze/verdicts.h"
 #include "query/answer/hints.h"
-#include "query/answer/titles.h"
-#include "query/fetch/profiles.h"
-#include "query/fetch/rows.h"
+#include "query/questions/compare/gate.h"
 #include "query/questions/compare/sections.h"
-#include "query/selection.h"
 
 #include <math.h>
 
-enum { MOST_IN_DETAIL = 2, PAIRS_SHOWN = 10, PAIRS_SHOWN_OF_SEVERAL_APPS = 5, FAILURES_SHOWN = 5 };
-#define GATE_COVERAGE_PCT 1.0
+enum { MOST_IN_DETAIL = 2, PAIRS_SHOWN = 10, PAIRS_SHOWN_OF_SEVERAL_APPS = 5 };
 
 typedef struct {
     lf_answer answer;
@@ -18,7 +12,8 @@ typedef struct {
     lf_gate *gate;
     double threshold_pct;
     const char **families;
-    lf_overview *overview; /* of the current app, or NULL to show each pair */
+    lf_overview *overview;      /* of the current app, or NULL to show each pair */
+    lf_regressions regressions; /* of the current comparison */
     lf_lines failures;
     size_t untested, pairs;
 } comparing;
@@ -43,59 +38,18 @@ static void warn_about(const lf_answer *answer, const lf_config_pair *pair)
                        test->listed_coverage_pct, names[test->config]);
 }
 
-static void add_failure(comparing *state, const lf_config_pair *pair, size_t row)
+static bool add_pair(void *context, const lf_config_pair *pair)
 {
-    const lf_catalog *catalog = state->answer.catalog;
-    const lf_compare *rows = &pair->rows;
-    LF_PUSH(state->failures,
-            lf_arena_format(state->answer.arena, "%s is %.1f%% slower in %s than in %s",
-                            row ? catalog->loops.name[rows->loop[row]] : pair->comparison->app,
-                            lf_change_pct(rows->base_time_s[row], rows->time_s[row]),
-                            catalog->configs.name[pair->test.config],
-                            catalog->configs.name[pair->base.config]));
-}
-
-static void apply_gate(comparing *state, const lf_config_pair *pair)
-{
-    const lf_compare *rows = &pair->rows;
-    const lf_catalog *catalog = state->answer.catalog;
-    const char *name = catalog->configs.name[pair->test.config];
-    size_t before = state->failures.count;
-    double change_pct = lf_change_pct(rows->base_time_s[0], rows->time_s[0]);
-    /* The margin keeps 10.00 s to 10.50 s from passing 5% by a rounding error. */
-    bool over = change_pct > state->gate->fail_over_pct + 1e-9;
-    state->gate->judged += isnan(rows->speedup[0]) ? 0 : 1;
-    if (isnan(rows->speedup[0]))
-        lf_result_warn(state->answer.result,
-                       "%s: the gate cannot judge %s, as it or its baseline has no whole-run time",
-                       pair->comparison->app, name);
-    else if (over && rows->verdict[0] == LF_SLOWER)
-        add_failure(state, pair, 0);
-    else if (over)
-        lf_result_warn(state->answer.result,
-                       "%s: %s is %.1f%% slower but passes the gate, as noise can explain that; "
-                       "more repeats would tell",
-                       pair->comparison->app, name, change_pct);
-    for (size_t row = 1; state->gate->loops && row < rows->rows; row++)
-        if (rows->verdict[row] == LF_SLOWER && catalog->loops.kind[rows->loop[row]] == LF_LOOP &&
-            lf_pair_coverage(pair, row) >= GATE_COVERAGE_PCT)
-            add_failure(state, pair, row);
-    state->gate->failed += state->failures.count > before;
-}
-
-static bool add_pair(comparing *state, const lf_config_pair *pair)
-{
+    comparing *state = context;
     const lf_answer *answer = &state->answer;
-    const lf_app *app = lf_find_app(answer->query, pair->comparison->app);
-    bool sound = app && pair->rows.rows && pair->rows.loop[0] == app->application;
-    for (size_t row = 0; sound && row < pair->rows.rows; row++)
-        sound = pair->rows.loop[row] >= app->application && pair->rows.loop[row] < app->loop_end;
-    if (!sound)
-        return lf_contradiction(answer->query->contents, "compare", answer->error);
+    lf_app_findings *findings = lf_findings_of(answer, pair->comparison->app);
+    if (findings)
+        lf_add_change(&findings->regressions, &pair->change);
+    lf_add_change(&state->regressions, &pair->change);
     state->untested += pair->base.run_count < 2 || pair->test.run_count < 2;
     warn_about(answer, pair);
     if (state->gate)
-        apply_gate(state, pair);
+        lf_apply_gate(answer, pair, state->gate, &state->failures);
     if (state->overview)
         lf_overview_add(state->overview, pair);
     return state->overview || lf_add_pair_detail(answer, pair, state->families);
@@ -103,33 +57,15 @@ static bool add_pair(comparing *state, const lf_config_pair *pair)
 
 static bool add_comparison(comparing *state, size_t index)
 {
-    const lf_query *query = state->answer.query;
-    lf_error *error = state->answer.error;
-    const lf_group *group = &state->selection.groups.list.items[index];
-    const lf_judging judging = {0, group->clock, state->threshold_pct, query->catalog.loops.kind};
-    bool stored = state->selection.stored.count > 0;
-    lf_columns needs = stored ? LF_BIT(stats, coverage_pct) : LF_COMPARE_NEEDS;
-    lf_config_pair pair = {.comparison = group};
-    lf_compare rows = LF_EMPTY(compare);
-    bool done = lf_fetch_profile(query, group->configs[group->base], needs, &pair.base, error) &&
-                (!stored || lf_fetch_matching(query, &rows.table, LF_ALL_COLUMNS,
-                                              state->selection.stored.items[index], error));
-    for (size_t i = 0; done && i < group->count; i++) {
-        if (i == group->base)
-            continue;
-        done = lf_fetch_profile(query, group->configs[i], needs, &pair.test, error);
-        if (done && !stored) {
-            rows.rows = 0;
-            lf_compare_pair(&judging, &pair.base, &pair.test, &rows);
-        }
-        lf_row_range range = lf_config_rows(rows.config, rows.rows, 0, group->configs[i]);
-        pair.rows.table = lf_table_view(&rows.table, range.first, range.end - range.first);
-        done = done && add_pair(state, &pair);
-    }
-    lf_profile_release(&pair.base);
-    lf_profile_release(&pair.test);
-    lf_table_free(&rows.table);
-    return done;
+    state->regressions = (lf_regressions){0};
+    if (!lf_fetch_config_pairs(&state->selection, index, state->threshold_pct, add_pair, state,
+                               state->answer.error))
+        return false;
+    lf_app_findings *findings =
+        lf_findings_of(&state->answer, state->selection.groups.list.items[index].app);
+    if (findings)
+        LF_PUSH(findings->worst_pairs, state->regressions.worst);
+    return true;
 }
 
 static bool add_comparisons(comparing *state)
@@ -186,56 +122,15 @@ static bool nothing_to_compare(lf_answer *answer, const lf_comparison_request *r
                                         : "there is only one config");
 }
 
-/* A config that no comparison holds would pass the gate unseen. */
-static void warn_of_unjudged(const comparing *state)
-{
-    const lf_answer *answer = &state->answer;
-    const lf_configs *configs = &answer->catalog->configs;
-    const lf_groups *groups = &state->selection.groups;
-    bool *held = lf_arena_alloc(answer->arena, configs->rows, sizeof *held);
-    for (size_t g = 0; g < groups->list.count; g++)
-        for (size_t i = 0; i < groups->list.items[g].count; i++)
-            held[groups->list.items[g].configs[i]] = true;
-    lf_lines names = {0};
-    for (size_t config = 0; config < configs->rows; config++)
-        if (answer->query->config_chosen[config] && !held[config])
-            LF_PUSH(names, lf_title(answer, configs->app[config], configs->name[config]));
-    if (names.count)
-        lf_result_warn(answer->result,
-                       "the gate does not judge these, which are in no comparison: %s",
-                       lf_list(answer->arena, names.items, names.count, 5));
-    free(names.items);
-}
-
 static bool conclude(comparing *state)
 {
-    lf_result *result = state->answer.result;
-    const lf_gate *gate = state->gate;
     if (state->untested)
-        lf_result_note(result,
+        lf_result_note(state->answer.result,
                        "Verdicts %sare untested: with no repeats, a change need only pass %g%% and "
                        "sampling noise.",
                        state->untested < state->pairs ? "without a p " : "", state->threshold_pct);
-    if (!gate)
-        return true;
-    warn_of_unjudged(state);
-    if (!gate->judged && !gate->failed)
-        return LF_UNANSWERED(
-            &state->answer, "the gate has nothing to judge: no config and its baseline both have a "
-                            "whole-run time");
-    for (size_t i = 0; i < LF_MIN(state->failures.count, FAILURES_SHOWN); i++)
-        lf_result_note(result, "Regression: %s.", state->failures.items[i]);
-    if (state->failures.count > FAILURES_SHOWN)
-        lf_result_note(result, "And %s.",
-                       lf_counted(state->answer.arena, state->failures.count - FAILURES_SHOWN,
-                                  "more regression"));
-    if (gate->failed)
-        lf_result_note(result, "The %g%% gate failed for %zu of %s.", gate->fail_over_pct,
-                       gate->failed, lf_counted(state->answer.arena, state->pairs, "config"));
-    else
-        lf_result_note(result, "The %g%% gate passed for %s.", gate->fail_over_pct,
-                       lf_counted(state->answer.arena, gate->judged, "config"));
-    return true;
+    return !state->gate || lf_conclude_gate(&state->answer, &state->selection.groups, state->pairs,
+                                            state->gate, &state->failures);
 }
 
 static bool choose_threshold(comparing *state, const lf_compare_request *request)
@@ -244,22 +139,20 @@ static bool choose_threshold(comparing *state, const lf_compare_request *request
         lf_read_requests(state->answer.query->contents, state->answer.error);
     if (!job)
         return false;
-    double stored = job->threshold_pct;
-    state->threshold_pct = request->threshold_pct ? *request->threshold_pct : stored;
+    state->threshold_pct = request->threshold_pct ? *request->threshold_pct : job->threshold_pct;
     /* A change that the gate must catch has to count as one. */
     if (request->gate)
         state->threshold_pct = fmin(state->threshold_pct, request->gate->fail_over_pct);
-    if (state->threshold_pct != stored)
-        state->selection.stored.count = 0;
     return true;
 }
 
 lf_answer_status lf_ask_compare(const lf_query *query, const lf_compare_request *request,
-                                lf_result *result, lf_error *error)
+                                lf_result *result, lf_app_findings *findings, lf_error *error)
 {
     comparing state = {.answer = lf_answer_start(query, result, error),
                        .gate = request->gate,
                        .families = lf_zalloc(query->catalog.loops.rows, sizeof(const char *))};
+    state.answer.findings = findings;
     if (state.gate)
         state.gate->judged = state.gate->failed = 0;
     bool done =

@@ -9,17 +9,14 @@
 typedef struct {
     lf_cell *row;
     size_t pairs;
-} finding;
-
-enum { VERDICTS = LF_BELOW_RESOLUTION + 1 };
+} example;
 
 struct lf_overview {
     const lf_answer *answer;
     const lf_app *app;
-    finding *findings; /* by loop of the app, then verdict */
-    size_t applications[VERDICTS];
-    double worst_change_pct;
-    int32_t worst;
+    example *examples; /* by loop of the app, then verdict */
+    size_t applications[LF_VERDICTS];
+    lf_regressions regressions;
     lf_arena arena;
 };
 
@@ -51,9 +48,10 @@ lf_overview *lf_overview_begin(const lf_answer *answer, const lf_group *groups, 
 
     lf_overview *overview = lf_alloc(1, sizeof *overview);
     const lf_app *app = lf_find_app(answer->query, groups->app);
-    *overview = (lf_overview){.answer = answer, .app = app, .worst = -1};
-    overview->findings = lf_arena_alloc(
-        &overview->arena, (size_t)(app->loop_end - app->application) * VERDICTS, sizeof(finding));
+    *overview = (lf_overview){.answer = answer, .app = app};
+    overview->examples =
+        lf_arena_alloc(&overview->arena, (size_t)(app->loop_end - app->application) * LF_VERDICTS,
+                       sizeof(example));
     return overview;
 }
 
@@ -62,8 +60,8 @@ static void record(lf_overview *overview, const lf_config_pair *pair, size_t fro
     const lf_compare *rows = &pair->rows;
     lf_result *result = overview->answer->result;
     size_t loop = (size_t)(rows->loop[from] - overview->app->application);
-    finding *found = &overview->findings[loop * VERDICTS + (size_t)rows->verdict[from]];
-    double weight = fabs(lf_pair_delta(pair, from)) / rows->base_time_s[0];
+    example *found = &overview->examples[loop * LF_VERDICTS + (size_t)rows->verdict[from]];
+    double weight = fabs(lf_row_delta_s(rows, from)) / rows->base_time_s[0];
     found->pairs++;
     if (found->row && !(weight > found->row[LF_COMPARE_WEIGHT].number))
         return;
@@ -75,43 +73,32 @@ static void record(lf_overview *overview, const lf_config_pair *pair, size_t fro
 
 void lf_overview_add(lf_overview *overview, const lf_config_pair *pair)
 {
-    const lf_compare *rows = &pair->rows;
-    const lf_loops *loops = &overview->answer->catalog->loops;
-    double direction = lf_pair_delta(pair, 0) < 0 ? -1 : 1, most = 0;
-    const char *culprit = "";
-    size_t counts[VERDICTS] = {0};
-    for (size_t row = 1; row < rows->rows; row++) {
-        int8_t verdict = rows->verdict[row];
-        if (verdict == LF_SAME || verdict == LF_BELOW_RESOLUTION)
-            continue;
-        counts[verdict] += loops->kind[rows->loop[row]] == LF_LOOP;
-        if (lf_is_change(verdict) || lf_pair_coverage(pair, row) >= 1)
+    const lf_change *change = &pair->change;
+    for (size_t row = 1; row < pair->rows.rows; row++) {
+        int8_t verdict = pair->rows.verdict[row];
+        /* Short loops come and go by the luck of sampling. */
+        if (lf_is_change(verdict) &&
+            (!lf_is_unmatched(verdict) || lf_pair_coverage(pair, row) >= 1))
             record(overview, pair, row);
-        if (verdict != LF_MOVED && direction * lf_pair_delta(pair, row) > most) {
-            most = direction * lf_pair_delta(pair, row);
-            culprit = loops->name[rows->loop[row]];
-        }
     }
     lf_cell *row = lf_add_compare_row(overview->answer, pair, 0);
-    row[LF_COMPARE_LOOPS_SLOWER].number = (double)counts[LF_SLOWER];
-    row[LF_COMPARE_LOOPS_FASTER].number = (double)counts[LF_FASTER];
-    row[LF_COMPARE_CULPRIT].text = lf_is_change(rows->verdict[0]) ? culprit : "";
-    overview->applications[rows->verdict[0]]++;
-    if (overview->worst < 0 || row[LF_COMPARE_CHANGE].number > overview->worst_change_pct) {
-        overview->worst = pair->test.config;
-        overview->worst_change_pct = row[LF_COMPARE_CHANGE].number;
-    }
+    row[LF_COMPARE_LOOPS_SLOWER].number = (double)change->slower_loops;
+    row[LF_COMPARE_LOOPS_FASTER].number = (double)change->faster_loops;
+    if (change->cause.name)
+        row[LF_COMPARE_CULPRIT].text = change->cause.name;
+    overview->applications[change->verdict]++;
+    lf_add_change(&overview->regressions, change);
 }
 
-static void add_findings(const lf_overview *overview, size_t screenful)
+static void add_examples(const lf_overview *overview, size_t screenful)
 {
     static const int shown[] = {LF_FIELD_LOOP,     LF_COMPARE_VERDICT,   LF_COMPARE_PAIRS,
                                 LF_FIELD_CONFIG,   LF_COMPARE_BASE_TIME, LF_COMPARE_TIME,
                                 LF_COMPARE_CHANGE, LF_FIELD_FUNCTION,    LF_NO_FIELD};
     lf_result *result = overview->answer->result;
-    size_t count = (size_t)(overview->app->loop_end - overview->app->application) * VERDICTS;
+    size_t count = (size_t)(overview->app->loop_end - overview->app->application) * LF_VERDICTS;
     bool begun = false;
-    for (const finding *found = overview->findings; found < overview->findings + count; found++) {
+    for (const example *found = overview->examples; found < overview->examples + count; found++) {
         if (!found->row)
             continue;
         if (!begun)
@@ -134,10 +121,10 @@ void lf_overview_end(lf_overview *overview, size_t screenful)
     if (lf_section_latest(answer->result)->omitted)
         lf_section_note(answer->result, "In all: %s.",
                         lf_tally_verdicts(answer, overview->applications));
-    add_findings(overview, screenful);
-    if (!answer->result->notes.count && overview->worst >= 0)
+    add_examples(overview, screenful);
+    if (!answer->result->notes.count && overview->regressions.pairs)
         lf_result_note(answer->result, "For the loops of one config, add conditions such as %s.",
-                       lf_where_hint(answer, overview->worst, NULL));
+                       lf_where_hint(answer, overview->regressions.worst.config, NULL));
     lf_arena_free(&overview->arena);
     free(overview);
 }

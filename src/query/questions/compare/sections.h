@@ -1,15 +1,9 @@
-/* One config against its baseline: what the parts of `compare` share. */
+/* The rows and sections that `compare` is made of. */
 #ifndef LF_QUERY_QUESTIONS_COMPARE_SECTIONS_H
 #define LF_QUERY_QUESTIONS_COMPARE_SECTIONS_H
 
 #include "query/answer/answer.h"
-#include "query/questions/questions.h"
-
-typedef struct {
-    const lf_group *comparison;
-    lf_profile base, test; /* their stats have `loop` and `coverage_pct` */
-    lf_compare rows;       /* a view, which starts with <application> */
-} lf_config_pair;
+#include "query/fetch/config_pairs.h"
 
 enum {
     LF_COMPARE_COMPARISON = LF_LOOP_FIELDS,
@@ -36,16 +30,17 @@ enum {
 bool lf_add_compare_fields(lf_answer *answer);
 /* The row of the result for a row of the pair. */
 lf_cell *lf_add_compare_row(const lf_answer *answer, const lf_config_pair *pair, size_t from);
-/* The loop's larger coverage of the two sides. */
-double lf_pair_coverage(const lf_config_pair *pair, size_t row);
-/* How much longer the loop takes, where an absent one takes no time. */
-double lf_pair_delta(const lf_config_pair *pair, size_t row);
-bool lf_is_change(int verdict);
+/* A row that is a sum, and gets no verdict. */
+lf_cell *lf_add_compare_sum(const lf_answer *answer, const lf_config_pair *pair, const char *kind,
+                            double base_s, double time_s);
 /* "3 same, 1 slower" for counts by verdict. */
 const char *lf_tally_verdicts(const lf_answer *answer, const size_t *counts);
 
-/* Sections for its loops, for those that did not match by function, and for what is outside.
- * `families` has a NULL for each loop of the store, and keeps their function families. */
+/* `families` has a NULL for each loop of the store, and keeps their function families. */
+const char *lf_loop_family(const lf_answer *answer, const char **families, int32_t loop);
+/* Notes under the latest section how much matched, and adds one for the rest by function. */
+void lf_add_unmatched(const lf_answer *answer, const lf_config_pair *pair, const char **families);
+/* Sections for its loops, for those that did not match, and for what is outside. */
 bool lf_add_pair_detail(const lf_answer *answer, const lf_config_pair *pair, const char **families);
 
 /* Many pairs of one app in two short tables. */

@@ -1,0 +1,37 @@
+/* What a config's verdicts against its baseline come to, and which of many pairs is the worst. */
+#ifndef LF_ANALYZE_FINDINGS_CHANGES_H
+#define LF_ANALYZE_FINDINGS_CHANGES_H
+
+#include "analyze/findings/cause.h"
+#include "analyze/verdicts.h"
+
+typedef struct {
+    int32_t base_config, config;
+    lf_verdict verdict; /* of the whole run */
+    double change_pct;  /* NaN unless both sides have a whole-run time */
+    /* If the whole run changed: of the parts that changed, the one that went furthest its way. A
+     * loop that comes or goes counts; one that moved does not, as its time is now another's. */
+    lf_cause cause;
+    /* Whether the cause is <outside loops>, with over half of the change and more than the loops
+     * have in all. */
+    bool is_outside;
+    double loops_delta_s;
+    lf_cause slower_part; /* of those judged slower, the one that lost most */
+    size_t slower_loops, faster_loops;
+} lf_change;
+
+/* `rows` are those of one pair, which start with <application>. */
+lf_change lf_find_change(const lf_loops *loops, int32_t base_config, const lf_compare *rows);
+
+/* Zero one to start. */
+typedef struct {
+    size_t pairs;
+    size_t timed, slower;     /* pairs whose whole run can be compared, and is slower */
+    size_t with_slower_parts; /* whatever their whole run did */
+    lf_change worst;          /* the largest change_pct, of the slower pairs if there are any */
+    lf_change worst_part;     /* the pair whose slower_part lost most */
+} lf_regressions;
+
+void lf_add_change(lf_regressions *regressions, const lf_change *change);
+
+#endif

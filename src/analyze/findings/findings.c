@@ -1,0 +1,8 @@
+#include "analyze/findings/findings.h"
+
+void lf_app_findings_free(lf_app_findings *findings)
+{
+    free(findings->worst_pairs.items);
+    free(findings->losses.items);
+    *findings = (lf_app_findings){0};
+}

@@ -1,0 +1,104 @@
+#include "analyze/findings/losses.h"
+
+#include <math.h>
+
+/* A dip is told apart from the judged point once it has less than this of its efficiency. */
+#define DIP 0.8
+
+static size_t judged_point(const lf_group *series, const lf_points *points)
+{
+    size_t last = series->count - 1;
+    last -= last == series->base;
+    for (size_t point = 0; point < series->count; point++)
+        if (point != series->base && series->workers[point] == series->workers[last] &&
+            lf_is_best_layout(points, point))
+            return point;
+    return last;
+}
+
+static size_t worst_point(const lf_group *series, const lf_scaling *rows, const lf_points *points)
+{
+    size_t worst = points->judged;
+    double lowest = DIP * rows->efficiency[points->rows[worst].first];
+    for (size_t point = 0; point < series->count; point++) {
+        double efficiency = rows->efficiency[points->rows[point].first];
+        if (efficiency < lowest && point != series->base && lf_is_best_layout(points, point)) {
+            lowest = efficiency;
+            worst = point;
+        }
+    }
+    return worst;
+}
+
+bool lf_find_points(const lf_group *series, const lf_scaling *rows, size_t first, lf_points *points)
+{
+    *points = (lf_points){.rows = lf_alloc(series->count, sizeof(lf_row_range)),
+                          .standings = lf_alloc(series->count, sizeof(lf_standing))};
+    for (size_t point = 0; point < series->count; point++) {
+        lf_row_range range =
+            lf_config_rows(rows->config, rows->rows, first, series->configs[point]);
+        if (range.first == range.end)
+            return false;
+        points->rows[point] = range;
+        points->standings[point] = (lf_standing){.config = series->configs[point],
+                                                 .workers = series->workers[point],
+                                                 .time_s = rows->time_s[range.first]};
+        first = range.end;
+    }
+    lf_find_best_layouts(points->standings, series->count);
+    points->judged = judged_point(series, points);
+    points->worst = worst_point(series, rows, points);
+    return true;
+}
+
+void lf_points_free(lf_points *points)
+{
+    free(points->rows);
+    free(points->standings);
+    *points = (lf_points){0};
+}
+
+/* Keeps the causes in order, the largest first. */
+static void offer_cause(lf_cause *causes, lf_cause cause)
+{
+    for (size_t i = 0; i < LF_LOSS_CAUSES; i++)
+        if (cause.seconds > causes[i].seconds) {
+            memmove(causes + i + 1, causes + i, (LF_LOSS_CAUSES - i - 1) * sizeof *causes);
+            causes[i] = cause;
+            return;
+        }
+}
+
+lf_loss lf_find_loss(const lf_loops *loops, const lf_group *series, const lf_scaling *rows,
+                     lf_row_range point)
+{
+    size_t whole = point.first;
+    lf_loss loss = {.base_config = series->configs[series->base],
+                    .config = rows->config[whole],
+                    .base_workers = series->workers[series->base],
+                    .workers = rows->workers[whole],
+                    .time_s = rows->time_s[whole],
+                    .efficiency = rows->efficiency[whole],
+                    .lost_s = lf_time_lost(rows, whole),
+                    .shortfall = 1 - rows->efficiency[whole],
+                    .outside_s = NAN};
+    loss.is_ideal = loss.lost_s < LF_LEAST_LOSS_S;
+    for (size_t row = whole + 1; row < point.end; row++) {
+        double lost_s = lf_time_lost(rows, row);
+        if (loops->kind[rows->loop[row]] == LF_LOOP_OUTSIDE)
+            loss.outside_s = lost_s;
+        if (lost_s >= LF_LEAST_LOSS_S && !loss.is_ideal)
+            offer_cause(loss.causes, (lf_cause){loops->name[rows->loop[row]], lost_s});
+    }
+    return loss;
+}
+
+size_t lf_worst_loss(const lf_loss *losses, size_t count)
+{
+    size_t worst = 0;
+    for (size_t i = 1; i < count; i++)
+        if (losses[i].shortfall > losses[worst].shortfall ||
+            (isnan(losses[worst].shortfall) && !isnan(losses[i].shortfall)))
+            worst = i;
+    return worst;
+}

@@ -1,0 +1,30 @@
+/* Which config is the fastest, of all and of those with as many workers. */
+#ifndef LF_ANALYZE_FINDINGS_RANKING_H
+#define LF_ANALYZE_FINDINGS_RANKING_H
+
+#include "analyze/profile.h"
+
+typedef struct {
+    int32_t config, workers;
+    double time_s; /* the whole run's, or NaN */
+    /* In a best layout, how many have as many workers, itself included. 0 in the others. */
+    size_t layouts;
+} lf_standing;
+
+/* Sets `layouts`, and returns how many numbers of workers there are. The best layout of each is
+ * the fastest; of equals, the first config. */
+size_t lf_find_best_layouts(lf_standing *standings, size_t count);
+
+typedef struct {
+    lf_clock clock;
+    lf_standing *standings; /* fastest first, and those with no time last */
+    size_t count, worker_counts;
+} lf_ranking;
+
+lf_ranking lf_rank_configs(const lf_catalog *catalog, const int32_t *configs, size_t count,
+                           lf_arena *arena);
+
+/* For lf_sort: fewest workers first, and fastest first among as many. */
+int lf_standings_by_workers(const void *left, const void *right);
+
+#endif

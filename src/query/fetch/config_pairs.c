@@ -1,0 +1,66 @@
+#include "query/fetch/config_pairs.h"
+
+#include "query/fetch/profiles.h"
+#include "query/fetch/rows.h"
+
+#include <math.h>
+
+static bool is_sound(const lf_app *app, const lf_compare *rows)
+{
+    bool sound = app && rows->rows && rows->loop[0] == app->application;
+    for (size_t row = 0; sound && row < rows->rows; row++)
+        sound = rows->loop[row] >= app->application && rows->loop[row] < app->loop_end;
+    return sound;
+}
+
+bool lf_fetch_config_pairs(const lf_selection *selection, size_t index, double threshold_pct,
+                           lf_pair_visitor *visit, void *context, lf_error *error)
+{
+    const lf_query *query = selection->query;
+    const lf_job_requests *job = lf_read_requests(query->contents, error);
+    if (!job)
+        return false;
+    const lf_group *group = &selection->groups.list.items[index];
+    const lf_app *app = lf_find_app(query, group->app);
+    const lf_judging judging = {0, group->clock, threshold_pct, query->catalog.loops.kind};
+    bool stored = selection->stored.count && threshold_pct == job->threshold_pct;
+    lf_columns needs = stored ? LF_BIT(stats, coverage_pct) : LF_COMPARE_NEEDS;
+    lf_config_pair pair = {.comparison = group};
+    lf_compare rows = LF_EMPTY(compare);
+    lf_row_range range = {0};
+    bool done = lf_fetch_profile(query, group->configs[group->base], needs, &pair.base, error) &&
+                (!stored || lf_fetch_matching(query, &rows.table, LF_ALL_COLUMNS,
+                                              selection->stored.items[index], error));
+    for (size_t i = 0; done && i < group->count; i++) {
+        if (i == group->base)
+            continue;
+        done = lf_fetch_profile(query, group->configs[i], needs, &pair.test, error);
+        if (done && !stored) {
+            rows.rows = range.end = 0;
+            lf_compare_pair(&judging, &pair.base, &pair.test, &rows);
+        }
+        range = lf_config_rows(rows.config, rows.rows, range.end, group->configs[i]);
+        pair.rows.table = lf_table_view(&rows.table, range.first, range.end - range.first);
+        done = done &&
+               (is_sound(app, &pair.rows) || lf_contradiction(query->contents, "compare", error));
+        if (done)
+            pair.change = lf_find_change(&query->catalog.loops, pair.base.config, &pair.rows);
+        done = done && visit(context, &pair);
+    }
+    lf_profile_release(&pair.base);
+    lf_profile_release(&pair.test);
+    lf_table_free(&rows.table);
+    return done;
+}
+
+static double coverage_in(const lf_profile *profile, int32_t loop)
+{
+    ptrdiff_t row = lf_find_loop_row(profile->stats.loop, profile->stats.rows, loop);
+    return row < 0 ? NAN : lf_printed(profile->stats.coverage_pct[row]);
+}
+
+double lf_pair_coverage(const lf_config_pair *pair, size_t row)
+{
+    int32_t loop = pair->rows.loop[row];
+    return fmax(coverage_in(&pair->base, loop), coverage_in(&pair->test, loop));
+}

@@ -1,0 +1,79 @@
+/* The fields of `compare`, and its rows. */
+#include "query/questions/compare/sections.h"
+
+#include <math.h>
+
+static const lf_field fields[LF_COMPARE_FIELDS] = {
+    [LF_COMPARE_COMPARISON] = {.name = "comparison"},
+    [LF_COMPARE_BASE_CONFIG] = {.name = "base_config", .heading = "baseline"},
+    [LF_COMPARE_BY] = {.name = "by"},
+    [LF_COMPARE_CLOCK] = {.name = "clock"},
+    [LF_COMPARE_BASE_TIME] = {"base_time_s", "base (s)", LF_STYLE_HUNDREDTHS, .spare = 0},
+    [LF_COMPARE_TIME] = {"time_s", "time (s)", LF_STYLE_HUNDREDTHS, .spare = 0},
+    [LF_COMPARE_DELTA] = {"delta_s", "delta (s)", LF_STYLE_SIGNED_HUNDREDTHS, .spare = 3},
+    [LF_COMPARE_CHANGE] = {"change_pct", "change (%)", LF_STYLE_SIGNED_TENTHS, .spare = 0},
+    [LF_COMPARE_SPEEDUP] = {.name = "speedup", .style = LF_STYLE_HUNDREDTHS, .spare = 6},
+    [LF_COMPARE_COVERAGE] = {"coverage_pct", "coverage (%)", LF_STYLE_TENTHS, .single = true},
+    [LF_COMPARE_P] = {"p_adjusted", "p", LF_STYLE_PROBABILITY, .spare = 4},
+    [LF_COMPARE_VERDICT] = {.name = "verdict", .style = LF_STYLE_VERDICT},
+    [LF_COMPARE_PART] = {.name = "part", .heading = "name"},
+    [LF_COMPARE_LOOPS_SLOWER] = {NULL, "loops slower", LF_STYLE_COUNT, .spare = 5},
+    [LF_COMPARE_LOOPS_FASTER] = {NULL, "loops faster", LF_STYLE_COUNT, .spare = 6},
+    [LF_COMPARE_CULPRIT] = {.heading = "mostly in", .spare = 1},
+    [LF_COMPARE_PAIRS] = {.heading = "configs", .style = LF_STYLE_COUNT, .spare = 1},
+    [LF_COMPARE_WEIGHT] = {.style = LF_STYLE_HUNDREDTHS}};
+
+bool lf_add_compare_fields(lf_answer *answer)
+{
+    return lf_answer_add_fields(answer, LF_LOOP_FIELDS, fields, LF_COMPARE_FIELDS);
+}
+
+static void put_times(const lf_answer *answer, const lf_config_pair *pair, lf_cell *row,
+                      double base_s, double time_s)
+{
+    row[LF_COMPARE_COMPARISON].text = pair->comparison->name;
+    row[LF_COMPARE_BASE_CONFIG].text = answer->catalog->configs.name[pair->base.config];
+    row[LF_COMPARE_BY].text = pair->comparison->key;
+    row[LF_COMPARE_CLOCK].text = lf_clock_name(pair->comparison->clock);
+    row[LF_COMPARE_BASE_TIME].number = base_s;
+    row[LF_COMPARE_TIME].number = time_s;
+    row[LF_COMPARE_DELTA].number = lf_delta_s(base_s, time_s);
+    row[LF_COMPARE_WEIGHT].number = fabs(row[LF_COMPARE_DELTA].number);
+}
+
+lf_cell *lf_add_compare_row(const lf_answer *answer, const lf_config_pair *pair, size_t from)
+{
+    const lf_compare *rows = &pair->rows;
+    lf_cell *row = lf_add_loop_row(answer, pair->test.config, rows->loop[from]);
+    put_times(answer, pair, row, rows->base_time_s[from], rows->time_s[from]);
+    row[LF_COMPARE_DELTA].number = lf_row_delta_s(&pair->rows, from);
+    if (!isnan(rows->speedup[from]))
+        row[LF_COMPARE_CHANGE].number = lf_change_pct(rows->base_time_s[from], rows->time_s[from]);
+    row[LF_COMPARE_SPEEDUP].number = rows->speedup[from];
+    row[LF_COMPARE_COVERAGE].number = lf_pair_coverage(pair, from);
+    row[LF_COMPARE_P].number = rows->p_adjusted[from];
+    row[LF_COMPARE_VERDICT].text = lf_enum_member("verdict", rows->verdict[from]);
+    return row;
+}
+
+lf_cell *lf_add_compare_sum(const lf_answer *answer, const lf_config_pair *pair, const char *kind,
+                            double base_s, double time_s)
+{
+    lf_cell *row = lf_add_config_row(answer, pair->test.config);
+    row[LF_FIELD_KIND].text = kind;
+    put_times(answer, pair, row, base_s, time_s);
+    row[LF_COMPARE_CHANGE].number = lf_change_pct(base_s, time_s);
+    row[LF_COMPARE_SPEEDUP].number = base_s > 0 && time_s > 0 ? base_s / time_s : NAN;
+    return row;
+}
+
+const char *lf_tally_verdicts(const lf_answer *answer, const size_t *counts)
+{
+    const char *parts[LF_VERDICTS];
+    size_t count = 0;
+    for (int verdict = 0; verdict < LF_VERDICTS; verdict++)
+        if (counts[verdict])
+            parts[count++] = lf_arena_format(answer->arena, "%zu %s", counts[verdict],
+                                             lf_enum_member("verdict", verdict));
+    return lf_list(answer->arena, parts, count, count);
+}

@@ -1,0 +1,11 @@
+/* The findings on an app, as the members of its data that page/findings.js words. */
+#ifndef LF_REPORT_FINDINGS_H
+#define LF_REPORT_FINDINGS_H
+
+#include "analyze/findings/findings.h"
+#include "report/data.h"
+
+/* Adds `regressions`, `losses`, `first_advice` and `step_config`, of those that are found. */
+void lf_report_add_findings(lf_report_data *data, const lf_app_findings *findings);
+
+#endif
