@@ -121,12 +121,18 @@ def test_the_stable_kernel_has_a_small_spread_and_no_verdicts(tmp_path):
 
 def test_every_question_has_an_answer_or_a_reason_on_every_experiment(tmp_path):
     store = aggregate(tmp_path, EXPERIMENTS, REPORTS / "amg-compare.txt", "--allow-rejected")
-    questions = [["runs"], ["top"], ["top", "--by", "function"], ["scaling"], ["compare"], ["best"],
-                 ["advise"], ["history", "--over", "date"], ["show", "<outside loops>"]]
     for app in query("info", store):
-        for command, *options in questions:
-            done = loopfold(command, store, *options, "--where", f"app={app['app']}", status=None,
-                            env={"COLUMNS": "80"})
-            assert (done.returncode, bool(done.stdout)) in ((0, True), (1, False)), done.stderr
+        chosen = ("--where", f"app={app['app']}")
+        runs = query("runs", store, *chosen)
+        has_answer = {
+            "runs": True, "top": True, "top --by function": True, "best": True, "advise": True,
+            "show <application>": True,
+            "scaling": app["series_count"] > 0, "compare": app["comparison_count"] > 0,
+            "history --over name": len({run["name"] for run in runs}) > 1}
+        for question, expected in has_answer.items():
+            command, *options = question.split()
+            done = loopfold(command, store, *options, *chosen, status=None, env={"COLUMNS": "80"})
+            assert done.returncode == (0 if expected else 1), (app["app"], question, done.stderr)
+            assert bool(done.stdout) == expected
             assert not re.search(r"\b(nan|inf)\b", done.stdout + done.stderr), done.stdout
             assert max(map(len, done.stdout.splitlines()), default=0) <= 80, done.stdout
