@@ -3,6 +3,7 @@
 #include "analyze/groups/tracks.h"
 #include "query/answer/statistics.h"
 #include "query/fetch/profiles.h"
+#include "query/questions/questions.h"
 #include "render/cells.h"
 #include "report/findings.h"
 

@@ -2,7 +2,10 @@
 #ifndef LF_QUERY_ANSWER_ANSWER_H
 #define LF_QUERY_ANSWER_ANSWER_H
 
-#include "query/questions/questions.h"
+#include "analyze/findings/findings.h"
+#include "query/answer/status.h"
+#include "query/query.h"
+#include "render/result.h"
 
 /* The first fields of a result. A question numbers its own from one of the two ends. */
 enum {

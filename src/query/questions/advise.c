@@ -2,6 +2,7 @@
 #include "query/fetch/curves.h"
 #include "query/fetch/profiles.h"
 #include "query/fetch/rows.h"
+#include "query/questions/questions.h"
 
 #include <math.h>
 

@@ -1,5 +1,6 @@
 #include "base/intern.h"
 #include "query/answer/answer.h"
+#include "query/questions/questions.h"
 
 #include <math.h>
 

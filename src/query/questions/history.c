@@ -3,6 +3,7 @@
 #include "query/answer/locate.h"
 #include "query/answer/titles.h"
 #include "query/fetch/timelines.h"
+#include "query/questions/questions.h"
 
 #include <math.h>
 
@@ -46,7 +47,7 @@ typedef struct {
     const char *const *column;
     double threshold_pct;
     LF_VECTOR(lf_timeline) timelines;
-} telling;
+} following;
 
 /* Long values, such as compiler flags, without the words that both start and end with. */
 static void add_difference(lf_buffer *text, const char *before, const char *after)
@@ -65,7 +66,7 @@ static void add_difference(lf_buffer *text, const char *before, const char *afte
 }
 
 /* The labels and facts that differ from those of the point before. The caller frees the vector. */
-static lf_lines changes(const telling *state, const lf_group *track, size_t at)
+static lf_lines changes(const following *state, const lf_group *track, size_t at)
 {
     const lf_answer *answer = &state->answer;
     const lf_keyed *both[] = {&answer->catalog->labels, &answer->catalog->facts};
@@ -94,7 +95,7 @@ static double change_at(const lf_timeline *line, size_t from, size_t to)
     return to ? lf_change_pct(line->points[from].time.median, line->points[to].time.median) : NAN;
 }
 
-static void add_point(const telling *state, const lf_timeline *line, size_t at)
+static void add_point(const following *state, const lf_timeline *line, size_t at)
 {
     const lf_answer *answer = &state->answer;
     const lf_timeline_point *it = &line->points[at];
@@ -120,7 +121,7 @@ static void add_point(const telling *state, const lf_timeline *line, size_t at)
     free(changed.items);
 }
 
-static void note_step(const telling *state, const lf_timeline *line, size_t at)
+static void note_step(const following *state, const lf_timeline *line, size_t at)
 {
     const lf_answer *answer = &state->answer;
     int verdict = line->points[at].verdict;
@@ -142,7 +143,7 @@ static void note_step(const telling *state, const lf_timeline *line, size_t at)
     free(changed.items);
 }
 
-static void note_steps(const telling *state, const lf_timeline *line)
+static void note_steps(const following *state, const lf_timeline *line)
 {
     lf_result *result = state->answer.result;
     size_t count = line->track->count, steps = 0;
@@ -164,7 +165,7 @@ static void note_steps(const telling *state, const lf_timeline *line)
 
 /* Of too many points, keeps the latest steps with the points before them, then the latest others.
  */
-static bool *choose_points(const telling *state, const lf_timeline *line, size_t *left_out)
+static bool *choose_points(const following *state, const lf_timeline *line, size_t *left_out)
 {
     size_t count = line->track->count;
     size_t room = LF_MIN(count, lf_result_limit(state->answer.result, POINTS_SHOWN));
@@ -182,7 +183,7 @@ static bool *choose_points(const telling *state, const lf_timeline *line, size_t
     return kept;
 }
 
-static void add_timeline(const telling *state, const lf_timeline *line)
+static void add_timeline(const following *state, const lf_timeline *line)
 {
     const lf_answer *answer = &state->answer;
     const int shown[] = {lf_key_field(answer, state->over, state->column),
@@ -218,7 +219,7 @@ static bool is_seen(const lf_timeline *line)
     return false;
 }
 
-static bool follow_tracks(telling *state, const lf_groups *tracks, const lf_loop_list *loops)
+static bool follow_tracks(following *state, const lf_groups *tracks, const lf_loop_list *loops)
 {
     const lf_catalog *catalog = state->answer.catalog;
     for (const lf_group *track = tracks->list.items;
@@ -258,7 +259,7 @@ static int largest_step_first(const void *left, const void *right)
     return order ? order : LF_ORDER(a->number, b->number);
 }
 
-static void find_largest_steps(const telling *state)
+static void find_largest_steps(const following *state)
 {
     const lf_timeline *lines = state->timelines.items, *largest = NULL;
     for (size_t i = 0; state->answer.findings && i < state->timelines.count; i++) {
@@ -273,7 +274,7 @@ static void find_largest_steps(const telling *state)
     }
 }
 
-static void add_timelines(telling *state)
+static void add_timelines(following *state)
 {
     lf_result *result = state->answer.result;
     size_t count = state->timelines.count, shown = count;
@@ -296,7 +297,7 @@ static void add_timelines(telling *state)
                                      state->timelines.items[shown].track->configs[0], state->over));
 }
 
-static void find_tracks(const telling *state, lf_groups *tracks)
+static void find_tracks(const following *state, lf_groups *tracks)
 {
     const lf_query *query = state->answer.query;
     size_t left_out = 0;
@@ -315,7 +316,7 @@ static void find_tracks(const telling *state, lf_groups *tracks)
             state->over, left_out);
 }
 
-static bool no_tracks(telling *state)
+static bool no_tracks(following *state)
 {
     const char *varying = lf_varying_labels(&state->answer);
     return LF_UNANSWERED(
@@ -332,9 +333,9 @@ static bool no_tracks(telling *state)
 lf_answer_status lf_ask_history(const lf_query *query, const char *over, const char *where,
                                 lf_result *result, lf_app_findings *findings, lf_error *error)
 {
-    telling state = {.answer = lf_answer_start(query, result, error),
-                     .over = over,
-                     .column = lf_key_column(query->stored, over, &result->arena, error)};
+    following state = {.answer = lf_answer_start(query, result, error),
+                       .over = over,
+                       .column = lf_key_column(query->stored, over, &result->arena, error)};
     state.answer.findings = findings;
     const lf_job_requests *job = state.column ? lf_read_requests(query->contents, error) : NULL;
     if (!job)

@@ -1,5 +1,6 @@
 /* `info`: what a store holds, and what it rejected. */
 #include "query/answer/answer.h"
+#include "query/questions/questions.h"
 
 enum { APP, RUNS, CONFIGS, LOOPS, OBSERVATIONS, SERIES, COMPARISONS, KEY, VALUES, INFO_FIELDS };
 

@@ -8,15 +8,9 @@
 #define LF_QUERY_QUESTIONS_QUESTIONS_H
 
 #include "analyze/findings/findings.h"
+#include "query/answer/status.h"
 #include "query/query.h"
 #include "render/result.h"
-
-/* All but the first come with an error. */
-typedef enum {
-    LF_ANSWERED,
-    LF_NO_ANSWER,      /* the chosen runs hold none; the error says why, and what to try */
-    LF_QUESTION_FAILED /* the request is wrong, or the store is damaged */
-} lf_answer_status;
 
 lf_answer_status lf_ask_info(const lf_query *query, lf_result *result, lf_error *error);
 lf_answer_status lf_ask_rejected(const lf_query *query, lf_result *result, lf_error *error);

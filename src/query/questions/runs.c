@@ -1,4 +1,5 @@
 #include "query/answer/titles.h"
+#include "query/questions/questions.h"
 
 enum { NAME = LF_CONFIG_FIELDS, EXPORT, WORKERS, TOTAL, PROFILED, LISTED, ROWS, FIELD_COUNT };
 

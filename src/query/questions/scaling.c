@@ -2,6 +2,7 @@
 #include "query/answer/outside.h"
 #include "query/answer/titles.h"
 #include "query/fetch/curves.h"
+#include "query/questions/questions.h"
 
 enum {
     SERIES = LF_LOOP_FIELDS,

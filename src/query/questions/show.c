@@ -3,6 +3,7 @@
 #include "query/answer/titles.h"
 #include "query/fetch/profiles.h"
 #include "query/fetch/rows.h"
+#include "query/questions/questions.h"
 
 #include <math.h>
 

@@ -5,6 +5,7 @@
 #include "query/answer/statistics.h"
 #include "query/answer/titles.h"
 #include "query/fetch/profiles.h"
+#include "query/questions/questions.h"
 
 #include <math.h>
 

@@ -4,6 +4,7 @@
 
 #include "query/answer/answer.h"
 #include "query/fetch/config_pairs.h"
+#include "query/questions/questions.h"
 
 /* Counts the pair in the gate's outcome, and adds a line for each regression to `failures`. */
 void lf_apply_gate(const lf_answer *answer, const lf_config_pair *pair, lf_gate *gate,
