@@ -141,9 +141,9 @@ def test_a_dip_along_a_series_is_shown_beside_its_end(tmp_path):
 
 def test_a_module_is_given_the_time_that_its_loops_leave(tmp_path):
     """libc has memset's 0.25 s as a loop, and the executable has nothing but loops."""
-    store = from_experiments(tmp_path, "{variant}", {
-        variant: experiment(Run("heat", kernels(), {"libc.so.6": seconds}))
-        for variant, seconds in (("a", 2), ("b", 9))})
+    store = from_experiments(tmp_path, "{variant}/{repeat}", {
+        f"{variant}/{repeat}": experiment(Run("heat", kernels(), {"libc.so.6": seconds + noise}))
+        for variant, seconds in (("a", 2), ("b", 9)) for repeat, noise in enumerate((-0.1, 0.1))})
     assert [(row["part"], row["base_time_s"], row["time_s"]) for row in query("compare", store)
             if row["kind"] == "module"] == [("libc.so.6", approx(2), approx(9))]
     assert "The cause is outside the listed loops: +7.00 s" in loopfold("compare", store).stdout

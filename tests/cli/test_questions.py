@@ -6,6 +6,8 @@ import pytest
 from pytest import approx
 
 from campaigns import EVALUATE, build, by_loop, report, sweep, where
+from oneview import Loop
+from released import Run, experiment
 from support import ROOT, loopfold, loops_report, named, query, write
 
 
@@ -153,6 +155,23 @@ def test_a_gate_below_the_threshold_still_catches(tmp_path):
     assert "3.0% slower" in loopfold("compare", store, "--fail-over", "2", status=4).stdout
 
 
+def test_a_slowdown_of_just_the_gate_is_not_over_it(tmp_path):
+    store = build(tmp_path, "runs/{variant}", {
+        f"runs/{variant}/{path}": text for variant, seconds in (("a", 0), ("b", 10))
+        for path, text in experiment(Run("x", [Loop(1, [("a.c", 1, 2)], "f", 200)], {},
+                                         unprofiled=seconds)).items()})
+    loopfold("compare", store, "--threshold", "1", "--fail-over", "4.9", status=4)
+    assert not loopfold("compare", store, "--threshold", "1", "--fail-over", "5").stderr
+
+
+@pytest.mark.parametrize("seconds, status", [(9, 0), (11, 4)])
+def test_only_a_loop_of_one_percent_fails_the_gate(tmp_path, seconds, status):
+    store = pair(tmp_path, report([("a.c:1-2", 900), ("b.c:1-2", 4)], 96),
+                 report([("a.c:1-2", 900), ("b.c:1-2", seconds)], 96))
+    assert by_loop(query("compare", store))["b.c:1"]["verdict"] == "slower"
+    loopfold("compare", store, "--fail-over", "5", "--gate", "loops", status=status)
+
+
 def test_the_gate_tells_of_a_slowdown_that_noise_explains(tmp_path):
     store = pair(tmp_path, report([("a.c:1-2", 0.5)], 0), report([("a.c:1-2", 0.6)], 0))
     done = loopfold("compare", store, "--fail-over", "5")
@@ -272,6 +291,27 @@ def test_advice_includes_scaling(store):
     first = query("advise", store, *where(variant="old", threads=8))[0]
     assert (first["loop"], first["lever"]) == ("io.c:5", "scale")
     assert (first["loop_speedup"], first["gain_bound"]) == approx((8, 20 / 16.5), abs=0.01)
+
+
+def test_advice_counts_a_loop_only_in_the_repeats_that_have_it(tmp_path):
+    reports = {f"{threads}/{repeat}.tsv":
+               report([("a.c:1-2", 80 / threads)] + [("wait.c:1-2", 10)] * waits, 0, threads)
+               for threads, repeat, waits in ((1, 1, 0), (2, 1, 0), (2, 2, 1))}
+    store = build(tmp_path, "{threads}/{repeat}.tsv", reports, scaling={"over": "threads"})
+    advice, = query("advise", store, "--where", "threads=2")
+    assert (advice["loop"], advice["saving_pct"]) == ("wait.c:1", approx(20 / 2))
+
+
+def test_a_run_without_the_key_meets_no_bound(tmp_path):
+    for name in "abc":
+        write(tmp_path / f"{name}.tsv", report([("a.c:1-2", 5)], 1))
+    job = write(tmp_path / "job.json", {"output": "store.h5", "inputs": [
+        "a.tsv", {"path": "b.tsv", "labels": {"size": 1}}, {"path": "c.tsv", "labels": {"size": 9}}
+    ]})
+    loopfold("aggregate", "-j", job)
+    for condition, size in (("size<5", "1"), ("size>5", "9")):
+        assert [row["size"] for row in
+                query("runs", tmp_path / "store.h5", "--where", condition)] == [size]
 
 
 def test_the_samples_have_their_known_answers(tmp_path):
