@@ -3,10 +3,15 @@
 #ifndef LF_MODEL_EXPORT_H
 #define LF_MODEL_EXPORT_H
 
+#include "model/metrics.h"
 #include "model/pairs.h"
 #include "model/schema.h"
 
-/* A category or a module, and what it took. */
+#include <math.h>
+
+/* A category or a module, and what it took. Whatever the version of MAQAO, a category is Binary,
+ * MPI, OMP, TBB, Pthread, Math, System, IO, String, Memory, Others, or the base name of a library
+ * that was chosen for analysis. */
 typedef struct {
     const char *name;
     float time_s, coverage_pct;
@@ -17,17 +22,76 @@ typedef struct {
     size_t count;
 } lf_parts;
 
+/* A function's own code with its loops, without its callees. */
+typedef struct {
+    const char *module;   /* a base name, as in the sites of its loops; "" if unknown */
+    const char *name;     /* whole, as printed: the `symbol` of those sites */
+    const char *category; /* the one that has most of it; "" if unknown */
+    /* Time w.r.t. Wall Time: coverage_pct of Profiled Time. Where a report rounds both, it is taken
+     * from the finer. Neither is ever NaN. */
+    float time_s, coverage_pct;
+} lf_function;
+
+/* Sorted by module and then by name, with strcmp; no pair twice. Rows of zeros are kept. They need
+ * not add up to Profiled Time: reports round, and pages leave out the least. */
+typedef struct {
+    lf_function *items;
+    size_t count;
+} lf_functions;
+
+/* A category's share of a function that is split among several. */
+typedef struct {
+    int32_t function; /* index into the run's functions */
+    const char *category;
+    float share_pct; /* of the function's time */
+} lf_split;
+
+/* Sorted by function and then by category. A function that has none is all in its `category`. */
+typedef struct {
+    lf_split *items;
+    size_t count;
+} lf_splits;
+
+typedef struct {
+    const char *node;
+    int32_t process, thread; /* the system's ids */
+    int32_t rank;            /* in MPI, or -1: only MAQAO 2026 says */
+    bool helper;             /* a thread of a runtime, which does none of the program's work */
+    float time_s;            /* active, that is sampled */
+    float useful_s;          /* time_s outside MPI, OpenMP, TBB and Pthread */
+} lf_thread;
+
+/* Sorted by node, process and thread. */
+typedef struct {
+    lf_thread *items;
+    size_t count;
+} lf_threads;
+
 /* What the export does not state is "", -1 or NaN. */
 typedef struct {
     const char *name; /* never "": run_0 where the export gives none */
     const char *app;  /* the executable's name, else a title that is not generic */
     int32_t processes;
     int32_t threads;          /* per process, as stated: never the result of a division */
-    int32_t observed_threads; /* over all processes */
+    int32_t observed_threads; /* over all processes, helpers included */
+    int32_t observed_workers; /* those of `thread_times` that are no helpers */
     double total_time_s;
     double profiled_time_s;
-    lf_pairs facts; /* date is "YYYY-MM-DD HH:MM:SS" */
+    double sample_period_s;         /* between two samples of one thread */
+    float metrics[LF_METRIC_COUNT]; /* see metrics.h */
+    /* `date` is "YYYY-MM-DD HH:MM:SS". `command` has "<executable>" for the program, so that two
+     * builds given the same arguments have the same one. `mpi_command` and `dataset` are as
+     * configured. `requested_processes` and `requested_threads` (per process) are the counts that
+     * the launcher and OpenMP were asked for: set them against `processes` and `observed_workers`.
+     * `missing_flags` lists the compiler flags that ONE View misses, as "-g, -funroll-loops". */
+    lf_pairs facts;
+    /* Sorted by name, and none is all zeros. Without a table of their own, they are added up from
+     * the table of functions. */
     lf_parts categories, modules;
+    bool has_functions; /* ONE View's own table was read; else `functions` is empty */
+    lf_functions functions;
+    lf_splits splits;
+    lf_threads thread_times;
     /* `run` is NULL, and `site` holds numbers of the reader's lf_places. A column that the export
      * lacks is NULL; site, asm_id, coverage_pct and time_s never are, unless there are no rows. */
     lf_observations observations;
@@ -39,6 +103,25 @@ typedef struct {
     size_t run_count;
     int32_t reference_run; /* scalability: index into `runs`; else -1 */
     bool weak;
+    /* A compare report: its loops leave out the outer ones, so their sum is no function's time. */
+    bool only_innermost_loops;
 } lf_export;
+
+/* A run about which nothing is known. Start from it: zero is not "unknown". */
+static inline lf_run lf_unknown_run(const char *name)
+{
+    lf_run run = {.name = name,
+                  .app = "",
+                  .processes = -1,
+                  .threads = -1,
+                  .observed_threads = -1,
+                  .observed_workers = -1,
+                  .total_time_s = NAN,
+                  .profiled_time_s = NAN,
+                  .sample_period_s = NAN,
+                  .observations = LF_EMPTY(observations)};
+    lf_fill_missing(LF_FLOAT, run.metrics, LF_METRIC_COUNT);
+    return run;
+}
 
 #endif

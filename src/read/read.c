@@ -81,6 +81,11 @@ lf_read_status lf_reader_load(lf_reader *reader, const char *path, const char *s
     return status;
 }
 
+lf_hash128 lf_reader_full_hash(const lf_reader *reader)
+{
+    return lf_hash128_of(lf_buffer_span(&reader->content.bytes));
+}
+
 lf_stamp lf_reader_stamp(const lf_reader *reader)
 {
     return reader->content.stamp;

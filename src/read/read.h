@@ -25,11 +25,17 @@ lf_reader *lf_reader_create(lf_places *places);
 void lf_reader_destroy(lf_reader *reader);
 
 /* Step 1: brings a file, or the files of an experiment directory, into memory, and hashes them.
- * Stores hold the hash. It depends neither on where the export is nor on which files are gzipped.
+ * Stores hold the hash. It depends neither on where the export is nor on which files are gzipped,
+ * and it covers only the files that version 1 read, so that every version gives the same one.
  * `shown` stands for `path` in messages, which read "shown:line: cause", and must live until the
  * next load. Never blocks on a FIFO. */
 lf_read_status lf_reader_load(lf_reader *reader, const char *path, const char *shown,
                               lf_hash128 *hash, lf_error *error);
+
+/* After a load that gave LF_READ_OK: the hash of all that was loaded, with the files of functions,
+ * threads and so on. Only this one shows that parsing can be skipped. It equals the hash of
+ * lf_reader_load where there is no such file, as for an export that is one file. */
+lf_hash128 lf_reader_full_hash(const lf_reader *reader);
 
 /* After a load that gave LF_READ_OK: what lf_stamp_input would have said just before each file was
  * read. It costs no system call. */

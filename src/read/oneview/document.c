@@ -136,7 +136,8 @@ lf_read_status lf_sniff_document(lf_parser *parser, const lf_content *content, l
 static bool read_table(lf_parser *parser, lf_locator *locator, lf_header_kind kind,
                        const lf_preamble *preamble, lf_export *export)
 {
-    *export = (lf_export){.kind = LF_COMPARE, .reference_run = -1};
+    *export = (lf_export){
+        .kind = LF_COMPARE, .reference_run = -1, .only_innermost_loops = kind == LF_COMPARE_HEADER};
     parser->builders.count = 0;
     lf_locator_reset(locator);
     return kind == LF_COMPARE_HEADER ? lf_read_compare(parser, locator)

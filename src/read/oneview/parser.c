@@ -35,18 +35,6 @@ void lf_parser_free(lf_parser *parser)
     lf_arena_free(&parser->arena);
 }
 
-lf_run lf_unknown_run(const char *name)
-{
-    return (lf_run){.name = name,
-                    .app = "",
-                    .processes = -1,
-                    .threads = -1,
-                    .observed_threads = -1,
-                    .total_time_s = NAN,
-                    .profiled_time_s = NAN,
-                    .observations = LF_EMPTY(observations)};
-}
-
 lf_run_builder lf_start_run(lf_parser *parser, const char *name, lf_columns columns)
 {
     if (parser->tables_used == parser->tables.count) {

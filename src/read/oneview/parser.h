@@ -50,8 +50,6 @@ void lf_parser_start(lf_parser *parser, lf_places *places);
 void lf_parser_reset(lf_parser *parser);
 void lf_parser_free(lf_parser *parser);
 
-/* A run about which nothing is known. */
-lf_run lf_unknown_run(const char *name);
 /* A builder with no rows, and the columns that every run has. */
 lf_run_builder lf_start_run(lf_parser *parser, const char *name, lf_columns columns);
 /* The run, with a view of its rows. */

@@ -123,7 +123,9 @@ static void tell_variants_from_scaling(lf_export *export)
         if (runs[r].observed_threads != runs->observed_threads ||
             runs[r].observations.reported_efficiency)
             return;
-    *export = (lf_export){LF_COMPARE, export->runs, export->run_count, -1, false};
+    export->kind = LF_COMPARE;
+    export->reference_run = -1;
+    export->weak = false;
 }
 
 static bool are_repeats(const lf_experiment *e)
