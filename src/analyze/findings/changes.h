@@ -8,13 +8,13 @@
 typedef struct {
     int32_t base_config, config;
     lf_verdict verdict; /* of the whole run */
-    double change_pct;  /* NaN unless both sides have a whole-run time */
+    /* Whether `cause` is <outside loops>, with over half of the change and more than the loops
+     * have in all. */
+    bool is_outside;
+    double change_pct; /* NaN unless both sides have a whole-run time */
     /* If the whole run changed: of the parts that changed, the one that went furthest its way. A
      * loop that comes or goes counts; one that moved does not, as its time is now another's. */
     lf_cause cause;
-    /* Whether the cause is <outside loops>, with over half of the change and more than the loops
-     * have in all. */
-    bool is_outside;
     double loops_delta_s;
     lf_cause slower_part; /* of those judged slower, the one that lost most */
     size_t slower_loops, faster_loops;
