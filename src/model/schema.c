@@ -5,25 +5,42 @@
 
 LF_TABLES(LF_DEFINE_TABLE)
 
-#define LIST_SCHEMA(name, COLUMNS, description) &lf_##name##_schema,
+#define LIST_SCHEMA(name, ...) &lf_##name##_schema,
 const lf_schema *const lf_schemas[] = {LF_TABLES(LIST_SCHEMA) NULL};
 
-static const char *const export_kinds[] = {"unknown", "single", "scalability", "compare",
-                                           "stability"};
-static const char *const export_statuses[] = {"ok", "rejected", "duplicate"};
-static const char *const levels[] = {"unknown", "Single", "Innermost", "InBetween", "Outermost"};
-static const char *const loop_kinds[] = {"loop", "unknown", "outside", "application"};
-static const char *const scaling_statuses[] = {"ok", "no_baseline", "below_resolution"};
-static const char *const verdicts[] = {"same",      "slower", "faster",          "only_base",
-                                       "only_test", "moved",  "below_resolution"};
+/* M(member, the format that brought it) */
+/* clang-format off */
+#define EXPORT_KIND(M) M(unknown, 1) M(single, 1) M(scalability, 1) M(compare, 1) M(stability, 1)
+#define EXPORT_STATUS(M) M(ok, 1) M(rejected, 1) M(duplicate, 1)
+#define LEVEL(M) M(unknown, 1) M(Single, 1) M(Innermost, 1) M(InBetween, 1) M(Outermost, 1)
+#define LOOP_KIND(M) M(loop, 1) M(unknown, 1) M(outside, 1) M(application, 1)
+#define SCALING_STATUS(M) M(ok, 1) M(no_baseline, 1) M(below_resolution, 1)
+#define VERDICT(M) \
+    M(same, 1) M(slower, 1) M(faster, 1) M(only_base, 1) M(only_test, 1) M(moved, 1) \
+    M(below_resolution, 1)
 
-const lf_enum lf_enums[] = {{"export_kind", export_kinds, LF_COUNT(export_kinds)},
-                            {"export_status", export_statuses, LF_COUNT(export_statuses)},
-                            {"level", levels, LF_COUNT(levels)},
-                            {"loop_kind", loop_kinds, LF_COUNT(loop_kinds)},
-                            {"scaling_status", scaling_statuses, LF_COUNT(scaling_statuses)},
-                            {"verdict", verdicts, LF_COUNT(verdicts)},
-                            {NULL, NULL, 0}};
+#define NAME(member, since) #member,
+#define SINCE(member, since) since,
+#define SET(name, MEMBERS) \
+    {name, (const char *const[]){MEMBERS(NAME)}, (const int[]){MEMBERS(SINCE)}, \
+     LF_COUNT(((const int[]){MEMBERS(SINCE)}))}
+/* clang-format on */
+
+const lf_enum lf_enums[] = {SET("export_kind", EXPORT_KIND),
+                            SET("export_status", EXPORT_STATUS),
+                            SET("level", LEVEL),
+                            SET("loop_kind", LOOP_KIND),
+                            SET("scaling_status", SCALING_STATUS),
+                            SET("verdict", VERDICT),
+                            {0}};
+
+int lf_enum_count_in(const lf_enum *set, int format)
+{
+    int count = 0;
+    while (count < set->count && set->since[count] <= format)
+        count++;
+    return count;
+}
 
 const lf_schema *lf_schema_named(const char *name)
 {

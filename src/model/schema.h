@@ -1,14 +1,19 @@
-/* Every table of the store, format 1. Each gives a type such as lf_stats, whose columns are named
+/* Every table of the store. Each gives a type such as lf_stats, whose columns are named
  * arrays (`stats.median_s[row]`) and whose `table` member is the same data for generic code.
  *
- * X(name, type, detail, units, description); see lf_column. */
+ * X(name, type, detail, units, description); see lf_column. A format only adds to the one before.
+ * A column, at the end of its list, or a table says which brought it, with a last argument such as
+ * `.since = 2`. What is newer than a store reads as empty. */
 #ifndef LF_MODEL_SCHEMA_H
 #define LF_MODEL_SCHEMA_H
 
 #include "model/measures.h"
 #include "model/table.h"
 
-/* Stores hold these numbers: add at the end only. */
+/* The format that is written. Raise it with the first addition after a release. */
+enum { LF_FORMAT_VERSION = 2 };
+
+/* Stores hold these numbers: add at the end only, here and in schema.c. */
 typedef enum {
     LF_KIND_UNKNOWN,
     LF_SINGLE,
@@ -185,6 +190,21 @@ typedef enum {
     X(time_s, FLOAT, "", "s", "Its share of Profiled Time") \
     X(coverage_pct, FLOAT, "", "%", "Share of all samples of all threads")
 
+#define LF_FRESHNESS(X) \
+    X(export, ROW, "exports", "", "The export") \
+    X(directory, TEXT, "", "", "Of the job file that its path is relative to; else empty") \
+    X(reader, INT, "", "", "Version of the reader that gave its runs") \
+    X(seen_hash, TEXT, "", "", "Hash of what its path last held; empty once another run is there") \
+    X(stamp, TEXT, "", "", "Hash of the sizes, times and inodes of those files")
+
+#define LF_REMOVED(X) \
+    X(path, TEXT, "", "", "Where it was read") \
+    X(status, ENUM, "export_status", "", "What it was in /exports") \
+    X(labels, TEXT, "", "", "The labels that the job gave it and its runs, as JSON") \
+    X(hash, TEXT, "", "", "Hash of the content that was stored") \
+    X(seen_hash, TEXT, "", "", "Hash of what its path last held") \
+    X(stamp, TEXT, "", "", "Hash of the sizes, times and inodes of those files")
+
 #define LF_SETTINGS(X) \
     X(key, TEXT, "", "", "version or job") \
     X(value, TEXT, "", "", "The root attribute of that name, here under a checksum")
@@ -206,10 +226,12 @@ typedef enum {
     T(compare, LF_COMPARE_ROWS, "A loop in a config against its baseline") \
     T(categories, LF_PARTS, "A kind of work in a run: MPI, OpenMP, I/O and so on") \
     T(modules, LF_PARTS, "An executable or library in a run") \
-    T(settings, LF_SETTINGS, "How the store was made")
+    T(settings, LF_SETTINGS, "How the store was made") \
+    T(freshness, LF_FRESHNESS, "What was last read of an export, in export order", .since = 2) \
+    T(removed, LF_REMOVED, "An export that was removed, and that updates leave out", .since = 2)
 
-#define LF_MEMBER(name, type, detail, units, description) lf_cell_##type *name;
-#define LF_DECLARE_TABLE(name, COLUMNS, description) \
+#define LF_MEMBER(name, type, ...) lf_cell_##type *name;
+#define LF_DECLARE_TABLE(name, COLUMNS, ...) \
     typedef union { \
         lf_table table; \
         struct { \
@@ -219,12 +241,13 @@ typedef enum {
     } lf_##name; \
     extern const lf_schema lf_##name##_schema;
 
-#define LF_DESCRIBE(name, type, detail, units, description) \
-    {#name, LF_##type, detail, units, description},
-#define LF_DEFINE_TABLE(name, COLUMNS, description) \
+#define LF_DESCRIBE(name, type, detail, units, ...) \
+    {#name, LF_##type, detail, units, .description = __VA_ARGS__},
+#define LF_DEFINE_TABLE(name, COLUMNS, ...) \
     static const lf_column name##_columns[] = {COLUMNS(LF_DESCRIBE)}; \
     const lf_schema lf_##name##_schema = { \
-        #name, description, name##_columns, sizeof name##_columns / sizeof(lf_column)};
+        #name, .columns = name##_columns, \
+        .column_count = sizeof name##_columns / sizeof(lf_column), .description = __VA_ARGS__};
 
 /* An empty table: `lf_stats stats = LF_EMPTY(stats);` */
 #define LF_EMPTY(name) ((lf_##name){.table = {.schema = &lf_##name##_schema}})
@@ -234,6 +257,9 @@ typedef enum {
 #define LF_BIT(name, member) ((lf_columns)1 << LF_INDEX(name, member))
 
 LF_TABLES(LF_DECLARE_TABLE)
+
+#define LF_NUMBER_TABLE(name, ...) LF_TABLE_##name,
+enum { LF_TABLES(LF_NUMBER_TABLE) LF_TABLE_COUNT };
 /* clang-format on */
 
 /* Every stored table, then NULL. */
@@ -244,8 +270,12 @@ const lf_schema *lf_schema_named(const char *name);
 typedef struct {
     const char *name;
     const char *const *members;
+    const int *since; /* by member: the format that brought it */
     int count;
 } lf_enum;
+
+/* How many members a set has in a store of that format. */
+int lf_enum_count_in(const lf_enum *set, int format);
 
 /* Every set, then one with a NULL name. */
 extern const lf_enum lf_enums[];

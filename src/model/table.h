@@ -25,6 +25,7 @@ typedef struct {
     const char *detail;
     const char *units;
     const char *description;
+    int since; /* the format that brought it; 0 if it is as old as its table */
 } lf_column;
 
 typedef struct {
@@ -32,6 +33,7 @@ typedef struct {
     const char *description;
     const lf_column *columns;
     int column_count;
+    int since; /* the format that brought it; 0 for the first */
 } lf_schema;
 
 enum { LF_MAX_COLUMNS = 64 };

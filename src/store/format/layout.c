@@ -66,20 +66,20 @@ static hid_t checked(hid_t type, bool ok)
     return ok ? type : H5I_INVALID_HID;
 }
 
-static hid_t enum_type(const lf_enum *set)
+static hid_t enum_type(const lf_enum *set, int format)
 {
     hid_t type = H5Tenum_create(H5T_NATIVE_INT8);
     bool ok = type >= 0;
-    for (int i = 0; ok && i < set->count; i++)
+    for (int i = 0; ok && i < lf_enum_count_in(set, format); i++)
         ok = H5Tenum_insert(type, set->members[i], &(int8_t){(int8_t)i}) >= 0;
     return checked(type, ok);
 }
 
-hid_t lf_memory_type(const lf_column *column)
+hid_t lf_memory_type_in(const lf_column *column, int format)
 {
     switch (column->type) {
     case LF_ENUM:
-        return enum_type(lf_enum_named(column->detail));
+        return enum_type(lf_enum_named(column->detail), format);
     case LF_FLAG:
         return H5Tcopy(H5T_NATIVE_INT8);
     case LF_INT:
@@ -97,6 +97,16 @@ hid_t lf_memory_type(const lf_column *column)
     hid_t type = H5Tcopy(H5T_C_S1);
     return checked(type, type >= 0 && H5Tset_size(type, H5T_VARIABLE) >= 0 &&
                              H5Tset_cset(type, H5T_CSET_UTF8) >= 0);
+}
+
+htri_t lf_is_keyed_column(hid_t group, const char *name)
+{
+    H5L_info_t link;
+    if (H5Lget_info(group, name, &link, H5P_DEFAULT) < 0)
+        return -1;
+    return link.type == H5L_TYPE_HARD
+               ? H5Aexists_by_name(group, name, LF_FIRST_CHECKSUM, H5P_DEFAULT)
+               : 0;
 }
 
 const char *lf_digest_name(const lf_schema *schema)

@@ -25,8 +25,18 @@ uint32_t lf_checksum(lf_type type, const void *cells, size_t count);
 void lf_add_checksums(uint32_t *checksums, lf_type type, const void *cells, size_t first,
                       size_t count, size_t rows);
 
-/* A new HDF5 type for a column's cells in memory, or a negative number. */
-hid_t lf_memory_type(const lf_column *column);
+/* A new HDF5 type for a column's cells in memory, or a negative number. An enum has the members
+ * of that format. */
+hid_t lf_memory_type_in(const lf_column *column, int format);
+
+static inline hid_t lf_memory_type(const lf_column *column)
+{
+    return lf_memory_type_in(column, LF_FORMAT_VERSION);
+}
+
+/* Whether a member of /runs/labels or /runs/facts is loopfold's, rather than something that a user
+ * has put there. Negative on failure. */
+htri_t lf_is_keyed_column(hid_t group, const char *name);
 
 /* "hotspots" for the schema digest_hotspots. */
 const char *lf_digest_name(const lf_schema *schema);

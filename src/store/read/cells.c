@@ -1,6 +1,8 @@
 /* Reading cells in whole blocks, so that each can be checked before anything uses it. */
 #include "store/read/reading.h"
 
+#include <math.h>
+
 static bool in_range(const lf_source *source, const void *cells, size_t count)
 {
     uint32_t highest = 0;
@@ -33,8 +35,8 @@ static bool check_blocks(const lf_store *store, const lf_source *source, size_t 
     return true;
 }
 
-static bool read_blocks(const lf_store *store, const lf_source *source, size_t first, size_t count,
-                        void *cells, lf_error *error)
+static bool read_unchecked(const lf_store *store, const lf_source *source, size_t first,
+                           size_t count, void *cells, lf_error *error)
 {
     lf_quiet before = lf_quiet_begin();
     hsize_t start = first, length = count;
@@ -46,7 +48,31 @@ static bool read_blocks(const lf_store *store, const lf_source *source, size_t f
     lf_release(file);
     lf_release(memory);
     lf_quiet_end(before);
-    return ok && check_blocks(store, source, first, count, cells, error);
+    return ok;
+}
+
+static bool read_blocks(const lf_store *store, const lf_source *source, size_t first, size_t count,
+                        void *cells, lf_error *error)
+{
+    return read_unchecked(store, source, first, count, cells, error) &&
+           check_blocks(store, source, first, count, cells, error);
+}
+
+bool lf_check_unwritten(const lf_store *store, const lf_source *source, void *cells, size_t room,
+                        lf_error *error)
+{
+    if (source->dataset < 0 || !H5Dget_storage_size(source->dataset))
+        return true;
+    lf_table column = {.schema = &(lf_schema){.columns = &source->column}, .column = {cells}};
+    for (size_t first = 0; first < source->rows; first += room) {
+        size_t count = LF_MIN(source->rows - first, room);
+        if (!read_unchecked(store, source, first, count, cells, error))
+            return false;
+        for (size_t row = 0; row < count; row++)
+            if (!isnan(lf_table_number(&column, 0, row)))
+                return lf_damaged(store, error, "%s has values but no checksums", source->path);
+    }
+    return true;
 }
 
 static const char *cached_block(lf_store *store, lf_source *source, size_t block, lf_error *error)

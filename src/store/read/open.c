@@ -79,7 +79,7 @@ static bool check_format(lf_store *store, lf_error *error)
     if (numbered < 0)
         return lf_unreadable(store, "its attributes", error);
     if (!numbered || !lf_read_integer(store->file, "format_version", &version) || version < 1 ||
-        (version == LF_FORMAT_VERSION && !H5Lexists(store->file, "exports", H5P_DEFAULT)))
+        (version <= LF_FORMAT_VERSION && !H5Lexists(store->file, "exports", H5P_DEFAULT)))
         return LF_FAIL(error, "%s is not a loopfold store: it is some other HDF5 file",
                        store->path);
     if (version > LF_FORMAT_VERSION)
@@ -88,6 +88,7 @@ static bool check_format(lf_store *store, lf_error *error)
                        "upgrade loopfold",
                        store->path, (long long)version, LF_FORMAT_VERSION, LF_VERSION);
 
+    store->format = (int)version;
     size_t address_size, length_size;
     hsize_t user_block;
     hid_t creation = H5Fget_create_plist(store->file);
@@ -102,6 +103,8 @@ static bool check_format(lf_store *store, lf_error *error)
 static bool count_rows(lf_store *store, lf_error *error)
 {
     for (size_t t = 0; lf_schemas[t]; t++) {
+        if (lf_schemas[t]->since > store->format)
+            continue;
         char path[64];
         (void)snprintf(path, sizeof path, "/%s/row", lf_schemas[t]->name);
         hid_t scale = lf_open_dataset(store, path, &store->rows[t], error);

@@ -7,7 +7,7 @@
 #include "store/read/heap.h"
 #include "store/read/store.h"
 
-enum { LF_CACHED_BLOCKS = 16, LF_MAX_TABLES = 24 };
+enum { LF_CACHED_BLOCKS = 16 };
 
 /* A column: a dataset, or a member of a compound one. */
 typedef struct lf_source {
@@ -16,8 +16,8 @@ typedef struct lf_source {
     lf_column column;
     size_t rows, row_limit; /* the limit is for row numbers and enum values */
     hid_t dataset, type;
-    int64_t first_checksum;
-    size_t stride, offset; /* of a text's references, in the file */
+    int64_t first_checksum; /* -1 if it is unwritten, or newer than the store */
+    size_t stride, offset;  /* of a text's references, in the file */
     const char **texts;
     struct {
         void *cells;
@@ -28,12 +28,13 @@ typedef struct lf_source {
 struct lf_store {
     char *path;
     hid_t file;
+    int format;
     lf_heap heap;
     bool plain_layout; /* as heap.h needs */
     uint32_t *checksums;
     size_t checksum_count;
-    size_t rows[LF_MAX_TABLES]; /* in the order of lf_schemas */
-    lf_source *columns[LF_MAX_TABLES][LF_MAX_COLUMNS];
+    size_t rows[LF_TABLE_COUNT]; /* in the order of lf_schemas */
+    lf_source *columns[LF_TABLE_COUNT][LF_MAX_COLUMNS];
     lf_source *sources;
     struct lf_owned *owned;
 };
@@ -69,6 +70,9 @@ void lf_close_sources(lf_store *store);
 
 bool lf_read_source(lf_store *store, lf_source *source, size_t first, size_t count, void *cells,
                     lf_error *error);
+/* h5repack gives an unwritten column its space. Checks that it has still no values. */
+bool lf_check_unwritten(const lf_store *store, const lf_source *source, void *cells, size_t room,
+                        lf_error *error);
 /* Sets source->texts, not yet checked against the checksums. */
 bool lf_load_texts(lf_store *store, lf_source *source, lf_error *error);
 

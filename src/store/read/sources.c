@@ -11,14 +11,19 @@ static size_t table_number(const lf_schema *schema)
     return t;
 }
 
+int lf_store_format(const lf_store *store)
+{
+    return store->format;
+}
+
 size_t lf_store_rows(const lf_store *store, const lf_schema *schema)
 {
     return store->rows[table_number(schema)];
 }
 
-/* Opens the dataset and reads its attribute. */
-static lf_source *start_source(lf_store *store, const char *path, const lf_column *column,
-                               lf_error *error)
+/* As it is, it stands for a column that the store does not have. */
+static lf_source *new_source(lf_store *store, const char *path, const lf_column *column,
+                             size_t rows, lf_error *error)
 {
     lf_source *source = lf_store_own(store, 1, sizeof *source);
     if (!source) {
@@ -27,14 +32,28 @@ static lf_source *start_source(lf_store *store, const char *path, const lf_colum
     }
     *source = (lf_source){.next = store->sources,
                           .column = *column,
-                          .type = lf_memory_type(column),
+                          .rows = rows,
+                          .dataset = H5I_INVALID_HID,
+                          .type = H5I_INVALID_HID,
+                          .first_checksum = -1,
                           .stride = LF_HEAP_REFERENCE_BYTES};
     store->sources = source;
     (void)snprintf(source->path, sizeof source->path, "%s", path);
+    return source;
+}
+
+/* Opens the dataset and reads its attribute. */
+static lf_source *start_source(lf_store *store, const char *path, const lf_column *column,
+                               lf_error *error)
+{
+    lf_source *source = new_source(store, path, column, 0, error);
+    if (!source)
+        return NULL;
+    source->type = lf_memory_type_in(column, store->format);
     if (column->type == LF_ROW)
         source->row_limit = lf_store_rows(store, lf_schema_named(column->detail));
     else if (column->type == LF_ENUM)
-        source->row_limit = (size_t)lf_enum_named(column->detail)->count;
+        source->row_limit = (size_t)lf_enum_count_in(lf_enum_named(column->detail), store->format);
     source->dataset = lf_open_dataset(store, path, &source->rows, error);
     bool ok = source->dataset >= 0 && (source->type >= 0 || lf_no_memory(store, error)) &&
               (lf_read_integer(source->dataset, LF_FIRST_CHECKSUM, &source->first_checksum) ||
@@ -47,7 +66,7 @@ static bool check_extent(const lf_store *store, const lf_source *source, lf_erro
     lf_type type = source->column.type;
     bool may_be_unwritten = !source->rows || type == LF_FLOAT || type == LF_INT;
     bool ok = source->first_checksum < 0
-                  ? may_be_unwritten && H5Dget_storage_size(source->dataset) == 0
+                  ? may_be_unwritten
                   : (uint64_t)source->first_checksum + lf_block_count(source->rows) <=
                         store->checksum_count;
     return ok || lf_damaged(store, error, "%s has no checksums", source->path);
@@ -70,6 +89,11 @@ lf_source *lf_open_source(lf_store *store, const char *path, const lf_column *co
     return ok && check_extent(store, source, error) ? source : NULL;
 }
 
+static bool is_newer(const lf_store *store, const lf_schema *schema, int column)
+{
+    return LF_MAX(schema->since, schema->columns[column].since) > store->format;
+}
+
 lf_source *lf_open_column(lf_store *store, const lf_schema *schema, int column, lf_error *error)
 {
     lf_source **slot = &store->columns[table_number(schema)][column];
@@ -77,8 +101,8 @@ lf_source *lf_open_column(lf_store *store, const lf_schema *schema, int column, 
         char path[128];
         (void)snprintf(path, sizeof path, "/%s/%s", schema->name, schema->columns[column].name);
         lf_quiet before = lf_quiet_begin();
-        *slot = lf_open_source(store, path, &schema->columns[column], lf_store_rows(store, schema),
-                               error);
+        *slot = (is_newer(store, schema, column) ? new_source : lf_open_source)(
+            store, path, &schema->columns[column], lf_store_rows(store, schema), error);
         lf_quiet_end(before);
     }
     return *slot;
@@ -89,12 +113,14 @@ lf_source *lf_open_member(lf_store *store, const lf_schema *digest, int column, 
     char path[128];
     (void)snprintf(path, sizeof path, "/digest/%s", lf_digest_name(digest));
     const lf_column *wanted = &digest->columns[column];
+    if (is_newer(store, digest, column))
+        return new_source(store, path, wanted, 0, error);
     lf_source *source = start_source(store, path, wanted, error);
     if (!source)
         return NULL;
     source->first_checksum += column * (int64_t)lf_block_count(source->rows);
     source->stride = 0;
-    for (int c = 0; c < digest->column_count; c++) {
+    for (int c = 0; c < digest->column_count && !is_newer(store, digest, c); c++) {
         lf_type type = digest->columns[c].type;
         if (c == column)
             source->offset = source->stride;

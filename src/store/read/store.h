@@ -5,8 +5,6 @@
 
 #include "model/catalog.h"
 
-enum { LF_FORMAT_VERSION = 1 };
-
 typedef struct lf_store lf_store;
 
 /* HDF5 prints nothing during these calls. After this one it prints nothing between them either,
@@ -18,6 +16,8 @@ lf_store *lf_store_open(const char *path, lf_error *error);
 /* Accepts NULL. Ends the life of every text that was read. */
 void lf_store_close(lf_store *store);
 
+/* A table or a column that is newer than this has no rows, or is missing in every row. */
+int lf_store_format(const lf_store *store);
 size_t lf_store_rows(const lf_store *store, const lf_schema *schema);
 /* The columns of a table that hold values; the others are missing in every row. */
 bool lf_store_written(lf_store *store, const lf_schema *schema, lf_columns *written,

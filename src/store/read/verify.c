@@ -29,7 +29,10 @@ static bool read_rows(checking *state, lf_source *source, size_t first, size_t e
 {
     if (!source)
         return false;
-    end = source->first_checksum < 0 ? first : LF_MIN(end, source->rows);
+    if (source->first_checksum < 0)
+        return first ||
+               lf_check_unwritten(state->store, source, state->cells, STEP_ROWS, state->error);
+    end = LF_MIN(end, source->rows);
     for (size_t row = first; row < end; row += STEP_ROWS)
         if (!lf_read_source(state->store, source, row, LF_MIN(end - row, (size_t)STEP_ROWS),
                             state->cells, state->error))
