@@ -2,7 +2,7 @@
 
 #include "base/cleanup.h"
 #include "base/replacement.h"
-#include "input/search.h"
+#include "cli/inputs.h"
 
 #include <errno.h>
 #include <unistd.h>
@@ -52,9 +52,10 @@ FILE *lf_output_open(const char *path, lf_error *error)
         return stdout;
     struct stat status;
     bool exists = stat(path, &status) == 0, is_device = exists && !S_ISREG(status.st_mode);
-    if (exists && !is_device && lf_is_hdf5(path)) {
-        lf_error_set(error, LF_EXIT_USAGE,
-                     "%s is an HDF5 file, and is not overwritten; give -o another path", path);
+    const char *kind = exists && !is_device && status.st_size ? lf_input_kind(path) : NULL;
+    if (kind) {
+        lf_error_set(error, LF_EXIT_USAGE, "%s is %s, and is not overwritten; give -o another path",
+                     path, kind);
         return NULL;
     }
     lf_replacement_start(&file, path);

@@ -1,4 +1,4 @@
-/* The file behind -o: whole or not there, and never in the place of a store. One at a time. */
+/* The file behind -o: whole or not there, and never in the place of an input. One at a time. */
 #ifndef LF_CLI_OUTPUT_FILE_H
 #define LF_CLI_OUTPUT_FILE_H
 

@@ -15,12 +15,12 @@ static bool write_report(const char *store, const lf_words *conditions, const ch
     lf_contents contents;
     lf_buffer page = {0};
     const lf_query *query = lf_open_query(&contents, store, conditions, error);
-    bool done = query && lf_build_report(query, &request, &page, error);
+    FILE *stream = query ? lf_output_open(output, error) : NULL;
+    bool done = stream && lf_build_report(query, &request, &page, error);
     lf_contents_close(&contents);
-    FILE *stream = done ? lf_output_open(output, error) : NULL;
-    if (stream)
+    if (done)
         (void)fwrite(page.data, 1, page.size, stream);
-    done = stream && lf_output_close(stream, true, error);
+    done = stream && lf_output_close(stream, done, error);
     if (done && page.size > MAILABLE_BYTES)
         lf_log_warning("the report takes %.0f MB; --where makes it smaller",
                        (double)page.size / 1e6);

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+from oneview import experiment
 from stores import litter
 from support import PROGRAM, environment, loopfold, loops_report, write
 
@@ -136,3 +137,31 @@ def test_a_sticky_directory_fails_before_the_work(folder, kind):
     done = as_another_user(folder, *arguments)
     assert done.returncode == 1 and "sticky" in done.stderr and done.stderr.count("\n") == 1
     assert path.read_bytes() == before and not litter(folder / "out")
+
+
+@pytest.mark.parametrize("command", [["report"], ["export", "--to", "csv"]], ids=str)
+@pytest.mark.parametrize("target, kind", [
+    ("a.tsv", "report"), ("link.tsv", "report"), ("damaged.tsv", "report"), ("job.json", "job"),
+    ("x/shared/run_0/local_vars.csv", "experiment"), ("x/RESULTS/exec_one_html/index.html", "ONE"),
+    ("x/config.json", "experiment"), ("s.h5", "HDF5")])
+def test_no_input_is_overwritten(folder, command, target, kind):
+    for name, text in experiment().items():
+        write(folder / "x" / name, text)
+    (folder / "link.tsv").symlink_to("a.tsv")
+    write(folder / "damaged.tsv", (folder / "a.tsv").read_text().replace("5.00\t1", "x\t1"))
+    write(folder / "job.json", {"inputs": ["*.tsv", "x"]})
+    loopfold("aggregate", "-j", "job.json", "-o", "s.h5", cwd=folder, status=3)
+    before = (folder / target).read_bytes()
+    done = loopfold(*command, "s.h5", "-o", target, cwd=folder, status=2)
+    assert kind in done.stderr and (folder / target).read_bytes() == before
+
+
+def test_every_output_of_its_own_may_be_overwritten_even_inside_an_experiment(folder):
+    for name, text in experiment().items():
+        write(folder / "x" / name, text)
+    loopfold("aggregate", "x", "-o", "s.h5", "--update", cwd=folder)
+    lines = [["report"], *(["export", "--to", form, "--table", name]
+                           for form in ("csv", "tsv", "json")
+                           for name in ("observations", "sites", "stats", "settings"))]
+    for line in (*lines, lines[0]):
+        loopfold(*line, "s.h5", "-o", "x/mine", cwd=folder)
