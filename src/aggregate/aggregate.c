@@ -1,5 +1,6 @@
 #include "aggregate/aggregate.h"
 
+#include "aggregate/changes.h"
 #include "aggregate/derive.h"
 #include "aggregate/finish.h"
 #include "aggregate/read.h"
@@ -7,6 +8,8 @@
 #include "aggregate/write.h"
 #include "base/log.h"
 #include "parallel/team.h"
+
+#include <stdio.h>
 
 /* What the steps have made so far. Only this file sees them together. */
 typedef struct {
@@ -52,7 +55,7 @@ static bool plan(results *it, lf_error *error)
                                     options->files_from, options->output};
     bool ok = lf_job_load(&it->job, &sources, &(lf_job_sharing){lf_is_root(), pass_on}, error);
     ok = lf_team_agree(ok, error) &&
-         lf_staging_begin(&it->output, it->job.output, options->hints, error) &&
+         (options->dry_run ? lf_staging_look(&it->output, it->job.output, error) : lf_staging_begin(&it->output, it->job.output, options->hints, error)) &&
          lf_step_plan(options, &it->job, &it->output, &it->plan, error);
     return ended(it, "plan", ALL_RANKS, ok);
 }
@@ -99,6 +102,20 @@ static bool write_store(results *it, lf_error *error)
            ended(it, "publish", ALL_RANKS, lf_staging_publish(&it->output, error));
 }
 
+static void report(const results *it)
+{
+    const lf_aggregate_options *options = it->options;
+    (options->dry_run ? lf_print_intentions : lf_print_losses)(&it->plan, it->listing);
+    if (options->quiet)
+        return;
+    (void)fflush(stdout);
+    lf_print_export_counts(&it->plan, it->listing);
+    if (options->dry_run)
+        lf_log_note("Wrote nothing: this was a dry run");
+    else
+        lf_print_summary(&it->numbering, it->grouping, it->job.output, lf_timings_elapsed(it->timings));
+}
+
 static void release(results *it)
 {
     lf_writer_destroy(it->writer);
@@ -117,13 +134,12 @@ lf_exit lf_aggregate(const lf_aggregate_options *options, lf_timings *timings)
 {
     results it = {.options = options, .timings = timings, .job = lf_job_empty()};
     lf_error error = {0};
-    bool ok = plan(&it, &error) && list_exports(&it, &error) && reduce(&it, &error) &&
-              write_store(&it, &error);
+    bool ok = plan(&it, &error) && list_exports(&it, &error) &&
+              (options->dry_run || (reduce(&it, &error) && write_store(&it, &error)));
     if (!ok && lf_is_root())
         lf_log_error("%s", error.message);
-    if (ok && lf_is_root() && !options->quiet)
-        lf_print_summary(it.listing, &it.numbering, it.grouping, it.job.output,
-                         lf_timings_elapsed(timings));
+    if (ok && lf_is_root())
+        report(&it);
     if (ok && options->timings)
         lf_timings_print(timings);
 

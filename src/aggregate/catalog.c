@@ -13,7 +13,7 @@ static bool check_nothing_is_lost(const lf_listed_store *old, const lf_exports *
             spare[lf_intern(&hashes, lf_span_of(exports->hash[row]))]++;
     const char *example = "";
     for (size_t row = 0; row < old->export_count; row++) {
-        if (old->exports[row].holder < 0 || old->exports[row].is_duplicate)
+        if (old->exports[row].status != LF_EXPORT_OK)
             continue;
         int32_t number = lf_intern_find(&hashes, lf_span_of(old->exports[row].hash));
         if (number >= 0 && spare[number])
@@ -32,6 +32,8 @@ static bool check_nothing_is_lost(const lf_listed_store *old, const lf_exports *
 static bool check_outcome(const lf_aggregate_options *options, const lf_plan *plan,
                           const lf_listing *listing, lf_error *error)
 {
+    if (!listing->catalog.runs.rows && plan->removing.count)
+        return LF_MISUSE(error, "that would remove every run; delete %s instead", plan->old->path);
     if (!listing->catalog.runs.rows && !listing->rejected)
         return LF_FAIL(error, "no ONE View report was found among the inputs (%zu other files)",
                        listing->origins[LF_IGNORED]);
@@ -110,7 +112,7 @@ bool lf_step_catalog(const lf_aggregate_options *options, const lf_plan *plan,
     lf_buffer entries = {0}, message = {0};
     lf_buffer_add(&entries, share->entries.data, share->entries.size);
     lf_team_gather(&entries);
-    *listing = lf_is_root() ? lf_listing_create(entries, options->update) : NULL;
+    *listing = lf_is_root() ? lf_listing_create(plan, entries) : NULL;
     if (!*listing)
         lf_buffer_free(&entries);
     if (!lf_team_agree(!*listing || check_outcome(options, plan, *listing, error), error))

@@ -1,27 +1,5 @@
 #include "aggregate/entries.h"
 
-void lf_export_entry_pack(lf_buffer *message, const lf_export_entry *entry)
-{
-    LF_PACK(message, entry->is);
-    lf_pack_text(message, entry->path);
-    lf_pack_text(message, entry->hash);
-    lf_pack_text(message, entry->labels);
-    /* A message may quote any bytes, or be cut inside a character; the store holds UTF-8. */
-    lf_buffer_add_escaped(message, lf_span_of(entry->message));
-    lf_pack_text(message, "");
-}
-
-lf_export_entry lf_export_entry_unpack(lf_span *message)
-{
-    lf_export_entry entry;
-    LF_UNPACK(message, entry.is);
-    entry.path = lf_unpack_text(message);
-    entry.hash = lf_unpack_text(message);
-    entry.labels = lf_unpack_text(message);
-    entry.message = lf_unpack_text(message);
-    return entry;
-}
-
 static void pack_parts(lf_buffer *message, lf_parts parts)
 {
     LF_PACK(message, parts.count);
@@ -45,7 +23,7 @@ static lf_parts unpack_parts(lf_span *message, lf_arena *arena)
     return parts;
 }
 
-void lf_run_entry_pack(lf_buffer *message, const lf_run_entry *entry)
+static void pack_run(lf_buffer *message, const lf_run_entry *entry)
 {
     LF_PACK(message, entry->is);
     lf_pack_text(message, entry->name);
@@ -57,7 +35,7 @@ void lf_run_entry_pack(lf_buffer *message, const lf_run_entry *entry)
     pack_parts(message, entry->modules);
 }
 
-lf_run_entry lf_run_entry_unpack(lf_span *message, lf_arena *arena)
+static lf_run_entry unpack_run(lf_span *message, lf_arena *arena)
 {
     lf_run_entry entry;
     LF_UNPACK(message, entry.is);
@@ -68,5 +46,37 @@ lf_run_entry lf_run_entry_unpack(lf_span *message, lf_arena *arena)
     entry.facts = lf_pairs_unpack(message, arena);
     entry.categories = unpack_parts(message, arena);
     entry.modules = unpack_parts(message, arena);
+    return entry;
+}
+
+void lf_export_entry_pack(lf_buffer *message, const lf_export_entry *entry)
+{
+    const char *texts[] = {entry->path, entry->hash, entry->labels, entry->seen_hash, entry->stamp, entry->directory};
+    LF_PACK(message, entry->is);
+    for (size_t i = 0; i < LF_COUNT(texts); i++)
+        lf_pack_text(message, texts[i]);
+    /* A message may quote any bytes, or be cut inside a character; the store holds UTF-8. */
+    lf_buffer_add_escaped(message, lf_span_of(entry->message));
+    lf_pack_text(message, "");
+    lf_buffer_add(message, entry->keys, (size_t)entry->is.key_count * sizeof *entry->keys);
+    for (int32_t i = 0; i < entry->is.run_count; i++)
+        pack_run(message, &entry->runs[i]);
+}
+
+lf_export_entry lf_export_entry_unpack(lf_span *message, lf_arena *arena)
+{
+    lf_export_entry entry;
+    const char **texts[] = {&entry.path,  &entry.hash,      &entry.labels, &entry.seen_hash,
+                            &entry.stamp, &entry.directory, &entry.message};
+    LF_UNPACK(message, entry.is);
+    for (size_t i = 0; i < LF_COUNT(texts); i++)
+        *texts[i] = lf_unpack_text(message);
+    uint64_t *keys = lf_arena_alloc(arena, (size_t)entry.is.key_count, sizeof *keys);
+    lf_unpack(message, keys, (size_t)entry.is.key_count * sizeof *keys);
+    lf_run_entry *runs = lf_arena_alloc(arena, (size_t)entry.is.run_count, sizeof *runs);
+    for (int32_t i = 0; i < entry.is.run_count; i++)
+        runs[i] = unpack_run(message, arena);
+    entry.keys = keys;
+    entry.runs = runs;
     return entry;
 }

@@ -6,25 +6,16 @@
 
 /* What became of an export. */
 typedef enum {
-    LF_PARSED,
-    LF_REPLACED,
-    LF_REUSED,
-    LF_KEPT,
-    LF_MERGED,
-    LF_IGNORED,
+    LF_PARSED,   /* it is new, or rejected */
+    LF_REPLACED, /* its file holds something else now */
+    LF_REREAD,   /* its file, or this reader, has more to give */
+    LF_REUSED,   /* its file is as it was */
+    LF_KEPT,     /* its file is gone, unreadable or has less */
+    LF_MERGED,   /* it comes from another store */
+    LF_IGNORED,  /* the file is no report */
+    LF_BARRED,   /* it was removed, and stays out */
     LF_ORIGINS
 } lf_origin;
-
-/* The message is a sequence of exports, each followed by its runs. */
-typedef struct {
-    struct {
-        lf_origin origin;
-        lf_export_kind kind;
-        int32_t run_count; /* 0 if rejected */
-        int32_t reference_run, weak;
-    } is;
-    const char *path, *hash, *labels, *message;
-} lf_export_entry;
 
 typedef struct {
     struct {
@@ -37,10 +28,23 @@ typedef struct {
     lf_parts categories, modules;
 } lf_run_entry;
 
+typedef struct {
+    struct {
+        lf_origin origin;
+        lf_export_kind kind;
+        int32_t run_count; /* 0 if rejected */
+        int32_t key_count, reference_run, weak, reader;
+        int32_t task, stored; /* in the plan: its task, and the stored export there, or -1 */
+        int32_t is_on_disk;
+    } is;
+    const char *path, *hash, *labels, *message;
+    const char *directory, *seen_hash, *stamp; /* as in /freshness */
+    const uint64_t *keys;                      /* see lf_add_execution_keys */
+    const lf_run_entry *runs;
+} lf_export_entry;
+
 void lf_export_entry_pack(lf_buffer *message, const lf_export_entry *entry);
-void lf_run_entry_pack(lf_buffer *message, const lf_run_entry *entry);
 /* Texts point into the message. */
-lf_export_entry lf_export_entry_unpack(lf_span *message);
-lf_run_entry lf_run_entry_unpack(lf_span *message, lf_arena *arena);
+lf_export_entry lf_export_entry_unpack(lf_span *message, lf_arena *arena);
 
 #endif

@@ -22,15 +22,22 @@ void lf_step_finish(const lf_plan *plan, const lf_listing *listing, const lf_mat
     configs.first_stat = firsts_of(&arena, configs.stat_count, configs.rows);
     lf_loops loops = matching->loops;
     loops.run_count = reduction->run_counts;
+    lf_removed removed = lf_removals_table(&plan->removals, &catalog->exports);
 
     const lf_table *tables[] = {&catalog->exports.table, &runs.table,
                                 &configs.table,          &loops.table,
                                 &matching->sites.table,  &listing->categories.table,
-                                &listing->modules.table};
+                                &listing->modules.table, &listing->freshness.table, &removed.table};
     for (size_t i = 0; i < LF_COUNT(tables); i++)
         lf_writer_add_table(writer, tables[i]);
     lf_writer_add_keyed(writer, "labels", &catalog->labels, runs.rows);
     lf_writer_add_keyed(writer, "facts", &catalog->facts, runs.rows);
-    lf_writer_finish(writer, plan->requests.text);
+    lf_writer_add_settings(writer, plan->requests.text);
+    if (plan->old)
+        lf_writer_carry_over(writer, plan->old->path, true);
+    for (size_t i = 0; i < plan->stores.count; i++)
+        lf_writer_carry_over(writer, plan->stores.items[i]->path, false);
+    lf_writer_finish(writer);
+    lf_table_free(&removed.table);
     lf_arena_free(&arena);
 }

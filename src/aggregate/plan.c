@@ -1,16 +1,16 @@
 #include "aggregate/plan.h"
 
+#include "aggregate/old_store.h"
 #include "base/file.h"
+#include "base/hash.h"
 #include "base/log.h"
 #include "input/search.h"
+#include "parallel/open_mpi.h"
 #include "parallel/team.h"
 #include "store/read/store.h"
 
 #include <errno.h>
 #include <unistd.h>
-
-/* Restoring an observation takes about as long as parsing this many bytes. */
-enum { BYTES_PER_STORED_OBSERVATION = 40 };
 
 typedef struct {
     const lf_aggregate_options *options;
@@ -19,34 +19,10 @@ typedef struct {
     lf_plan *plan;
     const char *working_directory, *job_directory; /* normalized; the second may be NULL */
     lf_interner experiments;
-    lf_candidates candidates;
+    lf_task_candidates candidates;
     lf_labelling relabelling; /* for the old store, if that is the only input */
     bool is_only_input;
 } planning;
-
-/* The store at the output is listed where it is needed: everywhere for an update, and otherwise on
- * root, which checks that nothing is lost. */
-static bool list_old_store(const planning *state, lf_error *error)
-{
-    const lf_aggregate_options *options = state->options;
-    lf_plan *plan = state->plan;
-    const char *path = state->output->file.shown;
-    if (!state->output->replaces || (!options->update && !lf_is_root()))
-        return true;
-    lf_store *store = options->force ? lf_store_open(path, error) : NULL;
-    plan->old = options->force ? NULL : lf_list_store(path, &plan->arena, error);
-    bool ok = store || plan->old;
-    lf_store_close(store);
-    if (!ok)
-        return LF_FAIL(error, "%s. It is left as it is: move it away, or choose another output",
-                       error->message);
-    if (!options->update || !plan->old)
-        return true;
-    plan->compress |= plan->old->compressed;
-    /* Without a job file, an update asks for the same series and comparisons as the store has. */
-    return options->job_file ||
-           lf_job_requests_parse(plan->old->job, path, &plan->arena, &plan->requests, error);
-}
 
 static const char *absolute(const planning *state, const char *path)
 {
@@ -54,18 +30,23 @@ static const char *absolute(const planning *state, const char *path)
     return lf_path_normalize(arena, lf_path_join(arena, state->working_directory, path));
 }
 
-/* What the store knows a file by. */
-static const char *path_of(const planning *state, const char *file)
+/* A store holds UTF-8. */
+static const char *as_text(const char *path, lf_arena *arena)
 {
-    lf_arena *arena = &state->plan->arena;
-    const char *path = absolute(state, file);
-    if (state->job_directory)
-        path = lf_path_relative(arena, state->job_directory, path);
     if (lf_is_utf8(lf_span_of(path)))
         return path;
     char *escaped = lf_arena_alloc(arena, strlen(path) + 1, LF_ESCAPE_GROWTH);
     lf_escape(lf_span_of(path), escaped);
     return escaped;
+}
+
+/* What the store knows a file by. */
+static const char *path_of(const planning *state, const char *file)
+{
+    lf_arena *arena = &state->plan->arena;
+    const char *path = absolute(state, file);
+    return as_text(
+        state->job_directory ? lf_path_relative(arena, state->job_directory, path) : path, arena);
 }
 
 /* A pattern can match both an experiment and the files in it. */
@@ -97,26 +78,6 @@ static const char *label_problem(lf_arena *arena, lf_pairs labels)
                                    labels.items[i].key, labels.items[i].value, problem);
     }
     return "";
-}
-
-static bool add_stored(planning *state, const lf_listed_store *store, lf_whereabouts where,
-                       const lf_labelling *over, lf_error *error)
-{
-    for (size_t i = 0; i < store->export_count; i++) {
-        const lf_stored_export *stored = &store->exports[i];
-        lf_candidate it = {.task = {.path = stored->path,
-                                    .problem = "",
-                                    .stored = stored,
-                                    .bytes = stored->observations * BYTES_PER_STORED_OBSERVATION},
-                           .where = where,
-                           .labels = over->all.count || over->run_count ? NULL : stored->labels};
-        if (!lf_labelling_parse(stored->labels, store->path, &state->plan->arena,
-                                &it.task.labelling, error))
-            return false;
-        lf_labelling_merge(&it.task.labelling, &state->plan->arena, over);
-        LF_PUSH(state->candidates, it);
-    }
-    return true;
 }
 
 static bool is_output(const planning *state, const char *file)
@@ -155,11 +116,16 @@ static bool add_found(planning *state, const lf_found *found, lf_error *error)
         if (!store)
             return false;
         LF_PUSH(state->plan->stores, store);
-        return add_stored(state, store, LF_IN_INPUT_STORE, &labelling, error);
+        return lf_add_stored_exports(state->plan, store, &labelling, &state->candidates, error);
     }
-    lf_candidate it = {.task = {path_of(state, found->file), found->file, problem, NULL, labelling,
-                                found->bytes, found->named},
-                       .is_missing = found->kind == LF_FOUND_NOTHING};
+    lf_task_candidate it = {.task = {.path = path_of(state, found->file),
+                                     .file = found->file,
+                                     .problem = problem,
+                                     .labelling = labelling,
+                                     .bytes = found->bytes,
+                                     .named = found->named,
+                                     .is_experiment = found->kind == LF_FOUND_EXPERIMENT},
+                            .is_missing = found->kind == LF_FOUND_NOTHING};
     if (!found->named && lf_is_root() && lf_ends_with(found->file, ".h5") &&
         !is_output(state, found->file) && is_store(found->file))
         lf_log_warning("%s is a store, and is merged only if it is named", found->file);
@@ -193,24 +159,45 @@ static bool list_candidates(planning *state, const lf_findings *findings, lf_err
     free(working);
     if (state->job->directory)
         state->job_directory = absolute(state, state->job->directory);
+    state->plan->directory =
+        as_text(state->job_directory ? state->job_directory : "", &state->plan->arena);
 
     for (size_t i = 0; i < findings->count; i++)
         if (findings->items[i].kind == LF_FOUND_EXPERIMENT)
             lf_intern_text(&state->experiments, path_of(state, findings->items[i].file));
     state->is_only_input = findings->count == 1;
-    if (!state->job->inputs.count)
+    if (!state->job->inputs.count && state->options->files_from && lf_is_root())
+        lf_log_warning("the list of files is empty");
+    if (!state->job->inputs.count && !state->options->files_from)
         state->relabelling.all = state->options->labels;
     for (size_t i = 0; i < findings->count; i++)
         if (!add_found(state, &findings->items[i], error))
             return false;
-    return !state->options->update || !state->plan->old ||
-           add_stored(state, state->plan->old, LF_IN_OLD_STORE, &state->relabelling, error);
+    return !state->plan->is_update ||
+           lf_add_old_exports(state->options, state->plan, &state->relabelling, &state->candidates,
+                              error);
+}
+
+/* A client of NFS can take a name for the file that it named a while ago. */
+static bool ranks_see_the_same_stores(const lf_plan *plan, lf_error *error)
+{
+    uint64_t sum = 0;
+    for (size_t t = 0; lf_team_size() > 1 && t < plan->tasks.count; t++) {
+        for (size_t i = 0; i < plan->tasks.items[t].stored_count; i++) {
+            const lf_stored_export *it = plan->tasks.items[t].stored[i].export;
+            sum = 31 * sum + lf_hash(lf_span_of(it->hash)) + lf_hash(lf_span_of(it->labels));
+        }
+    }
+    return lf_team_agree(lf_team_max((int64_t)sum) == (int64_t)sum ||
+                             LF_FAIL(error, "the nodes see different versions of a store that has "
+                                            "just been replaced; run the job again in a minute"),
+                         error);
 }
 
 static void warn_of_dropped_requests(const planning *state)
 {
     lf_plan *plan = state->plan;
-    if (state->options->job_file || (plan->old && state->options->update))
+    if (state->options->job_file || plan->is_update)
         return;
     for (size_t i = 0; i < plan->stores.count; i++) {
         const lf_listed_store *store = plan->stores.items[i];
@@ -232,7 +219,9 @@ bool lf_step_plan(const lf_aggregate_options *options, const lf_job *job, const 
     planning state = {.options = options, .job = job, .output = output, .plan = plan};
     plan->requests = job->requests;
     plan->compress = options->compress;
-    if (!lf_team_agree(list_old_store(&state, error), error))
+    if (!lf_team_agree(lf_list_old_store(options, output, plan, error), error) ||
+        !lf_team_agree(
+            !plan->compress || lf_team_size() == 1 || lf_open_mpi_check_compression(error), error))
         return false;
 
     lf_findings findings = {0};
@@ -248,12 +237,15 @@ bool lf_step_plan(const lf_aggregate_options *options, const lf_job *job, const 
     free(state.candidates.items);
     free(findings.items);
     lf_interner_free(&state.experiments);
-    return ok;
+    return ok && ranks_see_the_same_stores(plan, error);
 }
 
 void lf_plan_free(lf_plan *plan)
 {
     free(plan->stores.items);
     free(plan->tasks.items);
+    free(plan->removing.items);
+    lf_label_guard_free(&plan->guard);
+    lf_removals_free(&plan->removals);
     lf_arena_free(&plan->arena);
 }

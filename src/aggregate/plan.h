@@ -2,19 +2,37 @@
 #ifndef LF_AGGREGATE_PLAN_H
 #define LF_AGGREGATE_PLAN_H
 
+#include "aggregate/entries.h"
 #include "aggregate/options.h"
+#include "aggregate/relabel.h"
+#include "aggregate/removals.h"
 #include "aggregate/tasks.h"
 #include "store/publish/staging.h"
 
-/* The same on every rank. Zero one to start. */
+/* The same on every rank, but for `old`. Zero one to start. */
 typedef struct {
     lf_job_requests requests;
+    const char *directory; /* of the job file, absolute; or "" */
     bool compress;
-    lf_stores stores;           /* those that are read */
-    const lf_listed_store *old; /* the one at the output, where it is needed; or NULL */
+    lf_listed_stores stores;    /* among the inputs */
+    const lf_listed_store *old; /* at the output; or NULL. Only root has it, but for an update. */
+    bool is_update;             /* and there is a store to update */
     lf_tasks tasks;
+    lf_label_guard guard;
+    lf_removals removals;
+    LF_VECTOR(const lf_stored_export *) removing; /* those of them that this job takes out */
+    bool *is_removed;                             /* the same by row of `old`; or NULL */
+    size_t barred;                                /* exports of `stores` that they keep out */
     lf_arena arena;
 } lf_plan;
+
+/* The stored export that an entry is or replaces; or NULL. */
+static inline const lf_stored_export *lf_stored_export_of(const lf_plan *plan,
+                                                          const lf_export_entry *entry)
+{
+    return entry->is.stored < 0 ? NULL
+                                : plan->tasks.items[entry->is.task].stored[entry->is.stored].export;
+}
 
 bool lf_step_plan(const lf_aggregate_options *options, const lf_job *job, const lf_staging *output,
                   lf_plan *plan, lf_error *error);

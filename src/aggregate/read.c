@@ -1,145 +1,140 @@
 #include "aggregate/read.h"
 
+#include "aggregate/revisit.h"
 #include "base/log.h"
 #include "parallel/partition.h"
 #include "parallel/progress.h"
 #include "parallel/team.h"
-#include "read/read.h"
 
 /* Opening a file takes about as long as parsing this many bytes. */
 enum { BYTES_PER_OPEN = 8192 };
 
 typedef struct {
+    lf_visitor visitor;
     lf_share *share;
-    lf_reader *reader;
-    lf_restorer *restorer;
-    lf_arena arena;
+    const lf_task *task;
+    lf_label_changes changes;
+    lf_arena arena; /* for one task */
 } reading;
 
-static lf_export restored(reading *state, const lf_stored_export *stored)
+static lf_export_entry start_entry(const reading *state, lf_origin origin,
+                                   const lf_stored_task *stored)
 {
-    lf_export export;
-    lf_error error;
-    /* Going on without the runs of a damaged store would lose them for good. */
-    if (!lf_restore(state->restorer, stored, &export, &error))
-        lf_fatal("%s", error.message);
-    return export;
+    const lf_task *task = state->task;
+    return (lf_export_entry){
+        .is = {.origin = origin,
+               .task = (int32_t)(task - state->visitor.plan->tasks.items),
+               .stored = stored ? (int32_t)(stored - task->stored) : -1},
+        .path = task->path};
 }
 
-static lf_labelling stored_labels(reading *state, const lf_stored_export *stored)
+static lf_export_entry entry_of_file(const reading *state, const lf_visit *visit)
 {
-    lf_labelling labelling;
-    lf_error error;
-    if (!lf_labelling_parse(stored->labels, stored->path, &state->arena, &labelling, &error))
-        lf_fatal("%s", error.message);
+    lf_export_entry entry = start_entry(state, visit->origin, visit->stored);
+    entry.is.is_on_disk = true;
+    entry.is.reader = LF_READER_VERSION;
+    entry.hash = entry.seen_hash = visit->hash;
+    entry.stamp = visit->stamp;
+    entry.directory = state->visitor.plan->directory;
+    return entry;
+}
+
+static void add_restored(const reading *state, lf_export_entry entry,
+                         const lf_stored_export *stored, const lf_labelling *labelling)
+{
+    entry.hash = stored->hash;
+    entry.is.reader = stored->freshness.reader;
+    if (stored->holder < 0) {
+        lf_share_add_empty(state->share, entry, labelling, stored->message);
+        return;
+    }
+    lf_export export = lf_restore(state->visitor.restorer, stored);
+    lf_share_add(state->share, entry, labelling, &export);
+}
+
+/* `has_made_way`: another run is at its path now. */
+static void keep(const reading *state, const lf_stored_task *it, bool has_made_way)
+{
+    const lf_export_freshness *freshness = &it->export->freshness;
+    lf_export_entry entry =
+        start_entry(state, it->export->store == state->visitor.plan->old ? LF_KEPT : LF_MERGED, it);
+    entry.directory = freshness->directory;
+    entry.seen_hash = has_made_way ? "" : freshness->seen_hash;
+    entry.stamp = has_made_way ? "" : freshness->stamp;
+    add_restored(state, entry, it->export, &it->labelling);
+}
+
+static lf_labelling relabel(reading *state, const lf_stored_task *stored)
+{
+    state->changes.count = 0;
+    lf_labelling labelling = lf_relabel(&state->visitor.plan->guard, &stored->labelling,
+                                        &state->task->labelling, &state->arena, &state->changes);
+    for (size_t i = 0; i < state->changes.count; i++)
+        lf_share_warn(state->share, "%s",
+                      lf_describe_label_change(&state->changes.items[i], &state->arena));
     return labelling;
 }
 
-static void restore(reading *state, const lf_task *task, lf_origin origin, lf_labelling labelling)
+static void add_file(reading *state, lf_visit *visit)
 {
-    lf_export_entry entry = {.is.origin = origin, .path = task->path, .hash = task->stored->hash};
-    if (task->stored->holder < 0) {
-        lf_share_add_empty(state->share, entry, &labelling, task->stored->message);
+    const lf_task *task = state->task;
+    lf_export_entry entry = entry_of_file(state, visit);
+    if (visit->is_rejected || visit->origin == LF_IGNORED || visit->origin == LF_BARRED) {
+        lf_share_add_empty(state->share, entry, &task->labelling, visit->error.message);
         return;
     }
-    lf_export export = restored(state, task->stored);
-    lf_share_add(state->share, entry, &labelling, &export);
-}
-
-/* `--label night=2` over a directory that still has night 1 is an easy mistake. */
-static void warn_of_lost_labels(reading *state, const lf_task *task, const char *whose)
-{
-    lf_pairs before = stored_labels(state, task->stored).all;
-    for (size_t i = 0; i < before.count; i++) {
-        const char *now = lf_pairs_get(task->labelling.all, before.items[i].key);
-        if (!now || !lf_same(now, before.items[i].value))
-            lf_intern_text(&state->share->warnings,
-                           lf_arena_format(&state->arena, "this update %s the label '%s' of %s",
-                                           now ? "changes" : "drops", before.items[i].key, whose));
-    }
-}
-
-/* Whether an export has less than before. Of the same experiment, by its date, it has then only
- * been partly deleted. */
-static bool has_shrunk(const lf_export *before, const lf_export *now, bool *is_same_experiment)
-{
-    size_t rows[2] = {0};
-    const char *dates[2];
-    const lf_export *both[] = {before, now};
-    for (size_t i = 0; i < 2; i++) {
-        dates[i] = lf_pairs_get(both[i]->runs[0].facts, "date");
-        for (size_t run = 0; run < both[i]->run_count; run++)
-            rows[i] += both[i]->runs[run].observations.rows;
-    }
-    *is_same_experiment = dates[0] && (!dates[1] || lf_same(dates[0], dates[1]));
-    return now->run_count < before->run_count ||
-           (rows[1] < rows[0] && (*is_same_experiment || !rows[1]));
-}
-
-static void replace(reading *state, const lf_task *task, lf_export_entry entry, lf_export *export)
-{
-    lf_export before = restored(state, task->stored);
-    bool is_same_experiment, shrunk = has_shrunk(&before, export, &is_same_experiment);
-    if (shrunk)
-        lf_intern_text(&state->share->warnings,
-                       lf_arena_format(&state->arena, "%s has less than it had, and %s", task->path,
-                                       is_same_experiment
-                                           ? "looks partly deleted: its stored runs are kept"
-                                           : "replaces its stored runs"));
-    if (shrunk && is_same_experiment) {
-        entry.is.origin = LF_KEPT;
-        entry.hash = task->stored->hash;
-        lf_share_add(state->share, entry, &task->labelling, &before);
-        return;
-    }
-    warn_of_lost_labels(state, task, "exports whose runs it also replaces");
-    entry.is.origin = LF_REPLACED;
-    lf_share_add(state->share, entry, &task->labelling, export);
-}
-
-static void read_file(reading *state, const lf_task *task)
-{
-    char hash[LF_HASH128_TEXT] = "";
-    lf_export_entry entry = {.is.origin = LF_PARSED, .path = task->path, .hash = hash};
-    lf_error error;
-    lf_hash128 content;
-    lf_export export;
-    lf_read_status status = LF_READ_REJECTED;
-    if (*task->problem)
-        lf_error_set(&error, LF_EXIT_FAILED, "%s: %s", task->path, task->problem);
+    lf_labelling labelling = visit->stored ? relabel(state, visit->stored) : task->labelling;
+    if (visit->origin == LF_KEPT)
+        lf_share_warn(state->share,
+                      "%s looks partly deleted or cut short, so its stored runs are kept", task->path);
+    if (visit->stored && (visit->origin == LF_REUSED || visit->origin == LF_KEPT))
+        add_restored(state, entry, visit->stored->export, &labelling);
     else
-        status = lf_reader_load(state->reader, task->file, task->path, &content, &error);
-    if (status == LF_READ_OK) {
-        lf_hash128_format(content, hash);
-        if (task->stored && lf_same(task->stored->hash, hash)) {
-            warn_of_lost_labels(state, task, "exports that the store already has");
-            restore(state, task, LF_REUSED, task->labelling);
-            return;
-        }
-        status = lf_reader_parse(state->reader, &export, &error);
-    }
-    if (status == LF_READ_OK) {
-        if (task->stored)
-            replace(state, task, entry, &export);
-        else
-            lf_share_add(state->share, entry, &task->labelling, &export);
+        lf_share_add(state->share, entry, &labelling, &visit->export);
+}
+
+/* The exports of one path stay in the order of their labels, and its rejection comes last. */
+static size_t place_of_file(reading *state, const lf_visit *visit)
+{
+    const lf_task *task = state->task;
+    if (visit->stored)
+        return (size_t)(visit->stored - task->stored);
+    size_t place = task->stored_count;
+    const char *labels = place ? lf_labelling_format(&task->labelling, &state->arena) : "";
+    while (!visit->is_rejected && place > 0 &&
+           (task->stored[place - 1].export->holder < 0 ||
+            lf_natural_order(task->stored[place - 1].export->labels, labels) > 0))
+        place--;
+    return place;
+}
+
+static void read_task(reading *state)
+{
+    const lf_task *task = state->task;
+    if (!task->file) {
+        keep(state, task->stored, false);
         return;
     }
-    if (task->stored) {
-        /* A report that has gone bad must not take its good runs with it. */
-        restore(state, task, LF_KEPT, stored_labels(state, task->stored));
-        lf_error_set(&error, LF_EXIT_FAILED, "%s (its earlier runs are kept)", error.message);
-    } else if (status == LF_READ_NO_REPORT && !task->named) {
-        entry.is.origin = LF_IGNORED;
+    lf_visit visit;
+    lf_visit_file(&state->visitor, task, &visit);
+    size_t place = place_of_file(state, &visit);
+    bool has_runs = !visit.is_rejected && visit.origin != LF_IGNORED && visit.origin != LF_BARRED;
+    for (size_t i = 0; i <= task->stored_count; i++) {
+        if (i == place)
+            add_file(state, &visit);
+        const lf_stored_task *it = i < task->stored_count ? &task->stored[i] : NULL;
+        if (it && it != visit.stored && it->export->holder >= 0)
+            keep(state, it,
+                 has_runs && lf_is_from_here(state->visitor.plan, it->export) &&
+                     !lf_same(it->export->freshness.seen_hash, visit.hash));
     }
-    lf_share_add_empty(state->share, entry, &task->labelling, error.message);
 }
 
 static void print_warnings(const lf_interner *reader, const lf_interner *own)
 {
     enum { SHOWN = 20 };
     lf_buffer all = {0};
-    const lf_interner *sources[] = {reader, own};
+    const lf_interner *sources[] = {own, reader};
     for (size_t s = 0; s < LF_COUNT(sources); s++)
         for (size_t i = 0; i < sources[s]->keys.count; i++)
             lf_pack_text(&all, sources[s]->keys.items[i].data);
@@ -164,25 +159,26 @@ void lf_step_read(const lf_aggregate_options *options, const lf_plan *plan,
         total += weights[i] = tasks[i].bytes + BYTES_PER_OPEN;
     size_t *starts = lf_partition(weights, plan->tasks.count, (size_t)lf_team_size());
 
-    lf_share_start(share, output);
-    reading state = {
-        share, lf_reader_create(&share->places), lf_restorer_create(&share->places), {0}};
+    if (!options->dry_run)
+        lf_share_start_spools(share, output);
+    reading state = {.visitor = {plan, options->recheck, lf_file_clock_start(output->temporary),
+                                 lf_reader_create(&share->places),
+                                 lf_restorer_create(&share->places), &share->places},
+                     .share = share};
     lf_progress *progress = lf_progress_start("reading", total, options->quiet);
     for (size_t i = starts[lf_team_rank()]; i < starts[lf_team_rank() + 1]; i++) {
-        if (tasks[i].file)
-            read_file(&state, &tasks[i]);
-        else if (tasks[i].stored->store == plan->old)
-            restore(&state, &tasks[i], LF_KEPT, tasks[i].labelling);
-        else
-            restore(&state, &tasks[i], LF_MERGED, tasks[i].labelling);
+        state.task = &tasks[i];
+        lf_arena_reset(&state.arena);
+        read_task(&state);
         lf_progress_add(progress, weights[i]);
     }
     lf_progress_finish(progress);
-    print_warnings(lf_reader_warnings(state.reader), &share->warnings);
+    print_warnings(lf_reader_warnings(state.visitor.reader), &share->warnings);
 
     lf_arena_free(&state.arena);
-    lf_restorer_destroy(state.restorer);
-    lf_reader_destroy(state.reader);
+    free(state.changes.items);
+    lf_restorer_destroy(state.visitor.restorer);
+    lf_reader_destroy(state.visitor.reader);
     free(starts);
     free(weights);
 }

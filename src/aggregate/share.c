@@ -8,7 +8,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-void lf_share_start(lf_share *share, const lf_replacement *output)
+void lf_share_start_spools(lf_share *share, const lf_replacement *output)
 {
     share->site_numbers = lf_spool_create(&lf_observations_schema, LF_MEBIBYTES(64), output);
     share->measures = lf_spool_create(&lf_observations_schema, LF_MEBIBYTES(384), output);
@@ -36,6 +36,14 @@ static void number_sites(lf_share *share, int32_t app, lf_observations *observat
             *last = (lf_last_site){app, lf_intern(&share->sites, LF_TUPLE(app, place))};
         observations->site[row] = last->site;
     }
+}
+
+static void spool_run(lf_share *share, const char *app, lf_observations *observations)
+{
+    const lf_columns site = LF_BIT(observations, site);
+    number_sites(share, lf_intern(&share->apps, lf_span_of(app)), observations);
+    lf_spool_add(share->site_numbers, &observations->table, site);
+    lf_spool_add(share->measures, &observations->table, ~site);
 }
 
 static void add_count(lf_pairs *labels, lf_arena *arena, const char *key, int32_t count)
@@ -131,7 +139,6 @@ static void warn_of_unknown_runs(lf_share *share, const char *path, const lf_lab
 void lf_share_add(lf_share *share, lf_export_entry entry, const lf_labelling *labelling,
                   lf_export *export)
 {
-    const lf_columns site = LF_BIT(observations, site);
     lf_arena_reset(&share->scratch);
     entry.is.kind = export->kind;
     entry.is.run_count = (int32_t) export->run_count;
@@ -139,24 +146,27 @@ void lf_share_add(lf_share *share, lf_export_entry entry, const lf_labelling *la
     entry.is.weak = export->weak;
     entry.labels = lf_labelling_format(labelling, &share->scratch);
     entry.message = "";
-    lf_export_entry_pack(&share->entries, &entry);
     warn_of_unknown_runs(share, entry.path, labelling, export);
+    share->keys.count = 0;
+    lf_add_execution_keys(export, &share->keys);
+    entry.keys = share->keys.items;
+    entry.is.key_count = (int32_t)share->keys.count;
 
+    lf_run_entry *runs = lf_arena_alloc(&share->scratch, export->run_count, sizeof *runs);
     for (size_t i = 0; i < export->run_count; i++) {
-        lf_run_entry run = describe_run(&share->scratch, entry.path, labelling, export, i);
-        lf_observations *observations = &export->runs[i].observations;
-        lf_run_entry_pack(&share->entries, &run);
-        number_sites(share, lf_intern(&share->apps, lf_span_of(lf_pairs_get(run.labels, "app"))),
-                     observations);
-        lf_spool_add(share->site_numbers, &observations->table, site);
-        lf_spool_add(share->measures, &observations->table, ~site);
+        runs[i] = describe_run(&share->scratch, entry.path, labelling, export, i);
         LF_PUSH(share->same_build, i > 0 && export->kind != LF_COMPARE);
+        if (share->measures)
+            spool_run(share, lf_pairs_get(runs[i].labels, "app"), &export->runs[i].observations);
     }
+    entry.runs = runs;
+    lf_export_entry_pack(&share->entries, &entry);
 }
 
 void lf_share_add_empty(lf_share *share, lf_export_entry entry, const lf_labelling *labelling,
                         const char *message)
 {
+    lf_arena_reset(&share->scratch);
     entry.is.reference_run = -1;
     entry.labels = lf_labelling_format(labelling, &share->scratch);
     entry.message = message;
@@ -174,5 +184,6 @@ void lf_share_free(lf_share *share)
     lf_interner_free(&share->warnings);
     lf_interner_free(&share->apps);
     free(share->last_sites.items);
+    free(share->keys.items);
     lf_arena_free(&share->scratch);
 }

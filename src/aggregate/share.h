@@ -4,7 +4,7 @@
 
 #include "aggregate/entries.h"
 #include "job/labels.h"
-#include "model/place.h"
+#include "model/execution.h"
 #include "parallel/spool.h"
 
 typedef struct {
@@ -23,11 +23,13 @@ typedef struct {
     /* Only while exports are added. */
     lf_interner apps;
     LF_VECTOR(lf_last_site) last_sites; /* by place */
+    lf_execution_keys keys;
     lf_arena scratch;
 } lf_share;
 
-void lf_share_start(lf_share *share, const lf_replacement *output);
-/* `entry` has its origin, path and hash. The export's site numbers are overwritten. */
+/* Without them, the observations are not kept. */
+void lf_share_start_spools(lf_share *share, const lf_replacement *output);
+/* `entry` says where it is from. The export's site numbers are overwritten. */
 void lf_share_add(lf_share *share, lf_export_entry entry, const lf_labelling *labelling,
                   lf_export *export);
 /* The same for an export with no runs, and why. */

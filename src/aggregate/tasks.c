@@ -1,66 +1,88 @@
 #include "aggregate/tasks.h"
 
+#include "base/intern.h"
 #include "model/catalog.h"
 
-static bool has_runs(const lf_candidate *it)
+typedef lf_task_candidate candidate;
+
+static const lf_stored_export *stored_of(const candidate *it)
 {
-    return it->task.stored && it->task.stored->holder >= 0;
+    return it->task.stored ? it->task.stored->export : NULL;
+}
+
+static bool has_runs(const candidate *it)
+{
+    return it->task.stored && stored_of(it)->holder >= 0;
 }
 
 static int by_path(const void *a, const void *b)
 {
-    const lf_candidate *x = a, *y = b;
+    const candidate *x = a, *y = b;
     int order = lf_natural_order(x->task.path, y->task.path);
     return order ? order : LF_ORDER(x->where, y->where);
 }
 
 static int by_content(const void *a, const void *b)
 {
-    const lf_candidate *x = a, *y = b;
-    int order = LF_ORDER(x->where, y->where);
-    if (!order)
-        order = LF_ORDER(has_runs(y), has_runs(x));
-    if (!order && x->task.stored)
-        order = strcmp(x->task.stored->hash, y->task.stored->hash);
-    if (!order)
-        order = strcmp(x->labels, y->labels);
-    return !order && x->task.stored ? strcmp(x->task.stored->message, y->task.stored->message)
-                                    : order;
+    const candidate *x = a, *y = b;
+    int order = x->where != y->where ? LF_ORDER(x->where, y->where)
+                                     : LF_ORDER(has_runs(y), has_runs(x));
+    order = order ? order : lf_natural_order(x->labels, y->labels);
+    const lf_stored_export *p = stored_of(x), *q = stored_of(y);
+    if (order || !p || !q)
+        return order;
+    order = strcmp(p->hash, q->hash);
+    order = order ? order : LF_ORDER(q->freshness.reader, p->freshness.reader);
+    return order ? order : strcmp(p->message, q->message);
 }
 
 /* Sorts the candidates of the path at `first`, and returns where they end. */
-static size_t order_group(lf_candidates *all, size_t first, lf_arena *arena)
+static size_t order_group(lf_task_candidates *all, size_t first, lf_arena *arena)
 {
     size_t end = first + 1;
     while (end < all->count && lf_same(all->items[end].task.path, all->items[first].task.path))
         end++;
-    for (size_t i = first; end > first + 1 && i < end; i++)
-        if (!all->items[i].labels)
-            all->items[i].labels = lf_labelling_format(&all->items[i].task.labelling, arena);
+    for (candidate *it = all->items + first; end > first + 1 && it < all->items + end; it++)
+        if (!it->labels)
+            it->labels = lf_labelling_format(
+                it->task.stored ? &it->task.stored->labelling : &it->task.labelling, arena);
     lf_sort(all->items + first, end - first, sizeof *all->items, by_content);
     return end;
 }
 
-/* Two stores may hold different exports under one path. Neither is lost: the one with the lesser
- * claim gets its hash added to its path. Returns whether any did. */
-static bool qualify_paths(lf_candidates *all, lf_arena *arena)
+/* The first candidate with runs owns the path, with all else that its store has there. Another
+ * store's export of other content gets its hash added to the path. Returns whether any did. */
+static bool qualify_group(candidate *group, const candidate *end, lf_arena *arena)
+{
+    const candidate *owner = group;
+    while (owner < end && (owner->where == LF_ON_DISK ? owner->is_missing : !has_runs(owner)))
+        owner++;
+    if (owner + 1 >= end)
+        return false;
+    const lf_listed_store *store = stored_of(owner) ? stored_of(owner)->store : NULL;
+    lf_interner hashes = {0};
+    for (const candidate *it = owner; it < end; it++)
+        if (has_runs(it) && (stored_of(it)->store == store || it->where == LF_IN_OLD_STORE))
+            lf_intern_text(&hashes, stored_of(it)->hash);
+    bool changed = false;
+    for (candidate *it = group; it < end; it++) {
+        if (it->where != LF_IN_INPUT_STORE || !has_runs(it) ||
+            lf_intern_find(&hashes, lf_span_of(stored_of(it)->hash)) >= 0)
+            continue;
+        it->task.path =
+            lf_arena_format(arena, "%s#%.*s", it->task.path, LF_PATH_HASH, stored_of(it)->hash);
+        changed = true;
+    }
+    lf_interner_free(&hashes);
+    return changed;
+}
+
+static bool qualify_paths(lf_task_candidates *all, lf_arena *arena)
 {
     bool changed = false;
     for (size_t first = 0, end; first < all->count; first = end) {
         end = order_group(all, first, arena);
-        const lf_candidate *owner = NULL;
-        for (lf_candidate *it = all->items + first; it < all->items + end; it++) {
-            if (it->where == LF_ON_DISK ? it->is_missing : !has_runs(it))
-                continue;
-            owner = owner ? owner : it;
-            if (it->where == LF_IN_INPUT_STORE &&
-                (owner->where == LF_ON_DISK ||
-                 !lf_same(owner->task.stored->hash, it->task.stored->hash))) {
-                it->task.path = lf_arena_format(arena, "%s#%.*s", it->task.path, LF_PATH_HASH,
-                                                it->task.stored->hash);
-                changed = true;
-            }
-        }
+        changed |= qualify_group(all->items + first, all->items + end, arena);
     }
     return changed;
 }
@@ -74,7 +96,7 @@ static bool contradict(const lf_labelling *a, const lf_labelling *b, lf_arena *a
 }
 
 /* Inputs may overlap. A file is one export, unless they give it labels that contradict. */
-static void add_from_disk(lf_tasks *tasks, lf_arena *arena, size_t first_task, const lf_task *task)
+static void add_from_disk(lf_tasks *tasks, size_t first_task, const lf_task *task, lf_arena *arena)
 {
     for (size_t i = first_task; i < tasks->count; i++) {
         lf_task *earlier = &tasks->items[i];
@@ -87,46 +109,66 @@ static void add_from_disk(lf_tasks *tasks, lf_arena *arena, size_t first_task, c
     LF_PUSH(*tasks, *task);
 }
 
-/* Offers an export of the old store to the file at its path: first to one with its labels. */
-static void attach(lf_tasks *tasks, lf_arena *arena, size_t first_task, const lf_candidate *old)
+/* Of the tasks of one file, the one with these labels, else one that has nothing yet. */
+static size_t task_for(const lf_task *tasks, size_t count, const char *labels, lf_arena *arena)
 {
-    lf_task *vacant = NULL;
-    for (size_t i = first_task; i < tasks->count; i++) {
-        lf_task *task = &tasks->items[i];
-        if (!task->stored &&
-            (!vacant || lf_same(old->labels, lf_labelling_format(&task->labelling, arena))))
-            vacant = task;
+    size_t vacant = 0;
+    for (size_t i = count; count > 1 && i-- > 0;) {
+        if (lf_same(labels, lf_labelling_format(&tasks[i].labelling, arena)))
+            return i;
+        vacant = tasks[i].stored_count ? vacant : i;
     }
-    if (vacant)
-        vacant->stored = old->task.stored;
+    return vacant;
 }
 
-static bool repeats_earlier(const lf_candidate *group, const lf_candidate *it)
+/* Shares out what the old store has under a path among the tasks of the file that is there. */
+static void attach(lf_task *tasks, size_t count, const candidate *old, size_t old_count,
+                   lf_arena *arena)
 {
-    for (; group < it; group++)
-        if (group->task.stored && has_runs(group) == has_runs(it) &&
-            (!has_runs(it) || (lf_same(group->task.stored->hash, it->task.stored->hash) &&
-                               lf_same(group->labels, it->labels))))
-            return true;
-    return false;
+    lf_stored_task *room = lf_arena_alloc(arena, count * old_count, sizeof *room);
+    for (size_t i = 0; i < old_count; i++) {
+        size_t t = task_for(tasks, count, old[i].labels, arena);
+        tasks[t].stored = room + t * old_count;
+        room[t * old_count + tasks[t].stored_count++] = *old[i].task.stored;
+        tasks[t].bytes += i ? old[i].task.bytes : 0;
+    }
 }
 
 /* An update's job may still name reports that have been deleted since they were stored. */
-static bool old_store_covers(const lf_candidates *all, size_t at, size_t end)
+static bool old_store_covers(const lf_task_candidates *all, const char *path)
 {
-    const char *path = all->items[at].task.path;
-    for (size_t i = at; i < end; i++)
-        if (all->items[i].where == LF_IN_OLD_STORE && has_runs(&all->items[i]))
+    for (const candidate *it = all->items; it < all->items + all->count; it++) {
+        if (it->where != LF_IN_OLD_STORE || !lf_starts_with(it->task.path, path))
+            continue;
+        char next = it->task.path[strlen(path)];
+        if (next == '/' || (!next && has_runs(it)))
             return true;
-    for (size_t i = 0; i < all->count; i++)
-        if (all->items[i].where == LF_IN_OLD_STORE &&
-            lf_starts_with(all->items[i].task.path, path) &&
-            all->items[i].task.path[strlen(path)] == '/')
-            return true;
+    }
     return false;
 }
 
-void lf_settle_tasks(lf_candidates *candidates, lf_arena *arena, lf_tasks *tasks)
+/* Stores may overlap too. A path has one rejection, and one export of each content and labels: as
+ * the newest reader gave it. */
+static void add_stored(lf_tasks *tasks, const candidate *group, const candidate *end,
+                       lf_arena *arena)
+{
+    lf_interner seen = {0};
+    size_t first_task = tasks->count;
+    for (const candidate *it = group; it < end; it++) {
+        const lf_stored_export *stored = stored_of(it);
+        const char *key = has_runs(it) && end > group + 1
+                              ? lf_arena_format(arena, "%s %s", stored->hash, it->labels)
+                              : "";
+        size_t task = first_task + (end > group + 1 ? (size_t)lf_intern(&seen, lf_span_of(key)) : 0);
+        if (task == tasks->count)
+            LF_PUSH(*tasks, it->task);
+        else if (stored->freshness.reader > tasks->items[task].stored->export->freshness.reader)
+            tasks->items[task] = it->task;
+    }
+    lf_interner_free(&seen);
+}
+
+void lf_settle_tasks(lf_task_candidates *candidates, lf_arena *arena, lf_tasks *tasks)
 {
     LF_SORT(*candidates, by_path);
     if (qualify_paths(candidates, arena))
@@ -134,18 +176,16 @@ void lf_settle_tasks(lf_candidates *candidates, lf_arena *arena, lf_tasks *tasks
     for (size_t first = 0, end; first < candidates->count; first = end) {
         end = order_group(candidates, first, arena);
         size_t first_task = tasks->count;
-        for (size_t i = first; i < end; i++) {
-            const lf_candidate *it = &candidates->items[i];
-            bool is_on_disk = tasks->count > first_task && tasks->items[first_task].file;
-            if (it->where == LF_ON_DISK) {
-                if (!it->is_missing || !old_store_covers(candidates, i, end))
-                    add_from_disk(tasks, arena, first_task, &it->task);
-            } else if (is_on_disk && it->where == LF_IN_OLD_STORE) {
-                if (has_runs(it))
-                    attach(tasks, arena, first_task, it);
-            } else if (!repeats_earlier(candidates->items + first, it)) {
-                LF_PUSH(*tasks, it->task);
-            }
-        }
+        const candidate *it = candidates->items + first, *last = candidates->items + end;
+        for (; it < last && it->where == LF_ON_DISK; it++)
+            if (!it->is_missing || !old_store_covers(candidates, it->task.path))
+                add_from_disk(tasks, first_task, &it->task, arena);
+        const candidate *old = it;
+        while (tasks->count > first_task && it < last && it->where == LF_IN_OLD_STORE)
+            it++;
+        if (it > old)
+            attach(tasks->items + first_task, tasks->count - first_task, old, (size_t)(it - old),
+                   arena);
+        add_stored(tasks, it, last, arena);
     }
 }

@@ -1,19 +1,26 @@
-/* Reconciles what is on disk with what stores hold: one task for each export of the new store. */
+/* Sets what is on disk beside what stores hold, by their paths. */
 #ifndef LF_AGGREGATE_TASKS_H
 #define LF_AGGREGATE_TASKS_H
 
 #include "job/labels.h"
-#include "read/stores/stores.h"
+#include "read/stores/listing.h"
 
-/* One export to take in: from disk, from a store, or from disk unless the store has it already. */
+/* A stored export, with the labels that it has in this job unless a file gives it others. */
 typedef struct {
-    const char *path;               /* what the store knows it by */
-    const char *file;               /* NULL if it is only in a store */
-    const char *problem;            /* why the file cannot be read; or "" */
-    const lf_stored_export *stored; /* or NULL */
+    const lf_stored_export *export;
     lf_labelling labelling;
+} lf_stored_task;
+
+/* A file, with what the old store has under its path; or else one stored export. */
+typedef struct {
+    const char *path;       /* what the store knows it by */
+    const char *file;       /* or NULL */
+    const char *problem;    /* why the file cannot be read; or "" */
+    lf_labelling labelling; /* of the file */
+    const lf_stored_task *stored;
+    size_t stored_count;
     uint64_t bytes;
-    bool named;
+    bool named, is_experiment;
 } lf_task;
 
 typedef LF_VECTOR(lf_task) lf_tasks;
@@ -21,16 +28,17 @@ typedef LF_VECTOR(lf_task) lf_tasks;
 /* In order of their claim to a path. */
 typedef enum { LF_ON_DISK, LF_IN_OLD_STORE, LF_IN_INPUT_STORE } lf_whereabouts;
 
+/* A task for one file alone, or for one stored export. */
 typedef struct {
     lf_task task;
     lf_whereabouts where;
     bool is_missing;    /* named outright, but not on disk */
-    const char *labels; /* the labelling as text, once it is needed */
-} lf_candidate;
+    const char *labels; /* as text, once it is needed */
+} lf_task_candidate;
 
-typedef LF_VECTOR(lf_candidate) lf_candidates;
+typedef LF_VECTOR(lf_task_candidate) lf_task_candidates;
 
 /* Fills `tasks`, in an order that does not depend on that of the candidates. */
-void lf_settle_tasks(lf_candidates *candidates, lf_arena *arena, lf_tasks *tasks);
+void lf_settle_tasks(lf_task_candidates *candidates, lf_arena *arena, lf_tasks *tasks);
 
 #endif

@@ -86,17 +86,23 @@ static bool is_held_by_sticky_bit(const lf_replacement *replacement)
            me != directory.st_uid && me != replacement->before.st_uid;
 }
 
-bool lf_replacement_check(lf_replacement *replacement, const char *kind, lf_error *error)
+bool lf_replacement_look(lf_replacement *replacement, const char *kind, lf_error *error)
 {
     const struct stat *before = &replacement->before;
     const char *shown = replacement->shown;
     if (!look(replacement, &replacement->before))
         return LF_FAIL(error, "cannot use %s: %s", shown, strerror(errno));
-    if (!before->st_nlink)
-        return true;
-    if (!S_ISREG(before->st_mode))
-        return LF_FAIL(error, "%s is %s, not %s, and is left as it is", shown,
+    return !before->st_nlink || S_ISREG(before->st_mode) || LF_FAIL(error, "%s is %s, not %s, and is left as it is", shown,
                        S_ISDIR(before->st_mode) ? "a directory" : "a special file", kind);
+}
+
+bool lf_replacement_check(lf_replacement *replacement, const char *kind, lf_error *error)
+{
+    const char *shown = replacement->shown;
+    if (!lf_replacement_look(replacement, kind, error))
+        return false;
+    if (!replacement->before.st_nlink)
+        return true;
     if (access(replacement->path, W_OK) != 0)
         return LF_FAIL(error, "cannot replace %s: %s", shown, strerror(errno));
     return !is_held_by_sticky_bit(replacement) ||

@@ -13,7 +13,7 @@ typedef struct {
     const char *path;      /* with links followed, so that a link stays a link */
     const char *directory; /* of `path` */
     const char *temporary; /* NULL until it is made */
-    struct stat before;    /* what lf_replacement_check saw; st_nlink is 0 if nothing was there */
+    struct stat before;    /* the old file; st_nlink is 0 if there was none */
     lf_arena arena;
 } lf_replacement;
 
@@ -24,8 +24,9 @@ const char *lf_replacement_sibling(lf_replacement *replacement, const char *suff
 /* Whether a name in the directory is such a sibling. */
 bool lf_replacement_owns(const lf_replacement *replacement, const char *name);
 
-/* Fails if the rename would: better now than when the work is done. `kind` is what the file
- * should be, for the message. */
+/* Sets `before`, and fails if that is no regular file. `kind` is what it should be. */
+bool lf_replacement_look(lf_replacement *replacement, const char *kind, lf_error *error);
+/* The same, and fails too if the rename would: better now than when the work is done. */
 bool lf_replacement_check(lf_replacement *replacement, const char *kind, lf_error *error);
 
 /* Makes the temporary file, and returns a descriptor for writing it, or -1. In place of an old file

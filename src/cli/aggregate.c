@@ -4,7 +4,6 @@
 #include "cli/commands.h"
 #include "cli/options.h"
 #include "job/labels.h"
-#include "parallel/open_mpi.h"
 #include "parallel/team.h"
 
 static const char *hint_problem(const char *key, const char *value)
@@ -35,8 +34,6 @@ static bool read_pairs(const char *option, const lf_words *words,
 
 static bool check_options(const lf_aggregate_options *options, lf_error *error)
 {
-    if (options->update && options->force)
-        return LF_MISUSE(error, "--update and --force exclude each other");
     if (options->strict && options->allow_rejected)
         return LF_MISUSE(error, "--strict and --allow-rejected exclude each other");
     if (options->output && !*lf_base_name(options->output))
@@ -63,8 +60,7 @@ static lf_exit run(lf_launch launch, const lf_aggregate_options *options, lf_tim
 {
     lf_error error;
     lf_exit status;
-    if (lf_team_start(launch, &error) &&
-        (!options->compress || lf_open_mpi_check_compression(&error))) {
+    if (lf_team_start(launch, &error)) {
         lf_timings_mark(timings, "start", false);
         status = lf_aggregate(options, timings);
     } else {
@@ -92,7 +88,9 @@ int lf_command_aggregate(int argc, char **argv)
          .value = &it.files_from},
         {"update", 0, NULL, "add to the store, parsing only what is new or changed",
          .flag = &it.update},
-        {"force", 0, NULL, "replace a store even if that loses runs", .flag = &it.force},
+        {"force", 0, NULL, "allow losing runs; with --update, only labels", .flag = &it.force},
+        {"recheck", 0, NULL, "read every input, even one that seems untouched", .flag = &it.recheck},
+        {"dry-run", 0, NULL, "list what would be done, and write nothing", .flag = &it.dry_run},
         {"strict", 0, NULL, "write no store if an export is rejected", .flag = &it.strict},
         {"allow-rejected", 0, NULL, "exit 0, not 3, if exports are rejected",
          .flag = &it.allow_rejected},

@@ -6,6 +6,7 @@
 /* clang-format off */
 #define LF_COMMANDS(X) \
     X(aggregate, "fold ONE View exports into a store") \
+    X(remove, "take exports or old rejections out of a store") \
     X(info, "say what a store holds") \
     X(runs, "list the runs") \
     X(top, "rank loops, functions, files or modules by time") \

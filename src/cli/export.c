@@ -9,7 +9,8 @@ static const char description[] =
     "Writes a table of the store with names and labels joined in, or the times of one\n"
     "sweep as JSON Lines for Extra-P.\n\n"
     "Tables: exports, runs, sites, observations, loops, samples, configs, stats,\n"
-    "series, scaling, fits, comparisons, compare, categories, modules, settings.";
+    "series, scaling, fits, comparisons, compare, categories, modules, settings,\n"
+    "freshness, removed.";
 
 static const char examples[] =
     "  loopfold export sweep.h5 --to csv --table observations -o observations.csv\n"

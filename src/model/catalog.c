@@ -69,6 +69,34 @@ const int32_t *lf_config_runs(const lf_catalog *catalog, int32_t config)
     return catalog->config_runs + catalog->config_start[config];
 }
 
+static int by_bytes(const void *a, const void *b)
+{
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+lf_keyed lf_keyed_of(const lf_pairs *runs, size_t run_count, lf_arena *arena)
+{
+    lf_interner keys = {0};
+    for (size_t run = 0; run < run_count; run++)
+        for (size_t i = 0; i < runs[run].count; i++)
+            if (*runs[run].items[i].value)
+                lf_intern_text(&keys, runs[run].items[i].key);
+    lf_keyed keyed = {keys.keys.count, lf_arena_alloc(arena, keys.keys.count, sizeof(char *)),
+                      lf_arena_alloc(arena, keys.keys.count, sizeof(char **))};
+    for (size_t k = 0; k < keyed.count; k++)
+        keyed.keys[k] = lf_arena_span(arena, keys.keys.items[k]);
+    lf_sort(keyed.keys, keyed.count, sizeof *keyed.keys, by_bytes);
+    for (size_t k = 0; k < keyed.count; k++) {
+        keyed.values[k] = lf_arena_alloc(arena, run_count, sizeof(char *));
+        for (size_t run = 0; run < run_count; run++) {
+            const char *value = lf_pairs_get(runs[run], keyed.keys[k]);
+            keyed.values[k][run] = value ? value : "";
+        }
+    }
+    lf_interner_free(&keys);
+    return keyed;
+}
+
 const char *const *lf_keyed_column(const lf_keyed *keyed, const char *key)
 {
     for (size_t i = 0; i < keyed->count; i++)

@@ -3,6 +3,7 @@
 #define LF_MODEL_CATALOG_H
 
 #include "base/arena.h"
+#include "model/pairs.h"
 #include "model/schema.h"
 
 /* Text columns of /runs with names that users choose: the labels, or the facts. */
@@ -35,6 +36,8 @@ void lf_catalog_free(lf_catalog *catalog);
 /* A config's configs.run_count[config] runs, in order. */
 const int32_t *lf_config_runs(const lf_catalog *catalog, int32_t config);
 
+/* A column for each key that has a value in one of the runs. */
+lf_keyed lf_keyed_of(const lf_pairs *runs, size_t run_count, lf_arena *arena);
 /* The column of a key, or NULL. */
 const char *const *lf_keyed_column(const lf_keyed *keyed, const char *key);
 /* The column of a label, else of a fact, else of the runs' `name`; NULL if there is none. */

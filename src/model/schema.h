@@ -192,7 +192,7 @@ typedef enum {
 
 #define LF_FRESHNESS(X) \
     X(export, ROW, "exports", "", "The export") \
-    X(directory, TEXT, "", "", "Of the job file that its path is relative to; else empty") \
+    X(directory, TEXT, "", "", "Of the job file that its path is relative to; empty if none or unknown") \
     X(reader, INT, "", "", "Version of the reader that gave its runs") \
     X(seen_hash, TEXT, "", "", "Hash of what its path last held; empty once another run is there") \
     X(stamp, TEXT, "", "", "Hash of the sizes, times and inodes of those files")
@@ -200,6 +200,7 @@ typedef enum {
 #define LF_REMOVED(X) \
     X(path, TEXT, "", "", "Where it was read") \
     X(status, ENUM, "export_status", "", "What it was in /exports") \
+    X(message, TEXT, "", "", "Why it was rejected, or what it duplicated") \
     X(labels, TEXT, "", "", "The labels that the job gave it and its runs, as JSON") \
     X(hash, TEXT, "", "", "Hash of the content that was stored") \
     X(seen_hash, TEXT, "", "", "Hash of what its path last held") \

@@ -3,7 +3,8 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "parallel/check.h"
-#include "parallel/team.h"
+
+static bool has_chosen_layer;
 
 bool lf_open_mpi_tune(void)
 {
@@ -21,6 +22,8 @@ bool lf_open_mpi_tune(void)
         {"OMPI_MCA_sharedfp", "^lockedfile,individual"},
         /* A failing rank prints its own message. */
         {"OMPI_MCA_orte_execute_quiet", "1"}};
+    const char *layer = getenv("OMPI_MCA_io");
+    has_chosen_layer = layer && lf_starts_with(layer, "romio");
     bool ok = true;
     for (size_t i = 0; i < LF_COUNT(settings); i++)
         ok &= setenv(settings[i][0], settings[i][1], 0) == 0;
@@ -48,10 +51,9 @@ static bool uses_old_romio(void)
 
 bool lf_open_mpi_check_compression(lf_error *error)
 {
-    return lf_team_agree(
-        lf_team_size() == 1 || !uses_old_romio() ||
-            LF_FAIL(error, "this Open MPI writes through ROMIO, which can hang on a compressed "
-                           "store; run one process with --serial, or set OMPI_MCA_io=ompio if "
-                           "'ompi_info' lists that component"),
-        error);
+    return has_chosen_layer || !uses_old_romio() ||
+           LF_FAIL(error,
+                   "this Open MPI writes through ROMIO, which can hang on a compressed "
+                   "store; run one process with --serial, set OMPI_MCA_io=ompio if "
+                   "'ompi_info' lists that component, or OMPI_MCA_io=romio321 to try anyway");
 }

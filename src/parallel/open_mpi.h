@@ -7,7 +7,7 @@
 /* Before MPI_Init: sets the parameters that the environment does not. */
 bool lf_open_mpi_tune(void);
 
-/* Collective. Fails if the ranks' MPI-IO could hang on a compressed store. */
+/* Fails if several ranks could hang on a compressed store, unless the user chose their MPI-IO. */
 bool lf_open_mpi_check_compression(lf_error *error);
 
 #endif

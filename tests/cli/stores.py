@@ -9,7 +9,7 @@ from pathlib import Path
 import h5py
 import numpy as np
 
-from support import PROGRAM, SANITIZED, column, loops_report, write
+from support import PROGRAM, SANITIZED, column, loops_report, table, write
 
 PATTERN = "runs/{app}/{variant}/t{threads}/rep{repeat}.tsv"
 REQUESTS = {"scaling": {"over": "threads"}, "compare": {"by": "variant", "baseline": "a"}}
@@ -54,11 +54,11 @@ def datasets(store):
 
 
 def assert_same_tables(one, other):
-    """The job's text, and so the checksums, may differ."""
+    """The job's text and the files' stamps, and so the checksums, may differ."""
     left, right = datasets(one), datasets(other)
     assert left.keys() == right.keys()
     for name in left:
-        if not name.startswith(("settings/", "checksums/")):
+        if not name.startswith(("settings/", "freshness/", "checksums/")):
             np.testing.assert_array_equal(left[name], right[name], err_msg=name)
 
 
@@ -83,3 +83,23 @@ def faults(**settings):
 def litter(folder):
     """The temporary and lock files in a folder."""
     return sorted(path.name for path in Path(folder).glob(".*"))
+
+
+def assert_same_runs(one, other, labels=True):
+    """Every cell of every run is the same, whichever export holds it, and in whatever order."""
+    def runs_of(store):
+        rows = table(store, "observations").join(table(store, "sites").drop(columns="loop"),
+                                                 on="site").drop(columns="site")
+        parts = [rows, table(store, "categories"), table(store, "modules")]
+        grouped = [{run: own.drop(columns="run").to_csv(index=False)
+                    for run, own in part.groupby("run")} for part in parts]
+        whole = table(store, "runs").drop(
+            columns=["export", "config", "first_observation", "first_sample"])
+        keyed = [table(store, f"runs/{name}") for name in ("facts", "labels")[:1 + labels]]
+        return sorted((whole.iloc[run].to_csv(header=False), *(each.get(run, "") for each in grouped),
+                       *(f"{key}={each[key][run]}" for each in keyed for key in each))
+                      for run in whole.index)
+
+    left, right = runs_of(one), runs_of(other)
+    assert len(left) == len(right)
+    assert left == right

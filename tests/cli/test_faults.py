@@ -35,7 +35,10 @@ class Case:
 
     def prepare(self, folder):
         shutil.copy(self.old, folder / "s.h5")
-        return ["aggregate", "-j", self.job, "-o", folder / "s.h5", "--update"]
+        return self.arguments(folder / "s.h5")
+
+    def arguments(self, store):
+        return ["aggregate", "-j", self.job, "-o", store, "--update"]
 
     def is_old(self, store):
         return store.read_bytes() == self.old.read_bytes()
@@ -47,6 +50,22 @@ class Case:
         loopfold("verify", store)
         assert_same_tables(self.new, store)
         return "new"
+
+
+class Removal(Case):
+    """A store, and a removal from it."""
+
+    def __init__(self, folder, update):
+        self.old, self.new = update.new, shutil.copy(update.new, folder / "new.h5")
+        loopfold(*self.arguments(self.new))
+
+    def arguments(self, store):
+        return ["remove", store, "--where", "repeat=3"]
+
+
+@pytest.fixture(scope="module")
+def removal(case, tmp_path_factory):
+    return Removal(tmp_path_factory.mktemp("removal"), case)
 
 
 @pytest.fixture(scope="module")
@@ -95,17 +114,19 @@ def has_temporary(folder, known=()):
     return any(".tmp-" in name and name not in known for name in litter(folder))
 
 
-def test_kills_at_random_points(case, tmp_path, tmp_path_factory):
+@pytest.mark.parametrize("kind, launches", [("case", (None, 2, 3)), ("removal", (None,))])
+def test_kills_at_random_points(request, tmp_path, tmp_path_factory, kind, launches):
+    case = request.getfixturevalue(kind)
     rng, outcomes, scratch = random.Random(5), Counter(), tmp_path_factory.mktemp("mpi")
     lasts = {}
-    for ranks in (None, 2, 3):
+    for ranks in launches:
         job = start(case.prepare(tmp_path), ranks, scratch)
         wait_until(lambda: has_temporary(tmp_path), job)
         began = time.monotonic()
         wait_until(lambda: not has_temporary(tmp_path), job)
         lasts[ranks] = time.monotonic() - began
         job.communicate(timeout=60)
-    for _ in range(100 if FULL else 12):
+    for _ in range(100 if FULL else 4 * len(launches)):
         ranks, known = rng.choice(list(lasts)), litter(tmp_path)
         job = start(case.prepare(tmp_path), ranks, scratch)
         wait_until(lambda: has_temporary(tmp_path, known), job)
@@ -139,6 +160,15 @@ def own_mounts(tmp_path_factory):
                          else [0.3, 0.95])
 @pytest.mark.parametrize("options", [[], ["--compress"]] if FULL else [[]], ids=str)
 def test_full_disk(case, own_mounts, tmp_path, ranks, room, options):
+    fill_the_disk(case, own_mounts, tmp_path, ranks, room, options)
+
+
+@pytest.mark.parametrize("room", [0, 0.3, 0.95, 1.5])
+def test_full_disk_in_a_removal(removal, own_mounts, tmp_path, room):
+    fill_the_disk(removal, own_mounts, tmp_path, None, room, [])
+
+
+def fill_the_disk(case, own_mounts, tmp_path, ranks, room, options):
     """`room` is the free space, as a share of what the new store needs without compression."""
     disk = tmp_path / "disk"
     disk.mkdir()
@@ -147,8 +177,7 @@ def test_full_disk(case, own_mounts, tmp_path, ranks, room, options):
               '"$@"; status=$?; cp -a disk after; exit $status')
     done = subprocess.run(
         [*own_mounts, "sh", "-c", script, str(size), case.old,
-         *command("aggregate", "-j", case.job, "-o", "disk/s.h5", "--update", *options,
-                  ranks=ranks)],
+         *command(*case.arguments("disk/s.h5"), *options, ranks=ranks)],
         cwd=tmp_path, env=environment({"OMPI_MCA_btl_vader_backing_directory": str(tmp_path)}),
         stdin=subprocess.DEVNULL, capture_output=True, text=True, timeout=120, check=False)
     outcome = case.outcome(tmp_path / "after/s.h5", done.returncode)

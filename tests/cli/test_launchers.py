@@ -124,6 +124,7 @@ def test_compression_through_romio_is_refused_with_advice(tmp_path, without_ompi
     assert log.count("ROMIO") == 1 and "--serial" in log
     assert not list(tmp_path.glob("*s.h5*"))
     mpirun(tmp_path, 1, *job, "--serial", env=without_ompio)
+    mpirun(tmp_path, 2, *job, env={**without_ompio, "OMPI_MCA_io": "romio321"})
 
 
 @needs_open_mpi_4

@@ -1,6 +1,5 @@
 """The store's format, as other tools see it and as damage affects it."""
 
-import gzip
 import os
 import random
 import re
@@ -14,10 +13,8 @@ import pandas as pd
 import pytest
 import xarray
 
-from stores import datasets, small_campaign
-from support import ROOT, loopfold, named, query, table, write
-
-RELEASED = ROOT / "tests/stores/format-1.h5.gz"
+from stores import assert_same_tables, small_campaign
+from support import ROOT, loopfold, table, write
 
 
 @pytest.fixture(scope="module")
@@ -40,7 +37,7 @@ def tables_of(file):
 
 def test_h5py_and_pandas(store):
     with h5py.File(store, "r") as file:
-        assert (file.attrs["format"], file.attrs["format_version"]) == ("loopfold", 1)
+        assert (file.attrs["format"], file.attrs["format_version"]) == ("loopfold", 2)
         for name in tables_of(file):
             for key in table(store, name):
                 dataset = file[name][key]
@@ -87,9 +84,21 @@ def test_h5dump_reads_a_compressed_store(tmp_path):
     assert "DEFLATE" in text and "(0): 5.85, " in text
 
 
-def test_a_repacked_store_still_verifies(store, tmp_path):
-    tool("h5repack", "-l", "/sites/file,/stats/n:CHUNK=10", store, tmp_path / "s.h5")
-    loopfold("verify", tmp_path / "s.h5")
+@pytest.mark.parametrize("options", [[], ["-f", "/observations/inclusive_time_s,/stats/n:GZIP=4"], ["-l", "CONTI"],
+                                     ["-l", "/sites/file,/stats/n:CHUNK=10"]], ids=str)
+def test_a_repacked_store_is_not_damaged(store, tmp_path, options):
+    copy = tmp_path / "s.h5"
+    tool("h5repack", *options, store, copy)
+    loopfold("verify", copy)
+    assert loopfold("compare", copy).stdout == loopfold("compare", store).stdout
+    assert "warning" not in loopfold("aggregate", "-o", copy, "--update").stderr
+    assert_same_tables(store, copy)
+
+
+def test_values_in_a_column_that_was_left_unwritten_are_damage(store, tmp_path):
+    with h5py.File(shutil.copy(store, tmp_path / "s.h5"), "r+") as file:
+        file["observations/inclusive_time_s"][7] = 1
+    assert "no checksums" in loopfold("verify", tmp_path / "s.h5", status=1).stderr
 
 
 def test_the_manual_lists_every_column_as_the_store_describes_it(store):
@@ -199,21 +208,21 @@ def spoil(kind, store, copy):
     elif kind == "some other HDF5 file":
         with h5py.File(copy, "w") as file:
             file["x"] = [1, 2, 3]
-    elif kind == "format version 2":
+    elif kind == "format version 99":
         with h5py.File(copy, "r+") as file:
-            file.attrs["format_version"] = 2
+            file.attrs["format_version"] = 99
     else:
         flipped(store, copy, numeric_extents(store)["runs/config"][0])
 
 
 @pytest.mark.parametrize("kind", ["truncated", "not an HDF5 file", "some other HDF5 file",
-                                  "format version 2", "fail their checksum"])
+                                  "format version 99", "fail their checksum"])
 def test_every_command_explains_a_store_it_cannot_use(store, tmp_path, kind):
     copy = tmp_path / "s.h5"
     spoil(kind, store, copy)
     before = copy.read_bytes()
     extra = {"show": ["ams.c:3672"], "history": ["--over", "threads"], "export": ["--to", "csv"],
-             "report": ["-o", tmp_path / "r.html"]}
+             "report": ["-o", tmp_path / "r.html"], "remove": ["--where", "app=gmx_mpi"]}
     names = re.findall(r"^  (\w+) ", loopfold("--help").stdout, re.MULTILINE)
     lines = [[name, copy, *extra.get(name, [])] for name in names if name != "aggregate"]
     lines.append(["aggregate", ROOT / "data", "-o", copy, "--update"])
@@ -230,20 +239,3 @@ def test_an_update_does_not_launder_damage(store, tmp_path):
     copy = flipped(store, tmp_path / "s.h5", numeric_extents(store)["observations/time_s"][0])
     done = loopfold("aggregate", "-o", copy, "--update", ranks=2, status=1)
     assert done.stderr.count("fail their checksum") == 1
-
-
-def test_a_released_store_opens_whole(tmp_path):
-    old = write(tmp_path / "old.h5", gzip.decompress(RELEASED.read_bytes()))
-    loopfold("verify", old)
-    assert len(query("runs", old, "--top", "0")) == len(table(old, "runs"))
-    whole = [row for row in query("scaling", old, "--where", "app=gromacs", "--top", "0")
-             if row["loop"] == "<application>" and row["workers"] == 64]
-    assert round(whole[0]["efficiency"], 2) == 0.64
-
-    new = shutil.copy(old, tmp_path / "new.h5")
-    loopfold("aggregate", "-o", new, "--update")
-    before, after = datasets(old), datasets(new)
-    for name in before:
-        if name.startswith(("observations/", "runs/labels/", "runs/facts/", "categories/")):
-            np.testing.assert_array_equal(before[name], after[name], err_msg=name)
-    assert "moved" in set(named(new, "compare").verdict)

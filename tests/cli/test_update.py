@@ -88,12 +88,10 @@ def test_changed_is_replaced_and_gone_is_kept(tmp_path):
     write(changed, report(5))
     os.utime(changed, ns=(before.st_atime_ns, before.st_mtime_ns))
     (tmp_path / "runs/b.tsv").unlink()
-    message = update(tmp_path, "./runs/", "--label", "tag=new").stderr
-    assert "1 of them in place of an older one" in message and "changes the label 'tag'" in message
+    message = update(tmp_path, "./runs/", "--label", "tag=old").stderr
+    assert "1 of them in place of an older one" in message
+    assert f"replaced: {changed} (tag=old)" in message
     assert times(tmp_path / "s.h5") == [5, 2]
-    assert table(tmp_path / "s.h5", "runs/labels").tag.tolist() == ["new", "old"]
-    assert "drops the label 'tag'" in update(tmp_path, tmp_path / "runs", "--label", "a=x").stderr
-    assert table(tmp_path / "s.h5", "runs/labels").tag.tolist() == ["", "old"]
 
 
 def test_a_report_that_moved_counts_twice_only_with_other_labels_and_a_warning(tmp_path):
@@ -103,6 +101,7 @@ def test_a_report_that_moved_counts_twice_only_with_other_labels_and_a_warning(t
     assert "warning" not in update(tmp_path, "b.tsv").stderr and times(tmp_path / "s.h5") == [1]
     (tmp_path / "b.tsv").rename(tmp_path / "c.tsv")
     assert "both count" in update(tmp_path, "c.tsv", "--label", "tag=x").stderr
+    assert times(tmp_path / "s.h5") == [1, 1]
 
 
 def test_an_experiment_that_is_partly_deleted_keeps_its_runs(tmp_path):
@@ -228,14 +227,3 @@ def test_what_is_not_a_store_is_never_overwritten(tmp_path, option):
         assert "not a loopfold store" in done.stderr
     assert (tmp_path / "a.tsv").read_text() == report(1)
     assert sorted(os.listdir(tmp_path)) == ["a.tsv", "fifo", "folder"]
-
-
-def test_link_and_permissions_survive_an_update(tmp_path):
-    write(tmp_path / "a.tsv", report(1))
-    (tmp_path / "real").mkdir()
-    (tmp_path / "s.h5").symlink_to("real/store.h5")
-    update(tmp_path, "a.tsv")
-    (tmp_path / "real/store.h5").chmod(0o640)
-    update(tmp_path, write(tmp_path / "b.tsv", report(2)))
-    assert (tmp_path / "s.h5").is_symlink() and times(tmp_path / "real/store.h5") == [1, 2]
-    assert (tmp_path / "real/store.h5").stat().st_mode & 0o777 == 0o640

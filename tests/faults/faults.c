@@ -116,10 +116,25 @@ static void note_opening(const char *path, int flags)
         mode_t mode = creates ? va_arg(rest, mode_t) : 0;                                          \
         va_end(rest);                                                                              \
         note_opening(path, flags);                                                                 \
+        note("file", path);                                                                        \
         return NEXT(name)(path, flags, mode);                                                      \
     }
 WATCH_OPEN(open)
 WATCH_OPEN(open64)
+
+int openat64(int directory, const char *path, int flags, ...)
+{
+    va_list rest;
+    va_start(rest, flags);
+    mode_t mode = flags & O_CREAT ? va_arg(rest, mode_t) : 0;
+    va_end(rest);
+    int file = NEXT(openat64)(directory, path, flags, mode), cause = errno;
+    struct stat status;
+    if (getenv("FAULT_LOG") && file >= 0 && fstat(file, &status) == 0 && S_ISREG(status.st_mode))
+        note("file", path);
+    errno = cause;
+    return file;
+}
 
 int rename(const char *from, const char *to)
 {

@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-lf_share *lf_find_share(const lf_shares *shares, const char *name)
+lf_part_time *lf_find_share(const lf_part_times *shares, const char *name)
 {
     for (size_t i = 0; i < shares->count; i++)
         if (lf_same(shares->items[i].name, name))
@@ -12,20 +12,21 @@ lf_share *lf_find_share(const lf_shares *shares, const char *name)
     return NULL;
 }
 
-static void add_parts(const lf_modules *parts, lf_shares *shares)
+static void add_parts(const lf_modules *parts, lf_part_times *shares)
 {
     for (size_t i = 0; i < parts->rows; i++) {
         if (isnan(parts->time_s[i]))
             continue;
-        lf_share *share = lf_find_share(shares, parts->name[i]);
+        lf_part_time *share = lf_find_share(shares, parts->name[i]);
         if (share)
             share->time_s += lf_printed(parts->time_s[i]);
         else
-            LF_PUSH(*shares, (lf_share){parts->name[i], lf_printed(parts->time_s[i])});
+            LF_PUSH(*shares, (lf_part_time){parts->name[i], lf_printed(parts->time_s[i])});
     }
 }
 
-static bool subtract_loops(const lf_query *query, int32_t run, lf_shares *shares, lf_error *error)
+static bool subtract_loops(const lf_query *query, int32_t run, lf_part_times *shares,
+                           lf_error *error)
 {
     lf_observations rows = LF_EMPTY(observations);
     bool read =
@@ -33,7 +34,7 @@ static bool subtract_loops(const lf_query *query, int32_t run, lf_shares *shares
         lf_fetch_observations(query, run, LF_BIT(observations, site) | LF_BIT(observations, time_s),
                               &rows, error);
     for (size_t i = 0; read && i < rows.rows; i++) {
-        lf_share *share = lf_find_share(shares, query->contents->sites.module[rows.site[i]]);
+        lf_part_time *share = lf_find_share(shares, query->contents->sites.module[rows.site[i]]);
         if (share && !isnan(rows.time_s[i]))
             share->time_s -= lf_printed(rows.time_s[i]);
     }
@@ -43,12 +44,12 @@ static bool subtract_loops(const lf_query *query, int32_t run, lf_shares *shares
 
 static int longest_first(const void *left, const void *right)
 {
-    const lf_share *a = left, *b = right;
+    const lf_part_time *a = left, *b = right;
     return a->time_s != b->time_s ? LF_ORDER(b->time_s, a->time_s) : strcmp(a->name, b->name);
 }
 
-bool lf_fetch_shares(const lf_query *query, int32_t config, lf_part_kind kind, lf_shares *shares,
-                     lf_error *error)
+bool lf_fetch_shares(const lf_query *query, int32_t config, lf_part_kind kind,
+                     lf_part_times *shares, lf_error *error)
 {
     /* The two tables have the same columns. */
     lf_modules parts = {.table.schema =

@@ -7,9 +7,9 @@
 typedef struct {
     const char *name;
     double time_s;
-} lf_share;
+} lf_part_time;
 
-typedef LF_VECTOR(lf_share) lf_shares;
+typedef LF_VECTOR(lf_part_time) lf_part_times;
 
 typedef enum {
     LF_CATEGORIES,     /* MPI, OpenMP, I/O and so on, over the whole run */
@@ -17,9 +17,9 @@ typedef enum {
 } lf_part_kind;
 
 /* Replaces `shares` with a config's means over its runs, longest first. */
-bool lf_fetch_shares(const lf_query *query, int32_t config, lf_part_kind kind, lf_shares *shares,
-                     lf_error *error);
+bool lf_fetch_shares(const lf_query *query, int32_t config, lf_part_kind kind,
+                     lf_part_times *shares, lf_error *error);
 /* The share with this name, or NULL. */
-lf_share *lf_find_share(const lf_shares *shares, const char *name);
+lf_part_time *lf_find_share(const lf_part_times *shares, const char *name);
 
 #endif

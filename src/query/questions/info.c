@@ -118,7 +118,7 @@ lf_answer_status lf_ask_info(const lf_query *query, lf_result *result, lf_error 
                          lf_counted(answer.arena, query->stored->runs.rows, "run"),
                          lf_counted(answer.arena,
                                     count_exports(&query->stored->exports, LF_EXPORT_OK), "export"),
-                         LF_FORMAT_VERSION, version);
+                         lf_store_format(query->contents->store), version);
         for (size_t i = 0; i < query->app_count; i++)
             add_app(&answer, &query->apps[i], &series, &comparisons);
         lf_section_end(result, LF_NO_FIELD, APPS_SHOWN);

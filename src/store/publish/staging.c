@@ -83,11 +83,24 @@ static bool open_temporary(lf_staging *staging, lf_error *error)
                    lf_team_rank(), staging->file.shown, strerror(errno));
 }
 
-bool lf_staging_begin(lf_staging *staging, const char *path, lf_pairs hints, lf_error *error)
+static void start(lf_staging *staging, const char *path)
 {
     *staging = (lf_staging){.lock_descriptor = -1, .descriptor = -1};
     lf_replacement_start(&staging->file, path);
     lf_on_fatal(end_job);
+}
+
+bool lf_staging_look(lf_staging *staging, const char *path, lf_error *error)
+{
+    start(staging, path);
+    bool ok = lf_replacement_look(&staging->file, KIND, error);
+    staging->replaces = lf_team_max(staging->file.before.st_size) > 0;
+    return lf_team_agree(ok, error);
+}
+
+bool lf_staging_begin(lf_staging *staging, const char *path, lf_pairs hints, lf_error *error)
+{
+    start(staging, path);
     if (!lf_cleanup_on_signals("loopfold: error: stopped by a signal; no store was changed\n") ||
         signal(SIGPIPE, SIG_IGN) == SIG_ERR)
         lf_fatal("cannot install the signal handlers");

@@ -24,6 +24,9 @@ typedef struct {
  * with MPI-IO's `hints` if there are any. */
 bool lf_staging_begin(lf_staging *staging, const char *path, lf_pairs hints, lf_error *error);
 
+/* Collective. In place of that, for a job that writes nothing: only sees what is there. */
+bool lf_staging_look(lf_staging *staging, const char *path, lf_error *error);
+
 /* Asks the kernel to start writing what this node has written, and does not wait. */
 void lf_staging_start_sync(const lf_staging *staging);
 /* Waits until that is on disk. */

@@ -1,5 +1,4 @@
-#include "store/read/store.h"
-#include "store/write/objects.h"
+#include "store/write/additions.h"
 
 #include <errno.h>
 
@@ -285,7 +284,7 @@ static void add_checksum_table(lf_writer *writer)
     lf_close(target, group);
 }
 
-void lf_writer_finish(lf_writer *writer, const char *job)
+void lf_writer_add_settings(lf_writer *writer, const char *job)
 {
     const lf_target *target = &writer->target;
     const char *keys[] = {"version", "job"}, *values[] = {LF_VERSION, job};
@@ -299,6 +298,16 @@ void lf_writer_finish(lf_writer *writer, const char *job)
     lf_set_integer(target, target->file, "format_version", LF_FORMAT_VERSION);
     for (size_t i = 0; i < LF_COUNT(keys); i++)
         lf_set_text(target, target->file, keys[i], values[i]);
+}
+
+void lf_writer_carry_over(lf_writer *writer, const char *store, bool is_replaced)
+{
+    lf_copy_additions(&writer->target, store, is_replaced);
+}
+
+void lf_writer_finish(lf_writer *writer)
+{
+    const lf_target *target = &writer->target;
     lf_close(target, writer->transfer);
     /* HDF5 puts off closing a file, and so its last errors, while an object in it is open. */
     if (lf_must(target, H5Fget_obj_count(target->file, H5F_OBJ_ALL | H5F_OBJ_LOCAL)) != 1)

@@ -34,8 +34,12 @@ void lf_writer_add_table(lf_writer *writer, const lf_table *table);
 /* `group` is "labels" or "facts". /runs comes first. */
 void lf_writer_add_keyed(lf_writer *writer, const char *group, const lf_keyed *keyed, size_t rows);
 void lf_writer_add_digest(lf_writer *writer, const lf_table *digest);
-/* Adds the settings and the checksums, and closes the file. */
-void lf_writer_finish(lf_writer *writer, const char *job);
+/* The last of its own tables: the settings and the checksums. */
+void lf_writer_add_settings(lf_writer *writer, const char *job);
+/* Then what users have added to another store: see additions.h. */
+void lf_writer_carry_over(lf_writer *writer, const char *store, bool is_replaced);
+/* Closes the file. */
+void lf_writer_finish(lf_writer *writer);
 
 /* Accepts NULL. */
 void lf_writer_destroy(lf_writer *writer);

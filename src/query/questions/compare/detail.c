@@ -50,7 +50,7 @@ static void add_loops(const lf_answer *answer, const lf_config_pair *pair, const
 }
 
 static void add_share(const lf_answer *answer, const lf_config_pair *pair, lf_part_kind kind,
-                      const lf_share *base, const lf_share *test)
+                      const lf_part_time *base, const lf_part_time *test)
 {
     double base_s = base ? base->time_s : NAN, time_s = test ? test->time_s : NAN;
     if (fmax(base_s, time_s) >= 0.005)
@@ -63,7 +63,7 @@ static bool add_shares(const lf_answer *answer, const lf_config_pair *pair, lf_p
 {
     static const int shown[] = {LF_COMPARE_PART,  LF_COMPARE_BASE_TIME, LF_COMPARE_TIME,
                                 LF_COMPARE_DELTA, LF_COMPARE_CHANGE,    LF_NO_FIELD};
-    lf_shares base = {0}, test = {0};
+    lf_part_times base = {0}, test = {0};
     bool read = lf_fetch_shares(answer->query, pair->base.config, kind, &base, answer->error) &&
                 lf_fetch_shares(answer->query, pair->test.config, kind, &test, answer->error);
     if (read && base.count && test.count) {

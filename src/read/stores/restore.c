@@ -1,4 +1,4 @@
-#include "read/stores/stores.h"
+#include "read/stores/restore.h"
 
 #include "store/read/store.h"
 
@@ -53,31 +53,15 @@ static size_t *starts_of(lf_arena *arena, const int32_t *owners, size_t rows, si
     return starts;
 }
 
-/* As much as a listing needs. */
-static open_store *open_store_at(const char *path, lf_error *error)
+static bool read_small_tables(open_store *it, lf_error *error)
 {
-    open_store *it = lf_alloc(1, sizeof *it);
-    *it = (open_store){.store = lf_store_open(path, error),
-                       .exports = LF_EMPTY(exports),
-                       .runs = LF_EMPTY(runs),
-                       .sites = LF_EMPTY(sites),
-                       .parts = {LF_EMPTY(categories), {.table = LF_EMPTY(modules).table}},
-                       .observations = LF_EMPTY(observations)};
-    if (!it->store || !lf_store_read_all(it->store, &it->exports.table, error) ||
-        !lf_store_read_all(it->store, &it->runs.table, error)) {
-        close_store(it);
-        return NULL;
-    }
-    it->first_run = starts_of(&it->arena, it->runs.export, it->runs.rows, it->exports.rows);
-    return it;
-}
-
-static bool read_the_rest(open_store *it, lf_error *error)
-{
-    if (!lf_store_read_keyed(it->store, "facts", &it->facts, error) ||
+    if (!lf_store_read_all(it->store, &it->exports.table, error) ||
+ !lf_store_read_all(it->store, &it->runs.table, error) ||
+ !lf_store_read_keyed(it->store, "facts", &it->facts, error) ||
         !lf_store_read_all(it->store, &it->sites.table, error) ||
         !lf_store_written(it->store, &lf_observations_schema, &it->written, error))
         return false;
+    it->first_run = starts_of(&it->arena, it->runs.export, it->runs.rows, it->exports.rows);
     for (int kind = CATEGORIES; kind <= MODULES; kind++) {
         lf_categories *parts = &it->parts[kind];
         if (!lf_store_read_all(it->store, &parts->table, error))
@@ -90,52 +74,19 @@ static bool read_the_rest(open_store *it, lf_error *error)
     return true;
 }
 
-static void list_exports(const open_store *it, lf_arena *arena, lf_listed_store *listed)
+static open_store *open_store_at(const char *path, lf_error *error)
 {
-    const lf_exports *exports = &it->exports;
-    lf_interner hashes = {0};
-    int32_t *holders = lf_alloc(exports->rows, sizeof *holders);
-    for (size_t row = 0; row < exports->rows; row++)
-        if (it->first_run[row] < it->first_run[row + 1])
-            holders[lf_intern(&hashes, lf_span_of(exports->hash[row]))] = (int32_t)row;
-
-    listed->export_count = exports->rows;
-    listed->exports = lf_arena_alloc(arena, exports->rows, sizeof *listed->exports);
-    for (size_t row = 0; row < exports->rows; row++) {
-        lf_stored_export *export = &listed->exports[row];
-        *export = (lf_stored_export){.path = lf_arena_text(arena, exports->path[row]),
-                                     .hash = lf_arena_text(arena, exports->hash[row]),
-                                     .labels = lf_arena_text(arena, exports->labels[row]),
-                                     .message = lf_arena_text(arena, exports->message[row]),
-                                     .store = listed,
-                                     .holder = -1,
-                                     .is_duplicate = exports->status[row] == LF_EXPORT_DUPLICATE};
-        int32_t twin = lf_intern_find(&hashes, lf_span_of(export->hash));
-        if (exports->status[row] == LF_EXPORT_REJECTED || twin < 0)
-            continue;
-        export->holder = it->first_run[row] < it->first_run[row + 1] ? (int32_t)row : holders[twin];
-        for (size_t run = it->first_run[export->holder]; run < it->first_run[export->holder + 1];
-             run++)
-            export->observations += (uint64_t)it->runs.observation_count[run];
-    }
-    free(holders);
-    lf_interner_free(&hashes);
-}
-
-const lf_listed_store *lf_list_store(const char *path, lf_arena *arena, lf_error *error)
-{
-    open_store *it = open_store_at(path, error);
-    lf_listed_store *listed = NULL;
-    const char *job;
-    if (it && lf_store_setting(it->store, "job", &job, error)) {
-        listed = lf_arena_alloc(arena, 1, sizeof *listed);
-        listed->path = lf_arena_text(arena, path);
-        listed->job = lf_arena_text(arena, job);
-        listed->compressed = lf_store_is_compressed(it->store);
-        list_exports(it, arena, listed);
-    }
+    open_store *it = lf_alloc(1, sizeof *it);
+    *it = (open_store){.store = lf_store_open(path, error),
+                       .exports = LF_EMPTY(exports),
+                       .runs = LF_EMPTY(runs),
+                       .sites = LF_EMPTY(sites),
+                       .parts = {LF_EMPTY(categories), {.table = LF_EMPTY(modules).table}},
+                       .observations = LF_EMPTY(observations)};
+    if (it->store && read_small_tables(it, error))
+        return it;
     close_store(it);
-    return listed;
+    return NULL;
 }
 
 static open_store *find_or_open(lf_restorer *restorer, const lf_listed_store *listed,
@@ -204,7 +155,7 @@ static lf_run restore_run(open_store *it, size_t row)
     return run;
 }
 
-bool lf_restore(lf_restorer *restorer, const lf_stored_export *stored, lf_export *export,
+static bool restore(lf_restorer *restorer, const lf_stored_export *stored, lf_export *export,
                 lf_error *error)
 {
     open_store *it = find_or_open(restorer, stored->store, error);
@@ -214,8 +165,7 @@ bool lf_restore(lf_restorer *restorer, const lf_stored_export *stored, lf_export
     if (row >= it->exports.rows || !lf_same(it->exports.hash[row], stored->hash))
         return LF_FAIL(error, "%s was replaced while it was being read", stored->store->path);
     size_t first = it->first_run[row], count = it->first_run[row + 1] - first;
-    if ((!it->place_of_site && !read_the_rest(it, error)) ||
-        !lf_store_read(it->store, &it->observations.table, it->written,
+    if (!lf_store_read(it->store, &it->observations.table, it->written,
                        (size_t)it->runs.first_observation[first], stored->observations, error))
         return false;
     for (size_t i = 0; i < it->observations.rows; i++)
@@ -234,6 +184,15 @@ bool lf_restore(lf_restorer *restorer, const lf_stored_export *stored, lf_export
         next += rows;
     }
     return true;
+}
+
+lf_export lf_restore(lf_restorer *restorer, const lf_stored_export *stored)
+{
+    lf_export export;
+    lf_error error;
+    if (!restore(restorer, stored, &export, &error))
+        lf_fatal("%s", error.message);
+    return export;
 }
 
 lf_restorer *lf_restorer_create(lf_places *places)

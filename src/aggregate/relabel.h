@@ -1,0 +1,37 @@
+/* Which labels of a stored export an update may change. A new label is always added, and `app`
+ * always set; what would lose the user's knowledge of a run needs --force. */
+#ifndef LF_AGGREGATE_RELABEL_H
+#define LF_AGGREGATE_RELABEL_H
+
+#include "base/intern.h"
+#include "job/labels.h"
+
+/* Set the first two, and zero the rest, to start. */
+typedef struct {
+    lf_pairs command_line; /* --label */
+    bool force;
+    lf_interner keys, values, pairs;
+    LF_VECTOR(size_t) value_counts, export_counts; /* by key */
+    size_t export_count;
+} lf_label_guard;
+
+/* Call it for each stored export, and for each new one. */
+void lf_label_guard_note(lf_label_guard *guard, const lf_labelling *labelling);
+void lf_label_guard_free(lf_label_guard *guard);
+
+typedef struct {
+    const char *key, *before;
+    const char *after; /* NULL if it is dropped */
+    bool is_refused;
+} lf_label_change;
+
+typedef LF_VECTOR(lf_label_change) lf_label_changes;
+
+/* The labels that an export gets when it is offered others. Appends what that overwrites or drops,
+ * and what it would have. */
+lf_labelling lf_relabel(const lf_label_guard *guard, const lf_labelling *stored,
+                        const lf_labelling *offered, lf_arena *arena, lf_label_changes *changes);
+/* A sentence for the user. */
+const char *lf_describe_label_change(const lf_label_change *change, lf_arena *arena);
+
+#endif

@@ -1,0 +1,101 @@
+#include "aggregate/removals.h"
+
+#include "base/hash.h"
+
+static lf_hash128 key_of(const char *path, const char *hash, const char *detail)
+{
+    const uint64_t parts[] = {lf_hash(lf_span_of(path)), lf_hash(lf_span_of(hash)),
+                              lf_hash(lf_span_of(detail))};
+    return lf_hash128_of((lf_span){(const char *)parts, sizeof parts});
+}
+
+/* Returns whether it is new. */
+static bool add(lf_interner *set, lf_hash128 key)
+{
+    size_t known = set->keys.count;
+    return (size_t)lf_intern(set, (lf_span){(const char *)&key, sizeof key}) == known;
+}
+
+static bool has(const lf_interner *set, lf_hash128 key)
+{
+    return lf_intern_find(set, (lf_span){(const char *)&key, sizeof key}) >= 0;
+}
+
+void lf_removals_add(lf_removals *removals, const lf_stored_export *export, bool bars)
+{
+    const lf_export_freshness *freshness = &export->freshness;
+    if (add(&removals->listed, key_of(export->path, export->hash, export->labels)))
+        LF_PUSH(removals->list, export);
+    if (!bars)
+        return;
+    if (*freshness->stamp)
+        add(&removals->barred, key_of(export->path, freshness->stamp, ""));
+    if (export->status == LF_EXPORT_REJECTED) {
+        add(&removals->barred, key_of(export->path, export->hash, export->message));
+        return;
+    }
+    add(&removals->barred, key_of("", export->hash, ""));
+    if (*freshness->seen_hash)
+        add(&removals->barred, key_of("", freshness->seen_hash, ""));
+}
+
+void lf_removals_free(lf_removals *removals)
+{
+    free(removals->list.items);
+    lf_interner_free(&removals->listed);
+    lf_interner_free(&removals->barred);
+}
+
+bool lf_bars_content(const lf_removals *removals, const char *hash)
+{
+    return has(&removals->barred, key_of("", hash, ""));
+}
+
+bool lf_bars_rejection(const lf_removals *removals, const char *path, const char *hash,
+                       const char *message)
+{
+    return has(&removals->barred, key_of(path, hash, message));
+}
+
+bool lf_bars_stamp(const lf_removals *removals, const char *path, const char *stamp)
+{
+    return has(&removals->barred, key_of(path, stamp, ""));
+}
+
+static int by_path(const void *a, const void *b)
+{
+    const lf_stored_export *x = *(const lf_stored_export *const *)a,
+                           *y = *(const lf_stored_export *const *)b;
+    int order = lf_natural_order(x->path, y->path);
+    order = order ? order : lf_natural_order(x->labels, y->labels);
+    return order ? order : strcmp(x->hash, y->hash);
+}
+
+lf_removed lf_removals_table(const lf_removals *removals, const lf_exports *exports)
+{
+    lf_interner present = {0};
+    for (size_t row = 0; removals->list.count && row < exports->rows; row++)
+        add(&present, key_of(exports->path[row], exports->hash[row], exports->labels[row]));
+    LF_VECTOR(const lf_stored_export *) sorted = {0};
+    for (size_t i = 0; i < removals->list.count; i++) {
+        const lf_stored_export *it = removals->list.items[i];
+        if (!has(&present, key_of(it->path, it->hash, it->labels)))
+            LF_PUSH(sorted, it);
+    }
+    LF_SORT(sorted, by_path);
+    lf_removed table = LF_EMPTY(removed);
+    for (size_t i = 0; i < sorted.count; i++) {
+        const lf_stored_export *it = sorted.items[i];
+        size_t row = lf_table_add_row(&table.table);
+        table.path[row] = it->path;
+        table.status[row] = (int8_t)it->status;
+        table.message[row] = it->message;
+        table.labels[row] = it->labels;
+        table.hash[row] = it->hash;
+        table.seen_hash[row] = it->freshness.seen_hash;
+        table.stamp[row] = it->freshness.stamp;
+    }
+    free(sorted.items);
+    lf_interner_free(&present);
+    return table;
+}

@@ -1,0 +1,28 @@
+/* The exports that `remove` has taken out, which an update must not bring back. */
+#ifndef LF_AGGREGATE_REMOVALS_H
+#define LF_AGGREGATE_REMOVALS_H
+
+#include "base/intern.h"
+#include "read/stores/listing.h"
+
+/* Zero one to start. */
+typedef struct {
+    LF_VECTOR(const lf_stored_export *) list; /* for /removed */
+    lf_interner listed, barred;
+} lf_removals;
+
+/* `bars` says whether it keeps an export out of this job, or is only remembered. */
+void lf_removals_add(lf_removals *removals, const lf_stored_export *export, bool bars);
+void lf_removals_free(lf_removals *removals);
+
+/* Runs are barred by their content, wherever it has moved; a rejection only where it was. */
+bool lf_bars_content(const lf_removals *removals, const char *hash);
+bool lf_bars_rejection(const lf_removals *removals, const char *path, const char *hash,
+                       const char *message);
+/* Either, by a file that need not be opened. */
+bool lf_bars_stamp(const lf_removals *removals, const char *path, const char *stamp);
+
+/* The table /removed, less what is in `exports` again. The caller frees it. */
+lf_removed lf_removals_table(const lf_removals *removals, const lf_exports *exports);
+
+#endif

@@ -1,0 +1,206 @@
+#include "aggregate/revisit.h"
+
+#include "model/contents.h"
+#include "model/execution.h"
+
+#include <stdio.h>
+
+typedef struct {
+    const lf_visitor *visitor;
+    const lf_task *task;
+    const char *labels; /* the file's, as text */
+    lf_visit *result;
+} visiting;
+
+bool lf_is_from_here(const lf_plan *plan, const lf_stored_export *stored)
+{
+    if (*stored->path == '/')
+        return true;
+    return *stored->freshness.directory ? lf_same(stored->freshness.directory, plan->directory)
+                                       : lf_same(stored->store->job, plan->requests.text);
+}
+
+static bool has_same_labels(const visiting *state, const lf_stored_export *stored)
+{
+    return lf_same(stored->labels, state->labels);
+}
+
+/* Of the many runs that one file name may have held, only the last can be there still. */
+static bool may_be_the_file(const visiting *state, const lf_stored_export *stored)
+{
+    return has_same_labels(state, stored) ||
+           (*stored->freshness.seen_hash && lf_is_from_here(state->visitor->plan, stored));
+}
+
+typedef bool test(const visiting *state, const lf_stored_export *stored);
+
+/* The stored export with runs that passes; one with the file's labels comes first. */
+static const lf_stored_task *find(const visiting *state, test *passes)
+{
+    const lf_stored_task *found = NULL;
+    for (size_t i = 0; i < state->task->stored_count; i++) {
+        const lf_stored_task *it = &state->task->stored[i];
+        if (it->export->holder >= 0 && (!found || has_same_labels(state, it->export)) &&
+            passes(state, it->export))
+            found = it;
+    }
+    return found;
+}
+
+static bool has_the_stamp(const visiting *state, const lf_stored_export *stored)
+{
+    return *state->result->stamp && lf_same(stored->freshness.stamp, state->result->stamp);
+}
+
+static bool has_the_hash(const visiting *state, const lf_stored_export *stored)
+{
+    const char *hash = state->result->hash;
+    return may_be_the_file(state, stored) &&
+           (lf_same(stored->hash, hash) || lf_same(stored->freshness.seen_hash, hash));
+}
+
+static lf_export restored(const visiting *state, const lf_stored_export *stored)
+{
+    return lf_restore(state->visitor->restorer, stored);
+}
+
+static bool is_the_execution(const visiting *state, const lf_stored_export *stored)
+{
+    if (!may_be_the_file(state, stored))
+        return false;
+    lf_export before = restored(state, stored);
+    lf_execution_match match =
+        lf_match_executions(&before, &state->result->export, state->visitor->places);
+    return match == LF_SAME_EXECUTION ||
+           (match == LF_POSSIBLY_SAME_EXECUTION && has_same_labels(state, stored));
+}
+
+static bool is_overwritten(const visiting *state, const lf_stored_export *stored)
+{
+    return has_same_labels(state, stored) && lf_is_from_here(state->visitor->plan, stored);
+}
+
+/* Returns whether the stamp settles it. */
+static bool recognise_stamp(const visiting *state)
+{
+    const lf_task *task = state->task;
+    const lf_removals *removals = &state->visitor->plan->removals;
+    lf_visit *result = state->result;
+    if (state->visitor->recheck || (!task->stored_count && !removals->list.count))
+        return false;
+    lf_stamp_text(task->file, result->stamp);
+    const lf_stored_export *known = NULL;
+    result->stored = find(state, has_the_stamp);
+    if (result->stored) {
+        result->origin = LF_REUSED;
+        known = result->stored->export;
+    }
+    for (size_t i = 0; !known && i < task->stored_count; i++) {
+        if (has_the_stamp(state, task->stored[i].export)) {
+            known = task->stored[i].export;
+            result->is_rejected = true;
+            lf_error_set(&result->error, LF_EXIT_FAILED, "%s", known->message);
+        }
+    }
+    if (known)
+        (void)snprintf(result->hash, sizeof result->hash, "%s", known->freshness.seen_hash);
+    else if (*result->stamp && lf_bars_stamp(removals, task->path, result->stamp))
+        result->origin = LF_BARRED;
+    return known || result->origin == LF_BARRED;
+}
+
+/* An experiment that has changed but gained nothing has lost files, and with them perhaps digits or
+ * names. A single report in that state has been edited. */
+static lf_origin weigh(const visiting *state, const lf_stored_export *stored)
+{
+    lf_export before = restored(state, stored);
+    lf_surplus surplus = lf_weigh_contents(&before, &state->result->export, state->visitor->places);
+    if (surplus.only_first || (!surplus.only_second && state->task->is_experiment))
+        return LF_KEPT;
+    return surplus.only_second ? LF_REREAD : LF_REPLACED;
+}
+
+/* The file has been parsed. `result->stored`, if set, has its hash but is from an older reader. */
+static void place(const visiting *state)
+{
+    lf_visit *result = state->result;
+    if (result->stored && lf_same(result->stored->export->hash, result->hash)) {
+        result->origin = LF_REREAD;
+        return;
+    }
+    if (!result->stored)
+        result->stored = find(state, is_the_execution);
+    if (result->stored) {
+        result->origin = weigh(state, result->stored->export);
+        return;
+    }
+    result->stored = find(state, is_overwritten);
+    result->origin = result->stored ? LF_REPLACED : LF_PARSED;
+}
+
+static bool any(const visiting *state, const lf_stored_export *stored)
+{
+    (void)state;
+    (void)stored;
+    return true;
+}
+
+static void reject(const visiting *state, lf_read_status status)
+{
+    lf_visit *result = state->result;
+    bool has_runs = find(state, any) != NULL;
+    result->stored = NULL;
+    /* Whether another kind of file is an error depends on how the job names it. */
+    if (status == LF_READ_NO_REPORT)
+        *result->stamp = '\0';
+    if (has_runs)
+        lf_error_set(&result->error, LF_EXIT_FAILED, "%s (its earlier runs are kept)",
+                     result->error.message);
+    if (status == LF_READ_NO_REPORT && !state->task->named && !has_runs)
+        result->origin = LF_IGNORED;
+    else if (lf_bars_rejection(&state->visitor->plan->removals, state->task->path, result->hash,
+                               result->error.message))
+        result->origin = LF_BARRED;
+    else
+        result->is_rejected = true;
+}
+
+static void read_file(const visiting *state)
+{
+    const lf_visitor *visitor = state->visitor;
+    const lf_task *task = state->task;
+    lf_visit *result = state->result;
+    lf_read_status status = lf_load_stamped(visitor->reader, task->file, task->path, &visitor->clock,
+                                            result->hash, result->stamp, &result->error);
+    if (status == LF_READ_OK) {
+        result->stored = find(state, has_the_hash);
+        if (result->stored && result->stored->export->freshness.reader >= LF_READER_VERSION) {
+            result->origin = LF_REUSED;
+            return;
+        }
+        if (!result->stored && lf_bars_content(&visitor->plan->removals, result->hash)) {
+            result->origin = LF_BARRED;
+            return;
+        }
+        status = lf_reader_parse(visitor->reader, &result->export, &result->error);
+    }
+    if (status == LF_READ_OK)
+        place(state);
+    else
+        reject(state, status);
+}
+
+void lf_visit_file(const lf_visitor *visitor, const lf_task *task, lf_visit *visit)
+{
+    lf_arena arena = {0};
+    const char *labels = task->stored_count ? lf_labelling_format(&task->labelling, &arena) : "";
+    const visiting state = {visitor, task, labels, visit};
+    *visit = (lf_visit){.origin = LF_PARSED};
+    if (*task->problem) {
+        lf_error_set(&visit->error, LF_EXIT_FAILED, "%s: %s", task->path, task->problem);
+        reject(&state, LF_READ_REJECTED);
+    } else if (!recognise_stamp(&state)) {
+        read_file(&state);
+    }
+    lf_arena_free(&arena);
+}

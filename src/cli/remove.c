@@ -1,0 +1,53 @@
+#include "aggregate/aggregate.h"
+#include "cli/ask.h"
+#include "cli/commands.h"
+#include "query/removal.h"
+
+typedef struct {
+    lf_words conditions;
+    bool rejected;
+} request;
+
+static bool choose(const void *context, const char *store, bool *exports, size_t count,
+                   lf_error *error)
+{
+    const request *given = context;
+    return lf_choose_exports(store, given->conditions.items, given->conditions.count,
+                             given->rejected, exports, count, error);
+}
+
+int lf_command_remove(int argc, char **argv)
+{
+    lf_timings timings = lf_timings_start();
+    request given = {0};
+    lf_words operands = {0};
+    lf_aggregate_options job = {.update = true, .removal = {choose, &given}};
+    const lf_option options[] = {
+        lf_where_option(&given.conditions),
+        {"rejected", 0, NULL, "take out rejections, not runs", .flag = &given.rejected},
+        {"dry-run", 0, NULL, "list what would go and stay, and write nothing", .flag = &job.dry_run}};
+    const lf_syntax syntax = {
+        "remove STORE [OPTION]...",
+        "Takes the exports whose runs meet every --where out of a store, or its old\n"
+        "rejections. The store is replaced as safely as by an update. Later updates leave\n"
+        "them out, until their content changes.",
+        "  loopfold remove nightly.h5 --where night=42 --dry-run\n"
+        "  loopfold remove nightly.h5 --rejected",
+        options, LF_COUNT(options)};
+
+    lf_error error;
+    bool help, ok = lf_parse_options(&syntax, argc, argv, &operands, &help, &error);
+    ok = ok && (help || (lf_check_operands(&syntax, &operands, 0, 0, &error) &&
+                         (given.conditions.count || given.rejected ||
+                          LF_MISUSE(&error, "say what to remove: --where KEY=VALUE, or --rejected"))));
+    int status = ok ? LF_EXIT_OK : lf_failure(&error);
+    if (ok && help) {
+        lf_print_help(&syntax);
+    } else if (ok) {
+        job.output = operands.items[0];
+        status = (int)lf_aggregate(&job, &timings);
+    }
+    free(operands.items);
+    free(given.conditions.items);
+    return status;
+}

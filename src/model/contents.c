@@ -1,0 +1,76 @@
+#include "model/contents.h"
+
+#include <math.h>
+
+/* For each kind of value, how many the first export has less how many the second has. */
+typedef struct {
+    lf_interner kinds;
+    LF_VECTOR(int64_t) balance;
+    int sign;
+} tally;
+
+static void count(tally *it, const char *kind, size_t values)
+{
+    size_t number = (size_t)lf_intern(&it->kinds, lf_span_of(kind));
+    if (number == it->balance.count)
+        LF_PUSH(it->balance, 0);
+    it->balance.items[number] += it->sign * (int64_t)values;
+}
+
+static void count_observations(tally *it, const lf_observations *rows, const lf_places *places)
+{
+    for (int c = LF_INDEX(observations, asm_id); c < lf_observations_schema.column_count; c++) {
+        size_t values = 0;
+        for (size_t row = 0; rows->table.column[c] && row < rows->rows; row++)
+            values += isnan(lf_table_number(&rows->table, c, row)) ? 0 : 1;
+        count(it, lf_observations_schema.columns[c].name, values);
+    }
+    size_t folders = 0, regions = 0, levels = 0, symbols = 0;
+    for (size_t row = 0; row < rows->rows; row++) {
+        const lf_place *place = &places->list.items[rows->site[row]];
+        folders += *place->folder != '\0';
+        regions += *place->file && !place->partial;
+        levels += place->level != LF_LEVEL_UNKNOWN;
+        symbols += *place->symbol != '\0';
+    }
+    count(it, "<row>", rows->rows);
+    count(it, "<folder>", folders);
+    count(it, "<regions>", regions);
+    count(it, "<level>", levels);
+    count(it, "<symbol>", symbols);
+}
+
+static void count_export(tally *it, const lf_export *export, const lf_places *places)
+{
+    for (const lf_run *run = export->runs; run < export->runs + export->run_count; run++) {
+        count(it, "<run>", 1);
+        count(it, "<app>", *run->app != '\0');
+        count(it, "<processes>", run->processes > 0);
+        count(it, "<threads>", run->threads > 0);
+        count(it, "<observed threads>", run->observed_threads > 0);
+        count(it, "<total time>", isnan(run->total_time_s) ? 0U : 1U);
+        count(it, "<profiled time>", isnan(run->profiled_time_s) ? 0U : 1U);
+        count(it, "<category>", run->categories.count);
+        count(it, "<module>", run->modules.count);
+        for (size_t i = 0; i < run->facts.count; i++)
+            count(it, run->facts.items[i].key, *run->facts.items[i].value != '\0');
+        count_observations(it, &run->observations, places);
+    }
+}
+
+lf_surplus lf_weigh_contents(const lf_export *first, const lf_export *second,
+                             const lf_places *places)
+{
+    tally it = {.sign = 1};
+    count_export(&it, first, places);
+    it.sign = -1;
+    count_export(&it, second, places);
+    lf_surplus surplus = {0};
+    for (size_t i = 0; i < it.balance.count; i++) {
+        surplus.only_first += (size_t)LF_MAX(it.balance.items[i], 0);
+        surplus.only_second += (size_t)LF_MAX(-it.balance.items[i], 0);
+    }
+    free(it.balance.items);
+    lf_interner_free(&it.kinds);
+    return surplus;
+}

@@ -1,0 +1,116 @@
+#include "read/stores/listing.h"
+
+#include "base/intern.h"
+#include "store/read/store.h"
+
+typedef struct {
+    lf_exports exports;
+    lf_freshness freshness;
+    lf_removed removed;
+    lf_runs runs;
+} tables;
+
+static lf_export_freshness freshness_of(const tables *from, size_t row, lf_arena *arena)
+{
+    const lf_freshness *table = &from->freshness;
+    if (row >= table->rows)
+        return (lf_export_freshness){"", lf_arena_text(arena, from->exports.hash[row]), "", 1};
+    return (lf_export_freshness){lf_arena_text(arena, table->directory[row]),
+                                 lf_arena_text(arena, table->seen_hash[row]),
+                                 lf_arena_text(arena, table->stamp[row]), table->reader[row]};
+}
+
+/* A duplicate has the hash and the labels of its original. */
+static void link_duplicates(lf_listed_store *listed)
+{
+    lf_interner originals = {0};
+    lf_buffer key = {0};
+    LF_VECTOR(const lf_stored_export *) holders = {0};
+    for (int is_linking = 0; is_linking <= 1; is_linking++) {
+        for (size_t row = 0; row < listed->export_count; row++) {
+            lf_stored_export *it = &listed->exports[row];
+            if (it->status != (is_linking ? LF_EXPORT_DUPLICATE : LF_EXPORT_OK))
+                continue;
+            key.size = 0;
+            lf_pack_text(&key, it->hash);
+            lf_pack_text(&key, it->labels);
+            size_t number = (size_t)lf_intern(&originals, lf_buffer_span(&key));
+            if (number == holders.count) {
+                LF_PUSH(holders, it);
+            } else if (is_linking) {
+                it->holder = holders.items[number]->holder;
+                it->observations = holders.items[number]->observations;
+            }
+        }
+    }
+    free(holders.items);
+    lf_buffer_free(&key);
+    lf_interner_free(&originals);
+}
+
+static void list_exports(const tables *from, lf_arena *arena, lf_listed_store *listed)
+{
+    const lf_exports *exports = &from->exports;
+    listed->export_count = exports->rows;
+    listed->exports = lf_arena_alloc(arena, exports->rows, sizeof *listed->exports);
+    for (size_t row = 0; row < exports->rows; row++)
+        listed->exports[row] = (lf_stored_export){.path = lf_arena_text(arena, exports->path[row]),
+                                                  .hash = lf_arena_text(arena, exports->hash[row]),
+                                                  .labels = lf_arena_text(arena, exports->labels[row]),
+                                                  .message = lf_arena_text(arena, exports->message[row]),
+                                                  .status = (lf_export_status)exports->status[row],
+                                                  .freshness = freshness_of(from, row, arena),
+                                                  .store = listed,
+                                                  .holder = -1};
+    for (size_t run = 0; run < from->runs.rows; run++) {
+        lf_stored_export *export = &listed->exports[from->runs.export[run]];
+        export->holder = from->runs.export[run];
+        export->observations += (uint64_t)from->runs.observation_count[run];
+    }
+    link_duplicates(listed);
+}
+
+static void list_removed(const lf_removed *removed, lf_arena *arena, lf_listed_store *listed)
+{
+    listed->removed_count = removed->rows;
+    listed->removed = lf_arena_alloc(arena, removed->rows, sizeof *listed->removed);
+    for (size_t row = 0; row < removed->rows; row++)
+        listed->removed[row] = (lf_stored_export){
+            .path = lf_arena_text(arena, removed->path[row]),
+            .hash = lf_arena_text(arena, removed->hash[row]),
+            .labels = lf_arena_text(arena, removed->labels[row]),
+            .message = lf_arena_text(arena, removed->message[row]),
+            .status = (lf_export_status)removed->status[row],
+            .freshness = {.seen_hash = lf_arena_text(arena, removed->seen_hash[row]),
+                          .stamp = lf_arena_text(arena, removed->stamp[row])},
+            .store = listed,
+            .holder = -1};
+}
+
+const lf_listed_store *lf_list_store(const char *path, lf_arena *arena, lf_error *error)
+{
+    tables from = {LF_EMPTY(exports), LF_EMPTY(freshness), LF_EMPTY(removed), LF_EMPTY(runs)};
+    lf_store *store = lf_store_open(path, error);
+    lf_listed_store *listed = NULL;
+    const char *job;
+    if (store && lf_store_setting(store, "job", &job, error) &&
+        lf_store_read_all(store, &from.exports.table, error) &&
+        lf_store_read_all(store, &from.freshness.table, error) &&
+        lf_store_read_all(store, &from.removed.table, error) &&
+        lf_store_read(store, &from.runs.table,
+                      LF_BIT(runs, export) | LF_BIT(runs, observation_count), 0,
+                      lf_store_rows(store, &lf_runs_schema), error)) {
+        listed = lf_arena_alloc(arena, 1, sizeof *listed);
+        listed->path = lf_arena_text(arena, path);
+        listed->job = lf_arena_text(arena, job);
+        listed->compressed = lf_store_is_compressed(store);
+        list_exports(&from, arena, listed);
+        list_removed(&from.removed, arena, listed);
+    }
+    lf_table_free(&from.exports.table);
+    lf_table_free(&from.freshness.table);
+    lf_table_free(&from.removed.table);
+    lf_table_free(&from.runs.table);
+    lf_store_close(store);
+    return listed;
+}

@@ -1,0 +1,38 @@
+/* What a store says of its exports, without their runs. */
+#ifndef LF_READ_STORES_LISTING_H
+#define LF_READ_STORES_LISTING_H
+
+#include "base/arena.h"
+#include "model/schema.h"
+
+/* A row of /freshness. */
+typedef struct {
+    const char *directory; /* "" without a job file, and from format 1, which does not say */
+    const char *seen_hash, *stamp;
+    int32_t reader;
+} lf_export_freshness;
+
+/* A row of /exports, or of /removed. */
+typedef struct {
+    const char *path, *hash, *labels, *message;
+    lf_export_status status;
+    lf_export_freshness freshness;
+    const struct lf_listed_store *store;
+    /* The row that holds its runs: its own, or for a duplicate the original's. -1 if it has none. */
+    int32_t holder;
+    uint64_t observations;
+} lf_stored_export;
+
+typedef struct lf_listed_store {
+    const char *path, *job;
+    bool compressed;
+    lf_stored_export *exports, *removed;
+    size_t export_count, removed_count;
+} lf_listed_store;
+
+typedef LF_VECTOR(const lf_listed_store *) lf_listed_stores;
+
+/* Opens the store, and closes it again. NULL on failure. */
+const lf_listed_store *lf_list_store(const char *path, lf_arena *arena, lf_error *error);
+
+#endif

@@ -1,0 +1,150 @@
+#include "store/write/additions.h"
+
+#include "base/file.h"
+#include "base/log.h"
+
+typedef struct {
+    hid_t from, to; /* the files */
+    const char *store;
+    bool is_replaced;
+    lf_arena arena;
+} copying;
+
+static hid_t must(const copying *state, const char *path, hid_t result)
+{
+    if (result >= 0)
+        return result;
+    char cause[256];
+    lf_hdf5_cause(cause, sizeof cause);
+    lf_fatal("cannot carry over %s of %s: %s", path, state->store, cause);
+}
+
+static herr_t copy_attribute(hid_t from, const char *name, const H5A_info_t *info, void *context)
+{
+    (void)info;
+    hid_t to = *(const hid_t *)context;
+    htri_t exists = H5Aexists(to, name);
+    if (exists)
+        return exists < 0 ? -1 : 0;
+    hid_t attribute = H5Aopen(from, name, H5P_DEFAULT), stored = H5Aget_type(attribute);
+    hid_t type = H5Tcopy(stored), space = H5Aget_space(attribute), copy = H5I_INVALID_HID;
+    hssize_t count = H5Sget_simple_extent_npoints(space);
+    void *values = lf_zalloc((size_t)LF_MAX(count, 0), H5Tget_size(type));
+    bool ok = count >= 0 && H5Aread(attribute, type, values) >= 0;
+    if (ok) {
+        copy = H5Acreate2(to, name, type, space, H5P_DEFAULT, H5P_DEFAULT);
+        ok = copy >= 0 && H5Awrite(copy, type, values) >= 0;
+        ok = (!count || H5Dvlen_reclaim(type, space, H5P_DEFAULT, values) >= 0) && ok;
+    }
+    free(values);
+    hid_t objects[] = {copy, space, type, stored, attribute};
+    for (size_t i = 0; i < LF_COUNT(objects); i++)
+        lf_release(objects[i]);
+    return ok ? 0 : -1;
+}
+
+static void copy_attributes(const copying *state, const char *path, hid_t from)
+{
+    hid_t to = must(state, path, H5Oopen(state->to, path, H5P_DEFAULT));
+    must(state, path, H5Aiterate2(from, H5_INDEX_NAME, H5_ITER_NATIVE, NULL, copy_attribute, &to));
+    must(state, path, H5Oclose(to));
+}
+
+static void copy_link(copying *state, const char *path, const char *name, const H5L_info_t *link)
+{
+    char *value = lf_arena_alloc(&state->arena, link->u.val_size + 1, 1);
+    must(state, path, H5Lget_val(state->from, path, value, link->u.val_size, H5P_DEFAULT));
+    must(state, path,
+         link->type == H5L_TYPE_SOFT
+             ? H5Lcreate_soft(value, state->to, name, H5P_DEFAULT, H5P_DEFAULT)
+             : H5Lcreate_ud(state->to, name, link->type, value, link->u.val_size, H5P_DEFAULT,
+                            H5P_DEFAULT));
+}
+
+static bool is_taken(const copying *state, const char *path)
+{
+    return must(state, path, H5Lexists(state->to, path, H5P_DEFAULT)) > 0;
+}
+
+static void copy_whole(copying *state, const char *path, const H5L_info_t *link)
+{
+    const char *name = path;
+    if (is_taken(state, name) && !state->is_replaced) {
+        lf_log_warning("%s of %s is not carried over, as that name is taken", path, state->store);
+        return;
+    }
+    while (is_taken(state, name))
+        name = lf_arena_format(&state->arena, "%s_own", name);
+    if (name != path)
+        lf_log_warning("%s of %s is now %s, as loopfold needs its name", path, state->store, name);
+    else if (strchr(path + 1, '/'))
+        lf_log_warning("%s of %s is carried over as it is, but the rows beside it may have moved",
+                       path, state->store);
+    if (link->type == H5L_TYPE_HARD)
+        must(state, path, H5Ocopy(state->from, path, state->to, name, H5P_DEFAULT, H5P_DEFAULT));
+    else
+        copy_link(state, path, name, link);
+}
+
+/* Whether an object is as loopfold makes them. */
+static bool has_our_marks(const copying *state, const char *path, hid_t object)
+{
+    H5I_type_t kind = H5Iget_type(object);
+    if (kind == H5I_GROUP)
+        return must(state, path, H5Aexists(object, "description")) > 0;
+    return kind == H5I_DATATYPE || must(state, path, H5Aexists(object, LF_FIRST_CHECKSUM)) > 0 ||
+           (lf_ends_with(path, "row") && must(state, path, H5Aexists(object, "CLASS")) > 0);
+}
+
+static void copy_from_group(copying *state, const char *path, hid_t group);
+
+/* A format only adds, so the new store has every object of ours, but for labels and facts. */
+static void visit(copying *state, const char *path)
+{
+    H5L_info_t link;
+    must(state, path, H5Lget_info(state->from, path, &link, H5P_DEFAULT));
+    if (link.type != H5L_TYPE_HARD) {
+        copy_whole(state, path, &link);
+        return;
+    }
+    hid_t object = must(state, path, H5Oopen(state->from, path, H5P_DEFAULT));
+    bool is_keyed = lf_starts_with(path, "/runs/labels/") || lf_starts_with(path, "/runs/facts/");
+    bool exists = is_taken(state, path), is_group = H5Iget_type(object) == H5I_GROUP;
+    if (!has_our_marks(state, path, object) || (!exists && (!is_keyed || is_group)))
+        copy_whole(state, path, &link);
+    else if (is_group)
+        copy_from_group(state, path, object);
+    else if (exists && state->is_replaced)
+        copy_attributes(state, path, object);
+    lf_release(object);
+}
+
+static void copy_from_group(copying *state, const char *path, hid_t group)
+{
+    H5G_info_t info;
+    must(state, path, H5Gget_info(group, &info));
+    copy_attributes(state, path, group);
+    for (hsize_t i = 0; i < info.nlinks; i++) {
+        size_t size = 1 + (size_t)must(state, path,
+                                       H5Lget_name_by_idx(group, ".", H5_INDEX_NAME, H5_ITER_INC, i,
+                                                          NULL, 0, H5P_DEFAULT));
+        char *name = lf_arena_alloc(&state->arena, size, 1);
+        must(state, path,
+             H5Lget_name_by_idx(group, ".", H5_INDEX_NAME, H5_ITER_INC, i, name, size, H5P_DEFAULT));
+        visit(state, lf_path_join(&state->arena, path, name));
+    }
+}
+
+void lf_copy_additions(const lf_target *target, const char *path, bool is_replaced)
+{
+    copying state = {.to = target->file, .store = path, .is_replaced = is_replaced};
+    hid_t access = lf_must(target, H5Pcreate(H5P_FILE_ACCESS));
+    lf_must(target, H5Pset_file_locking(access, false, true));
+    state.from = must(&state, "/", H5Fopen(path, H5F_ACC_RDONLY, access));
+    hid_t root = must(&state, "/", H5Gopen2(state.from, "/", H5P_DEFAULT));
+    copy_from_group(&state, "/", root);
+    lf_release(root);
+    lf_release(state.from);
+    lf_release(access);
+    lf_arena_free(&state.arena);
+}

@@ -1,0 +1,125 @@
+"""Stores of released formats in this release, and in one whose format has grown."""
+
+import re
+import shutil
+import subprocess
+
+import h5py
+import numpy as np
+import pytest
+
+from released import STORES, unpack, write_experiments
+from stores import assert_same_runs, datasets
+from support import PROGRAM, ROOT, SANITIZED, loopfold, table, write
+
+# What is computed from the reports may be corrected; what was read of them stays.
+READ = ("exports/", "runs/", "sites/", "observations/", "categories/", "modules/")
+
+
+def assert_old_cells_intact(old, new):
+    before, after = datasets(old), datasets(new)
+    for name in before:
+        if name.startswith(READ):
+            np.testing.assert_array_equal(before[name], after[name], err_msg=name)
+
+
+def format_of(store):
+    with h5py.File(store) as file:
+        return file.attrs["format_version"]
+
+
+@pytest.mark.parametrize("name", STORES)
+def test_an_update_with_no_input_is_the_migration(tmp_path, name):
+    old = unpack(name, tmp_path)
+    loopfold("verify", old)
+    new = shutil.copy(old, tmp_path / "new.h5")
+    assert "carried over" not in loopfold("aggregate", "-o", new, "--update").stderr
+    assert (format_of(old), format_of(new)) == (1, 2)
+    assert "(format 1," in loopfold("info", old).stdout
+    assert "(format 2," in loopfold("info", new).stdout
+    assert_old_cells_intact(old, new)
+
+
+def test_reports_that_still_exist_are_read_afresh_and_the_others_kept(tmp_path):
+    old, job = unpack("format-1-experiments", tmp_path), write_experiments(tmp_path)
+    new = shutil.copy(old, tmp_path / "new.h5")
+    shutil.rmtree(tmp_path / "nights/2")
+    for folder in tmp_path.glob("scalability/shared/*run_3"):
+        shutil.rmtree(folder)
+    message = loopfold("aggregate", "-j", job, "-o", new, "--update", status=3).stderr
+    assert "read afresh" in message and "replaced" not in message
+    assert_old_cells_intact(old, new)
+    readers = dict(zip(table(new, "exports").path, table(new, "freshness").reader))
+    assert {path for path, reader in readers.items() if reader == 1} == {"nights/2", "scalability"}
+
+
+@pytest.mark.parametrize("as_update", [False, True])
+def test_a_merge_with_a_new_store_of_the_same_experiments_doubles_no_run(tmp_path, as_update):
+    old, job = unpack("format-1-experiments", tmp_path), write_experiments(tmp_path)
+    new = tmp_path / "new.h5"
+    loopfold("aggregate", "-j", job, "-o", new, status=3)
+    both = shutil.copy(old, tmp_path / "both.h5") if as_update else tmp_path / "both.h5"
+    loopfold("aggregate", new, *(["--update"] if as_update else [old]), "-o", both)
+    assert_same_runs(new, both)
+    assert set(table(both, "freshness").query("seen_hash != ''").reader[:3]) == {2}
+
+
+def test_a_merge_with_a_new_store_of_the_same_samples_doubles_no_run(tmp_path):
+    old = unpack("format-1", tmp_path)
+    loopfold("aggregate", "-j", ROOT / "jobs/samples.json", "-o", tmp_path / "new.h5")
+    loopfold("aggregate", old, tmp_path / "new.h5", "-o", tmp_path / "both.h5")
+    shared = set(table(old, "exports").hash) & set(table(tmp_path / "new.h5", "exports").hash)
+    exports = table(tmp_path / "both.h5", "exports").query("status == 'ok' and hash in @shared")
+    assert len(shared) > 2 and exports.hash.is_unique
+
+
+def test_a_users_group_makes_way_for_a_table_of_the_new_format(tmp_path):
+    store = unpack("format-1", tmp_path)
+    with h5py.File(store, "r+") as file:
+        file["removed/why"] = "noise"
+    assert "is now /removed_own" in loopfold("aggregate", "-o", store, "--update").stderr
+    with h5py.File(store) as file:
+        assert file["removed_own/why"][()] == b"noise"
+
+
+def replace_once(path, pattern, replacement):
+    text, count = re.subn(pattern, replacement, path.read_text(), count=1)
+    assert count
+    write(path, text)
+
+
+@pytest.mark.skipif(SANITIZED, reason="it builds a program of its own")
+def test_the_format_can_grow(tmp_path):
+    """With a column, a table and a member added as docs/architecture.md says."""
+    source = tmp_path / "source"
+    shutil.copytree(ROOT, source, ignore=lambda folder, names: [
+        name for name in names if folder == str(ROOT) and name.startswith(("build", ".", "tests"))])
+    header = source / "src/model/schema.h"
+    replace_once(header, r"LF_FORMAT_VERSION = \d+", "LF_FORMAT_VERSION = 99")
+    replace_once(header, r"(#define LF_RUNS\(X\)(?:.*\\\n)*.*)",
+                 r'\1 X(energy_j, DOUBLE, "", "J", "Energy", .since = 99)')
+    replace_once(header, r"(#define LF_TABLES\(T\))",
+                 r'\1 T(extras, LF_SETTINGS, "More", .since = 99)')
+    replace_once(source / "src/model/schema.c", r"(#define VERDICT\(M\)(?:.*\\\n)*.*)",
+                 r"\1 M(unsure, 99)")
+    cache = (source.parent / PROGRAM).with_name("CMakeCache.txt").read_text()
+    found = re.findall(r"^((?:MPI_C_COMPILER|HDF5_ROOT|ZLIB_LIBRARY)):\w+=(.+)$", cache, re.M)
+    build = tmp_path / "build"
+    for line in (["-S", source, "-B", build, "-DBUILD_TESTING=OFF", "-DCMAKE_BUILD_TYPE=None",
+                  *(f"-D{key}={value}" for key, value in found)],
+                 ["--build", build, "--target", "loopfold", "--parallel", "2"]):
+        subprocess.run(["cmake", *line], check=True, timeout=500, stdout=subprocess.DEVNULL)
+
+    def grown(*arguments):
+        return subprocess.run([build / "loopfold", *arguments], check=True, capture_output=True,
+                              text=True, timeout=120).stdout
+
+    present = tmp_path / "present.h5"
+    loopfold("aggregate", "-j", ROOT / "jobs/samples.json", "-o", present)
+    for store in (*(unpack(name, tmp_path) for name in STORES), present):
+        grown("verify", store)
+        assert grown("compare", store) == loopfold("compare", store).stdout
+        header, *rows = grown("export", store, "--to", "tsv", "--table", "runs").splitlines()
+        energy = header.split("\t").index("energy_j")
+        assert {row.split("\t")[energy] for row in rows} == {""}
+        assert grown("export", store, "--to", "csv", "--table", "extras") == "key,value\n"
