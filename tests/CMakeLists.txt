@@ -87,3 +87,28 @@ add_library(faults MODULE faults/faults.c)
 target_link_libraries(faults PRIVATE MPI::MPI_C ${CMAKE_DL_LIBS})
 target_compile_options(faults PRIVATE -fno-sanitize=all)
 target_link_options(faults PRIVATE -fno-sanitize=all)
+
+# No name means two things: every header compiles beside every other.
+file(GLOB_RECURSE headers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/*.h
+     ${PROJECT_SOURCE_DIR}/include/*.h)
+list(TRANSFORM headers REPLACE "(.+)" "#include \"\\1\"\n")
+list(JOIN headers "" includes)
+file(GENERATE OUTPUT all_headers.c CONTENT "${includes}")
+add_library(all_headers OBJECT EXCLUDE_FROM_ALL ${CMAKE_CURRENT_BINARY_DIR}/all_headers.c)
+target_link_libraries(all_headers PRIVATE loopfold_commands)
+target_compile_options(all_headers PRIVATE -Werror) # a macro defined twice is only a warning
+add_test(NAME structure.headers
+         COMMAND ${CMAKE_COMMAND} --build ${PROJECT_BINARY_DIR} --target all_headers)
+
+get_directory_property(targets DIRECTORY ${PROJECT_SOURCE_DIR} BUILDSYSTEM_TARGETS)
+list(FILTER targets INCLUDE REGEX "^loopfold")
+set(objects "")
+foreach(target IN LISTS targets)
+  get_target_property(type ${target} TYPE)
+  if(type MATCHES "^(STATIC_LIBRARY|SHARED_LIBRARY|EXECUTABLE)$")
+    list(APPEND objects $<TARGET_OBJECTS:${target}>)
+  endif()
+endforeach()
+add_test(NAME structure.circles COMMAND_EXPAND_LISTS
+         COMMAND ${PROJECT_SOURCE_DIR}/tools/check-circles ${CMAKE_NM} ${objects})
+set_tests_properties(structure.headers structure.circles PROPERTIES TIMEOUT ${cli_seconds})

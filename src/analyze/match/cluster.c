@@ -141,7 +141,7 @@ static void drop_cooccurring(const lf_evidence *evidence, const lf_nodes *nodes,
     free(weak.items);
 }
 
-static void drop_across_shifts(const lf_matching *matching, const lf_nodes *nodes, links *all)
+static void drop_across_shifts(const lf_joining *matching, const lf_nodes *nodes, links *all)
 {
     size_t kept = 0;
     for (size_t i = 0; i < all->count; i++)
@@ -167,7 +167,7 @@ static bool all_linked(const links *sorted, const int32_t *next, int32_t first, 
     return true;
 }
 
-void lf_cluster_lines(lf_matching *matching)
+void lf_cluster_lines(lf_joining *matching)
 {
     lf_nodes nodes = lf_nodes_of(matching);
     lf_pair_moved(matching, nodes.of_site);

@@ -14,7 +14,7 @@ struct lf_shift {
 };
 
 typedef struct {
-    lf_matching *matching;
+    lf_joining *matching;
     bool rigid; /* loops must have kept their length */
     LF_VECTOR(member) members;
     lf_numbers groups, parents;
@@ -40,7 +40,7 @@ static int by_function_and_line(const void *a, const void *b)
 /* Lists the loops of the functions that have two or more. */
 static void list_members(pairing *state, const int32_t *loop_of_site)
 {
-    const lf_matching *matching = state->matching;
+    const lf_joining *matching = state->matching;
     LF_VECTOR(member) all = {0};
     for (int32_t site = 0; (size_t)site < matching->sites->rows; site++)
         if (matching->block[site] >= 0 && matching->family[site])
@@ -157,7 +157,7 @@ static void pair_layouts(pairing *state)
 }
 
 /* `loop_of_site` numbers the loops so far, in order of their lines. */
-static void pair(lf_matching *matching, const int32_t *loop_of_site, bool rigid)
+static void pair(lf_joining *matching, const int32_t *loop_of_site, bool rigid)
 {
     size_t count = matching->sites->rows;
     pairing state = {
@@ -188,12 +188,12 @@ static void pair(lf_matching *matching, const int32_t *loop_of_site, bool rigid)
     free(state.of_site);
 }
 
-void lf_pair_moved(lf_matching *matching, const int32_t *node_of_site)
+void lf_pair_moved(lf_joining *matching, const int32_t *node_of_site)
 {
     pair(matching, node_of_site, true);
 }
 
-bool lf_across_shift(const lf_matching *matching, int32_t a, int32_t b)
+bool lf_across_shift(const lf_joining *matching, int32_t a, int32_t b)
 {
     const struct lf_shift *shifts = matching->shifts;
     if (!shifts || (!shifts[a].moved && !shifts[b].moved))
@@ -205,7 +205,7 @@ bool lf_across_shift(const lf_matching *matching, int32_t a, int32_t b)
            !lf_seen_together(&shifts[a].own, &shifts[b].own);
 }
 
-void lf_pair_edits(lf_matching *matching)
+void lf_pair_edits(lf_joining *matching)
 {
     int32_t *loops = lf_alloc(matching->sites->rows, sizeof *loops);
     for (int32_t site = 0; (size_t)site < matching->sites->rows; site++)

@@ -17,7 +17,7 @@ typedef struct {
     lf_interner has_family; /* (folder, family) */
 } folders;
 
-static size_t block_end(const lf_matching *matching, size_t first)
+static size_t block_end(const lf_joining *matching, size_t first)
 {
     size_t end = first + 1;
     while (end < matching->sites->rows && matching->block[end] == matching->block[first])
@@ -36,7 +36,7 @@ static bool has_two_folders(const lf_sites *sites, size_t first, size_t end)
     return false;
 }
 
-static void list_folders(const lf_matching *matching, size_t first, size_t end, folders *all)
+static void list_folders(const lf_joining *matching, size_t first, size_t end, folders *all)
 {
     lf_interner names = {0};
     int32_t group = (int32_t)all->list.count;
@@ -109,7 +109,7 @@ static int32_t guess_folder(const folders *all, int32_t group, int32_t family)
     return group;
 }
 
-static void split_block(lf_matching *matching, size_t first, size_t end, folders *all)
+static void split_block(lf_joining *matching, size_t first, size_t end, folders *all)
 {
     int32_t group = -1;
     for (size_t site = first; group < 0 && site < end; site++)
@@ -130,7 +130,7 @@ static void split_block(lf_matching *matching, size_t first, size_t end, folders
         matching->has_namesake[site] = files > 1;
 }
 
-void lf_split_folders(lf_matching *matching)
+void lf_split_folders(lf_joining *matching)
 {
     size_t count = matching->sites->rows;
     folders all = {.of_site = lf_alloc(count, sizeof(int32_t))};

@@ -4,7 +4,7 @@
 #include "base/unique.h"
 
 /* Sets `family`, and `block` and `cluster` as far as they follow from names alone. */
-static void group_by_name(lf_matching *matching, lf_interner *families)
+static void group_by_name(lf_joining *matching, lf_interner *families)
 {
     const lf_sites *sites = matching->sites;
     lf_interner unlocated = {0};
@@ -37,7 +37,7 @@ static void group_by_name(lf_matching *matching, lf_interner *families)
 }
 
 typedef struct {
-    const lf_matching *matching;
+    const lf_joining *matching;
     const lf_interner *families;
     lf_loops *loops;
     lf_numbers first_sites; /* by loop; -1 for none */
@@ -56,7 +56,7 @@ static int32_t add_loop(listing *state, const char *app, lf_loop_kind kind, int3
 
 static void place_site(listing *state, lf_sites *sites, int32_t site)
 {
-    const lf_matching *matching = state->matching;
+    const lf_joining *matching = state->matching;
     lf_loops *loops = state->loops;
     int32_t first = lf_root(matching->merged, site), loop;
     if (first == site) {
@@ -102,13 +102,13 @@ void lf_match(lf_sites *sites, const char *const *apps, size_t app_count,
 {
     lf_arena scratch = {0};
     lf_interner families = {0};
-    lf_matching matching = {.sites = sites,
-                            .evidence = evidence,
-                            .family = lf_arena_alloc(&scratch, sites->rows, sizeof(int32_t)),
-                            .block = lf_arena_alloc(&scratch, sites->rows, sizeof(int32_t)),
-                            .has_namesake = lf_arena_alloc(&scratch, sites->rows, sizeof(bool)),
-                            .cluster = lf_arena_alloc(&scratch, sites->rows, sizeof(int32_t)),
-                            .merged = lf_arena_alloc(&scratch, sites->rows, sizeof(int32_t))};
+    lf_joining matching = {.sites = sites,
+                           .evidence = evidence,
+                           .family = lf_arena_alloc(&scratch, sites->rows, sizeof(int32_t)),
+                           .block = lf_arena_alloc(&scratch, sites->rows, sizeof(int32_t)),
+                           .has_namesake = lf_arena_alloc(&scratch, sites->rows, sizeof(bool)),
+                           .cluster = lf_arena_alloc(&scratch, sites->rows, sizeof(int32_t)),
+                           .merged = lf_arena_alloc(&scratch, sites->rows, sizeof(int32_t))};
     group_by_name(&matching, &families);
     lf_split_folders(&matching);
     lf_cluster_lines(&matching);

@@ -43,7 +43,7 @@ static void set_ranges(lf_node *node, const char *regions, lf_arena *arena)
         node->line_count += (int64_t)ranges[i].last - ranges[i].first + 1;
 }
 
-static lf_node node_of(const lf_matching *matching, size_t site)
+static lf_node node_of(const lf_joining *matching, size_t site)
 {
     const lf_sites *sites = matching->sites;
     lf_level level = (lf_level)sites->level[site];
@@ -57,7 +57,7 @@ static lf_node node_of(const lf_matching *matching, size_t site)
                      .exact = leaf && !sites->partial[site]};
 }
 
-lf_nodes lf_nodes_of(const lf_matching *matching)
+lf_nodes lf_nodes_of(const lf_joining *matching)
 {
     const lf_sites *sites = matching->sites;
     lf_nodes nodes = {.of_site = lf_alloc(sites->rows, sizeof(int32_t))};

@@ -28,7 +28,7 @@ typedef struct {
     lf_arena arena;
 } lf_nodes;
 
-lf_nodes lf_nodes_of(const lf_matching *matching);
+lf_nodes lf_nodes_of(const lf_joining *matching);
 void lf_nodes_free(lf_nodes *nodes);
 
 /* How sure it is that two nodes of one block are one loop; 0 if they are not. Unless both are

@@ -19,19 +19,19 @@ typedef struct {
      */
     int32_t *cluster, *merged;
     struct lf_shift *shifts;
-} lf_matching;
+} lf_joining;
 
 /* Splits the blocks that hold files of one name from different folders. */
-void lf_split_folders(lf_matching *matching);
+void lf_split_folders(lf_joining *matching);
 /* Pairs the nodes of functions that have only moved, and sets `shifts`. */
-void lf_pair_moved(lf_matching *matching, const int32_t *node_of_site);
+void lf_pair_moved(lf_joining *matching, const int32_t *node_of_site);
 /* Whether two sites are in the two versions of a function that has moved, where lines say nothing.
  */
-bool lf_across_shift(const lf_matching *matching, int32_t a, int32_t b);
+bool lf_across_shift(const lf_joining *matching, int32_t a, int32_t b);
 /* Sets `cluster` for the sites with a location, with the two functions above. */
-void lf_cluster_lines(lf_matching *matching);
+void lf_cluster_lines(lf_joining *matching);
 /* Pairs what is left of functions that were edited. */
-void lf_pair_edits(lf_matching *matching);
+void lf_pair_edits(lf_joining *matching);
 
 /* The root of a set in a forest whose roots are their own parents. */
 static inline int32_t lf_root(int32_t *parent, int32_t item)

@@ -17,7 +17,7 @@ typedef enum {
     LF_PLACE_KEYS,
     LF_KEY_ID = LF_PLACE_KEYS,
     LF_KEYS
-} lf_key_column;
+} lf_place_column;
 
 #define LF_NO_CELL UINT32_MAX
 
