@@ -24,6 +24,8 @@ add_executable(library_client cli/library_client.c)
 target_link_libraries(library_client PRIVATE loopfold_api)
 add_executable(match_executions cli/match_executions.c)
 target_link_libraries(match_executions PRIVATE loopfold_core)
+add_executable(dump_export cli/dump_export.c)
+target_link_libraries(dump_export PRIVATE loopfold_core)
 
 # fuzz/run links these with libFuzzer. Here they only keep compiling, and get to clang-tidy.
 file(GLOB fuzz_targets CONFIGURE_DEPENDS fuzz/*.c)

@@ -4,27 +4,59 @@
 
 #include <errno.h>
 
-static const struct {
+typedef enum {
+    ROOT,
+    SHARED,
+    RESULTS,
+    PAGES,
+    RUN,
+    COMMON,
+    /* These have only extra files. */
+    TOOLS,
+    TOOL
+} folder_kind;
+
+/* Sets of kinds of folder. */
+enum {
+    WITH_PAGES = 1 << ROOT | 1 << PAGES,
+    WITH_TABLES = 1 << ROOT | 1 << SHARED | 1 << RESULTS | 1 << RUN | 1 << COMMON
+};
+
+typedef struct {
     const char *name;
     lf_file_role role;
-} known_files[] = {{"loops_index.html", LF_ROLE_PAGE},
-                   {"loops.html", LF_ROLE_PAGE},
-                   {"index.html", LF_ROLE_INDEX},
-                   {"lprof_loops.csv", LF_ROLE_LPROF},
-                   {"expert_loops.csv", LF_ROLE_EXPERT},
-                   {"lprof_modules.csv", LF_ROLE_MODULES},
-                   {"lprof_categorization.csv", LF_ROLE_CATEGORIES},
-                   {"scala_app.csv", LF_ROLE_SCALING},
-                   {"input_manifest.csv", LF_ROLE_MANIFEST},
-                   {"expert_run.csv", LF_ROLE_TABLE},
-                   {"global_metrics.csv", LF_ROLE_TABLE},
-                   {"local_vars.csv", LF_ROLE_TABLE},
-                   {"status.csv", LF_ROLE_TABLE},
-                   {"global_metrics.lua", LF_ROLE_ASSIGNMENTS},
-                   {"local_vars.txt", LF_ROLE_ASSIGNMENTS},
-                   {"max_nb_threads.lua", LF_ROLE_ASSIGNMENTS},
-                   {"config.json", LF_ROLE_ASSIGNMENTS},
-                   {"config.lua", LF_ROLE_ASSIGNMENTS}};
+    unsigned folders;
+    bool is_of_run; /* of the first, if it is in no run's folder */
+} known_file;
+
+static const known_file known_files[] = {
+    {"loops_index.html", LF_ROLE_PAGE, WITH_PAGES, false},
+    {"loops.html", LF_ROLE_PAGE, WITH_PAGES, false},
+    {"index.html", LF_ROLE_INDEX, WITH_PAGES, false},
+    {"lprof_loops.csv", LF_ROLE_LPROF, WITH_TABLES, true},
+    {"expert_loops.csv", LF_ROLE_EXPERT, WITH_TABLES, true},
+    {"lprof_modules.csv", LF_ROLE_MODULES, WITH_TABLES, true},
+    {"lprof_categorization.csv", LF_ROLE_CATEGORIES, WITH_TABLES, true},
+    {"scala_app.csv", LF_ROLE_SCALING, WITH_TABLES, false},
+    {"input_manifest.csv", LF_ROLE_MANIFEST, WITH_TABLES, false},
+    {"expert_run.csv", LF_ROLE_TABLE, WITH_TABLES, false},
+    {"global_metrics.csv", LF_ROLE_TABLE, WITH_TABLES, false},
+    {"local_vars.csv", LF_ROLE_TABLE, WITH_TABLES, false},
+    {"status.csv", LF_ROLE_TABLE, WITH_TABLES, false},
+    {"global_metrics.lua", LF_ROLE_ASSIGNMENTS, WITH_TABLES, false},
+    {"local_vars.txt", LF_ROLE_ASSIGNMENTS, WITH_TABLES, false},
+    {"max_nb_threads.lua", LF_ROLE_ASSIGNMENTS, WITH_TABLES, false},
+    {"config.json", LF_ROLE_ASSIGNMENTS, WITH_TABLES, false},
+    {"config.lua", LF_ROLE_ASSIGNMENTS, WITH_TABLES, false},
+    {"lprof_functions.csv", LF_ROLE_FUNCTIONS, WITH_TABLES, true},
+    {"lprof_functions_cats_headers.csv", LF_ROLE_CATEGORY_NAMES, WITH_TABLES, true},
+    {"lprof_ranks_labels.csv", LF_ROLE_RANKS, WITH_TABLES, true},
+    {"summary_2.json", LF_ROLE_OPTIMIZER, WITH_TABLES, true},
+    {"options.lua", LF_ROLE_SAMPLING, 1 << TOOL, true},
+    {"fcts_and_loops.html", LF_ROLE_FUNCTIONS_PAGE, WITH_PAGES, false},
+    {"functions.html", LF_ROLE_FUNCTIONS_PAGE, WITH_PAGES, false},
+    {"application.html", LF_ROLE_THREADS_PAGE, WITH_PAGES, false},
+    {"summary.html", LF_ROLE_OPTIMIZER_PAGE, WITH_PAGES, false}};
 
 static lf_span without_gz(const char *name)
 {
@@ -33,15 +65,13 @@ static lf_span without_gz(const char *name)
     return plain;
 }
 
-static bool find_role(const char *name, lf_file_role *role)
+static const known_file *find_known(const char *name)
 {
     lf_span plain = without_gz(name);
-    for (size_t i = 0; i < LF_COUNT(known_files); i++) {
-        *role = known_files[i].role;
+    for (size_t i = 0; i < LF_COUNT(known_files); i++)
         if (known_files[i].name[0] == name[0] && lf_span_is(plain, known_files[i].name))
-            return true;
-    }
-    return false;
+            return &known_files[i];
+    return NULL;
 }
 
 /* N for run_N, lprof_run_N and lprof_npsu_run_N; 0 for lprof and lprof_npsu; else -1. */
@@ -61,8 +91,6 @@ static int32_t run_of_folder(const char *name)
     return rest.size ? -1 : run;
 }
 
-typedef enum { ROOT, SHARED, RESULTS, PAGES, RUN, COMMON } folder_kind;
-
 typedef struct {
     const char *path; /* "" or ending in '/' */
     folder_kind kind;
@@ -75,27 +103,33 @@ typedef struct {
     folder current;
 } folder_walk;
 
+static void note_file(lf_experiment_listing *listing, folder parent, const char *name,
+                      const known_file *known)
+{
+    /* Only the first run's status is used. */
+    if (!(known->folders >> parent.kind & 1) ||
+        (parent.owner > 0 && lf_starts_with(name, "status.")))
+        return;
+    lf_file_role role =
+        parent.owner > 0 && lf_starts_with(name, "config.") ? LF_ROLE_LAUNCH : known->role;
+    lf_experiment_files *files =
+        role >= LF_ROLE_FUNCTIONS && role < LF_ROLE_TABLE ? &listing->extras : &listing->files;
+    const char *path = lf_arena_format(&listing->arena, "%s%s", parent.path, name);
+    LF_PUSH(*files, (lf_experiment_file){.path = path,
+                                         .name = lf_arena_span(&listing->arena, without_gz(path)),
+                                         .role = role,
+                                         .owner = known->is_of_run ? LF_MAX(parent.owner, 0)
+                                                                   : parent.owner});
+}
+
 static void note_entry(void *context, const char *name)
 {
     folder_walk *walk = context;
     lf_experiment_listing *listing = walk->listing;
     folder parent = walk->current;
-    lf_file_role role;
-    if (find_role(name, &role)) {
-        bool is_page = role == LF_ROLE_PAGE || role == LF_ROLE_INDEX;
-        if (is_page ? parent.kind != ROOT && parent.kind != PAGES : parent.kind == PAGES)
-            return;
-        /* Only those of the first run are used. */
-        if (parent.owner > 0 &&
-            (lf_starts_with(name, "config.") || lf_starts_with(name, "status.")))
-            return;
-        bool is_figures = role >= LF_ROLE_LPROF && role <= LF_ROLE_CATEGORIES;
-        const char *path = lf_arena_format(&listing->arena, "%s%s", parent.path, name);
-        LF_PUSH(listing->files,
-                (lf_experiment_file){.path = path,
-                                     .name = lf_arena_span(&listing->arena, without_gz(path)),
-                                     .role = role,
-                                     .owner = is_figures ? LF_MAX(parent.owner, 0) : parent.owner});
+    const known_file *known = find_known(name);
+    if (known) {
+        note_file(listing, parent, name, known);
         return;
     }
     folder child = {.owner = LF_WHOLE_EXPERIMENT};
@@ -109,6 +143,10 @@ static void note_entry(void *context, const char *name)
         child.kind = RESULTS;
     else if (parent.kind == ROOT && (lf_same(name, "OTTER") || lf_same(name, "static_data")))
         child.kind = COMMON;
+    else if (parent.kind == ROOT && lf_same(name, "tools"))
+        child.kind = TOOLS;
+    else if (parent.kind == TOOLS && lf_starts_with(name, "lprof") && run_of_folder(name) >= 0)
+        child = (folder){.kind = TOOL, .owner = run_of_folder(name)};
     else
         return;
     child.path = lf_arena_format(&listing->arena, "%s%s/", parent.path, name);
@@ -123,22 +161,56 @@ static int file_order(const void *left, const void *right)
 }
 
 /* Of a file and its gzipped copy, the first is kept. */
-static void sort_files(lf_experiment_listing *listing)
+static void sort_files(lf_experiment_files *files)
 {
-    LF_SORT(listing->files, file_order);
-    lf_experiment_file *files = listing->files.items;
+    LF_SORT(*files, file_order);
     size_t kept = 0;
-    for (size_t i = 0; i < listing->files.count; i++)
-        if (!kept || !lf_same(files[i].name, files[kept - 1].name))
-            files[kept++] = files[i];
-    listing->files.count = kept;
+    for (size_t i = 0; i < files->count; i++)
+        if (!kept || !lf_same(files->items[i].name, files->items[kept - 1].name))
+            files->items[kept++] = files->items[i];
+    files->count = kept;
+}
+
+bool lf_is_beside(const lf_experiment_file *a, const lf_experiment_file *b)
+{
+    size_t size = (size_t)(lf_base_name(a->name) - a->name);
+    return strncmp(a->name, b->name, size) == 0 && !strchr(b->name + size, '/');
+}
+
+/* How many owners, from `first` on with no gap, have a file of this role. */
+static int32_t count_owners(const lf_experiment_files *files, lf_file_role role, int32_t first)
+{
+    int32_t next = first;
+    for (size_t i = 0; i < files->count; i++)
+        next += files->items[i].role == role && files->items[i].owner == next;
+    return next - first;
+}
+
+/* Pages are many times the size of the CSVs that they are made from. */
+static void drop_needless_extras(lf_experiment_listing *listing)
+{
+    const lf_experiment_files *files = &listing->files;
+    lf_experiment_files *extras = &listing->extras;
+    int32_t last_run = files->count ? LF_MAX(files->items[files->count - 1].owner, 0) : 0;
+    bool has_page = count_owners(files, LF_ROLE_PAGE, LF_WHOLE_EXPERIMENT);
+    const bool is_needless[LF_ROLE_TABLE] = {
+        [LF_ROLE_FUNCTIONS_PAGE] =
+            !has_page || count_owners(extras, LF_ROLE_FUNCTIONS, 0) > last_run,
+        [LF_ROLE_THREADS_PAGE] = !has_page || count_owners(files, LF_ROLE_CATEGORIES, 0) > last_run,
+        [LF_ROLE_OPTIMIZER_PAGE] =
+            !has_page || count_owners(extras, LF_ROLE_OPTIMIZER, 0) > last_run};
+    size_t kept = 0;
+    for (size_t i = 0; i < extras->count; i++)
+        if (!is_needless[extras->items[i].role])
+            extras->items[kept++] = extras->items[i];
+    extras->count = kept;
 }
 
 /* With `only_pages`, the folders of the runs are counted but not listed. */
 static bool list_files(lf_experiment_listing *listing, const lf_file *root, bool only_pages,
                        const char *shown, lf_error *error)
 {
-    listing->files.count = listing->run_folders = 0;
+    listing->files.count = listing->extras.count = listing->run_folders = 0;
     lf_arena_reset(&listing->arena);
     folder_walk walk = {.listing = listing};
     LF_PUSH(walk.queue, (folder){"", ROOT, LF_WHOLE_EXPERIMENT});
@@ -146,27 +218,43 @@ static bool list_files(lf_experiment_listing *listing, const lf_file *root, bool
     for (size_t i = 0; listed && i < walk.queue.count; i++) {
         folder next = walk.current = walk.queue.items[i];
         listing->run_folders += next.kind == RUN;
-        if (only_pages && (next.kind == RUN || next.kind == COMMON))
+        if (only_pages && next.kind >= RUN)
             continue;
         /* An entry may have a folder's name and be none. */
         listed = lf_file_list(root, *next.path ? next.path : ".", note_entry, &walk) ||
-                 errno == ENOTDIR || errno == ENOENT || errno == ELOOP ||
+                 errno == ENOTDIR || errno == ENOENT || errno == ELOOP || next.kind >= TOOLS ||
                  LF_FAIL(error, "%s/%s: cannot list it: %s", shown, next.path, strerror(errno));
     }
     free(walk.queue.items);
-    sort_files(listing);
+    sort_files(&listing->files);
+    sort_files(&listing->extras);
+    drop_needless_extras(listing);
     return listed;
 }
 
 bool lf_list_experiment(lf_experiment_listing *listing, const lf_file *root, const char *shown,
                         lf_error *error)
 {
-    return list_files(listing, root, false, shown, error);
+    if (!list_files(listing, root, false, shown, error))
+        return false;
+    /* An index has the flags too. This folder, with a file for each loop, is not worth listing. */
+    const char *flags = "static_data/sources/compilation_options.csv";
+    lf_file_status status;
+    if (!count_owners(&listing->files, LF_ROLE_INDEX, LF_WHOLE_EXPERIMENT) &&
+        lf_file_status_of(root, flags, &status)) {
+        LF_PUSH(listing->extras, (lf_experiment_file){.path = flags,
+                                                      .name = flags,
+                                                      .role = LF_ROLE_FLAGS,
+                                                      .owner = LF_WHOLE_EXPERIMENT});
+        sort_files(&listing->extras);
+    }
+    return true;
 }
 
 void lf_experiment_listing_free(lf_experiment_listing *listing)
 {
     free(listing->files.items);
+    free(listing->extras.items);
     lf_arena_free(&listing->arena);
 }
 
@@ -212,10 +300,9 @@ static bool files_make_experiment(const lf_experiment_listing *listing, const lf
 static bool could_be_experiment(const char *const *entries, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
-        lf_file_role role;
+        const known_file *known = find_known(entries[i]);
         if (lf_same(entries[i], "shared") || lf_same(entries[i], "RESULTS") ||
-            lf_starts_with(entries[i], "lprof") ||
-            (find_role(entries[i], &role) && role <= LF_ROLE_EXPERT))
+            lf_starts_with(entries[i], "lprof") || (known && known->role <= LF_ROLE_EXPERT))
             return true;
     }
     return false;
@@ -232,6 +319,11 @@ static uint64_t estimate_bytes(const lf_experiment_listing *listing, const lf_fi
                         (file->role <= LF_ROLE_EXPERT && !strchr(file->name, '/'));
         lf_file_status status;
         if (is_large && lf_file_status_of(root, file->path, &status))
+            bytes += status.size;
+    }
+    for (size_t i = 0; !listing->run_folders && i < listing->extras.count; i++) {
+        lf_file_status status;
+        if (lf_file_status_of(root, listing->extras.items[i].path, &status))
             bytes += status.size;
     }
     return bytes;

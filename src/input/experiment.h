@@ -15,6 +15,18 @@ typedef enum {
     LF_ROLE_CATEGORIES,
     LF_ROLE_SCALING,
     LF_ROLE_MANIFEST,
+    /* From here to the next comment, only extra files have these roles. */
+    LF_ROLE_FUNCTIONS,
+    LF_ROLE_CATEGORY_NAMES, /* of the shares in the table of functions */
+    LF_ROLE_RANKS,
+    LF_ROLE_OPTIMIZER,
+    LF_ROLE_FLAGS,
+    LF_ROLE_SAMPLING,
+    LF_ROLE_LAUNCH, /* the configuration of a run after the first */
+    LF_ROLE_FUNCTIONS_PAGE,
+    LF_ROLE_THREADS_PAGE,
+    LF_ROLE_OPTIMIZER_PAGE,
+    /* A run may have several of each of these. */
     LF_ROLE_TABLE,      /* metadata as a CSV */
     LF_ROLE_ASSIGNMENTS /* metadata as lines of Lua or JSON */
 } lf_file_role;
@@ -25,13 +37,21 @@ typedef struct {
     const char *path; /* relative to the experiment */
     const char *name; /* the path, without .gz */
     lf_file_role role;
-    int32_t owner;       /* the number of a run, or LF_WHOLE_EXPERIMENT */
-    size_t offset, size; /* left to whoever loads it */
+    int32_t owner; /* the number of a run, or LF_WHOLE_EXPERIMENT */
+    /* Left to whoever loads it. Only an extra file can have a problem in place of its bytes. */
+    size_t offset, size;
+    const char *problem;
 } lf_experiment_file;
+
+/* By owner, then by name; no name twice. */
+typedef LF_VECTOR(lf_experiment_file) lf_experiment_files;
 
 /* Zero one to start, and use it for one experiment after another. */
 typedef struct {
-    LF_VECTOR(lf_experiment_file) files; /* by owner, then by name; no name twice */
+    /* What makes an experiment, and gives it its hash. Stores hold that, so this set is fixed. */
+    lf_experiment_files files;
+    /* What it can do without. A page is left out if the other files hold its figures. */
+    lf_experiment_files extras;
     size_t run_folders;
     lf_arena arena;
 } lf_experiment_listing;
@@ -40,6 +60,9 @@ typedef struct {
 bool lf_list_experiment(lf_experiment_listing *listing, const lf_file *root, const char *shown,
                         lf_error *error);
 void lf_experiment_listing_free(lf_experiment_listing *listing);
+
+/* Whether two files of a listing are in one folder. */
+bool lf_is_beside(const lf_experiment_file *a, const lf_experiment_file *b);
 
 /* Whether the directory at `path`, which has these entries, is the root of one experiment, where a
  * search stops. If so, `bytes` is roughly how many loading it would read, to balance the ranks. */

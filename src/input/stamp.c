@@ -15,6 +15,15 @@ void lf_stamp_add(lf_stamp *stamp, const char *name, const lf_file_status *statu
     stamp->newest_ns = LF_MAX(stamp->newest_ns, LF_MAX(status->modified_ns, status->changed_ns));
 }
 
+bool lf_stamp_listed(lf_stamp *stamp, const lf_file *root, const char *path)
+{
+    lf_file_status status;
+    if (!lf_file_status_of(root, path, &status))
+        return false;
+    lf_stamp_add(stamp, path, &status);
+    return true;
+}
+
 static bool stamp_experiment(const char *path, lf_stamp *stamp)
 {
     lf_file root;
@@ -23,12 +32,11 @@ static bool stamp_experiment(const char *path, lf_stamp *stamp)
     lf_experiment_listing listing = {0};
     lf_error ignored;
     bool done = lf_list_experiment(&listing, &root, path, &ignored);
-    for (size_t i = 0; done && i < listing.files.count; i++) {
-        lf_file_status status;
-        done = lf_file_status_of(&root, listing.files.items[i].path, &status);
-        if (done)
-            lf_stamp_add(stamp, listing.files.items[i].path, &status);
-    }
+    for (size_t i = 0; done && i < listing.files.count; i++)
+        done = lf_stamp_listed(stamp, &root, listing.files.items[i].path);
+    /* One that is not there, as behind a broken link, is not loaded either. */
+    for (size_t i = 0; done && i < listing.extras.count; i++)
+        (void)lf_stamp_listed(stamp, &root, listing.extras.items[i].path);
     lf_experiment_listing_free(&listing);
     lf_file_close(&root);
     return done;

@@ -22,5 +22,7 @@ bool lf_stamp_input(const char *path, lf_stamp *stamp);
 
 /* Adds a file. `name` is its path in an experiment, or "" for an input that is one file. */
 void lf_stamp_add(lf_stamp *stamp, const char *name, const lf_file_status *status);
+/* The same for a file of the experiment at `root` that is not open. False if it is not there. */
+bool lf_stamp_listed(lf_stamp *stamp, const lf_file *root, const char *path);
 
 #endif

@@ -51,7 +51,7 @@ static bool read_up_to(const lf_file *file, uint64_t total, const char *shown, l
 
 bool lf_load_first_block(lf_content *content, const lf_file *file, lf_error *error)
 {
-    content->bytes.size = 0;
+    content->bytes.size = content->extras_size = 0;
     content->stamp = (lf_stamp){0};
     lf_stamp_add(&content->stamp, "", &file->status);
     return read_up_to(file, LF_MIN(file->status.size, (uint64_t)LF_FIRST_BLOCK_BYTES),
@@ -107,8 +107,10 @@ static bool load_listed_file(lf_content *content, const lf_file *root, lf_experi
     const char *shown =
         lf_arena_format(&content->listing.arena, "%s/%s", content->shown, listed->path);
     lf_file file;
-    if (lf_open_input(root, listed->path, shown, &file, error) != LF_READ_OK)
+    if (lf_open_input(root, listed->path, shown, &file, error) != LF_READ_OK) {
+        (void)lf_stamp_listed(&content->stamp, root, listed->path);
         return false;
+    }
     lf_stamp_add(&content->stamp, listed->path, &file.status);
     size_t start = bytes->size;
     start_file(bytes, listed, file.status.size);
@@ -119,6 +121,18 @@ static bool load_listed_file(lf_content *content, const lf_file *root, lf_experi
     listed->size = bytes->size - listed->offset;
     (void)lf_buffer_extend(bytes, 1 + LF_PADDING);
     return true;
+}
+
+/* Its name alone stands for one that cannot be loaded, so that its going changes the hash too. */
+static void load_extra_file(lf_content *content, const lf_file *root, lf_experiment_file *listed)
+{
+    size_t start = content->bytes.size;
+    lf_error cause;
+    if (load_listed_file(content, root, listed, &cause))
+        return;
+    listed->problem = lf_arena_text(&content->listing.arena, cause.message);
+    content->bytes.size = start;
+    lf_buffer_format(&content->bytes, "%s\n", listed->name);
 }
 
 static size_t count_runs(const lf_experiment_listing *listing)
@@ -139,11 +153,15 @@ bool lf_load_directory(lf_content *content, const lf_file *root, lf_error *error
         return false;
     if (count_runs(listing) > LF_MAX_RUNS)
         return LF_FAIL(error, "%s: more runs than the limit of %d", content->shown, LF_MAX_RUNS);
-    content->bytes.size = 0;
+    content->bytes.size = content->extras_size = 0;
     content->stamp = (lf_stamp){0};
     for (size_t i = 0; i < listing->files.count; i++)
         if (!load_listed_file(content, root, &listing->files.items[i], error))
             return false;
+    size_t start = content->bytes.size;
+    for (size_t i = 0; i < listing->extras.count; i++)
+        load_extra_file(content, root, &listing->extras.items[i]);
+    content->extras_size = content->bytes.size - start;
     return true;
 }
 

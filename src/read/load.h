@@ -11,6 +11,7 @@ typedef struct {
     bool is_directory;
     /* A file's contents; or, of each file of a directory, its name, its size and its contents. */
     lf_buffer bytes;
+    size_t extras_size;            /* the end of `bytes` that the extra files take */
     lf_experiment_listing listing; /* of a directory */
     lf_stamp stamp;
 } lf_content;

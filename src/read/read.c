@@ -22,6 +22,7 @@ static const input_format formats[] = {
 struct lf_reader {
     lf_parser parser;
     lf_content content;
+    lf_hash128 hash; /* of the content, without its extra files */
 };
 
 lf_reader *lf_reader_create(lf_places *places)
@@ -76,14 +77,21 @@ lf_read_status lf_reader_load(lf_reader *reader, const char *path, const char *s
         return status;
     status = load(reader, &file, error);
     lf_file_close(&file);
+    lf_span bytes = lf_buffer_span(&reader->content.bytes);
     if (status == LF_READ_OK)
-        *hash = lf_hash128_of(lf_buffer_span(&reader->content.bytes));
+        *hash = reader->hash =
+            lf_hash128_of(lf_before(bytes, bytes.size - reader->content.extras_size));
     return status;
 }
 
 lf_hash128 lf_reader_full_hash(const lf_reader *reader)
 {
-    return lf_hash128_of(lf_buffer_span(&reader->content.bytes));
+    if (!reader->content.extras_size)
+        return reader->hash;
+    lf_span bytes = lf_buffer_span(&reader->content.bytes);
+    lf_hash128 extras = lf_hash128_of(lf_from(bytes, bytes.size - reader->content.extras_size));
+    const uint64_t words[] = {reader->hash.high, reader->hash.low, extras.high, extras.low};
+    return lf_hash128_of((lf_span){(const char *)words, sizeof words});
 }
 
 lf_stamp lf_reader_stamp(const lf_reader *reader)

@@ -44,8 +44,8 @@ lf_stamp lf_reader_stamp(const lf_reader *reader);
 /* Step 2, which an update skips for a hash it knows. The export lives until the next load. */
 lf_read_status lf_reader_parse(lf_reader *reader, lf_export *export, lf_error *error);
 
-/* Distinct warnings so far, such as unknown columns. They do not name the export, so that each is
- * printed once however many exports and ranks meet it. */
+/* Distinct warnings so far, such as unknown columns. Only those of a damaged file name the export,
+ * so that the others are printed once however many exports and ranks meet them. */
 const lf_interner *lf_reader_warnings(const lf_reader *reader);
 
 #endif

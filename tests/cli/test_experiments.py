@@ -50,7 +50,7 @@ def test_a_whole_or_partial_copy_gives_the_same_series(tmp_path, kept, weak):
     assert list(zip(runs.name, runs.workers)) == list(RUNS) and set(runs.app) == {"exec"}
     assert list(runs.total_time_s) == [21, 10.5, 5.25] and list(runs.profiled_time_s) == [20, 10, 5]
     assert list(table(store, "runs/labels").threads) == ["1", "2", "4"]
-    assert table(store, "runs/facts").to_dict("records") == [FACTS] * 3
+    assert table(store, "runs/facts")[list(FACTS)].to_dict("records") == [FACTS] * 3
     assert list(table(store, "series")["mode"]) == ["weak" if weak else "strong"]
     rows = observations(store)
     assert list(rows.time_s) == pytest.approx(

@@ -1,6 +1,5 @@
 #include "read/oneview/parser.h"
 
-#include <float.h>
 #include <math.h>
 
 void lf_parser_start(lf_parser *parser, lf_places *places)
@@ -32,6 +31,8 @@ void lf_parser_free(lf_parser *parser)
     lf_rows_free(&parser->rows);
     lf_plans_free(&parser->plans);
     lf_interner_free(&parser->warnings);
+    lf_interner_free(&parser->keys.texts);
+    free(parser->keys.items.items);
     lf_arena_free(&parser->arena);
 }
 
@@ -80,23 +81,8 @@ __attribute__((noinline)) static bool read_measure(lf_rows *rows, lf_span cell, 
     const char *units = lf_observations_schema.columns[column].units;
     if (cell.size && lf_is_digit(*cell.data))
         (void)lf_take_suffix(&cell, units);
-    switch (lf_read_number(cell, rows->mark, &value)) {
-    case LF_NUMBER_AMBIGUOUS:
-        rows->needs_mark = rows->mark == LF_MARK_ASSUMED;
-        return lf_rows_fail(rows,
-                            "\"%.*s\" under \"%s\" could have decimals or thousands, and the other "
-                            "numbers do not tell: save the table without thousands separators",
-                            LF_QUOTED(cell), label);
-    case LF_NUMBER_INVALID:
-        return lf_rows_fail(rows, "\"%.*s\" under \"%s\" is not a number", LF_QUOTED(cell), label);
-    case LF_NUMBER:
-    case LF_NUMBER_MISSING:
-        break;
-    }
-    if (fabs(value) > FLT_MAX)
-        return lf_rows_fail(rows, "%.*s under \"%s\" is too large", LF_QUOTED(cell), label);
-    if (value < 0 && must_be_positive(column))
-        return lf_rows_fail(rows, "%.*s under \"%s\" is negative", LF_QUOTED(cell), label);
+    if (!lf_rows_number(rows, cell, label, !must_be_positive(column), &value))
+        return false;
     *out = (float)value;
     return true;
 }

@@ -17,6 +17,12 @@ typedef struct {
     lf_columns columns;
 } lf_run_builder;
 
+/* The keys of metadata in lower case, and by their numbers the items that they stand for. */
+typedef struct {
+    lf_interner texts;
+    LF_VECTOR(int) items;
+} lf_metadata_keys;
+
 typedef struct {
     lf_locator locator; /* numbers the places that exports hand over */
     lf_locator scratch; /* numbers those of an experiment's tables, before they are joined */
@@ -25,6 +31,7 @@ typedef struct {
     lf_rows rows;
     lf_plans plans;
     lf_interner warnings;
+    lf_metadata_keys keys;               /* filled when first needed */
     LF_VECTOR(lf_observations *) tables; /* reused, so that reading allocates nothing once warm */
     size_t tables_used;
     LF_VECTOR(lf_run_builder) builders;

@@ -1,6 +1,6 @@
 #include "read/text/html.h"
 
-typedef enum { OTHER, TABLE, ROW, CELL, HEADING, BREAK, RAW_TEXT, PAGE } tag_kind;
+typedef enum { OTHER, TABLE, ROW, CELL, SPAN, HEADING, BREAK, RAW_TEXT, PAGE } tag_kind;
 
 typedef struct {
     tag_kind kind;
@@ -13,7 +13,7 @@ static tag_kind kind_of(lf_span name)
     static const struct {
         const char *name;
         tag_kind kind;
-    } kinds[] = {{"td", CELL},     {"span", OTHER},      {"tr", ROW},        {"th", CELL},
+    } kinds[] = {{"td", CELL},     {"span", SPAN},       {"tr", ROW},        {"th", CELL},
                  {"table", TABLE}, {"br", BREAK},        {"li", BREAK},      {"title", HEADING},
                  {"h1", HEADING},  {"h2", HEADING},      {"h3", HEADING},    {"h4", HEADING},
                  {"html", PAGE},   {"script", RAW_TEXT}, {"style", RAW_TEXT}};
@@ -27,6 +27,12 @@ static void skip_through(lf_span *text, const char *word)
 {
     if (!lf_take_through(text, word))
         *text = lf_from(*text, text->size);
+}
+
+static void skip_text(lf_span *text)
+{
+    const char *tag = memchr(text->data, '<', text->size);
+    *text = lf_from(*text, tag ? (size_t)(tag - text->data) : text->size);
 }
 
 /* The offset of the '>' that ends the attributes, else the size. Quotes count only after '='. */
@@ -182,6 +188,19 @@ static void decode_entities(lf_buffer *copy, size_t first)
     copy->size = (size_t)(out - copy->data);
 }
 
+/* Some versions leave the quotes in a tooltip unescaped, but start each tooltip on a new line. */
+static bool ends_tooltip(lf_span after_quote, bool has_lines)
+{
+    lf_span rest = lf_trim(after_quote);
+    bool has_comma = lf_take_prefix(&rest, ",");
+    rest = lf_trim(rest);
+    if (lf_take_prefix(&rest, "]"))
+        return !rest.size || strchr(";<\r\n", rest.data[0]);
+    return !rest.size ||
+           (has_comma && rest.data[0] == '\'' &&
+            (!has_lines || memchr(after_quote.data, '\n', (size_t)(rest.data - after_quote.data))));
+}
+
 /* Notes the string literals of the script's `tooltips_texts = ['...', ...]`. */
 static void find_tooltips(lf_rows *rows)
 {
@@ -194,9 +213,11 @@ static void find_tooltips(lf_rows *rows)
         if (lf_take_suffix(&before, "=") && lf_has_suffix(lf_trim(before), "tooltips_texts"))
             break;
     } while (rest.size);
+    bool has_lines = lf_contains(rest, "',\n") || lf_contains(rest, "',\r\n");
     for (rest = lf_trim(rest); lf_take_prefix(&rest, "'"); rest = lf_trim(rest)) {
         size_t size = 0;
-        while (size < rest.size && rest.data[size] != '\'')
+        while (size < rest.size &&
+               (rest.data[size] != '\'' || !ends_tooltip(lf_from(rest, size + 1), has_lines)))
             size += rest.data[size] == '\\' ? 2 : 1;
         if (size >= rest.size)
             break;
@@ -276,8 +297,10 @@ static bool take_cell(lf_rows *rows, lf_span *text, const html_tag *opening)
             break;
         } else {
             *text = after;
-            if (tag.kind == BREAK)
+            if (tag.kind == BREAK || (tag.kind == SPAN && tag.closes && rows->html.breaks_at_spans))
                 lf_buffer_add_text(&rows->copy, "\n");
+            else if (tag.kind == SPAN && lf_contains(tag.attributes, "span_expand"))
+                skip_text(text); /* the button that unfolds a row of a tree */
             else if (tag.attributes.size && lf_contains(tag.attributes, "title"))
                 tooltip_holder = tag.attributes;
         }
@@ -300,6 +323,7 @@ static void track(lf_html *html, const html_tag *tag)
 {
     if (tag->kind == TABLE)
         html->open_tables = tag->closes ? LF_MAX(html->open_tables - 1, 0) : html->open_tables + 1;
+    html->tables += tag->kind == TABLE && !tag->closes;
     html->has_scripts |= tag->kind == RAW_TEXT && lf_is_word(tag->name, "script");
     html->has_end |= tag->kind == PAGE && tag->closes;
 }
@@ -311,8 +335,10 @@ bool lf_html_next(lf_rows *rows)
     bool complete = false;
     while (text.size && !complete) {
         (void)lf_take_until(&text, '<');
-        if (!rows->count)
+        if (!rows->count) {
             rows->row_offset = rows->text.size - text.size - 1;
+            html->table = html->open_tables ? html->tables : 0;
+        }
         html_tag tag;
         if (!take_tag(&text, &tag))
             continue;

@@ -2,6 +2,9 @@
 
 #include "read/text/html.h"
 
+#include <float.h>
+#include <math.h>
+
 void lf_rows_open(lf_rows *rows, lf_span text, char format, const char *shown, lf_error *error)
 {
     if (!rows->start) {
@@ -16,7 +19,7 @@ void lf_rows_open(lf_rows *rows, lf_span text, char format, const char *shown, l
     rows->mark = LF_MARK_ASSUMED;
     rows->shown = shown;
     rows->error = error;
-    rows->html.tooltips_sought = false;
+    rows->html.tooltips_sought = rows->html.breaks_at_spans = false;
     lf_rows_rewind(rows);
 }
 
@@ -25,6 +28,7 @@ void lf_rows_rewind(lf_rows *rows)
     rows->offset = rows->row_offset = rows->count = 0;
     rows->failed = rows->needs_mark = false;
     rows->html.open_tables = 0;
+    rows->html.tables = rows->html.table = 0;
     rows->html.has_scripts = rows->html.has_end = false;
 }
 
@@ -170,6 +174,29 @@ void lf_rows_convert(lf_rows *rows, size_t first, size_t end)
         rows->convert(rows->bytes, rows->start + first, fast_end - first, rows->numbers + first);
     for (size_t i = LF_MAX(first, fast_end); i < end; i++)
         rows->numbers[i] = -1;
+}
+
+bool lf_rows_number(lf_rows *rows, lf_span cell, const char *label, bool may_be_negative,
+                    double *value)
+{
+    switch (lf_read_number(cell, rows->mark, value)) {
+    case LF_NUMBER_AMBIGUOUS:
+        rows->needs_mark = rows->mark == LF_MARK_ASSUMED;
+        return lf_rows_fail(rows,
+                            "\"%.*s\" under \"%s\" could have decimals or thousands, and the other "
+                            "numbers do not tell: save the table without thousands separators",
+                            LF_QUOTED(cell), label);
+    case LF_NUMBER_INVALID:
+        return lf_rows_fail(rows, "\"%.*s\" under \"%s\" is not a number", LF_QUOTED(cell), label);
+    case LF_NUMBER:
+    case LF_NUMBER_MISSING:
+        break;
+    }
+    if (fabs(*value) > FLT_MAX)
+        return lf_rows_fail(rows, "%.*s under \"%s\" is too large", LF_QUOTED(cell), label);
+    if (*value < 0 && !may_be_negative)
+        return lf_rows_fail(rows, "%.*s under \"%s\" is negative", LF_QUOTED(cell), label);
+    return true;
 }
 
 size_t lf_first_filled(const lf_rows *rows)

@@ -32,6 +32,11 @@ static inline lf_span lf_rows_cell(const lf_rows *rows, size_t index)
  * that needs lf_read_number. */
 void lf_rows_convert(lf_rows *rows, size_t first, size_t end);
 
+/* Reads a cell under the heading `label` as a number that a float can hold, or as NaN if it is
+ * missing. False after a failure of `rows`. */
+bool lf_rows_number(lf_rows *rows, lf_span cell, const char *label, bool may_be_negative,
+                    double *value);
+
 /* The index of the first cell with this label, whatever its letter case, else SIZE_MAX. */
 size_t lf_find_cell(const lf_rows *rows, const char *label);
 /* The index of the first cell that is not empty, else `count`. */

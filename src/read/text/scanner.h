@@ -15,6 +15,9 @@ enum { LF_MARKDOWN = '|', LF_HTML = '<' };
 /* What only the HTML scanner keeps. */
 typedef struct {
     int open_tables;
+    size_t tables;        /* opened so far */
+    size_t table;         /* that of the current row, counted from 1; 0 outside tables */
+    bool breaks_at_spans; /* set it after opening, to put each <span> of a cell on its own line */
     bool has_scripts, has_end;
     bool tooltips_sought;
     LF_VECTOR(lf_span) tooltips;

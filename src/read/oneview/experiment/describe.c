@@ -1,4 +1,6 @@
 /* From metadata to what a run records. */
+#include "read/oneview/experiment/flags.h"
+#include "read/oneview/experiment/launch.h"
 #include "read/oneview/experiment/metadata.h"
 
 static int32_t count_or(const lf_metadata *metadata, lf_item item, int32_t otherwise)
@@ -73,6 +75,41 @@ static void describe_executable(lf_run *run, const lf_metadata *metadata, lf_are
     set_fact(run, arena, "executable", name);
 }
 
+static void describe_metrics(lf_run *run, const lf_metadata *metadata)
+{
+    /* Where the processor has no counter for these, ONE View writes 0. */
+    static const int counted[] = {LF_METRIC_gflops, LF_METRIC_total_energy, LF_METRIC_total_power};
+    const double largest = 1e30, default_rate = 200;
+    for (int m = 0; m < LF_METRIC_COUNT; m++) {
+        double value = lf_metadata_number(metadata, (lf_item)(LF_ITEM_METRICS + m));
+        run->metrics[m] = value < largest ? (float)value : NAN;
+    }
+    for (size_t i = 0; i < LF_COUNT(counted); i++)
+        if (run->metrics[counted[i]] == 0)
+            run->metrics[counted[i]] = NAN;
+    double rate = lf_metadata_number(metadata, LF_ITEM_SAMPLING_RATE);
+    run->sample_period_s = rate == 0 ? 1 / default_rate : rate >= 1 ? 1 / rate : NAN;
+}
+
+static void set_count(lf_run *run, lf_arena *arena, const char *key, int32_t count)
+{
+    if (count > 0)
+        lf_pairs_set(&run->facts, arena, key, lf_arena_format(arena, "%d", count));
+}
+
+/* `run->threads` is still only what was asked of OpenMP. */
+static void describe_launch(lf_run *run, const lf_metadata *metadata, lf_arena *arena)
+{
+    const char *launcher = metadata->items[LF_ITEM_MPI_COMMAND];
+    set_fact(run, arena, "command", lf_plain_command(metadata->items[LF_ITEM_COMMAND], arena));
+    set_fact(run, arena, "mpi_command", lf_plain_command(launcher, arena));
+    set_count(
+        run, arena, "requested_processes",
+        lf_requested_processes(launcher, count_or(metadata, LF_ITEM_REQUESTED_PROCESSES, -1)));
+    set_count(run, arena, "requested_threads",
+              run->threads > 0 ? run->threads : count_or(metadata, LF_ITEM_REQUESTED_THREADS, -1));
+}
+
 void lf_describe_run(lf_run *run, const lf_metadata *metadata, lf_arena *arena)
 {
     static const struct {
@@ -86,6 +123,7 @@ void lf_describe_run(lf_run *run, const lf_metadata *metadata, lf_arena *arena)
                  {LF_ITEM_MICROARCHITECTURE, "microarchitecture"},
                  {LF_ITEM_OS, "os"},
                  {LF_ITEM_VERSION, "maqao_version"},
+                 {LF_ITEM_DATASET, "dataset"},
                  {LF_ITEM_EXPERIMENT_NAME, "experiment"}};
     for (size_t i = 0; i < LF_COUNT(facts); i++)
         if (metadata->items[facts[i].item])
@@ -93,6 +131,10 @@ void lf_describe_run(lf_run *run, const lf_metadata *metadata, lf_arena *arena)
     describe_executable(run, metadata, arena);
     if (metadata->items[LF_ITEM_COMPILATION])
         describe_compiler(run, lf_span_of(metadata->items[LF_ITEM_COMPILATION]), arena);
+    if (metadata->items[LF_ITEM_FLAG_ISSUES])
+        set_fact(run, arena, "missing_flags",
+                 lf_missing_flags(lf_span_of(metadata->items[LF_ITEM_FLAG_ISSUES]), arena));
+    describe_metrics(run, metadata);
 
     run->total_time_s = lf_metadata_number(metadata, LF_ITEM_TOTAL_TIME);
     run->profiled_time_s = lf_metadata_number(metadata, LF_ITEM_PROFILED_TIME);
@@ -100,6 +142,7 @@ void lf_describe_run(lf_run *run, const lf_metadata *metadata, lf_arena *arena)
     run->observed_threads = count_or(metadata, LF_ITEM_OBSERVED_THREADS, -1);
     if (run->threads < 0)
         run->threads = count_or(metadata, LF_ITEM_LAUNCHED_THREADS, -1);
+    describe_launch(run, metadata, arena);
     /* The busiest process speaks for all only if they all have as many threads. */
     int32_t most = count_or(metadata, LF_ITEM_MOST_THREADS, -1);
     if (run->threads < 0 && most > 0 && run->processes > 0 &&

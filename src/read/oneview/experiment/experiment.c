@@ -1,6 +1,7 @@
 #include "read/oneview/experiment/experiment.h"
 
-#include "read/oneview/experiment/folders.h"
+#include "read/oneview/experiment/breakdowns.h"
+#include "read/oneview/profile/parts.h"
 
 #include <math.h>
 
@@ -34,7 +35,7 @@ static bool complete_run(const lf_experiment *e, lf_run *run, bool is_paged, lf_
         metadata.items[LF_ITEM_EXECUTABLE] = indexed->items[LF_ITEM_EXECUTABLE];
     lf_metadata_fill(&metadata, indexed);
     lf_metadata common = e->whole.metadata;
-    for (int item = 0; item < LF_NUMERIC_ITEMS && run != e->runs; item++)
+    for (int item = 0; item < LF_ITEMS_OF_ONE_RUN && run != e->runs; item++)
         common.items[item] = NULL;
     lf_metadata_fill(&metadata, &common);
     lf_describe_run(run, &metadata, arena);
@@ -45,6 +46,7 @@ static bool complete_run(const lf_experiment *e, lf_run *run, bool is_paged, lf_
         return false;
     sources.tables[LF_FROM_PAGE] = is_paged ? &run->observations : NULL;
     sources.executable = run->app;
+    const char *main_module = lf_main_module(sources);
     /* Runs were put side by side to be compared, even if their executables have other names. */
     if (*e->runs->app)
         run->app = e->runs->app;
@@ -52,12 +54,8 @@ static bool complete_run(const lf_experiment *e, lf_run *run, bool is_paged, lf_
         lf_renumber(&run->observations, sources.places, places);
     else
         run->observations = lf_join(e->parser, sources, places);
-    lf_rows *rows = lf_open_metadata(e, folder ? folder->files[LF_ROLE_CATEGORIES] : NULL);
-    if (rows)
-        run->categories = lf_read_categories(rows, run->profiled_time_s, arena);
-    rows = lf_open_metadata(e, folder ? folder->files[LF_ROLE_MODULES] : NULL);
-    if (rows)
-        run->modules = lf_read_modules(rows, arena);
+    if (folder)
+        lf_read_run_breakdowns(e, folder, main_module, run);
     return fill_times(e, run);
 }
 
@@ -66,7 +64,8 @@ static bool read_paged_runs(lf_experiment *e, lf_export *export)
     *export = e->paged;
     e->runs = export->runs;
     export->weak |= export->kind == LF_SCALABILITY && e->scaling.weak;
-    const lf_metadata *indexed = lf_read_index_page(e, export->run_count);
+    lf_metadata *indexed = lf_read_index_page(e, export->run_count);
+    lf_read_descriptions(e, indexed);
     for (size_t r = 0; r < export->run_count; r++) {
         lf_run *run = &export->runs[r];
         lf_run_folder *folder = export->kind == LF_COMPARE ? NULL : lf_folder_of(e, run->name, r);
@@ -75,6 +74,7 @@ static bool read_paged_runs(lf_experiment *e, lf_export *export)
         if (!complete_run(e, run, true, folder, &indexed[r]))
             return false;
     }
+    lf_read_paged_breakdowns(e, export);
     return true;
 }
 
@@ -90,6 +90,8 @@ static bool read_folder_runs(lf_experiment *e, bool are_repeats, lf_export *expo
     e->runs = export->runs;
     lf_metadata *indexed = lf_read_index_page(e, 1);
     indexed->items[LF_ITEM_TOTAL_TIME] = indexed->items[LF_ITEM_PROFILED_TIME] = NULL;
+    for (int m = 0; m < LF_METRIC_COUNT; m++) /* they are those of one of the repeats */
+        indexed->items[LF_ITEM_METRICS + m] = NULL;
     for (size_t i = 0; i < e->folder_count && (!export->run_count || e->folders[i].number < listed);
          i++) {
         lf_run_folder *folder = &e->folders[i];
@@ -169,5 +171,7 @@ lf_read_status lf_read_experiment(lf_parser *parser, const lf_content *content, 
                        shown);
     if (done)
         tell_variants_from_scaling(export);
+    for (size_t r = 0; done && r < export->run_count; r++)
+        lf_derive_parts(&export->runs[r], &parser->arena);
     return done ? LF_READ_OK : LF_READ_REJECTED;
 }

@@ -7,39 +7,98 @@ void lf_experiment_warn(const lf_experiment *e, const char *warning)
     (void)lf_intern_text(&e->parser->warnings, warning);
 }
 
-lf_rows *lf_open_metadata(const lf_experiment *e, const lf_experiment_file *file)
+/* The first separator that the first line with any has. */
+static char separator_of(lf_span text)
 {
+    for (int lines = 0; lines < 8; lines++) {
+        lf_span line = lf_take_until(&text, '\n');
+        for (const char *format = ";\t,"; *format; format++)
+            if (memchr(line.data, *format, line.size))
+                return *format;
+    }
+    return ',';
+}
+
+lf_rows *lf_open_rows(const lf_experiment *e, const lf_experiment_file *file)
+{
+    lf_rows *rows = &e->parser->rows;
+    const char *shown = lf_arena_format(&e->parser->arena, "%s/%s", e->content->shown, file->path);
     lf_span text;
-    if (!file ||
-        !lf_decode(&e->parser->decoder, lf_bytes_of_file(e->content, file), false, &text, e->error))
-        return NULL;
-    if (memchr(text.data, '\0', text.size))
-        return NULL;
-    lf_span rest = text, header = lf_take_until(&rest, '\n');
-    const char *format = file->role == LF_ROLE_INDEX ? "<" : ";\t,";
-    while (format[1] && !memchr(header.data, *format, header.size))
-        format++;
-    lf_rows_open(&e->parser->rows, text, *format, file->name, e->error);
-    return &e->parser->rows;
+    lf_error cause;
+    if (file->problem ||
+        !lf_decode(&e->parser->decoder, lf_bytes_of_file(e->content, file), false, &text, &cause)) {
+        lf_rows_open(rows, lf_span_of(""), ';', shown, e->error);
+        rows->failed = true;
+        if (file->problem)
+            lf_error_set(e->error, LF_EXIT_FAILED, "%s", file->problem);
+        else
+            lf_error_set(e->error, LF_EXIT_FAILED, "%s: %s", shown, cause.message);
+        return rows;
+    }
+    lf_rows_open(rows, text, lf_ends_with(file->name, ".html") ? (char)LF_HTML : separator_of(text),
+                 shown, e->error);
+    const char *nul = memchr(text.data, '\0', text.size);
+    if (nul) {
+        rows->row_offset = (size_t)(nul - text.data);
+        (void)lf_rows_fail(rows, "the file is damaged: it has a NUL byte");
+    }
+    return rows;
+}
+
+/* NULL if there is no file, or it cannot be read as text. */
+static lf_rows *open_metadata(const lf_experiment *e, const lf_experiment_file *file)
+{
+    lf_rows *rows = file ? lf_open_rows(e, file) : NULL;
+    return rows && !rows->failed ? rows : NULL;
+}
+
+/* A configuration says what was asked for: 1 process, perhaps, where the launcher started 4. */
+static lf_metadata launch_of(const lf_metadata *configured)
+{
+    const char *const *items = configured->items;
+    const char *threads = items[LF_ITEM_LAUNCHED_THREADS];
+    return (lf_metadata){
+        {[LF_ITEM_COMMAND] = items[LF_ITEM_COMMAND],
+         [LF_ITEM_MPI_COMMAND] = items[LF_ITEM_MPI_COMMAND],
+         [LF_ITEM_DATASET] = items[LF_ITEM_DATASET],
+         [LF_ITEM_REQUESTED_PROCESSES] = items[LF_ITEM_PROCESSES],
+         [LF_ITEM_REQUESTED_THREADS] = threads ? threads : items[LF_ITEM_REQUESTED_THREADS]}};
 }
 
 static void read_metadata(const lf_experiment *e, const lf_experiment_file *file,
                           lf_metadata *metadata)
 {
-    lf_rows *rows = lf_open_metadata(e, file);
+    lf_rows *rows = open_metadata(e, file);
     if (!rows)
         return;
-    lf_metadata found = {0};
-    lf_notes notes = {&found, 1, &e->parser->arena};
+    lf_notes notes = lf_start_notes(e->parser, 1);
     if (file->role == LF_ROLE_TABLE)
         lf_note_table(notes, rows);
+    else if (file->role == LF_ROLE_FLAGS)
+        lf_note_flag_issues(notes, rows);
     else
         lf_note_assignments(notes, rows->text);
-    /* A configuration may say 1 process where the launcher started 4, and name any run. */
-    if (lf_starts_with(lf_base_name(file->name), "config."))
-        found = (lf_metadata){{[LF_ITEM_EXECUTABLE] = found.items[LF_ITEM_EXECUTABLE],
-                               [LF_ITEM_EXPERIMENT_NAME] = found.items[LF_ITEM_EXPERIMENT_NAME]}};
+    const char *const *items = notes.runs->items;
+    lf_metadata found = *notes.runs;
+    if (file->role == LF_ROLE_SAMPLING) {
+        found = (lf_metadata){{[LF_ITEM_SAMPLING_RATE] = items[LF_ITEM_SAMPLING_RATE]}};
+    } else if (file->role == LF_ROLE_LAUNCH) {
+        found = launch_of(notes.runs);
+    } else if (lf_starts_with(lf_base_name(file->name), "config.")) {
+        found = launch_of(notes.runs);
+        found.items[LF_ITEM_EXECUTABLE] = items[LF_ITEM_EXECUTABLE];
+        found.items[LF_ITEM_EXPERIMENT_NAME] = items[LF_ITEM_EXPERIMENT_NAME];
+    }
     lf_metadata_fill(metadata, &found);
+}
+
+static void add_file(const lf_experiment *e, const lf_experiment_file *file, lf_run_folder *folder)
+{
+    if (file->role >= LF_ROLE_TABLE ||
+        (file->role >= LF_ROLE_FLAGS && file->role <= LF_ROLE_LAUNCH))
+        read_metadata(e, file, &folder->metadata);
+    else if (!folder->files[file->role])
+        folder->files[file->role] = file;
 }
 
 static void find_folders(lf_experiment *e)
@@ -54,10 +113,22 @@ static void find_folders(lf_experiment *e)
             folder = &e->folders[e->folder_count++];
             folder->number = files[i].owner;
         }
-        if (files[i].role >= LF_ROLE_TABLE)
-            read_metadata(e, &files[i], &folder->metadata);
-        else if (!folder->files[files[i].role])
-            folder->files[files[i].role] = &files[i];
+        add_file(e, &files[i], folder);
+    }
+}
+
+/* An extra file makes no run by itself. */
+static void add_extras(lf_experiment *e)
+{
+    const lf_experiment_files *extras = &e->content->listing.extras;
+    for (size_t i = 0, next = 0; i < extras->count; i++) {
+        const lf_experiment_file *file = &extras->items[i];
+        while (next < e->folder_count && e->folders[next].number < file->owner)
+            next++;
+        if (file->owner == LF_WHOLE_EXPERIMENT)
+            add_file(e, file, &e->whole);
+        else if (next < e->folder_count && e->folders[next].number == file->owner)
+            add_file(e, file, &e->folders[next]);
     }
 }
 
@@ -67,12 +138,11 @@ static void read_lists(lf_experiment *e)
     size_t room = e->folder_count ? LF_MIN((size_t)e->folders[e->folder_count - 1].number + 1,
                                            (size_t)LF_MAX_RUNS)
                                   : 1;
-    lf_notes notes = {lf_arena_alloc(&e->parser->arena, room, sizeof(lf_metadata)), room,
-                      &e->parser->arena};
+    lf_notes notes = lf_start_notes(e->parser, room);
     e->scaling.reference_run = -1;
-    lf_rows *rows = lf_open_metadata(e, e->whole.files[LF_ROLE_MANIFEST]);
+    lf_rows *rows = open_metadata(e, e->whole.files[LF_ROLE_MANIFEST]);
     e->listed_count = rows ? lf_note_manifest(notes, rows) : 0;
-    rows = e->folder_count ? lf_open_metadata(e, e->folders->files[LF_ROLE_SCALING]) : NULL;
+    rows = e->folder_count ? open_metadata(e, e->folders->files[LF_ROLE_SCALING]) : NULL;
     size_t scaled = rows ? lf_note_scaling(notes, rows, &e->scaling) : 0;
     if (!e->listed_count)
         e->listed_count = scaled;
@@ -87,6 +157,7 @@ static void read_lists(lf_experiment *e)
 void lf_read_folders(lf_experiment *e)
 {
     find_folders(e);
+    add_extras(e);
     read_lists(e);
 }
 
@@ -190,19 +261,36 @@ bool lf_choose_page(lf_experiment *e)
     return true;
 }
 
+const lf_experiment_file *lf_beside_page(const lf_experiment *e, lf_file_role role)
+{
+    const lf_experiment_listing *listing = &e->content->listing;
+    const lf_experiment_files *files = role == LF_ROLE_INDEX ? &listing->files : &listing->extras;
+    for (size_t i = 0; e->page && i < files->count; i++)
+        if (files->items[i].role == role && lf_is_beside(e->page, &files->items[i]))
+            return &files->items[i];
+    return NULL;
+}
+
 lf_metadata *lf_read_index_page(const lf_experiment *e, size_t count)
 {
-    lf_arena *arena = &e->parser->arena;
-    lf_notes notes = {lf_arena_alloc(arena, count, sizeof(lf_metadata)), count, arena};
-    size_t folder = e->page ? (size_t)(lf_base_name(e->page->name) - e->page->name) : 0;
-    for (size_t i = 0; e->page && i < e->content->listing.files.count; i++) {
-        const lf_experiment_file *file = &e->content->listing.files.items[i];
-        if (file->role != LF_ROLE_INDEX || strncmp(file->name, e->page->name, folder) != 0 ||
-            strchr(file->name + folder, '/'))
-            continue;
-        lf_rows *rows = lf_open_metadata(e, file);
-        if (rows)
-            lf_note_index_page(notes, rows);
-    }
+    lf_notes notes = lf_start_notes(e->parser, count);
+    lf_rows *rows = open_metadata(e, lf_beside_page(e, LF_ROLE_INDEX));
+    if (rows)
+        lf_note_index_page(notes, rows);
     return notes.runs;
+}
+
+void lf_read_descriptions(const lf_experiment *e, lf_metadata *indexed)
+{
+    size_t count = e->paged.run_count, known = 0;
+    while (known < e->folder_count && e->folders[known].metadata.items[LF_ITEM_COMMAND])
+        known++;
+    lf_rows *rows =
+        e->paged.kind == LF_SCALABILITY && known < count ? open_metadata(e, e->page) : NULL;
+    if (!rows)
+        return;
+    lf_notes notes = lf_start_notes(e->parser, count);
+    lf_note_descriptions(notes, rows, e->paged.runs);
+    for (size_t r = 0; r < count; r++)
+        lf_metadata_fill(&indexed[r], &notes.runs[r]);
 }

@@ -30,8 +30,8 @@ typedef struct {
 } lf_experiment;
 
 void lf_experiment_warn(const lf_experiment *e, const char *warning);
-/* Opens the parser's rows on a file of metadata. NULL if there is none, or it cannot be decoded. */
-lf_rows *lf_open_metadata(const lf_experiment *e, const lf_experiment_file *file);
+/* Opens the parser's rows on a file. They have already failed if it cannot be read as text. */
+lf_rows *lf_open_rows(const lf_experiment *e, const lf_experiment_file *file);
 /* Sorts the files into folders, and reads their metadata. */
 void lf_read_folders(lf_experiment *e);
 /* What is said of the experiment as a whole, or NULL. */
@@ -44,7 +44,11 @@ lf_run_folder *lf_folder_of(const lf_experiment *e, const char *name, size_t pos
 /* A folder that was used twice keeps its old pages. Of those that do not contradict the CSVs, the
  * right one is the last written, else the one that agrees best, else a loops index. */
 bool lf_choose_page(lf_experiment *e);
+/* The file of this role beside the chosen page, or NULL. */
+const lf_experiment_file *lf_beside_page(const lf_experiment *e, lf_file_role role);
 /* What the index.html beside the page says of each of `count` runs. */
 lf_metadata *lf_read_index_page(const lf_experiment *e, size_t count);
+/* Adds what the page of loops says of how its runs were launched, unless their folders say it. */
+void lf_read_descriptions(const lf_experiment *e, lf_metadata *indexed);
 
 #endif

@@ -25,20 +25,21 @@ static size_t row_count(const lf_sources *sources, int source)
 }
 
 /* The page's name for "binary" is that of its one module which the CSV lacks. */
-static void name_main_module(lf_sources *sources)
+const char *lf_main_module(lf_sources sources)
 {
     lf_interner modules = {0};
-    for (size_t i = 0; i < row_count(sources, LF_FROM_LPROF); i++)
-        (void)lf_intern_text(&modules, place_at(sources, LF_FROM_LPROF, i)->module);
+    for (size_t i = 0; i < row_count(&sources, LF_FROM_LPROF); i++)
+        (void)lf_intern_text(&modules, place_at(&sources, LF_FROM_LPROF, i)->module);
     bool is_needed = lf_intern_find(&modules, lf_span_of(old_main_module)) >= 0;
-    for (size_t i = 0; is_needed && i < row_count(sources, LF_FROM_PAGE); i++) {
-        const char *module = place_at(sources, LF_FROM_PAGE, i)->module;
+    for (size_t i = 0; is_needed && i < row_count(&sources, LF_FROM_PAGE); i++) {
+        const char *module = place_at(&sources, LF_FROM_PAGE, i)->module;
         if (lf_same(module, old_main_module) || lf_intern_find(&modules, lf_span_of(module)) < 0) {
-            sources->executable = module;
+            sources.executable = module;
             break;
         }
     }
     lf_interner_free(&modules);
+    return sources.executable;
 }
 
 static const char *module_of(const lf_sources *sources, const lf_place *place)
@@ -49,7 +50,7 @@ static const char *module_of(const lf_sources *sources, const lf_place *place)
 
 static match_list match_rows(lf_sources *sources)
 {
-    name_main_module(sources);
+    sources->executable = lf_main_module(*sources);
     size_t most = 0;
     for (int s = 0; s < LF_SOURCES; s++)
         most += row_count(sources, s);

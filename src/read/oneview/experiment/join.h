@@ -15,6 +15,8 @@ typedef struct {
 
 /* The share of the page's rows for which a CSV has the same coverage. It must have some. */
 double lf_agreement(lf_sources sources);
+/* What the join calls the module that old CSVs call "binary"; "" if it keeps that name. */
+const char *lf_main_module(lf_sources sources);
 /* The rows of all the tables, joined on module and loop id, with sites from `places`. */
 lf_observations lf_join(lf_parser *parser, lf_sources sources, lf_places *places);
 /* Gives the sites of a table that needs no join their numbers in other places. */

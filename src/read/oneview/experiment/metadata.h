@@ -3,8 +3,7 @@
 #ifndef LF_READ_ONEVIEW_EXPERIMENT_METADATA_H
 #define LF_READ_ONEVIEW_EXPERIMENT_METADATA_H
 
-#include "model/export.h"
-#include "read/text/rows.h"
+#include "read/oneview/parser.h"
 
 typedef enum {
     LF_ITEM_TOTAL_TIME,
@@ -14,8 +13,17 @@ typedef enum {
     LF_ITEM_LAUNCHED_THREADS,
     LF_ITEM_MOST_THREADS, /* in one process */
     LF_ITEM_RUN_COUNT,
-    LF_NUMERIC_ITEMS,
-    LF_ITEM_RUN_NAME = LF_NUMERIC_ITEMS,
+    LF_ITEM_REQUESTED_PROCESSES,
+    LF_ITEM_REQUESTED_THREADS,
+    LF_ITEM_SAMPLING_RATE,
+    LF_ITEM_METRICS, /* and one more for each after the first */
+    LF_NUMERIC_ITEMS = LF_ITEM_METRICS + LF_METRIC_COUNT,
+    LF_ITEM_COMMAND = LF_NUMERIC_ITEMS,
+    LF_ITEM_MPI_COMMAND,
+    LF_ITEM_DATASET,
+    LF_ITEMS_OF_ONE_RUN, /* what the first run says of these is not said of the others */
+    LF_ITEM_RUN_NAME = LF_ITEMS_OF_ONE_RUN,
+    LF_ITEM_FLAG_ISSUES, /* ONE View's sentences */
     LF_ITEM_EXECUTABLE,
     LF_ITEM_COMPILATION,
     LF_ITEM_PAGES,
@@ -43,14 +51,22 @@ typedef struct {
     lf_metadata *runs;
     size_t count;
     lf_arena *arena;
+    const lf_metadata_keys *keys;
 } lf_notes;
+
+/* Notes that say nothing yet. */
+lf_notes lf_start_notes(lf_parser *parser, size_t count);
 
 /* Each of these reads open rows. The first two take notes on one run. */
 /* A CSV with a row per key, or with a row of keys above one of values. */
 void lf_note_table(lf_notes notes, lf_rows *rows);
 /* Lines of `key = value` or `"key": value`. ONE View's JSON is not valid, so this reads it too. */
 void lf_note_assignments(lf_notes notes, lf_span text);
+/* compilation_options.csv */
+void lf_note_flag_issues(lf_notes notes, lf_rows *rows);
 void lf_note_index_page(lf_notes notes, lf_rows *rows);
+/* The descriptions above the loops of a series, whose runs are `runs`. */
+void lf_note_descriptions(lf_notes notes, lf_rows *rows, const lf_run *runs);
 /* These return how many runs the file lists. The second sets the reference run and the mode. */
 size_t lf_note_manifest(lf_notes notes, lf_rows *rows);
 size_t lf_note_scaling(lf_notes notes, lf_rows *rows, lf_export *export);
@@ -59,10 +75,7 @@ size_t lf_note_scaling(lf_notes notes, lf_rows *rows, lf_export *export);
 void lf_metadata_fill(lf_metadata *metadata, const lf_metadata *other);
 /* NaN if the item is not there. */
 double lf_metadata_number(const lf_metadata *metadata, lf_item item);
-/* Sets the run's application, counts, times and facts. */
+/* Sets the run's application, counts, times, metrics and facts. */
 void lf_describe_run(lf_run *run, const lf_metadata *metadata, lf_arena *arena);
-
-lf_parts lf_read_categories(lf_rows *rows, double profiled_time_s, lf_arena *arena);
-lf_parts lf_read_modules(lf_rows *rows, lf_arena *arena);
 
 #endif

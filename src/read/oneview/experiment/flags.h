@@ -1,0 +1,10 @@
+/* The compiler flags that ONE View misses. */
+#ifndef LF_READ_ONEVIEW_EXPERIMENT_FLAGS_H
+#define LF_READ_ONEVIEW_EXPERIMENT_FLAGS_H
+
+#include "base/arena.h"
+
+/* From its sentences to a sorted list such as "-O2/-O3/-Ofast, -g", where '/' means "or". */
+lf_span lf_missing_flags(lf_span issues, lf_arena *arena);
+
+#endif
