@@ -1,5 +1,6 @@
 """Stores of released formats in this release, and in one whose format has grown."""
 
+import json
 import re
 import shutil
 import subprocess
@@ -66,11 +67,14 @@ def test_a_merge_with_a_new_store_of_the_same_experiments_doubles_no_run(tmp_pat
 
 def test_a_merge_with_a_new_store_of_the_same_samples_doubles_no_run(tmp_path):
     old = unpack("format-1", tmp_path)
-    loopfold("aggregate", "-j", ROOT / "jobs/samples.json", "-o", tmp_path / "new.h5")
-    loopfold("aggregate", old, tmp_path / "new.h5", "-o", tmp_path / "both.h5")
-    shared = set(table(old, "exports").hash) & set(table(tmp_path / "new.h5", "exports").hash)
-    exports = table(tmp_path / "both.h5", "exports").query("status == 'ok' and hash in @shared")
-    assert len(shared) > 2 and exports.hash.is_unique
+    inputs = [{"path": str(ROOT / path), **json.loads(labels or "{}")}
+              for path, labels in table(old, "exports")[["path", "labels"]].values
+              if path.startswith("data/")]
+    loopfold("aggregate", "-j", write(tmp_path / "job.json", {"inputs": inputs}), "-o", "new.h5",
+             cwd=tmp_path)
+    loopfold("aggregate", old, "new.h5", "-o", "both.h5", cwd=tmp_path)
+    assert len(inputs) == 3
+    assert_same_runs(old, tmp_path / "both.h5")
 
 
 def test_a_users_group_makes_way_for_a_table_of_the_new_format(tmp_path):
