@@ -112,8 +112,7 @@ static void note_file(lf_experiment_listing *listing, folder parent, const char 
         return;
     lf_file_role role =
         parent.owner > 0 && lf_starts_with(name, "config.") ? LF_ROLE_LAUNCH : known->role;
-    lf_experiment_files *files =
-        role >= LF_ROLE_FUNCTIONS && role < LF_ROLE_TABLE ? &listing->extras : &listing->files;
+    lf_experiment_files *files = lf_is_extra(role) ? &listing->extras : &listing->files;
     const char *path = lf_arena_format(&listing->arena, "%s%s", parent.path, name);
     LF_PUSH(*files, (lf_experiment_file){.path = path,
                                          .name = lf_arena_span(&listing->arena, without_gz(path)),

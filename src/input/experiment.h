@@ -31,6 +31,11 @@ typedef enum {
     LF_ROLE_ASSIGNMENTS /* metadata as lines of Lua or JSON */
 } lf_file_role;
 
+static inline bool lf_is_extra(lf_file_role role)
+{
+    return role >= LF_ROLE_FUNCTIONS && role < LF_ROLE_TABLE;
+}
+
 enum { LF_WHOLE_EXPERIMENT = -1 };
 
 typedef struct {

@@ -2,7 +2,8 @@
  * of /observations and the store's manual: a new column is a new row here.
  *
  * X(name, type, headers, units, description). The headers are separated by '|', and match whatever
- * their letter case and punctuation; '*' marks those that a run's name may follow. */
+ * their letter case and punctuation; '*' marks those that a run's name may follow. The bits of
+ * `issues`, which no table of loops has, are in issues.h. */
 #ifndef LF_MODEL_MEASURES_H
 #define LF_MODEL_MEASURES_H
 
@@ -66,7 +67,10 @@
     X(cycles_full_vec, FLOAT, "CQA cycles if fully vectorized", "cycles", \
       "That cost with loads and stores vectorised too") \
     X(cycles_fp_only, FLOAT, "CQA cycles if FP only", "cycles", \
-      "That cost with nothing but floating-point arithmetic")
+      "That cost with nothing but floating-point arithmetic") \
+    X(issues, INT, "", "", \
+      "What the optimizer says blocks the loop, a bit for each issue; -1 if it did not look", \
+      .since = 2)
 /* clang-format on */
 
 #endif

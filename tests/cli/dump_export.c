@@ -52,8 +52,9 @@ static void add_run(lf_buffer *out, const lf_run *run, const lf_places *places)
     const lf_observations *loops = &run->observations;
     for (size_t i = 0; i < loops->rows; i++) {
         const lf_place *place = &places->list.items[loops->site[i]];
-        lf_buffer_format(out, "loop\t%s\t%s\t%s\t%d\t%.9g\n", name, place->module, place->symbol,
-                         loops->asm_id[i], loops->time_s[i]);
+        lf_buffer_format(out, "loop\t%s\t%s\t%s\t%d\t%.9g\t%d\n", name, place->module,
+                         place->symbol, loops->asm_id[i], loops->time_s[i],
+                         loops->issues ? loops->issues[i] : -1);
     }
 }
 

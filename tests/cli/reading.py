@@ -45,7 +45,7 @@ DUMPED = {"export": "hash full_hash only_innermost_loops",
           "module": "name time_s coverage_pct", "split": "name category share_pct",
           "function": "module name category time_s coverage_pct",
           "thread": "node process thread rank helper time_s useful_s",
-          "loop": "module name id time_s", "warning": "message"}
+          "loop": "module name id time_s issues", "warning": "message"}
 TEXTS = set("run hash full_hash key value name module category node message".split())
 
 

@@ -1,8 +1,5 @@
-/* Experiment directories: metadata, the choice of page and the join. An input is the contents of
- * the files below, with a form feed after each; an empty one is not there. */
+/* Experiment directories: metadata, the choice of page and the join. */
 #include "check.h"
-
-#include "read/oneview/experiment/experiment.h"
 
 static const lf_experiment_file files[] = {
     {.name = "OTTER/input_manifest.csv", LF_ROLE_MANIFEST, LF_WHOLE_EXPERIMENT},
@@ -23,27 +20,6 @@ static const lf_experiment_file files[] = {
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    lf_content content = {.shown = "input", .is_directory = true};
-    lf_span rest = {(const char *)data, size};
-    for (size_t i = 0; i < LF_COUNT(files); i++) {
-        lf_span text = lf_take_until(&rest, '\f');
-        if (!text.size)
-            continue;
-        lf_experiment_file file = files[i];
-        file.path = file.name;
-        file.offset = content.bytes.size;
-        file.size = text.size;
-        LF_PUSH(content.listing.files, file);
-        lf_buffer_add(&content.bytes, text.data, text.size);
-        lf_pad(&content.bytes);
-        (void)lf_buffer_extend(&content.bytes, 1 + LF_PADDING);
-    }
-    lf_places places = {0};
-    lf_export export;
-    lf_error error = {0};
-    lf_read_status status = lf_read_experiment(parser_for(&places), &content, &export, &error);
-    check_result(status, &export, &places, &error);
-    lf_places_free(&places);
-    lf_content_free(&content);
+    read_experiment(files, LF_COUNT(files), (lf_span){(const char *)data, size});
     return 0;
 }

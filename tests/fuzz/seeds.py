@@ -34,8 +34,13 @@ def pages():
             oneview.compare_page(), oneview.table_markup(OLDEST)]
 
 
+def joined(target, files):
+    """An input of a target that reads an experiment."""
+    names = re.findall(r'\.name = "(.*?)"', (HERE / f"fuzz_{target}.c").read_text())
+    return "".join(files.get(name, "") + "\f" for name in names)
+
+
 def experiments():
-    names = re.findall(r'\.name = "(.*?)"', (HERE / "fuzz_experiment.c").read_text())
     more = {"static_data/local_vars.txt": 'oneview.local_vars.hostname = "a"\nconfig_count = 2\n',
             "shared/run_0/config.json": '"executable": "./exec",\n',
             "shared/run_1/global_metrics.lua": '__name = "2T",\nnb_threads = 2,\n'}
@@ -46,14 +51,39 @@ def experiments():
     other = "RESULTS/old_one_html/loops.html"
     for files in (single, several, no_pages, {other: oneview.compare_page()},
                   {**no_pages, other: oneview.table_markup(STABILITY)}):
-        yield "".join(files.get(name, "") + "\f" for name in names)
+        yield joined("experiment", files)
+
+
+def profiles():
+    """Each has one or two of the profile's files, so that mutations seldom miss them."""
+    def run(name, functions=oneview.FUNCTIONS[::3]):
+        return oneview.Run(name, functions, oneview.LOOPS[:1], ranks=1, threads=[
+            oneview.Thread(1, 1, 9, {"Exe": 60, "MPI": 40}), oneview.Thread(1, 2, 1, {"IO": 100})],
+            issues={("exec", 7): ["Presence of calls"]}, missing=("-g and -O2 are missing.",))
+
+    groups = ["lprof_functions", "lprof_categ|lprof_ranks", "summary_2", "config|options",
+              "fcts_and", "application", "summary.html", "/index"]
+    flags = 'module;src_file;issue;\nexec;a.c;"-O2, -O3 or -Ofast is missing. ";\n'
+    for version, runs in ((2.13, [run("run_0")]), (2.2, [run("run_0", oneview.FUNCTIONS)]),
+                          (2026, [run("a"), run("b")])):
+        files = {**oneview.profiled_experiment(runs, version),
+                 "static_data/sources/compilation_options.csv": flags}
+        for number, group in enumerate(groups):
+            needed = "lprof_loops" if number < 4 else "loops_index" + "|/index" * (version < 2.14)
+            yield joined("profile", {name: text for name, text in files.items()
+                                     if re.search(f"{group}|{needed}", name)})
+    compared = oneview.compare_experiment([run("a"), run("b")])
+    yield joined("profile", {
+        "RESULTS/exec_one_html/loops_index.html": compared["RESULTS/compared/loops.html"],
+        "RESULTS/exec_one_html/fcts_and_loops.html": compared["RESULTS/compared/functions.html"]})
 
 
 def jobs():
     return [path.read_text() for path in sorted((HERE.parents[1] / "jobs").glob("*.json"))]
 
 
-for target, seeds in {"text": texts, "page": pages, "experiment": experiments, "job": jobs}.items():
+for target, seeds in {"text": texts, "page": pages, "experiment": experiments,
+                      "profile": profiles, "job": jobs}.items():
     folder = Path(sys.argv[1], target)
     folder.mkdir(parents=True, exist_ok=True)
     for number, seed in enumerate(seeds()):

@@ -26,7 +26,7 @@ void lf_rows_open(lf_rows *rows, lf_span text, char format, const char *shown, l
 void lf_rows_rewind(lf_rows *rows)
 {
     rows->offset = rows->row_offset = rows->count = 0;
-    rows->failed = rows->needs_mark = false;
+    rows->failed = rows->needs_mark = rows->is_put_back = false;
     rows->html.open_tables = 0;
     rows->html.tables = rows->html.table = 0;
     rows->html.has_scripts = rows->html.has_end = false;
@@ -156,6 +156,10 @@ bool lf_rows_next(lf_rows *rows)
 {
     if (rows->failed)
         return false;
+    if (rows->is_put_back) {
+        rows->is_put_back = false;
+        return true;
+    }
     rows->count = rows->copy.size = 0;
     if (rows->format == LF_HTML)
         return lf_html_next(rows);

@@ -33,6 +33,7 @@ typedef struct {
     float *numbers;    /* by cell; see lf_rows_convert */
     size_t row_offset; /* in the text */
     bool ended;        /* false if the text stops before the row's terminator */
+    bool is_put_back;  /* set it to be given this row once more */
 
     lf_span text;
     size_t offset;

@@ -1,6 +1,7 @@
 #include "read/oneview/experiment/breakdowns.h"
 
 #include "read/oneview/profile/functions.h"
+#include "read/oneview/profile/optimizer.h"
 #include "read/oneview/profile/parts.h"
 #include "read/oneview/profile/threads.h"
 
@@ -16,6 +17,7 @@ static bool parse(const lf_experiment *e, lf_file_role role, lf_rows *rows,
                   breakdown_target *target)
 {
     lf_arena *arena = &e->parser->arena;
+    const lf_places *places = e->parser->locator.places;
     switch (role) {
     case LF_ROLE_CATEGORIES:
         return lf_read_threads(rows, target->runs, arena);
@@ -27,6 +29,10 @@ static bool parse(const lf_experiment *e, lf_file_role role, lf_rows *rows,
         return lf_read_category_names(rows, &target->names, arena);
     case LF_ROLE_FUNCTIONS:
         return lf_read_functions(rows, target->names, target->main_module, target->runs, arena);
+    case LF_ROLE_OPTIMIZER:
+        return lf_read_optimizer(rows, target->runs, places, arena);
+    case LF_ROLE_OPTIMIZER_PAGE:
+        return lf_read_optimizer_page(rows, target->runs, target->count, places, arena);
     case LF_ROLE_THREADS_PAGE:
         return lf_read_threads_page(rows, target->runs, target->count, arena);
     case LF_ROLE_FUNCTIONS_PAGE:
@@ -79,6 +85,7 @@ void lf_read_run_breakdowns(const lf_experiment *e, const lf_run_folder *folder,
     read_breakdown(e, files[LF_ROLE_MODULES], "modules", &target);
     read_breakdown(e, files[LF_ROLE_CATEGORY_NAMES], "categories of functions", &target);
     read_breakdown(e, files[LF_ROLE_FUNCTIONS], "functions", &target);
+    read_breakdown(e, files[LF_ROLE_OPTIMIZER], "issues", &target);
     if (files[LF_ROLE_FUNCTIONS])
         warn_of_shortfall(e, files[LF_ROLE_FUNCTIONS], run);
 }
@@ -86,12 +93,15 @@ void lf_read_run_breakdowns(const lf_experiment *e, const lf_run_folder *folder,
 void lf_read_paged_breakdowns(const lf_experiment *e, lf_export *export)
 {
     breakdown_target target = {.runs = export->runs, .count = export->run_count};
-    bool lacks_threads = false, lacks_functions = false;
+    bool lacks_threads = false, lacks_functions = false, lacks_issues = false;
     for (size_t r = 0; r < export->run_count; r++) {
         lacks_threads |= !export->runs[r].categories.count;
         lacks_functions |= !export->runs[r].has_functions;
+        lacks_issues |= !export->runs[r].observations.issues;
     }
-    /* A compare report has other tables under this name. */
+    /* A compare report has other tables under these names. */
+    if (lacks_issues && !export->only_innermost_loops)
+        read_breakdown(e, lf_beside_page(e, LF_ROLE_OPTIMIZER_PAGE), "issues", &target);
     if (lacks_threads && !export->only_innermost_loops)
         read_breakdown(e, lf_beside_page(e, LF_ROLE_THREADS_PAGE), "threads and categories",
                        &target);

@@ -39,11 +39,12 @@ static int row_order(const void *left, const void *right)
  * time that was printed. */
 static double finest_time(double time_s, double coverage_pct, double profiled_time_s)
 {
-    const double rounding_s = 0.0049;
+    const double rounding_s = 0.0049, rounding_pct = 0.005;
     double share_s = coverage_pct / 100 * profiled_time_s;
     if (isnan(time_s))
         return share_s;
-    if (!(profiled_time_s < 100) || fabs(time_s * 100 - round(time_s * 100)) > 1e-9)
+    if (!(profiled_time_s < 100) || fabs(time_s * 100 - round(time_s * 100)) > 1e-9 ||
+        fabs(share_s - time_s) <= rounding_pct / 100 * profiled_time_s)
         return time_s;
     return fmin(fmax(share_s, time_s - rounding_s), time_s + rounding_s);
 }

@@ -45,13 +45,17 @@ static bool is_header(const lf_sheet *sheet)
 bool lf_sheet_next(const lf_sheet *sheet)
 {
     lf_rows *rows = sheet->rows;
-    do
-        if (!lf_rows_next(rows) || rows->html.table != sheet->table)
+    do {
+        if (!lf_rows_next(rows))
             return false;
-    while (lf_first_filled(rows) == rows->count || is_header(sheet));
-    if (!rows->ended && rows->count < sheet->width - !*sheet->labels[sheet->width - 1])
+        rows->is_put_back = rows->html.table != sheet->table;
+        if (rows->is_put_back)
+            return false;
+    } while (lf_first_filled(rows) == rows->count || is_header(sheet));
+    if (!rows->ended && rows->count < sheet->width)
         return lf_rows_fail(rows, "the table is cut off in this row");
-    for (size_t i = sheet->width; i < rows->count; i++)
+    /* A line ends with a separator, so the last label may be that of no column. */
+    for (size_t i = sheet->width - !*sheet->labels[sheet->width - 1]; i < rows->count; i++)
         if (lf_rows_cell(rows, i).size)
             return lf_rows_fail(rows, "the row has more cells than the header");
     return true;
