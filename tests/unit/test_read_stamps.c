@@ -92,6 +92,8 @@ static void only_the_files_that_are_read_count(void **state)
     assert_true(has_changed(&stamp, stamp_of("experiment")));
     assert_int_equal(remove("experiment/config.json"), 0);
     assert_true(has_changed(&stamp, stamp_of("experiment")));
+    write_file("experiment/shared/run_1/lprof_functions.csv", "module;");
+    assert_true(has_changed(&stamp, stamp_of("experiment")));
 }
 
 static void a_replacement_of_the_same_size_and_age_counts(void **state)
@@ -125,6 +127,10 @@ static void loading_gives_the_same_stamp(void **state)
     lf_places places = {0};
     lf_reader *reader = lf_reader_create(&places);
     const char *paths[] = {TABLE, "experiment", TABLE};
+    /* Extra files: one that loads, one that cannot, and one that is not there. */
+    write_file("experiment/shared/run_0/lprof_functions.csv", "module;");
+    assert_int_equal(mkfifo("experiment/shared/run_0/summary_2.json", 0600), 0);
+    assert_int_equal(symlink("nowhere", "experiment/shared/run_0/lprof_ranks_labels.csv"), 0);
     for (size_t i = 0; i < LF_COUNT(paths); i++) {
         lf_hash128 hash;
         lf_error error;
