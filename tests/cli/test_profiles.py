@@ -15,7 +15,7 @@ PROFILE, PAGES = "shared/lprof_run_0/", "RESULTS/exec_one_html/"
 TABLE, THREADS = PROFILE + "lprof_functions.csv", PROFILE + "lprof_categorization.csv"
 LONG_NAME = FUNCTIONS[1].name
 ISSUES = re.findall(r"^    X\((\w+),", (ROOT / "src/model/issues.h").read_text(), re.M)
-SERIES = [Run("one", FUNCTIONS[:3]),
+SERIES = [Run("Thread 1", FUNCTIONS[:3]),
           Run("two", [replace(function, time=function.time / 2) for function in FUNCTIONS],
               [replace(loop, time=loop.time / 2) for loop in LOOPS], ranks=2)]
 each_source = pytest.mark.parametrize("source", [{"pages": False}, {"csvs": False}],
@@ -83,7 +83,7 @@ def test_an_index_may_count_its_runs_from_one(tmp_path):
 def test_a_run_without_its_csv_is_read_from_the_page(tmp_path):
     files = profiled_experiment(SERIES)
     del files["shared/lprof_run_1/lprof_functions.csv"]
-    assert list(read(tmp_path, files).function.run) == ["one"] * 3 + ["two"] * 4
+    assert list(read(tmp_path, files).function.run) == ["Thread 1"] * 3 + ["two"] * 4
 
 
 def test_a_compare_report_has_functions_and_only_innermost_loops(tmp_path):
@@ -233,6 +233,7 @@ def swap(old, new):
     (TABLE, swap('"100,0,', '"100,50,'), "function", ":2: .* is no list of percentages"),
     (TABLE, lambda text: text * 2, "function", ":7: the functions up to here add up to 165%"),
     (TABLE, swap("memset", "mem\0set"), "function", ":4: the file is damaged: it has a NUL byte"),
+    (TABLE, lambda text: text + "1;m;f;;0;0\n" * 2**20, "function", ":1048578: more rows than"),
     (TABLE, cut(0), "function", ":1: there is no header"),
     (TABLE, lambda text: gzip.compress(text.encode())[:40], "function", ": .*gzip"),
     (THREADS, swap(";101;101;", ";101;x;"), "thread", ':6: "x" is not the id of'),

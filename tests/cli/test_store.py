@@ -21,7 +21,7 @@ from support import ROOT, loopfold, table, write
 def store(tmp_path_factory):
     folder = tmp_path_factory.mktemp("store")
     # With relative paths, the file's layout does not depend on where the checkout is.
-    shutil.copytree(ROOT / "data", folder / "data")
+    shutil.copytree(ROOT / "data", folder / "data", ignore=shutil.ignore_patterns("made-up"))
     loopfold("aggregate", "-j", write(folder / "job.json", {"inputs": ["data"]}), "--label",
              "site=Zürich", "-o", folder / "s.h5", ranks=2)
     return folder / "s.h5"

@@ -47,7 +47,8 @@ static bool read_shares(lf_rows *rows, lf_span cell, lf_category_names names, co
         if (!(share_pct >= 0 && sum <= 100 + rounding_pct))
             return lf_rows_fail(rows, "\"%.*s\" under \"cats\" is no list of percentages",
                                 LF_QUOTED(cell));
-        lf_add_share(list, count < names.count ? names.items[count] : module, share_pct);
+        if (share_pct > 0)
+            lf_add_share(list, count < names.count ? names.items[count] : module, share_pct);
     }
     return !count || count >= names.count ||
            lf_rows_fail(rows, "\"%.*s\" under \"cats\" has %zu shares for %zu categories",
@@ -61,7 +62,7 @@ static size_t inclusive_column(const lf_sheet *sheet, const char *label)
     return column != SIZE_MAX ? column : lf_sheet_column(sheet, label + strlen("inc_"));
 }
 
-static bool read_rows(const lf_sheet *sheet, lf_category_names names, const char *executable,
+static bool read_rows(lf_sheet *sheet, lf_category_names names, const char *executable,
                       double profiled_time_s, lf_function_list *list, lf_arena *arena)
 {
     lf_rows *rows = sheet->rows;

@@ -66,9 +66,10 @@ static void bind_named_columns(functions_page *page)
 static bool is_row_of_runs(const functions_page *page)
 {
     const lf_rows *rows = page->sheet.rows;
-    return page->count > 1 && page->sheet.width > 2 &&
-           rows->count == (page->sheet.width - 2) * page->count &&
-           lf_span_is(lf_rows_cell(rows, 0), page->runs->name);
+    size_t width = page->sheet.width;
+    return width > 2 && rows->count == (width - 2) * page->count &&
+           ((page->count > 1 && rows->count != width) ||
+            lf_span_is(lf_rows_cell(rows, 0), page->runs->name));
 }
 
 static void bind_compared_columns(functions_page *page)
@@ -86,7 +87,7 @@ static void bind_compared_columns(functions_page *page)
         function_field field = is_time ? TIME : take_heading(&label);
         size_t run = lf_find_run(&finder, lf_rows_cell(rows, i));
         if (is_time || !label.size)
-            bind_column(page, run, field, 2 + i);
+            bind_column(page, run == SIZE_MAX ? i % page->count : run, field, 2 + i);
     }
     page->sheet.labels = labels;
     page->sheet.width = 2 + rows->count;

@@ -124,7 +124,7 @@ bool lf_read_optimizer(lf_rows *rows, lf_run *run, const lf_places *places, lf_a
 }
 
 /* A loop's row is "12" beside a module, or "Loop 12 - module". Its issues are in the rows below. */
-static void read_table(const lf_sheet *sheet, size_t run, judged_loops *loops, lf_arena *arena)
+static void read_table(lf_sheet *sheet, size_t run, judged_loops *loops, lf_arena *arena)
 {
     size_t id_cell = lf_sheet_column(sheet, "Loop ID"), first = loops->count;
     size_t module_cell = lf_sheet_column(sheet, "Module");

@@ -1,5 +1,7 @@
 #include "read/oneview/profile/sheet.h"
 
+#include "read/limits.h"
+
 bool lf_sheet_find(lf_sheet *sheet, lf_rows *rows, const char *label, const char *other_label,
                    lf_arena *arena)
 {
@@ -8,7 +10,7 @@ bool lf_sheet_find(lf_sheet *sheet, lf_rows *rows, const char *label, const char
             return false;
     while (lf_find_cell(rows, label) == SIZE_MAX || lf_find_cell(rows, other_label) == SIZE_MAX);
     *sheet = (lf_sheet){rows, (const char **)lf_arena_alloc(arena, rows->count, sizeof(char *)),
-                        rows->count, rows->html.table};
+                        rows->count, rows->html.table, 0};
     for (size_t i = 0; i < rows->count; i++)
         sheet->labels[i] = lf_arena_span(arena, lf_rows_cell(rows, i));
     return true;
@@ -42,7 +44,7 @@ static bool is_header(const lf_sheet *sheet)
     return true;
 }
 
-bool lf_sheet_next(const lf_sheet *sheet)
+bool lf_sheet_next(lf_sheet *sheet)
 {
     lf_rows *rows = sheet->rows;
     do {
@@ -52,6 +54,8 @@ bool lf_sheet_next(const lf_sheet *sheet)
         if (rows->is_put_back)
             return false;
     } while (lf_first_filled(rows) == rows->count || is_header(sheet));
+    if (++sheet->rows_read > LF_MAX_PROFILE_ROWS)
+        return lf_rows_fail(rows, "more rows than the limit of %d", LF_MAX_PROFILE_ROWS);
     if (!rows->ended && rows->count < sheet->width)
         return lf_rows_fail(rows, "the table is cut off in this row");
     /* A line ends with a separator, so the last label may be that of no column. */

@@ -11,6 +11,7 @@ typedef struct {
     const char **labels; /* of the header's cells */
     size_t width;
     size_t table; /* on a page */
+    size_t rows_read;
 } lf_sheet;
 
 /* Reads on to the next row that has both labels. False at the end, which is no failure. */
@@ -23,7 +24,7 @@ bool lf_sheet_open(lf_sheet *sheet, lf_rows *rows, const char *label, const char
 size_t lf_sheet_column(const lf_sheet *sheet, const char *label);
 /* Moves to the next row that is neither blank nor the header again. False at the table's end, and
  * after a failure, such as a row that is cut off. */
-bool lf_sheet_next(const lf_sheet *sheet);
+bool lf_sheet_next(lf_sheet *sheet);
 /* A time, a share or a count of the current row. NaN if it or its column is missing. */
 bool lf_sheet_figure(const lf_sheet *sheet, size_t column, double *value);
 /* The same, for one that must be there, in a column that is. */

@@ -37,16 +37,16 @@ static bool open_table(categorization *table, lf_rows *rows, const char *label,
     table->samples = either_column(sheet, "Nb Cycle Events", "#event_count");
     table->total = lf_sheet_column(sheet, "#total");
     const char **categories = (const char **)lf_arena_alloc(arena, sheet->width, sizeof(char *));
-    bool has_categories = false;
+    size_t width = 0; /* through the last category */
     for (size_t i = 0; i < sheet->width; i++) {
         if (is_category(table, i))
             categories[i] = lf_category_name(lf_span_of(sheet->labels[i]), arena);
-        has_categories |= categories[i] != NULL;
+        width = categories[i] ? i + 1 : width;
     }
     table->row = (lf_time_row){.categories = categories,
                                .shares_pct = lf_arena_alloc(arena, sheet->width, sizeof(double)),
-                               .width = sheet->width};
-    return has_categories || lf_rows_fail(rows, "the header has no category such as \"MPI (%%)\"");
+                               .width = width};
+    return width || lf_rows_fail(rows, "the header has no category such as \"MPI (%%)\"");
 }
 
 /* A row with no sample may have "nan" for its shares. */
@@ -56,6 +56,8 @@ static bool read_figures(categorization *table)
     const lf_sheet *sheet = &table->sheet;
     lf_time_row *row = &table->row;
     double total = 100, sum_pct = 0;
+    if (sheet->rows->count < row->width)
+        return lf_rows_fail(sheet->rows, "the row has fewer cells than the header");
     if (!lf_sheet_needed_figure(sheet, table->time, &row->time_s) ||
         !lf_sheet_figure(sheet, table->samples, &row->samples) ||
         (table->total != SIZE_MAX && !lf_sheet_needed_figure(sheet, table->total, &total)))
@@ -64,8 +66,6 @@ static bool read_figures(categorization *table)
         double figure = 0;
         if (row->categories[i] && !lf_sheet_figure(sheet, i, &figure))
             return false;
-        if (row->categories[i] && i >= sheet->rows->count)
-            return lf_rows_fail(sheet->rows, "the row has fewer cells than the header");
         row->shares_pct[i] = figure > 0 && total > 0 ? figure * (100 / total) : 0;
         sum_pct += row->shares_pct[i];
     }
@@ -81,7 +81,7 @@ static bool read_id(lf_rows *rows, lf_span text, int32_t *id)
 
 static bool read_csv_rows(categorization *table, lf_thread_list *list, lf_arena *arena)
 {
-    const lf_sheet *sheet = &table->sheet;
+    lf_sheet *sheet = &table->sheet;
     lf_rows *rows = sheet->rows;
     size_t node = lf_sheet_column(sheet, "Node"), process = lf_sheet_column(sheet, "Process");
     size_t id = lf_sheet_column(sheet, "Thread"), metric = lf_sheet_column(sheet, "Metric");
@@ -172,13 +172,16 @@ static bool read_page_rows(categorization *table, lf_run_finder finder, lf_threa
     lf_thread thread = {.node = "", .process = -1, .rank = -1};
     while (lf_sheet_next(&table->sheet)) {
         lf_span label = lf_tree_cell(rows, id_cell), rank = label;
-        if (lf_take_prefix(&label, "Node ")) {
+        /* A run may be named "Thread 4". */
+        bool is_run =
+            finder.next < finder.count && lf_span_is(label, finder.runs[finder.next].name);
+        if (!is_run && lf_take_prefix(&label, "Node ")) {
             thread.node = lf_arena_span(arena, lf_trim(label));
-        } else if (take_id(&label, "Process ", "(PID ")) {
+        } else if (!is_run && take_id(&label, "Process ", "(PID ")) {
             thread.rank = lf_take_prefix(&rank, "MPI # ") ? lf_take_count(&rank) : -1;
             if (!read_id(rows, label, &thread.process))
                 return false;
-        } else if (take_id(&label, "Thread ", "(TID ")) {
+        } else if (!is_run && take_id(&label, "Thread ", "(TID ")) {
             if (!read_id(rows, label, &thread.thread) || !read_figures(table))
                 return false;
             lf_add_thread_row(&lists[run], thread, &table->row);
