@@ -234,6 +234,8 @@ def swap(old, new):
     (TABLE, lambda text: text * 2, "function", ":7: the functions up to here add up to 165%"),
     (TABLE, swap("memset", "mem\0set"), "function", ":4: the file is damaged: it has a NUL byte"),
     (TABLE, lambda text: text + "1;m;f;;0;0\n" * 2**20, "function", ":1048578: more rows than"),
+    (TABLE, lambda text: text.splitlines(True)[0], "function", ":1: .* cut off after its header"),
+    (THREADS, lambda text: text.splitlines(True)[0], "thread", ":1: .* 0 of the 2 threads"),
     (TABLE, cut(0), "function", ":1: there is no header"),
     (TABLE, lambda text: gzip.compress(text.encode())[:40], "function", ": .*gzip"),
     (THREADS, swap(";101;101;", ";101;x;"), "thread", ':6: "x" is not the id of'),

@@ -102,6 +102,8 @@ bool lf_read_functions(lf_rows *rows, lf_category_names names, const char *execu
         names = usual_names(&sheet, arena);
     lf_function_list list = {0};
     bool done = read_rows(&sheet, names, executable, run->profiled_time_s, &list, arena);
+    if (done && !list.rows.count && run->profiled_time_s > 0)
+        done = lf_rows_fail(rows, "the table is cut off after its header");
     if (done)
         lf_finish_functions(&list, run->profiled_time_s, run, arena);
     lf_function_list_free(&list);

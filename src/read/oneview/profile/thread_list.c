@@ -61,7 +61,8 @@ bool lf_check_threads(lf_thread_list *list, const lf_run *run, lf_rows *rows)
         if (!thread_order(&threads[i - 1], &threads[i]))
             return lf_rows_fail(rows, "the table has thread %d of process %d twice",
                                 threads[i].thread.thread, threads[i].thread.process);
-    if (count && (int64_t)count < run->observed_threads)
+    if ((count || (!list->has_run_row && run->profiled_time_s > 0)) &&
+        (int64_t)count < run->observed_threads)
         return lf_rows_fail(rows, "the table ends with %zu of the %d threads of %s", count,
                             run->observed_threads, run->name);
     return true;
