@@ -35,8 +35,10 @@ lf_rows *lf_open_rows(const lf_experiment *e, const lf_experiment_file *file)
             lf_error_set(e->error, LF_EXIT_FAILED, "%s: %s", shown, cause.message);
         return rows;
     }
-    lf_rows_open(rows, text, lf_ends_with(file->name, ".html") ? (char)LF_HTML : separator_of(text),
-                 shown, e->error);
+    char format = LF_HTML;
+    if (!lf_ends_with(file->name, ".html"))
+        format = separator_of(text);
+    lf_rows_open(rows, text, format, shown, e->error);
     const char *nul = memchr(text.data, '\0', text.size);
     if (nul) {
         rows->row_offset = (size_t)(nul - text.data);

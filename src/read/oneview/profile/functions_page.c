@@ -125,8 +125,8 @@ static bool bind_columns(functions_page *page)
 /* "Exe (%): 99.99 MPI (%): 0.01" */
 static bool read_shares(const functions_page *page, lf_span cell, lf_function_list *list)
 {
-    for (lf_span rest = cell, label = rest; lf_take_through(&rest, "(%):"); label = rest) {
-        label.size -= rest.size + 1;
+    for (lf_span rest = cell; rest.size;) {
+        lf_span label = lf_trim(lf_take_until(&rest, ':'));
         rest = lf_trim(rest);
         size_t size = 0;
         while (size < rest.size && !lf_is_space(rest.data[size]))
@@ -137,7 +137,7 @@ static bool read_shares(const functions_page *page, lf_span cell, lf_function_li
             return lf_rows_fail(page->sheet.rows, "\"%.*s\" is no list of categories' percentages",
                                 LF_QUOTED(cell));
         if (share_pct > 0)
-            lf_add_share(list, lf_category_name(lf_trim(label), page->arena), share_pct);
+            lf_add_share(list, lf_category_name(label, page->arena), share_pct);
         rest = lf_from(rest, size);
     }
     return true;
@@ -205,7 +205,7 @@ bool lf_read_functions_page(lf_rows *rows, lf_run *runs, size_t count, lf_arena 
             page.columns[r].columns[field] = SIZE_MAX;
     bool done = bind_columns(&page) && read_rows(&page);
     for (size_t r = 0; r < count; r++) {
-        if (done && !runs[r].has_functions)
+        if (done && !runs[r].has_functions && page.columns[r].list.rows.count)
             lf_finish_functions(&page.columns[r].list, time_covered(&runs[r]), &runs[r], arena);
         lf_function_list_free(&page.columns[r].list);
     }

@@ -163,50 +163,67 @@ static bool take_id(lf_span *label, const char *word, const char *abbreviation)
     return true;
 }
 
-/* The rows are a tree of runs, nodes, processes and threads. The oldest start with a node. */
-static bool read_page_rows(categorization *table, lf_run_finder finder, lf_thread_list *lists,
-                           lf_arena *arena)
+/* Where a walk of the page's tree of runs, nodes, processes and threads has got to. */
+typedef struct {
+    lf_run_finder finder;
+    lf_thread_list *lists; /* by run */
+    size_t run;            /* the first, on the oldest pages, which start with a node */
+    lf_thread thread;
+} tree_walk;
+
+static bool read_run_row(categorization *table, lf_span label, tree_walk *walk)
+{
+    walk->run = lf_find_run(&walk->finder, label);
+    if (walk->run == SIZE_MAX && !walk->finder.next) /* "Reference Run", before runs had names */
+        walk->run = 0;
+    if (walk->run == SIZE_MAX || walk->lists[walk->run].has_run_row)
+        return lf_rows_fail(table->sheet.rows, "\"%.*s\" is no run of the page of loops",
+                            LF_QUOTED(label));
+    if (!read_figures(table))
+        return false;
+    lf_add_run_row(&walk->lists[walk->run], &table->row);
+    return true;
+}
+
+static bool read_tree_row(categorization *table, lf_span label, tree_walk *walk, lf_arena *arena)
 {
     lf_rows *rows = table->sheet.rows;
-    size_t id_cell = lf_sheet_column(&table->sheet, "ID"), run = 0, runs_seen = 0;
-    lf_thread thread = {.node = "", .process = -1, .rank = -1};
-    while (lf_sheet_next(&table->sheet)) {
-        lf_span label = lf_tree_cell(rows, id_cell), rank = label;
-        /* A run may be named "Thread 4". */
-        bool is_run =
-            finder.next < finder.count && lf_span_is(label, finder.runs[finder.next].name);
-        if (!is_run && lf_take_prefix(&label, "Node ")) {
-            thread.node = lf_arena_span(arena, lf_trim(label));
-        } else if (!is_run && take_id(&label, "Process ", "(PID ")) {
-            thread.rank = lf_take_prefix(&rank, "MPI # ") ? lf_take_count(&rank) : -1;
-            if (!read_id(rows, label, &thread.process))
-                return false;
-        } else if (!is_run && take_id(&label, "Thread ", "(TID ")) {
-            if (!read_id(rows, label, &thread.thread) || !read_figures(table))
-                return false;
-            lf_add_thread_row(&lists[run], thread, &table->row);
-        } else {
-            run = lf_find_run(&finder, label);
-            if (run == SIZE_MAX && !runs_seen) /* "Reference Run", before runs had names */
-                run = 0;
-            if (run == SIZE_MAX || lists[run].has_run_row)
-                return lf_rows_fail(rows, "\"%.*s\" is no run of the page of loops",
-                                    LF_QUOTED(label));
-            if (!read_figures(table))
-                return false;
-            lf_add_run_row(&lists[run], &table->row);
-            runs_seen++;
-        }
+    const lf_run_finder *finder = &walk->finder;
+    lf_span rank = label;
+    /* A run may be named "Thread 4". */
+    if (finder->next < finder->count && lf_span_is(label, finder->runs[finder->next].name))
+        return read_run_row(table, label, walk);
+    if (lf_take_prefix(&label, "Node ")) {
+        walk->thread.node = lf_arena_span(arena, lf_trim(label));
+        return true;
     }
-    return !rows->failed;
+    if (take_id(&label, "Process ", "(PID ")) {
+        walk->thread.rank = lf_take_prefix(&rank, "MPI # ") ? lf_take_count(&rank) : -1;
+        return read_id(rows, label, &walk->thread.process);
+    }
+    if (!take_id(&label, "Thread ", "(TID "))
+        return read_run_row(table, label, walk);
+    if (!read_id(rows, label, &walk->thread.thread) || !read_figures(table))
+        return false;
+    lf_add_thread_row(&walk->lists[walk->run], walk->thread, &table->row);
+    return true;
+}
+
+static bool read_tree(categorization *table, tree_walk walk, lf_arena *arena)
+{
+    size_t column = lf_sheet_column(&table->sheet, "ID");
+    while (lf_sheet_next(&table->sheet))
+        if (!read_tree_row(table, lf_tree_cell(table->sheet.rows, column), &walk, arena))
+            return false;
+    return !table->sheet.rows->failed;
 }
 
 bool lf_read_threads_page(lf_rows *rows, lf_run *runs, size_t count, lf_arena *arena)
 {
     categorization table;
     lf_thread_list *lists = lf_zalloc(count, sizeof *lists);
-    bool done = open_table(&table, rows, "ID", "Time(s)", arena) &&
-                read_page_rows(&table, (lf_run_finder){runs, count, 0}, lists, arena);
+    tree_walk walk = {{runs, count, 0}, lists, 0, {.node = "", .process = -1, .rank = -1}};
+    bool done = open_table(&table, rows, "ID", "Time(s)", arena) && read_tree(&table, walk, arena);
     for (size_t r = 0; done && r < count; r++)
         done = lf_check_threads(&lists[r], &runs[r], rows);
     for (size_t r = 0; r < count; r++) {
