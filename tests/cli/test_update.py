@@ -29,7 +29,8 @@ def test_any_split_gives_the_tables_of_one_aggregation(tmp_path, seed):
     rng = random.Random(seed)
     whole, work = tmp_path / "whole", tmp_path / "work"
     small_campaign(whole, seed, loops=rng.randint(1, 40), repeats=2)
-    shutil.copytree(ROOT / "data", whole / "runs/samples")
+    # The files are dealt out one by one, which would tear an experiment apart.
+    shutil.copytree(ROOT / "data", whole / "runs/samples", ignore=shutil.ignore_patterns("made-up"))
     write(whole / "runs/samples/copy.txt", (ROOT / "data/amg-loops.txt").read_bytes())
     write(whole / "runs/samples/bad.tsv", report(7).replace("7.00\t1", "x\t1"))
     inputs = [PATTERN, "runs/samples/*"]
