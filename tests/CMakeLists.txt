@@ -20,7 +20,9 @@ endfunction()
 
 add_executable(read_stats ${PROJECT_SOURCE_DIR}/docs/examples/read_stats/read_stats.c)
 target_link_libraries(read_stats PRIVATE loopfold_api)
+# Built with the header of the first release, whose programs must run on every later library.
 add_executable(library_client cli/library_client.c)
+target_include_directories(library_client BEFORE PRIVATE stores/0.1.0)
 target_link_libraries(library_client PRIVATE loopfold_api)
 add_executable(match_executions cli/match_executions.c)
 target_link_libraries(match_executions PRIVATE loopfold_core)

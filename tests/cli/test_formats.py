@@ -4,6 +4,7 @@ import json
 import re
 import shutil
 import subprocess
+from pathlib import Path
 
 import h5py
 import numpy as np
@@ -106,7 +107,7 @@ def test_the_format_can_grow(tmp_path):
                  r'\1 T(extras, LF_SETTINGS, "More", .since = 99)')
     replace_once(source / "src/model/schema.c", r"(#define VERDICT\(M\)(?:.*\\\n)*.*)",
                  r"\1 M(unsure, 99)")
-    cache = (source.parent / PROGRAM).with_name("CMakeCache.txt").read_text()
+    cache = Path(PROGRAM).with_name("CMakeCache.txt").read_text()
     found = re.findall(r"^((?:MPI_C_COMPILER|HDF5_ROOT|ZLIB_LIBRARY)):\w+=(.+)$", cache, re.M)
     build = tmp_path / "build"
     for line in (["-S", source, "-B", build, "-DBUILD_TESTING=OFF", "-DCMAKE_BUILD_TYPE=None",
@@ -127,3 +128,12 @@ def test_the_format_can_grow(tmp_path):
         energy = header.split("\t").index("energy_j")
         assert {row.split("\t")[energy] for row in rows} == {""}
         assert grown("export", store, "--to", "csv", "--table", "extras") == "key,value\n"
+
+
+@pytest.mark.parametrize("name", STORES)
+def test_a_program_for_the_released_library_reads_a_released_store(tmp_path, name):
+    store, build = unpack(name, tmp_path), Path(PROGRAM).parent
+    assert b"libloopfold.so.0\0" in (build / "tests/library_client").read_bytes()
+    done = subprocess.run([build / "tests/library_client", store, "loops", "name", "texts", "0", "3"],
+                          capture_output=True, text=True, timeout=60, check=True)
+    assert done.stdout.split("\x1f")[1:] == list(table(store, "loops").name[:3])
