@@ -8,6 +8,7 @@ python=python3
 if is_debian; then python=/usr/bin/python3; fi
 
 has_program() { PATH=$PATH:/usr/sbin:/sbin command -v "$1" >/dev/null; }
+has_file() { [[ -e $1 ]]; }
 has_module() { "$python" -c "import importlib.util as u; exit(not u.find_spec('$1'))" 2>/dev/null; }
 has_header() {
     local prefix prefixes
