@@ -54,9 +54,11 @@ static bool plan(results *it, lf_error *error)
     const lf_job_sources sources = {options->inputs, options->input_count, options->job_file,
                                     options->files_from, options->output};
     bool ok = lf_job_load(&it->job, &sources, &(lf_job_sharing){lf_is_root(), pass_on}, error);
-    ok = lf_team_agree(ok, error) &&
-         (options->dry_run ? lf_staging_look(&it->output, it->job.output, error) : lf_staging_begin(&it->output, it->job.output, options->hints, error)) &&
-         lf_step_plan(options, &it->job, &it->output, &it->plan, error);
+    ok =
+        lf_team_agree(ok, error) &&
+        (options->dry_run ? lf_staging_look(&it->output, it->job.output, error)
+                          : lf_staging_begin(&it->output, it->job.output, options->hints, error)) &&
+        lf_step_plan(options, &it->job, &it->output, &it->plan, error);
     return ended(it, "plan", ALL_RANKS, ok);
 }
 
@@ -113,7 +115,8 @@ static void report(const results *it)
     if (options->dry_run)
         lf_log_note("Wrote nothing: this was a dry run");
     else
-        lf_print_summary(&it->numbering, it->grouping, it->job.output, lf_timings_elapsed(it->timings));
+        lf_print_summary(&it->numbering, it->grouping, it->job.output,
+                         lf_timings_elapsed(it->timings));
 }
 
 static void release(results *it)

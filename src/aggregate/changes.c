@@ -76,12 +76,13 @@ void lf_print_intentions(const lf_plan *plan, const lf_listing *listing)
             before && before->store == plan->old && !lf_same(before->labels, original->labels);
         const char *note = entry->is.origin == LF_BARRED ? "(it was removed)" : entry->message;
         if (is_relabelled)
-            note = lf_arena_format(&arena, "(was %s)",
-                                   *before->labels ? readable(before->labels, &arena) : "unlabelled");
+            note =
+                lf_arena_format(&arena, "(was %s)",
+                                *before->labels ? readable(before->labels, &arena) : "unlabelled");
         else if (original != entry)
             note = lf_arena_format(&arena, "(the same as %s)", original->path);
-        print_line(action_of(entry, original != entry, is_relabelled), entry->path, original->labels,
-                   note);
+        print_line(action_of(entry, original != entry, is_relabelled), entry->path,
+                   original->labels, note);
     }
     lf_arena_free(&arena);
 }

@@ -188,8 +188,8 @@ static void set_beside(searching *state, size_t a, size_t b, bool is_inside)
 {
     const lf_export_entry *x = &state->entries[a], *y = &state->entries[b];
     const lf_listed_store *store = store_of(state, a), *other = store_of(state, b);
-    if (a == b || state->originals[a] != a || state->originals[b] != b || (store && store == other) ||
-        state->last_met[a] == b + 1)
+    if (a == b || state->originals[a] != a || state->originals[b] != b ||
+        (store && store == other) || state->last_met[a] == b + 1)
         return;
     state->last_met[a] = b + 1;
     lf_surplus surplus;
@@ -201,8 +201,8 @@ static void set_beside(searching *state, size_t a, size_t b, bool is_inside)
             !surplus.only_first != !surplus.only_second)
             join_fuller(state, a, b, surplus);
     } else if (same_labels || is_inside) {
-        if (is_one_execution(state, a, b, is_inside ? LF_POSSIBLY_SAME_EXECUTION : LF_SAME_EXECUTION,
-                             &surplus))
+        if (is_one_execution(state, a, b,
+                             is_inside ? LF_POSSIBLY_SAME_EXECUTION : LF_SAME_EXECUTION, &surplus))
             join_fuller(state, a, b, surplus);
     } else if (adds_no_label(state, store ? b : a, store ? a : b)) {
         if (is_one_execution(state, a, b, LF_SAME_EXECUTION, &surplus))

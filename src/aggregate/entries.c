@@ -51,7 +51,8 @@ static lf_run_entry unpack_run(lf_span *message, lf_arena *arena)
 
 void lf_export_entry_pack(lf_buffer *message, const lf_export_entry *entry)
 {
-    const char *texts[] = {entry->path, entry->hash, entry->labels, entry->seen_hash, entry->stamp, entry->directory};
+    const char *texts[] = {entry->path,      entry->hash,  entry->labels,
+                           entry->seen_hash, entry->stamp, entry->directory};
     LF_PACK(message, entry->is);
     for (size_t i = 0; i < LF_COUNT(texts); i++)
         lf_pack_text(message, texts[i]);

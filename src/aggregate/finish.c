@@ -27,7 +27,8 @@ void lf_step_finish(const lf_plan *plan, const lf_listing *listing, const lf_mat
     const lf_table *tables[] = {&catalog->exports.table, &runs.table,
                                 &configs.table,          &loops.table,
                                 &matching->sites.table,  &listing->categories.table,
-                                &listing->modules.table, &listing->freshness.table, &removed.table};
+                                &listing->modules.table, &listing->freshness.table,
+                                &removed.table};
     for (size_t i = 0; i < LF_COUNT(tables); i++)
         lf_writer_add_table(writer, tables[i]);
     lf_writer_add_keyed(writer, "labels", &catalog->labels, runs.rows);

@@ -98,7 +98,8 @@ bool lf_add_stored_exports(lf_plan *plan, const lf_listed_store *store, const lf
 }
 
 /* The labels that runs have, or will have if they are new. */
-static void note_labels(lf_label_guard *guard, const lf_task_candidates *candidates, size_t first_old)
+static void note_labels(lf_label_guard *guard, const lf_task_candidates *candidates,
+                        size_t first_old)
 {
     lf_interner paths = {0};
     for (size_t i = first_old; i < candidates->count; i++) {
@@ -156,8 +157,8 @@ static bool relabel_in_place(lf_plan *plan, const lf_labelling *over, lf_task_ca
     return ok;
 }
 
-bool lf_add_old_exports(const lf_aggregate_options *options, lf_plan *plan, const lf_labelling *over,
-                        lf_task_candidates *candidates, lf_error *error)
+bool lf_add_old_exports(const lf_aggregate_options *options, lf_plan *plan,
+                        const lf_labelling *over, lf_task_candidates *candidates, lf_error *error)
 {
     size_t first = candidates->count;
     bool is_in_place = over->all.count || over->run_count;

@@ -15,7 +15,7 @@ bool lf_add_stored_exports(lf_plan *plan, const lf_listed_store *store, const lf
 
 /* The same for an update's own store. `over` relabels it in place, or fails if that needs --force.
  * Sets up plan->guard. */
-bool lf_add_old_exports(const lf_aggregate_options *options, lf_plan *plan, const lf_labelling *over,
-                        lf_task_candidates *candidates, lf_error *error);
+bool lf_add_old_exports(const lf_aggregate_options *options, lf_plan *plan,
+                        const lf_labelling *over, lf_task_candidates *candidates, lf_error *error);
 
 #endif

@@ -21,11 +21,10 @@ static lf_export_entry start_entry(const reading *state, lf_origin origin,
                                    const lf_stored_task *stored)
 {
     const lf_task *task = state->task;
-    return (lf_export_entry){
-        .is = {.origin = origin,
-               .task = (int32_t)(task - state->visitor.plan->tasks.items),
-               .stored = stored ? (int32_t)(stored - task->stored) : -1},
-        .path = task->path};
+    return (lf_export_entry){.is = {.origin = origin,
+                                    .task = (int32_t)(task - state->visitor.plan->tasks.items),
+                                    .stored = stored ? (int32_t)(stored - task->stored) : -1},
+                             .path = task->path};
 }
 
 static lf_export_entry entry_of_file(const reading *state, const lf_visit *visit)
@@ -86,7 +85,8 @@ static void add_file(reading *state, lf_visit *visit)
     lf_labelling labelling = visit->stored ? relabel(state, visit->stored) : task->labelling;
     if (visit->origin == LF_KEPT)
         lf_share_warn(state->share,
-                      "%s looks partly deleted or cut short, so its stored runs are kept", task->path);
+                      "%s looks partly deleted or cut short, so its stored runs are kept",
+                      task->path);
     if (visit->stored && (visit->origin == LF_REUSED || visit->origin == LF_KEPT))
         add_restored(state, entry, visit->stored->export, &labelling);
     else

@@ -17,7 +17,7 @@ bool lf_is_from_here(const lf_plan *plan, const lf_stored_export *stored)
     if (*stored->path == '/')
         return true;
     return *stored->freshness.directory ? lf_same(stored->freshness.directory, plan->directory)
-                                       : lf_same(stored->store->job, plan->requests.text);
+                                        : lf_same(stored->store->job, plan->requests.text);
 }
 
 static bool has_same_labels(const visiting *state, const lf_stored_export *stored)
@@ -170,8 +170,9 @@ static void read_file(const visiting *state)
     const lf_visitor *visitor = state->visitor;
     const lf_task *task = state->task;
     lf_visit *result = state->result;
-    lf_read_status status = lf_load_stamped(visitor->reader, task->file, task->path, &visitor->clock,
-                                            result->hash, result->stamp, &result->error);
+    lf_read_status status =
+        lf_load_stamped(visitor->reader, task->file, task->path, &visitor->clock, result->hash,
+                        result->stamp, &result->error);
     if (status == LF_READ_OK) {
         result->stored = find(state, has_the_hash);
         if (result->stored && result->stored->export->freshness.reader >= LF_READER_VERSION) {

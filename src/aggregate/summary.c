@@ -16,17 +16,19 @@ void lf_print_export_counts(const lf_plan *plan, const lf_listing *listing)
     } rarer[] = {{listing->origins[LF_REPLACED], "of them in place of an older one",
                   "of them in place of older ones"},
                  {listing->origins[LF_REREAD], "of them read afresh", "of them read afresh"},
-{listing->origins[LF_REUSED], "reused", "reused"},
+                 {listing->origins[LF_REUSED], "reused", "reused"},
                  {listing->origins[LF_KEPT], "kept", "kept"},
                  {listing->origins[LF_MERGED], "merged", "merged"},
                  {plan->removing.count, "removed", "removed"},
-{listing->origins[LF_BARRED], "left out as removed", "left out as removed"},
-{listing->duplicates, "duplicate", "duplicates"},
+                 {listing->origins[LF_BARRED], "left out as removed", "left out as removed"},
+                 {listing->duplicates, "duplicate", "duplicates"},
                  {listing->rejected, "rejected", "rejected"},
                  {listing->origins[LF_IGNORED], "other file ignored", "other files ignored"}};
     lf_buffer line = {0};
-    add_count(&line, listing->origins[LF_PARSED] + listing->origins[LF_REPLACED] + listing->origins[LF_REREAD], "parsed",
-              "parsed");
+    add_count(&line,
+              listing->origins[LF_PARSED] + listing->origins[LF_REPLACED] +
+                  listing->origins[LF_REREAD],
+              "parsed", "parsed");
     for (size_t i = 0; i < LF_COUNT(rarer); i++)
         if (rarer[i].count)
             add_count(&line, rarer[i].count, rarer[i].one, rarer[i].many);
@@ -34,8 +36,8 @@ void lf_print_export_counts(const lf_plan *plan, const lf_listing *listing)
     lf_buffer_free(&line);
 }
 
-void lf_print_summary(const lf_numbering *numbering,
-                      const lf_grouping *grouping, const char *output, double seconds)
+void lf_print_summary(const lf_numbering *numbering, const lf_grouping *grouping,
+                      const char *output, double seconds)
 {
     const lf_catalog *catalog = &grouping->catalog;
     size_t last = catalog->runs.rows - 1, loops = 0;

@@ -25,8 +25,8 @@ static int by_path(const void *a, const void *b)
 static int by_content(const void *a, const void *b)
 {
     const candidate *x = a, *y = b;
-    int order = x->where != y->where ? LF_ORDER(x->where, y->where)
-                                     : LF_ORDER(has_runs(y), has_runs(x));
+    int order =
+        x->where != y->where ? LF_ORDER(x->where, y->where) : LF_ORDER(has_runs(y), has_runs(x));
     order = order ? order : lf_natural_order(x->labels, y->labels);
     const lf_stored_export *p = stored_of(x), *q = stored_of(y);
     if (order || !p || !q)
@@ -159,7 +159,8 @@ static void add_stored(lf_tasks *tasks, const candidate *group, const candidate 
         const char *key = has_runs(it) && end > group + 1
                               ? lf_arena_format(arena, "%s %s", stored->hash, it->labels)
                               : "";
-        size_t task = first_task + (end > group + 1 ? (size_t)lf_intern(&seen, lf_span_of(key)) : 0);
+        size_t task =
+            first_task + (end > group + 1 ? (size_t)lf_intern(&seen, lf_span_of(key)) : 0);
         if (task == tasks->count)
             LF_PUSH(*tasks, it->task);
         else if (stored->freshness.reader > tasks->items[task].stored->export->freshness.reader)

@@ -92,8 +92,9 @@ bool lf_replacement_look(lf_replacement *replacement, const char *kind, lf_error
     const char *shown = replacement->shown;
     if (!look(replacement, &replacement->before))
         return LF_FAIL(error, "cannot use %s: %s", shown, strerror(errno));
-    return !before->st_nlink || S_ISREG(before->st_mode) || LF_FAIL(error, "%s is %s, not %s, and is left as it is", shown,
-                       S_ISDIR(before->st_mode) ? "a directory" : "a special file", kind);
+    return !before->st_nlink || S_ISREG(before->st_mode) ||
+           LF_FAIL(error, "%s is %s, not %s, and is left as it is", shown,
+                   S_ISDIR(before->st_mode) ? "a directory" : "a special file", kind);
 }
 
 bool lf_replacement_check(lf_replacement *replacement, const char *kind, lf_error *error)

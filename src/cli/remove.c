@@ -25,7 +25,8 @@ int lf_command_remove(int argc, char **argv)
     const lf_option options[] = {
         lf_where_option(&given.conditions),
         {"rejected", 0, NULL, "take out rejections, not runs", .flag = &given.rejected},
-        {"dry-run", 0, NULL, "list what would go and stay, and write nothing", .flag = &job.dry_run}};
+        {"dry-run", 0, NULL, "list what would go and stay, and write nothing",
+         .flag = &job.dry_run}};
     const lf_syntax syntax = {
         "remove STORE [OPTION]...",
         "Takes the exports whose runs meet every --where out of a store, or its old\n"
@@ -37,9 +38,10 @@ int lf_command_remove(int argc, char **argv)
 
     lf_error error;
     bool help, ok = lf_parse_options(&syntax, argc, argv, &operands, &help, &error);
-    ok = ok && (help || (lf_check_operands(&syntax, &operands, 0, 0, &error) &&
-                         (given.conditions.count || given.rejected ||
-                          LF_MISUSE(&error, "say what to remove: --where KEY=VALUE, or --rejected"))));
+    ok = ok &&
+         (help || (lf_check_operands(&syntax, &operands, 0, 0, &error) &&
+                   (given.conditions.count || given.rejected ||
+                    LF_MISUSE(&error, "say what to remove: --where KEY=VALUE, or --rejected"))));
     int status = ok ? LF_EXIT_OK : lf_failure(&error);
     if (ok && help) {
         lf_print_help(&syntax);

@@ -96,7 +96,8 @@ def assert_same_runs(one, other, labels=True):
         whole = table(store, "runs").drop(
             columns=["export", "config", "first_observation", "first_sample"])
         keyed = [table(store, f"runs/{name}") for name in ("facts", "labels")[:1 + labels]]
-        return sorted((whole.iloc[run].to_csv(header=False), *(each.get(run, "") for each in grouped),
+        return sorted((whole.iloc[run].to_csv(header=False),
+                       *(each.get(run, "") for each in grouped),
                        *(f"{key}={each[key][run]}" for each in keyed for key in each))
                       for run in whole.index)
 

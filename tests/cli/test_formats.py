@@ -134,6 +134,7 @@ def test_the_format_can_grow(tmp_path):
 def test_a_program_for_the_released_library_reads_a_released_store(tmp_path, name):
     store, build = unpack(name, tmp_path), Path(PROGRAM).parent
     assert b"libloopfold.so.0\0" in (build / "tests/library_client").read_bytes()
-    done = subprocess.run([build / "tests/library_client", store, "loops", "name", "texts", "0", "3"],
+    client = build / "tests/library_client"
+    done = subprocess.run([client, store, "loops", "name", "texts", "0", "3"],
                           capture_output=True, text=True, timeout=60, check=True)
     assert done.stdout.split("\x1f")[1:] == list(table(store, "loops").name[:3])

@@ -79,7 +79,8 @@ def test_a_replaced_file_keeps_its_owner_and_group(folder, make):
     path.chmod(0o660)
     make(path)
     status = path.stat()
-    assert (status.st_uid, status.st_gid, status.st_mode & 0o777) == (OTHER_USER, OTHER_GROUP, 0o660)
+    assert (status.st_uid, status.st_gid) == (OTHER_USER, OTHER_GROUP)
+    assert status.st_mode & 0o777 == 0o660
 
 
 @pytest.mark.parametrize("has_default_acl", [False, True])

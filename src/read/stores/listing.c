@@ -54,14 +54,15 @@ static void list_exports(const tables *from, lf_arena *arena, lf_listed_store *l
     listed->export_count = exports->rows;
     listed->exports = lf_arena_alloc(arena, exports->rows, sizeof *listed->exports);
     for (size_t row = 0; row < exports->rows; row++)
-        listed->exports[row] = (lf_stored_export){.path = lf_arena_text(arena, exports->path[row]),
-                                                  .hash = lf_arena_text(arena, exports->hash[row]),
-                                                  .labels = lf_arena_text(arena, exports->labels[row]),
-                                                  .message = lf_arena_text(arena, exports->message[row]),
-                                                  .status = (lf_export_status)exports->status[row],
-                                                  .freshness = freshness_of(from, row, arena),
-                                                  .store = listed,
-                                                  .holder = -1};
+        listed->exports[row] =
+            (lf_stored_export){.path = lf_arena_text(arena, exports->path[row]),
+                               .hash = lf_arena_text(arena, exports->hash[row]),
+                               .labels = lf_arena_text(arena, exports->labels[row]),
+                               .message = lf_arena_text(arena, exports->message[row]),
+                               .status = (lf_export_status)exports->status[row],
+                               .freshness = freshness_of(from, row, arena),
+                               .store = listed,
+                               .holder = -1};
     for (size_t run = 0; run < from->runs.rows; run++) {
         lf_stored_export *export = &listed->exports[from->runs.export[run]];
         export->holder = from->runs.export[run];

@@ -18,7 +18,8 @@ typedef struct {
     lf_export_status status;
     lf_export_freshness freshness;
     const struct lf_listed_store *store;
-    /* The row that holds its runs: its own, or for a duplicate the original's. -1 if it has none. */
+    /* The row that holds its runs: its own, or for a duplicate the original's. -1 if it has none.
+     */
     int32_t holder;
     uint64_t observations;
 } lf_stored_export;

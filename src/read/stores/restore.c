@@ -56,8 +56,8 @@ static size_t *starts_of(lf_arena *arena, const int32_t *owners, size_t rows, si
 static bool read_small_tables(open_store *it, lf_error *error)
 {
     if (!lf_store_read_all(it->store, &it->exports.table, error) ||
- !lf_store_read_all(it->store, &it->runs.table, error) ||
- !lf_store_read_keyed(it->store, "facts", &it->facts, error) ||
+        !lf_store_read_all(it->store, &it->runs.table, error) ||
+        !lf_store_read_keyed(it->store, "facts", &it->facts, error) ||
         !lf_store_read_all(it->store, &it->sites.table, error) ||
         !lf_store_written(it->store, &lf_observations_schema, &it->written, error))
         return false;
@@ -156,7 +156,7 @@ static lf_run restore_run(open_store *it, size_t row)
 }
 
 static bool restore(lf_restorer *restorer, const lf_stored_export *stored, lf_export *export,
-                lf_error *error)
+                    lf_error *error)
 {
     open_store *it = find_or_open(restorer, stored->store, error);
     if (!it)

@@ -129,8 +129,9 @@ static void copy_from_group(copying *state, const char *path, hid_t group)
                                        H5Lget_name_by_idx(group, ".", H5_INDEX_NAME, H5_ITER_INC, i,
                                                           NULL, 0, H5P_DEFAULT));
         char *name = lf_arena_alloc(&state->arena, size, 1);
-        must(state, path,
-             H5Lget_name_by_idx(group, ".", H5_INDEX_NAME, H5_ITER_INC, i, name, size, H5P_DEFAULT));
+        must(
+            state, path,
+            H5Lget_name_by_idx(group, ".", H5_INDEX_NAME, H5_ITER_INC, i, name, size, H5P_DEFAULT));
         visit(state, lf_path_join(&state->arena, path, name));
     }
 }
