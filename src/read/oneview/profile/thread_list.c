@@ -6,7 +6,7 @@ void lf_add_run_row(lf_thread_list *list, const lf_time_row *row)
     list->time_s = fmax(list->time_s, row->time_s);
     for (size_t i = 0; i < row->width; i++)
         if (row->categories[i])
-            LF_PUSH(list->categories, (lf_part){row->categories[i], 0, (float)row->shares_pct[i]});
+            LF_PUSH(list->categories, (lf_listed_category){row->categories[i], row->shares_pct[i]});
 }
 
 static double share_in(const lf_time_row *row, const char *const *categories, size_t count)
@@ -77,7 +77,7 @@ static void add_categories_of_threads(lf_thread_list *list)
         sum_s += list->spent.items[i].time_s;
     for (size_t i = 0; i < list->spent.count; i++) {
         lf_part part = list->spent.items[i];
-        LF_PUSH(list->categories, (lf_part){part.name, 0, (float)(part.time_s / sum_s * 100)});
+        LF_PUSH(list->categories, (lf_listed_category){part.name, part.time_s / sum_s * 100});
     }
 }
 
@@ -109,11 +109,13 @@ void lf_finish_threads(lf_thread_list *list, lf_run *run, lf_arena *arena)
         run->profiled_time_s = list->time_s;
     if (!list->has_run_row)
         add_categories_of_threads(list);
+    lf_part_list parts = {0};
     for (size_t i = 0; i < list->categories.count; i++) {
-        lf_part *category = &list->categories.items[i];
-        category->time_s = (float)(category->coverage_pct / 100.0 * fmax(run->profiled_time_s, 0));
+        lf_listed_category it = list->categories.items[i];
+        double share_s = it.coverage_pct / 100 * fmax(run->profiled_time_s, 0);
+        LF_PUSH(parts, (lf_part){it.name, (float)share_s, (float)it.coverage_pct});
     }
-    run->categories = lf_finish_parts(&list->categories, arena);
+    run->categories = lf_finish_parts(&parts, arena);
 
     lf_thread *threads = lf_arena_alloc(arena, count, sizeof *threads);
     double time_s = 0, samples = 0;

@@ -19,11 +19,16 @@ typedef struct {
     bool runs_program, does_work;
 } lf_listed_thread;
 
+typedef struct {
+    const char *name;
+    double coverage_pct;
+} lf_listed_category;
+
 /* Zero one to start. */
 typedef struct {
     LF_VECTOR(lf_listed_thread) threads;
-    lf_part_list categories; /* only their coverage */
-    lf_part_list spent;      /* what the threads spent in each, while there is no row of the run */
+    LF_VECTOR(lf_listed_category) categories;
+    lf_part_list spent; /* what the threads spent in each, while there is no row of the run */
     bool has_run_row;
     double time_s; /* of the longest row */
 } lf_thread_list;
