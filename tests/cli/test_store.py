@@ -84,7 +84,7 @@ def test_h5dump_reads_a_compressed_store(tmp_path):
     assert "DEFLATE" in text and "(0): 5.85, " in text
 
 
-@pytest.mark.parametrize("options", [[], ["-f", "/stats/n:GZIP=4"], ["-l", "CONTI"],
+@pytest.mark.parametrize("options", [[], ["-f", "GZIP=4"], ["-l", "CONTI"],
                                      ["-l", "/sites/file,/stats/n:CHUNK=10"]], ids=str)
 def test_a_repacked_store_is_not_damaged(store, tmp_path, options):
     copy = tmp_path / "s.h5"

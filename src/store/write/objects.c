@@ -111,6 +111,9 @@ hid_t lf_dataset_properties(const lf_target *target)
 hid_t lf_make_dataset(const lf_target *target, hid_t parent, const char *name, hid_t type,
                       size_t rows, hid_t properties)
 {
+    /* h5repack 1.10 cannot give a filter to an empty dataset that has no chunks. */
+    if (!rows)
+        lf_must(target, H5Pset_chunk(properties, 1, &(hsize_t){1}));
     hid_t space = lf_must(target, H5Screate_simple(1, &(hsize_t){rows}, NULL));
     hid_t dataset = lf_must(
         target, H5Dcreate2(parent, name, type, space, H5P_DEFAULT, properties, H5P_DEFAULT));
