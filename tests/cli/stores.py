@@ -86,14 +86,18 @@ def litter(folder):
 
 
 def assert_same_runs(one, other, labels=True):
-    """Every cell of every run is the same, whichever export holds it, and in whatever order."""
+    """Every cell of every run is the same, whichever export holds it, and in whatever order.
+    `other` may be of a later format, whose further columns are left out."""
     def runs_of(store):
-        rows = table(store, "observations").join(table(store, "sites").drop(columns="loop"),
-                                                 on="site").drop(columns="site")
-        parts = [rows, table(store, "categories"), table(store, "modules")]
+        def shared(name):
+            return table(store, name)[table(one, name).columns]
+
+        rows = shared("observations").join(shared("sites").drop(columns="loop"),
+                                           on="site").drop(columns="site")
+        parts = [rows, shared("categories"), shared("modules")]
         grouped = [{run: own.drop(columns="run").to_csv(index=False)
                     for run, own in part.groupby("run")} for part in parts]
-        whole = table(store, "runs").drop(
+        whole = shared("runs").drop(
             columns=["export", "config", "first_observation", "first_sample"])
         keyed = [table(store, f"runs/{name}") for name in ("facts", "labels")[:1 + labels]]
         return sorted((whole.iloc[run].to_csv(header=False),

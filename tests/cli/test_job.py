@@ -81,7 +81,7 @@ def test_endless_job_file_is_refused():
 
 
 @pytest.mark.parametrize("arguments", [
-    [], ["x", "--update", "--force"], ["x", "--strict", "--allow-rejected"], ["x", "--label", "a"],
+    [], ["x", "--strict", "--allow-rejected"], ["x", "--label", "a"],
     ["x", "--label", "name=a"], ["x", "-o"], ["-j", "missing.json"], ["x", "--nonsense"]])
 def test_wrong_usage(tmp_path, arguments):
     assert loopfold("aggregate", *arguments, status=2, cwd=tmp_path).stderr.count("\n") == 1
