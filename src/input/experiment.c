@@ -231,16 +231,25 @@ static bool list_files(lf_experiment_listing *listing, const lf_file *root, bool
     return listed;
 }
 
+/* Every index has them but that of a stability report. */
+static bool index_has_flags(const lf_experiment_files *files)
+{
+    for (size_t i = 0; i < files->count; i++)
+        if (files->items[i].role == LF_ROLE_INDEX &&
+            !strstr(files->items[i].name, "_stability_one_html/"))
+            return true;
+    return false;
+}
+
 bool lf_list_experiment(lf_experiment_listing *listing, const lf_file *root, const char *shown,
                         lf_error *error)
 {
     if (!list_files(listing, root, false, shown, error))
         return false;
-    /* An index has the flags too. This folder, with a file for each loop, is not worth listing. */
+    /* This folder, with a file for each loop, is not worth listing. */
     const char *flags = "static_data/sources/compilation_options.csv";
     lf_file_status status;
-    if (!count_owners(&listing->files, LF_ROLE_INDEX, LF_WHOLE_EXPERIMENT) &&
-        lf_file_status_of(root, flags, &status)) {
+    if (!index_has_flags(&listing->files) && lf_file_status_of(root, flags, &status)) {
         LF_PUSH(listing->extras, (lf_experiment_file){.path = flags,
                                                       .name = flags,
                                                       .role = LF_ROLE_FLAGS,
