@@ -2,9 +2,10 @@
 
 #include "base/file.h"
 #include "base/log.h"
+#include "store/write/references.h"
 
 typedef struct {
-    hid_t from, to; /* the files */
+    lf_copies copies;
     const char *store;
     bool is_replaced;
     lf_arena arena;
@@ -19,13 +20,22 @@ static hid_t must(const copying *state, const char *path, hid_t result)
     lf_fatal("cannot carry over %s of %s: %s", path, state->store, cause);
 }
 
+typedef struct {
+    copying *state;
+    const char *path;
+    hid_t to;
+} attributes;
+
 static herr_t copy_attribute(hid_t from, const char *name, const H5A_info_t *info, void *context)
 {
     (void)info;
-    hid_t to = *(const hid_t *)context;
+    const attributes *of = context;
+    hid_t to = of->to;
     htri_t exists = H5Aexists(to, name);
     if (exists)
         return exists < 0 ? -1 : 0;
+    LF_PUSH(of->state->copies.list,
+            (lf_copied){of->path, of->path, lf_arena_text(&of->state->arena, name)});
     hid_t attribute = H5Aopen(from, name, H5P_DEFAULT), stored = H5Aget_type(attribute);
     hid_t type = H5Tcopy(stored), space = H5Aget_space(attribute), copy = H5I_INVALID_HID;
     hssize_t count = H5Sget_simple_extent_npoints(space);
@@ -43,27 +53,27 @@ static herr_t copy_attribute(hid_t from, const char *name, const H5A_info_t *inf
     return ok ? 0 : -1;
 }
 
-static void copy_attributes(const copying *state, const char *path, hid_t from)
+static void copy_attributes(copying *state, const char *path, hid_t from)
 {
-    hid_t to = must(state, path, H5Oopen(state->to, path, H5P_DEFAULT));
-    must(state, path, H5Aiterate2(from, H5_INDEX_NAME, H5_ITER_NATIVE, NULL, copy_attribute, &to));
-    must(state, path, H5Oclose(to));
+    attributes of = {state, path, must(state, path, H5Oopen(state->copies.to, path, H5P_DEFAULT))};
+    must(state, path, H5Aiterate2(from, H5_INDEX_NAME, H5_ITER_NATIVE, NULL, copy_attribute, &of));
+    must(state, path, H5Oclose(of.to));
 }
 
 static void copy_link(copying *state, const char *path, const char *name, const H5L_info_t *link)
 {
     char *value = lf_arena_alloc(&state->arena, link->u.val_size + 1, 1);
-    must(state, path, H5Lget_val(state->from, path, value, link->u.val_size, H5P_DEFAULT));
+    must(state, path, H5Lget_val(state->copies.from, path, value, link->u.val_size, H5P_DEFAULT));
     must(state, path,
          link->type == H5L_TYPE_SOFT
-             ? H5Lcreate_soft(value, state->to, name, H5P_DEFAULT, H5P_DEFAULT)
-             : H5Lcreate_ud(state->to, name, link->type, value, link->u.val_size, H5P_DEFAULT,
-                            H5P_DEFAULT));
+             ? H5Lcreate_soft(value, state->copies.to, name, H5P_DEFAULT, H5P_DEFAULT)
+             : H5Lcreate_ud(state->copies.to, name, link->type, value, link->u.val_size,
+                            H5P_DEFAULT, H5P_DEFAULT));
 }
 
 static bool is_taken(const copying *state, const char *path)
 {
-    return must(state, path, H5Lexists(state->to, path, H5P_DEFAULT)) > 0;
+    return must(state, path, H5Lexists(state->copies.to, path, H5P_DEFAULT)) > 0;
 }
 
 static void copy_whole(copying *state, const char *path, const H5L_info_t *link)
@@ -80,10 +90,13 @@ static void copy_whole(copying *state, const char *path, const H5L_info_t *link)
     else if (strchr(path + 1, '/'))
         lf_log_warning("%s of %s is carried over as it is, but the rows beside it may have moved",
                        path, state->store);
-    if (link->type == H5L_TYPE_HARD)
-        must(state, path, H5Ocopy(state->from, path, state->to, name, H5P_DEFAULT, H5P_DEFAULT));
-    else
+    if (link->type != H5L_TYPE_HARD) {
         copy_link(state, path, name, link);
+        return;
+    }
+    must(state, path,
+         H5Ocopy(state->copies.from, path, state->copies.to, name, H5P_DEFAULT, H5P_DEFAULT));
+    LF_PUSH(state->copies.list, (lf_copied){path, name, NULL});
 }
 
 /* Whether an object is as loopfold makes them. */
@@ -102,12 +115,12 @@ static void copy_from_group(copying *state, const char *path, hid_t group);
 static void visit(copying *state, const char *path)
 {
     H5L_info_t link;
-    must(state, path, H5Lget_info(state->from, path, &link, H5P_DEFAULT));
+    must(state, path, H5Lget_info(state->copies.from, path, &link, H5P_DEFAULT));
     if (link.type != H5L_TYPE_HARD) {
         copy_whole(state, path, &link);
         return;
     }
-    hid_t object = must(state, path, H5Oopen(state->from, path, H5P_DEFAULT));
+    hid_t object = must(state, path, H5Oopen(state->copies.from, path, H5P_DEFAULT));
     bool is_keyed = lf_starts_with(path, "/runs/labels/") || lf_starts_with(path, "/runs/facts/");
     bool exists = is_taken(state, path), is_group = H5Iget_type(object) == H5I_GROUP;
     if (!has_our_marks(state, path, object) || (!exists && (!is_keyed || is_group)))
@@ -138,14 +151,19 @@ static void copy_from_group(copying *state, const char *path, hid_t group)
 
 void lf_copy_additions(const lf_target *target, const char *path, bool is_replaced)
 {
-    copying state = {.to = target->file, .store = path, .is_replaced = is_replaced};
+    copying state = {.copies.to = target->file, .store = path, .is_replaced = is_replaced};
     hid_t access = lf_must(target, H5Pcreate(H5P_FILE_ACCESS));
     lf_must(target, H5Pset_file_locking(access, false, true));
-    state.from = must(&state, "/", H5Fopen(path, H5F_ACC_RDONLY, access));
-    hid_t root = must(&state, "/", H5Gopen2(state.from, "/", H5P_DEFAULT));
+    state.copies.from = must(&state, "/", H5Fopen(path, H5F_ACC_RDONLY, access));
+    hid_t root = must(&state, "/", H5Gopen2(state.copies.from, "/", H5P_DEFAULT));
     copy_from_group(&state, "/", root);
+    for (size_t i = 0; i < state.copies.list.count; i++) {
+        const lf_copied *copy = &state.copies.list.items[i];
+        must(&state, copy->from, lf_redirect_references(&state.copies, copy));
+    }
+    free(state.copies.list.items);
     lf_release(root);
-    lf_release(state.from);
+    lf_release(state.copies.from);
     lf_release(access);
     lf_arena_free(&state.arena);
 }
