@@ -43,8 +43,66 @@ static void print_line(const char *action, const char *path, const char *labels,
     lf_arena_free(&arena);
 }
 
-static const char *action_of(const lf_export_entry *entry, bool is_duplicate, bool is_relabelled)
+static bool is_new(const lf_export_entry *entry)
 {
+    return entry->is.run_count && (entry->is.origin == LF_PARSED || entry->is.origin == LF_MERGED);
+}
+
+static lf_span identity(const char *hash, const char *labels, lf_arena *arena)
+{
+    lf_arena_reset(arena);
+    return lf_span_of(lf_arena_format(arena, "%s%s", hash, labels));
+}
+
+/* By entry: the path at which the old store has the runs that a new export now holds; or NULL. The
+ * caller frees the list. */
+static const char **find_former_paths(const lf_plan *plan, const lf_listing *listing)
+{
+    const lf_export_entry *entries = listing->entries.items;
+    const char **paths = lf_zalloc(listing->entries.count, sizeof *paths);
+    lf_arena arena = {0};
+    lf_interner held = {0};
+    LF_VECTOR(const char *) holders = {0};
+    for (size_t row = 0; plan->is_update && row < plan->old->export_count; row++) {
+        const lf_stored_export *it = &plan->old->exports[row];
+        if (it->status == LF_EXPORT_OK &&
+            (size_t)lf_intern(&held, identity(it->hash, it->labels, &arena)) == holders.count)
+            LF_PUSH(holders, it->path);
+    }
+    for (size_t i = 0; holders.count && i < listing->entries.count; i++) {
+        size_t original = listing->originals[i];
+        if (!is_new(&entries[original]))
+            continue;
+        const lf_stored_export *before = lf_stored_export_of(plan, &entries[i]);
+        int32_t same = lf_intern_find(&held, identity(entries[i].hash, entries[i].labels, &arena));
+        if (same >= 0)
+            paths[original] = holders.items[same];
+        else if (before && before->store == plan->old && entries[i].is.origin != LF_REPLACED)
+            paths[original] = before->path;
+    }
+    free(holders.items);
+    lf_interner_free(&held);
+    lf_arena_free(&arena);
+    return paths;
+}
+
+static bool has_moved(const lf_export_entry *entry, const char *former_path)
+{
+    return former_path && !lf_same(former_path, entry->path);
+}
+
+static bool is_relabelled(const lf_plan *plan, const lf_listing *listing, size_t entry)
+{
+    const lf_export_entry *entries = listing->entries.items;
+    const lf_stored_export *before = lf_stored_export_of(plan, &entries[entry]);
+    return before && before->store == plan->old &&
+           !lf_same(before->labels, entries[listing->originals[entry]].labels);
+}
+
+static const char *action_of(const lf_plan *plan, const lf_listing *listing, size_t number,
+                             const char *former_path)
+{
+    const lf_export_entry *entry = &listing->entries.items[number];
     lf_origin origin = entry->is.origin;
     if (origin == LF_BARRED)
         return "skip";
@@ -52,39 +110,64 @@ static const char *action_of(const lf_export_entry *entry, bool is_duplicate, bo
         return origin == LF_PARSED ? "reject" : "keep";
     if (origin == LF_REPLACED)
         return "replace";
-    if (origin == LF_PARSED || origin == LF_MERGED)
-        return is_duplicate ? "duplicate" : "add";
-    if (origin == LF_REREAD)
+    if (has_moved(entry, former_path))
+        return "move";
+    if (origin == LF_REREAD || former_path)
         return "refresh";
-    return is_relabelled ? "relabel" : "keep";
+    if (is_new(entry))
+        return listing->originals[number] == number ? "add" : "duplicate";
+    return is_relabelled(plan, listing, number) ? "relabel" : "keep";
+}
+
+static const char *note_on(const lf_plan *plan, const lf_listing *listing, size_t number,
+                           const char *former_path, lf_arena *arena)
+{
+    const lf_export_entry *entry = &listing->entries.items[number];
+    const lf_export_entry *original = &listing->entries.items[listing->originals[number]];
+    if (entry->is.origin == LF_BARRED)
+        return "(it was removed)";
+    if (has_moved(entry, former_path))
+        return lf_arena_format(arena, "(stored as %s)", former_path);
+    if (is_relabelled(plan, listing, number)) {
+        const char *labels = lf_stored_export_of(plan, entry)->labels;
+        return lf_arena_format(arena, "(was %s)", *labels ? readable(labels, arena) : "unlabelled");
+    }
+    return original == entry ? entry->message
+                             : lf_arena_format(arena, "(the same as %s)", original->path);
 }
 
 void lf_print_intentions(const lf_plan *plan, const lf_listing *listing)
 {
     lf_arena arena = {0};
-    for (size_t i = 0; i < plan->removing.count; i++)
-        print_line("remove", plan->removing.items[i]->path, plan->removing.items[i]->labels,
-                   plan->removing.items[i]->message);
-    for (size_t i = 0; i < listing->entries.count; i++) {
-        const lf_export_entry *entry = &listing->entries.items[i];
-        const lf_export_entry *original = &listing->entries.items[listing->originals[i]];
-        const lf_stored_export *before = lf_stored_export_of(plan, entry);
-        if (entry->is.origin == LF_IGNORED)
-            continue;
-        lf_arena_reset(&arena);
-        bool is_relabelled =
-            before && before->store == plan->old && !lf_same(before->labels, original->labels);
-        const char *note = entry->is.origin == LF_BARRED ? "(it was removed)" : entry->message;
-        if (is_relabelled)
-            note =
-                lf_arena_format(&arena, "(was %s)",
-                                *before->labels ? readable(before->labels, &arena) : "unlabelled");
-        else if (original != entry)
-            note = lf_arena_format(&arena, "(the same as %s)", original->path);
-        print_line(action_of(entry, original != entry, is_relabelled), entry->path,
-                   original->labels, note);
+    for (size_t i = 0; i < plan->removing.count; i++) {
+        const lf_stored_export *it = plan->removing.items[i];
+        print_line("remove", it->path, it->labels,
+                   it->status == LF_EXPORT_DUPLICATE ? lf_arena_format(&arena, "(%s)", it->message)
+                                                     : it->message);
     }
+    const lf_export_entry *entries = listing->entries.items;
+    const char **former_paths = find_former_paths(plan, listing);
+    for (size_t i = 0; i < listing->entries.count; i++) {
+        lf_arena_reset(&arena);
+        if (entries[i].is.origin != LF_IGNORED)
+            print_line(action_of(plan, listing, i, former_paths[i]), entries[i].path,
+                       entries[listing->originals[i]].labels,
+                       note_on(plan, listing, i, former_paths[i], &arena));
+    }
+    free(former_paths);
     lf_arena_free(&arena);
+}
+
+lf_change_counts lf_count_changes(const lf_plan *plan, const lf_listing *listing)
+{
+    lf_change_counts counts = {0};
+    const char **former_paths = find_former_paths(plan, listing);
+    for (size_t i = 0; i < listing->entries.count; i++) {
+        counts.moved += has_moved(&listing->entries.items[i], former_paths[i]);
+        counts.relabelled += listing->originals[i] == i && is_relabelled(plan, listing, i);
+    }
+    free(former_paths);
+    return counts;
 }
 
 static const char *with_labels(const char *path, const char *labels, lf_arena *arena)

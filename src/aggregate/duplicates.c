@@ -137,16 +137,10 @@ static bool is_one_execution(searching *state, size_t a, size_t b, lf_execution_
 /* Whether a new export's labels say nothing that a stored one's do not. */
 static bool adds_no_label(searching *state, size_t new, size_t stored)
 {
-    const lf_export_entry *it = &state->entries[new];
-    const char *labels = state->entries[stored].labels;
-    lf_labelling both;
-    lf_error ignored;
+    const lf_task *task = &state->plan->tasks.items[state->entries[new].is.task];
     lf_arena_reset(&state->arena);
-    if (store_of(state, new) || !is_only_stored(&state->entries[stored]) ||
-        !lf_labelling_parse(labels, "", &state->arena, &both, &ignored))
-        return false;
-    lf_labelling_merge(&both, &state->arena, &state->plan->tasks.items[it->is.task].labelling);
-    return lf_same(lf_labelling_format(&both, &state->arena), labels);
+    return !store_of(state, new) && is_only_stored(&state->entries[stored]) &&
+           lf_adds_no_label(&task->labelling, state->entries[stored].labels, &state->arena);
 }
 
 /* The fuller stands for both. Where each has something of its own, the old store's does. */
@@ -180,7 +174,7 @@ static void warn_if_counted_twice(searching *state, size_t a, size_t b)
     state->has_warned = true;
     lf_log_warning("%s and %s are the same run under different labels, so both count; "
                    "'loopfold remove' takes one out",
-                   x->path, y->path);
+                   x->path, lf_same(x->path, y->path) ? "another export of that path" : y->path);
 }
 
 /* `is_inside`: the path of `b` lies in that of `a`. */

@@ -22,6 +22,8 @@ static bool take_out(const lf_removal *removal, lf_plan *plan, lf_error *error)
             lf_removals_add(&plan->removals, it, true);
         }
     }
+    if (!plan->removing.count)
+        lf_log_warning("%s has nothing of the kind to remove", old->path);
     return true;
 }
 
@@ -37,8 +39,9 @@ bool lf_list_old_store(const lf_aggregate_options *options, const lf_staging *ou
                        lf_error *error)
 {
     const char *path = output->file.shown;
+    bool has_inputs = options->input_count || options->job_file || options->files_from;
     if (!output->replaces)
-        return !options->removal.choose || is_a_store(path, error);
+        return has_inputs || is_a_store(path, error);
     if (!options->update && !lf_is_root())
         return true;
     bool is_discarded = options->force && !options->update;
@@ -47,6 +50,8 @@ bool lf_list_old_store(const lf_aggregate_options *options, const lf_staging *ou
         return !options->removal.choose &&
                LF_FAIL(error, "%s. It is left as it is: move it away, or choose another output",
                        error->message);
+    if (is_discarded && options->dry_run)
+        lf_log_warning("without --update, %s would be replaced, and nothing in it kept", path);
     if (!options->update || !plan->old)
         return true;
     plan->is_update = true;

@@ -87,6 +87,9 @@ static void add_file(reading *state, lf_visit *visit)
         lf_share_warn(state->share,
                       "%s looks partly deleted or cut short, so its stored runs are kept",
                       task->path);
+    if (!visit->stored && lf_was_removed(&state->visitor.plan->removals, task->path, &labelling))
+        lf_share_warn(state->share,
+                      "%s was removed, but is added again, as its content has changed", task->path);
     if (visit->stored && (visit->origin == LF_REUSED || visit->origin == LF_KEPT))
         add_restored(state, entry, visit->stored->export, &labelling);
     else

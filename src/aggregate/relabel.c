@@ -102,3 +102,13 @@ const char *lf_describe_label_change(const lf_label_change *change, lf_arena *ar
     return lf_arena_format(arena, "this update changes the label '%s' from %s to %s", change->key,
                            change->before, change->after);
 }
+
+bool lf_adds_no_label(const lf_labelling *offered, const char *stored, lf_arena *arena)
+{
+    lf_labelling both;
+    lf_error ignored;
+    if (!lf_labelling_parse(stored, "", arena, &both, &ignored))
+        return false;
+    lf_labelling_merge(&both, arena, offered);
+    return lf_same(lf_labelling_format(&both, arena), stored);
+}

@@ -34,4 +34,7 @@ lf_labelling lf_relabel(const lf_label_guard *guard, const lf_labelling *stored,
 /* A sentence for the user. */
 const char *lf_describe_label_change(const lf_label_change *change, lf_arena *arena);
 
+/* Whether `offered` says nothing that `stored`, the text that a store keeps, does not. */
+bool lf_adds_no_label(const lf_labelling *offered, const char *stored, lf_arena *arena);
+
 #endif

@@ -1,5 +1,6 @@
 #include "aggregate/removals.h"
 
+#include "aggregate/relabel.h"
 #include "base/hash.h"
 
 static lf_hash128 key_of(const char *path, const char *hash, const char *detail)
@@ -34,6 +35,7 @@ void lf_removals_add(lf_removals *removals, const lf_stored_export *export, bool
         add(&removals->barred, key_of(export->path, export->hash, export->message));
         return;
     }
+    add(&removals->paths, key_of(export->path, "", ""));
     add(&removals->barred, key_of("", export->hash, ""));
     if (*freshness->seen_hash)
         add(&removals->barred, key_of("", freshness->seen_hash, ""));
@@ -44,6 +46,7 @@ void lf_removals_free(lf_removals *removals)
     free(removals->list.items);
     lf_interner_free(&removals->listed);
     lf_interner_free(&removals->barred);
+    lf_interner_free(&removals->paths);
 }
 
 bool lf_bars_content(const lf_removals *removals, const char *hash)
@@ -60,6 +63,21 @@ bool lf_bars_rejection(const lf_removals *removals, const char *path, const char
 bool lf_bars_stamp(const lf_removals *removals, const char *path, const char *stamp)
 {
     return has(&removals->barred, key_of(path, stamp, ""));
+}
+
+bool lf_was_removed(const lf_removals *removals, const char *path, const lf_labelling *labelling)
+{
+    if (!has(&removals->paths, key_of(path, "", "")))
+        return false;
+    lf_arena arena = {0};
+    bool found = false;
+    for (size_t i = 0; !found && i < removals->list.count; i++) {
+        const lf_stored_export *it = removals->list.items[i];
+        found = it->status != LF_EXPORT_REJECTED && lf_same(it->path, path) &&
+                lf_adds_no_label(labelling, it->labels, &arena);
+    }
+    lf_arena_free(&arena);
+    return found;
 }
 
 static int by_path(const void *a, const void *b)

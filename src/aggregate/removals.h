@@ -3,12 +3,13 @@
 #define LF_AGGREGATE_REMOVALS_H
 
 #include "base/intern.h"
+#include "job/labels.h"
 #include "read/stores/listing.h"
 
 /* Zero one to start. */
 typedef struct {
     LF_VECTOR(const lf_stored_export *) list; /* for /removed */
-    lf_interner listed, barred;
+    lf_interner listed, barred, paths;
 } lf_removals;
 
 /* `bars` says whether it keeps an export out of this job, or is only remembered. */
@@ -21,6 +22,9 @@ bool lf_bars_rejection(const lf_removals *removals, const char *path, const char
                        const char *message);
 /* Either, by a file that need not be opened. */
 bool lf_bars_stamp(const lf_removals *removals, const char *path, const char *stamp);
+/* Whether runs were taken out that had this path and at least these labels, whatever their content.
+ */
+bool lf_was_removed(const lf_removals *removals, const char *path, const lf_labelling *labelling);
 
 /* The table /removed, less what is in `exports` again. The caller frees it. */
 lf_removed lf_removals_table(const lf_removals *removals, const lf_exports *exports);

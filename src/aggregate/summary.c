@@ -1,5 +1,6 @@
 #include "aggregate/summary.h"
 
+#include "aggregate/changes.h"
 #include "base/log.h"
 #include "parallel/team.h"
 
@@ -32,6 +33,11 @@ void lf_print_export_counts(const lf_plan *plan, const lf_listing *listing)
     for (size_t i = 0; i < LF_COUNT(rarer); i++)
         if (rarer[i].count)
             add_count(&line, rarer[i].count, rarer[i].one, rarer[i].many);
+    lf_change_counts changes = lf_count_changes(plan, listing);
+    if (changes.moved)
+        lf_buffer_format(&line, "; %zu moved", changes.moved);
+    if (changes.relabelled)
+        lf_buffer_format(&line, "; %zu relabelled", changes.relabelled);
     lf_log_note("Exports: %s", lf_buffer_text(&line));
     lf_buffer_free(&line);
 }

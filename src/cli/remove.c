@@ -26,7 +26,9 @@ int lf_command_remove(int argc, char **argv)
         lf_where_option(&given.conditions),
         {"rejected", 0, NULL, "take out rejections, not runs", .flag = &given.rejected},
         {"dry-run", 0, NULL, "list what would go and stay, and write nothing",
-         .flag = &job.dry_run}};
+         .flag = &job.dry_run},
+        {"quiet", 'q', NULL, "print only what is removed, warnings and errors",
+         .flag = &job.quiet}};
     const lf_syntax syntax = {
         "remove STORE [OPTION]...",
         "Takes the exports whose runs meet every --where out of a store, or its old\n"

@@ -61,6 +61,9 @@ def test_a_merge_with_a_new_store_of_the_same_experiments_doubles_no_run(tmp_pat
     new = tmp_path / "new.h5"
     loopfold("aggregate", "-j", job, "-o", new, status=3)
     both = shutil.copy(old, tmp_path / "both.h5") if as_update else tmp_path / "both.h5"
+    if as_update:
+        listed = loopfold("aggregate", new, "--update", "-o", both, "--dry-run").stdout
+        assert {line.split()[0] for line in listed.splitlines()} == {"refresh", "keep", "duplicate"}
     loopfold("aggregate", new, *(["--update"] if as_update else [old]), "-o", both)
     assert_same_runs(new, both)
     assert set(table(both, "freshness").query("seen_hash != ''").reader[:3]) == {2}

@@ -52,8 +52,19 @@ def test_an_update_brings_it_back_only_once_its_content_changes(folder):
     update(folder, "runs/{night}.tsv", "--recheck")
     assert nights(folder) == "1"
     write(folder / "runs/2.tsv", report(20))
-    update(folder)
-    assert nights(folder) == "12"
+    assert "2.tsv was removed, but is added again" in update(folder).stderr
+    assert nights(folder) == "12" and "again" not in update(folder).stderr
+
+
+def test_another_nights_report_in_the_file_of_a_removed_one_is_simply_new(folder):
+    remove(folder, "--where", "night=3")
+    done = update(folder, write(folder / "runs/3.tsv", report(4)), "--label", "night=4")
+    assert "again" not in done.stderr and nights(folder) == "124"
+
+
+def test_quiet_leaves_what_went_or_that_nothing_did(folder):
+    assert remove(folder, "-q", "--where", "night=3").stderr.count("\n") == 1
+    assert "nothing of the kind" in remove(folder, "-q", "--rejected").stderr
 
 
 def test_a_merge_into_a_new_store_is_the_way_back(folder):

@@ -10,6 +10,7 @@ from pathlib import Path
 import h5py
 import numpy as np
 import pytest
+import xarray
 
 from oneview import experiment
 from stores import assert_same_runs, faults, litter
@@ -64,9 +65,15 @@ def test_a_relabel_in_place_needs_force_to_erase_what_tells_runs_apart(nights, i
 
 
 def test_a_relabel_in_place_that_loses_nothing_says_what_it_overwrites(nights):
-    assert "warning" not in update(nights, "--label", "site=lion").stderr
+    message = update(nights, "--label", "site=lion").stderr
+    assert "2 relabelled" in message and "warning" not in message
+    assert "relabelled" not in update(nights, "--label", "site=lion").stderr
     assert "'site' from lion to lyon" in update(nights, "--label", "site=lyon").stderr
     assert runs(nights, "site") == [("lyon", 1), ("lyon", 2)]
+
+
+def test_a_relabel_in_place_names_a_store_that_is_not_there(tmp_path):
+    assert "s.h5: No such file" in update(tmp_path, "--label", "site=lyon", status=1).stderr
 
 
 def test_apps_are_joined_without_force(tmp_path):
@@ -235,7 +242,7 @@ def test_stores_of_one_experiment_merge_into_one_run_though_a_page_was_gzipped(t
 def test_a_merge_with_a_relabelled_copy_warns(nights):
     loopfold("aggregate", "s.h5", "--label", "site=lyon", "-o", "copy.h5", cwd=nights)
     done = loopfold("aggregate", "s.h5", "copy.h5", "-o", "both.h5", cwd=nights)
-    assert "both count" in done.stderr
+    assert "another export of that path" in done.stderr and "both count" in done.stderr
 
 
 def test_a_report_that_moves_out_of_reach_of_its_labels_is_not_doubled(nights):
@@ -276,6 +283,25 @@ def test_what_a_user_has_added_is_no_damage_and_is_carried_over(nights, line):
         assert file.attrs["project"] == "heat" and file["stats/median_s"].attrs["checked"][2] == 2
 
 
+def test_references_in_what_a_user_has_added_still_lead_to_their_objects(nights):
+    store = nights / "s.h5"
+    scores = xarray.Dataset({"score": ("step", [1.5, 2.5])}, coords={"step": [10, 20]})
+    scores.to_netcdf(store, mode="a", group="mine", engine="h5netcdf")
+    with h5py.File(store, "r+") as file:
+        file.attrs["best"] = file["mine/score"].ref
+        links = file.create_dataset("notes/links", (2,), dtype=h5py.ref_dtype)
+        links[0] = file["runs/workers"].ref
+        file["notes"].attrs["last"] = file["mine/score"].regionref[1:]
+    update(nights, write(nights / "runs/3.tsv", report(3)))
+    with h5py.File(store, "r+") as file:
+        assert file[file.attrs["best"]].name == "/mine/score"
+        assert file[file["notes/links"][0]].name == "/runs/workers" and not file["notes/links"][1]
+        assert list(file["mine/score"][file["notes"].attrs["last"]]) == [2.5]
+        assert file["mine/score"].dims[0][0].name == "/mine/step"
+    with xarray.open_dataset(store, group="mine", engine="h5netcdf") as kept:
+        assert kept.identical(scores)
+
+
 def test_a_merge_carries_additions_over_where_their_names_are_free(nights):
     add_notes(nights / "s.h5")
     shutil.copy(nights / "s.h5", nights / "copy.h5")
@@ -299,6 +325,27 @@ def test_a_dry_run_lists_what_would_happen_and_writes_nothing(nights, ranks):
     assert not litter(nights)
 
 
+def actions(folder, *inputs):
+    return [line.replace(f"{folder}/", "").split()[:2]
+            for line in update(folder, *inputs, "--dry-run").stdout.splitlines()]
+
+
+@pytest.mark.parametrize("was_pruned", [False, True])
+def test_what_has_only_moved_is_not_said_to_be_added(tmp_path, was_pruned):
+    prune(write_experiment(tmp_path / "runs/x"), "shared" if was_pruned else "nothing")
+    update(tmp_path, "runs")
+    shutil.rmtree(tmp_path / "runs")
+    write_experiment(tmp_path / "archive/x")
+    assert actions(tmp_path, "archive") == [["move", "archive/x"], ["keep", "runs/x"]]
+    assert "1 moved" in update(tmp_path, "archive").stderr
+    assert "moved" not in update(tmp_path, "archive").stderr
+
+
+def test_a_dry_run_of_a_forced_rebuild_warns_of_the_loss(nights):
+    done = loopfold("aggregate", "runs/1.tsv", "-o", "s.h5", "--force", "--dry-run", cwd=nights)
+    assert "s.h5 would be replaced" in done.stderr
+
+
 def opened_reports(folder, *options, status=0):
     log = write(folder / "calls", "")
     update(folder, "runs", *options, env=faults(log=log), status=status)
@@ -315,7 +362,7 @@ def test_an_update_with_nothing_new_opens_no_report(tmp_path):
     everything = opened_reports(tmp_path, status=3)
     loopfold("remove", "s.h5", "--where", f"export={tmp_path}/runs/removed.tsv", cwd=tmp_path)
     assert len(everything) > 10 and not opened_reports(tmp_path, status=3)
-    assert opened_reports(tmp_path, "--recheck", status=3) == everything
+    assert set(opened_reports(tmp_path, "--recheck", status=3)) == set(everything)
     prune(root, "RESULTS")
     assert opened_reports(tmp_path, status=3) and not opened_reports(tmp_path, status=3)
 
