@@ -53,10 +53,22 @@ static void join(searching *state, size_t duplicate, size_t original)
     state->holds_old_runs[original] |= state->holds_old_runs[duplicate];
 }
 
-static size_t number_of(searching *state, lf_interner *set, const char *hash, const char *labels)
+/* The first entry of each content and labels. */
+typedef struct {
+    lf_interner keys;
+    LF_VECTOR(size_t) firsts; /* by key */
+} copy_table;
+
+/* `entry` becomes the first if there is none. */
+static size_t *first_copy(searching *state, copy_table *copies, size_t entry, const char *hash,
+                          const char *labels)
 {
     lf_arena_reset(&state->arena);
-    return (size_t)lf_intern(set, lf_span_of(lf_arena_format(&state->arena, "%s%s", hash, labels)));
+    const char *key = lf_arena_format(&state->arena, "%s%s", hash, labels);
+    size_t number = (size_t)lf_intern(&copies->keys, lf_span_of(key));
+    while (copies->firsts.count <= number)
+        LF_PUSH(copies->firsts, entry);
+    return &copies->firsts.items[number];
 }
 
 /* Equal content and labels. A report that has moved stays one with the stored export that it was,
@@ -64,19 +76,16 @@ static size_t number_of(searching *state, lf_interner *set, const char *hash, co
 static void join_copies(searching *state, size_t count)
 {
     const lf_export_entry *entries = state->entries;
-    lf_interner copies = {0};
-    LF_VECTOR(size_t) firsts = {0};
+    copy_table copies = {0};
     for (size_t i = 0; i < count; i++) {
         if (!entries[i].is.run_count)
             continue;
-        size_t number = number_of(state, &copies, entries[i].hash, entries[i].labels);
-        if (number == firsts.count) {
-            LF_PUSH(firsts, i);
-        } else if (entries[i].is.reader <= entries[firsts.items[number]].is.reader) {
-            join(state, i, firsts.items[number]);
-        } else {
-            join(state, firsts.items[number], i);
-            firsts.items[number] = i;
+        size_t *first = first_copy(state, &copies, i, entries[i].hash, entries[i].labels);
+        if (entries[i].is.reader > entries[*first].is.reader) {
+            join(state, *first, i);
+            *first = i;
+        } else if (*first != i) {
+            join(state, i, *first);
         }
     }
     for (size_t i = 0; i < count; i++) {
@@ -84,15 +93,12 @@ static void join_copies(searching *state, size_t count)
         if (!before || !entries[i].is.run_count || state->originals[i] != i ||
             !entries[i].is.is_on_disk || lf_same(before->labels, entries[i].labels))
             continue;
-        size_t number = number_of(state, &copies, before->hash, before->labels);
-        if (number == firsts.count)
-            LF_PUSH(firsts, i);
-        size_t left = firsts.items[number];
+        size_t left = *first_copy(state, &copies, i, before->hash, before->labels);
         if (!entries[left].is.is_on_disk && state->originals[left] == left)
             join(state, left, i);
     }
-    free(firsts.items);
-    lf_interner_free(&copies);
+    free(copies.firsts.items);
+    lf_interner_free(&copies.keys);
 }
 
 /* False if its file has changed meanwhile. */
@@ -188,6 +194,7 @@ static void set_beside(searching *state, size_t a, size_t b, bool is_inside)
     state->last_met[a] = b + 1;
     lf_surplus surplus;
     bool same_labels = lf_same(x->labels, y->labels);
+    size_t stored = store ? a : b, fresh = store ? b : a;
     if (!store && !other) {
         /* Both were asked for just now, so only a dated experiment's plain remainder gives way. */
         if (same_labels && has_date(x) && has_date(y) &&
@@ -198,9 +205,9 @@ static void set_beside(searching *state, size_t a, size_t b, bool is_inside)
         if (is_one_execution(state, a, b,
                              is_inside ? LF_POSSIBLY_SAME_EXECUTION : LF_SAME_EXECUTION, &surplus))
             join_fuller(state, a, b, surplus);
-    } else if (adds_no_label(state, store ? b : a, store ? a : b)) {
+    } else if (adds_no_label(state, fresh, stored)) {
         if (is_one_execution(state, a, b, LF_SAME_EXECUTION, &surplus))
-            join(state, store ? b : a, store ? a : b);
+            join(state, fresh, stored);
     } else {
         warn_if_counted_twice(state, a, b);
     }

@@ -242,8 +242,8 @@ typedef enum {
     } lf_##name; \
     extern const lf_schema lf_##name##_schema;
 
-#define LF_DESCRIBE(name, type, detail, units, ...) \
-    {#name, LF_##type, detail, units, .description = __VA_ARGS__},
+#define LF_DESCRIBE(name, kind, detail, units, ...) \
+    {#name, detail, units, .type = LF_##kind, .description = __VA_ARGS__},
 #define LF_DEFINE_TABLE(name, COLUMNS, ...) \
     static const lf_column name##_columns[] = {COLUMNS(LF_DESCRIBE)}; \
     const lf_schema lf_##name##_schema = { \

@@ -20,11 +20,11 @@ typedef const char *lf_cell_TEXT;
 
 typedef struct {
     const char *name;
-    lf_type type;
     /* ROW: the table pointed at. ENUM: the set's name. A measure: ONE View's headers for it. */
     const char *detail;
     const char *units;
     const char *description;
+    lf_type type;
     int since; /* the format that brought it; 0 if it is as old as its table */
 } lf_column;
 

@@ -199,7 +199,7 @@ void lf_writer_add_keyed(lf_writer *writer, const char *group, const lf_keyed *k
                                  lf_arena_format(&arena, "The runs' %s", group));
     hid_t scale = lf_must(target, H5Dopen2(target->file, "/runs/row", H5P_DEFAULT));
     for (size_t i = 0; i < keyed->count; i++) {
-        lf_column column = {keyed->keys[i], LF_TEXT, "", "", .description = "Empty where unset"};
+        lf_column column = {keyed->keys[i], "", "", "Empty where unset", .type = LF_TEXT};
         hid_t dataset = make_column(writer, parent, &column, rows, true);
         write_column(writer, dataset, &column, 0, rows, keyed->values[i]);
         lf_describe(target, dataset, scale, &column,
