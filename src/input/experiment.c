@@ -241,21 +241,31 @@ static bool index_has_flags(const lf_experiment_files *files)
     return false;
 }
 
+/* Their folder, with a file for each loop, is not worth listing. */
+static void note_flags(lf_experiment_listing *listing, const lf_file *root)
+{
+    static const char *const paths[] = {"static_data/sources/compilation_options.csv",
+                                        "static_data/sources/compilation_options.csv.gz"};
+    lf_file_status status;
+    for (size_t i = 0; i < LF_COUNT(paths); i++) {
+        if (!lf_file_status_of(root, paths[i], &status))
+            continue;
+        LF_PUSH(listing->extras, (lf_experiment_file){.path = paths[i],
+                                                      .name = paths[0],
+                                                      .role = LF_ROLE_FLAGS,
+                                                      .owner = LF_WHOLE_EXPERIMENT});
+        sort_files(&listing->extras);
+        return;
+    }
+}
+
 bool lf_list_experiment(lf_experiment_listing *listing, const lf_file *root, const char *shown,
                         lf_error *error)
 {
     if (!list_files(listing, root, false, shown, error))
         return false;
-    /* This folder, with a file for each loop, is not worth listing. */
-    const char *flags = "static_data/sources/compilation_options.csv";
-    lf_file_status status;
-    if (!index_has_flags(&listing->files) && lf_file_status_of(root, flags, &status)) {
-        LF_PUSH(listing->extras, (lf_experiment_file){.path = flags,
-                                                      .name = flags,
-                                                      .role = LF_ROLE_FLAGS,
-                                                      .owner = LF_WHOLE_EXPERIMENT});
-        sort_files(&listing->extras);
-    }
+    if (!index_has_flags(&listing->files))
+        note_flags(listing, root);
     return true;
 }
 

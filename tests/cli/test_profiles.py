@@ -180,7 +180,8 @@ def test_missing_flags_are_listed_once_from_the_index_or_the_csv(tmp_path):
     csvs = {**profiled_experiment(pages=False), "static_data/sources/compilation_options.csv":
             "module;issue;\n" + "".join(f'exec;"{sentence}";\n' for sentence in sentences)}
     pages = profiled_experiment([Run(missing=sentences)])
-    for name, files in {"csvs": csvs, "pages": pages}.items():
+    packed = {f"{name}.gz": gzip.compress(text.encode()) for name, text in csvs.items()}
+    for name, files in {"csvs": csvs, "packed": packed, "pages": pages}.items():
         assert facts(read(tmp_path / name, files))["missing_flags"] == (
             "-O2/-O3/-Ofast, -funroll-loops, -g, -march=(target), -x")
 
