@@ -144,10 +144,10 @@ int rename(const char *from, const char *to)
 
 DIR *fdopendir(int directory)
 {
-    char link[32], path[4096] = "";
-    (void)snprintf(link, sizeof link, "/proc/self/fd/%d", directory);
-    if (getenv("FAULT_LOG") && readlink(link, path, sizeof path - 1) > 0)
-        note("opendir", path);
+    char name[32], target[4096] = "";
+    (void)snprintf(name, sizeof name, "/proc/self/fd/%d", directory);
+    if (getenv("FAULT_LOG") && readlink(name, target, sizeof target - 1) > 0)
+        note("opendir", target);
     return NEXT(fdopendir)(directory);
 }
 

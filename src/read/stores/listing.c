@@ -25,7 +25,7 @@ static void link_duplicates(lf_listed_store *listed)
 {
     lf_interner originals = {0};
     lf_buffer key = {0};
-    LF_VECTOR(const lf_stored_export *) holders = {0};
+    size_t *first_rows = lf_alloc(listed->export_count, sizeof *first_rows), count = 0;
     for (int is_linking = 0; is_linking <= 1; is_linking++) {
         for (size_t row = 0; row < listed->export_count; row++) {
             lf_stored_export *it = &listed->exports[row];
@@ -35,15 +35,16 @@ static void link_duplicates(lf_listed_store *listed)
             lf_pack_text(&key, it->hash);
             lf_pack_text(&key, it->labels);
             size_t number = (size_t)lf_intern(&originals, lf_buffer_span(&key));
-            if (number == holders.count) {
-                LF_PUSH(holders, it);
+            if (number == count) {
+                first_rows[count++] = row;
             } else if (is_linking) {
-                it->holder = holders.items[number]->holder;
-                it->observations = holders.items[number]->observations;
+                const lf_stored_export *original = &listed->exports[first_rows[number]];
+                it->holder = original->holder;
+                it->observations = original->observations;
             }
         }
     }
-    free(holders.items);
+    free(first_rows);
     lf_buffer_free(&key);
     lf_interner_free(&originals);
 }
