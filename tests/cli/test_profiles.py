@@ -256,6 +256,18 @@ def test_a_damaged_file_costs_only_what_it_holds(tmp_path, name, damage, lost, m
     assert found.run.has_functions[0] == (lost != "function")
 
 
+@pytest.mark.parametrize("damage, message", [
+    (lambda text: text + "Total;100;20;\n", ":4: the modules up to here add up to 200%"),
+    (swap(";90;", ";;"), ':2: there is nothing under "time_p"'),
+    (swap(";18;", ";nan;"), ':2: there is nothing under "time_s"')])
+def test_a_damaged_table_of_modules_gives_way_to_the_sums_of_functions(tmp_path, damage, message):
+    files = profiled_experiment()
+    modules = damage("name;time_p;time_s;\n/bin/exec;90;18;\n/lib/libc.so.6;10;2;\n")
+    found = read(tmp_path / "damaged", {**files, PROFILE + "lprof_modules.csv": modules})
+    assert message in found.warning.message[0]
+    assert found.module.equals(read(tmp_path / "without", files).module)
+
+
 def test_a_table_of_functions_that_is_cut_between_rows_is_kept_with_a_warning(tmp_path):
     files = profiled_experiment()
     found = read(tmp_path, {**files, TABLE: "".join(files[TABLE].splitlines(True)[:3])})

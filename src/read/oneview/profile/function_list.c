@@ -16,9 +16,7 @@ void lf_add_share(lf_function_list *list, const char *category, double share_pct
 
 bool lf_check_coverage(const lf_function_list *list, lf_rows *rows)
 {
-    return list->coverage_pct <= 101 + 0.005 * (double)list->rows.count ||
-           lf_rows_fail(rows, "the functions up to here add up to %.4g%% of the run",
-                        list->coverage_pct);
+    return lf_check_sum(rows, "functions", list->coverage_pct, list->rows.count);
 }
 
 static int key_order(const lf_function_row *a, const lf_function_row *b)

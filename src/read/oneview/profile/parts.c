@@ -51,28 +51,44 @@ lf_parts lf_finish_parts(lf_part_list *list, lf_arena *arena)
     return parts;
 }
 
+/* Libraries of one name in several folders are one module, as they are in the loop tables. */
+static bool read_module_rows(lf_sheet *sheet, size_t coverage, lf_part_list *found, lf_arena *arena)
+{
+    lf_rows *rows = sheet->rows;
+    size_t name = lf_sheet_column(sheet, "name"), time = lf_sheet_column(sheet, "time_s");
+    double time_s, coverage_pct, sum_pct = 0;
+    while (lf_sheet_next(sheet)) {
+        if (!lf_sheet_figure(sheet, time, &time_s) ||
+            !lf_sheet_figure(sheet, coverage, &coverage_pct))
+            return false;
+        if (!(time_s > 0) && !(coverage_pct > 0)) /* a run with no sample has "nan" */
+            continue;
+        if (!lf_sheet_needed_figure(sheet, time, &time_s) ||
+            !lf_sheet_needed_figure(sheet, coverage, &coverage_pct))
+            return false;
+        const char *module = lf_arena_span(arena, lf_last_component(lf_rows_cell(rows, name)));
+        LF_PUSH(*found, (lf_part){module, (float)time_s, (float)coverage_pct});
+        sum_pct += coverage_pct;
+        if (!lf_check_sum(rows, "modules", sum_pct, found->count))
+            return false;
+    }
+    return !rows->failed;
+}
+
 bool lf_read_modules(lf_rows *rows, lf_run *run, lf_arena *arena)
 {
     lf_sheet sheet;
     if (!lf_sheet_open(&sheet, rows, "name", "time_s", arena))
         return false;
-    size_t name = lf_sheet_column(&sheet, "name"), time = lf_sheet_column(&sheet, "time_s");
     size_t coverage = lf_sheet_column(&sheet, "time_p");
     if (coverage == SIZE_MAX)
         return lf_rows_fail(rows, "the header has no \"time_p\"");
     lf_part_list found = {0};
-    double time_s, coverage_pct;
-    /* Libraries of one name in several folders are one module, as they are in the loop tables. */
-    while (lf_sheet_next(&sheet) && lf_sheet_figure(&sheet, time, &time_s) &&
-           lf_sheet_figure(&sheet, coverage, &coverage_pct))
-        if (!isnan(time_s + coverage_pct)) /* a run with no sample has "nan" */
-            LF_PUSH(found,
-                    (lf_part){lf_arena_span(arena, lf_last_component(lf_rows_cell(rows, name))),
-                              (float)time_s, (float)coverage_pct});
+    bool done = read_module_rows(&sheet, coverage, &found, arena);
     lf_parts modules = lf_finish_parts(&found, arena);
-    if (!rows->failed)
+    if (done)
         run->modules = modules;
-    return !rows->failed;
+    return done;
 }
 
 static lf_part share_of(const lf_function *function, const char *name, float share_pct)

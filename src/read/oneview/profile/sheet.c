@@ -87,6 +87,12 @@ bool lf_sheet_needed_figure(const lf_sheet *sheet, size_t column, double *value)
             lf_rows_fail(sheet->rows, "there is nothing under \"%s\"", sheet->labels[column]));
 }
 
+bool lf_check_sum(lf_rows *rows, const char *what, double sum_pct, size_t count)
+{
+    return sum_pct <= 101 + 0.005 * (double)count ||
+           lf_rows_fail(rows, "the %s up to here add up to %.4g%% of the run", what, sum_pct);
+}
+
 lf_span lf_tree_cell(const lf_rows *rows, size_t column)
 {
     lf_span cell = lf_rows_cell(rows, column);

@@ -29,6 +29,8 @@ bool lf_sheet_next(lf_sheet *sheet);
 bool lf_sheet_figure(const lf_sheet *sheet, size_t column, double *value);
 /* The same, for one that must be there, in a column that is. */
 bool lf_sheet_needed_figure(const lf_sheet *sheet, size_t column, double *value);
+/* False if `count` rounded coverages are more than the whole run, as with a row of totals. */
+bool lf_check_sum(lf_rows *rows, const char *what, double sum_pct, size_t count);
 /* A cell of a tree, without the mark that says whether it unfolds. */
 lf_span lf_tree_cell(const lf_rows *rows, size_t column);
 
