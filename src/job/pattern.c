@@ -1,29 +1,86 @@
 #include "job/pattern.h"
 
+#include "base/words.h"
 #include "job/labels.h"
+
+/* A wildcard, and the plain text that follows it. */
+typedef struct {
+    lf_span key;    /* empty for a `*` */
+    lf_span values; /* what follows the colon; or empty */
+    lf_span literal;
+    bool is_open; /* it takes any text */
+} piece;
 
 bool lf_has_wildcard(const char *text)
 {
     return strpbrk(text, "*{");
 }
 
+bool lf_is_bare_capture(const char *component)
+{
+    return *component == '{' && lf_same(component + strcspn(component, ":}"), "}");
+}
+
+static bool lists_any(lf_span values)
+{
+    while (values.size)
+        if (lf_span_is(lf_take_until(&values, '|'), "*"))
+            return true;
+    return false;
+}
+
+/* `at` is at a `*`, or at a `{` that is closed. */
+static piece take_piece(const char **at)
+{
+    const char *end = **at == '*' ? *at : *at + strcspn(*at, "}");
+    piece it = {.literal = {end + 1, strcspn(end + 1, "*{")}};
+    if (end > *at) {
+        it.values = (lf_span){*at + 1, (size_t)(end - *at - 1)};
+        it.key = lf_take_until(&it.values, ':');
+    }
+    it.is_open = !it.values.size || lists_any(it.values);
+    *at = it.literal.data + it.literal.size;
+    return it;
+}
+
+static const char *check_capture(lf_span text, piece it, lf_arena *arena)
+{
+    const char *key = lf_arena_span(arena, it.key), *problem = lf_label_problem(key, NULL);
+    if (problem)
+        return lf_arena_format(arena, "{%s} does not name a label: %s", key, problem);
+    const char *whole = lf_arena_span(arena, text);
+    static const char *const gaps[] = {":}", ":|", ":=", "||", "|=", "|}", "=|", "=}", "=="};
+    for (size_t i = 0; i < LF_COUNT(gaps); i++)
+        if (strstr(whole, gaps[i]))
+            return lf_arena_format(arena, "%s lists an empty value", whole);
+    for (lf_span values = it.values; values.size;) {
+        const char *value = lf_arena_span(arena, lf_take_until(&values, '|'));
+        if (!lf_same(value, "*") && lf_has_wildcard(value))
+            return lf_arena_format(arena, "in %s a * must stand alone, and a { cannot", whole);
+    }
+    return NULL;
+}
+
 static const char *check_component(const char *component, lf_arena *arena)
 {
     if (strstr(component, "**"))
         return lf_same(component, "**") ? NULL : "** must stand alone between slashes";
-    for (const char *at = component; (at = strpbrk(at, "*{"));) {
-        const char *end = *at == '*' ? at : strchr(at, '}');
-        if (!end)
+    bool touches_open = false;
+    for (const char *at = component + strcspn(component, "*{"); *at;) {
+        const char *start = at;
+        if (*at == '{' && !strchr(at, '}'))
             return "a { is not closed";
-        if (end[1] == '*' || end[1] == '{')
-            return "two wildcards in a row cannot be told apart";
-        if (*at == '{') {
-            const char *key = lf_arena_span(arena, (lf_span){at + 1, (size_t)(end - at - 1)});
-            const char *problem = lf_label_problem(key, NULL);
-            if (problem)
-                return lf_arena_format(arena, "{%s} does not name a label: %s", key, problem);
-        }
-        at = end + 1;
+        piece it = take_piece(&at);
+        if (touches_open && it.is_open)
+            return "two wildcards in a row cannot be told apart; limit one, as in "
+                   "{n:" LF_DIGITS_ONLY "} or {compiler:gcc|icx}";
+        touches_open = it.is_open && !it.literal.size;
+        const char *problem =
+            *start == '{'
+                ? check_capture((lf_span){start, (size_t)(it.literal.data - start)}, it, arena)
+                : NULL;
+        if (problem)
+            return problem;
     }
     return NULL;
 }
@@ -47,16 +104,54 @@ const char *lf_pattern_parse(const char *text, lf_arena *arena, lf_pattern *patt
     return NULL;
 }
 
-/* The first place, from `name` on, where `literal` stands; at the very end if `is_last`. */
-static const char *find_literal(const char *name, lf_span literal, bool is_last)
+static bool starts_with(lf_span text, lf_span start)
 {
-    size_t size = strlen(name);
-    if (size < literal.size)
-        return NULL;
-    for (size_t at = is_last ? size - literal.size : 0; at + literal.size <= size; at++)
-        if (memcmp(name + at, literal.data, literal.size) == 0)
-            return name + at;
-    return NULL;
+    return text.size >= start.size && memcmp(text.data, start.data, start.size) == 0;
+}
+
+/* What a wildcard takes of a name, and the value that this stands for. */
+typedef struct {
+    size_t size;
+    lf_span value;
+} taking;
+
+/* `fits[n]`: the later pieces fit what follows the first n bytes of `rest`. */
+static bool can_take(const piece *it, lf_span rest, const bool *fits, size_t size)
+{
+    return starts_with(lf_from(rest, size), it->literal) && fits[size + it->literal.size];
+}
+
+static bool take_listed(const piece *it, lf_span rest, const bool *fits, taking *taken)
+{
+    *taken = (taking){0};
+    for (lf_span values = it->values; values.size;) {
+        lf_span value = lf_take_until(&values, '|'), spelling = lf_take_until(&value, '=');
+        if (spelling.size > taken->size && !lf_span_is(spelling, "*") &&
+            starts_with(rest, spelling) && can_take(it, rest, fits, spelling.size))
+            *taken = (taking){spelling.size, value.size ? value : spelling};
+    }
+    return taken->size;
+}
+
+static bool take(const piece *it, lf_span rest, const bool *fits, taking *taken)
+{
+    size_t size = 0;
+    if (lf_span_is(it->values, LF_DIGITS_ONLY)) {
+        while (size < rest.size && lf_is_digit(rest.data[size]))
+            size++;
+        while (size && !can_take(it, rest, fits, size))
+            size--;
+        *taken = (taking){size, lf_before(rest, size)};
+        return size;
+    }
+    if (take_listed(it, rest, fits, taken))
+        return true;
+    for (size = it->key.size > 0; it->is_open && size <= rest.size; size++) {
+        *taken = (taking){size, lf_before(rest, size)};
+        if (can_take(it, rest, fits, size))
+            return true;
+    }
+    return false;
 }
 
 static bool capture(lf_span key, lf_span value, lf_arena *arena, lf_pairs *captures)
@@ -67,26 +162,43 @@ static bool capture(lf_span key, lf_span value, lf_arena *arena, lf_pairs *captu
     return !earlier || lf_span_is(value, earlier);
 }
 
+/* Working from the end, with no backtracking, keeps a pattern of many wildcards quick. */
+static bool match_pieces(const piece *pieces, size_t count, lf_span name, lf_arena *arena,
+                         lf_pairs *captures)
+{
+    size_t width = name.size + 1;
+    bool *fits = lf_arena_alloc(arena, count + 1, width);
+    fits[count * width + name.size] = true;
+    taking taken;
+    for (size_t p = count; p-- > 1;)
+        for (size_t at = 0; at < width; at++)
+            fits[p * width + at] =
+                take(&pieces[p], lf_from(name, at), fits + (p + 1) * width + at, &taken);
+    size_t at = 0;
+    for (size_t p = 0; p < count; p++) {
+        if (!take(&pieces[p], lf_from(name, at), fits + (p + 1) * width + at, &taken) ||
+            (pieces[p].key.size && !capture(pieces[p].key, taken.value, arena, captures)))
+            return false;
+        at += taken.size + pieces[p].literal.size;
+    }
+    return at == name.size;
+}
+
 bool lf_component_matches(const char *component, const char *name, lf_arena *arena,
                           lf_pairs *captures)
 {
-    size_t head = strcspn(component, "*{");
+    /* No file system has a longer name, nor a use for more wildcards than it has bytes. */
+    enum { LONGEST = 1024 };
+    size_t head = strcspn(component, "*{"), count = 0;
     if (strncmp(component, name, head) != 0 || (!head && *name == '.'))
         return false;
-    name += head;
-    for (const char *at = component + head; *at;) {
-        const char *end = *at == '*' ? at : at + strcspn(at, "}");
-        lf_span literal = {end + 1, strcspn(end + 1, "*{")};
-        size_t fewest = *at == '{';
-        const char *found = fewest && !*name
-                                ? NULL
-                                : find_literal(name + fewest, literal, !literal.data[literal.size]);
-        if (!found ||
-            (*at == '{' && !capture((lf_span){at + 1, (size_t)(end - at - 1)},
-                                    (lf_span){name, (size_t)(found - name)}, arena, captures)))
-            return false;
-        name = found + literal.size;
-        at = literal.data + literal.size;
-    }
-    return !*name;
+    for (const char *at = component + head; *at; count++)
+        (void)take_piece(&at);
+    if (LF_MAX(strlen(name), count) > LONGEST)
+        return false;
+    piece *pieces = lf_arena_alloc(arena, count, sizeof *pieces);
+    const char *at = component + head;
+    for (size_t p = 0; p < count; p++)
+        pieces[p] = take_piece(&at);
+    return match_pieces(pieces, count, lf_span_of(name + head), arena, captures);
 }

@@ -1,8 +1,11 @@
-/* Path patterns: `*`, `**` and `{label}`. */
+/* Path patterns: `*`, `**`, `{label}`, `{label:0-9}` and `{label:a|b=c|*}`. */
 #ifndef LF_JOB_PATTERN_H
 #define LF_JOB_PATTERN_H
 
 #include "model/pairs.h"
+
+/* The limit of a capture that takes only digits. */
+#define LF_DIGITS_ONLY "0-9"
 
 typedef struct {
     const char *root; /* the leading components that have no wildcard; may be "" */
@@ -11,13 +14,15 @@ typedef struct {
 } lf_pattern;
 
 bool lf_has_wildcard(const char *text);
+/* Whether a component is one capture and no more, which any name fits. */
+bool lf_is_bare_capture(const char *component);
 
 /* Returns what is wrong with the pattern, or NULL. */
 const char *lf_pattern_parse(const char *text, lf_arena *arena, lf_pattern *pattern);
 
 /* Whether a name fits one component, which is not `**`. Adds the captures, which must agree with
- * those made before. Each wildcard takes as little as it can, a capture at least one character, and
- * neither a leading dot. */
+ * those made before. From left to right, digits and listed values take as much as they can, and
+ * other wildcards as little: a capture at least one character, and neither a leading dot. */
 bool lf_component_matches(const char *component, const char *name, lf_arena *arena,
                           lf_pairs *captures);
 
