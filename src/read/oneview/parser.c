@@ -63,6 +63,11 @@ lf_run lf_finish_run(const lf_run_builder *builder)
 
 bool lf_read_id(lf_span cell, int32_t *id)
 {
+    /* In the tree of expert_summary.html, a geometric shape (U+25A0 to U+25FF) comes first. */
+    uint32_t code;
+    size_t size = cell.size ? lf_utf8_decode(cell, &code) : 0;
+    if (size && code >= 0x25a0 && code <= 0x25ff)
+        cell = lf_trim(lf_from(cell, size));
     (void)lf_take_prefix(&cell, "Loop");
     return lf_read_whole(cell, id) == LF_NUMBER;
 }

@@ -67,7 +67,7 @@ lf_run lf_finish_run(const lf_run_builder *builder);
  * they say that the loop is absent from the run. False after a failure of `rows`. */
 bool lf_observe(lf_rows *rows, const lf_header_plan *plan, const lf_run_plan *run, size_t first,
                 int32_t site, int32_t id, lf_run_builder *builder);
-/* Reads "12" or "Loop 12". */
+/* Reads "12" or "Loop 12", also after a bullet. */
 bool lf_read_id(lf_span cell, int32_t *id);
 
 /* Each reads parser->rows into parser->builders, which are in the order of the runs. For an index,
