@@ -21,7 +21,7 @@ has_header() {
 has_hdf5() { has_program h5pcc || [[ -n ${HDF5_ROOT:-} ]]; }
 
 # Group, need, Debian package, and the probe that finds it however it was installed. Without an
-# optional one, the program is slower or a test is skipped.
+# optional one, the program is slower or reads no archives, or a test is skipped.
 dependencies() {
     cat <<'END'
 build  required  gcc                  program cc
@@ -35,6 +35,10 @@ build  required  libcjson-dev         header  cjson/cJSON.h
 build  required  libxxhash-dev        header  xxhash.h
 build  required  zlib1g-dev           header  zlib.h
 build  optional  libdeflate-dev       header  libdeflate.h
+build  optional  libarchive-dev       header  archive.h
+test   required  libarchive-dev       header  archive.h
+test   required  zip                  program zip
+test   required  zstd                 program zstd
 test   required  libcmocka-dev        header  cmocka.h
 test   required  hdf5-tools           program h5diff
 test   required  netcdf-bin           program ncdump

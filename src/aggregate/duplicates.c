@@ -1,5 +1,6 @@
 #include "aggregate/duplicates.h"
 
+#include "aggregate/unpacked.h"
 #include "base/log.h"
 #include "model/contents.h"
 #include "model/execution.h"
@@ -53,6 +54,17 @@ static void join(searching *state, size_t duplicate, size_t original)
     state->holds_old_runs[original] |= state->holds_old_runs[duplicate];
 }
 
+/* An archive gives way to its unpacked copy, even where a pattern labels the two differently. */
+static void join_packed(searching *state, size_t count)
+{
+    size_t *unpacked = lf_find_unpacked(state->entries, count);
+    for (size_t i = 0; i < count; i++)
+        if (!state->holds_old_runs[i] || state->holds_old_runs[unpacked[i]] ||
+            lf_same(state->entries[i].labels, state->entries[unpacked[i]].labels))
+            join(state, i, unpacked[i]);
+    free(unpacked);
+}
+
 /* The first entry of each content and labels. */
 typedef struct {
     lf_interner keys;
@@ -78,7 +90,7 @@ static void join_copies(searching *state, size_t count)
     const lf_export_entry *entries = state->entries;
     copy_table copies = {0};
     for (size_t i = 0; i < count; i++) {
-        if (!entries[i].is.run_count)
+        if (!entries[i].is.run_count || state->originals[i] != i)
             continue;
         size_t *first = first_copy(state, &copies, i, entries[i].hash, entries[i].labels);
         if (entries[i].is.reader > entries[*first].is.reader) {
@@ -195,7 +207,7 @@ static void set_beside(searching *state, size_t a, size_t b, bool is_inside)
     lf_surplus surplus;
     bool same_labels = lf_same(x->labels, y->labels);
     size_t stored = store ? a : b, fresh = store ? b : a;
-    if (!store && !other) {
+    if (!store && !other && !is_inside) {
         /* Both were asked for just now, so only a dated experiment's plain remainder gives way. */
         if (same_labels && has_date(x) && has_date(y) &&
             is_one_execution(state, a, b, LF_SAME_EXECUTION, &surplus) &&
@@ -243,12 +255,13 @@ static void search(searching *state, size_t entry)
 {
     const lf_export_entry *it = &state->entries[entry];
     bool has_stores = state->plan->is_update || state->plan->stores.count;
-    if (!has_stores && !has_date(it))
-        return;
-    for (const char *slash = it->path; has_stores && (slash = strchr(slash, '/')); slash++)
+    const lf_task *task = &state->plan->tasks.items[it->is.task];
+    for (const char *slash = it->path;
+         (has_stores || task->is_nested) && (slash = strchr(slash, '/')); slash++)
         meet(state, entry, lf_hash((lf_span){it->path, (size_t)(slash - it->path)}), true);
-    enrol(state, entry, lf_hash(lf_span_of(it->path)));
-    for (int32_t k = -1; k < it->is.key_count; k++) {
+    if (has_stores || task->is_experiment)
+        enrol(state, entry, lf_hash(lf_span_of(it->path)));
+    for (int32_t k = -1; (has_stores || has_date(it)) && k < it->is.key_count; k++) {
         uint64_t key = k < 0 ? lf_hash(lf_span_of(it->hash)) : it->keys[k];
         meet(state, entry, key, false);
         enrol(state, entry, key);
@@ -266,6 +279,7 @@ size_t *lf_find_originals(const lf_plan *plan, const lf_export_entry *entries, s
         state.originals[i] = i;
         state.holds_old_runs[i] = plan->old && store_of(&state, i) == plan->old;
     }
+    join_packed(&state, count);
     join_copies(&state, count);
     for (size_t i = 0; i < count; i++)
         if (entries[i].is.run_count && state.originals[i] == i)

@@ -1,9 +1,11 @@
 #include "aggregate/plan.h"
 
+#include "aggregate/misses.h"
 #include "aggregate/old_store.h"
 #include "base/file.h"
 #include "base/hash.h"
 #include "base/log.h"
+#include "input/experiment.h"
 #include "input/search.h"
 #include "parallel/open_mpi.h"
 #include "parallel/team.h"
@@ -41,8 +43,9 @@ static const char *as_text(const char *path, lf_arena *arena)
 }
 
 /* What the store knows a file by. */
-static const char *path_of(const planning *state, const char *file)
+static const char *path_of(const void *context, const char *file)
 {
+    const planning *state = context;
     lf_arena *arena = &state->plan->arena;
     const char *path = absolute(state, file);
     return as_text(
@@ -50,11 +53,12 @@ static const char *path_of(const planning *state, const char *file)
 }
 
 /* A pattern can match both an experiment and the files in it. */
-static bool is_inside_experiment(const planning *state, const char *path)
+static bool belongs_to_experiment(const planning *state, const char *path)
 {
     for (const char *slash = path; state->experiments.keys.count && (slash = strchr(slash, '/'));
          slash++)
-        if (lf_intern_find(&state->experiments, (lf_span){path, (size_t)(slash - path)}) >= 0)
+        if (lf_intern_find(&state->experiments, (lf_span){path, (size_t)(slash - path)}) >= 0 &&
+            lf_is_part_of_experiment(slash + 1))
             return true;
     return false;
 }
@@ -62,8 +66,9 @@ static bool is_inside_experiment(const planning *state, const char *path)
 static lf_labelling labels_of(const planning *state, const lf_found *found)
 {
     lf_labelling labelling = {.all = found->captures};
-    lf_labelling_merge(&labelling, &state->plan->arena,
-                       &state->job->inputs.items[found->input].labelling);
+    if (!found->is_unlabelled)
+        lf_labelling_merge(&labelling, &state->plan->arena,
+                           &state->job->inputs.items[found->input].labelling);
     lf_labelling_merge(&labelling, &state->plan->arena,
                        &(lf_labelling){.all = state->options->labels});
     return labelling;
@@ -124,7 +129,8 @@ static bool add_found(planning *state, const lf_found *found, lf_error *error)
                                      .labelling = labelling,
                                      .bytes = found->bytes,
                                      .named = found->named,
-                                     .is_experiment = found->kind == LF_FOUND_EXPERIMENT},
+                                     .is_experiment = found->kind == LF_FOUND_EXPERIMENT,
+                                     .is_nested = found->is_nested},
                             .is_missing = found->kind == LF_FOUND_NOTHING};
     if (!found->named && lf_is_root() && lf_ends_with(found->file, ".h5") &&
         !is_output(state, found->file) && is_store(found->file))
@@ -132,7 +138,7 @@ static bool add_found(planning *state, const lf_found *found, lf_error *error)
     /* The output's lock and temporary file are not worth counting as ignored. */
     if (!found->named && lf_replacement_owns(&state->output->file, lf_base_name(found->file)))
         return true;
-    if (!is_inside_experiment(state, it.task.path))
+    if (found->is_nested || !belongs_to_experiment(state, it.task.path))
         LF_PUSH(state->candidates, it);
     return true;
 }
@@ -224,9 +230,10 @@ bool lf_step_plan(const lf_aggregate_options *options, const lf_job *job, const 
             !plan->compress || lf_team_size() == 1 || lf_open_mpi_check_compression(error), error))
         return false;
 
-    lf_findings findings = {0};
-    lf_search(job, job->directory, &(lf_sharing){lf_team_rank(), lf_team_size(), lf_team_share},
-              &plan->arena, &findings);
+    lf_findings findings = {0}, unmatched = {0};
+    lf_search(job, &(lf_sharing){lf_team_rank(), lf_team_size(), lf_team_share}, &plan->arena,
+              &findings);
+    lf_set_aside_unmatched(&findings, &unmatched);
     if (lf_is_root())
         warn_of_idle_inputs(job, &findings);
     bool ok = lf_team_agree(list_candidates(&state, &findings, error), error);
@@ -234,6 +241,9 @@ bool lf_step_plan(const lf_aggregate_options *options, const lf_job *job, const 
         warn_of_dropped_requests(&state);
     if (ok)
         lf_settle_tasks(&state.candidates, &plan->arena, &plan->tasks);
+    if (ok && lf_is_root())
+        lf_warn_of_misses(job, &unmatched, &plan->tasks, path_of, &state);
+    free(unmatched.items);
     free(state.candidates.items);
     free(findings.items);
     lf_interner_free(&state.experiments);

@@ -169,8 +169,13 @@ void lf_step_read(const lf_aggregate_options *options, const lf_plan *plan,
                                  lf_restorer_create(&share->places), &share->places},
                      .share = share};
     lf_progress *progress = lf_progress_start("reading", total, options->quiet);
-    for (size_t i = starts[lf_team_rank()]; i < starts[lf_team_rank() + 1]; i++) {
+    size_t first = starts[lf_team_rank()], end = starts[lf_team_rank() + 1];
+    const char **files = lf_alloc(end - first, sizeof *files);
+    for (size_t i = first; i < end; i++)
+        files[i - first] = tasks[i].file;
+    for (size_t i = first; i < end; i++) {
         state.task = &tasks[i];
+        lf_reader_expect(state.visitor.reader, files + (i - first) + 1, end - i - 1);
         lf_arena_reset(&state.arena);
         read_task(&state);
         lf_progress_add(progress, weights[i]);
@@ -182,6 +187,7 @@ void lf_step_read(const lf_aggregate_options *options, const lf_plan *plan,
     free(state.changes.items);
     lf_restorer_destroy(state.visitor.restorer);
     lf_reader_destroy(state.visitor.reader);
+    free(files);
     free(starts);
     free(weights);
 }

@@ -20,7 +20,7 @@ typedef struct {
     const lf_stored_task *stored;
     size_t stored_count;
     uint64_t bytes;
-    bool named, is_experiment;
+    bool named, is_experiment, is_nested;
 } lf_task;
 
 typedef LF_VECTOR(lf_task) lf_tasks;

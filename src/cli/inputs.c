@@ -2,20 +2,14 @@
 
 #include "base/file.h"
 #include "input/experiment.h"
-#include "input/search.h"
 #include "job/job.h"
 #include "read/read.h"
 
-/* A damaged report is one too. */
 static bool is_report(const char *path)
 {
     lf_places places = {0};
     lf_reader *reader = lf_reader_create(&places);
-    lf_hash128 hash;
-    lf_export export;
-    lf_error ignored;
-    bool is = lf_reader_load(reader, path, path, &hash, &ignored) == LF_READ_OK &&
-              lf_reader_parse(reader, &export, &ignored) != LF_READ_NO_REPORT;
+    bool is = lf_reader_recognises(reader, path);
     lf_reader_destroy(reader);
     lf_places_free(&places);
     return is;
@@ -41,7 +35,7 @@ static bool is_read_in(const char *directory, const char *name)
     return is_read && has_loops;
 }
 
-static bool is_part_of_experiment(const char *path)
+static bool is_read_in_experiment(const char *path)
 {
     enum { DEEPEST = 4 };
     char *real = realpath(path, NULL);
@@ -76,7 +70,7 @@ const char *lf_input_kind(const char *path)
         return "an HDF5 file";
     if (is_report(path))
         return "a ONE View report";
-    if (is_part_of_experiment(path))
+    if (is_read_in_experiment(path))
         return "part of a ONE View experiment";
     return is_job(path) ? "a job file" : NULL;
 }

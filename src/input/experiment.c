@@ -121,35 +121,88 @@ static void note_file(lf_experiment_listing *listing, folder parent, const char 
                                                                    : parent.owner});
 }
 
+/* False if nothing is read from an entry of that name. */
+static bool is_read_folder(folder_kind parent, const char *name, folder *child)
+{
+    *child = (folder){.owner = LF_WHOLE_EXPERIMENT};
+    if (parent == RESULTS && name[0] != '.' && !lf_search_skips(name))
+        child->kind = PAGES;
+    else if (parent <= SHARED && run_of_folder(name) >= 0)
+        *child = (folder){.kind = RUN, .owner = run_of_folder(name)};
+    else if (parent == ROOT && lf_same(name, "shared"))
+        child->kind = SHARED;
+    else if (parent == ROOT && lf_same(name, "RESULTS"))
+        child->kind = RESULTS;
+    else if (parent == ROOT && (lf_same(name, "OTTER") || lf_same(name, "static_data")))
+        child->kind = COMMON;
+    else if (parent == ROOT && lf_same(name, "tools"))
+        child->kind = TOOLS;
+    else if (parent == TOOLS && lf_starts_with(name, "lprof") && run_of_folder(name) >= 0)
+        *child = (folder){.kind = TOOL, .owner = run_of_folder(name)};
+    else
+        return false;
+    return true;
+}
+
+static bool has_any_suffix(const char *name, const char *const *suffixes, size_t count)
+{
+    lf_span plain = without_gz(name);
+    for (size_t i = 0; i < count; i++)
+        if (lf_has_suffix(plain, suffixes[i]))
+            return true;
+    return false;
+}
+
+/* Of an entry that is not read. A folder of pages has thousands, so this goes by the name. */
+static bool is_stranger(folder_kind parent, const char *name)
+{
+    static const char *const suffixes[] = {".html", ".csv", ".lua", ".json", ".js",
+                                           ".css",  ".png", ".svg", ".xlsx"};
+    static const char *const folders[] = {"detailed", "functions", "loops", "modals",
+                                          "binaries", "libs",      "logs",  "dataset"};
+    if ((parent != ROOT && parent != PAGES) || name[0] == '.' || lf_search_skips(name) ||
+        has_any_suffix(name, suffixes, LF_COUNT(suffixes)))
+        return false;
+    for (size_t i = 0; i < LF_COUNT(folders); i++)
+        if (lf_same(name, folders[i]))
+            return false;
+    return true;
+}
+
 static void note_entry(void *context, const char *name)
 {
     folder_walk *walk = context;
     lf_experiment_listing *listing = walk->listing;
-    folder parent = walk->current;
+    folder parent = walk->current, child;
     const known_file *known = find_known(name);
     if (known) {
         note_file(listing, parent, name, known);
-        return;
+    } else if (is_read_folder(parent.kind, name, &child)) {
+        child.path = lf_arena_format(&listing->arena, "%s%s/", parent.path, name);
+        LF_PUSH(walk->queue, child);
+    } else if (is_stranger(parent.kind, name)) {
+        /* With one of these, what was taken for a folder of pages is a whole experiment. */
+        bool is_root = lf_same(name, "shared") || lf_same(name, "RESULTS");
+        LF_PUSH(listing->strangers,
+                lf_arena_format(&listing->arena, "%s%s", parent.path, is_root ? "" : name));
     }
-    folder child = {.owner = LF_WHOLE_EXPERIMENT};
-    if (parent.kind == RESULTS && name[0] != '.' && !lf_search_skips(name))
-        child.kind = PAGES;
-    else if (parent.kind <= SHARED && run_of_folder(name) >= 0)
-        child = (folder){.kind = RUN, .owner = run_of_folder(name)};
-    else if (parent.kind == ROOT && lf_same(name, "shared"))
-        child.kind = SHARED;
-    else if (parent.kind == ROOT && lf_same(name, "RESULTS"))
-        child.kind = RESULTS;
-    else if (parent.kind == ROOT && (lf_same(name, "OTTER") || lf_same(name, "static_data")))
-        child.kind = COMMON;
-    else if (parent.kind == ROOT && lf_same(name, "tools"))
-        child.kind = TOOLS;
-    else if (parent.kind == TOOLS && lf_starts_with(name, "lprof") && run_of_folder(name) >= 0)
-        child = (folder){.kind = TOOL, .owner = run_of_folder(name)};
-    else
-        return;
-    child.path = lf_arena_format(&listing->arena, "%s%s/", parent.path, name);
-    LF_PUSH(walk->queue, child);
+}
+
+bool lf_is_part_of_experiment(const char *path)
+{
+    lf_arena arena = {0};
+    folder at = {.kind = ROOT};
+    bool is = true;
+    for (lf_span rest = lf_span_of(path); rest.size;) {
+        const char *name = lf_arena_span(&arena, lf_take_until(&rest, '/'));
+        folder_kind parent = at.kind;
+        if (!is_read_folder(parent, name, &at)) {
+            is = find_known(name) || !is_stranger(parent, name);
+            break;
+        }
+    }
+    lf_arena_free(&arena);
+    return is;
 }
 
 static int file_order(const void *left, const void *right)
@@ -210,6 +263,7 @@ static bool list_files(lf_experiment_listing *listing, const lf_file *root, bool
                        const char *shown, lf_error *error)
 {
     listing->files.count = listing->extras.count = listing->run_folders = 0;
+    listing->strangers.count = 0;
     lf_arena_reset(&listing->arena);
     folder_walk walk = {.listing = listing};
     LF_PUSH(walk.queue, (folder){"", ROOT, LF_WHOLE_EXPERIMENT});
@@ -273,20 +327,45 @@ void lf_experiment_listing_free(lf_experiment_listing *listing)
 {
     free(listing->files.items);
     free(listing->extras.items);
+    free(listing->strangers.items);
     lf_arena_free(&listing->arena);
 }
 
-/* Any web site may have a loops.html. */
-static bool is_report_page(const lf_file *root, const char *name)
+size_t lf_bytes_to_recognise(const char *path)
 {
     enum { HEAD_BYTES = 4096 };
-    if (!lf_same(lf_base_name(name), "loops.html"))
-        return true;
+    const char *name = lf_base_name(path);
+    return lf_same(name, "loops.html") || lf_same(name, "index.html") ? HEAD_BYTES : 0;
+}
+
+/* Any web site may have a loops.html, or an index.html. */
+static bool is_report_page(const lf_file *root, const lf_experiment_file *file)
+{
+    size_t size = lf_bytes_to_recognise(file->path);
+    if (!size)
+        return file->role == LF_ROLE_PAGE;
     lf_buffer head = {0};
-    bool is_report = lf_file_read_start(root, name, HEAD_BYTES, &head) &&
+    bool is_report = lf_file_read_start(root, file->path, size, &head) &&
                      lf_contains(lf_buffer_span(&head), "<title>OV - ");
     lf_buffer_free(&head);
     return is_report;
+}
+
+/* ONE View writes the manifest and the index first, so a report that was cut short has those. */
+static bool is_unfinished(const lf_experiment_listing *listing, const lf_file *root)
+{
+    bool has_start = false;
+    for (size_t i = 0; i < listing->files.count; i++) {
+        const lf_experiment_file *file = &listing->files.items[i];
+        lf_file_status status;
+        if (file->role == LF_ROLE_PAGE || file->role == LF_ROLE_LPROF ||
+            file->role == LF_ROLE_EXPERT)
+            return false;
+        has_start |= file->role == LF_ROLE_MANIFEST && lf_starts_with(file->name, "OTTER/");
+        has_start |= file->role == LF_ROLE_INDEX && is_report_page(root, file) &&
+                     !lf_file_status_of(root, LF_EXPERT_PAGE, &status);
+    }
+    return has_start;
 }
 
 /* A lone page or CSV is an export by itself, and must not hide the files beside it. */
@@ -302,7 +381,7 @@ static bool files_make_experiment(const lf_experiment_listing *listing, const lf
                                                   : !is_own && lf_starts_with(file->name, "lprof"))
             return true;
         if (file->role == LF_ROLE_PAGE)
-            *(is_own ? &own_pages : &pages) += is_report_page(root, file->path);
+            *(is_own ? &own_pages : &pages) += is_report_page(root, file);
         else if (is_own && file->role == LF_ROLE_INDEX)
             own_index = true;
         else if (is_own && (file->role == LF_ROLE_LPROF || file->role == LF_ROLE_EXPERT))
@@ -312,7 +391,7 @@ static bool files_make_experiment(const lf_experiment_listing *listing, const lf
     }
     /* Several folders of pages with nothing to choose by are an export each. */
     return pages == 1 || (own_pages && own_index) ||
-           (own_tables && own_tables + own_others + own_pages > 1);
+           (own_tables && own_tables + own_others + own_pages > 1) || is_unfinished(listing, root);
 }
 
 static bool could_be_experiment(const char *const *entries, size_t count)
@@ -320,7 +399,8 @@ static bool could_be_experiment(const char *const *entries, size_t count)
     for (size_t i = 0; i < count; i++) {
         const known_file *known = find_known(entries[i]);
         if (lf_same(entries[i], "shared") || lf_same(entries[i], "RESULTS") ||
-            lf_starts_with(entries[i], "lprof") || (known && known->role <= LF_ROLE_EXPERT))
+            lf_same(entries[i], "OTTER") || lf_starts_with(entries[i], "lprof") ||
+            (known && known->role <= LF_ROLE_EXPERT))
             return true;
     }
     return false;
@@ -348,7 +428,7 @@ static uint64_t estimate_bytes(const lf_experiment_listing *listing, const lf_fi
 }
 
 bool lf_is_experiment(const lf_file *directory, const char *path, const char *const *entries,
-                      size_t count, uint64_t *bytes)
+                      size_t count, lf_arena *arena, lf_experiment_outline *outline)
 {
     lf_file root;
     if (!could_be_experiment(entries, count) || !lf_file_open(directory, path, &root))
@@ -361,7 +441,14 @@ bool lf_is_experiment(const lf_file *directory, const char *path, const char *co
     lf_error ignored; /* loading will meet the failure again, and report it */
     (void)list_files(&listing, &root, is_certain, path, &ignored);
     bool is_experiment = is_certain || files_make_experiment(&listing, &root);
-    *bytes = is_experiment ? estimate_bytes(&listing, &root) : 0;
+    if (is_experiment) {
+        *outline = (lf_experiment_outline){
+            estimate_bytes(&listing, &root),
+            lf_arena_alloc(arena, listing.strangers.count, sizeof(const char *)),
+            listing.strangers.count};
+        for (size_t i = 0; i < listing.strangers.count; i++)
+            outline->strangers[i] = lf_arena_text(arena, listing.strangers.items[i]);
+    }
     lf_experiment_listing_free(&listing);
     lf_file_close(&root);
     return is_experiment;
@@ -386,4 +473,16 @@ static bool is_table_of_thread(const char *name)
 bool lf_search_skips(const char *name)
 {
     return lf_same(name, "__MACOSX") || lf_starts_with(name, "._") || is_table_of_thread(name);
+}
+
+bool lf_may_be_stray_report(const char *path)
+{
+    static const char *const suffixes[] = {".txt", ".tsv", ".md", "/loops_index.html"};
+    return has_any_suffix(path, suffixes, LF_COUNT(suffixes));
+}
+
+bool lf_has_report_name(const char *name)
+{
+    static const char *const suffixes[] = {".txt", ".tsv", ".md", ".csv", ".html", ".htm"};
+    return has_any_suffix(name, suffixes, LF_COUNT(suffixes));
 }

@@ -58,6 +58,7 @@ typedef struct {
     /* What it can do without. A page is left out if the other files hold its figures. */
     lf_experiment_files extras;
     size_t run_folders;
+    LF_VECTOR(const char *) strangers; /* the paths of what ONE View did not put there */
     lf_arena arena;
 } lf_experiment_listing;
 
@@ -69,11 +70,29 @@ void lf_experiment_listing_free(lf_experiment_listing *listing);
 /* Whether two files of a listing are in one folder. */
 bool lf_is_beside(const lf_experiment_file *a, const lf_experiment_file *b);
 
-/* Whether the directory at `path`, which has these entries, is the root of one experiment, where a
- * search stops. If so, `bytes` is roughly how many loading it would read, to balance the ranks. */
+typedef struct {
+    uint64_t bytes; /* roughly how many loading it would read, to balance the ranks */
+    const char **strangers;
+    size_t stranger_count;
+} lf_experiment_outline;
+
+/* Whether the directory at `path`, which has these entries, is the root of one experiment. If so,
+ * it fills `outline`, from `arena`. */
 bool lf_is_experiment(const lf_file *directory, const char *path, const char *const *entries,
-                      size_t count, uint64_t *bytes);
+                      size_t count, lf_arena *arena, lf_experiment_outline *outline);
+/* How much of the start of such a file lf_is_experiment may read. */
+size_t lf_bytes_to_recognise(const char *path);
+/* Whether a path within an experiment is that of something which ONE View writes there. */
+bool lf_is_part_of_experiment(const char *path);
+
+/* It repeats the loops of loops_index.html, and is read only without that. */
+#define LF_EXPERT_PAGE "expert_summary.html"
+
 /* Whether a search passes over an entry of this name without a look, as it does __MACOSX. */
 bool lf_search_skips(const char *name);
+/* Whether a name ends as those of reports do. */
+bool lf_has_report_name(const char *name);
+/* The same for a file in an experiment's folder, where CSVs and pages are ONE View's own. */
+bool lf_may_be_stray_report(const char *path);
 
 #endif

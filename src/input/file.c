@@ -106,3 +106,13 @@ bool lf_file_read_start(const lf_file *directory, const char *path, size_t most,
     lf_file_close(&file);
     return done;
 }
+
+bool lf_is_hdf5(const char *file)
+{
+    static const char signature[] = "\211HDF\r\n\032\n";
+    lf_buffer start = {0};
+    bool is = lf_file_read_start(&lf_file_system, file, strlen(signature), &start) &&
+              lf_span_is(lf_buffer_span(&start), signature);
+    lf_buffer_free(&start);
+    return is;
+}

@@ -4,27 +4,8 @@
 #ifndef LF_INPUT_SEARCH_H
 #define LF_INPUT_SEARCH_H
 
+#include "input/found.h"
 #include "job/job.h"
-
-enum { LF_MAX_DIRECTORY_DEPTH = 64 };
-
-typedef enum {
-    LF_FOUND_FILE,
-    LF_FOUND_EXPERIMENT,
-    LF_FOUND_STORE,
-    LF_FOUND_NOTHING, /* a path that was named outright and is not there */
-    LF_FOUND_PROBLEM
-} lf_found_kind;
-
-typedef struct {
-    const char *file; /* to open it by */
-    const char *problem;
-    lf_pairs captures;
-    uint64_t bytes;
-    int32_t input;
-    lf_found_kind kind;
-    bool named; /* outright or by a pattern, rather than met in a search */
-} lf_found;
 
 typedef struct {
     int part, parts;
@@ -32,14 +13,15 @@ typedef struct {
     void (*share)(lf_buffer *bytes);
 } lf_sharing;
 
-typedef LF_VECTOR(lf_found) lf_findings;
-
-/* Collective. Every process gets the same findings, in no particular order. `directory` is the job
- * file's. */
-void lf_search(const lf_job *job, const char *directory, const lf_sharing *sharing, lf_arena *arena,
+/* Collective, unless `sharing` is NULL. Every process gets the same findings, in no particular
+ * order. */
+void lf_search(const lf_job *job, const lf_sharing *sharing, lf_arena *arena,
                lf_findings *findings);
 
-/* Whether a regular file starts as HDF5 files do. */
-bool lf_is_hdf5(const char *file);
+/* The same by one process, passing over archives. False if it stops after `most` paths. */
+bool lf_search_briefly(const lf_job *job, size_t most, lf_arena *arena, lf_findings *findings);
+
+/* Moves the findings that are LF_FOUND_UNMATCHED to a list of their own. */
+void lf_set_aside_unmatched(lf_findings *findings, lf_findings *unmatched);
 
 #endif

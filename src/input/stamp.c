@@ -1,6 +1,9 @@
 #include "input/stamp.h"
 
 #include "input/experiment.h"
+#include "input/tree.h"
+
+#include <errno.h>
 
 void lf_stamp_add(lf_stamp *stamp, const char *name, const lf_file_status *status)
 {
@@ -42,12 +45,32 @@ static bool stamp_experiment(const char *path, lf_stamp *stamp)
     return done;
 }
 
+static bool stamp_member(const char *path, lf_stamp *stamp)
+{
+    size_t size = lf_archive_part(path);
+    lf_buffer archive = {0};
+    lf_buffer_add(&archive, path, size);
+    lf_file_status status;
+    bool done = lf_file_status_of(&lf_file_system, lf_buffer_text(&archive), &status);
+    if (done)
+        *stamp = lf_stamp_of_member(path + size, &status);
+    lf_buffer_free(&archive);
+    return done;
+}
+
+lf_stamp lf_stamp_of_member(const char *path, const lf_file_status *archive)
+{
+    lf_stamp stamp = {0};
+    lf_stamp_add(&stamp, path, archive);
+    return stamp;
+}
+
 bool lf_stamp_input(const char *path, lf_stamp *stamp)
 {
     *stamp = (lf_stamp){0};
     lf_file_status status;
     if (!lf_file_status_of(&lf_file_system, path, &status))
-        return false;
+        return errno == ENOTDIR && stamp_member(path, stamp);
     if (status.kind == LF_DIRECTORY)
         return stamp_experiment(path, stamp);
     lf_stamp_add(stamp, "", &status);

@@ -20,6 +20,9 @@ typedef struct {
  * cannot be listed or is not there: loading the input then says why. */
 bool lf_stamp_input(const char *path, lf_stamp *stamp);
 
+/* What is in an archive is as it was if the archive is. `path` is what follows the archive's. */
+lf_stamp lf_stamp_of_member(const char *path, const lf_file_status *archive);
+
 /* Adds a file. `name` is its path in an experiment, or "" for an input that is one file. */
 void lf_stamp_add(lf_stamp *stamp, const char *name, const lf_file_status *status);
 /* The same for a file of the experiment at `root` that is not open. False if it is not there. */

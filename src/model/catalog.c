@@ -138,7 +138,9 @@ static bool span_ends_with(lf_span text, const char *suffix)
 
 static lf_span without_extension(lf_span name)
 {
-    static const char *const extensions[] = {".gz", ".txt", ".tsv", ".csv", ".md", ".html", ".htm"};
+    static const char *const extensions[] = {".gz",  ".xz",   ".bz2", ".zst", ".tar",
+                                             ".tgz", ".zip",  ".txt", ".tsv", ".csv",
+                                             ".md",  ".html", ".htm"};
     /* A merge may have added part of the hash. */
     if (name.size > LF_PATH_HASH + 1 && name.data[name.size - LF_PATH_HASH - 1] == '#' &&
         strspn(name.data + name.size - LF_PATH_HASH, "0123456789abcdef") == LF_PATH_HASH)
@@ -152,8 +154,9 @@ static lf_span without_extension(lf_span name)
 /* ONE View gives these names to a part of every experiment. */
 static bool is_generic(lf_span name)
 {
-    static const char *const names[] = {"RESULTS",      "loops_index", "loops",
-                                        "expert_loops", "lprof_loops", "shared"};
+    static const char *const names[] = {"RESULTS",       "loops_index", "loops",
+                                        "expert_loops",  "lprof_loops", "shared",
+                                        "expert_summary"};
     for (size_t i = 0; i < LF_COUNT(names); i++)
         if (lf_span_is(name, names[i]))
             return true;

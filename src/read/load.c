@@ -8,7 +8,9 @@
 
 static bool cannot_read(const char *shown, lf_error *error)
 {
-    return LF_FAIL(error, "%s: cannot read it: %s", shown, strerror(errno));
+    return LF_FAIL(error, "%s: cannot read it: %s", shown,
+                   errno == EBADMSG ? "it is damaged, or packed in an unknown way"
+                                    : strerror(errno));
 }
 
 lf_read_status lf_open_input(const lf_file *directory, const char *path, const char *shown,
@@ -22,8 +24,9 @@ lf_read_status lf_open_input(const lf_file *directory, const char *path, const c
         (void)cannot_read(shown, error);
         return LF_READ_REJECTED;
     }
-    lf_error_set(error, LF_EXIT_FAILED,
-                 "%s: not a report: it is a pipe, a socket or a device, not a regular file", shown);
+    lf_error_set(error, LF_EXIT_FAILED, "%s: not a report: it is %s, not a regular file", shown,
+                 directory->storage == lf_file_system.storage ? "a pipe, a socket or a device"
+                                                              : "a link or the like in an archive");
     return LF_READ_NO_REPORT;
 }
 

@@ -1,5 +1,6 @@
 #include "read/read.h"
 
+#include "input/tree.h"
 #include "read/load.h"
 #include "read/oneview/document.h"
 #include "read/oneview/experiment/experiment.h"
@@ -21,6 +22,7 @@ static const input_format formats[] = {
 
 struct lf_reader {
     lf_parser parser;
+    lf_tree tree;
     lf_content content;
     lf_hash128 hash; /* of the content, without its extra files */
 };
@@ -29,6 +31,7 @@ lf_reader *lf_reader_create(lf_places *places)
 {
     lf_reader *reader = lf_zalloc(1, sizeof *reader);
     lf_parser_start(&reader->parser, places);
+    reader->tree.is_for_loading = true;
     return reader;
 }
 
@@ -38,7 +41,19 @@ void lf_reader_destroy(lf_reader *reader)
         return;
     lf_parser_free(&reader->parser);
     lf_content_free(&reader->content);
+    lf_tree_close(&reader->tree);
     free(reader);
+}
+
+void lf_reader_expect(lf_reader *reader, const char *const *paths, size_t count)
+{
+    reader->tree.coming = paths;
+    reader->tree.coming_count = count;
+}
+
+void lf_reader_close_archive(lf_reader *reader)
+{
+    lf_tree_close(&reader->tree);
 }
 
 static lf_read_status sniff(lf_reader *reader, lf_error *error)
@@ -50,19 +65,60 @@ static lf_read_status sniff(lf_reader *reader, lf_error *error)
     return status;
 }
 
-static lf_read_status load(lf_reader *reader, const lf_file *file, lf_error *error)
+/* A search has opened the archives that it can, so this one would go unread. Within an archive,
+ * only its name tells one from a .docx or an .npz. */
+static bool check_not_packed(const lf_content *content, const lf_file *file, const char *path,
+                             lf_error *error)
+{
+    lf_packing packing = lf_packing_of(path, lf_buffer_span(&content->bytes));
+    bool is_on_disk = file->storage == lf_file_system.storage;
+    if (lf_has_archive_name(path) && !is_on_disk)
+        return LF_FAIL(error, "%s: an archive within an archive is not read; unpack the outer one",
+                       content->shown);
+    if (lf_has_archive_name(path))
+        return LF_FAIL(error,
+                       "%s: it has the name of an archive, but is none, or is cut off or damaged",
+                       content->shown);
+    return !is_on_disk || packing == LF_NOT_PACKED || packing == LF_PACKED_STREAM ||
+           LF_FAIL(error, "%s: it is an archive with the name of a report; rename it",
+                   content->shown);
+}
+
+static lf_read_status load(lf_reader *reader, const lf_file *file, const char *path,
+                           lf_error *error)
 {
     lf_content *content = &reader->content;
     content->is_directory = file->status.kind == LF_DIRECTORY;
     if (content->is_directory)
         return lf_load_directory(content, file, error) ? LF_READ_OK : LF_READ_REJECTED;
-    if (!lf_load_first_block(content, file, error))
+    if (!lf_load_first_block(content, file, error) || !check_not_packed(content, file, path, error))
         return LF_READ_REJECTED;
     /* For a short file, parsing is the cheapest way to find out. */
     if (file->status.size <= content->bytes.size && !lf_is_gzip(lf_buffer_span(&content->bytes)))
         return LF_READ_OK;
     lf_read_status status = sniff(reader, error);
     return status != LF_READ_OK || lf_load_rest(content, file, error) ? status : LF_READ_REJECTED;
+}
+
+static lf_read_status open_input(lf_reader *reader, const char *path, lf_file *file,
+                                 lf_error *error)
+{
+    lf_tree *tree = &reader->tree;
+    const char *shown = reader->content.shown;
+    if (lf_tree_locate(tree, path).directory == &lf_file_system) {
+        lf_read_status status = lf_open_input(&lf_file_system, path, shown, file, error);
+        size_t archive = status == LF_READ_REJECTED ? lf_archive_part(path) : 0;
+        lf_error cause;
+        lf_archive_status entered =
+            archive ? lf_tree_enter(tree, path, archive, &cause) : LF_ARCHIVE_NONE;
+        if (entered == LF_ARCHIVE_FAILED)
+            lf_error_set(error, LF_EXIT_FAILED, "%s: %s", shown, cause.message);
+        if (entered != LF_ARCHIVE_OK)
+            return status;
+    }
+    lf_tree_fetch(tree, path);
+    lf_location member = lf_tree_locate(tree, path);
+    return lf_open_input(member.directory, member.path, shown, file, error);
 }
 
 lf_read_status lf_reader_load(lf_reader *reader, const char *path, const char *shown,
@@ -72,11 +128,15 @@ lf_read_status lf_reader_load(lf_reader *reader, const char *path, const char *s
     reader->content.shown = shown;
     *hash = (lf_hash128){0, 0};
     lf_file file;
-    lf_read_status status = lf_open_input(&lf_file_system, path, shown, &file, error);
+    lf_read_status status = open_input(reader, path, &file, error);
     if (status != LF_READ_OK)
         return status;
-    status = load(reader, &file, error);
+    status = load(reader, &file, path, error);
     lf_file_close(&file);
+    lf_location at = lf_tree_locate(&reader->tree, path);
+    if (at.directory != &lf_file_system)
+        reader->content.stamp =
+            lf_stamp_of_member(at.path, lf_archive_file_status(reader->tree.archive));
     lf_span bytes = lf_buffer_span(&reader->content.bytes);
     if (status == LF_READ_OK)
         *hash = reader->hash =
@@ -110,6 +170,15 @@ lf_read_status lf_reader_parse(lf_reader *reader, lf_export *export, lf_error *e
             &reader->parser.warnings,
             "a stability experiment gives only one run: its repeats are in the CSVs under shared/");
     return status;
+}
+
+bool lf_reader_recognises(lf_reader *reader, const char *path)
+{
+    lf_hash128 hash;
+    lf_export export;
+    lf_error ignored;
+    return lf_reader_load(reader, path, path, &hash, &ignored) == LF_READ_OK &&
+           lf_reader_parse(reader, &export, &ignored) != LF_READ_NO_REPORT;
 }
 
 const lf_interner *lf_reader_warnings(const lf_reader *reader)

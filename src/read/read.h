@@ -24,11 +24,17 @@ typedef enum {
 lf_reader *lf_reader_create(lf_places *places);
 void lf_reader_destroy(lf_reader *reader);
 
+/* The paths that the next loads will be given, in order; NULLs are passed over. With them, one pass
+ * through an archive serves many loads. They must live until the next call. */
+void lf_reader_expect(lf_reader *reader, const char *const *paths, size_t count);
+/* Makes the next load read its archive afresh. */
+void lf_reader_close_archive(lf_reader *reader);
+
 /* Step 1: brings a file, or the files of an experiment directory, into memory, and hashes them.
  * Stores hold the hash. It depends neither on where the export is nor on which files are gzipped,
  * and it covers only the files that version 1 read, so that every version gives the same one.
- * `shown` stands for `path` in messages, which read "shown:line: cause", and must live until the
- * next load. Never blocks on a FIFO. */
+ * `path` may lead into an archive. `shown` stands for `path` in messages, which read "shown:line:
+ * cause", and must live until the next load. Never blocks on a FIFO. */
 lf_read_status lf_reader_load(lf_reader *reader, const char *path, const char *shown,
                               lf_hash128 *hash, lf_error *error);
 
@@ -43,6 +49,9 @@ lf_stamp lf_reader_stamp(const lf_reader *reader);
 
 /* Step 2, which an update skips for a hash it knows. The export lives until the next load. */
 lf_read_status lf_reader_parse(lf_reader *reader, lf_export *export, lf_error *error);
+
+/* Both steps, to learn only whether it is a report. A damaged one is. */
+bool lf_reader_recognises(lf_reader *reader, const char *path);
 
 /* Distinct warnings so far, such as unknown columns. Only those of a damaged file name the export,
  * so that the others are printed once however many exports and ranks meet them. */

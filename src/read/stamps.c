@@ -61,5 +61,6 @@ lf_read_status lf_load_stamped(lf_reader *reader, const char *path, const char *
         if (wait_ns <= 0 || wait_ns > 3 * second_ns || !may_wait)
             return status;
         lf_pause((long)(wait_ns / millisecond_ns) + 1);
+        lf_reader_close_archive(reader);
     }
 }

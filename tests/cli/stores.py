@@ -53,12 +53,12 @@ def datasets(store):
     return found
 
 
-def assert_same_tables(one, other):
-    """The job's text and the files' stamps, and so the checksums, may differ."""
+def assert_same_tables(one, other, but=()):
+    """The job's text and the files' stamps, and so the checksums, may differ too."""
     left, right = datasets(one), datasets(other)
     assert left.keys() == right.keys()
     for name in left:
-        if not name.startswith(("settings/", "freshness/", "checksums/")):
+        if not name.startswith(("settings/", "freshness/", "checksums/", *but)):
             np.testing.assert_array_equal(left[name], right[name], err_msg=name)
 
 

@@ -1,10 +1,8 @@
 """Each limit on an input is refused quickly and in little memory, and nothing blocks a reader."""
 
 import gzip
-import io
 import os
 import resource
-import tarfile
 
 import oneview
 import pytest
@@ -106,10 +104,6 @@ def test_a_search_passes_quickly_over_what_is_no_report(tmp_path):
     sparse(folder / "core", b"\x7fELF", 64 << 30)
     sparse(folder / "run.log", "loop id 3: time 4\n" * 20000, 64 << 30)
     sparse(folder / "old.h5", b"\x89HDF\r\n\x1a\n", 64 << 30)
-    with tarfile.open(folder / "copy.tar", "w") as archive:
-        member, content = tarfile.TarInfo("report"), REPORT.split("\n", 1)[1].encode()
-        member.size = len(content)
-        archive.addfile(member, io.BytesIO(content))
     os.mkfifo(folder / "pipe")
     store, _ = aggregate(tmp_path, folder, preexec_fn=cap, timeout=60)
     assert list(table(store, "exports").path.map(os.path.basename)) == ["report.txt"]

@@ -191,7 +191,7 @@ COMPARE = oneview.compare_rows()
     (gzip.compress(HEADER.encode())[:-9], ": the gzip data is cut off"),
     (delimited(COMPARE).replace("ASM Loop ID", "?", 1), ":7: in a compare report"),
     (delimited(COMPARE[:-1]), ":14: the report is cut off"),
-    (b"PK\x03\x04", ": not a report: it is a zip archive"),
+    (b"PK\x03\x04", ": the archive is cut off"),
     (b"\x89HDF\r\n\x1a\n\0", "HDF5"),
 ], ids=lambda value: value[:24] if isinstance(value, str) and "\n" not in value else "")
 def test_what_cannot_be_read_is_rejected_by_line_and_cause(tmp_path, content, message):

@@ -8,6 +8,7 @@ from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
 sys.path.insert(0, str(HERE.parent / "cli"))
+import archives  # noqa: E402
 import oneview  # noqa: E402
 
 RUNS = (("1T", 1), ("2T", 2))
@@ -82,8 +83,13 @@ def jobs():
     return [path.read_text() for path in sorted((HERE.parents[1] / "jobs").glob("*.json"))]
 
 
+def packed():
+    files = {"a/index.html": "<html>", "a/b é.txt": "text" * 9, "long" * 30: ""}
+    return [archives.packed(files, way)[:8192] for way in archives.WAYS]
+
+
 for target, seeds in {"text": texts, "page": pages, "experiment": experiments,
-                      "profile": profiles, "job": jobs}.items():
+                      "profile": profiles, "job": jobs, "archive": packed}.items():
     folder = Path(sys.argv[1], target)
     folder.mkdir(parents=True, exist_ok=True)
     for number, seed in enumerate(seeds()):

@@ -44,6 +44,13 @@ target_include_directories(loopfold_core_dependencies SYSTEM INTERFACE
                            ${CJSON_INCLUDE_DIR} ${XXHASH_INCLUDE_DIR})
 target_link_libraries(loopfold_core_dependencies INTERFACE ${CJSON_LIBRARY} ZLIB::ZLIB stdc++ m)
 
+option(LOOPFOLD_LIBARCHIVE "Read archives, if libarchive is found" ON)
+find_package(LibArchive 3.3.3)
+if(LOOPFOLD_LIBARCHIVE AND LibArchive_FOUND)
+  target_compile_definitions(loopfold_core_dependencies INTERFACE LF_HAVE_LIBARCHIVE)
+  target_link_libraries(loopfold_core_dependencies INTERFACE LibArchive::LibArchive)
+endif()
+
 add_library(loopfold_store_dependencies INTERFACE)
 target_include_directories(loopfold_store_dependencies SYSTEM INTERFACE ${HDF5_INCLUDE_DIRS})
 target_link_libraries(loopfold_store_dependencies INTERFACE

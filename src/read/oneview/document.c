@@ -96,7 +96,8 @@ static lf_read_status no_report(lf_span bytes, const char *shown, lf_error *erro
     if (lf_has_prefix(bytes, "\x89HDF\r\n\x1a\n"))
         cause = "it is an HDF5 file, and a store is merged only when it is named outright";
     else if (lf_has_prefix(bytes, "PK\x03\x04"))
-        cause = "it is a zip archive or a workbook: unpack it, or save its table as CSV";
+        cause = "it is a workbook or another zip file; name the experiment's directory, or its "
+                "folder of pages, which hold the same loops";
     else if (memchr(bytes.data, '\0', bytes.size))
         cause = "it is a binary file";
     else if (!bytes.size)

@@ -11,6 +11,7 @@ class Loopfold(CMakePackage):
     version("develop")
 
     variant("libdeflate", default=True, description="Faster checksums")
+    variant("libarchive", default=True, description="Read zip and tar archives")
 
     depends_on("c", type="build")
     depends_on("cxx", type="build")  # for the demangler in its runtime library
@@ -21,6 +22,7 @@ class Loopfold(CMakePackage):
     depends_on("xxhash@0.8:")
     depends_on("zlib-api")
     depends_on("libdeflate", when="+libdeflate")
+    depends_on("libarchive@3.3.3:", when="+libarchive")
 
     def cmake_args(self) -> "list[str]":  # quoted, as Spack runs on Python 3.6
         return [
@@ -28,4 +30,5 @@ class Loopfold(CMakePackage):
             self.define("MPI_C_COMPILER", self.spec["mpi"].mpicc),
             self.define("HDF5_ROOT", self.spec["hdf5"].prefix),
             self.define_from_variant("LOOPFOLD_LIBDEFLATE", "libdeflate"),
+            self.define_from_variant("LOOPFOLD_LIBARCHIVE", "libarchive"),
         ]

@@ -1,0 +1,360 @@
+#include "input/archive/archive.h"
+
+#include "base/batch.h"
+#include "base/intern.h"
+#include "base/words.h"
+#include "input/experiment.h"
+
+#include <errno.h>
+
+enum { ROOT = 0, NONE = -1 };
+
+/* A file or a folder. Its key in `names` is its parent's number and then its name. */
+typedef struct {
+    int32_t first_child, next_sibling;
+    int32_t content; /* of a regular file */
+    lf_file_kind kind;
+} node;
+
+/* One for each member, in the archive's order. */
+typedef struct {
+    uint64_t size;
+    size_t offset, held, wanted; /* bytes of `memory` */
+} content;
+
+/* What is open has one of these for its handle. */
+typedef struct {
+    lf_archive *archive;
+    int32_t node;
+    size_t position;
+} cursor;
+
+struct lf_archive {
+    lf_file file, root;
+    cursor at_root;
+    lf_packing packing;
+    lf_interner names;
+    size_t name_bytes;
+    lf_buffer key;
+    LF_VECTOR(node) nodes;
+    LF_VECTOR(content) contents;
+    lf_buffer memory;
+};
+
+/* The next component of a path. A name cannot lead out of the archive, as ".." is passed over. */
+static lf_span take_name(lf_span *path)
+{
+    while (path->size) {
+        lf_span name = lf_take_until(path, '/');
+        if (name.size && !lf_span_is(name, ".") && !lf_span_is(name, ".."))
+            return name;
+    }
+    return *path;
+}
+
+static lf_span key_of(lf_archive *archive, int32_t parent, lf_span name)
+{
+    archive->key.size = 0;
+    LF_PACK(&archive->key, parent);
+    lf_buffer_add(&archive->key, name.data, name.size);
+    return lf_buffer_span(&archive->key);
+}
+
+/* NONE, with errno, if it is not there. */
+static int32_t find(lf_archive *archive, int32_t at, const char *path)
+{
+    for (lf_span rest = lf_span_of(path), name; at != NONE && (name = take_name(&rest)).size;)
+        at = lf_intern_find(&archive->names, key_of(archive, at, name));
+    if (at == NONE)
+        errno = ENOENT;
+    return at;
+}
+
+static bool has_too_many_names(const lf_archive *archive)
+{
+    return LF_MAX(archive->nodes.count - 1, archive->contents.count) > LF_MAX_MEMBERS ||
+           archive->name_bytes > LF_MEBIBYTES(LF_MAX_MEMBER_NAMES_MIB);
+}
+
+/* Adds the folders on its way too: an archive need not list them. */
+static node *add_node(lf_archive *archive, const char *path)
+{
+    int32_t at = ROOT;
+    for (lf_span rest = lf_span_of(path), name; (name = take_name(&rest)).size;) {
+        int32_t child = lf_intern(&archive->names, key_of(archive, at, name));
+        archive->nodes.items[at].kind = LF_DIRECTORY;
+        if ((size_t)child == archive->nodes.count) {
+            int32_t sibling = archive->nodes.items[at].first_child;
+            LF_PUSH(archive->nodes, (node){NONE, sibling, NONE, LF_SPECIAL_FILE});
+            archive->nodes.items[at].first_child = child;
+            archive->name_bytes += name.size;
+        }
+        at = child;
+    }
+    return &archive->nodes.items[at];
+}
+
+/* Of members with one name the last counts, as when they are unpacked. */
+static void add_member(lf_archive *archive, const lf_member *member)
+{
+    node like = {.content = (int32_t)archive->contents.count, .kind = member->kind};
+    LF_PUSH(archive->contents, (content){.size = member->size});
+    if (member->same_as) {
+        int32_t first = find(archive, ROOT, member->same_as);
+        like.kind = LF_SPECIAL_FILE;
+        if (first != NONE && archive->nodes.items[first].kind == LF_REGULAR_FILE)
+            like = archive->nodes.items[first];
+    }
+    node *it = add_node(archive, member->path);
+    if (it->kind != LF_DIRECTORY) {
+        it->kind = like.kind;
+        it->content = like.content;
+    }
+}
+
+static void hold(lf_archive *archive, lf_pass *pass, content *it, size_t size)
+{
+    it->offset = archive->memory.size;
+    it->held = lf_pass_read(pass, size, &archive->memory) ? size : 0;
+    archive->memory.size = it->offset + it->held;
+}
+
+static size_t bytes_to_hold(const lf_archive *archive, const lf_member *member, size_t room)
+{
+    const size_t most_for_starts = LF_MEBIBYTES(64);
+    if (archive->memory.size + member->size <= room)
+        return (size_t)member->size;
+    if (archive->memory.size > room + most_for_starts)
+        return 0;
+    return (size_t)LF_MIN(member->size, lf_bytes_to_recognise(member->path));
+}
+
+static lf_archive_status list_members(lf_archive *archive, size_t room, lf_error *cause)
+{
+    lf_pass *pass;
+    lf_archive_status status = lf_pass_start(&archive->file, archive->packing, &pass, cause);
+    if (status != LF_ARCHIVE_OK)
+        return status;
+    lf_member member;
+    while (!has_too_many_names(archive) &&
+           (status = lf_pass_next(pass, &member, cause)) == LF_ARCHIVE_OK) {
+        add_member(archive, &member);
+        size_t size = member.kind == LF_REGULAR_FILE ? bytes_to_hold(archive, &member, room) : 0;
+        if (size)
+            hold(archive, pass, &archive->contents.items[archive->contents.count - 1], size);
+    }
+    lf_pass_end(pass);
+    if (status == LF_ARCHIVE_OK)
+        lf_error_set(cause, LF_EXIT_FAILED,
+                     "the archive passes the limit of %d members, or of %d MiB for their names",
+                     LF_MAX_MEMBERS, LF_MAX_MEMBER_NAMES_MIB);
+    return status == LF_ARCHIVE_NONE ? LF_ARCHIVE_OK : LF_ARCHIVE_FAILED;
+}
+
+static const cursor *cursor_of(const lf_file *file)
+{
+    return (const cursor *)file->handle; // NOLINT(performance-no-int-to-ptr)
+}
+
+static bool list_folder(const lf_file *directory, const char *path, lf_entry_visitor *visit,
+                        void *context)
+{
+    lf_archive *archive = cursor_of(directory)->archive;
+    int32_t at = find(archive, cursor_of(directory)->node, path);
+    if (at == NONE)
+        return false;
+    const node *nodes = archive->nodes.items;
+    for (int32_t child = nodes[at].first_child; child != NONE; child = nodes[child].next_sibling)
+        visit(context, archive->names.keys.items[child].data + sizeof child);
+    errno = ENOTDIR;
+    return nodes[at].kind == LF_DIRECTORY;
+}
+
+static lf_file_status status_of(const lf_archive *archive, int32_t at)
+{
+    const node *it = &archive->nodes.items[at];
+    lf_file_status status = archive->file.status;
+    status.kind = it->kind;
+    status.size = it->kind == LF_REGULAR_FILE ? archive->contents.items[it->content].size : 0;
+    return status;
+}
+
+static bool get_status(const lf_file *directory, const char *path, lf_file_status *status)
+{
+    int32_t at = find(cursor_of(directory)->archive, cursor_of(directory)->node, path);
+    if (at != NONE)
+        *status = status_of(cursor_of(directory)->archive, at);
+    return at != NONE;
+}
+
+static bool open_member(const lf_file *directory, const char *path, lf_file *file)
+{
+    lf_archive *archive = cursor_of(directory)->archive;
+    int32_t at = find(archive, cursor_of(directory)->node, path);
+    if (at == NONE)
+        return false;
+    cursor *opened = lf_alloc(1, sizeof *opened);
+    *opened = (cursor){archive, at, 0};
+    *file = (lf_file){directory->storage, (intptr_t)opened, status_of(archive, at)};
+    return true;
+}
+
+/* Whether the next member is the one that was listed there. */
+static bool passes_to(lf_pass *pass, const content *it)
+{
+    lf_member member;
+    lf_error ignored;
+    return lf_pass_next(pass, &member, &ignored) == LF_ARCHIVE_OK && member.size == it->size;
+}
+
+/* Appends the bytes of a member from `first` to `end`. */
+static bool read_alone(const lf_archive *archive, const content *it, size_t first, size_t end,
+                       lf_buffer *bytes)
+{
+    lf_pass *pass;
+    lf_error ignored;
+    if (lf_pass_start(&archive->file, archive->packing, &pass, &ignored) != LF_ARCHIVE_OK)
+        return false;
+    const content *next = archive->contents.items;
+    while (next <= it && passes_to(pass, next))
+        next++;
+    size_t start = bytes->size;
+    bool done = next > it && lf_pass_read(pass, end, bytes);
+    lf_pass_end(pass);
+    if (done)
+        memmove(bytes->data + start, bytes->data + start + first, end - first);
+    bytes->size = start + (done ? end - first : 0);
+    return done;
+}
+
+static bool read_member(const lf_file *file, size_t most, lf_buffer *bytes)
+{
+    cursor *at = (cursor *)cursor_of(file);
+    const lf_archive *archive = at->archive;
+    size_t first = at->position, room = most - LF_MIN(most, bytes->size);
+    at->position += (size_t)LF_MIN(file->status.size - first, room);
+    if (at->position == first)
+        return true;
+    const content *it = &archive->contents.items[archive->nodes.items[at->node].content];
+    if (at->position <= it->held) {
+        lf_buffer_add(bytes, archive->memory.data + it->offset + first, at->position - first);
+        return true;
+    }
+    bool done = read_alone(archive, it, first, at->position, bytes);
+    errno = EBADMSG;
+    return done;
+}
+
+static void close_member(lf_file *file)
+{
+    free((cursor *)cursor_of(file));
+    file->handle = 0;
+}
+
+static const lf_storage members = {list_folder, get_status, open_member, read_member, close_member};
+
+static lf_packing packing_of(const char *path, const lf_file *file)
+{
+    lf_buffer start = {0};
+    bool has_start =
+        file->status.kind == LF_REGULAR_FILE && lf_file_read(file, LF_PACKING_BYTES, &start);
+    lf_packing packing = has_start ? lf_packing_of(path, lf_buffer_span(&start)) : LF_NOT_PACKED;
+    lf_buffer_free(&start);
+    return packing;
+}
+
+lf_archive_status lf_archive_open(const char *path, size_t room, lf_archive **archive,
+                                  lf_error *cause)
+{
+    lf_file file;
+    *archive = NULL;
+    if (!lf_file_open(&lf_file_system, path, &file))
+        return LF_ARCHIVE_NONE;
+    lf_archive *it = lf_zalloc(1, sizeof *it);
+    it->file = file;
+    it->packing = packing_of(path, &file);
+    lf_archive_status status = LF_ARCHIVE_NONE;
+    if (it->packing != LF_NOT_PACKED) {
+        (void)lf_intern(&it->names, key_of(it, NONE, lf_span_of(".")));
+        LF_PUSH(it->nodes, (node){NONE, NONE, NONE, LF_DIRECTORY});
+        it->at_root = (cursor){it, ROOT, 0};
+        it->root = (lf_file){&members, (intptr_t)&it->at_root, status_of(it, ROOT)};
+        status = list_members(it, room, cause);
+    }
+    if (status == LF_ARCHIVE_OK)
+        *archive = it;
+    else
+        lf_archive_close(it);
+    return status;
+}
+
+void lf_archive_close(lf_archive *archive)
+{
+    if (!archive)
+        return;
+    lf_file_close(&archive->file);
+    lf_interner_free(&archive->names);
+    lf_buffer_free(&archive->key);
+    lf_buffer_free(&archive->memory);
+    free(archive->nodes.items);
+    free(archive->contents.items);
+    free(archive);
+}
+
+const lf_file *lf_archive_root(const lf_archive *archive)
+{
+    return &archive->root;
+}
+
+const lf_file_status *lf_archive_file_status(const lf_archive *archive)
+{
+    return &archive->file.status;
+}
+
+/* NULL for what is no regular file. */
+static content *content_at(lf_archive *archive, const char *path)
+{
+    int32_t at = find(archive, ROOT, path);
+    return at != NONE && archive->nodes.items[at].kind == LF_REGULAR_FILE
+               ? &archive->contents.items[archive->nodes.items[at].content]
+               : NULL;
+}
+
+bool lf_archive_holds(lf_archive *archive, const char *path, size_t most)
+{
+    const content *it = content_at(archive, path);
+    return !it || it->held >= LF_MIN(it->size, most);
+}
+
+size_t lf_archive_want(lf_archive *archive, const char *path, size_t most)
+{
+    content *it = content_at(archive, path);
+    if (it)
+        it->wanted = (size_t)LF_MIN(it->size, most);
+    return it ? it->wanted : 0;
+}
+
+void lf_archive_fetch(lf_archive *archive)
+{
+    size_t left = 0;
+    for (size_t i = 0; i < archive->contents.count; i++)
+        left += archive->contents.items[i].wanted;
+    lf_buffer_free(&archive->memory);
+    archive->memory = (lf_buffer){lf_alloc(left, 1), 0, left};
+    lf_pass *pass;
+    lf_error ignored;
+    bool has_pass =
+        lf_pass_start(&archive->file, archive->packing, &pass, &ignored) == LF_ARCHIVE_OK;
+    bool goes_on = has_pass;
+    for (size_t i = 0; i < archive->contents.count; i++) {
+        content *it = &archive->contents.items[i];
+        it->held = 0;
+        goes_on = goes_on && left && passes_to(pass, it);
+        if (goes_on && it->wanted)
+            hold(archive, pass, it, it->wanted);
+        left -= it->wanted;
+        it->wanted = 0;
+    }
+    if (has_pass)
+        lf_pass_end(pass);
+}

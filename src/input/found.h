@@ -1,0 +1,30 @@
+/* What a search finds. */
+#ifndef LF_INPUT_FOUND_H
+#define LF_INPUT_FOUND_H
+
+#include "model/pairs.h"
+
+typedef enum {
+    LF_FOUND_FILE,
+    LF_FOUND_EXPERIMENT,
+    LF_FOUND_STORE,
+    LF_FOUND_NOTHING, /* a path that was named outright and is not there */
+    LF_FOUND_PROBLEM,
+    LF_FOUND_UNMATCHED /* what a pattern passed over, whatever it is */
+} lf_found_kind;
+
+typedef struct {
+    const char *file; /* to open it by; it may lead into an archive */
+    const char *problem;
+    lf_pairs captures;
+    uint64_t bytes;
+    int32_t input;
+    lf_found_kind kind;
+    bool named;         /* outright or by a pattern, rather than met in a search */
+    bool is_nested;     /* in the folder of an experiment, and no part of it */
+    bool is_unlabelled; /* its input names that experiment, so the labels are not for this */
+} lf_found;
+
+typedef LF_VECTOR(lf_found) lf_findings;
+
+#endif

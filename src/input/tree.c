@@ -1,0 +1,135 @@
+#include "input/tree.h"
+
+#include "base/batch.h"
+#include "base/file.h"
+#include "input/experiment.h"
+
+#include <errno.h>
+
+static size_t room_for_members(void)
+{
+    return lf_batch_bytes(LF_MEBIBYTES(128));
+}
+
+size_t lf_archive_part(const char *path)
+{
+    lf_buffer part = {0};
+    lf_buffer_add_text(&part, path);
+    lf_file_status status = {.kind = LF_DIRECTORY};
+    do {
+        while (part.size && part.data[--part.size] != '/')
+            continue;
+    } while (part.size && !lf_file_status_of(&lf_file_system, lf_buffer_text(&part), &status) &&
+             errno == ENOTDIR);
+    size_t size = status.kind == LF_REGULAR_FILE ? part.size : 0;
+    lf_buffer_free(&part);
+    return size;
+}
+
+lf_archive_status lf_tree_enter(lf_tree *tree, const char *path, size_t size, lf_error *cause)
+{
+    if (tree->archive && tree->archive_path.size == size &&
+        memcmp(tree->archive_path.data, path, size) == 0)
+        return LF_ARCHIVE_OK;
+    lf_tree_close(tree);
+    lf_buffer_add(&tree->archive_path, path, size);
+    return lf_archive_open(lf_buffer_text(&tree->archive_path),
+                           tree->is_for_loading ? room_for_members() / 2 : 0, &tree->archive,
+                           cause);
+}
+
+lf_location lf_tree_locate(const lf_tree *tree, const char *path)
+{
+    size_t size = tree->archive_path.size;
+    if (tree->archive && strncmp(path, tree->archive_path.data, size) == 0 && path[size] == '/')
+        return (lf_location){lf_archive_root(tree->archive), path + size};
+    return (lf_location){&lf_file_system, path};
+}
+
+typedef struct {
+    lf_archive *archive;
+    lf_experiment_listing listing;
+    LF_VECTOR(const char *) paths; /* what loading one input reads */
+} fetching;
+
+static void add_paths(fetching *state, const char *folder, const lf_experiment_files *files)
+{
+    for (size_t i = 0; i < files->count; i++)
+        LF_PUSH(state->paths, lf_path_join(&state->listing.arena, folder, files->items[i].path));
+}
+
+static void list_paths(fetching *state, lf_location input)
+{
+    lf_file file;
+    lf_error ignored;
+    state->paths.count = 0;
+    if (!lf_file_open(input.directory, input.path, &file))
+        return;
+    if (file.status.kind != LF_DIRECTORY) {
+        LF_PUSH(state->paths, input.path);
+    } else if (lf_list_experiment(&state->listing, &file, "", &ignored)) {
+        add_paths(state, input.path, &state->listing.files);
+        add_paths(state, input.path, &state->listing.extras);
+    }
+    lf_file_close(&file);
+}
+
+/* Of a member that fills the room by itself, the start: it is seldom a report. */
+static size_t share_of(const fetching *state, const char *path)
+{
+    const size_t start = LF_MEBIBYTES(1);
+    lf_file_status status;
+    return lf_file_status_of(lf_archive_root(state->archive), path, &status) &&
+                   status.size <= room_for_members()
+               ? (size_t)status.size
+               : start;
+}
+
+static bool holds_all(const fetching *state)
+{
+    for (size_t i = 0; i < state->paths.count; i++)
+        if (!lf_archive_holds(state->archive, state->paths.items[i],
+                              share_of(state, state->paths.items[i])))
+            return false;
+    return true;
+}
+
+/* The last input may take as much again as the room, which is all that a reader would load. */
+static void want_all(const fetching *state, size_t *taken)
+{
+    for (size_t i = 0; i < state->paths.count && *taken < 2 * room_for_members(); i++)
+        *taken += lf_archive_want(state->archive, state->paths.items[i],
+                                  share_of(state, state->paths.items[i]));
+}
+
+void lf_tree_fetch(lf_tree *tree, const char *path)
+{
+    lf_location input = lf_tree_locate(tree, path);
+    if (input.directory == &lf_file_system)
+        return;
+    fetching state = {.archive = tree->archive};
+    list_paths(&state, input);
+    if (!holds_all(&state)) {
+        size_t taken = 0;
+        want_all(&state, &taken);
+        for (size_t i = 0; i < tree->coming_count && taken < room_for_members(); i++) {
+            if (!tree->coming[i])
+                continue;
+            input = lf_tree_locate(tree, tree->coming[i]);
+            if (input.directory == &lf_file_system)
+                break;
+            list_paths(&state, input);
+            want_all(&state, &taken);
+        }
+        lf_archive_fetch(tree->archive);
+    }
+    free(state.paths.items);
+    lf_experiment_listing_free(&state.listing);
+}
+
+void lf_tree_close(lf_tree *tree)
+{
+    lf_archive_close(tree->archive);
+    tree->archive = NULL;
+    lf_buffer_free(&tree->archive_path);
+}

@@ -1,0 +1,46 @@
+/* One step of a search: looks at a path, and says what is there or where to look next. */
+#ifndef LF_INPUT_VISIT_H
+#define LF_INPUT_VISIT_H
+
+#include "input/found.h"
+#include "input/tree.h"
+#include "job/job.h"
+
+enum { LF_MAX_DIRECTORY_DEPTH = 64 };
+
+/* A path to look at, or what was found there. */
+typedef struct {
+    struct {
+        enum { LF_TO_VISIT, LF_TO_FOLLOW, LF_VISITED } state;
+        lf_found_kind kind;
+        int32_t input, depth;
+        size_t position; /* the next component of the input's pattern; past the last, a search */
+        uint64_t bytes;
+        bool named, is_nested, is_unlabelled; /* as in lf_found */
+        bool is_searched;                     /* the input's own path ended further up */
+        bool resolved;                        /* `real` has followed the last component too */
+    } at;
+    const char *file;
+    const char *real; /* without links, to notice a directory that was visited; "" for the input */
+    const char *problem;
+    lf_pairs captures;
+} lf_search_step;
+
+/* Zero one to start, and set `job`. */
+typedef struct {
+    const lf_job *job;
+    bool opens_no_archive; /* but those that an input's own path leads into */
+    /* Packed steps. Those in `inside` are in the archive that this walker has open. */
+    lf_buffer next, inside;
+    lf_tree tree;
+    lf_arena scratch;
+    LF_VECTOR(const char *) entries;
+} lf_walker;
+
+/* Adds to `next` and `inside`. */
+void lf_visit_path(lf_walker *walk, lf_search_step it);
+/* The texts point into the message. */
+lf_search_step lf_search_step_unpack(lf_span *message, lf_arena *arena);
+void lf_walker_free(lf_walker *walk);
+
+#endif

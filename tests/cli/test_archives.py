@@ -1,0 +1,205 @@
+"""An archive is read as the folder that it holds, or is rejected by name."""
+
+import io
+import os
+import resource
+import shutil
+import subprocess
+import tarfile
+import zipfile
+
+import oneview
+import pytest
+from archives import WAYS, files_of, packed, under, zstd
+from reading import aggregate, write_all
+from stores import assert_same_tables
+from support import SANITIZED, SHARED, loopfold, loops_report, needs_shared, table, write
+
+MIB = 1 << 20
+GOOD = loops_report([("a.c:1-2", 5)])
+
+
+def experiment(seconds):
+    return oneview.profiled_experiment([oneview.Run(unprofiled=seconds)])
+
+
+STUDY = {**under("gcc/small", experiment(1)), **under("gcc/large é", experiment(2)),
+         **under("icx/small", experiment(3)), "icx/large é/loops.txt": GOOD,
+         "notes/" + "long name " * 20: "no report"}
+
+
+def assert_same_but_paths(one, other):
+    assert_same_tables(one, other, but=("exports/path", "exports/message"))
+
+
+def store_of(folder, *inputs, **options):
+    loopfold("aggregate", *inputs, "-o", "s.h5", "--force", cwd=folder, **options)
+    return folder / "s.h5"
+
+
+@pytest.mark.parametrize("way", WAYS)
+@pytest.mark.parametrize("batch", [{}, {"LOOPFOLD_BATCH_BYTES": "2000"}], ids=["held", "passes"])
+def test_captures_reach_into_an_archive_of_any_name(tmp_path, way, batch):
+    write_all(tmp_path / "plain/study", STUDY)
+    write(tmp_path / "packed/study", packed({**STUDY, "__MACOSX/gcc/._small": "twin"}, way))
+    stores = [store_of(tmp_path / name, "study/{compiler:gcc|icx}/{size}", env=batch)
+              for name in ("plain", "packed")]
+    assert_same_but_paths(*stores)
+    assert set(table(stores[1], "runs/labels")["size"]) == {"small", "large é"}
+
+
+@needs_shared
+@pytest.mark.parametrize("way", WAYS)
+def test_public_experiments_give_the_tables_of_their_directories(tmp_path, way):
+    """Each has an archive of its own, and then all are in one."""
+    folders = sorted(path for path in (SHARED / "experiments").iterdir() if path.is_dir())
+    (tmp_path / "plain").mkdir()
+    (tmp_path / "plain/in").symlink_to(SHARED / "experiments")
+    for folder in folders:
+        write(tmp_path / f"each/in/{folder.name}.{way}",
+              packed(under(folder.name, files_of(folder)), way))
+    write(tmp_path / "all/in", packed(files_of(SHARED / "experiments"), way))
+    expected = store_of(tmp_path / "plain", "in", status=3)
+    assert sum(table(expected, "exports").status == "ok") == len(folders) - 2
+    for name, ranks in ("each", None), ("each", 3), ("all", None), ("all", 3):
+        assert_same_but_paths(expected, store_of(tmp_path / name, "in", status=3, ranks=ranks))
+
+
+def test_an_archive_may_be_the_experiment_itself(tmp_path):
+    write(tmp_path / "in/gcc.tar.gz", packed(under(".", experiment(1)), "tar.gz"))
+    write(tmp_path / "in/icx.zip", packed(experiment(2), "zip"))
+    assert list(table(store_of(tmp_path, "in"), "configs").name) == ["gcc", "icx"]
+    store = store_of(tmp_path, "in/{compiler}")
+    assert list(table(store, "exports").path) == [str(tmp_path / "in/gcc.tar.gz"),
+                                                  str(tmp_path / "in/icx.zip")]
+    assert list(table(store, "runs/labels").compiler) == ["gcc", "icx"]
+
+
+@pytest.mark.parametrize("archive, top", [("gcc.zip", "gcc"), ("gcc.zip", "."), ("all.zip", "gcc")])
+@pytest.mark.parametrize("given", ["in", "in/{compiler}"])
+def test_an_archive_beside_its_unpacked_copy_is_one_export(tmp_path, archive, top, given):
+    write_all(tmp_path / "in/gcc", experiment(1))
+    write(tmp_path / "in" / archive, packed(under(top, experiment(1)), "zip"))
+    for again in [], ["--update"]:
+        store = store_of(tmp_path, given, *again)
+        exports = table(store, "exports")
+        assert list(exports.path[exports.status == "ok"]) == [str(tmp_path / "in/gcc")]
+        assert len(exports) == 2 and len(table(store, "runs")) == 1
+
+
+def test_an_update_follows_a_folder_into_an_archive(tmp_path):
+    def update():
+        return loopfold("aggregate", "in", "-o", "s.h5", "--update", cwd=tmp_path).stderr
+
+    write_all(tmp_path / "in/study", STUDY)
+    update()
+    shutil.rmtree(tmp_path / "in/study")
+    write(tmp_path / "in/study.tar.xz", packed(STUDY, "tar.xz"))
+    update()
+    assert len(table(tmp_path / "s.h5", "runs")) == 4
+    assert "0 parsed, 4 reused" in update()
+    write(tmp_path / "in/study.tar.xz", packed({**STUDY, **under("new", experiment(9))}, "tar.xz"))
+    assert "1 parsed, 4 reused" in update()
+
+
+def cap():
+    resource.setrlimit(resource.RLIMIT_DATA, (640 * MIB, 640 * MIB))
+    resource.setrlimit(resource.RLIMIT_CPU, (10, 10))
+    resource.setrlimit(resource.RLIMIT_FSIZE, (MIB, MIB))
+
+
+def refusal(folder, name, content, **options):
+    """What is said of a file that a search meets, beside which a good one must be stored."""
+    write_all(folder / "in", {name: content, "good.txt": GOOD})
+    store, done = aggregate(folder, folder / "in", status=3, timeout=60, **options)
+    exports = table(store, "exports")
+    assert sorted(exports.status) == ["ok", "rejected"]
+    message = exports.message[exports.status == "rejected"].item()
+    assert name in message and message in done.stderr
+    return message
+
+
+@pytest.mark.parametrize("way", WAYS)
+def test_a_cut_archive_is_rejected(tmp_path, way):
+    whole = packed(STUDY, way)
+    end = len(whole.rstrip(b"\0")) if way == "tar" else len(whole)
+    for size in 0, 20, 600, end // 1024 * 512, end - 1:
+        assert "cut off" in refusal(tmp_path, f"study.{way}", whole[:size])
+
+
+def test_a_tar_that_stops_between_members_is_rejected_on_every_rank(tmp_path):
+    first = packed({"a.txt": GOOD, "b.txt": GOOD}, "tar")[:1024]
+    assert "cut off" in refusal(tmp_path, "a.tar", first, ranks=3)
+
+
+@pytest.mark.parametrize("way", ["tar.gz", "tar.xz", "tar.bz2", "tar.zst"])
+def test_a_changed_byte_is_noticed(tmp_path, way):
+    content = bytearray(packed(STUDY, way))
+    content[len(content) // 2] ^= 1
+    assert "damaged" in refusal(tmp_path, f"study.{way}", bytes(content))
+
+
+def test_a_changed_digit_in_a_zip_is_noticed(tmp_path):
+    stream = io.BytesIO()
+    with zipfile.ZipFile(stream, "w") as archive:
+        archive.writestr("run.txt", GOOD)
+    assert "run.txt: cannot read it: it is damaged" in \
+        refusal(tmp_path, "a.zip", stream.getvalue().replace(b"5.00", b"6.00"))
+
+
+def test_an_encrypted_archive_is_rejected(tmp_path):
+    write(tmp_path / "run.txt", GOOD)
+    subprocess.run(["zip", "-q", "-P", "word", "a.zip", "run.txt"], cwd=tmp_path, check=True,
+                   timeout=60)
+    assert "is encrypted" in refusal(tmp_path, "a.zip", (tmp_path / "a.zip").read_bytes())
+
+
+def test_an_archive_that_no_search_opens_is_rejected(tmp_path):
+    inner = packed({"run.txt": GOOD}, "zip")
+    assert "within an archive" in refusal(tmp_path / "1", "a.tar", packed(
+        {"inner.zip": inner, "paper.docx": inner}, "tar"))
+    assert "rename it" in refusal(tmp_path / "2", "a.csv", inner)
+
+
+def inflating(name, start, mebibytes):
+    """A member of a .tar.zst: `start`, then line feeds."""
+    member = tarfile.TarInfo(name)
+    member.size = mebibytes * MIB
+    return zstd(member.tobuf() + start.encode().ljust(MIB, b"\n")) + \
+        zstd(b"\n" * MIB) * (mebibytes - 1)
+
+
+@pytest.mark.skipif(SANITIZED, reason="a sanitizer needs more memory than the cap")
+@pytest.mark.parametrize("members, limit", [
+    ([("run.txt", 64 * 1024)], "expands by more than the limit of 4 GiB"),
+    ([(f"{n}.txt", 200) for n in range(50)], "expands by more than the limit of 4 GiB"),
+    ([("run.txt", 1024)], "larger than the limit of 256 MiB"),
+    ([("x/shared/lprof_run_0/lprof_loops.csv", 1024)], "larger than the limit of 256 MiB"),
+], ids=["one", "many", "report", "experiment"])
+def test_the_limits_apply_after_decompression(tmp_path, members, limit):
+    content = b"".join(inflating(name, GOOD, size) for name, size in members) + zstd(bytes(1024))
+    assert limit in refusal(tmp_path, "bomb.tar.zst", content, preexec_fn=cap)
+
+
+def test_no_link_is_followed_and_nothing_is_written(tmp_path):
+    outside = write(tmp_path / "outside/run.txt", loops_report([("secret.c:1-2", 5)]))
+    with tarfile.open(tmp_path / "a.tar", "w") as archive:
+        archive.add(write(tmp_path / "run.txt", GOOD), "../up/run.txt")
+        for name, kind, target in [("file.txt", tarfile.SYMTYPE, outside),
+                                   ("folder", tarfile.SYMTYPE, outside.parent),
+                                   ("hard.txt", tarfile.LNKTYPE, outside),
+                                   ("twin.txt", tarfile.LNKTYPE, "../up/run.txt")]:
+            member = tarfile.TarInfo(name)
+            member.type, member.linkname = kind, str(target)
+            archive.addfile(member)
+    (tmp_path / "work").mkdir()
+    store = store_of(tmp_path / "work", "../a.tar")
+    assert list(table(store, "exports").status) == ["ok", "duplicate"]
+    assert set(table(store, "sites").file) == {"a.c"}
+    assert os.listdir(tmp_path / "work") == ["s.h5"] and not (tmp_path / "up").exists()
+
+
+def test_a_path_that_is_not_in_the_archive_is_rejected(tmp_path):
+    write(tmp_path / "a.zip", packed(STUDY, "zip"))
+    assert "a.zip/clang: No such file" in \
+        aggregate(tmp_path, tmp_path / "a.zip/gcc", tmp_path / "a.zip/clang", status=3)[1].stderr
