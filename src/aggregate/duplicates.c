@@ -65,54 +65,6 @@ static void join_packed(searching *state, size_t count)
     free(unpacked);
 }
 
-/* The first entry of each content and labels. */
-typedef struct {
-    lf_interner keys;
-    LF_VECTOR(size_t) firsts; /* by key */
-} copy_table;
-
-/* `entry` becomes the first if there is none. */
-static size_t *first_copy(searching *state, copy_table *copies, size_t entry, const char *hash,
-                          const char *labels)
-{
-    lf_arena_reset(&state->arena);
-    const char *key = lf_arena_format(&state->arena, "%s%s", hash, labels);
-    size_t number = (size_t)lf_intern(&copies->keys, lf_span_of(key));
-    while (copies->firsts.count <= number)
-        LF_PUSH(copies->firsts, entry);
-    return &copies->firsts.items[number];
-}
-
-/* Equal content and labels. A report that has moved stays one with the stored export that it was,
- * even as its labels change. */
-static void join_copies(searching *state, size_t count)
-{
-    const lf_export_entry *entries = state->entries;
-    copy_table copies = {0};
-    for (size_t i = 0; i < count; i++) {
-        if (!entries[i].is.run_count || state->originals[i] != i)
-            continue;
-        size_t *first = first_copy(state, &copies, i, entries[i].hash, entries[i].labels);
-        if (entries[i].is.reader > entries[*first].is.reader) {
-            join(state, *first, i);
-            *first = i;
-        } else if (*first != i) {
-            join(state, i, *first);
-        }
-    }
-    for (size_t i = 0; i < count; i++) {
-        const lf_stored_export *before = store_of(state, i) ? stored_of(state, i) : NULL;
-        if (!before || !entries[i].is.run_count || state->originals[i] != i ||
-            !entries[i].is.is_on_disk || lf_same(before->labels, entries[i].labels))
-            continue;
-        size_t left = *first_copy(state, &copies, i, before->hash, before->labels);
-        if (!entries[left].is.is_on_disk && state->originals[left] == left)
-            join(state, left, i);
-    }
-    free(copies.firsts.items);
-    lf_interner_free(&copies.keys);
-}
-
 /* False if its file has changed meanwhile. */
 static bool load(searching *state, size_t entry, int side, lf_export *export)
 {
@@ -136,17 +88,24 @@ static bool load(searching *state, size_t entry, int side, lf_export *export)
            lf_reader_parse(state->readers[side], export, &ignored) == LF_READ_OK;
 }
 
+/* Of two exports with one hash, either may have lost its files of functions and the like. */
+static bool differ_in_extras(const lf_export_entry *a, const lf_export_entry *b)
+{
+    return a->is.reader == b->is.reader && !lf_same(a->full_hash, b->full_hash);
+}
+
 static bool is_one_execution(searching *state, size_t a, size_t b, lf_execution_match enough,
                              lf_surplus *surplus)
 {
     const lf_export_entry *x = &state->entries[a], *y = &state->entries[b];
     lf_export first, second;
-    if (lf_same(x->hash, y->hash)) {
+    bool same_hash = lf_same(x->hash, y->hash);
+    if (same_hash && !differ_in_extras(x, y)) {
         *surplus = (lf_surplus){x->is.reader > y->is.reader, y->is.reader > x->is.reader};
         return true;
     }
     if (!load(state, a, 0, &first) || !load(state, b, 1, &second) ||
-        lf_match_executions(&first, &second, &state->places) < enough)
+        (!same_hash && lf_match_executions(&first, &second, &state->places) < enough))
         return false;
     *surplus = lf_weigh_contents(&first, &second, &state->places);
     return true;
@@ -175,6 +134,65 @@ static void join_fuller(searching *state, size_t a, size_t b, lf_surplus surplus
         join(state, a, b);
     else
         join(state, b, a);
+}
+
+/* The first entry of each content and labels. */
+typedef struct {
+    lf_interner keys;
+    LF_VECTOR(size_t) firsts; /* by key */
+} copy_table;
+
+/* `entry` becomes the first if there is none. */
+static size_t *first_copy(searching *state, copy_table *copies, size_t entry, const char *hash,
+                          const char *labels)
+{
+    lf_arena_reset(&state->arena);
+    const char *key = lf_arena_format(&state->arena, "%s%s", hash, labels);
+    size_t number = (size_t)lf_intern(&copies->keys, lf_span_of(key));
+    while (copies->firsts.count <= number)
+        LF_PUSH(copies->firsts, entry);
+    return &copies->firsts.items[number];
+}
+
+/* Returns the one that stands for both. */
+static size_t join_copy(searching *state, size_t first, size_t later)
+{
+    const lf_export_entry *x = &state->entries[first], *y = &state->entries[later];
+    lf_surplus surplus;
+    if (differ_in_extras(x, y) &&
+        is_one_execution(state, first, later, LF_SAME_EXECUTION, &surplus))
+        join_fuller(state, first, later, surplus);
+    else if (y->is.reader > x->is.reader)
+        join(state, first, later);
+    else
+        join(state, later, first);
+    return state->originals[first];
+}
+
+/* Equal content and labels. A report that has moved stays one with the stored export that it was,
+ * even as its labels change. */
+static void join_copies(searching *state, size_t count)
+{
+    const lf_export_entry *entries = state->entries;
+    copy_table copies = {0};
+    for (size_t i = 0; i < count; i++) {
+        if (!entries[i].is.run_count || state->originals[i] != i)
+            continue;
+        size_t *first = first_copy(state, &copies, i, entries[i].hash, entries[i].labels);
+        if (*first != i)
+            *first = join_copy(state, *first, i);
+    }
+    for (size_t i = 0; i < count; i++) {
+        const lf_stored_export *before = store_of(state, i) ? stored_of(state, i) : NULL;
+        if (!before || !entries[i].is.run_count || state->originals[i] != i ||
+            !entries[i].is.is_on_disk || lf_same(before->labels, entries[i].labels))
+            continue;
+        size_t left = *first_copy(state, &copies, i, before->hash, before->labels);
+        if (!entries[left].is.is_on_disk && state->originals[left] == left)
+            join(state, left, i);
+    }
+    free(copies.firsts.items);
+    lf_interner_free(&copies.keys);
 }
 
 static bool has_date(const lf_export_entry *entry)

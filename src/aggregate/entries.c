@@ -51,8 +51,8 @@ static lf_run_entry unpack_run(lf_span *message, lf_arena *arena)
 
 void lf_export_entry_pack(lf_buffer *message, const lf_export_entry *entry)
 {
-    const char *texts[] = {entry->path,      entry->hash,  entry->labels,
-                           entry->seen_hash, entry->stamp, entry->directory};
+    const char *texts[] = {entry->path,  entry->hash,      entry->labels,   entry->seen_hash,
+                           entry->stamp, entry->directory, entry->full_hash};
     LF_PACK(message, entry->is);
     for (size_t i = 0; i < LF_COUNT(texts); i++)
         lf_pack_text(message, texts[i]);
@@ -67,8 +67,8 @@ void lf_export_entry_pack(lf_buffer *message, const lf_export_entry *entry)
 lf_export_entry lf_export_entry_unpack(lf_span *message, lf_arena *arena)
 {
     lf_export_entry entry;
-    const char **texts[] = {&entry.path,  &entry.hash,      &entry.labels, &entry.seen_hash,
-                            &entry.stamp, &entry.directory, &entry.message};
+    const char **texts[] = {&entry.path,  &entry.hash,      &entry.labels,    &entry.seen_hash,
+                            &entry.stamp, &entry.directory, &entry.full_hash, &entry.message};
     LF_UNPACK(message, entry.is);
     for (size_t i = 0; i < LF_COUNT(texts); i++)
         *texts[i] = lf_unpack_text(message);

@@ -38,8 +38,8 @@ typedef struct {
         int32_t is_on_disk;
     } is;
     const char *path, *hash, *labels, *message;
-    const char *directory, *seen_hash, *stamp; /* as in /freshness */
-    const uint64_t *keys;                      /* see lf_add_execution_keys */
+    const char *directory, *full_hash, *seen_hash, *stamp; /* as in /freshness */
+    const uint64_t *keys;                                  /* see lf_add_execution_keys */
     const lf_run_entry *runs;
 } lf_export_entry;
 

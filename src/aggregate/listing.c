@@ -47,12 +47,14 @@ static int32_t add_run(builder *state, size_t export, const lf_run_entry *entry)
     return (int32_t)run;
 }
 
-static void add_freshness(lf_freshness *table, const lf_export_entry *entry, int32_t reader)
+static void add_freshness(lf_freshness *table, const lf_export_entry *entry,
+                          const lf_export_entry *original)
 {
     size_t row = lf_table_add_row(&table->table);
     table->export[row] = (int32_t)row;
     table->directory[row] = entry->directory;
-    table->reader[row] = reader;
+    table->reader[row] = original->is.reader;
+    table->full_hash[row] = original->full_hash;
     table->seen_hash[row] = entry->seen_hash;
     table->stamp[row] = entry->stamp;
 }
@@ -73,7 +75,7 @@ static void add_export(builder *state, const lf_export_entry *entry,
     exports->run_count[row] = original == entry ? entry->is.run_count : 0;
     exports->reference_run[row] = original->is.reference_run;
     exports->weak[row] = (int8_t)original->is.weak;
-    add_freshness(&listing->freshness, entry, original->is.reader);
+    add_freshness(&listing->freshness, entry, original);
     if (original != entry) {
         exports->status[row] = LF_EXPORT_DUPLICATE;
         exports->message[row] =

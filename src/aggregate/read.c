@@ -32,7 +32,8 @@ static lf_export_entry entry_of_file(const reading *state, const lf_visit *visit
     lf_export_entry entry = start_entry(state, visit->origin, visit->stored);
     entry.is.is_on_disk = true;
     entry.is.reader = LF_READER_VERSION;
-    entry.hash = entry.seen_hash = visit->hash;
+    entry.hash = visit->hash;
+    entry.full_hash = entry.seen_hash = visit->full_hash;
     entry.stamp = visit->stamp;
     entry.directory = state->visitor.plan->directory;
     return entry;
@@ -42,6 +43,7 @@ static void add_restored(const reading *state, lf_export_entry entry,
                          const lf_stored_export *stored, const lf_labelling *labelling)
 {
     entry.hash = stored->hash;
+    entry.full_hash = stored->freshness.full_hash;
     entry.is.reader = stored->freshness.reader;
     if (stored->holder < 0) {
         lf_share_add_empty(state->share, entry, labelling, stored->message);
@@ -129,7 +131,7 @@ static void read_task(reading *state)
         if (it && it != visit.stored && it->export->holder >= 0)
             keep(state, it,
                  has_runs && lf_is_from_here(state->visitor.plan, it->export) &&
-                     !lf_same(it->export->freshness.seen_hash, visit.hash));
+                     !lf_same(it->export->freshness.seen_hash, visit.full_hash));
     }
 }
 

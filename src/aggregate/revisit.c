@@ -52,11 +52,17 @@ static bool has_the_stamp(const visiting *state, const lf_stored_export *stored)
     return *state->result->stamp && lf_same(stored->freshness.stamp, state->result->stamp);
 }
 
+static bool has_the_content(const visiting *state, const lf_stored_export *stored)
+{
+    const char *hash = state->result->full_hash;
+    return may_be_the_file(state, stored) && (lf_same(stored->freshness.full_hash, hash) ||
+                                              lf_same(stored->freshness.seen_hash, hash));
+}
+
+/* Its loops and metadata are the same. Its functions and the like may not be. */
 static bool has_the_hash(const visiting *state, const lf_stored_export *stored)
 {
-    const char *hash = state->result->hash;
-    return may_be_the_file(state, stored) &&
-           (lf_same(stored->hash, hash) || lf_same(stored->freshness.seen_hash, hash));
+    return may_be_the_file(state, stored) && lf_same(stored->hash, state->result->hash);
 }
 
 static lf_export restored(const visiting *state, const lf_stored_export *stored)
@@ -102,10 +108,13 @@ static bool recognise_stamp(const visiting *state)
             lf_error_set(&result->error, LF_EXIT_FAILED, "%s", known->message);
         }
     }
-    if (known)
-        (void)snprintf(result->hash, sizeof result->hash, "%s", known->freshness.seen_hash);
-    else if (*result->stamp && lf_bars_stamp(removals, task->path, result->stamp))
+    if (known) {
+        (void)snprintf(result->hash, sizeof result->hash, "%s", known->hash);
+        (void)snprintf(result->full_hash, sizeof result->full_hash, "%s",
+                       known->freshness.seen_hash);
+    } else if (*result->stamp && lf_bars_stamp(removals, task->path, result->stamp)) {
         result->origin = LF_BARRED;
+    }
     return known || result->origin == LF_BARRED;
 }
 
@@ -115,16 +124,28 @@ static lf_origin weigh(const visiting *state, const lf_stored_export *stored)
 {
     lf_export before = restored(state, stored);
     lf_surplus surplus = lf_weigh_contents(&before, &state->result->export, state->visitor->places);
+    if (!surplus.only_first && !surplus.only_second && lf_same(stored->hash, state->result->hash))
+        return stored->freshness.reader < LF_READER_VERSION ? LF_REREAD : LF_REUSED;
     if (surplus.only_first || (!surplus.only_second && state->task->is_experiment))
         return LF_KEPT;
     return surplus.only_second ? LF_REREAD : LF_REPLACED;
 }
 
-/* The file has been parsed. `result->stored`, if set, has its hash but is from an older reader. */
+/* Whether the files that gave its runs are all there as they were. The first reader knew only those
+ * that the hash covers. */
+static bool is_intact(const visiting *state, const lf_stored_export *stored)
+{
+    return stored->freshness.reader == 1
+               ? lf_same(stored->hash, state->result->hash)
+               : lf_same(stored->freshness.full_hash, state->result->full_hash);
+}
+
+/* The file has been parsed. `result->stored`, if set, has its content but is from an older reader,
+ * or has only its hash. */
 static void place(const visiting *state)
 {
     lf_visit *result = state->result;
-    if (result->stored && lf_same(result->stored->export->hash, result->hash)) {
+    if (result->stored && is_intact(state, result->stored->export)) {
         result->origin = LF_REREAD;
         return;
     }
@@ -174,12 +195,17 @@ static void read_file(const visiting *state)
         lf_load_stamped(visitor->reader, task->file, task->path, &visitor->clock, result->hash,
                         result->stamp, &result->error);
     if (status == LF_READ_OK) {
-        result->stored = find(state, has_the_hash);
+        lf_hash128_format(lf_reader_full_hash(visitor->reader), result->full_hash);
+        result->stored = find(state, has_the_content);
         if (result->stored && result->stored->export->freshness.reader >= LF_READER_VERSION) {
             result->origin = LF_REUSED;
             return;
         }
-        if (!result->stored && lf_bars_content(&visitor->plan->removals, result->hash)) {
+        if (!result->stored)
+            result->stored = find(state, has_the_hash);
+        const lf_removals *removals = &visitor->plan->removals;
+        if (!result->stored && (lf_bars_content(removals, result->hash) ||
+                                lf_bars_content(removals, result->full_hash))) {
             result->origin = LF_BARRED;
             return;
         }

@@ -24,7 +24,8 @@ typedef struct {
     lf_export export;             /* lives until the next visit */
     bool is_rejected;             /* then `error` says why, and nothing stands */
     lf_error error;
-    char hash[LF_HASH128_TEXT], stamp[LF_HASH128_TEXT]; /* of the file; "" if unknown */
+    /* Of the file; "" if unknown. See lf_reader_full_hash. */
+    char hash[LF_HASH128_TEXT], full_hash[LF_HASH128_TEXT], stamp[LF_HASH128_TEXT];
 } lf_visit;
 
 void lf_visit_file(const lf_visitor *visitor, const lf_task *task, lf_visit *visit);

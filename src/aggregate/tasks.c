@@ -33,6 +33,7 @@ static int by_content(const void *a, const void *b)
         return order;
     order = strcmp(p->hash, q->hash);
     order = order ? order : LF_ORDER(q->freshness.reader, p->freshness.reader);
+    order = order ? order : strcmp(p->freshness.full_hash, q->freshness.full_hash);
     return order ? order : strcmp(p->message, q->message);
 }
 
@@ -147,6 +148,13 @@ static bool old_store_covers(const lf_task_candidates *all, const char *path)
     return false;
 }
 
+/* Which of two such exports is the fuller shows only once they are restored. */
+static bool differ_in_extras(const lf_stored_export *a, const lf_stored_export *b)
+{
+    return a->freshness.reader == b->freshness.reader &&
+           !lf_same(a->freshness.full_hash, b->freshness.full_hash);
+}
+
 /* Stores may overlap too. A path has one rejection, and one export of each content and labels: as
  * the newest reader gave it. */
 static void add_stored(lf_tasks *tasks, const candidate *group, const candidate *end,
@@ -161,6 +169,11 @@ static void add_stored(lf_tasks *tasks, const candidate *group, const candidate 
                               : "";
         size_t task =
             first_task + (end > group + 1 ? (size_t)lf_intern(&seen, lf_span_of(key)) : 0);
+        if (task < tasks->count && *key &&
+            differ_in_extras(stored, tasks->items[task].stored->export)) {
+            key = lf_arena_format(arena, "%s %s", key, stored->freshness.full_hash);
+            task = first_task + (size_t)lf_intern(&seen, lf_span_of(key));
+        }
         if (task == tasks->count)
             LF_PUSH(*tasks, it->task);
         else if (stored->freshness.reader > tasks->items[task].stored->export->freshness.reader)

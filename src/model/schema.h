@@ -195,7 +195,8 @@ typedef enum {
     X(directory, TEXT, "", "", "Of the job file that its path is relative to; empty if none or unknown") \
     X(reader, INT, "", "", "Version of the reader that gave its runs") \
     X(seen_hash, TEXT, "", "", "Hash of what its path last held; empty once another run is there") \
-    X(stamp, TEXT, "", "", "Hash of the sizes, times and inodes of those files")
+    X(stamp, TEXT, "", "", "Hash of the sizes, times and inodes of those files") \
+    X(full_hash, TEXT, "", "", "Hash of all the files that gave its runs, with those of functions and the like")
 
 #define LF_REMOVED(X) \
     X(path, TEXT, "", "", "Where it was read") \

@@ -12,7 +12,7 @@ import numpy as np
 import pytest
 import xarray
 
-from oneview import experiment
+from oneview import Run, experiment, profiled_experiment
 from stores import assert_same_runs, faults, litter
 from support import PROGRAM, ROOT, SHARED, loopfold, loops_report, named, needs_shared, table, write
 
@@ -195,6 +195,63 @@ def test_real_experiments_stay_whole_and_single_when_pruned(tmp_path, part, move
     for ranks in (3, None):
         update(tmp_path, folder, "--allow-rejected", ranks=ranks)
         assert_same_runs(before, tmp_path / "s.h5")
+
+
+ISSUES = "shared/run_0/summary_2.json"
+
+
+def write_profiled(folder, whole=True):
+    """Unless it is whole, it lacks a file that the export's hash does not cover."""
+    run = Run(issues={("exec", 7): ["Presence of calls"]})
+    for name, text in profiled_experiment([run], pages=False).items():
+        if whole or name != ISSUES:
+            write(folder / name, text)
+
+
+def has_issues(folder):
+    assert len(table(folder / "s.h5", "runs")) == 1
+    return (table(folder / "s.h5", "observations").issues > 0).any()
+
+
+def test_a_file_of_the_profile_that_comes_late_is_read_and_one_that_goes_is_missed(tmp_path):
+    write_profiled(tmp_path / "x", whole=False)
+    update(tmp_path, "x")
+    assert not has_issues(tmp_path)
+    write_profiled(tmp_path / "x")
+    assert "1 of them read afresh" in update(tmp_path, "x").stderr and has_issues(tmp_path)
+    (tmp_path / "x" / ISSUES).unlink()
+    assert "partly deleted" in update(tmp_path, "x").stderr and has_issues(tmp_path)
+    assert "warning" not in update(tmp_path, "x", "--recheck").stderr
+    write_profiled(tmp_path / "x")
+    assert "warning" not in update(tmp_path, "x").stderr and has_issues(tmp_path)
+
+
+@pytest.mark.parametrize("stored, moved", ["ab", "ba"])
+@pytest.mark.parametrize("stored_whole", [False, True])
+def test_of_two_copies_the_one_with_the_whole_profile_stands(tmp_path, stored, moved, stored_whole):
+    write_profiled(tmp_path / "runs" / stored, stored_whole)
+    update(tmp_path, "runs")
+    write_profiled(tmp_path / "runs" / moved, not stored_whole)
+    loopfold("aggregate", "runs", "-o", "both.h5", cwd=tmp_path)
+    shutil.rmtree(tmp_path / "runs" / stored)
+    for _ in range(2):
+        update(tmp_path, "runs")
+        assert has_issues(tmp_path)
+    assert_same_runs(tmp_path / "both.h5", tmp_path / "s.h5")
+
+
+@pytest.mark.parametrize("stores", [["part.h5", "whole.h5"], ["whole.h5", "part.h5"]], ids=str)
+def test_a_merge_keeps_the_whole_profile(tmp_path, stores):
+    for name in ("part.h5", "whole.h5"):
+        write_profiled(tmp_path / "x", name == "whole.h5")
+        loopfold("aggregate", "x", "-o", name, cwd=tmp_path)
+    (tmp_path / "x" / ISSUES).unlink()
+    for name in stores:
+        update(tmp_path, name)
+    for inputs in (stores, ["x"], ["x", "--recheck"]):
+        assert has_issues(tmp_path)
+        update(tmp_path, *inputs)
+    assert has_issues(tmp_path)
 
 
 def test_a_whole_experiment_takes_the_place_of_its_stored_remainder(tmp_path):

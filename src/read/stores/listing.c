@@ -13,9 +13,12 @@ typedef struct {
 static lf_export_freshness freshness_of(const tables *from, size_t row, lf_arena *arena)
 {
     const lf_freshness *table = &from->freshness;
-    if (row >= table->rows)
-        return (lf_export_freshness){"", lf_arena_text(arena, from->exports.hash[row]), "", 1};
+    if (row >= table->rows) {
+        const char *hash = lf_arena_text(arena, from->exports.hash[row]);
+        return (lf_export_freshness){"", hash, hash, "", 1};
+    }
     return (lf_export_freshness){lf_arena_text(arena, table->directory[row]),
+                                 lf_arena_text(arena, table->full_hash[row]),
                                  lf_arena_text(arena, table->seen_hash[row]),
                                  lf_arena_text(arena, table->stamp[row]), table->reader[row]};
 }

@@ -8,7 +8,7 @@
 /* A row of /freshness. */
 typedef struct {
     const char *directory; /* "" without a job file, and from format 1, which does not say */
-    const char *seen_hash, *stamp;
+    const char *full_hash, *seen_hash, *stamp;
     int32_t reader;
 } lf_export_freshness;
 
