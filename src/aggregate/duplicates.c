@@ -54,17 +54,6 @@ static void join(searching *state, size_t duplicate, size_t original)
     state->holds_old_runs[original] |= state->holds_old_runs[duplicate];
 }
 
-/* An archive gives way to its unpacked copy, even where a pattern labels the two differently. */
-static void join_packed(searching *state, size_t count)
-{
-    size_t *unpacked = lf_find_unpacked(state->entries, count);
-    for (size_t i = 0; i < count; i++)
-        if (!state->holds_old_runs[i] || state->holds_old_runs[unpacked[i]] ||
-            lf_same(state->entries[i].labels, state->entries[unpacked[i]].labels))
-            join(state, i, unpacked[i]);
-    free(unpacked);
-}
-
 /* False if its file has changed meanwhile. */
 static bool load(searching *state, size_t entry, int side, lf_export *export)
 {
@@ -134,6 +123,27 @@ static void join_fuller(searching *state, size_t a, size_t b, lf_surplus surplus
         join(state, a, b);
     else
         join(state, b, a);
+}
+
+/* An archive gives way to its unpacked copy, even where a pattern labels the two differently,
+ * unless that has lost files. */
+static void join_packed(searching *state, size_t count)
+{
+    size_t *unpacked = lf_find_unpacked(state->entries, count);
+    for (size_t i = 0; i < count; i++) {
+        size_t copy = unpacked[i];
+        const lf_export_entry *x = &state->entries[copy], *y = &state->entries[i];
+        lf_surplus surplus;
+        if (state->holds_old_runs[i] && !state->holds_old_runs[copy] &&
+            !lf_same(x->labels, y->labels))
+            continue;
+        if (differ_in_extras(x, y) && state->originals[copy] == copy &&
+            is_one_execution(state, copy, i, LF_SAME_EXECUTION, &surplus) && surplus.only_second)
+            join_fuller(state, copy, i, surplus);
+        else if (copy != i)
+            join(state, i, copy);
+    }
+    free(unpacked);
 }
 
 /* The first entry of each content and labels. */

@@ -240,6 +240,17 @@ def test_of_two_copies_the_one_with_the_whole_profile_stands(tmp_path, stored, m
     assert_same_runs(tmp_path / "both.h5", tmp_path / "s.h5")
 
 
+@pytest.mark.parametrize("packed_whole", [False, True])
+def test_of_an_archive_and_its_unpacked_copy_the_whole_one_stands(tmp_path, packed_whole):
+    write_profiled(tmp_path / "runs/x", packed_whole)
+    shutil.make_archive(str(tmp_path / "runs/x"), "tar", tmp_path / "runs", "x")
+    shutil.rmtree(tmp_path / "runs/x")
+    write_profiled(tmp_path / "runs/x", not packed_whole)
+    for _ in range(2):
+        update(tmp_path, "runs")
+        assert has_issues(tmp_path)
+
+
 @pytest.mark.parametrize("stores", [["part.h5", "whole.h5"], ["whole.h5", "part.h5"]], ids=str)
 def test_a_merge_keeps_the_whole_profile(tmp_path, stores):
     for name in ("part.h5", "whole.h5"):
