@@ -162,6 +162,16 @@ def test_metrics_are_read_as_printed_and_unfilled_ones_are_missing(tmp_path):
         {**metrics, "average_active_threads_count": 0.0981})
 
 
+@pytest.mark.parametrize("above", ["sep=;\n", "Results of Monday;;\n;;\n"])
+def test_a_table_of_metadata_may_have_lines_above_its_header(tmp_path, above):
+    files = profiled_experiment([Run(metrics={"speedup_if_fp_vect": 1.5})], pages=False)
+    titled = {name: above + text for name, text in files.items()
+              if name.endswith(("global_metrics.csv", "expert_run.csv", "local_vars.csv"))}
+    found, plain = read(tmp_path / "titled", {**files, **titled}), read(tmp_path / "plain", files)
+    assert pairs(found.metric, "key", "figure") == {"speedup_if_fp_vect": 1.5}
+    assert found.run.equals(plain.run) and facts(found) == facts(plain)
+
+
 def test_the_help_and_the_colours_of_a_metric_are_not_its_value(tmp_path):
     files = profiled_experiment([Run(metrics={})], pages=False)
     files["shared/run_0/global_metrics.lua"] = (

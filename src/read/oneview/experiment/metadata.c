@@ -135,10 +135,20 @@ static lf_item *items_of_row(lf_notes notes, const lf_rows *rows)
     return items;
 }
 
+static bool is_header(lf_notes notes, const lf_rows *rows)
+{
+    for (size_t i = 0; i < rows->count; i++)
+        if (item_of(notes, lf_rows_cell(rows, i)) != LF_ITEMS)
+            return true;
+    return lf_find_cell(rows, "metric") != SIZE_MAX;
+}
+
 void lf_note_table(lf_notes notes, lf_rows *rows)
 {
-    if (!lf_rows_next(rows))
-        return;
+    do
+        if (!lf_rows_next(rows))
+            return;
+    while (!is_header(notes, rows));
     size_t key = lf_find_cell(rows, "metric"), value = lf_find_cell(rows, "value");
     if (key != SIZE_MAX) {
         while (lf_rows_next(rows))
