@@ -77,6 +77,9 @@ static void slower_parts_are_found_whatever_the_whole_did(void **state)
         (judged[]){{40, 40, LF_SAME}, {5, 8, LF_SLOWER}, {30, 26, LF_FASTER}, {5, 6, LF_SLOWER}});
     assert_string_equal(change.slower_part.name, "<outside loops>");
     assert_true(change.slower_loops == 1 && change.faster_loops == 1 && change.loops_delta_s == -3);
+    change = change_of(
+        (judged[]){{40, 40, LF_SAME}, {5, 6, LF_SLOWER}, {30, 26, LF_FASTER}, {5, 8, LF_SLOWER}});
+    assert_string_equal(change.slower_part.name, "second");
 }
 
 static void the_worst_pair_is_a_slower_one_if_there_is_any(void **state)
