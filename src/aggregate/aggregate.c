@@ -1,6 +1,7 @@
 #include "aggregate/aggregate.h"
 
 #include "aggregate/changes.h"
+#include "aggregate/collect.h"
 #include "aggregate/derive.h"
 #include "aggregate/finish.h"
 #include "aggregate/read.h"
@@ -23,7 +24,8 @@ typedef struct {
     lf_numbering numbering;
     lf_matching matching;
     lf_grouping *grouping;
-    lf_reduction reduction;
+    lf_division division;
+    lf_reduction reductions[LF_BREAKDOWNS];
     lf_writer *writer;
 } results;
 
@@ -78,7 +80,9 @@ static bool reduce(results *it, lf_error *error)
                             &it->grouping, error);
     if (!ended(it, "match", ALL_RANKS, ok))
         return false;
-    lf_step_reduce(&it->share, &it->numbering, &it->matching, &it->output.file, &it->reduction);
+    lf_step_break_down(&it->share, &it->numbering, &it->matching, &it->division);
+    for (lf_of of = 0; of < LF_BREAKDOWNS; of++)
+        lf_step_reduce(&it->numbering, &it->division.of[of], &it->output.file, &it->reductions[of]);
     return ended(it, "reduce", ALL_RANKS, true);
 }
 
@@ -89,15 +93,17 @@ static bool write_store(results *it, lf_error *error)
                                        .compress = it->plan.compress,
                                        .hints = it->options->hints};
     it->writer = lf_step_write(&options, &it->output, &it->share, &it->numbering, &it->matching,
-                               &it->reduction);
+                               &it->division, it->reductions);
     if (!ended(it, "write", ALL_RANKS, lf_staging_hand_over(&it->output, error)))
         return false;
 
-    if (lf_is_root())
+    lf_step_collect(it->reductions);
+    if (lf_is_root()) {
         lf_writer_resume(it->writer);
-    lf_step_derive(&it->plan.requests, it->grouping, &it->reduction, it->writer);
-    if (lf_is_root())
-        lf_step_finish(&it->plan, it->listing, &it->matching, &it->reduction, it->writer);
+        lf_step_derive(&it->plan.requests, it->grouping, &it->division, it->reductions, it->writer);
+        lf_step_finish(&it->plan, it->listing, &it->matching, &it->division, it->reductions,
+                       it->writer);
+    }
     /* Meanwhile the others wait for the disk. */
     bool ok = lf_team_agree(lf_is_root() || lf_staging_sync(&it->output, error), error);
     return ended(it, "derive", ROOT_ALONE, ok) &&
@@ -122,7 +128,9 @@ static void report(const results *it)
 static void release(results *it)
 {
     lf_writer_destroy(it->writer);
-    lf_reduction_free(&it->reduction);
+    for (lf_of of = 0; of < LF_BREAKDOWNS; of++)
+        lf_reduction_free(&it->reductions[of]);
+    lf_division_free(&it->division);
     lf_grouping_destroy(it->grouping);
     lf_matching_free(&it->matching);
     lf_arena_free(&it->numbering.arena);

@@ -66,9 +66,12 @@ static void pack_numbering(const lf_listing *listing, lf_buffer *message)
     for (size_t app = 0; app < apps.count; app++)
         lf_pack_text(message, lf_intern_text(&sorted, apps.items[app]));
     for (size_t run = 0; run < runs->rows; run++) {
-        lf_numbered_run it = {runs->total_time_s[run], runs->profiled_time_s[run],
+        lf_numbered_run it = {runs->total_time_s[run],
+                              runs->profiled_time_s[run],
                               lf_intern_find(&sorted, lf_span_of(runs->app[run])),
-                              runs->config[run], runs->observation_count[run]};
+                              runs->config[run],
+                              runs->observation_count[run],
+                              runs->thread_count[run]};
         LF_PACK(message, it);
     }
     lf_buffer_add(message, listing->rows.items, listing->rows.count * sizeof(int32_t));

@@ -8,7 +8,7 @@
 
 typedef struct {
     double total_time_s, profiled_time_s;
-    int32_t app, config, observation_count;
+    int32_t app, config, observation_count, thread_count;
 } lf_numbered_run;
 
 /* What every rank knows. Zero one to start. */

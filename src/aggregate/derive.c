@@ -2,62 +2,56 @@
 
 #include "analyze/digests.h"
 #include "analyze/programs.h"
+#include "analyze/run_digests.h"
 #include "analyze/scaling.h"
 #include "analyze/verdicts.h"
 #include "base/batch.h"
 #include "base/log.h"
-#include "parallel/team.h"
+
+/* A breakdown as root has it. */
+typedef struct {
+    lf_catalog catalog;
+    const lf_reduction *reduction;
+} source;
 
 typedef struct {
     const lf_job_requests *requests;
     const lf_grouping *grouping;
-    const lf_reduction *reduction;
+    source sources[LF_BREAKDOWNS];
     lf_writer *writer;
-    lf_digester *digester;
     size_t written; /* rows of the table that is being written */
+    /* These see only the loops. */
+    lf_series series;
+    lf_fits fits;
+    lf_digester *digester;
+    lf_run_digester *run_digester;
     lf_families families;
     const char *warned_app;
 } deriving;
 
-/* Afterwards root's spool has a piece for every config. */
-static void collect_statistics(lf_spool *spool)
-{
-    lf_buffer message = {0}, room = {0};
-    for (size_t next = 0, count = lf_spool_pieces(spool); !lf_is_root();) {
-        message.size = 0;
-        for (; next < count && message.size < lf_batch_bytes(LF_MEBIBYTES(1)); next++) {
-            lf_table stats;
-            lf_spool_view(spool, next, 1, &room, &stats);
-            lf_piece_pack(&message, &stats, LF_COMPARE_NEEDS);
-        }
-        lf_team_send(0, lf_buffer_span(&message));
-        if (!message.size)
-            break;
-    }
-    for (int rank = 1; lf_is_root() && rank < lf_team_size(); rank += !message.size) {
-        message.size = 0;
-        lf_team_receive(rank, &message);
-        for (lf_span rest = lf_buffer_span(&message); rest.size;) {
-            lf_table stats = lf_piece_unpack(&rest, &lf_stats_schema);
-            lf_spool_add(spool, &stats, LF_ALL_COLUMNS);
-        }
-    }
-    lf_buffer_free(&room);
-    lf_buffer_free(&message);
-}
-
-static lf_stats stats_of(const deriving *state, int32_t config, lf_buffer *room)
+static lf_stats stats_of(const source *from, int32_t config, lf_buffer *room)
 {
     lf_stats stats;
-    lf_spool_view(state->reduction->stats, (size_t)config, 1, room, &stats.table);
+    lf_spool_view(from->reduction->stats, (size_t)config, 1, room, &stats.table);
     return stats;
 }
 
-static lf_profile profile_of(const deriving *state, int32_t config, lf_buffer *room)
+static lf_profile profile_of(const source *from, int32_t config, lf_buffer *room)
 {
-    lf_profile profile = lf_profile_of(&state->grouping->catalog, config);
-    profile.stats = stats_of(state, config, room);
+    lf_profile profile = lf_profile_of(&from->catalog, config);
+    profile.stats = stats_of(from, config, room);
+    if (from->catalog.of == LF_OF_LOOP)
+        return profile;
+    int32_t listing = 0;
+    for (int32_t i = 0; i < profile.run_count; i++)
+        listing += from->reduction->sample_counts[lf_config_runs(&from->catalog, config)[i]] > 0;
+    lf_profile_lists_parts(&profile, listing);
     return profile;
+}
+
+static bool is_listed(const source *from, int32_t config)
+{
+    return from->reduction->stat_counts[config] > 0;
 }
 
 static void begin_rows(deriving *state, const lf_schema *schema, size_t total)
@@ -87,14 +81,11 @@ static void write_and_free(const deriving *state, lf_table *table)
     lf_table_free(table);
 }
 
-static void derive_one_series(deriving *state, const lf_group *group, lf_series *series,
-                              lf_scaling *rows, lf_fits *fits)
+static void describe_series(deriving *state, const lf_group *group, const lf_profile *profiles,
+                            const lf_scaling *rows, size_t first)
 {
-    lf_profile *profiles = lf_alloc(group->count, sizeof *profiles);
-    lf_buffer *rooms = lf_zalloc(group->count, sizeof *rooms);
-    for (size_t i = 0; i < group->count; i++)
-        profiles[i] = profile_of(state, group->configs[i], &rooms[i]);
-    size_t number = lf_table_add_row(&series->table), first = rows->rows;
+    lf_series *series = &state->series;
+    size_t number = lf_table_add_row(&series->table);
     series->app[number] = group->app;
     series->name[number] = group->name;
     series->over[number] = group->key;
@@ -102,49 +93,74 @@ static void derive_one_series(deriving *state, const lf_group *group, lf_series 
     series->base_config[number] = group->configs[group->base];
     series->clock[number] = lf_clock_name(group->clock);
     series->fit_along[number] =
-        lf_fit(&state->grouping->catalog, group, (int32_t)number, profiles, fits);
-    lf_scale(group, (int32_t)number, profiles, rows);
+        lf_fit(&state->grouping->catalog, group, (int32_t)number, profiles, &state->fits);
     lf_digest_series(state->digester, group, rows, first);
+    lf_offer_series(state->run_digester, group, rows, first);
+}
+
+static void derive_one_series(deriving *state, const source *from, size_t number, lf_scaling *rows)
+{
+    const lf_group *group = &state->grouping->series.list.items[number];
+    lf_profile *profiles = lf_alloc(group->count, sizeof *profiles);
+    lf_buffer *rooms = lf_zalloc(group->count, sizeof *rooms);
+    for (size_t i = 0; i < group->count; i++)
+        profiles[i] = profile_of(from, group->configs[i], &rooms[i]);
+    size_t first = rows->rows;
+    lf_scale(group, (int32_t)number, profiles, rows);
+    if (from->catalog.of == LF_OF_LOOP)
+        describe_series(state, group, profiles, rows, first);
     for (size_t i = 0; i < group->count; i++)
         lf_buffer_free(&rooms[i]);
     free(rooms);
     free(profiles);
 }
 
-static void derive_scaling(deriving *state)
+/* None unless every point lists the parts. */
+static size_t count_scaling_rows(const source *from, const lf_group *series)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < series->count; i++) {
+        if (!is_listed(from, series->configs[i]))
+            return 0;
+        count += (size_t)from->reduction->stat_counts[series->configs[i]];
+    }
+    return count;
+}
+
+static void derive_scaling(deriving *state, const source *from)
 {
     const lf_groups *groups = &state->grouping->series;
     size_t total = 0;
     for (size_t g = 0; g < groups->list.count; g++)
-        for (size_t i = 0; i < groups->list.items[g].count; i++)
-            total += (size_t)state->reduction->stat_counts[groups->list.items[g].configs[i]];
-
-    lf_series series = LF_EMPTY(series);
-    lf_scaling rows = LF_EMPTY(scaling);
-    lf_fits fits = LF_EMPTY(fits);
-    begin_rows(state, &lf_scaling_schema, total);
+        total += count_scaling_rows(from, &groups->list.items[g]);
+    lf_scaling rows = {.table.schema = lf_breakdowns[from->catalog.of].scaling};
+    begin_rows(state, rows.schema, total);
     for (size_t g = 0; g < groups->list.count; g++) {
-        derive_one_series(state, &groups->list.items[g], &series, &rows, &fits);
+        if (count_scaling_rows(from, &groups->list.items[g]))
+            derive_one_series(state, from, g, &rows);
         flush_rows(state, &rows.table, false);
     }
     flush_rows(state, &rows.table, true);
-    write_and_free(state, &series.table);
-    write_and_free(state, &fits.table);
 }
 
-static size_t count_compare_rows(const deriving *state, lf_buffer rooms[2])
+static bool is_judged(const source *from, const lf_group *comparison, size_t index)
 {
-    const lf_groups *groups = &state->grouping->comparisons;
+    return index != comparison->base && is_listed(from, comparison->configs[index]) &&
+           is_listed(from, comparison->configs[comparison->base]);
+}
+
+static size_t count_compare_rows(const lf_groups *groups, const source *from, lf_buffer rooms[2])
+{
     size_t total = 0;
-    for (size_t g = 0; g < groups->list.count; g++) {
-        const lf_group *group = &groups->list.items[g];
-        lf_stats base = stats_of(state, group->configs[group->base], &rooms[0]);
+    for (const lf_group *group = groups->list.items;
+         group < groups->list.items + groups->list.count; group++)
         for (size_t i = 0; i < group->count; i++) {
-            lf_stats test = stats_of(state, group->configs[i], &rooms[1]);
-            if (i != group->base)
-                total += lf_compare_row_count(state->grouping->catalog.loops.kind, &base, &test);
+            if (!is_judged(from, group, i))
+                continue;
+            lf_stats base = stats_of(from, group->configs[group->base], &rooms[0]);
+            lf_stats test = stats_of(from, group->configs[i], &rooms[1]);
+            total += lf_compare_row_count(from->catalog.parts.kind, &base, &test);
         }
-    }
     return total;
 }
 
@@ -163,39 +179,60 @@ static void warn_of_different_programs(deriving *state, const lf_profile *base,
         configs->name[base->config], configs->name[test->config], app);
 }
 
-static void derive_compare(deriving *state)
+static void derive_one_comparison(deriving *state, const source *from, size_t number,
+                                  lf_compare *rows, lf_buffer rooms[2])
 {
-    lf_comparisons comparisons = LF_EMPTY(comparisons);
-    lf_compare rows = LF_EMPTY(compare);
+    const lf_group *group = &state->grouping->comparisons.list.items[number];
+    if (!is_listed(from, group->configs[group->base]))
+        return;
+    const lf_judging judging = {(int32_t)number, group->clock, state->requests->threshold_pct,
+                                from->catalog.parts.kind};
+    lf_profile base = profile_of(from, group->configs[group->base], &rooms[0]);
+    for (size_t i = 0; i < group->count; i++) {
+        if (!is_judged(from, group, i))
+            continue;
+        lf_profile test = profile_of(from, group->configs[i], &rooms[1]);
+        size_t first = rows->rows;
+        lf_compare_pair(&judging, &base, &test, rows);
+        if (from->catalog.of == LF_OF_LOOP) {
+            lf_digest_pair(state->digester, base.config, rows, first);
+            lf_offer_pair(state->run_digester, group, rows, first);
+            if (rows->rows - first > base.stats.rows)
+                warn_of_different_programs(state, &base, &test);
+        }
+        flush_rows(state, &rows->table, false);
+    }
+}
+
+static void derive_compare(deriving *state, const source *from)
+{
+    const lf_groups *groups = &state->grouping->comparisons;
+    lf_compare rows = {.table.schema = lf_breakdowns[from->catalog.of].compare};
     lf_buffer rooms[2] = {0};
-    begin_rows(state, &lf_compare_schema, count_compare_rows(state, rooms));
-    for (size_t g = 0; g < state->grouping->comparisons.list.count; g++) {
-        const lf_group *group = &state->grouping->comparisons.list.items[g];
-        lf_judging judging = {(int32_t)g, group->clock, state->requests->threshold_pct,
-                              state->grouping->catalog.loops.kind};
-        lf_profile base = profile_of(state, group->configs[group->base], &rooms[0]);
+    begin_rows(state, rows.schema, count_compare_rows(groups, from, rooms));
+    for (size_t g = 0; g < groups->list.count; g++)
+        derive_one_comparison(state, from, g, &rows, rooms);
+    flush_rows(state, &rows.table, true);
+    lf_buffer_free(&rooms[0]);
+    lf_buffer_free(&rooms[1]);
+}
+
+static void write_groups(deriving *state)
+{
+    const lf_groups *groups = &state->grouping->comparisons;
+    lf_comparisons comparisons = LF_EMPTY(comparisons);
+    for (size_t g = 0; g < groups->list.count; g++) {
+        const lf_group *group = &groups->list.items[g];
         lf_table_add_row(&comparisons.table);
         comparisons.app[g] = group->app;
         comparisons.name[g] = group->name;
         comparisons.by[g] = group->key;
-        comparisons.base_config[g] = base.config;
+        comparisons.base_config[g] = group->configs[group->base];
         comparisons.clock[g] = lf_clock_name(group->clock);
-        for (size_t i = 0; i < group->count; i++) {
-            if (i == group->base)
-                continue;
-            lf_profile test = profile_of(state, group->configs[i], &rooms[1]);
-            size_t first = rows.rows;
-            lf_compare_pair(&judging, &base, &test, &rows);
-            lf_digest_pair(state->digester, base.config, &rows, first);
-            if (rows.rows - first > base.stats.rows)
-                warn_of_different_programs(state, &base, &test);
-            flush_rows(state, &rows.table, false);
-        }
     }
-    flush_rows(state, &rows.table, true);
     write_and_free(state, &comparisons.table);
-    lf_buffer_free(&rooms[0]);
-    lf_buffer_free(&rooms[1]);
+    write_and_free(state, &state->series.table);
+    write_and_free(state, &state->fits.table);
 }
 
 static void write_digest(void *writer, const lf_table *digest)
@@ -203,26 +240,63 @@ static void write_digest(void *writer, const lf_table *digest)
     lf_writer_add_digest(writer, digest);
 }
 
-void lf_step_derive(const lf_job_requests *requests, const lf_grouping *grouping,
-                    const lf_reduction *reduction, lf_writer *writer)
+static void draw_ledger(void *context, const lf_ledger_subject *subject, lf_ledger *ledger)
 {
-    collect_statistics(reduction->stats);
-    if (!grouping)
-        return;
+    const deriving *state = context;
+    const source *from = &state->sources[LF_OF_FUNCTION];
+    bool has_base = subject->base_config >= 0;
+    if (!is_listed(from, subject->config) || (has_base && !is_listed(from, subject->base_config)))
+        from = &state->sources[LF_OF_LOOP];
+    lf_buffer rooms[2] = {0};
+    lf_profile test = profile_of(from, subject->config, &rooms[0]);
+    lf_profile base = has_base ? profile_of(from, subject->base_config, &rooms[1]) : test;
+    lf_draw_ledger(&from->catalog, subject, has_base ? &base : NULL, &test, ledger);
+    lf_buffer_free(&rooms[0]);
+    lf_buffer_free(&rooms[1]);
+}
+
+static void write_digests(deriving *state)
+{
+    const source *loops = &state->sources[LF_OF_LOOP];
+    lf_buffer room = {0};
+    for (int32_t config = 0; (size_t)config < loops->catalog.configs.rows; config++)
+        lf_digest_stats(state->digester,
+                        &(lf_profile){.config = config, .stats = stats_of(loops, config, &room)});
+    lf_buffer_free(&room);
+    lf_digester_finish(state->digester, write_digest, state->writer);
+
+    lf_digest_configs configs = LF_EMPTY(digest_configs);
+    lf_digest_explain explain = LF_EMPTY(digest_explain);
+    lf_run_digester_finish(state->run_digester, draw_ledger, state, &configs, &explain);
+    lf_writer_add_digest(state->writer, &configs.table);
+    lf_writer_add_digest(state->writer, &explain.table);
+    lf_table_free(&configs.table);
+    lf_table_free(&explain.table);
+}
+
+void lf_step_derive(const lf_job_requests *requests, const lf_grouping *grouping,
+                    const lf_division *division, const lf_reduction reductions[LF_BREAKDOWNS],
+                    lf_writer *writer)
+{
     const lf_catalog *catalog = &grouping->catalog;
+    lf_arena arena = {0};
     deriving state = {.requests = requests,
                       .grouping = grouping,
-                      .reduction = reduction,
                       .writer = writer,
+                      .series = LF_EMPTY(series),
+                      .fits = LF_EMPTY(fits),
                       .digester = lf_digester_create(catalog),
+                      .run_digester = lf_run_digester_create(catalog),
                       .families.loops = &catalog->loops};
-    derive_scaling(&state);
-    derive_compare(&state);
-    lf_buffer room = {0};
-    for (int32_t config = 0; (size_t)config < catalog->configs.rows; config++)
-        lf_digest_stats(state.digester,
-                        &(lf_profile){.config = config, .stats = stats_of(&state, config, &room)});
-    lf_buffer_free(&room);
-    lf_digester_finish(state.digester, write_digest, writer);
+    for (lf_of of = 0; of < LF_BREAKDOWNS; of++) {
+        source *from = &state.sources[of];
+        *from =
+            (source){lf_catalog_of(catalog, of, &division->of[of].parts, &arena), &reductions[of]};
+        derive_scaling(&state, from);
+        derive_compare(&state, from);
+    }
+    write_groups(&state);
+    write_digests(&state);
     free(state.families.of_loop);
+    lf_arena_free(&arena);
 }

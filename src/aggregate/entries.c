@@ -1,28 +1,5 @@
 #include "aggregate/entries.h"
 
-static void pack_parts(lf_buffer *message, lf_parts parts)
-{
-    LF_PACK(message, parts.count);
-    for (size_t i = 0; i < parts.count; i++) {
-        lf_pack_text(message, parts.items[i].name);
-        LF_PACK(message, parts.items[i].time_s);
-        LF_PACK(message, parts.items[i].coverage_pct);
-    }
-}
-
-static lf_parts unpack_parts(lf_span *message, lf_arena *arena)
-{
-    lf_parts parts;
-    LF_UNPACK(message, parts.count);
-    parts.items = lf_arena_alloc(arena, parts.count, sizeof *parts.items);
-    for (size_t i = 0; i < parts.count; i++) {
-        parts.items[i].name = lf_unpack_text(message);
-        LF_UNPACK(message, parts.items[i].time_s);
-        LF_UNPACK(message, parts.items[i].coverage_pct);
-    }
-    return parts;
-}
-
 static void pack_run(lf_buffer *message, const lf_run_entry *entry)
 {
     LF_PACK(message, entry->is);
@@ -31,8 +8,6 @@ static void pack_run(lf_buffer *message, const lf_run_entry *entry)
     lf_pairs_pack(message, entry->labels);
     lf_pairs_pack(message, entry->given_labels);
     lf_pairs_pack(message, entry->facts);
-    pack_parts(message, entry->categories);
-    pack_parts(message, entry->modules);
 }
 
 static lf_run_entry unpack_run(lf_span *message, lf_arena *arena)
@@ -44,8 +19,6 @@ static lf_run_entry unpack_run(lf_span *message, lf_arena *arena)
     entry.labels = lf_pairs_unpack(message, arena);
     entry.given_labels = lf_pairs_unpack(message, arena);
     entry.facts = lf_pairs_unpack(message, arena);
-    entry.categories = unpack_parts(message, arena);
-    entry.modules = unpack_parts(message, arena);
     return entry;
 }
 

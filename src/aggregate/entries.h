@@ -1,8 +1,9 @@
-/* What each rank tells root of its exports and runs: everything but their observations. */
+/* What each rank tells root of its exports and runs: everything but their loops, parts and threads.
+ */
 #ifndef LF_AGGREGATE_ENTRIES_H
 #define LF_AGGREGATE_ENTRIES_H
 
-#include "model/export.h"
+#include "analyze/pop.h"
 
 /* What became of an export. */
 typedef enum {
@@ -20,12 +21,15 @@ typedef enum {
 typedef struct {
     struct {
         double total_time_s, profiled_time_s, profiled_error_s, listed_coverage_pct;
+        double sample_period_s;
+        lf_pop pop;
+        float metrics[LF_METRIC_COUNT];
+        int32_t thread_count;
         int32_t workers, observation_count, processes, threads, observed_threads;
         int32_t has_own_repeat; /* the job gives this very run a repeat label */
     } is;
     const char *name, *stated_app;
     lf_pairs labels, given_labels, facts;
-    lf_parts categories, modules;
 } lf_run_entry;
 
 typedef struct {
@@ -33,7 +37,7 @@ typedef struct {
         lf_origin origin;
         lf_export_kind kind;
         int32_t run_count; /* 0 if rejected */
-        int32_t key_count, reference_run, weak, reader;
+        int32_t key_count, reference_run, weak, only_innermost, reader;
         int32_t task, stored; /* in the plan: its task, and the stored export there, or -1 */
         int32_t is_on_disk;
     } is;

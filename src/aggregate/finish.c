@@ -1,5 +1,7 @@
 #include "aggregate/finish.h"
 
+#include "aggregate/portions.h"
+
 /* Where each of consecutive ranges starts. */
 static int64_t *firsts_of(lf_arena *arena, const int32_t *counts, size_t ranges)
 {
@@ -9,14 +11,44 @@ static int64_t *firsts_of(lf_arena *arena, const int32_t *counts, size_t ranges)
     return firsts;
 }
 
+static void add_breakdown(const lf_runs *runs, const lf_breakdown *breakdown,
+                          const lf_reduction *reduction, lf_writer *writer)
+{
+    lf_parts parts = breakdown->parts;
+    parts.run_count = reduction->run_counts;
+    lf_writer_add_table(writer, &parts.table);
+    if (!lf_has_portions(breakdown->of))
+        return;
+    lf_table portions = lf_tabulate_portions(runs, breakdown, reduction->samples);
+    lf_writer_add_table(writer, &portions);
+    lf_table_free(&portions);
+}
+
+/* A metric that no run has takes no space. */
+static void add_metrics(const lf_metrics *metrics, lf_writer *writer)
+{
+    lf_table known = metrics->table;
+    for (int c = 0; c < known.schema->column_count; c++) {
+        size_t row = 0;
+        while (row < known.rows && isnan(lf_table_number(&known, c, row)))
+            row++;
+        known.column[c] = row < known.rows ? known.column[c] : NULL;
+    }
+    lf_writer_add_table(writer, &known);
+}
+
 void lf_step_finish(const lf_plan *plan, const lf_listing *listing, const lf_matching *matching,
-                    const lf_reduction *reduction, lf_writer *writer)
+                    const lf_division *division, const lf_reduction reductions[LF_BREAKDOWNS],
+                    lf_writer *writer)
 {
     const lf_catalog *catalog = &listing->catalog;
+    const lf_reduction *reduction = &reductions[LF_OF_LOOP];
     lf_arena arena = {0};
     lf_runs runs = catalog->runs;
     runs.sample_count = reduction->sample_counts;
     runs.first_sample = firsts_of(&arena, runs.sample_count, runs.rows);
+    runs.function_count = reductions[LF_OF_FUNCTION].sample_counts;
+    runs.first_function = firsts_of(&arena, runs.function_count, runs.rows);
     lf_configs configs = catalog->configs;
     configs.stat_count = reduction->stat_counts;
     configs.first_stat = firsts_of(&arena, configs.stat_count, configs.rows);
@@ -24,13 +56,19 @@ void lf_step_finish(const lf_plan *plan, const lf_listing *listing, const lf_mat
     loops.run_count = reduction->run_counts;
     lf_removed removed = lf_removals_table(&plan->removals, &catalog->exports);
 
-    const lf_table *tables[] = {&catalog->exports.table, &runs.table,
-                                &configs.table,          &loops.table,
-                                &matching->sites.table,  &listing->categories.table,
-                                &listing->modules.table, &listing->freshness.table,
+    const lf_table *tables[] = {&catalog->exports.table,
+                                &runs.table,
+                                &configs.table,
+                                &loops.table,
+                                &matching->sites.table,
+                                &division->hosts.table,
+                                &listing->freshness.table,
                                 &removed.table};
     for (size_t i = 0; i < LF_COUNT(tables); i++)
         lf_writer_add_table(writer, tables[i]);
+    add_metrics(&catalog->metrics, writer);
+    for (lf_of of = LF_OF_FUNCTION; of < LF_BREAKDOWNS; of++)
+        add_breakdown(&runs, &division->of[of], &reductions[of], writer);
     lf_writer_add_keyed(writer, "labels", &catalog->labels, runs.rows);
     lf_writer_add_keyed(writer, "facts", &catalog->facts, runs.rows);
     lf_writer_add_settings(writer, plan->requests.text);

@@ -1,4 +1,4 @@
-/* Step 9, on root alone: the tables with text, which parallel HDF5 cannot write. */
+/* Step 11, on root alone: the tables with text, which parallel HDF5 cannot write. */
 #ifndef LF_AGGREGATE_FINISH_H
 #define LF_AGGREGATE_FINISH_H
 
@@ -7,6 +7,7 @@
 
 /* Closes the file. */
 void lf_step_finish(const lf_plan *plan, const lf_listing *listing, const lf_matching *matching,
-                    const lf_reduction *reduction, lf_writer *writer);
+                    const lf_division *division, const lf_reduction reductions[LF_BREAKDOWNS],
+                    lf_writer *writer);
 
 #endif

@@ -11,15 +11,14 @@ typedef struct {
     LF_VECTOR(lf_run_entry) entries; /* by row of /runs */
 } builder;
 
-static void add_parts(lf_categories *table, size_t run, lf_parts parts)
+static void add_metrics(lf_metrics *metrics, const lf_run_entry *entry)
 {
-    lf_table_reserve(&table->table, table->rows + parts.count, LF_ALL_COLUMNS);
-    for (size_t i = 0; i < parts.count; i++, table->rows++) {
-        table->run[table->rows] = (int32_t)run;
-        table->name[table->rows] = parts.items[i].name;
-        table->time_s[table->rows] = parts.items[i].time_s;
-        table->coverage_pct[table->rows] = parts.items[i].coverage_pct;
-    }
+    size_t row = lf_table_add_row(&metrics->table);
+    for (int c = 0; c < LF_METRIC_COUNT; c++)
+        ((float *)metrics->table.column[c])[row] = entry->is.metrics[c];
+    metrics->load_balance[row] = entry->is.pop.load_balance;
+    metrics->communication_efficiency[row] = entry->is.pop.communication_efficiency;
+    metrics->parallel_efficiency[row] = entry->is.pop.parallel_efficiency;
 }
 
 static int32_t add_run(builder *state, size_t export, const lf_run_entry *entry)
@@ -41,8 +40,12 @@ static int32_t add_run(builder *state, size_t export, const lf_run_entry *entry)
     runs->stated_processes[run] = entry->is.processes;
     runs->stated_threads[run] = entry->is.threads;
     runs->observed_threads[run] = entry->is.observed_threads;
-    add_parts(&state->listing->categories, run, entry->categories);
-    add_parts(&state->listing->modules, run, entry->modules);
+    runs->sample_period_s[run] = entry->is.sample_period_s;
+    runs->active_time_s[run] = entry->is.pop.active_time_s;
+    runs->useful_time_s[run] = entry->is.pop.useful_time_s;
+    runs->first_thread[run] = run ? runs->first_thread[run - 1] + runs->thread_count[run - 1] : 0;
+    runs->thread_count[run] = entry->is.thread_count;
+    add_metrics(&state->listing->catalog.metrics, entry);
     LF_PUSH(state->entries, *entry);
     return (int32_t)run;
 }
@@ -76,6 +79,7 @@ static void add_export(builder *state, const lf_export_entry *entry,
     exports->reference_run[row] = original->is.reference_run;
     exports->weak[row] = (int8_t)original->is.weak;
     add_freshness(&listing->freshness, entry, original);
+    exports->only_innermost[row] = (int8_t)original->is.only_innermost;
     if (original != entry) {
         exports->status[row] = LF_EXPORT_DUPLICATE;
         exports->message[row] =
@@ -110,8 +114,6 @@ lf_listing *lf_listing_create(const lf_plan *plan, lf_buffer message)
 {
     lf_listing *listing = lf_alloc(1, sizeof *listing);
     *listing = (lf_listing){.catalog = lf_catalog_empty(),
-                            .categories = LF_EMPTY(categories),
-                            .modules.table = LF_EMPTY(modules).table,
                             .freshness = LF_EMPTY(freshness),
                             .origins[LF_BARRED] = plan->barred,
                             .message = message};
@@ -141,8 +143,6 @@ void lf_listing_destroy(lf_listing *listing)
     if (!listing)
         return;
     lf_catalog_free(&listing->catalog);
-    lf_table_free(&listing->categories.table);
-    lf_table_free(&listing->modules.table);
     free(listing->rows.items);
     lf_table_free(&listing->freshness.table);
     free(listing->entries.items);

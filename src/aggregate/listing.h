@@ -6,9 +6,8 @@
 #include "model/catalog.h"
 
 typedef struct {
-    lf_catalog catalog; /* without loops, and without the ranges of samples and statistics */
-    lf_categories categories, modules; /* they have the same columns */
-    LF_VECTOR(int32_t) rows;           /* by run read, on any rank: its row in /runs, or -1 */
+    lf_catalog catalog;      /* without loops, and without the ranges of samples and statistics */
+    LF_VECTOR(int32_t) rows; /* by run read, on any rank: its row in /runs, or -1 */
     lf_freshness freshness;
     size_t origins[LF_ORIGINS], rejected, duplicates;
     LF_VECTOR(lf_export_entry) entries;

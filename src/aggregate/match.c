@@ -2,7 +2,6 @@
 
 #include "analyze/match/match.h"
 #include "analyze/names.h"
-#include "base/hash.h"
 #include "parallel/team.h"
 
 typedef struct {
@@ -63,38 +62,6 @@ static site unpack_site(lf_span *message)
     return it;
 }
 
-/* Numbers the distinct sites of a message. */
-static void intern_sites(lf_span message, lf_interner *distinct)
-{
-    while (message.size) {
-        const char *start = message.data;
-        unpack_site(&message);
-        lf_intern(distinct, (lf_span){start, (size_t)(message.data - start)});
-    }
-}
-
-/* Every rank's sites, without repeats. Most ranks have the same ones, so each site first goes to
- * the rank that its hash picks: nobody holds a copy from everybody. */
-static void share_sites(const lf_interner *mine, lf_interner *all)
-{
-    size_t ranks = (size_t)lf_team_size();
-    lf_buffer *outgoing = lf_zalloc(ranks, sizeof *outgoing), message = {0};
-    for (size_t i = 0; i < mine->keys.count; i++)
-        lf_buffer_add(&outgoing[lf_hash(mine->keys.items[i]) % ranks], mine->keys.items[i].data,
-                      mine->keys.items[i].size);
-    lf_team_exchange(outgoing, &message);
-    intern_sites(lf_buffer_span(&message), all);
-    message.size = 0;
-    for (size_t i = 0; i < all->keys.count; i++)
-        lf_buffer_add(&message, all->keys.items[i].data, all->keys.items[i].size);
-    lf_team_share(&message);
-    intern_sites(lf_buffer_span(&message), all);
-    for (size_t r = 0; r < ranks; r++)
-        lf_buffer_free(&outgoing[r]);
-    free(outgoing);
-    lf_buffer_free(&message);
-}
-
 /* Fills matching->sites, in an order that depends on nothing but their contents. Returns the row of
  * each of `all`. */
 static int32_t *tabulate_sites(const lf_interner *all, const char *const *apps,
@@ -147,7 +114,7 @@ static void number_sites(const lf_share *share, const lf_numbering *numbering,
         pack_site(share, local, numbers[local], &packed);
         numbers[local] = lf_intern(&mine, lf_buffer_span(&packed));
     }
-    share_sites(&mine, &all);
+    lf_team_unite(&mine, &all);
     int32_t *rows = tabulate_sites(&all, numbering->apps, matching);
     for (size_t local = 0; local < count; local++)
         if (numbers[local] >= 0)
@@ -196,11 +163,6 @@ static void find_loops(const lf_share *share, const lf_numbering *numbering, lf_
         &matching->arena, loops);
     free(all.first_runs.items);
     lf_buffer_free(&all.room);
-
-    matching->applications = lf_zalloc(numbering->app_count, sizeof(int32_t));
-    for (size_t loop = 0, app = 0; loop < loops->rows; loop++)
-        if (loops->kind[loop] == LF_LOOP_APPLICATION)
-            matching->applications[app++] = (int32_t)loop;
 }
 
 void lf_step_match(const lf_share *share, const lf_numbering *numbering, lf_matching *matching)
@@ -215,6 +177,5 @@ void lf_matching_free(lf_matching *matching)
     lf_table_free(&matching->sites.table);
     lf_table_free(&matching->loops.table);
     free(matching->own_sites);
-    free(matching->applications);
     lf_arena_free(&matching->arena);
 }

@@ -7,9 +7,8 @@
 /* Zero one to start. */
 typedef struct {
     lf_sites sites;
-    lf_loops loops;        /* without `run_count` */
-    int32_t *own_sites;    /* by site of this rank's share: its row in /sites, or -1 if unused */
-    int32_t *applications; /* by app: its <application> loop */
+    lf_loops loops;     /* without `run_count` */
+    int32_t *own_sites; /* by site of this rank's share: its row in /sites, or -1 if unused */
     lf_arena arena;
 } lf_matching;
 

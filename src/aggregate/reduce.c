@@ -7,7 +7,7 @@
 
 typedef struct {
     const lf_numbering *numbering;
-    const lf_matching *matching;
+    const lf_breakdown *breakdown;
     lf_reducer *reducer;
     lf_reduction *result;
 } reducing;
@@ -15,43 +15,50 @@ typedef struct {
 static lf_run_totals totals_of(const reducing *state, int32_t run)
 {
     const lf_numbered_run *it = &state->numbering->runs[run];
-    return (lf_run_totals){run, state->matching->applications[it->app], it->total_time_s,
-                           it->profiled_time_s};
+    int32_t application = state->breakdown->applications[it->app];
+    return (lf_run_totals){run, application, application + LF_REST_AFTER_APPLICATION,
+                           it->total_time_s, it->profiled_time_s};
 }
 
-static void make_samples(const reducing *state, const lf_share *share)
+/* A run with no loops is all outside them, but one with no functions says nothing about them. */
+static bool takes_part(const reducing *state, size_t rows)
 {
-    const lf_matching *matching = state->matching;
+    return rows || state->breakdown->of == LF_OF_LOOP;
+}
+
+static lf_columns kept_columns(const reducing *state, lf_columns measures)
+{
+    return state->breakdown->of == LF_OF_LOOP ? LF_ALL_COLUMNS : ~measures;
+}
+
+static void make_samples(const reducing *state)
+{
+    const lf_breakdown *breakdown = state->breakdown;
     lf_reduction *result = state->result;
-    int32_t *own_loops = lf_alloc(share->sites.keys.count, sizeof *own_loops);
-    for (size_t i = 0; i < share->sites.keys.count; i++)
-        own_loops[i] =
-            matching->own_sites[i] < 0 ? -1 : matching->sites.loop[matching->own_sites[i]];
     lf_full_samples samples = LF_EMPTY(full_samples);
     lf_buffer rooms[2] = {0};
     for (size_t i = 0; i < state->numbering->own_count; i++) {
         int32_t run = state->numbering->own_runs[i];
         samples.rows = 0;
-        if (run >= 0) {
+        if (run >= 0 && takes_part(state, lf_spool_rows(breakdown->sites, i))) {
             lf_run_totals totals = totals_of(state, run);
             lf_observations sites, observations;
-            lf_spool_view(share->site_numbers, i, 1, &rooms[0], &sites.table);
-            lf_spool_view(share->measures, i, 1, &rooms[1], &observations.table);
+            lf_spool_view(breakdown->sites, i, 1, &rooms[0], &sites.table);
+            lf_spool_view(breakdown->measures, i, 1, &rooms[1], &observations.table);
             observations.site = sites.site;
-            lf_reduce_run(state->reducer, &totals, &observations, own_loops, &samples);
+            lf_reduce_run(state->reducer, &totals, &observations, breakdown->own_parts, &samples);
             result->sample_counts[run] = (int32_t)samples.rows;
             result->run_counts[totals.application]++;
         }
         for (size_t row = 0; row < samples.rows; row++)
-            result->run_counts[samples.loop[row]]++;
-        lf_spool_add(result->samples, &samples.table, LF_ALL_COLUMNS);
+            result->run_counts[samples.part[row]]++;
+        lf_spool_add(result->samples, &samples.table, kept_columns(state, LF_SAMPLE_MEASURES));
     }
-    lf_team_sum(result->run_counts, matching->loops.rows);
+    lf_team_sum(result->run_counts, breakdown->parts.rows);
     lf_team_sum(result->sample_counts, state->numbering->run_count);
     lf_buffer_free(&rooms[0]);
     lf_buffer_free(&rooms[1]);
     lf_table_free(&samples.table);
-    free(own_loops);
 }
 
 /* Each rank owns a range of configs, and works through it in rounds of bounded size. */
@@ -139,13 +146,17 @@ static void reduce_round(const reducing *state, lf_span message)
         totals.count = samples.count = 0;
         for (; next < arrivals.count && arrivals.items[next].config == config; next++) {
             arrival *it = &arrivals.items[next];
+            if (!takes_part(state, (size_t)state->result->sample_counts[it->run]))
+                continue;
             LF_PUSH(totals, totals_of(state, it->run));
             LF_PUSH(samples,
                     (lf_full_samples){lf_piece_unpack(&it->piece, &lf_full_samples_schema)});
         }
-        lf_reduce_config(state->reducer, config, totals.items, samples.items, samples.count,
-                         &stats);
-        lf_spool_add(state->result->stats, &stats.table, LF_ALL_COLUMNS);
+        stats.rows = 0;
+        if (samples.count)
+            lf_reduce_config(state->reducer, config, totals.items, samples.items, samples.count,
+                             &stats);
+        lf_spool_add(state->result->stats, &stats.table, kept_columns(state, LF_STAT_MEASURES));
         state->result->stat_counts[config] = (int32_t)stats.rows;
     }
     lf_table_free(&stats.table);
@@ -172,19 +183,20 @@ static void make_statistics(const reducing *state)
     free(plan.round);
 }
 
-void lf_step_reduce(const lf_share *share, const lf_numbering *numbering,
-                    const lf_matching *matching, const lf_replacement *output,
-                    lf_reduction *reduction)
+void lf_step_reduce(const lf_numbering *numbering, const lf_breakdown *breakdown,
+                    const lf_replacement *output, lf_reduction *reduction)
 {
     *reduction = (lf_reduction){
         .samples = lf_spool_create(&lf_full_samples_schema, LF_MEBIBYTES(96), output),
         .stats = lf_spool_create(&lf_stats_schema, LF_MEBIBYTES(128), output),
         .sample_counts = lf_zalloc(numbering->run_count, sizeof(int32_t)),
         .stat_counts = lf_zalloc(numbering->config_count, sizeof(int32_t)),
-        .run_counts = lf_zalloc(matching->loops.rows, sizeof(int32_t))};
-    const reducing state = {numbering, matching, lf_reducer_create(matching->loops.rows),
+        .run_counts = lf_zalloc(breakdown->parts.rows, sizeof(int32_t))};
+    if (!breakdown->parts.rows)
+        return;
+    const reducing state = {numbering, breakdown, lf_reducer_create(breakdown->parts.rows),
                             reduction};
-    make_samples(&state, share);
+    make_samples(&state);
     make_statistics(&state);
     lf_reducer_destroy(state.reducer);
 }

@@ -1,11 +1,11 @@
-/* Step 6: samples where their runs were read; statistics on the one rank that owns each config, so
+/* Step 7: samples where their runs were read; statistics on the one rank that owns each config, so
  * that medians are exact. */
 #ifndef LF_AGGREGATE_REDUCE_H
 #define LF_AGGREGATE_REDUCE_H
 
-#include "aggregate/match.h"
+#include "aggregate/breakdowns.h"
 
-/* Zero one to start. */
+/* Of one breakdown. Zero one to start. */
 typedef struct {
     lf_spool *samples;   /* a piece for each run of this rank's share */
     lf_spool *stats;     /* a piece for each config that this rank owns */
@@ -13,13 +13,12 @@ typedef struct {
     /* Over all ranks. */
     int32_t *sample_counts; /* by run */
     int32_t *stat_counts;   /* by config */
-    int32_t *run_counts;    /* by loop */
+    int32_t *run_counts;    /* by part */
 } lf_reduction;
 
 /* Rows that outgrow memory go beside `output`. */
-void lf_step_reduce(const lf_share *share, const lf_numbering *numbering,
-                    const lf_matching *matching, const lf_replacement *output,
-                    lf_reduction *reduction);
+void lf_step_reduce(const lf_numbering *numbering, const lf_breakdown *breakdown,
+                    const lf_replacement *output, lf_reduction *reduction);
 void lf_reduction_free(lf_reduction *reduction);
 
 #endif

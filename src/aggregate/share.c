@@ -1,5 +1,6 @@
 #include "aggregate/share.h"
 
+#include "aggregate/listed.h"
 #include "analyze/statistics/reduce.h"
 #include "base/batch.h"
 #include "model/catalog.h"
@@ -12,6 +13,9 @@ void lf_share_start_spools(lf_share *share, const lf_replacement *output)
 {
     share->site_numbers = lf_spool_create(&lf_observations_schema, LF_MEBIBYTES(64), output);
     share->measures = lf_spool_create(&lf_observations_schema, LF_MEBIBYTES(384), output);
+    share->threads = lf_spool_create(&lf_threads_schema, LF_MEBIBYTES(32), output);
+    for (lf_of of = LF_OF_FUNCTION; of < LF_BREAKDOWNS; of++)
+        share->listed[of].rows = lf_spool_create(&lf_observations_schema, LF_MEBIBYTES(32), output);
 }
 
 void lf_share_warn(lf_share *share, const char *format, ...)
@@ -38,12 +42,13 @@ static void number_sites(lf_share *share, int32_t app, lf_observations *observat
     }
 }
 
-static void spool_run(lf_share *share, const char *app, lf_observations *observations)
+static void spool_run(lf_share *share, const char *app, lf_run *run)
 {
     const lf_columns site = LF_BIT(observations, site);
-    number_sites(share, lf_intern(&share->apps, lf_span_of(app)), observations);
-    lf_spool_add(share->site_numbers, &observations->table, site);
-    lf_spool_add(share->measures, &observations->table, ~site);
+    number_sites(share, lf_intern(&share->apps, lf_span_of(app)), &run->observations);
+    lf_spool_add(share->site_numbers, &run->observations.table, site);
+    lf_spool_add(share->measures, &run->observations.table, ~site);
+    lf_spool_listed(share, app, run);
 }
 
 static void add_count(lf_pairs *labels, lf_arena *arena, const char *key, int32_t count)
@@ -71,8 +76,9 @@ static int32_t count_workers(const lf_run *run, lf_pairs labels)
     int32_t given = lf_to_count(lf_pairs_get(labels, "workers"));
     int32_t processes = lf_to_count(lf_pairs_get(labels, "processes"));
     int32_t threads = lf_to_count(lf_pairs_get(labels, "threads"));
-    if (given > 0 || run->observed_threads > 0)
-        return given > 0 ? given : run->observed_threads;
+    int32_t observed = run->observed_workers > 0 ? run->observed_workers : run->observed_threads;
+    if (given > 0 || observed > 0)
+        return given > 0 ? given : observed;
     if (threads > 0)
         return (int32_t)LF_MIN((int64_t)LF_MAX(processes, 1) * threads, INT32_MAX);
     int32_t most = processes;
@@ -97,6 +103,8 @@ static lf_run_entry describe_run(lf_arena *arena, const char *path, const lf_lab
     lf_run_entry entry = {.is = {.total_time_s = run->total_time_s,
                                  .profiled_time_s = run->profiled_time_s,
                                  .listed_coverage_pct = listed_coverage(&run->observations),
+                                 .sample_period_s = run->sample_period_s,
+                                 .thread_count = (int32_t)run->thread_times.count,
                                  .observation_count = (int32_t)run->observations.rows,
                                  .processes = run->processes,
                                  .threads = run->threads,
@@ -105,9 +113,7 @@ static lf_run_entry describe_run(lf_arena *arena, const char *path, const lf_lab
                           .stated_app = run->app,
                           .labels = found_labels(arena, path, export, index),
                           .given_labels = lf_labels_of_run(labelling, arena, run->name),
-                          .facts = run->facts,
-                          .categories = run->categories,
-                          .modules = run->modules};
+                          .facts = run->facts};
     lf_pairs_merge(&entry.labels, arena, entry.given_labels);
     entry.is.workers = count_workers(run, entry.labels);
     entry.is.has_own_repeat =
@@ -115,6 +121,8 @@ static lf_run_entry describe_run(lf_arena *arena, const char *path, const lf_lab
     if (isnan(run->profiled_time_s))
         entry.is.profiled_time_s =
             lf_recover_profiled_time(&run->observations, &entry.is.profiled_error_s);
+    entry.is.pop = lf_find_pop(run, entry.is.profiled_time_s);
+    memcpy(entry.is.metrics, run->metrics, sizeof entry.is.metrics);
     return entry;
 }
 
@@ -144,6 +152,7 @@ void lf_share_add(lf_share *share, lf_export_entry entry, const lf_labelling *la
     entry.is.run_count = (int32_t) export->run_count;
     entry.is.reference_run = export->reference_run;
     entry.is.weak = export->weak;
+    entry.is.only_innermost = export->only_innermost_loops;
     entry.labels = lf_labelling_format(labelling, &share->scratch);
     entry.message = "";
     warn_of_unknown_runs(share, entry.path, labelling, export);
@@ -157,7 +166,7 @@ void lf_share_add(lf_share *share, lf_export_entry entry, const lf_labelling *la
         runs[i] = describe_run(&share->scratch, entry.path, labelling, export, i);
         LF_PUSH(share->same_build, i > 0 && export->kind != LF_COMPARE);
         if (share->measures)
-            spool_run(share, lf_pairs_get(runs[i].labels, "app"), &export->runs[i].observations);
+            spool_run(share, lf_pairs_get(runs[i].labels, "app"), &export->runs[i]);
     }
     entry.runs = runs;
     lf_export_entry_pack(&share->entries, &entry);
@@ -181,6 +190,13 @@ void lf_share_free(lf_share *share)
     lf_interner_free(&share->sites);
     lf_spool_destroy(share->site_numbers);
     lf_spool_destroy(share->measures);
+    for (lf_of of = 0; of < LF_BREAKDOWNS; of++) {
+        lf_interner_free(&share->listed[of].sightings);
+        lf_spool_destroy(share->listed[of].rows);
+    }
+    lf_interner_free(&share->hosts);
+    lf_spool_destroy(share->threads);
+    lf_buffer_free(&share->key);
     lf_interner_free(&share->warnings);
     lf_interner_free(&share->apps);
     free(share->last_sites.items);

@@ -11,19 +11,29 @@ typedef struct {
     int32_t app, site;
 } lf_last_site;
 
-/* Runs are numbered from 0 on each rank, and run i is piece i of both spools. Zero one to start. */
+/* The functions, modules or categories that the runs list. */
+typedef struct {
+    lf_interner sightings; /* see lf_unpack_sighting in listed.h */
+    lf_spool *rows;        /* as observations, whose `site` is a number of `sightings` */
+} lf_listed_parts;
+
+/* Runs are numbered from 0 on each rank, and run i is piece i of every spool. Zero one to start. */
 typedef struct {
     lf_buffer entries;
     LF_VECTOR(bool) same_build; /* by run: it profiled the same binary as the run before */
     lf_places places;
-    lf_interner sites;      /* (app, place), with the rank's own numbers for apps */
-    lf_spool *site_numbers; /* /observations/site, as numbers of `sites` */
-    lf_spool *measures;     /* the columns that follow it */
+    lf_interner sites;                     /* (app, place), with the rank's own numbers for apps */
+    lf_spool *site_numbers;                /* /observations/site, as numbers of `sites` */
+    lf_spool *measures;                    /* the columns that follow it */
+    lf_listed_parts listed[LF_BREAKDOWNS]; /* but for the loops */
+    lf_interner hosts;
+    lf_spool *threads; /* `node` is a number of `hosts` */
     lf_interner warnings;
     /* Only while exports are added. */
     lf_interner apps;
     LF_VECTOR(lf_last_site) last_sites; /* by place */
     lf_execution_keys keys;
+    lf_buffer key;
     lf_arena scratch;
 } lf_share;
 

@@ -10,6 +10,10 @@ typedef struct {
     const lf_schema *schema;
     lf_spool *spool;
     const int32_t *owners; /* by piece: -1 for one that is left out; NULL if none is */
+    /* Where the rows were spooled before their run had a number: column 0 is their owner, and
+     * column 1 is that of `references`, renumbered. */
+    lf_spool *references;
+    const int32_t *numbers;
     size_t total_rows, first_row;
     bool is_needed_later;
 } stretch;
@@ -17,15 +21,15 @@ typedef struct {
 typedef struct {
     lf_writer *writer;
     const lf_staging *output;
-    lf_spool *site_numbers;
-    const int32_t *own_runs, *own_sites;
+    const lf_numbering *numbering;
+    int32_t first_run; /* of this rank, or -1 */
 } writing;
 
 typedef struct {
-    const writing *state;
+    const stretch *mine;
     lf_table *pieces;
     size_t first_piece, piece_count, rows;
-    lf_buffer room, site_room, cells;
+    lf_buffer room, reference_room, cells;
 } batch;
 
 static bool is_written(const stretch *mine, size_t piece)
@@ -42,19 +46,18 @@ static size_t batch_end(const lf_spool *spool, size_t first)
     return end;
 }
 
-/* /observations/run and /observations/site were not known when the rows were spooled. */
 static void fill_reference(batch *it, int column, size_t index, int32_t *cells)
 {
-    lf_observations sites;
-    lf_spool_view(it->state->site_numbers, index, 1, &it->site_room, &sites.table);
-    int32_t run = it->state->own_runs[index];
-    const int32_t *own_sites = it->state->own_sites;
-    if (column == LF_INDEX(observations, run))
-        for (size_t row = 0; row < sites.rows; row++)
+    lf_table piece;
+    lf_spool_view(it->mine->references, index, 1, &it->reference_room, &piece);
+    const int32_t run = it->mine->owners[index], *numbers = it->mine->numbers;
+    const int32_t *own = piece.column[1];
+    if (column == 0)
+        for (size_t row = 0; row < piece.rows; row++)
             cells[row] = run;
     else
-        for (size_t row = 0; row < sites.rows; row++)
-            cells[row] = own_sites[sites.site[row]];
+        for (size_t row = 0; row < piece.rows; row++)
+            cells[row] = numbers[own[row]];
 }
 
 static const char *gather_column(batch *it, const lf_schema *schema, int column)
@@ -67,10 +70,10 @@ static const char *gather_column(batch *it, const lf_schema *schema, int column)
         size_t bytes = piece->rows * lf_type_size(type);
         if (!bytes)
             continue;
-        if (piece->column[column])
-            memcpy(next, piece->column[column], bytes);
-        else if (type == LF_ROW)
+        if (type == LF_ROW && it->mine->references)
             fill_reference(it, column, it->first_piece + i, (int32_t *)(void *)next);
+        else if (piece->column[column])
+            memcpy(next, piece->column[column], bytes);
         else
             lf_fill_missing(type, next, piece->rows);
         next += bytes;
@@ -80,6 +83,11 @@ static const char *gather_column(batch *it, const lf_schema *schema, int column)
 
 static void write_stretch(const writing *state, stretch mine)
 {
+    if (!mine.total_rows) {
+        lf_writer_begin_table(state->writer, mine.schema, 0, 0);
+        lf_writer_end_table(state->writer);
+        return;
+    }
     lf_columns written = 0;
     for (size_t piece = 0; piece < lf_spool_pieces(mine.spool); piece++)
         written |= is_written(&mine, piece) ? lf_spool_columns(mine.spool, piece) : 0;
@@ -90,7 +98,7 @@ static void write_stretch(const writing *state, stretch mine)
     for (size_t next = 0; next < lf_spool_pieces(mine.spool); next = batch_end(mine.spool, next))
         batches++;
 
-    batch it = {.state = state, .pieces = lf_alloc(MOST_PIECES, sizeof(lf_table))};
+    batch it = {.mine = &mine, .pieces = lf_alloc(MOST_PIECES, sizeof(lf_table))};
     lf_writer_begin_table(state->writer, mine.schema, mine.total_rows, written);
     for (batches = lf_team_max(batches); batches > 0; batches--) {
         it.piece_count = batch_end(mine.spool, it.first_piece) - it.first_piece;
@@ -114,7 +122,7 @@ static void write_stretch(const writing *state, stretch mine)
     lf_writer_end_table(state->writer);
     free(it.pieces);
     lf_buffer_free(&it.room);
-    lf_buffer_free(&it.site_room);
+    lf_buffer_free(&it.reference_room);
     lf_buffer_free(&it.cells);
 }
 
@@ -124,31 +132,55 @@ static void count_rows(stretch *into, int32_t rows, bool before_mine)
     into->first_row += before_mine ? (size_t)rows : 0;
 }
 
+static void write_listed(const writing *state, const lf_share *share, const lf_matching *matching,
+                         const lf_division *division)
+{
+    const lf_numbering *numbering = state->numbering;
+    stretch observations = {.schema = &lf_observations_schema,
+                            .spool = share->measures,
+                            .owners = numbering->own_runs,
+                            .references = share->site_numbers,
+                            .numbers = matching->own_sites};
+    stretch threads = {.schema = &lf_threads_schema,
+                       .spool = share->threads,
+                       .owners = numbering->own_runs,
+                       .references = share->threads,
+                       .numbers = division->own_hosts};
+    for (int32_t run = 0; (size_t)run < numbering->run_count; run++) {
+        count_rows(&observations, numbering->runs[run].observation_count, run < state->first_run);
+        count_rows(&threads, numbering->runs[run].thread_count, run < state->first_run);
+    }
+    write_stretch(state, observations);
+    lf_spool_release(share->site_numbers, SIZE_MAX);
+    write_stretch(state, threads);
+}
+
+static void write_reduction(const writing *state, lf_of of, const lf_reduction *reduction)
+{
+    stretch samples = {.schema = lf_breakdowns[of].samples,
+                       .spool = reduction->samples,
+                       .is_needed_later = lf_has_portions(of)};
+    stretch stats = {
+        .schema = lf_breakdowns[of].stats, .spool = reduction->stats, .is_needed_later = true};
+    for (int32_t run = 0; (size_t)run < state->numbering->run_count; run++)
+        count_rows(&samples, reduction->sample_counts[run], run < state->first_run);
+    for (size_t config = 0; config < state->numbering->config_count; config++)
+        count_rows(&stats, reduction->stat_counts[config], config < reduction->first_config);
+    write_stretch(state, samples);
+    write_stretch(state, stats);
+}
+
 lf_writer *lf_step_write(const lf_writer_options *options, const lf_staging *output,
                          const lf_share *share, const lf_numbering *numbering,
-                         const lf_matching *matching, const lf_reduction *reduction)
+                         const lf_matching *matching, const lf_division *division,
+                         const lf_reduction reductions[LF_BREAKDOWNS])
 {
-    stretch observations = {
-        .schema = &lf_observations_schema, .spool = share->measures, .owners = numbering->own_runs};
-    stretch samples = {.schema = &lf_samples_schema, .spool = reduction->samples};
-    stretch stats = {
-        .schema = &lf_stats_schema, .spool = reduction->stats, .is_needed_later = true};
-    int32_t first_run = -1;
-    for (size_t i = 0; first_run < 0 && i < numbering->own_count; i++)
-        first_run = numbering->own_runs[i];
-    for (int32_t run = 0; (size_t)run < numbering->run_count; run++) {
-        count_rows(&observations, numbering->runs[run].observation_count, run < first_run);
-        count_rows(&samples, reduction->sample_counts[run], run < first_run);
-    }
-    for (size_t config = 0; config < numbering->config_count; config++)
-        count_rows(&stats, reduction->stat_counts[config], config < reduction->first_config);
-
-    const writing state = {lf_writer_create(options), output, share->site_numbers,
-                           numbering->own_runs, matching->own_sites};
-    write_stretch(&state, observations);
-    lf_spool_release(share->site_numbers, SIZE_MAX);
-    write_stretch(&state, samples);
-    write_stretch(&state, stats);
+    writing state = {lf_writer_create(options), output, numbering, -1};
+    for (size_t i = 0; state.first_run < 0 && i < numbering->own_count; i++)
+        state.first_run = numbering->own_runs[i];
+    write_listed(&state, share, matching, division);
+    for (lf_of of = 0; of < LF_BREAKDOWNS; of++)
+        write_reduction(&state, of, &reductions[of]);
     size_t count;
     uint32_t *checksums = lf_writer_end_collective(state.writer, &count);
     lf_team_xor(checksums, count);

@@ -1,4 +1,4 @@
-/* Step 7: every rank writes its rows of /observations, /samples and /stats, collectively. */
+/* Step 8: every rank writes its rows of /observations, /samples and /stats, collectively. */
 #ifndef LF_AGGREGATE_WRITE_H
 #define LF_AGGREGATE_WRITE_H
 
@@ -9,6 +9,7 @@
  * room as they are written, and cannot be read again. */
 lf_writer *lf_step_write(const lf_writer_options *options, const lf_staging *output,
                          const lf_share *share, const lf_numbering *numbering,
-                         const lf_matching *matching, const lf_reduction *reduction);
+                         const lf_matching *matching, const lf_division *division,
+                         const lf_reduction reductions[LF_BREAKDOWNS]);
 
 #endif

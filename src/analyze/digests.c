@@ -65,7 +65,7 @@ void lf_digest_stats(lf_digester *digester, const lf_profile *profile)
     const lf_stats *stats = &profile->stats;
     lf_digest_hotspots *out = &digester->hotspots;
     for (size_t row = 1, slot; row < stats->rows; row++) {
-        int32_t loop = stats->loop[row];
+        int32_t loop = stats->part[row];
         if (!offer(digester, HOTSPOTS, loop, stats->coverage_pct[row], &slot))
             continue;
         out->app[slot] = loops->app[loop];
@@ -89,7 +89,7 @@ void lf_digest_series(lf_digester *digester, const lf_group *series, const lf_sc
         judged = points.rows[points.judged];
     lf_points_free(&points);
     for (size_t row = judged.first, slot; row < judged.end; row++) {
-        int32_t loop = rows->loop[row];
+        int32_t loop = rows->part[row];
         if (!offer(digester, SCALING, loop, rows->potential_pct[row], &slot))
             continue;
         out->app[slot] = series->app;
@@ -119,7 +119,7 @@ void lf_digest_pair(lf_digester *digester, int32_t base_config, const lf_compare
     const lf_catalog *catalog = digester->catalog;
     lf_digest_compare *out = &digester->compare;
     for (size_t row = first, slot; row < rows->rows; row++) {
-        int32_t loop = rows->loop[row];
+        int32_t loop = rows->part[row];
         if (!offer(digester, COMPARE, loop, weight_of_change(rows, row), &slot))
             continue;
         out->app[slot] = catalog->loops.app[loop];

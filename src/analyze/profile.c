@@ -45,6 +45,12 @@ static lf_summary summarize_runs(const double *column, const int32_t *runs, size
     return summary;
 }
 
+static double sample_period(const lf_runs *runs, int32_t run)
+{
+    const double profilers_default_s = 0.005;
+    return runs->sample_period_s[run] > 0 ? runs->sample_period_s[run] : profilers_default_s;
+}
+
 lf_profile lf_profile_of(const lf_catalog *catalog, int32_t config)
 {
     const lf_runs *all = &catalog->runs;
@@ -54,6 +60,7 @@ lf_profile lf_profile_of(const lf_catalog *catalog, int32_t config)
         .config = config,
         .run_count = (int32_t)count,
         .workers = catalog->configs.workers[config],
+        .listing_runs = (int32_t)count,
         .application = catalog->config_application[config],
         .whole = {[LF_CLOCK_TOTAL] = summarize_runs(all->total_time_s, runs, count),
                   [LF_CLOCK_PROFILED] = summarize_runs(all->profiled_time_s, runs, count)},
@@ -61,22 +68,35 @@ lf_profile lf_profile_of(const lf_catalog *catalog, int32_t config)
         .stats = LF_EMPTY(stats)};
     for (size_t i = 0; i < count; i++) {
         profile.profiled_error_s = fmax(profile.profiled_error_s, all->profiled_error_s[runs[i]]);
-        profile.observation_count += all->observation_count[runs[i]] / (double)count;
+        profile.listed_rows += all->observation_count[runs[i]] / (double)count;
+        profile.sample_period_s = fmax(profile.sample_period_s, sample_period(all, runs[i]));
+        profile.active_time_s += all->active_time_s[runs[i]] / (double)count;
+        profile.useful_time_s += all->useful_time_s[runs[i]] / (double)count;
     }
     return profile;
 }
 
-ptrdiff_t lf_find_loop_row(const int32_t *loops, size_t rows, int32_t loop)
+void lf_profile_lists_parts(lf_profile *profile, int32_t listing_runs)
 {
-    size_t low = 0, high = rows;
-    while (low < high) {
-        size_t middle = low + (high - low) / 2;
-        if (loops[middle] < loop)
-            low = middle + 1;
-        else
-            high = middle;
+    profile->listing_runs = listing_runs;
+    profile->listed_rows = (double)profile->stats.rows;
+}
+
+double lf_config_metric(const lf_catalog *catalog, int32_t config, int column)
+{
+    double sum = 0, count = 0;
+    for (int32_t i = 0; i < catalog->configs.run_count[config]; i++) {
+        double value = lf_run_metric(catalog, lf_config_runs(catalog, config)[i], column);
+        sum += isnan(value) ? 0 : value;
+        count += isnan(value) ? 0 : 1;
     }
-    return low < rows && loops[low] == loop ? (ptrdiff_t)low : -1;
+    return count > 0 ? sum / count : NAN;
+}
+
+ptrdiff_t lf_find_part_row(const int32_t *parts, size_t rows, int32_t part)
+{
+    lf_row_range found = lf_rows_with(parts, rows, part);
+    return found.first < found.end ? (ptrdiff_t)found.first : -1;
 }
 
 lf_row_range lf_config_rows(const int32_t *configs, size_t rows, size_t from, int32_t config)

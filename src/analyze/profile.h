@@ -20,11 +20,14 @@ lf_clock lf_choose_clock(const lf_catalog *catalog, const int32_t *configs, size
 
 typedef struct {
     int32_t config, run_count, workers;
-    int32_t application; /* the <application> loop */
+    int32_t application;  /* the <application> part */
+    int32_t listing_runs; /* the repeats that `stats` is over: not all need list functions */
     lf_summary whole[LF_CLOCKS];
     double profiled_error_s;    /* the largest among its runs */
     double listed_coverage_pct; /* mean */
-    double observation_count;   /* mean */
+    double listed_rows;     /* mean count of the rounded times that the rest is left over from */
+    double sample_period_s; /* the longest among its runs */
+    double active_time_s, useful_time_s; /* means; NaN unless every run has them */
     /* Its rows of /stats, which the caller supplies and owns. The first is <application>, for
      * which the analyses take `whole` instead. */
     lf_stats stats;
@@ -33,20 +36,32 @@ typedef struct {
 /* Everything but `stats`, which is left empty. */
 lf_profile lf_profile_of(const lf_catalog *catalog, int32_t config);
 
-/* The row of a loop in a sorted column of loops, or -1. */
-ptrdiff_t lf_find_loop_row(const int32_t *loops, size_t rows, int32_t loop);
+/* Call once `stats` is set, if they are ONE View's own figures for parts other than loops. */
+void lf_profile_lists_parts(lf_profile *profile, int32_t listing_runs);
 
-/* Rows [first, end) of a table. */
-typedef struct {
-    size_t first, end;
-} lf_row_range;
+/* The mean over a config's runs of a column of /metrics; NaN if none has it. */
+double lf_config_metric(const lf_catalog *catalog, int32_t config, int column);
+
+/* The row of a part in a sorted column of parts, or -1. */
+ptrdiff_t lf_find_part_row(const int32_t *parts, size_t rows, int32_t part);
+
+/* The lowest part from rows *i and *j on. Steps past it on each side that has it. */
+static inline int32_t lf_next_part(const lf_stats *left, const lf_stats *right, size_t *i,
+                                   size_t *j)
+{
+    int32_t a = *i < left->rows ? left->part[*i] : INT32_MAX;
+    int32_t b = *j < right->rows ? right->part[*j] : INT32_MAX;
+    *i += a <= b;
+    *j += b <= a;
+    return a < b ? a : b;
+}
 
 /* The first consecutive rows with this config, from row `from` on. */
 lf_row_range lf_config_rows(const int32_t *configs, size_t rows, size_t from, int32_t config);
 
 /* The columns of /stats that the analyses read. */
 #define LF_SCALING_NEEDS                                                                           \
-    (LF_BIT(stats, loop) | LF_BIT(stats, median_s) | LF_BIT(stats, coverage_pct))
+    (LF_BIT(stats, part) | LF_BIT(stats, median_s) | LF_BIT(stats, coverage_pct))
 #define LF_COMPARE_NEEDS                                                                           \
     (LF_SCALING_NEEDS | LF_BIT(stats, n) | LF_BIT(stats, versions) | LF_BIT(stats, mean_s) |       \
      LF_BIT(stats, stddev_s) | LF_BIT(stats, gflops))

@@ -28,15 +28,15 @@ static double shared_time(const lf_families *families, const lf_stats *base, con
     const int8_t *kinds = families->loops->kind;
     size_t base_loops = 0;
     for (size_t row = 0; row < base->rows; row++)
-        if (kinds[base->loop[row]] == LF_LOOP) {
-            in_base[families->of_loop[base->loop[row]]] = true;
+        if (kinds[base->part[row]] == LF_LOOP) {
+            in_base[families->of_loop[base->part[row]]] = true;
             base_loops++;
         }
     double shared = 0, all = 0;
     for (size_t row = 0; row < test->rows; row++)
-        if (kinds[test->loop[row]] == LF_LOOP) {
+        if (kinds[test->part[row]] == LF_LOOP) {
             all += test->median_s[row];
-            shared += in_base[families->of_loop[test->loop[row]]] ? test->median_s[row] : 0;
+            shared += in_base[families->of_loop[test->part[row]]] ? test->median_s[row] : 0;
         }
     free(in_base);
     return all > 0 && base_loops ? shared / all : 1;

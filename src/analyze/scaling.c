@@ -9,24 +9,28 @@ static double median_of(const lf_group *series, const lf_profile *profile, size_
     return row == 0 ? profile->whole[series->clock].median : profile->stats.median_s[row];
 }
 
-/* Advances *row to `loop`, as rows are in loop order, and says whether the profile has it. */
-static bool seek(const lf_profile *profile, int32_t loop, size_t *row)
+/* Advances *row to `part`, as rows are in part order, and says whether the profile has it. */
+static bool seek(const lf_profile *profile, int32_t part, size_t *row)
 {
-    while (*row < profile->stats.rows && profile->stats.loop[*row] < loop)
+    while (*row < profile->stats.rows && profile->stats.part[*row] < part)
         ++*row;
-    return *row < profile->stats.rows && profile->stats.loop[*row] == loop;
+    return *row < profile->stats.rows && profile->stats.part[*row] == part;
+}
+
+double lf_ideal_speedup(const lf_group *series, size_t point)
+{
+    return series->weak ? 1 : (double)series->workers[point] / series->workers[series->base];
 }
 
 static void scale_point(const lf_group *series, int32_t number, const lf_profile *profiles,
                         size_t point, lf_scaling *rows)
 {
     const lf_profile *base = &profiles[series->base], *here = &profiles[point];
-    double ideal =
-        series->weak ? 1 : (double)series->workers[point] / series->workers[series->base];
+    double ideal = lf_ideal_speedup(series, point);
     lf_table_reserve(&rows->table, rows->rows + here->stats.rows, LF_ALL_COLUMNS);
     for (size_t i = 0, in_base = 0; i < here->stats.rows; i++) {
         size_t row = rows->rows++;
-        bool has_base = seek(base, here->stats.loop[i], &in_base);
+        bool has_base = seek(base, here->stats.part[i], &in_base);
         double time_s = median_of(series, here, i);
         double base_s = has_base ? median_of(series, base, in_base) : 0;
         double coverage = lf_printed(here->stats.coverage_pct[i]);
@@ -35,7 +39,7 @@ static void scale_point(const lf_group *series, int32_t number, const lf_profile
 
         rows->series[row] = number;
         rows->config[row] = here->config;
-        rows->loop[row] = here->stats.loop[i];
+        rows->part[row] = here->stats.part[i];
         rows->workers[row] = series->workers[point];
         rows->time_s[row] = time_s;
         rows->speedup[row] = speedup;
@@ -44,7 +48,7 @@ static void scale_point(const lf_group *series, int32_t number, const lf_profile
             rows->potential_pct[row] = LF_MAX(0, 1 - efficiency) * coverage;
             rows->status[row] = LF_SCALING_OK;
         } else {
-            /* All the time of a loop that cost the base nothing is lost. */
+            /* All the time of a part that cost the base nothing is lost. */
             rows->potential_pct[row] = !has_base || (base_s == 0 && time_s > 0) ? coverage : NAN;
             rows->status[row] = has_base ? LF_SCALING_BELOW_RESOLUTION : LF_SCALING_NO_BASELINE;
         }
@@ -134,14 +138,14 @@ const char *lf_fit(const lf_catalog *catalog, const lf_group *series, int32_t nu
     for (size_t i = 0; *along && i < base->rows; i++) {
         amdahl sums = {0};
         for (size_t point = 0; point < series->count; point++) {
-            if (!fitted[point] || !seek(&profiles[point], base->loop[i], &cursors[point]))
+            if (!fitted[point] || !seek(&profiles[point], base->part[i], &cursors[point]))
                 continue;
             double time_s = median_of(series, &profiles[point], cursors[point]);
             if (time_s > 0)
                 add_point(&sums, series->workers[point], time_s);
         }
         fits->series[fits->rows] = number;
-        fits->loop[fits->rows] = base->loop[i];
+        fits->loop[fits->rows] = base->part[i];
         fits->rows += solve(&sums, &fits->serial_fraction[fits->rows], &fits->error[fits->rows]);
     }
     free(cursors);

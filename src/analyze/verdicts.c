@@ -4,11 +4,10 @@
 
 #include <math.h>
 
-#define HALF_DIGIT_S 0.005    /* reports round times to two decimals */
-#define SAMPLE_PERIOD_S 0.005 /* the profiler's default */
+#define HALF_DIGIT_S 0.005 /* reports round times to two decimals */
 #define SIGNIFICANCE 0.05
 
-/* One loop in one config. */
+/* One part in one config. */
 typedef struct {
     double n, mean, stddev, median, gflops;
     double rounding_s, rounding_variance;
@@ -21,25 +20,25 @@ static double uniform_variance(double half_width)
     return half_width * half_width / 3;
 }
 
-/* <application> and <outside loops> follow from the whole run, and from its rounding. */
+/* <application> and the rest follow from the whole run, and from its rounding. */
 static void use_whole_run(const lf_judging *judging, const lf_profile *profile, int8_t kind,
                           side *it)
 {
-    if (kind == LF_LOOP_APPLICATION) {
+    if (kind == LF_PART_APPLICATION) {
         lf_summary whole = profile->whole[judging->clock];
         it->n = whole.n;
         it->mean = whole.mean;
         it->stddev = whole.stddev;
         it->median = whole.median;
     }
-    if (kind == LF_LOOP_OUTSIDE || judging->clock == LF_CLOCK_PROFILED) {
+    if (kind == LF_PART_REST || judging->clock == LF_CLOCK_PROFILED) {
         it->rounding_s = fmax(HALF_DIGIT_S, profile->profiled_error_s);
         it->rounding_variance = uniform_variance(it->rounding_s);
     }
-    if (kind == LF_LOOP_OUTSIDE) {
+    if (kind == LF_PART_REST) {
         /* Every listed row's rounding is in the remainder; hundreds never all err one way. */
-        double variance = uniform_variance(HALF_DIGIT_S) * profile->observation_count;
-        it->rounding_s += fmin(HALF_DIGIT_S * profile->observation_count, 3 * sqrt(variance));
+        double variance = uniform_variance(HALF_DIGIT_S) * profile->listed_rows;
+        it->rounding_s += fmin(HALF_DIGIT_S * profile->listed_rows, 3 * sqrt(variance));
         it->rounding_variance += variance;
     }
 }
@@ -53,13 +52,13 @@ static inline void load_side(const lf_judging *judging, const lf_profile *profil
     it->mean = stats->mean_s[row];
     it->stddev = stats->stddev_s[row];
     it->median = stats->median_s[row];
-    it->gflops = stats->gflops[row];
+    it->gflops = stats->gflops ? stats->gflops[row] : NAN;
     it->rounding_s = HALF_DIGIT_S * versions;
     it->rounding_variance = uniform_variance(HALF_DIGIT_S) * versions;
-    int8_t kind = judging->loop_kinds[stats->loop[row]];
-    if (kind == LF_LOOP_APPLICATION || kind == LF_LOOP_OUTSIDE)
+    int8_t kind = judging->kinds[stats->part[row]];
+    if (kind == LF_PART_APPLICATION || kind == LF_PART_REST)
         use_whole_run(judging, profile, kind, it);
-    it->sporadic = 2 * it->n <= profile->run_count;
+    it->sporadic = 2 * it->n <= profile->listing_runs;
 }
 
 /* The floating-point work, at the most. At time 0 reports print no rate. */
@@ -76,6 +75,15 @@ static bool has_moved_from(const side *longer, const side *shorter)
     if (!(longer->gflops * longer->median > work_ratio * most_work(shorter)))
         return false;
     return longer->median >= shortest_s && longer->median >= shorter->median;
+}
+
+bool lf_has_moved(const lf_stats *base, size_t base_row, const lf_stats *test, size_t row)
+{
+    if (!base->gflops || !test->gflops)
+        return false;
+    const side before = {.median = base->median_s[base_row], .gflops = base->gflops[base_row]};
+    const side after = {.median = test->median_s[row], .gflops = test->gflops[row]};
+    return has_moved_from(&before, &after) || has_moved_from(&after, &before);
 }
 
 static lf_moments moments_of(const side *it)
@@ -107,40 +115,30 @@ static lf_verdict judge(const lf_judging *judging, const side *base, const side 
     return test->median > base->median ? LF_SLOWER : LF_FASTER;
 }
 
-/* The lowest loop from rows *i and *j on. Steps past it on each side that has it. */
-static int32_t next_loop(const lf_stats *left, const lf_stats *right, size_t *i, size_t *j)
-{
-    int32_t a = *i < left->rows ? left->loop[*i] : INT32_MAX;
-    int32_t b = *j < right->rows ? right->loop[*j] : INT32_MAX;
-    *i += a <= b;
-    *j += b <= a;
-    return LF_MIN(a, b);
-}
-
 void lf_compare_pair(const lf_judging *judging, const lf_profile *base, const lf_profile *test,
                      lf_compare *rows)
 {
     const lf_stats *left = &base->stats, *right = &test->stats;
     size_t first = rows->rows;
-    side before = {.sample_s = SAMPLE_PERIOD_S / LF_MAX(base->workers, 1)};
-    side after = {.sample_s = SAMPLE_PERIOD_S / LF_MAX(test->workers, 1)};
+    side before = {.sample_s = base->sample_period_s / LF_MAX(base->workers, 1)};
+    side after = {.sample_s = test->sample_period_s / LF_MAX(test->workers, 1)};
     lf_student *tests = lf_alloc(left->rows + right->rows, sizeof *tests);
     lf_table_reserve(&rows->table, first + left->rows + right->rows, LF_ALL_COLUMNS);
     for (size_t i = 0, j = 0; i < left->rows || j < right->rows;) {
         size_t base_row = i, test_row = j;
-        int32_t loop = next_loop(left, right, &i, &j);
+        int32_t part = lf_next_part(left, right, &i, &j);
         bool in_base = i > base_row, in_test = j > test_row;
         if (in_base)
             load_side(judging, base, base_row, &before);
         if (in_test)
             load_side(judging, test, test_row, &after);
-        if (judging->loop_kinds[loop] == LF_LOOP_UNKNOWN)
+        if (judging->kinds[part] == LF_PART_UNKNOWN)
             continue;
 
         size_t row = rows->rows++;
         rows->comparison[row] = judging->number;
         rows->config[row] = test->config;
-        rows->loop[row] = loop;
+        rows->part[row] = part;
         rows->time_s[row] = in_test ? after.median : NAN;
         rows->base_time_s[row] = in_base ? before.median : NAN;
         rows->speedup[row] = tests[row - first].t_squared = NAN;
@@ -160,20 +158,20 @@ void lf_compare_pair(const lf_judging *judging, const lf_profile *base, const lf
     double whole_run_p = rows->rows > first ? rows->p_adjusted[first] : NAN;
     lf_adjust_false_discovery(rows->p_adjusted + first, rows->rows - first);
     for (size_t row = first; row < rows->rows; row++)
-        if ((judging->loop_kinds[rows->loop[row]] == LF_LOOP_APPLICATION
+        if ((judging->kinds[rows->part[row]] == LF_PART_APPLICATION
                  ? whole_run_p
                  : rows->p_adjusted[row]) > SIGNIFICANCE)
             rows->verdict[row] = LF_SAME;
 }
 
-size_t lf_compare_row_count(const int8_t *loop_kinds, const lf_stats *base, const lf_stats *test)
+size_t lf_compare_row_count(const int8_t *kinds, const lf_stats *base, const lf_stats *test)
 {
     size_t count = 0, alike = 0;
-    for (; alike < LF_MIN(base->rows, test->rows) && base->loop[alike] == test->loop[alike];
+    for (; alike < LF_MIN(base->rows, test->rows) && base->part[alike] == test->part[alike];
          alike++)
-        count += loop_kinds[base->loop[alike]] != LF_LOOP_UNKNOWN;
+        count += kinds[base->part[alike]] != LF_PART_UNKNOWN;
     for (size_t i = alike, j = alike; i < base->rows || j < test->rows;)
-        count += loop_kinds[next_loop(base, test, &i, &j)] != LF_LOOP_UNKNOWN;
+        count += kinds[lf_next_part(base, test, &i, &j)] != LF_PART_UNKNOWN;
     return count;
 }
 

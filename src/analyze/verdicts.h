@@ -14,24 +14,27 @@ typedef struct {
     int32_t number; /* what the `comparison` column gets */
     lf_clock clock;
     double threshold_pct; /* medians must differ by more than this share of the baseline's */
-    const int8_t *loop_kinds;
+    const int8_t *kinds;  /* by part */
 } lf_judging;
 
-/* Appends a row for each loop that either side has, in loop order: <application> comes first.
+/* Appends a row for each part that either side has, in part order: <application> comes first.
  * <unknown> is never judged, and gets no row. The profiles have LF_COMPARE_NEEDS. */
 void lf_compare_pair(const lf_judging *judging, const lf_profile *base, const lf_profile *test,
                      lf_compare *rows);
 
 /* How many rows that appends. */
-size_t lf_compare_row_count(const int8_t *loop_kinds, const lf_stats *base, const lf_stats *test);
+size_t lf_compare_row_count(const int8_t *kinds, const lf_stats *base, const lf_stats *test);
 
-/* Whether one side lacks the loop. */
+/* Whether a loop does so much more work on one side that it holds other code there. */
+bool lf_has_moved(const lf_stats *base, size_t base_row, const lf_stats *test, size_t row);
+
+/* Whether one side lacks the part. */
 static inline bool lf_is_unmatched(int verdict)
 {
     return verdict == LF_ONLY_BASE || verdict == LF_ONLY_TEST;
 }
 
-/* A loop that comes, goes or moves has changed too. Accepts LF_NO_VERDICT. */
+/* A part that comes, goes or moves has changed too. Accepts LF_NO_VERDICT. */
 static inline bool lf_is_change(int verdict)
 {
     return verdict == LF_SLOWER || verdict == LF_FASTER || verdict == LF_MOVED ||

@@ -2,9 +2,10 @@
 #include "cli/commands.h"
 
 static const char description[] =
-    "Says what to optimise first: each loop and lever, by the bound on the whole\n"
-    "application's gain. The levers are vectorise, scalar_integer (remove that work),\n"
-    "balance (the threads' load) and scale.";
+    "Says what to optimise first: each lever, by the bound on the whole run's gain.\n"
+    "On a loop: vectorise, scalar_integer (remove that work), balance (the threads'\n"
+    "load) and scale. Outside loops: mpi, openmp, math, io, idle and unprofiled, which\n"
+    "programs get with --of category.";
 
 static const char examples[] = "  loopfold advise sweep.h5 --where threads=96";
 
@@ -17,7 +18,10 @@ static lf_answer_status answer(void *arguments, const lf_query *query, lf_result
 
 int lf_command_advise(int argc, char **argv)
 {
+    const char *of = NULL;
     const lf_question question = {
-        .syntax = {"advise STORE [OPTION]...", description, examples, NULL, 0}, .answer = answer};
+        .syntax = {"advise STORE [OPTION]...", description, examples, NULL, 0},
+        .of = &of,
+        .answer = answer};
     return lf_run_question(&question, argc, argv);
 }

@@ -98,13 +98,23 @@ static void print(lf_result *result, int format)
     lf_print_remarks(result, format < TABLE);
 }
 
+static int choose_parts(const lf_question *question, lf_error *error)
+{
+    if (!question->of || !*question->of)
+        return LF_OF_LOOP;
+    _Static_assert(LF_OF_FILE + 1 == LF_SORTS_OF_PART, "files come last");
+    return lf_choice(error, "sort of part", *question->of, lf_part_nouns,
+                     question->of_files ? LF_SORTS_OF_PART : LF_OF_FILE);
+}
+
 static bool ask(const lf_question *question, const shared_options *given, lf_error *error)
 {
     int format = TABLE;
     if (given->format)
         format = lf_choice(error, "format", given->format, formats, LF_COUNT(formats));
     lf_result result = {.view = {.for_people = format >= TABLE, .sort = given->sort}};
-    if (format < 0 || !lf_parse_top(given->top, &result.view.top, error) ||
+    int of = format < 0 ? -1 : choose_parts(question, error);
+    if (of < 0 || !lf_parse_top(given->top, &result.view.top, error) ||
         !lf_check_operands(&question->syntax, &given->operands, question->least, question->most,
                            error) ||
         (question->check && !question->check(question->arguments, error)))
@@ -114,6 +124,8 @@ static bool ask(const lf_question *question, const shared_options *given, lf_err
     lf_contents contents;
     const lf_query *query =
         lf_open_query(&contents, given->operands.items[0], &given->conditions, error);
+    if (query)
+        query = lf_query_of(query, (lf_of)of, error);
     bool answered = query &&
                     question->answer(question->arguments, query, &result, error) == LF_ANSWERED &&
                     lf_result_check_view(&result, error);
@@ -130,6 +142,7 @@ int lf_run_question(const lf_question *question, int argc, char **argv)
 {
     shared_options given = {0};
     const lf_option shared[] = {
+        {"of", 0, "PART", "loop, function, module or category", .value = question->of},
         lf_where_option(&given.conditions),
         {"top", 0, "N", "at most N rows in each table; 0 for everything", .value = &given.top},
         {"sort", 0, "COLUMN", "order by it; +COLUMN rises, -COLUMN falls", .value = &given.sort},
@@ -139,9 +152,9 @@ int lf_run_question(const lf_question *question, int argc, char **argv)
     lf_option *options = lf_alloc(syntax.option_count + LF_COUNT(shared), sizeof *options);
     for (size_t i = 0; i < syntax.option_count; i++)
         options[i] = syntax.options[i];
-    memcpy(options + syntax.option_count, shared, sizeof shared);
+    for (size_t i = question->of ? 0 : 1; i < LF_COUNT(shared); i++)
+        options[syntax.option_count++] = shared[i];
     syntax.options = options;
-    syntax.option_count += LF_COUNT(shared);
 
     lf_error error;
     bool help, done = lf_parse_options(&syntax, argc, argv, &given.operands, &help, &error);

@@ -25,11 +25,24 @@ void lf_print_remarks(const lf_result *result, bool notes);
 /* Prints the error, and returns its status. */
 int lf_failure(const lf_error *error);
 
+/* clang-format off */
+#define LF_SERIES_OPTIONS(request) \
+    {"over", 0, "KEY", "the label to scale over, or workers", .value = &(request).over}, \
+    {"weak", 0, NULL, "the work grows with the workers", .flag = &(request).weak}
+#define LF_COMPARISON_OPTIONS(request) \
+    {"by", 0, "KEY,...", "compare configs that differ only in these", .value = &(request).by}, \
+    {"baseline", 0, "VALUE,...", "their values in the baseline, or a config's name", \
+     .value = &(request).baseline}
+/* clang-format on */
+
 typedef struct {
     lf_syntax syntax;     /* without the shared options */
     size_t least, most;   /* operands after STORE: 0 or 1 */
     const char **operand; /* receives it */
     void *arguments;      /* for the functions */
+    /* If not NULL, there is an option --of, which this receives, and the query has those parts. */
+    const char **of;
+    bool of_files; /* whether it takes "file" too */
     /* May be NULL. Runs before the store is opened. */
     bool (*check)(void *arguments, lf_error *error);
     lf_answer_status (*answer)(void *arguments, const lf_query *query, lf_result *result,

@@ -9,10 +9,11 @@
     X(remove, "take exports or old rejections out of a store") \
     X(info, "say what a store holds") \
     X(runs, "list the runs") \
-    X(top, "rank loops, functions, files or modules by time") \
+    X(top, "rank loops, functions, modules or categories by time") \
     X(show, "show one loop across configs, with its assembly versions") \
     X(scaling, "say how the application scales, and which loops lose time") \
     X(compare, "say what changed against a baseline; gate on regressions") \
+    X(explain, "say where the seconds went, in rows that add up") \
     X(best, "order configs by whole-run time") \
     X(history, "follow the application or a loop along a label or date") \
     X(advise, "say what to optimise first") \

@@ -13,7 +13,7 @@ static const char examples[] = "  loopfold compare sweep.h5 --by compiler --base
                                "  loopfold compare nightly.h5 --where night=42 --fail-over 5";
 
 typedef struct {
-    const char *fail_over, *scope, *threshold;
+    const char *fail_over, *scope, *threshold, *of;
     double threshold_pct;
     lf_gate gate;
     lf_compare_request request;
@@ -57,10 +57,7 @@ int lf_command_compare(int argc, char **argv)
 {
     settings given = {0};
     const lf_option options[] = {
-        {"by", 0, "KEY,...", "compare configs that differ only in these",
-         .value = &given.request.groups.by},
-        {"baseline", 0, "VALUE,...", "their values in the baseline, or a config's name",
-         .value = &given.request.groups.baseline},
+        LF_COMPARISON_OPTIONS(given.request.groups),
         {"threshold", 0, "PERCENT", "the least change that counts (the job's, or 5)",
          .value = &given.threshold},
         {"fail-over", 0, "PERCENT", "exit 4 if the application is more than this slower",
@@ -70,6 +67,7 @@ int lf_command_compare(int argc, char **argv)
     const lf_question question = {
         .syntax = {"compare STORE [OPTION]...", description, examples, options, LF_COUNT(options)},
         .arguments = &given,
+        .of = &given.of,
         .check = check,
         .answer = answer};
     int status = lf_run_question(&question, argc, argv);

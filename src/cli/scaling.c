@@ -17,12 +17,12 @@ static lf_answer_status answer(void *arguments, const lf_query *query, lf_result
 int lf_command_scaling(int argc, char **argv)
 {
     lf_series_request request = {0};
-    const lf_option options[] = {
-        {"over", 0, "KEY", "the label to scale over, or workers", .value = &request.over},
-        {"weak", 0, NULL, "the work grows with the workers", .flag = &request.weak}};
+    const char *of = NULL;
+    const lf_option options[] = {LF_SERIES_OPTIONS(request)};
     const lf_question question = {
         .syntax = {"scaling STORE [OPTION]...", description, examples, options, LF_COUNT(options)},
         .arguments = &request,
+        .of = &of,
         .answer = answer};
     return lf_run_question(&question, argc, argv);
 }

@@ -6,23 +6,23 @@ static const char description[] =
     "than three configs of an application, a table gives the mean over them.";
 
 static const char examples[] = "  loopfold top sweep.h5 --where variant=v01 --where threads=8\n"
-                               "  loopfold top sweep.h5 --by function";
+                               "  loopfold top sweep.h5 --of function";
 
 static lf_answer_status answer(void *arguments, const lf_query *query, lf_result *result,
                                lf_error *error)
 {
-    const char *const *by = arguments;
-    return lf_ask_top(query, *by, result, error);
+    (void)arguments;
+    return lf_ask_top(query, result, error);
 }
 
 int lf_command_top(int argc, char **argv)
 {
     const char *by = NULL;
-    const lf_option options[] = {
-        {"by", 0, "UNIT", "loop (default), function, file or module", .value = &by}};
+    const lf_option options[] = {{"by", 0, "PART", "the same as --of", .value = &by}};
     const lf_question question = {
         .syntax = {"top STORE [OPTION]...", description, examples, options, LF_COUNT(options)},
-        .arguments = (void *)&by,
+        .of = &by,
+        .of_files = true,
         .answer = answer};
     return lf_run_question(&question, argc, argv);
 }

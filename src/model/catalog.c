@@ -2,10 +2,13 @@
 
 #include "base/intern.h"
 
+#include <math.h>
+
 lf_catalog lf_catalog_empty(void)
 {
     return (lf_catalog){.exports = LF_EMPTY(exports),
                         .runs = LF_EMPTY(runs),
+                        .metrics = LF_EMPTY(metrics),
                         .configs = LF_EMPTY(configs),
                         .loops = LF_EMPTY(loops)};
 }
@@ -28,36 +31,58 @@ static bool index_runs(lf_catalog *catalog)
     return true;
 }
 
-static bool index_applications(lf_catalog *catalog)
+/* Returns whether every config's app has parts. */
+static bool index_applications(lf_catalog *catalog, lf_arena *arena)
 {
-    const lf_loops *loops = &catalog->loops;
+    const lf_parts *parts = &catalog->parts;
     lf_interner apps = {0};
-    int32_t *application = lf_alloc(loops->rows, sizeof *application);
-    for (size_t loop = 0; loop + LF_OUTSIDE_AFTER_APPLICATION < loops->rows; loop++)
-        if (loops->kind[loop] == LF_LOOP_APPLICATION)
-            application[lf_intern(&apps, lf_span_of(loops->app[loop]))] = (int32_t)loop;
+    int32_t *application = lf_alloc(parts->rows, sizeof *application);
+    for (size_t part = 0; part + LF_REST_AFTER_APPLICATION < parts->rows; part++)
+        if (parts->kind[part] == LF_PART_APPLICATION)
+            application[lf_intern(&apps, lf_span_of(parts->app[part]))] = (int32_t)part;
     bool found = true;
-    catalog->config_application =
-        lf_arena_alloc(&catalog->arena, catalog->configs.rows, sizeof(int32_t));
-    for (size_t config = 0; found && config < catalog->configs.rows; config++) {
+    catalog->config_application = lf_arena_alloc(arena, catalog->configs.rows, sizeof(int32_t));
+    for (size_t config = 0; config < catalog->configs.rows; config++) {
         int32_t app = lf_intern_find(&apps, lf_span_of(catalog->configs.app[config]));
-        found = app >= 0;
-        catalog->config_application[config] = found ? application[app] : -1;
+        found = found && app >= 0;
+        catalog->config_application[config] = app >= 0 ? application[app] : -1;
     }
     free(application);
     lf_interner_free(&apps);
     return found;
 }
 
+lf_parts lf_loops_as_parts(const lf_loops *loops)
+{
+    lf_parts parts = {.table = {lf_breakdowns[LF_OF_FUNCTION].parts, .rows = loops->rows}};
+    parts.app = loops->app;
+    parts.name = loops->name;
+    parts.kind = loops->kind;
+    return parts;
+}
+
 bool lf_catalog_index(lf_catalog *catalog)
 {
-    return index_runs(catalog) && index_applications(catalog);
+    catalog->parts = lf_loops_as_parts(&catalog->loops);
+    return index_runs(catalog) && index_applications(catalog, &catalog->arena);
+}
+
+lf_catalog lf_catalog_of(const lf_catalog *catalog, lf_of of, const lf_parts *parts,
+                         lf_arena *arena)
+{
+    lf_catalog other = *catalog;
+    other.arena = (lf_arena){0};
+    other.of = of;
+    other.parts = *parts;
+    (void)index_applications(&other, arena);
+    return other;
 }
 
 void lf_catalog_free(lf_catalog *catalog)
 {
     lf_table_free(&catalog->exports.table);
     lf_table_free(&catalog->runs.table);
+    lf_table_free(&catalog->metrics.table);
     lf_table_free(&catalog->configs.table);
     lf_table_free(&catalog->loops.table);
     lf_arena_free(&catalog->arena);
@@ -67,6 +92,22 @@ void lf_catalog_free(lf_catalog *catalog)
 const int32_t *lf_config_runs(const lf_catalog *catalog, int32_t config)
 {
     return catalog->config_runs + catalog->config_start[config];
+}
+
+bool lf_config_lists_only_innermost(const lf_catalog *catalog, int32_t config)
+{
+    for (int32_t i = 0; i < catalog->configs.run_count[config]; i++)
+        if (lf_lists_only_innermost(
+                &catalog->exports,
+                (size_t)catalog->runs.export[lf_config_runs(catalog, config)[i]]))
+            return true;
+    return false;
+}
+
+double lf_run_metric(const lf_catalog *catalog, int32_t run, int column)
+{
+    const float *values = catalog->metrics.table.column[column];
+    return values && catalog->metrics.rows ? lf_printed(values[run]) : (double)NAN;
 }
 
 static int by_bytes(const void *a, const void *b)

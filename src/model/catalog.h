@@ -13,28 +13,40 @@ typedef struct {
     const char ***values; /* values[key][run], "" where unset */
 } lf_keyed;
 
-/* An application's loops are consecutive: <application>, <outside loops>, then the others. */
+/* An application's parts are consecutive: <application>, its rest, then the others. */
 typedef struct {
     lf_exports exports;
     lf_runs runs;
     lf_keyed labels, facts;
+    lf_metrics metrics; /* no rows in a store of format 1 */
     lf_configs configs;
     lf_loops loops;
     /* Set by lf_catalog_index. Config c's runs are config_runs[config_start[c]] onwards. */
     int32_t *config_runs, *config_start;
-    int32_t *config_application; /* the <application> loop of each config's app */
+    /* The breakdown that is looked at: a view of the loops, unless lf_catalog_of made this. */
+    lf_of of;
+    lf_parts parts;
+    int32_t *config_application; /* the <application> part of each config's app, or -1 */
     lf_arena arena;
 } lf_catalog;
 
-enum { LF_OUTSIDE_AFTER_APPLICATION = 1 };
+enum { LF_REST_AFTER_APPLICATION = 1 };
 
 lf_catalog lf_catalog_empty(void);
 /* Call once runs, configs and loops are filled in. False if they contradict each other. */
 bool lf_catalog_index(lf_catalog *catalog);
 void lf_catalog_free(lf_catalog *catalog);
+/* An indexed catalog with other parts. It owns nothing, and lasts as long as `arena`. */
+lf_catalog lf_catalog_of(const lf_catalog *catalog, lf_of of, const lf_parts *parts,
+                         lf_arena *arena);
+/* A view, in which `module` and `category` are NULL. */
+lf_parts lf_loops_as_parts(const lf_loops *loops);
 
 /* A config's configs.run_count[config] runs, in order. */
 const int32_t *lf_config_runs(const lf_catalog *catalog, int32_t config);
+
+/* A run's value in a column of /metrics, or NaN. */
+double lf_run_metric(const lf_catalog *catalog, int32_t run, int column);
 
 /* A column for each key that has a value in one of the runs. */
 lf_keyed lf_keyed_of(const lf_pairs *runs, size_t run_count, lf_arena *arena);
@@ -46,6 +58,16 @@ const char *const *lf_catalog_column(const lf_catalog *catalog, const char *key)
 int32_t lf_config_count_label(const lf_catalog *catalog, int32_t config, const char *key);
 /* A text as a positive whole number, or -1. NULL is accepted. */
 int32_t lf_to_count(const char *text);
+
+/* Format 1 does not say, but most of its comparisons are compare pages. */
+static inline bool lf_lists_only_innermost(const lf_exports *exports, size_t export)
+{
+    int8_t stated = exports->only_innermost[export];
+    return stated < 0 ? exports->kind[export] == LF_COMPARE : stated == 1;
+}
+
+/* Whether the export of one of its runs does. */
+bool lf_config_lists_only_innermost(const lf_catalog *catalog, int32_t config);
 
 /* Where paths clash in a merge, one gets # and this many digits of its hash. */
 enum { LF_PATH_HASH = 12 };

@@ -52,6 +52,13 @@ static void count_export(tally *it, const lf_export *export, const lf_places *pl
         count(it, "<profiled time>", isnan(run->profiled_time_s) ? 0U : 1U);
         count(it, "<category>", run->categories.count);
         count(it, "<module>", run->modules.count);
+        count(it, "<function>", run->functions.count);
+        count(it, "<thread>", run->thread_times.count);
+        count(it, "<sample period>", isnan(run->sample_period_s) ? 0U : 1U);
+        for (size_t i = 0; i < LF_METRIC_COUNT; i++)
+            count(it, "<metric>", isnan(run->metrics[i]) ? 0U : 1U);
+        for (size_t i = 0; i < run->thread_times.count; i++)
+            count(it, "<rank>", run->thread_times.items[i].rank >= 0);
         for (size_t i = 0; i < run->facts.count; i++)
             count(it, run->facts.items[i].key, *run->facts.items[i].value != '\0');
         count_observations(it, &run->observations, places);

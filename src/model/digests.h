@@ -37,18 +37,45 @@
     X(p_adjusted, DOUBLE, "", "", "") \
     X(verdict, ENUM, "verdict", "", "")
 
+#define LF_DIGEST_CONFIGS(X) \
+    X(app, TEXT, "", "", "") \
+    X(config, TEXT, "", "", "") \
+    X(workers, INT, "", "", "") \
+    X(n, INT, "", "", "") \
+    X(clock, TEXT, "", "", "") \
+    X(time_s, DOUBLE, "", "", "") \
+    X(spread_pct, DOUBLE, "", "", "")
+
+#define LF_DIGEST_EXPLAIN(X) \
+    X(app, TEXT, "", "", "") \
+    X(question, TEXT, "", "", "") \
+    X(base_config, TEXT, "", "", "") \
+    X(config, TEXT, "", "", "") \
+    X(kind, ENUM, "term_kind", "", "") \
+    X(name, TEXT, "", "", "") \
+    X(module, TEXT, "", "", "") \
+    X(category, TEXT, "", "", "") \
+    X(base_s, DOUBLE, "", "", "") \
+    X(time_s, DOUBLE, "", "", "") \
+    X(delta_s, DOUBLE, "", "", "") \
+    X(share_pct, DOUBLE, "", "", "")
+
 #define LF_DIGESTS(T) \
     T(digest_hotspots, LF_DIGEST_HOTSPOTS, \
       "Each app's loops of highest coverage, each in the config where that is highest") \
     T(digest_scaling, LF_DIGEST_SCALING, \
       "Each app's whole runs at the most workers, then the loops that lose most there") \
     T(digest_compare, LF_DIGEST_COMPARE, \
-      "Each app's whole runs that changed most, then the loops that did")
+      "Each app's whole runs that changed most, then the loops that did") \
+    T(digest_configs, LF_DIGEST_CONFIGS, "Each app's configs, the fastest first", .since = 2) \
+    T(digest_explain, LF_DIGEST_EXPLAIN, \
+      "The largest ledger rows of each app's largest change, worst series and fastest config", \
+      .since = 2)
 
 LF_DIGESTS(LF_DECLARE_TABLE)
 /* clang-format on */
 
-/* All three, then NULL. */
+/* All of them, then NULL. */
 extern const lf_schema *const lf_digest_schemas[];
 
 #endif

@@ -15,12 +15,12 @@
 typedef struct {
     const char *name;
     float time_s, coverage_pct;
-} lf_part;
+} lf_portion;
 
 typedef struct {
-    lf_part *items;
+    lf_portion *items;
     size_t count;
-} lf_parts;
+} lf_portions;
 
 /* A function's own code with its loops, without its callees. */
 typedef struct {
@@ -65,7 +65,7 @@ typedef struct {
 typedef struct {
     lf_thread *items;
     size_t count;
-} lf_threads;
+} lf_thread_times;
 
 /* What the export does not state is "", -1 or NaN. */
 typedef struct {
@@ -87,11 +87,11 @@ typedef struct {
     lf_pairs facts;
     /* Sorted by name, and none is all zeros. Without a table of their own, they are added up from
      * the table of functions. */
-    lf_parts categories, modules;
+    lf_portions categories, modules;
     bool has_functions; /* ONE View's own table was read; else `functions` is empty */
     lf_functions functions;
     lf_splits splits;
-    lf_threads thread_times;
+    lf_thread_times thread_times;
     /* `run` is NULL, and `site` holds numbers of the reader's lf_places. A column that the export
      * lacks is NULL; site, asm_id, coverage_pct and time_s never are, unless there are no rows. */
     lf_observations observations;

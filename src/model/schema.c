@@ -5,8 +5,39 @@
 
 LF_TABLES(LF_DEFINE_TABLE)
 
+const char *const lf_part_nouns[] = {"loop", "function", "module", "category", "file"};
+
+/* clang-format off */
+#define DEFINE_OF_LOOPS(name, COLUMNS, text, ...) \
+    LF_DEFINE_SCHEMA(name, #name, COLUMNS(LF_DESCRIBE, loop, "loops"), "A loop " text)
+#define DEFINE_OF_PARTS(name, COLUMNS, text, parts, noun) \
+    LF_DEFINE_SCHEMA(parts##_##name, "breakdowns/" #parts "/" #name, \
+                     COLUMNS(LF_DESCRIBE, part, "breakdowns/" #parts "/parts"), \
+                     "A " noun " " text, .since = 2)
+#define DEFINE_BREAKDOWN(parts_, noun) \
+    LF_DEFINE_SCHEMA(parts_##_parts, "breakdowns/" #parts_ "/parts", LF_PARTS(LF_DESCRIBE), \
+                     "A " noun " of an application", .since = 2) \
+    LF_BREAKDOWN_TABLES(DEFINE_OF_PARTS, parts_, noun)
+
+LF_BREAKDOWN_TABLES(DEFINE_OF_LOOPS, )
+DEFINE_BREAKDOWN(functions, "function")
+DEFINE_BREAKDOWN(modules, "module")
+DEFINE_BREAKDOWN(categories, "category")
+
 #define LIST_SCHEMA(name, ...) &lf_##name##_schema,
-const lf_schema *const lf_schemas[] = {LF_TABLES(LIST_SCHEMA) NULL};
+#define LIST_OF_PARTS(name, COLUMNS, text, parts) &lf_##parts##_##name##_schema,
+#define LIST_BREAKDOWN(parts_) \
+    &lf_##parts_##_parts_schema, LF_BREAKDOWN_TABLES(LIST_OF_PARTS, parts_)
+
+const lf_breakdown_schemas lf_breakdowns[] = {
+    {&lf_loops_schema, LF_BREAKDOWN_TABLES(LIST_SCHEMA, )},
+    {LIST_BREAKDOWN(functions)}, {LIST_BREAKDOWN(modules)}, {LIST_BREAKDOWN(categories)}};
+
+const lf_schema *const lf_schemas[] = {
+    LF_TABLES(LIST_SCHEMA) LF_BREAKDOWN_TABLES(LIST_SCHEMA, )
+    LIST_BREAKDOWN(functions) LIST_BREAKDOWN(modules) LIST_BREAKDOWN(categories) NULL};
+/* clang-format on */
+_Static_assert(LF_COUNT(lf_schemas) == LF_TABLE_COUNT + 1, "the count of tables is wrong");
 
 /* M(member, the format that brought it) */
 /* clang-format off */
@@ -14,6 +45,9 @@ const lf_schema *const lf_schemas[] = {LF_TABLES(LIST_SCHEMA) NULL};
 #define EXPORT_STATUS(M) M(ok, 1) M(rejected, 1) M(duplicate, 1)
 #define LEVEL(M) M(unknown, 1) M(Single, 1) M(Innermost, 1) M(InBetween, 1) M(Outermost, 1)
 #define LOOP_KIND(M) M(loop, 1) M(unknown, 1) M(outside, 1) M(application, 1)
+#define PART_KIND(M) M(part, 2) M(unknown, 2) M(rest, 2) M(application, 2)
+#define TERM_KIND(M) \
+    M(application, 2) M(unprofiled, 2) M(idle, 2) M(function, 2) M(loop, 2) M(outside, 2) M(rest, 2)
 #define SCALING_STATUS(M) M(ok, 1) M(no_baseline, 1) M(below_resolution, 1)
 #define VERDICT(M) \
     M(same, 1) M(slower, 1) M(faster, 1) M(only_base, 1) M(only_test, 1) M(moved, 1) \
@@ -26,13 +60,10 @@ const lf_schema *const lf_schemas[] = {LF_TABLES(LIST_SCHEMA) NULL};
      LF_COUNT(((const int[]){MEMBERS(SINCE)}))}
 /* clang-format on */
 
-const lf_enum lf_enums[] = {SET("export_kind", EXPORT_KIND),
-                            SET("export_status", EXPORT_STATUS),
-                            SET("level", LEVEL),
-                            SET("loop_kind", LOOP_KIND),
-                            SET("scaling_status", SCALING_STATUS),
-                            SET("verdict", VERDICT),
-                            {0}};
+const lf_enum lf_enums[] = {
+    SET("export_kind", EXPORT_KIND), SET("export_status", EXPORT_STATUS),   SET("level", LEVEL),
+    SET("loop_kind", LOOP_KIND),     SET("scaling_status", SCALING_STATUS), SET("verdict", VERDICT),
+    SET("part_kind", PART_KIND),     SET("term_kind", TERM_KIND),           {0}};
 
 int lf_enum_count_in(const lf_enum *set, int format)
 {

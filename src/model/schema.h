@@ -8,6 +8,7 @@
 #define LF_MODEL_SCHEMA_H
 
 #include "model/measures.h"
+#include "model/metrics.h"
 #include "model/table.h"
 
 /* The format that is written. Raise it with the first addition after a release. */
@@ -30,6 +31,22 @@ typedef enum {
     LF_LEVEL_OUTERMOST
 } lf_level;
 typedef enum { LF_LOOP, LF_LOOP_UNKNOWN, LF_LOOP_OUTSIDE, LF_LOOP_APPLICATION } lf_loop_kind;
+/* A loop is a part too, and its kind has the same number. */
+typedef enum {
+    LF_PART = LF_LOOP,
+    LF_PART_UNKNOWN = LF_LOOP_UNKNOWN,
+    LF_PART_REST = LF_LOOP_OUTSIDE,
+    LF_PART_APPLICATION = LF_LOOP_APPLICATION
+} lf_part_kind;
+typedef enum {
+    LF_TERM_APPLICATION,
+    LF_TERM_UNPROFILED,
+    LF_TERM_IDLE,
+    LF_TERM_FUNCTION,
+    LF_TERM_LOOP,
+    LF_TERM_OUTSIDE,
+    LF_TERM_REST
+} lf_term_kind;
 typedef enum {
     LF_SCALING_OK,
     LF_SCALING_NO_BASELINE,
@@ -55,7 +72,8 @@ typedef enum {
     X(labels, TEXT, "", "", "The labels that the job gave it and its runs, as JSON") \
     X(run_count, INT, "", "", "Its rows in /runs") \
     X(reference_run, INT, "", "", "Scalability: position of the reference among its runs") \
-    X(weak, FLAG, "", "", "Scalability: 1 for weak scaling")
+    X(weak, FLAG, "", "", "Scalability: 1 for weak scaling") \
+    X(only_innermost, FLAG, "", "", "1 if it lists no outer loops, as a compare page", .since = 2)
 
 #define LF_RUNS(X) \
     X(name, TEXT, "", "", "Name within its export") \
@@ -75,7 +93,34 @@ typedef enum {
     X(stated_app, TEXT, "", "", "Application that the export names") \
     X(stated_processes, INT, "", "", "Processes that the export states") \
     X(stated_threads, INT, "", "", "Threads per process that the export states") \
-    X(observed_threads, INT, "", "", "Threads over all processes that the profiler saw")
+    X(observed_threads, INT, "", "", "Threads over all processes that the profiler saw") \
+    X(sample_period_s, DOUBLE, "", "s", "Time between two samples of one thread", .since = 2) \
+    X(active_time_s, DOUBLE, "", "s", "Mean active time of its workers", .since = 2) \
+    X(useful_time_s, DOUBLE, "", "s", "Useful time of its workers, added up", .since = 2) \
+    X(first_function, LONG, "", "", "Its first row in /breakdowns/functions/samples", .since = 2) \
+    X(function_count, INT, "", "", "Its rows there; 0 if it has no table of functions", .since = 2) \
+    X(first_thread, LONG, "", "", "Its first row in /threads", .since = 2) \
+    X(thread_count, INT, "", "", "Its rows in /threads", .since = 2)
+
+/* The same row of /runs. */
+#define LF_METRICS(X) \
+    LF_RUN_METRICS(X) \
+    X(load_balance, FLOAT, "", "", "The workers' mean useful time over their longest") \
+    X(communication_efficiency, FLOAT, "", "", "Their longest useful time over Profiled Time") \
+    X(parallel_efficiency, FLOAT, "", "", "Their mean useful time over Profiled Time")
+
+#define LF_HOSTS(X) \
+    X(name, TEXT, "", "", "Host name")
+
+#define LF_THREAD_ROWS(X) \
+    X(run, ROW, "runs", "", "The run") \
+    X(node, ROW, "hosts", "", "Where it ran") \
+    X(process, INT, "", "", "The system's id of its process") \
+    X(thread, INT, "", "", "The system's id of the thread") \
+    X(rank, INT, "", "", "MPI rank of its process, where the export says") \
+    X(helper, FLAG, "", "", "1 for a runtime's own thread, which is no worker") \
+    X(time_s, FLOAT, "", "s", "Active, that is sampled, time") \
+    X(useful_s, FLOAT, "", "s", "Active time outside MPI, OpenMP, TBB and Pthread")
 
 #define LF_SITES(X) \
     X(loop, ROW, "loops", "", "The source loop it belongs to") \
@@ -107,12 +152,21 @@ typedef enum {
     X(function, TEXT, "", "", "Function of its first site that has one") \
     X(run_count, INT, "", "", "Runs that have it")
 
-#define LF_SAMPLES(X) \
+#define LF_PARTS(X) \
+    X(app, TEXT, "", "", "Application") \
+    X(name, TEXT, "", "", "Name, as ONE View prints it") \
+    X(kind, ENUM, "part_kind", "", "A part that ONE View lists, or a row that completes a run") \
+    X(module, TEXT, "", "", "Executable or library") \
+    X(category, TEXT, "", "", "The kind of work that has most of its time") \
+    X(run_count, INT, "", "", "Runs that have it")
+
+/* The tables of a breakdown call their part column `part`, which holds rows of `parts`. */
+#define LF_SAMPLES(X, part, parts) \
     X(run, ROW, "runs", "", "The run") \
-    X(loop, ROW, "loops", "", "The loop") \
-    X(time_s, FLOAT, "", "s", "Time of its assembly versions, added up") \
-    X(coverage_pct, FLOAT, "", "%", "Coverage of its assembly versions, added up") \
-    X(versions, INT, "", "", "Assembly versions")
+    X(part, ROW, parts, "", "The " #part) \
+    X(time_s, FLOAT, "", "s", "Time, with a loop's assembly versions added up") \
+    X(coverage_pct, FLOAT, "", "%", "Coverage, added up likewise") \
+    X(versions, INT, "", "", "Rows that were added up: a loop's assembly versions")
 
 #define LF_CONFIGS(X) \
     X(name, TEXT, "", "", "Name, unique in the application") \
@@ -128,11 +182,11 @@ typedef enum {
     X(vec_length_pct, FLOAT, "", "%", "Vector length use, weighted by time") \
     X(speedup_balanced, FLOAT, "", "", "Speed-up if perfectly balanced, weighted by time")
 
-#define LF_STATS(X) \
+#define LF_STATS(X, part, parts) \
     X(config, ROW, "configs", "", "The config") \
-    X(loop, ROW, "loops", "", "The loop") \
-    X(n, INT, "", "", "Repeats that have the loop") \
-    X(versions, INT, "", "", "Most assembly versions in one repeat") \
+    X(part, ROW, parts, "", "The " #part) \
+    X(n, INT, "", "", "Repeats that have the " #part) \
+    X(versions, INT, "", "", "Most versions in one repeat") \
     X(mean_s, DOUBLE, "", "s", "Mean time") \
     X(stddev_s, DOUBLE, "", "s", "Sample standard deviation; NaN for one repeat") \
     X(min_s, DOUBLE, "", "s", "Shortest time") \
@@ -150,10 +204,10 @@ typedef enum {
     X(clock, TEXT, "", "", "What <application> is: total or profiled time") \
     X(fit_along, TEXT, "", "", "What varies among the points of its fits; empty without fits")
 
-#define LF_SCALING(X) \
+#define LF_SCALING(X, part, parts) \
     X(series, ROW, "series", "", "The series") \
     X(config, ROW, "configs", "", "The point") \
-    X(loop, ROW, "loops", "", "The loop") \
+    X(part, ROW, parts, "", "The " #part) \
     X(workers, INT, "", "", "Workers at this point") \
     X(time_s, DOUBLE, "", "s", "Median time") \
     X(speedup, DOUBLE, "", "", "Base time over this time") \
@@ -174,17 +228,17 @@ typedef enum {
     X(base_config, ROW, "configs", "", "The baseline") \
     X(clock, TEXT, "", "", "What <application> is: total or profiled time")
 
-#define LF_COMPARE_ROWS(X) \
+#define LF_COMPARE_ROWS(X, part, parts) \
     X(comparison, ROW, "comparisons", "", "The comparison") \
     X(config, ROW, "configs", "", "The config judged") \
-    X(loop, ROW, "loops", "", "The loop") \
+    X(part, ROW, parts, "", "The " #part) \
     X(time_s, DOUBLE, "", "s", "Median time") \
     X(base_time_s, DOUBLE, "", "s", "Median time in the baseline") \
     X(speedup, DOUBLE, "", "", "Base time over this time") \
     X(p_adjusted, DOUBLE, "", "", "Welch's p after Benjamini-Hochberg; NaN if untested") \
     X(verdict, ENUM, "verdict", "", "What changed")
 
-#define LF_PARTS(X) \
+#define LF_PORTIONS(X) \
     X(run, ROW, "runs", "", "The run") \
     X(name, TEXT, "", "", "Name, as ONE View gives it") \
     X(time_s, FLOAT, "", "s", "Its share of Profiled Time") \
@@ -218,38 +272,53 @@ typedef enum {
     T(sites, LF_SITES, "A distinct place that a report names") \
     T(observations, LF_OBSERVATIONS, "An assembly loop in a run, in run order") \
     T(loops, LF_LOOPS, "A source loop") \
-    T(samples, LF_SAMPLES, "A loop in a run, in run order") \
     T(configs, LF_CONFIGS, "The repeats of one experiment") \
-    T(stats, LF_STATS, "A loop in a config, over the repeats that have it") \
     T(series, LF_SERIES, "Configs that differ only in the label scaled over") \
-    T(scaling, LF_SCALING, "A loop at a point of a series") \
     T(fits, LF_FITS, "A loop in a strong series of four points or more") \
     T(comparisons, LF_COMPARISONS, "Configs that differ only in the labels compared by") \
-    T(compare, LF_COMPARE_ROWS, "A loop in a config against its baseline") \
-    T(categories, LF_PARTS, "A kind of work in a run: MPI, OpenMP, I/O and so on") \
-    T(modules, LF_PARTS, "An executable or library in a run") \
+    T(categories, LF_PORTIONS, "A kind of work in a run: MPI, OpenMP, I/O and so on") \
+    T(modules, LF_PORTIONS, "An executable or library in a run") \
     T(settings, LF_SETTINGS, "How the store was made") \
     T(freshness, LF_FRESHNESS, "What was last read of an export, in export order", .since = 2) \
-    T(removed, LF_REMOVED, "An export that was removed, and that updates leave out", .since = 2)
+    T(removed, LF_REMOVED, "An export that was removed, and that updates leave out", .since = 2) \
+    T(metrics, LF_METRICS, "What was measured of the same row of /runs", .since = 2) \
+    T(hosts, LF_HOSTS, "A machine that threads ran on", .since = 2) \
+    T(threads, LF_THREAD_ROWS, "A thread of a run, in run order", .since = 2)
+
+/* Every breakdown has these; those of the loops are in the root group.
+ * B(name, columns, what follows "A loop " in its description, ...) */
+#define LF_BREAKDOWN_TABLES(B, ...) \
+    B(samples, LF_SAMPLES, "in a run, in run order", __VA_ARGS__) \
+    B(stats, LF_STATS, "in a config, over the repeats that have it", __VA_ARGS__) \
+    B(scaling, LF_SCALING, "at a point of a series", __VA_ARGS__) \
+    B(compare, LF_COMPARE_ROWS, "in a config against its baseline", __VA_ARGS__)
 
 #define LF_MEMBER(name, type, ...) lf_cell_##type *name;
-#define LF_DECLARE_TABLE(name, COLUMNS, ...) \
+#define LF_DECLARE_TYPE(name, members) \
     typedef union { \
         lf_table table; \
         struct { \
             LF_TABLE_HEAD; \
-            COLUMNS(LF_MEMBER) \
+            members \
         }; \
-    } lf_##name; \
+    } lf_##name;
+#define LF_DECLARE_TABLE(name, COLUMNS, ...) \
+    LF_DECLARE_TYPE(name, COLUMNS(LF_MEMBER)) \
+    extern const lf_schema lf_##name##_schema;
+/* One type serves every breakdown, with the member `part`. Its own schema is that of the loops. */
+#define LF_DECLARE_BREAKDOWN_TABLE(name, COLUMNS, ...) \
+    LF_DECLARE_TYPE(name, COLUMNS(LF_MEMBER, part, "")) \
     extern const lf_schema lf_##name##_schema;
 
 #define LF_DESCRIBE(name, kind, detail, units, ...) \
     {#name, detail, units, .type = LF_##kind, .description = __VA_ARGS__},
+#define LF_DEFINE_SCHEMA(symbol, path, described, ...) \
+    static const lf_column symbol##_columns[] = {described}; \
+    const lf_schema lf_##symbol##_schema = { \
+        path, .columns = symbol##_columns, \
+        .column_count = sizeof symbol##_columns / sizeof(lf_column), .description = __VA_ARGS__};
 #define LF_DEFINE_TABLE(name, COLUMNS, ...) \
-    static const lf_column name##_columns[] = {COLUMNS(LF_DESCRIBE)}; \
-    const lf_schema lf_##name##_schema = { \
-        #name, .columns = name##_columns, \
-        .column_count = sizeof name##_columns / sizeof(lf_column), .description = __VA_ARGS__};
+    LF_DEFINE_SCHEMA(name, #name, COLUMNS(LF_DESCRIBE), __VA_ARGS__)
 
 /* An empty table: `lf_stats stats = LF_EMPTY(stats);` */
 #define LF_EMPTY(name) ((lf_##name){.table = {.schema = &lf_##name##_schema}})
@@ -259,10 +328,46 @@ typedef enum {
 #define LF_BIT(name, member) ((lf_columns)1 << LF_INDEX(name, member))
 
 LF_TABLES(LF_DECLARE_TABLE)
+LF_BREAKDOWN_TABLES(LF_DECLARE_BREAKDOWN_TABLE, )
+LF_DECLARE_TYPE(parts, LF_PARTS(LF_MEMBER))
+/* clang-format on */
+
+/* A breakdown divides the Profiled Time of each run into parts of one sort, and a rest. Files are
+ * not stored: questions add them up from the loops. */
+typedef enum {
+    LF_OF_LOOP,
+    LF_OF_FUNCTION,
+    LF_OF_MODULE,
+    LF_OF_CATEGORY,
+    LF_BREAKDOWNS,
+    LF_OF_FILE = LF_BREAKDOWNS,
+    LF_SORTS_OF_PART
+} lf_of;
+
+/* "loop", "function" and so on. */
+extern const char *const lf_part_nouns[LF_SORTS_OF_PART];
+
+typedef struct {
+    const lf_schema *parts, *samples, *stats, *scaling, *compare;
+} lf_breakdown_schemas;
+extern const lf_breakdown_schemas lf_breakdowns[LF_BREAKDOWNS];
+
+/* Whether a breakdown's samples also stand, under their names, in /modules or /categories. */
+static inline bool lf_has_portions(lf_of of)
+{
+    return of == LF_OF_MODULE || of == LF_OF_CATEGORY;
+}
+
+static inline const lf_schema *lf_portions_schema(lf_of of)
+{
+    return of == LF_OF_MODULE ? &lf_modules_schema : &lf_categories_schema;
+}
 
 #define LF_NUMBER_TABLE(name, ...) LF_TABLE_##name,
-enum { LF_TABLES(LF_NUMBER_TABLE) LF_TABLE_COUNT };
-/* clang-format on */
+enum {
+    LF_TABLES(LF_NUMBER_TABLE) LF_OTHER_TABLES,
+    LF_TABLE_COUNT = LF_OTHER_TABLES + sizeof lf_breakdowns / (sizeof(lf_schema *)) - 1 /* /loops */
+};
 
 /* Every stored table, then NULL. */
 extern const lf_schema *const lf_schemas[];

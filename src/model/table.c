@@ -122,3 +122,22 @@ double lf_table_number(const lf_table *table, int column, size_t row)
     }
     return NAN;
 }
+
+static size_t first_not_below(const int32_t *column, size_t rows, int64_t value)
+{
+    size_t low = 0, high = rows;
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if (column[middle] < value)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+lf_row_range lf_rows_with(const int32_t *column, size_t rows, int32_t value)
+{
+    return (lf_row_range){first_not_below(column, rows, value),
+                          first_not_below(column, rows, (int64_t)value + 1)};
+}

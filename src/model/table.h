@@ -70,6 +70,14 @@ lf_table lf_table_view(const lf_table *table, size_t first, size_t count);
 /* Leaves an empty table of the same schema. */
 void lf_table_free(lf_table *table);
 
+/* Rows [first, end) of a table. */
+typedef struct {
+    size_t first, end;
+} lf_row_range;
+
+/* The rows that have a value, in a sorted column. */
+lf_row_range lf_rows_with(const int32_t *column, size_t rows, int32_t value);
+
 /* Any cell that is not text. A missing value, or a NULL column, gives NaN. */
 double lf_table_number(const lf_table *table, int column, size_t row);
 

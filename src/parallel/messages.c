@@ -54,6 +54,11 @@ void lf_team_sum(int32_t *items, size_t count)
     combine(items, count, sizeof *items, MPI_INT32_T, MPI_SUM);
 }
 
+void lf_team_largest(float *items, size_t count)
+{
+    combine(items, count, sizeof *items, MPI_FLOAT, MPI_MAX);
+}
+
 int64_t lf_team_max(int64_t value)
 {
     combine(&value, 1, sizeof value, MPI_INT64_T, MPI_MAX);

@@ -6,6 +6,7 @@
 #define LF_PARALLEL_TEAM_H
 
 #include "base/buffer.h"
+#include "base/intern.h"
 #include "parallel/launcher.h"
 
 /* How this process was started. Needs no MPI. */
@@ -37,6 +38,10 @@ void lf_team_share(lf_buffer *bytes);
 /* Sends outgoing[r] to rank r. `incoming` becomes what all ranks sent here, one after another. */
 void lf_team_exchange(const lf_buffer *outgoing, lf_buffer *incoming);
 
+/* Fills an empty `all` with the keys of every rank. All ranks get them in one order, which depends
+ * on how many ranks there are. */
+void lf_team_unite(const lf_interner *mine, lf_interner *all);
+
 /* Between two ranks only. Receiving appends. */
 void lf_team_send(int to, lf_span bytes);
 void lf_team_receive(int from, lf_buffer *bytes);
@@ -45,6 +50,7 @@ void lf_team_receive(int from, lf_buffer *bytes);
 void lf_team_or(uint8_t *items, size_t count);
 void lf_team_xor(uint32_t *items, size_t count);
 void lf_team_sum(int32_t *items, size_t count);
+void lf_team_largest(float *items, size_t count);
 int64_t lf_team_max(int64_t value);
 
 /* Seconds that this rank has spent in the functions above, mostly waiting. Not collective. */

@@ -6,14 +6,30 @@
 #include "job/job.h"
 #include "store/read/store.h"
 
+/* The parts of one sort other than loops: those that ONE View lists, and sums of loops for the runs
+ * that lack its table. See partition.h. */
+typedef struct {
+    lf_parts parts;
+    const bool *is_from_loops; /* by part */
+    /* By site: the sum that it is added to, and the listed part that holds it or its app's <rest>.
+     */
+    const int32_t *sum_of_site, *holder_of_site;
+    /* By row of the stored functions, or of `portions`: its part; or -1 if ONE View did not list
+     * it. */
+    const int32_t *part_of_row;
+    lf_modules portions; /* /modules or /categories */
+    lf_reducer *reducer;
+} lf_partition;
+
 typedef struct {
     const char *path;
     lf_store *store;
     lf_catalog catalog;
-    lf_sites sites;                  /* the columns that lf_read_sites was asked for */
-    const lf_job_requests *requests; /* see lf_read_requests */
-    lf_reducer *reducer;             /* see lf_loop_reducer */
-    lf_arena arena;                  /* for what lasts until the store is closed */
+    lf_sites sites;                            /* the columns that lf_read_sites was asked for */
+    const lf_job_requests *requests;           /* see lf_read_requests */
+    lf_reducer *reducer;                       /* see lf_loop_reducer */
+    lf_partition partitions[LF_SORTS_OF_PART]; /* see lf_read_partition */
+    lf_arena arena;                            /* for what lasts until the store is closed */
 } lf_contents;
 
 /* Close the contents even after a failure. */

@@ -1,5 +1,7 @@
 #include "query/keys.h"
 
+#include <math.h>
+
 enum { NAME, APP, CONFIG, EXPORT, WORKERS };
 static const char *const built_in[LF_BUILT_IN_KEYS] = {"name", "app", "config", "export",
                                                        "workers"};
@@ -14,6 +16,16 @@ static const char *built_in_value(const lf_catalog *stored, size_t key, size_t r
     if (key == EXPORT)
         return stored->exports.path[runs->export[run]];
     return runs->workers[run] < 0 ? "" : lf_arena_format(arena, "%d", runs->workers[run]);
+}
+
+static const char *const *metric_column(const lf_catalog *stored, int metric, lf_arena *arena)
+{
+    const char **values = lf_arena_alloc(arena, stored->runs.rows, sizeof *values);
+    for (int32_t run = 0; (size_t)run < stored->runs.rows; run++) {
+        double value = lf_run_metric(stored, run, metric);
+        values[run] = isnan(value) ? "" : lf_arena_format(arena, "%.7g", value);
+    }
+    return values;
 }
 
 const char *const *lf_key_column(const lf_catalog *stored, const char *key, lf_arena *arena,
@@ -32,6 +44,9 @@ const char *const *lf_key_column(const lf_catalog *stored, const char *key, lf_a
             values[run] = built_in_value(stored, i, run, arena);
         return values;
     }
+    int metric = lf_schema_find(&lf_metrics_schema, key);
+    if (metric >= 0)
+        return metric_column(stored, metric, arena);
     lf_lines keys = {0};
     for (size_t i = 0; i < stored->labels.count; i++)
         LF_PUSH(keys, stored->labels.keys[i]);

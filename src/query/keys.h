@@ -7,8 +7,9 @@
 
 enum { LF_BUILT_IN_KEYS = 5 };
 
-/* Each run's value of a label, a fact, `name`, `app`, `config`, `export` or `workers`. NULL, and
- * an error that lists the keys, if there is no such key. A built-in column is made in `arena`. */
+/* Each run's value of a label, a fact, a metric, `name`, `app`, `config`, `export` or `workers`.
+ * NULL, and an error that lists the keys, if there is no such key. A built-in column is made in
+ * `arena`. */
 const char *const *lf_key_column(const lf_catalog *stored, const char *key, lf_arena *arena,
                                  lf_error *error);
 

@@ -1,5 +1,6 @@
 #include "query/query.h"
 
+#include "query/partition.h"
 #include "query/where.h"
 
 typedef struct {
@@ -100,25 +101,25 @@ static void split_config(const building *state, int32_t stored)
 static void list_apps(lf_query *query, lf_arena *arena)
 {
     const lf_catalog *catalog = &query->catalog;
-    const lf_loops *loops = &catalog->loops;
-    /* By <application> loop: first its count of chosen configs, then its place in `apps`. */
-    size_t *counts = lf_zalloc(loops->rows, sizeof *counts), *app_of = counts, app_count = 0;
+    const lf_parts *parts = &catalog->parts;
+    /* By <application> part: first its count of chosen configs, then its place in `apps`. */
+    size_t *counts = lf_zalloc(parts->rows, sizeof *counts), *app_of = counts, app_count = 0;
     for (size_t config = 0; config < catalog->configs.rows; config++)
         if (query->config_chosen[config])
             app_count += !counts[catalog->config_application[config]]++;
     lf_app *apps = lf_arena_alloc(arena, app_count, sizeof *apps);
-    for (size_t loop = 0; loop < loops->rows; loop++) {
-        if (!counts[loop])
+    for (size_t part = 0; part < parts->rows; part++) {
+        if (!counts[part])
             continue;
-        size_t end = loop + 1;
-        while (end < loops->rows && loops->kind[end] != LF_LOOP_APPLICATION)
+        size_t end = part + 1;
+        while (end < parts->rows && parts->kind[end] != LF_PART_APPLICATION)
             end++;
         apps[query->app_count] =
-            (lf_app){.name = loops->app[loop],
-                     .application = (int32_t)loop,
-                     .loop_end = (int32_t)end,
-                     .configs = lf_arena_alloc(arena, counts[loop], sizeof(int32_t))};
-        app_of[loop] = query->app_count++;
+            (lf_app){.name = parts->app[part],
+                     .application = (int32_t)part,
+                     .part_end = (int32_t)end,
+                     .configs = lf_arena_alloc(arena, counts[part], sizeof(int32_t))};
+        app_of[part] = query->app_count++;
     }
     for (size_t config = 0; config < catalog->configs.rows; config++) {
         if (!query->config_chosen[config])
@@ -131,6 +132,25 @@ static void list_apps(lf_query *query, lf_arena *arena)
     free(counts);
 }
 
+static const lf_query *twin_of(const lf_query *query, lf_of of)
+{
+    if (query->twins[of])
+        return query->twins[of];
+    lf_query *twin = lf_arena_alloc(query->arena, 1, sizeof *twin);
+    *twin = *query;
+    twin->partition = &query->contents->partitions[of];
+    twin->catalog = lf_catalog_of(&query->catalog, of, &twin->partition->parts, query->arena);
+    twin->app_count = 0;
+    list_apps(twin, query->arena);
+    return query->twins[of] = twin;
+}
+
+const lf_query *lf_query_of(const lf_query *query, lf_of of, lf_error *error)
+{
+    return of == LF_OF_LOOP || lf_read_partition(query->contents, of, error) ? twin_of(query, of)
+                                                                             : NULL;
+}
+
 static const lf_query *build(lf_contents *contents, const bool *run_chosen, const lf_keys *keys,
                              lf_arena *arena)
 {
@@ -139,11 +159,15 @@ static const lf_query *build(lf_contents *contents, const bool *run_chosen, cons
                             .keys = keys,
                             .config_chosen = lf_arena_alloc(arena, stored->runs.rows, sizeof(bool)),
                             .arena = arena};
-    *state.query = (lf_query){.contents = contents,
-                              .stored = stored,
-                              .catalog = catalog_without_configs(stored, arena),
-                              .run_chosen = run_chosen,
-                              .config_chosen = state.config_chosen};
+    *state.query = (lf_query){
+        .contents = contents,
+        .stored = stored,
+        .catalog = catalog_without_configs(stored, arena),
+        .run_chosen = run_chosen,
+        .config_chosen = state.config_chosen,
+        .twins = (const lf_query **)lf_arena_alloc(arena, LF_SORTS_OF_PART, sizeof(lf_query *)),
+        .arena = arena};
+    state.query->twins[LF_OF_LOOP] = state.query;
     for (size_t run = 0; run < stored->runs.rows; run++)
         state.query->narrowed |= !run_chosen[run];
     for (size_t config = 0; config < stored->configs.rows; config++)
@@ -171,12 +195,12 @@ const lf_query *lf_query_of_app(const lf_query *query, const lf_app *app, lf_are
     for (size_t i = 0; i < app->config_count; i++)
         for (int32_t r = 0; r < query->catalog.configs.run_count[app->configs[i]]; r++)
             chosen[lf_config_runs(&query->catalog, app->configs[i])[r]] = true;
-    return build(query->contents, chosen, &(lf_keys){0}, arena);
+    return twin_of(build(query->contents, chosen, &(lf_keys){0}, arena), query->catalog.of);
 }
 
 const lf_query *lf_query_split(const lf_query *query, const lf_keys *keys, lf_arena *arena)
 {
-    return build(query->contents, query->run_chosen, keys, arena);
+    return twin_of(build(query->contents, query->run_chosen, keys, arena), query->catalog.of);
 }
 
 const lf_app *lf_find_app(const lf_query *query, const char *name)

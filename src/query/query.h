@@ -9,12 +9,12 @@
 /* An application with chosen runs. */
 typedef struct {
     const char *name;
-    int32_t application, loop_end; /* its loops, from <application> up to loop_end */
+    int32_t application, part_end; /* its parts, from <application> up to part_end */
     int32_t *configs;              /* the chosen ones, in order */
     size_t config_count, run_count;
 } lf_app;
 
-typedef struct {
+typedef struct lf_query {
     lf_contents *contents;
     const lf_catalog *stored; /* that of the contents */
     /* The stored catalog, but a config with some runs chosen has only those. One with none keeps
@@ -25,6 +25,10 @@ typedef struct {
     const bool *run_chosen, *config_chosen;
     const lf_app *apps;
     size_t app_count;
+
+    const lf_partition *partition; /* of the catalog's parts; NULL for loops */
+    const struct lf_query **twins; /* by sort of part, as lf_query_of has made them */
+    lf_arena *arena;               /* that holds it */
 } lf_query;
 
 /* The runs that meet every condition, such as "threads>4"; or NULL, if there are none or a
@@ -32,7 +36,10 @@ typedef struct {
 const lf_query *lf_query_where(lf_contents *contents, const char *const *conditions, size_t count,
                                lf_error *error);
 
-/* These two last as long as `arena`. */
+/* The same runs and configs, divided into other parts; or NULL. It lasts as long as the query. */
+const lf_query *lf_query_of(const lf_query *query, lf_of of, lf_error *error);
+
+/* These two last as long as `arena`, and have the parts of `query`. */
 
 /* The chosen runs of one app. */
 const lf_query *lf_query_of_app(const lf_query *query, const lf_app *app, lf_arena *arena);

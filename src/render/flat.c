@@ -45,6 +45,7 @@ static void add_separated_text(lf_buffer *out, const char *text, char separator)
 /* A field's latest cell as it was printed, with what leads up to it. Names and labels repeat from
  * row to row, and are copied from here. */
 typedef struct {
+    size_t field;
     lf_buffer text;
     size_t lead;
     uint64_t bits;
@@ -78,15 +79,21 @@ static slot *make_slots(const lf_result *result, lf_flat_format format)
     const char separator[] = {separator_of(format), '\0'}, *lead = "";
     if (is_json(format))
         lead = format == LF_FLAT_JSON ? "{" : "{\"params\":{";
+    size_t placed = 0;
+    for (int added = 0; added <= 1; added++)
+        for (size_t i = 0; i < result->fields.count; i++)
+            if (result->fields.items[i].is_added == added)
+                slots[placed++].field = i;
     for (size_t i = 0; i < result->fields.count; i++) {
         lf_buffer *text = &slots[i].text;
-        if (!result->fields.items[i].name)
+        const char *name = result->fields.items[slots[i].field].name;
+        if (!name)
             continue;
         if (format == LF_FLAT_EXTRAP && i + EXTRAP_FIELDS == result->fields.count)
             lf_buffer_add_text(text, "}");
         lf_buffer_add_text(text, lead);
         if (is_json(format)) {
-            lf_add_json_text(text, result->fields.items[i].name);
+            lf_add_json_text(text, name);
             lf_buffer_add_text(text, ":");
         }
         slots[i].lead = text->size;
@@ -99,8 +106,9 @@ static void add_header(lf_buffer *out, const lf_result *result, const slot *slot
 {
     for (size_t i = 0; i < result->fields.count; i++) {
         lf_buffer_add(out, slots[i].text.data, slots[i].lead);
-        if (result->fields.items[i].name)
-            add_separated_text(out, result->fields.items[i].name, separator);
+        const char *name = result->fields.items[slots[i].field].name;
+        if (name)
+            add_separated_text(out, name, separator);
     }
     lf_buffer_add_text(out, "\n");
 }
@@ -114,12 +122,14 @@ static void add_row(lf_buffer *out, const lf_flat *flat, const lf_result *result
     if (flat->format == LF_FLAT_JSON)
         lf_buffer_add_text(out, flat->rows ? ",\n" : "\n");
     for (size_t i = 0; i < result->fields.count; i++) {
+        const lf_field *field = &result->fields.items[slots[i].field];
+        lf_cell cell = cells[slots[i].field];
         uint64_t bits;
-        memcpy(&bits, &cells[i], sizeof bits);
-        if (result->fields.items[i].name && (!row || bits != slots[i].bits)) {
+        memcpy(&bits, &cell, sizeof bits);
+        if (field->name && (!row || bits != slots[i].bits)) {
             slots[i].bits = bits;
             slots[i].text.size = slots[i].lead;
-            add_value(&slots[i].text, flat->format, &result->fields.items[i], cells[i]);
+            add_value(&slots[i].text, flat->format, field, cell);
         }
         lf_buffer_add(out, slots[i].text.data, slots[i].text.size);
     }

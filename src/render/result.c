@@ -205,7 +205,7 @@ static void sort_rows(lf_result *result, const lf_section *sections, size_t coun
     free(keys);
 }
 
-void lf_section_end(lf_result *result, int order, size_t screenful)
+void lf_section_sort(lf_result *result, int order)
 {
     lf_section *section = lf_section_latest(result);
     int asked = sort_field(result);
@@ -216,6 +216,12 @@ void lf_section_end(lf_result *result, int order, size_t screenful)
         lf_section_show(result, asked);
         result->fields.items[asked].spare = 0;
     }
+}
+
+void lf_section_end(lf_result *result, int order, size_t screenful)
+{
+    lf_section_sort(result, order);
+    lf_section *section = lf_section_latest(result);
     size_t kept = LF_MIN(section->count, lf_result_limit(result, screenful));
     section->omitted += section->count - kept;
     section->count = kept;

@@ -27,6 +27,8 @@ typedef struct {
     int spare;               /* on a narrow screen the highest is left out first; 0 never is */
     bool single;             /* the numbers are floats, so digits past a float's mean nothing */
     const char *report_name; /* for the report, where `name` is NULL */
+    /* Newer than its command: programs get it last, and a label that has its name keeps that. */
+    bool is_added;
 } lf_field;
 
 /* A missing value is NaN or "". */
@@ -104,8 +106,10 @@ void lf_section_take_row(lf_result *result, lf_cell *row);
 void lf_section_clear(lf_result *result);
 /* Keeps the rows added so far on top. */
 void lf_section_lead(lf_result *result);
-/* Orders the rows as the view asks, else by field `order`, largest first, else leaves them. Then
- * cuts them to the view's `top`, which by default is `screenful`, unless that is LF_UNCUT. */
+/* Orders the rows as the view asks, else by field `order`, largest first, else leaves them. */
+void lf_section_sort(lf_result *result, int order);
+/* Orders them so, then cuts them to the view's `top`, which by default is `screenful`, unless that
+ * is LF_UNCUT. */
 void lf_section_end(lf_result *result, int order, size_t screenful);
 
 /* A remark under the latest section, under the whole answer, or on stderr. */

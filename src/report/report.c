@@ -61,8 +61,8 @@ static void keep_hottest(reporting *state, const lf_app *app, const double *cove
     LF_VECTOR(heat) listed = {0};
     lf_interner_free(&state->kept);
     state->kept = (lf_interner){0};
-    for (int32_t loop = app->application; loop < app->loop_end; loop++)
-        if (loop <= app->application + LF_OUTSIDE_AFTER_APPLICATION)
+    for (int32_t loop = app->application; loop < app->part_end; loop++)
+        if (loop <= app->application + LF_REST_AFTER_APPLICATION)
             (void)lf_intern(&state->kept, lf_span_of(loops->name[loop]));
         else
             LF_PUSH(listed, (heat){loop, coverage_pct[loop]});
@@ -88,14 +88,14 @@ static bool add_stats(reporting *state, const lf_app *app)
     lf_profile profile = {0};
     const lf_stats *stats = &profile.stats;
     double *coverage_pct = lf_zalloc(answer.catalog->loops.rows, sizeof *coverage_pct);
-    bool done = lf_answer_add_fields(&answer, LF_LOOP_FIELDS, fields, LF_STAT_FIELDS);
+    bool done = lf_answer_add_fields(&answer, LF_PART_FIELDS, fields, LF_STAT_FIELDS);
     for (size_t i = 0; done && i < app->config_count; i++) {
         done = lf_fetch_profile(state->query, app->configs[i],
                                 LF_ALL_COLUMNS & ~LF_BIT(stats, config), &profile, state->error);
         lf_section_begin(&result, (const int[]){LF_NO_FIELD}, "%s", app->name);
         for (size_t row = 0; done && row < stats->rows; row++) {
-            int32_t loop = stats->loop[row];
-            lf_put_statistics(&answer, lf_add_loop_row(&answer, app->configs[i], loop), &profile,
+            int32_t loop = stats->part[row];
+            lf_put_statistics(&answer, lf_add_part_row(&answer, app->configs[i], loop), &profile,
                               row);
             coverage_pct[loop] = fmax(coverage_pct[loop], stats->coverage_pct[row]);
         }
@@ -193,8 +193,8 @@ static bool add_history(reporting *state, const lf_app *app)
     if (!key)
         return true;
     lf_result result = {0};
-    lf_answer_status status =
-        lf_ask_history(state->query, key, NULL, &result, &state->findings, state->error);
+    lf_answer_status status = lf_ask_history(state->query, &(lf_history_request){.over = key},
+                                             &result, &state->findings, state->error);
     if (status == LF_ANSWERED) {
         state->has_history = true;
         lf_report_add_text(&state->data, "history_key", key);
@@ -213,7 +213,7 @@ static void add_loops(reporting *state, int32_t first, int32_t end)
                                loops->function[loop],
                                lf_cell_for_people(&arena, &(lf_field){.style = LF_STYLE_FUNCTION},
                                                   (lf_cell){.text = loops->function[loop]})};
-        if (loop <= first + LF_OUTSIDE_AFTER_APPLICATION ||
+        if (loop <= first + LF_REST_AFTER_APPLICATION ||
             lf_intern_find(&state->data.texts, lf_span_of(texts[0])) >= 0)
             lf_report_add_texts(&state->data, NULL, texts, LF_COUNT(texts));
     }
@@ -232,7 +232,7 @@ static bool add_app(reporting *state, const lf_query *all, const lf_app *chosen)
     lf_report_add_number(&state->data, "run_count", (double)app->run_count);
     bool done = add_stats(state, app) && add_best(state) && add_advice(state) &&
                 add_scaling(state) && add_compare(state) && add_history(state, app);
-    add_loops(state, app->application, app->loop_end);
+    add_loops(state, app->application, app->part_end);
     lf_report_close(&state->data, '}');
     state->query = NULL;
     lf_arena_free(&arena);

@@ -8,7 +8,7 @@
 #define METRIC_NAME(name, ...) #name,
 static const char *const metric_names[] = {LF_RUN_METRICS(METRIC_NAME)};
 
-static void add_parts(lf_buffer *out, const char *kind, const char *run, lf_parts parts)
+static void add_parts(lf_buffer *out, const char *kind, const char *run, lf_portions parts)
 {
     for (size_t i = 0; i < parts.count; i++)
         lf_buffer_format(out, "%s\t%s\t%s\t%.9g\t%.9g\n", kind, run, parts.items[i].name,

@@ -56,7 +56,7 @@ def test_a_new_loop_is_blamed_by_all(tmp_path):
     whole, first, *_ = query("compare", store, "--where", "night=4")
     assert (whole["base_time_s"], whole["time_s"]) == approx((12, 43), abs=0.01)
     assert first["loop"] == "new.c:1"
-    assert last_word(loopfold("compare", store).stdout, "<application> +night=4") == "new.c:1"
+    assert last_word(loopfold("compare", store).stdout, "night=4 ") == "new.c:1"
     assert query("history", store, "--over", "night")[-1]["mostly_in"] == "new.c:1"
     assert [row["loop"] for row in digest(store, "compare")][3:5] == ["new.c:1", "old.c:1"]
     page = PageData(store)
@@ -65,7 +65,7 @@ def test_a_new_loop_is_blamed_by_all(tmp_path):
     assert page.cause(worst["cause"]) == ("new.c:1", 30)
 
 
-def test_a_loop_that_moved_is_blamed_by_none(tmp_path):
+def test_a_loop_that_moved_is_blamed_by_all_if_no_other_gave_up_its_time(tmp_path):
     def night(moved_s, gflops, slower_s):
         total = moved_s + slower_s + 1
         return ("Loop id\tSource Location\tCoverage run_0 (%)\tTime w.r.t. Wall Time run_0 (s)\t"
@@ -78,10 +78,10 @@ def test_a_loop_that_moved_is_blamed_by_none(tmp_path):
         for number, text in enumerate([before, before, before, night(22, 1, 15)], 1)})
     rows = by_loop(query("compare", store, "--where", "night=4"))
     assert (rows["moved.c:1"]["verdict"], rows["slower.c:1"]["verdict"]) == ("moved", "slower")
-    assert last_word(loopfold("compare", store).stdout, "<application> +night=4") == "slower.c:1"
-    assert query("history", store, "--over", "night")[-1]["mostly_in"] == "slower.c:1"
+    assert last_word(loopfold("compare", store).stdout, "night=4 ") == "moved.c:1"
+    assert query("history", store, "--over", "night")[-1]["mostly_in"] == "moved.c:1"
     page = PageData(store)
-    assert page.cause(page.app["regressions"]["worst"]["cause"]) == ("slower.c:1", 5)
+    assert page.cause(page.app["regressions"]["worst"]["cause"]) == ("moved.c:1", 20)
 
 
 def test_the_digests_put_the_hottest_and_the_changed_first(tmp_path):
@@ -105,8 +105,8 @@ def test_a_series_is_judged_at_the_best_layout_of_its_most_workers(tmp_path):
     for command in ("best", "scaling"):
         assert {row["config"] for row in query(command, store) if row["best_layout"]} == {
             "1x1", "1x4"}
-    assert re.findall(r"Time lost at .*", loopfold("scaling", store).stdout) == [
-        "Time lost at 4 workers (1x4)"]
+    assert re.findall(r"Each loop at .*", loopfold("scaling", store).stdout) == [
+        "Each loop at 4 workers (1x4)"]
     rows = digest(store, "scaling")
     assert {row["config"] for row in rows} == {"1x4"} and rows[1]["loop"] == "grid.cpp:40"
     page = PageData(store)
@@ -123,7 +123,7 @@ def test_the_worst_series_leads_with_the_loop_that_loses_most(tmp_path):
                                             ("log.c:1-5", 4, "log")], 0, threads)
         for variant in (1, 2, 4, 3) for threads in (1, 4)}, scaling={"over": "threads"})
     overview = loopfold("scaling", store).stdout.splitlines()[2:6]
-    assert [(line.split()[1], line.split()[-1]) for line in overview] == [
+    assert [(line.split()[0], line.split()[-1]) for line in overview] == [
         ("variant=4", "io.c:1"), ("variant=3", "io.c:1"), ("variant=2", "io.c:1"),
         ("variant=1", "log.c:1")]
     page = PageData(store)
@@ -136,7 +136,7 @@ def test_a_dip_along_a_series_is_shown_beside_its_end(tmp_path):
     store = build(tmp_path, "{threads}.tsv", {
         f"{threads}.tsv": report([("a.c:1-5", time)], 0, threads)
         for threads, time in ((1, 80), (2, 40), (4, 40), (8, 11))}, scaling={"over": "threads"})
-    assert re.findall(r"Time lost at (\d+)", loopfold("scaling", store).stdout) == ["4", "8"]
+    assert re.findall(r"Each loop at (\d+)", loopfold("scaling", store).stdout) == ["4", "8"]
 
 
 def test_a_module_is_given_the_time_that_its_loops_leave(tmp_path):
@@ -146,7 +146,7 @@ def test_a_module_is_given_the_time_that_its_loops_leave(tmp_path):
         for variant, seconds in (("a", 2), ("b", 9)) for repeat, noise in enumerate((-0.1, 0.1))})
     assert [(row["part"], row["base_time_s"], row["time_s"]) for row in query("compare", store)
             if row["kind"] == "module"] == [("libc.so.6", approx(2), approx(9))]
-    assert "The cause is outside the listed loops: +7.00 s" in loopfold("compare", store).stdout
+    assert re.search(r"\n<outside loops> .* \+7.00 +100.0", loopfold("compare", store).stdout)
 
 
 def test_the_first_advice_is_for_the_fastest_config(tmp_path):

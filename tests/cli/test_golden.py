@@ -39,6 +39,7 @@ OPTIONS = {
         "best": ["", "--by workers", "--where app=amg --by memory"],
         "history": ["--over processes", "--over threads solve.c:10", "--over host"],
         "advise": ["", "--where app=miniqmc-loops --top 3"],
+        "explain": ["--top 3", "--where app=amg --baseline orig_DDR --where config=gcc_1_DDR"],
         "export": [*EXPORTS, "--to json --table configs --where app=exec",
                    "--to tsv --table runs --top 2", "--to extrap --where app=gromacs"],
     },

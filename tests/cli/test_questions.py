@@ -130,7 +130,7 @@ def test_any_label_serves_without_the_job(tmp_path):
 def test_compare_names_the_baseline_and_the_loop(store):
     text = loopfold("compare", store).stdout
     assert "8 configs against the baseline variant=old" in text.splitlines()[0]
-    assert re.match(r"<application> .*new.* \+21.8 .* slower .* solve.c:10", text.splitlines()[2])
+    assert re.match(r".*new.* \+21.8 .* slower .* solve.c:10", text.splitlines()[2])
     changed = {(row["variant"], row["loop"]) for row in query("compare", store)
                if row["verdict"] in ("slower", "faster")}
     assert changed == {("new", "<application>"), ("new", "solve.c:10")}

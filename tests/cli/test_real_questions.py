@@ -38,7 +38,7 @@ def test_cp2k_got_slower_outside_its_loops(order, tmp_path):
     title, _, first, *_ = text.splitlines()
     assert "baseline cp2k-master" in title
     assert re.match(r"<application> +35.99 +51.07 .* slower", first)
-    assert "The cause is outside the listed loops" in text
+    assert re.search(r"\n__kmpc_atomic_float8_add +libiomp5.so +OMP .* \+9.19", text)
     assert re.search(r"nnp_compute_neighbors\S* +2.27 +0.26", text)
     assert "1.5% matched by loop and 99.7% by function" in text
 
@@ -79,7 +79,7 @@ def test_lu_mz_has_a_best_layout_and_a_wait_loop_to_blame(tmp_path):
     assert (rows[1]["file"], rows[1]["first_line"]) == ("syncs.f90", 75)
     assert rows[1]["status"] == "no_baseline"
     for arguments in ((), point):
-        assert re.search(r"Time lost at 160 workers.*\n.*\n<application>.*\nsyncs.f90:75 ",
+        assert re.search(r"Each loop at 160 workers.*\n.*\n<application>.*\nsyncs.f90:75 ",
                          loopfold("scaling", store, *arguments).stdout)
 
 
@@ -89,8 +89,9 @@ def test_gromacs_loses_its_time_outside_the_loops(tmp_path):
     assert (whole["loop"], outside["loop"]) == ("<application>", "<outside loops>")
     assert (round(outside["lost_s"]), round(whole["lost_s"])) == (15, 19)
     assert whole["efficiency"] == approx(0.64, abs=0.005)
-    told = re.search(r"(\S+) of the (\S+) s lost are outside", loopfold("scaling", store).stdout)
-    assert [round(float(figure)) for figure in told.groups()] == [15, 19]
+    told = re.search(r"\n<application> .* (\S+) +100.0\n<outside loops> .* (\S+) +\S+\n",
+                     loopfold("scaling", store).stdout)
+    assert [round(float(figure)) for figure in told.groups()] == [19, 15]
 
 
 def test_mnist_is_faster_by_one_clock_and_slower_by_the_other(tmp_path):

@@ -32,7 +32,10 @@ def tool(*arguments):
 
 
 def tables_of(file):
-    return [name for name in file if isinstance(file[name], h5py.Group) and name != "digest"]
+    return [name for name in file if isinstance(file[name], h5py.Group)
+            and name not in ("digest", "breakdowns")] + [
+                f"breakdowns/{of}/{name}" for of in file["breakdowns"]
+                for name in file["breakdowns"][of]]
 
 
 def test_h5py_and_pandas(store):
@@ -105,7 +108,11 @@ def test_the_manual_lists_every_column_as_the_store_describes_it(store):
     manual = (ROOT / "docs/store.md").read_text()
     with h5py.File(store, "r") as file:
         for name in tables_of(file):
-            section = re.search(rf"^### .*`/{name}`.*\n((?:(?!#).*\n)*)", manual, re.MULTILINE)[1]
+            if "/" in name and not name.endswith("/parts"):
+                assert set(table(store, name)) ^ set(table(store, name.split("/")[-1])) == {
+                    "loop", "part"}
+                continue
+            section = re.search(rf"^### .*`/{name.split('/')[0]}`.*\n((?:(?!#).*\n)*)", manual, re.MULTILINE)[1]
             listed = dict(re.findall(r"^\| `(\w+)` \|.*\| (.*) \|$", section, re.MULTILINE))
             assert {key: text.replace("`", "") for key, text in listed.items()} == {
                 key: file[name][key].attrs["description"] for key in table(store, name)}
@@ -166,7 +173,8 @@ def test_damage_anywhere_is_an_error_or_changes_nothing(store, tmp_path):
         for done in (loopfold("verify", copy, status=None, env=variables),
                      loopfold("compare", copy, "--format", "csv", status=None, env=variables)):
             assert done.returncode in (0, 1) and "HDF5-DIAG" not in done.stderr, offset
-            assert not done.returncode or done.stderr.count("\n") == 1, (offset, done.stderr)
+            said = [line for line in done.stderr.splitlines() if ": warning: " not in line]
+            assert not done.returncode or len(said) == 1, (offset, done.stderr)
         assert done.returncode or done.stdout == answer, offset
 
 

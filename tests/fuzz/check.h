@@ -28,10 +28,10 @@ static inline bool is_figure(float value)
     return isfinite(value) && value >= 0;
 }
 
-static inline void check_parts(lf_parts parts)
+static inline void check_parts(lf_portions parts)
 {
     for (size_t i = 0; i < parts.count; i++) {
-        const lf_part *part = &parts.items[i];
+        const lf_portion *part = &parts.items[i];
         REQUIRE(*part->name && is_text(part->name) &&
                 (!i || strcmp(part[-1].name, part->name) < 0));
         REQUIRE(is_figure(part->time_s) && is_figure(part->coverage_pct));

@@ -26,7 +26,7 @@ static inline size_t add_loop(lf_profile *profile, int32_t loop, double time_s, 
 {
     lf_stats *stats = &profile->stats;
     size_t row = lf_table_add_row(&stats->table);
-    stats->loop[row] = loop;
+    stats->part[row] = loop;
     stats->n[row] = profile->run_count;
     stats->versions[row] = 1;
     stats->mean_s[row] = stats->median_s[row] = time_s;
@@ -43,6 +43,8 @@ static inline lf_profile made_up_profile(int32_t config, int32_t repeats, double
     lf_profile profile = {.config = config,
                           .run_count = repeats,
                           .workers = 1,
+                          .listing_runs = repeats,
+                          .sample_period_s = 0.005,
                           .whole = {whole, whole},
                           .stats = LF_EMPTY(stats)};
     add_loop(&profile, WHOLE, time_s, stddev_s);

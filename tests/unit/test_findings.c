@@ -13,61 +13,49 @@ static lf_change change_of(const judged *given)
     lf_compare rows = LF_EMPTY(compare);
     for (int32_t loop = WHOLE; loop <= SECOND; loop++) {
         size_t row = lf_table_add_row(&rows.table);
-        rows.loop[row] = loop;
+        rows.part[row] = loop;
         rows.base_time_s[row] = given[loop].base_s;
         rows.time_s[row] = given[loop].time_s;
         rows.speedup[row] = given[loop].base_s / given[loop].time_s;
         rows.verdict[row] = (int8_t)given[loop].verdict;
     }
     const lf_loops loops = made_up_loops();
-    lf_change change = lf_find_change(&loops, 0, &rows);
+    const lf_parts parts = lf_loops_as_parts(&loops);
+    lf_change change = lf_find_change(&parts, 0, &rows);
     lf_table_free(&rows.table);
     return change;
 }
 
-static void the_cause_is_the_change_that_went_furthest_the_way_of_the_whole(void **state)
+/* Of a whole that changed by `whole_s`, with terms in the order of a ledger. */
+static const char *blamed(lf_verdict verdict, double whole_s, lf_term first, lf_term second)
+{
+    const lf_ledger ledger = {.whole.delta_s = whole_s,
+                              .terms = {.items = (lf_term[]){first, second}, .count = 2}};
+    lf_change change = {.verdict = verdict, .change_pct = whole_s};
+    lf_blame_change(&change, &ledger);
+    return change.cause.name ? change.cause.name : "none";
+}
+
+static lf_term kept(const char *name, double delta_s)
+{
+    return (lf_term){.name = name, .delta_s = delta_s};
+}
+
+static lf_term shifted(const char *name, double delta_s)
+{
+    return (lf_term){.name = name, .delta_s = delta_s, .may_have_shifted = true};
+}
+
+static void the_cause_holds_over_half_of_a_change(void **state)
 {
     (void)state;
-    static const struct {
-        judged rows[SECOND + 1];
-        lf_cause cause;
-        bool is_outside;
-    } cases[] = {
-        /* A new loop, and one that is gone. */
-        {{{12, 43, LF_SLOWER}, {2, 2, LF_SAME}, {10, 11, LF_SLOWER}, {NAN, 30, LF_ONLY_TEST}},
-         {"second", 30},
-         false},
-        {{{43, 12, LF_FASTER}, {2, 2, LF_SAME}, {11, 10, LF_FASTER}, {30, NAN, LF_ONLY_BASE}},
-         {"second", -30},
-         false},
-        /* Larger ones that moved, are noise, or went the other way. */
-        {{{12, 37, LF_SLOWER}, {0, 0, LF_SAME}, {2, 22, LF_MOVED}, {10, 15, LF_SLOWER}},
-         {"second", 5},
-         false},
-        {{{50, 58, LF_SLOWER}, {0, 0, LF_SAME}, {40, 46, LF_SAME}, {10, 12, LF_SLOWER}},
-         {"second", 2},
-         false},
-        {{{30, 34, LF_SLOWER}, {5, 12, LF_SLOWER}, {20, 11, LF_FASTER}, {5, 11, LF_SLOWER}},
-         {"<outside loops>", 7},
-         true},
-        /* Outside, but with under half of the change, or behind one loop. */
-        {{{30, 40, LF_SLOWER}, {5, 9, LF_SLOWER}, {20, 20, LF_SAME}, {5, 6, LF_SLOWER}},
-         {"<outside loops>", 4},
-         false},
-        {{{30, 40, LF_SLOWER}, {5, 11, LF_SLOWER}, {20, 14, LF_FASTER}, {5, 15, LF_SLOWER}},
-         {"second", 10},
-         false},
-        /* No change to explain. */
-        {{{30, 31, LF_SAME}, {5, 5, LF_SAME}, {20, 20, LF_SAME}, {5, 6, LF_SLOWER}},
-         {"none", 0},
-         false}};
-    for (size_t i = 0; i < LF_COUNT(cases); i++) {
-        lf_change change = change_of(cases[i].rows);
-        const char *name = change.cause.name ? change.cause.name : "none";
-        if (!lf_same(name, cases[i].cause.name) || change.cause.seconds != cases[i].cause.seconds ||
-            change.is_outside != cases[i].is_outside)
-            fail_msg("case %zu blames %s for %g s", i, name, change.cause.seconds);
-    }
+    assert_string_equal(blamed(LF_SLOWER, 10, kept("a", 6), kept("b", 4)), "a");
+    assert_string_equal(blamed(LF_FASTER, -10, kept("a", -6), kept("b", -4)), "a");
+    assert_string_equal(blamed(LF_SLOWER, 10, kept("a", 5), kept("b", 5)), "none");
+    assert_string_equal(blamed(LF_SAME, 10, kept("a", 6), kept("b", 4)), "none");
+    /* A new part is a cause, unless it only took over the time of one that is gone. */
+    assert_string_equal(blamed(LF_SLOWER, 31, shifted("a", 30), kept("b", 1)), "a");
+    assert_string_equal(blamed(LF_SLOWER, 10, shifted("a", 30), shifted("b", -29)), "none");
 }
 
 static void slower_parts_are_found_whatever_the_whole_did(void **state)
@@ -76,7 +64,7 @@ static void slower_parts_are_found_whatever_the_whole_did(void **state)
     lf_change change = change_of(
         (judged[]){{40, 40, LF_SAME}, {5, 8, LF_SLOWER}, {30, 26, LF_FASTER}, {5, 6, LF_SLOWER}});
     assert_string_equal(change.slower_part.name, "<outside loops>");
-    assert_true(change.slower_loops == 1 && change.faster_loops == 1 && change.loops_delta_s == -3);
+    assert_true(change.slower_parts == 1 && change.faster_parts == 1);
     change = change_of(
         (judged[]){{40, 40, LF_SAME}, {5, 6, LF_SLOWER}, {30, 26, LF_FASTER}, {5, 8, LF_SLOWER}});
     assert_string_equal(change.slower_part.name, "second");
@@ -87,9 +75,9 @@ static void the_worst_pair_is_a_slower_one_if_there_is_any(void **state)
     (void)state;
     static const lf_change changes[] = {
         {.config = 1, .verdict = LF_BELOW_RESOLUTION, .change_pct = NAN},
-        {.config = 2, .verdict = LF_FASTER, .change_pct = -9, .slower_part = {"first", 1}},
-        {.config = 3, .verdict = LF_SAME, .change_pct = 30, .slower_part = {"second", 4}},
-        {.config = 4, .verdict = LF_SLOWER, .change_pct = 10, .slower_part = {"first", 2}},
+        {.config = 2, .verdict = LF_FASTER, .change_pct = -9, .slower_part = {"first", 1, false}},
+        {.config = 3, .verdict = LF_SAME, .change_pct = 30, .slower_part = {"second", 4, false}},
+        {.config = 4, .verdict = LF_SLOWER, .change_pct = 10, .slower_part = {"first", 2, false}},
         {.config = 5, .verdict = LF_SAME, .change_pct = 40},
         {.config = 6, .verdict = LF_SLOWER, .change_pct = 8}};
     static const int32_t worst_so_far[] = {1, 2, 3, 4, 4, 4};
@@ -168,8 +156,13 @@ static lf_loss loss_of(double whole_s)
     lf_scaling rows = LF_EMPTY(scaling);
     lf_scale(&series, 0, profiles, &rows);
     const lf_loops loops = made_up_loops();
-    lf_loss loss =
-        lf_find_loss(&loops, &series, &rows, lf_config_rows(rows.config, rows.rows, 0, 1));
+    const lf_catalog catalog = {.parts = lf_loops_as_parts(&loops)};
+    const lf_ledger_subject subject = lf_subject_of_point(&series, 1);
+    lf_ledger ledger = {0};
+    lf_draw_ledger(&catalog, &subject, &profiles[0], &profiles[1], &ledger);
+    lf_loss loss = lf_find_loss(&series, &rows, lf_config_rows(rows.config, rows.rows, 0, 1));
+    lf_blame_loss(&loss, &ledger);
+    lf_ledger_free(&ledger);
     lf_table_free(&rows.table);
     lf_table_free(&profiles[0].stats.table);
     lf_table_free(&profiles[1].stats.table);
@@ -183,7 +176,7 @@ static void a_loss_names_the_parts_that_lose_most(void **state)
     assert_close(losses[2].lost_s, 6.5, 1e-12);
     assert_string_equal(losses[2].causes[0].name, "second");
     assert_string_equal(losses[2].causes[1].name, "third");
-    assert_true(losses[2].causes[0].seconds == 3 && losses[2].outside_s == 1.5);
+    assert_true(losses[2].causes[0].seconds == 3);
     assert_true(losses[1].is_ideal && !losses[1].causes[0].name && !losses[0].is_ideal);
     assert_int_equal(lf_worst_loss(losses, LF_COUNT(losses)), 2);
 }
@@ -191,7 +184,8 @@ static void a_loss_names_the_parts_that_lose_most(void **state)
 static void the_first_advice_is_the_largest_saving_on_a_listed_loop(void **state)
 {
     (void)state;
-    const lf_catalog catalog = {.loops = made_up_loops()};
+    const lf_loops loops = made_up_loops();
+    const lf_catalog catalog = {.parts = lf_loops_as_parts(&loops)};
     lf_profile profile = made_up_profile(7, 2, 100, 0);
     add_loop(&profile, OUTSIDE, 40, 0);
     add_loop(&profile, FIRST, 20, 0);
@@ -202,10 +196,11 @@ static void the_first_advice_is_the_largest_saving_on_a_listed_loop(void **state
     run.rows = 4;
     run.site = (int32_t[]){0, 1, 2, 3};
     run.coverage_pct = (float[]){20, 10, 20, 10};
+    run.issues = (int32_t[]){0, 1, 2, 3};
     run.speedup_full_vec = (float[]){4, 4, 2, 8};
     run.vec_ratio_pct = run.vec_length_pct = (float[]){1, 2, 3, 4};
     lf_scaling point = LF_EMPTY(scaling);
-    point.loop = (int32_t[]){OUTSIDE};
+    point.part = (int32_t[]){OUTSIDE};
     point.potential_pct = (double[]){35};
 
     lf_adviser *adviser = lf_adviser_create(&catalog);
@@ -217,8 +212,9 @@ static void the_first_advice_is_the_largest_saving_on_a_listed_loop(void **state
         lf_adviser_add_point(adviser, &point, (lf_row_range){0, 1});
     }
     lf_advice first = lf_first_advice(adviser), other;
-    assert_true(first.config == 7 && first.loop == SECOND && first.lever == LF_LEVER_VECTORISE);
-    assert_true(first.coverage_pct == 20 && first.loop_speedup == 2 && first.vec_ratio_pct == 3);
+    assert_true(first.config == 7 && first.part == SECOND && first.lever == LF_LEVER_VECTORISE);
+    assert_true(first.coverage_pct == 20 && first.loop_speedup == 2 && first.vec_ratio_pct == 3 &&
+                first.issues == 2);
     assert_close(first.gain, 1 / 0.9, 1e-12);
     assert_close(first.all_versions_gain, 1 / 0.825, 1e-12);
     assert_true(lf_advise(adviser, FIRST, LF_LEVER_VECTORISE, &other) &&
@@ -233,7 +229,7 @@ static void the_first_advice_is_the_largest_saving_on_a_listed_loop(void **state
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(the_cause_is_the_change_that_went_furthest_the_way_of_the_whole),
+        cmocka_unit_test(the_cause_holds_over_half_of_a_change),
         cmocka_unit_test(slower_parts_are_found_whatever_the_whole_did),
         cmocka_unit_test(the_worst_pair_is_a_slower_one_if_there_is_any),
         cmocka_unit_test(each_number_of_workers_has_one_best_layout),

@@ -34,7 +34,7 @@ static lf_catalog catalog_of(const run *runs, size_t count)
         it.labels.values[1][i] = runs[i].threads;
         it.labels.values[2][i] = runs[i].variant;
     }
-    for (size_t loop = 0; loop <= LF_OUTSIDE_AFTER_APPLICATION; loop++) {
+    for (size_t loop = 0; loop <= LF_REST_AFTER_APPLICATION; loop++) {
         lf_table_add_row(&it.loops.table);
         it.loops.app[loop] = "app";
         it.loops.kind[loop] = loop ? LF_LOOP_OUTSIDE : LF_LOOP_APPLICATION;

@@ -44,11 +44,11 @@ static lf_spool *filled_spool(const place *it, size_t budget)
         rows.rows = 0;
         for (int32_t row = 0; row < piece % MOST_ROWS; row++) {
             lf_table_add_row(&rows.table);
-            rows.loop[row] = 1000 * piece + row;
+            rows.part[row] = 1000 * piece + row;
             rows.coverage_pct[row] = (float)row / 4;
         }
         lf_spool_add(spool, &rows.table,
-                     LF_BIT(samples, loop) | (piece % 2 ? LF_BIT(samples, coverage_pct) : 0));
+                     LF_BIT(samples, part) | (piece % 2 ? LF_BIT(samples, coverage_pct) : 0));
     }
     lf_table_free(&rows.table);
     return spool;
@@ -61,7 +61,7 @@ static void check_piece(const lf_table *view, size_t piece)
     assert_null(rows.time_s);
     assert_int_equal(rows.coverage_pct != NULL, piece % 2);
     for (size_t row = 0; row < rows.rows; row++) {
-        assert_int_equal(rows.loop[row], 1000 * piece + row);
+        assert_int_equal(rows.part[row], 1000 * piece + row);
         assert_true(!rows.coverage_pct || rows.coverage_pct[row] == (float)row / 4);
     }
 }

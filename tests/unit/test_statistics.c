@@ -130,9 +130,9 @@ static void versions_are_weighted_by_time(void **state)
     observations.speedup_balanced = (float[]){2, 0, 0};
     lf_reducer *reducer = lf_reducer_create(4);
     lf_full_samples samples = LF_EMPTY(full_samples);
-    lf_reduce_run(reducer, &(lf_run_totals){7, 0, NAN, 10}, &observations, (int32_t[]){2, 2, 3},
+    lf_reduce_run(reducer, &(lf_run_totals){7, 0, 1, NAN, 10}, &observations, (int32_t[]){2, 2, 3},
                   &samples);
-    assert_memory_equal(samples.loop, ((int32_t[]){1, 2, 3}), 3 * sizeof(int32_t));
+    assert_memory_equal(samples.part, ((int32_t[]){1, 2, 3}), 3 * sizeof(int32_t));
     assert_memory_equal(samples.time_s, ((float[]){6, 4, 0}), 3 * sizeof(float));
     assert_true(samples.vec_ratio_pct[1] == 75 && samples.vec_ratio_pct[2] == 50);
     assert_true(samples.speedup_balanced[1] == 2 && isnan(samples.speedup_balanced[2]));

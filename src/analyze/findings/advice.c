@@ -15,17 +15,22 @@ typedef struct {
     effect main, in_this_run; /* of the version with most to gain */
     double total_saving_pct;
     float vec_ratio_pct, vec_length_pct;
+    int32_t issues;
 } sums;
 
 struct lf_adviser {
-    const lf_loops *loops;
+    const lf_parts *parts;
+    bool has_versions; /* whether the parts are loops */
     const lf_profile *profile;
-    sums (*by_loop)[LF_LEVERS];
+    double profiled_share; /* of Total Time; coverage is of Profiled Time */
+    sums (*by_part)[LF_LEVERS];
 };
 
 const char *lf_lever_name(lf_lever lever)
 {
-    static const char *const names[LF_LEVERS] = {"vectorise", "scalar_integer", "balance", "scale"};
+    static const char *const names[LF_ALL_LEVERS] = {
+        "vectorise", "scalar_integer", "balance", "scale", "mpi",
+        "openmp",    "math",           "io",      "idle",  "unprofiled"};
     return names[lever];
 }
 
@@ -45,21 +50,23 @@ static double speedup_of(double saving_pct)
 lf_adviser *lf_adviser_create(const lf_catalog *catalog)
 {
     lf_adviser *adviser = lf_zalloc(1, sizeof *adviser);
-    adviser->loops = &catalog->loops;
-    adviser->by_loop = lf_zalloc(catalog->loops.rows, sizeof *adviser->by_loop);
+    adviser->parts = &catalog->parts;
+    adviser->has_versions = catalog->of == LF_OF_LOOP;
+    adviser->by_part = lf_zalloc(catalog->parts.rows, sizeof *adviser->by_part);
     return adviser;
 }
 
 void lf_adviser_destroy(lf_adviser *adviser)
 {
-    free(adviser->by_loop);
+    free(adviser->by_part);
     free(adviser);
 }
 
 lf_columns lf_adviser_columns(void)
 {
     lf_columns wanted = LF_BIT(observations, site) | LF_BIT(observations, coverage_pct) |
-                        LF_BIT(observations, vec_ratio_pct) | LF_BIT(observations, vec_length_pct);
+                        LF_BIT(observations, vec_ratio_pct) | LF_BIT(observations, vec_length_pct) |
+                        LF_BIT(observations, issues);
     for (size_t i = 0; i < LF_COUNT(speedup_columns); i++)
         wanted |= (lf_columns)1 << speedup_columns[i];
     return wanted;
@@ -68,27 +75,33 @@ lf_columns lf_adviser_columns(void)
 void lf_adviser_begin(lf_adviser *adviser, const lf_profile *profile)
 {
     adviser->profile = profile;
+    double share = profile->whole[LF_CLOCK_PROFILED].mean / profile->whole[LF_CLOCK_TOTAL].mean;
+    adviser->profiled_share = share < 1 ? share : 1;
     for (size_t row = 0; row < profile->stats.rows; row++)
-        memset(adviser->by_loop[profile->stats.loop[row]], 0, sizeof *adviser->by_loop);
+        memset(adviser->by_part[profile->stats.part[row]], 0, sizeof *adviser->by_part);
 }
 
 static void add_lever(lf_adviser *adviser, size_t lever, const lf_observations *rows,
-                      const int32_t *loop_of_site)
+                      const int32_t *part_of_site)
 {
     for (size_t row = 0; row < rows->rows; row++) {
-        sums *it = &adviser->by_loop[loop_of_site[rows->site[row]]][lever];
+        sums *it = &adviser->by_part[part_of_site[rows->site[row]]][lever];
         double coverage_pct = lf_printed(rows->coverage_pct[row]) / adviser->profile->run_count;
         double saving_pct =
             saving_of(coverage_pct, lf_table_number(&rows->table, speedup_columns[lever], row));
         it->total_saving_pct += saving_pct;
-        if (saving_pct > it->in_this_run.saving_pct) {
+        if (!adviser->has_versions && saving_pct > 0) {
+            it->main.coverage_pct += coverage_pct;
+            it->main.saving_pct += saving_pct;
+        } else if (saving_pct > it->in_this_run.saving_pct) {
             it->in_this_run = (effect){coverage_pct, saving_pct};
             it->vec_ratio_pct = rows->vec_ratio_pct[row];
             it->vec_length_pct = rows->vec_length_pct[row];
+            it->issues = rows->issues[row];
         }
     }
     for (size_t row = 0; row < rows->rows; row++) {
-        sums *it = &adviser->by_loop[loop_of_site[rows->site[row]]][lever];
+        sums *it = &adviser->by_part[part_of_site[rows->site[row]]][lever];
         it->main.coverage_pct += it->in_this_run.coverage_pct;
         it->main.saving_pct += it->in_this_run.saving_pct;
         it->in_this_run = (effect){0};
@@ -96,45 +109,48 @@ static void add_lever(lf_adviser *adviser, size_t lever, const lf_observations *
 }
 
 void lf_adviser_add_run(lf_adviser *adviser, const lf_observations *rows,
-                        const int32_t *loop_of_site)
+                        const int32_t *part_of_site)
 {
     for (size_t lever = 0; lever < LF_COUNT(speedup_columns); lever++)
-        add_lever(adviser, lever, rows, loop_of_site);
+        add_lever(adviser, lever, rows, part_of_site);
 }
 
 void lf_adviser_add_point(lf_adviser *adviser, const lf_scaling *rows, lf_row_range point)
 {
     const lf_stats *stats = &adviser->profile->stats;
     for (size_t row = point.first; row < point.end; row++) {
-        ptrdiff_t stat = lf_find_loop_row(stats->loop, stats->rows, rows->loop[row]);
+        ptrdiff_t stat = lf_find_part_row(stats->part, stats->rows, rows->part[row]);
         if (stat <= 0)
             continue;
         /* Coverage and potential are over the repeats that have the loop. */
         double presence = (double)stats->n[stat] / adviser->profile->run_count;
-        sums *it = &adviser->by_loop[rows->loop[row]][LF_LEVER_SCALE];
+        sums *it = &adviser->by_part[rows->part[row]][LF_LEVER_SCALE];
         it->main = (effect){presence * lf_printed(stats->coverage_pct[stat]),
                             presence * rows->potential_pct[row]};
         it->total_saving_pct = it->main.saving_pct;
     }
 }
 
-bool lf_advise(const lf_adviser *adviser, int32_t loop, lf_lever lever, lf_advice *advice)
+bool lf_advise(const lf_adviser *adviser, int32_t part, lf_lever lever, lf_advice *advice)
 {
-    const sums *it = &adviser->by_loop[loop][lever];
-    if (!(it->total_saving_pct >= LF_LEAST_SAVING_PCT) ||
-        adviser->loops->kind[loop] == LF_LOOP_UNKNOWN)
+    const sums *it = &adviser->by_part[part][lever];
+    double saving_pct = it->main.saving_pct * adviser->profiled_share;
+    double total_saving_pct = it->total_saving_pct * adviser->profiled_share;
+    if (!(total_saving_pct >= LF_LEAST_SAVING_PCT) || adviser->parts->kind[part] == LF_PART_UNKNOWN)
         return false;
+    bool has_evidence = adviser->has_versions && lever != LF_LEVER_SCALE;
     *advice = (lf_advice){.config = adviser->profile->config,
-                          .loop = loop,
+                          .part = part,
                           .lever = lever,
                           .coverage_pct = it->main.coverage_pct,
                           .loop_speedup = NAN,
-                          .saving_pct = it->main.saving_pct,
-                          .total_saving_pct = it->total_saving_pct,
-                          .gain = speedup_of(it->main.saving_pct),
-                          .total_gain = speedup_of(it->total_saving_pct),
-                          .vec_ratio_pct = it->vec_ratio_pct,
-                          .vec_length_pct = it->vec_length_pct};
+                          .saving_pct = saving_pct,
+                          .total_saving_pct = total_saving_pct,
+                          .gain = speedup_of(saving_pct),
+                          .total_gain = speedup_of(total_saving_pct),
+                          .vec_ratio_pct = has_evidence ? it->vec_ratio_pct : NAN,
+                          .vec_length_pct = has_evidence ? it->vec_length_pct : NAN,
+                          .issues = has_evidence ? it->issues : -1};
     /* A loop that the base of its series lacks would vanish, and has no speed-up. */
     if (it->main.saving_pct < it->main.coverage_pct)
         advice->loop_speedup = speedup_of(100 * it->main.saving_pct / it->main.coverage_pct);
@@ -143,15 +159,51 @@ bool lf_advise(const lf_adviser *adviser, int32_t loop, lf_lever lever, lf_advic
     return true;
 }
 
+static lf_lever lever_of(const lf_term *term)
+{
+    static const struct {
+        const char *category;
+        lf_lever lever;
+    } levers[] = {{"MPI", LF_LEVER_MPI},
+                  {"OMP", LF_LEVER_OPENMP},
+                  {"Math", LF_LEVER_MATH},
+                  {"IO", LF_LEVER_IO}};
+    if (term->kind == LF_TERM_IDLE || term->kind == LF_TERM_UNPROFILED)
+        return term->kind == LF_TERM_IDLE ? LF_LEVER_IDLE : LF_LEVER_UNPROFILED;
+    for (size_t i = 0; i < LF_COUNT(levers); i++)
+        if (lf_same(term->name, levers[i].category))
+            return levers[i].lever;
+    return LF_ALL_LEVERS;
+}
+
+bool lf_advise_outside(const lf_ledger *ledger, const lf_term *term, lf_advice *advice)
+{
+    double saving_pct = lf_share_pct(ledger, term->time_s), gain = speedup_of(saving_pct);
+    *advice = (lf_advice){.config = ledger->subject.config,
+                          .part = term->part,
+                          .lever = lever_of(term),
+                          .coverage_pct = NAN,
+                          .loop_speedup = NAN,
+                          .saving_pct = saving_pct,
+                          .total_saving_pct = saving_pct,
+                          .gain = gain,
+                          .total_gain = gain,
+                          .all_versions_gain = NAN,
+                          .vec_ratio_pct = NAN,
+                          .vec_length_pct = NAN,
+                          .issues = -1};
+    return advice->lever != LF_ALL_LEVERS && saving_pct >= LF_LEAST_SAVING_PCT;
+}
+
 lf_advice lf_first_advice(const lf_adviser *adviser)
 {
     const lf_stats *stats = &adviser->profile->stats;
     lf_advice first = {0};
     for (size_t row = 0; row < stats->rows; row++)
         for (lf_lever lever = 0;
-             adviser->loops->kind[stats->loop[row]] == LF_LOOP && lever < LF_LEVERS; lever++) {
+             adviser->parts->kind[stats->part[row]] == LF_PART && lever < LF_LEVERS; lever++) {
             lf_advice advice;
-            if (lf_advise(adviser, stats->loop[row], lever, &advice) &&
+            if (lf_advise(adviser, stats->part[row], lever, &advice) &&
                 advice.total_saving_pct > first.total_saving_pct)
                 first = advice;
         }

@@ -1,27 +1,6 @@
 #include "analyze/findings/changes.h"
 
-static size_t find_cause(const lf_compare *rows)
-{
-    double whole_s = lf_row_delta_s(rows, 0), direction = whole_s < 0 ? -1 : 1, most_s = 0;
-    size_t cause = 0;
-    for (size_t row = 1; lf_is_change(rows->verdict[0]) && row < rows->rows; row++) {
-        if (!lf_is_change(rows->verdict[row]) || rows->verdict[row] == LF_MOVED)
-            continue;
-        double seconds = direction * lf_row_delta_s(rows, row);
-        if (seconds > most_s) {
-            most_s = seconds;
-            cause = row;
-        }
-    }
-    return cause;
-}
-
-static lf_cause cause_at(const lf_loops *loops, const lf_compare *rows, size_t row)
-{
-    return (lf_cause){loops->name[rows->loop[row]], lf_row_delta_s(rows, row)};
-}
-
-lf_change lf_find_change(const lf_loops *loops, int32_t base_config, const lf_compare *rows)
+lf_change lf_find_change(const lf_parts *parts, int32_t base_config, const lf_compare *rows)
 {
     lf_change change = {.base_config = base_config,
                         .config = rows->config[0],
@@ -32,21 +11,21 @@ lf_change lf_find_change(const lf_loops *loops, int32_t base_config, const lf_co
     for (size_t row = 1; row < rows->rows; row++) {
         double delta_s = lf_row_delta_s(rows, row);
         if (rows->verdict[row] == LF_SLOWER && delta_s > change.slower_part.seconds)
-            change.slower_part = cause_at(loops, rows, row);
-        if (loops->kind[rows->loop[row]] != LF_LOOP)
+            change.slower_part = (lf_cause){parts->name[rows->part[row]], delta_s, false};
+        if (parts->kind[rows->part[row]] != LF_PART)
             continue;
-        change.loops_delta_s += delta_s;
-        change.slower_loops += rows->verdict[row] == LF_SLOWER;
-        change.faster_loops += rows->verdict[row] == LF_FASTER;
-    }
-    size_t cause = find_cause(rows);
-    if (cause) {
-        change.cause = cause_at(loops, rows, cause);
-        change.is_outside = loops->kind[rows->loop[cause]] == LF_LOOP_OUTSIDE &&
-                            change.cause.seconds / lf_row_delta_s(rows, 0) > 0.5 &&
-                            fabs(change.cause.seconds) > fabs(change.loops_delta_s);
+        change.slower_parts += rows->verdict[row] == LF_SLOWER;
+        change.faster_parts += rows->verdict[row] == LF_FASTER;
     }
     return change;
+}
+
+void lf_blame_change(lf_change *change, const lf_ledger *ledger)
+{
+    const lf_term *term = lf_mostly_in(ledger);
+    /* One disturbed repeat can pull the means against the medians that were judged. */
+    if (term && lf_is_change(change->verdict) && term->delta_s * change->change_pct > 0)
+        change->cause = lf_cause_of(term);
 }
 
 static bool is_worse(const lf_change *a, const lf_change *b)

@@ -3,25 +3,22 @@
 #define LF_ANALYZE_FINDINGS_CHANGES_H
 
 #include "analyze/findings/cause.h"
+#include "analyze/findings/ledger.h"
 #include "analyze/verdicts.h"
 
 typedef struct {
     int32_t base_config, config;
-    lf_verdict verdict; /* of the whole run */
-    /* Whether `cause` is <outside loops>, with over half of the change and more than the loops
-     * have in all. */
-    bool is_outside;
-    double change_pct; /* NaN unless both sides have a whole-run time */
-    /* If the whole run changed: of the parts that changed, the one that went furthest its way. A
-     * loop that comes or goes counts; one that moved does not, as its time is now another's. */
-    lf_cause cause;
-    double loops_delta_s;
+    lf_verdict verdict;   /* of the whole run */
+    double change_pct;    /* NaN unless both sides have a whole-run time */
+    lf_cause cause;       /* what has over half of a change of the whole run */
     lf_cause slower_part; /* of those judged slower, the one that lost most */
-    size_t slower_loops, faster_loops;
+    size_t slower_parts, faster_parts;
 } lf_change;
 
-/* `rows` are those of one pair, which start with <application>. */
-lf_change lf_find_change(const lf_loops *loops, int32_t base_config, const lf_compare *rows);
+/* `rows` are those of one pair, which start with <application>. Leaves the cause to
+ * lf_blame_change, which takes the ledger of that pair. */
+lf_change lf_find_change(const lf_parts *parts, int32_t base_config, const lf_compare *rows);
+void lf_blame_change(lf_change *change, const lf_ledger *ledger);
 
 /* Zero one to start. */
 typedef struct {

@@ -58,19 +58,7 @@ void lf_points_free(lf_points *points)
     *points = (lf_points){0};
 }
 
-/* Keeps the causes in order, the largest first. */
-static void offer_cause(lf_cause *causes, lf_cause cause)
-{
-    for (size_t i = 0; i < LF_LOSS_CAUSES; i++)
-        if (cause.seconds > causes[i].seconds) {
-            memmove(causes + i + 1, causes + i, (LF_LOSS_CAUSES - i - 1) * sizeof *causes);
-            causes[i] = cause;
-            return;
-        }
-}
-
-lf_loss lf_find_loss(const lf_loops *loops, const lf_group *series, const lf_scaling *rows,
-                     lf_row_range point)
+lf_loss lf_find_loss(const lf_group *series, const lf_scaling *rows, lf_row_range point)
 {
     size_t whole = point.first;
     lf_loss loss = {.base_config = series->configs[series->base],
@@ -80,17 +68,20 @@ lf_loss lf_find_loss(const lf_loops *loops, const lf_group *series, const lf_sca
                     .time_s = rows->time_s[whole],
                     .efficiency = rows->efficiency[whole],
                     .lost_s = lf_time_lost(rows, whole),
-                    .shortfall = 1 - rows->efficiency[whole],
-                    .outside_s = NAN};
-    loss.is_ideal = loss.lost_s < LF_LEAST_LOSS_S;
-    for (size_t row = whole + 1; row < point.end; row++) {
-        double lost_s = lf_time_lost(rows, row);
-        if (loops->kind[rows->loop[row]] == LF_LOOP_OUTSIDE)
-            loss.outside_s = lost_s;
-        if (lost_s >= LF_LEAST_LOSS_S && !loss.is_ideal)
-            offer_cause(loss.causes, (lf_cause){loops->name[rows->loop[row]], lost_s});
-    }
+                    .shortfall = 1 - rows->efficiency[whole]};
+    loss.is_ideal = loss.lost_s < LF_LEAST_SECONDS;
     return loss;
+}
+
+void lf_blame_loss(lf_loss *loss, const lf_ledger *ledger)
+{
+    if (loss->is_ideal || !(ledger->whole.delta_s > 0))
+        return;
+    for (size_t i = 0; i < LF_MIN(ledger->terms.count, (size_t)LF_LOSS_CAUSES); i++) {
+        const lf_term *term = &ledger->terms.items[i];
+        if (term->delta_s >= LF_LEAST_SECONDS)
+            loss->causes[i] = lf_cause_of(term);
+    }
 }
 
 size_t lf_worst_loss(const lf_loss *losses, size_t count)

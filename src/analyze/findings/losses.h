@@ -3,11 +3,9 @@
 #define LF_ANALYZE_FINDINGS_LOSSES_H
 
 #include "analyze/findings/cause.h"
+#include "analyze/findings/ledger.h"
 #include "analyze/findings/ranking.h"
 #include "analyze/scaling.h"
-
-/* Less than this prints as 0.00, and is no loss. */
-#define LF_LEAST_LOSS_S 0.005
 
 /* The points of a series, in its order. */
 typedef struct {
@@ -38,12 +36,12 @@ typedef struct {
     double time_s, efficiency, lost_s;
     double shortfall;                /* of two series, the one with the larger scales worse */
     bool is_ideal;                   /* it is known to lose nothing */
-    double outside_s;                /* what <outside loops> loses */
-    lf_cause causes[LF_LOSS_CAUSES]; /* the parts that lose most */
+    lf_cause causes[LF_LOSS_CAUSES]; /* the terms that lose most */
 } lf_loss;
 
-lf_loss lf_find_loss(const lf_loops *loops, const lf_group *series, const lf_scaling *rows,
-                     lf_row_range point);
+/* Leaves the causes to lf_blame_loss, which takes the ledger of that point. */
+lf_loss lf_find_loss(const lf_group *series, const lf_scaling *rows, lf_row_range point);
+void lf_blame_loss(lf_loss *loss, const lf_ledger *ledger);
 
 /* The index of the largest shortfall; 0 if none is known. */
 size_t lf_worst_loss(const lf_loss *losses, size_t count);

@@ -2,11 +2,11 @@
 
 #include "analyze/statistics/summary.h"
 #include "base/marks.h"
-#include "model/catalog.h"
+#include "base/memory.h"
 
 #include <math.h>
 
-LF_DEFINE_TABLE(full_samples, LF_FULL_SAMPLES, "A loop in a run, on its way to statistics")
+LF_DEFINE_TABLE(full_samples, LF_FULL_SAMPLES, "A part in a run, on its way to statistics")
 
 /* In the order of LF_WEIGHTED. */
 enum { GFLOPS, VEC_RATIO, VEC_LENGTH, BALANCED, WEIGHTED };
@@ -19,19 +19,19 @@ typedef struct {
 } tally;
 
 struct lf_reducer {
-    tally *tallies; /* by loop; all zero between calls */
-    int32_t *loops;
+    tally *tallies; /* by part; all zero between calls */
+    int32_t *parts;
     lf_marks seen;
     LF_VECTOR(double) times;
     LF_VECTOR(float) missing; /* stands in for a column that an export lacks */
 };
 
-lf_reducer *lf_reducer_create(size_t loop_count)
+lf_reducer *lf_reducer_create(size_t part_count)
 {
     lf_reducer *reducer = lf_zalloc(1, sizeof *reducer);
-    reducer->tallies = lf_zalloc(loop_count, sizeof *reducer->tallies);
-    reducer->loops = lf_alloc(loop_count, sizeof *reducer->loops);
-    reducer->seen = lf_marks_create(loop_count);
+    reducer->tallies = lf_zalloc(part_count, sizeof *reducer->tallies);
+    reducer->parts = lf_alloc(part_count, sizeof *reducer->parts);
+    reducer->seen = lf_marks_create(part_count);
     return reducer;
 }
 
@@ -40,7 +40,7 @@ void lf_reducer_destroy(lf_reducer *reducer)
     if (!reducer)
         return;
     free(reducer->tallies);
-    free(reducer->loops);
+    free(reducer->parts);
     free(reducer->seen.words);
     free(reducer->times.items);
     free(reducer->missing.items);
@@ -78,7 +78,7 @@ static const float *or_missing(lf_reducer *reducer, const float *column, size_t 
 }
 
 void lf_reduce_run(lf_reducer *reducer, const lf_run_totals *run,
-                   const lf_observations *observations, const int32_t *loop_of_site,
+                   const lf_observations *observations, const int32_t *part_of_site,
                    lf_full_samples *samples)
 {
     size_t rows = observations->rows;
@@ -92,10 +92,10 @@ void lf_reduce_run(lf_reducer *reducer, const lf_run_totals *run,
     double listed_s = 0, listed_pct = 0;
     lf_marks seen = reducer->seen;
     for (size_t row = 0; row < rows; row++) {
-        int32_t loop = loop_of_site[observations->site[row]];
-        tally *into = &reducer->tallies[loop];
+        int32_t part = part_of_site[observations->site[row]];
+        tally *into = &reducer->tallies[part];
         double seconds = lf_printed(time_s[row]), percent = lf_printed(coverage[row]);
-        lf_mark(&seen, loop);
+        lf_mark(&seen, part);
         into->time_s += seconds;
         into->coverage_pct += percent;
         into->versions++;
@@ -108,19 +108,19 @@ void lf_reduce_run(lf_reducer *reducer, const lf_run_totals *run,
               seconds);
     }
 
-    double outside_s = run->profiled_time_s - listed_s;
-    if (!isnan(outside_s)) {
-        int32_t loop = run->application + LF_OUTSIDE_AFTER_APPLICATION;
-        lf_mark(&seen, loop);
+    double rest_s = run->profiled_time_s - listed_s;
+    if (!isnan(rest_s)) {
+        int32_t part = run->rest;
+        lf_mark(&seen, part);
         /* Rounded times can add up to a little more than the whole. */
-        reducer->tallies[loop].time_s = outside_s > 1e-9 ? outside_s : 0;
-        reducer->tallies[loop].coverage_pct = listed_pct > 100 - 1e-9 ? 0 : 100 - listed_pct;
+        reducer->tallies[part].time_s = rest_s > 1e-9 ? rest_s : 0;
+        reducer->tallies[part].coverage_pct = listed_pct > 100 - 1e-9 ? 0 : 100 - listed_pct;
     }
 
     lf_table_reserve(&samples->table, rows + 1, LF_ALL_COLUMNS);
-    samples->rows = lf_marks_drain(&seen, samples->loop);
+    samples->rows = lf_marks_drain(&seen, samples->part);
     for (size_t row = 0; row < samples->rows; row++) {
-        tally *from = &reducer->tallies[samples->loop[row]];
+        tally *from = &reducer->tallies[samples->part[row]];
         samples->run[row] = run->run;
         samples->time_s[row] = (float)from->time_s;
         samples->coverage_pct[row] = (float)from->coverage_pct;
@@ -154,44 +154,46 @@ static void add_application(lf_reducer *reducer, int32_t config, const lf_run_to
 
     size_t row = lf_table_add_row(&stats->table);
     stats->config[row] = config;
-    stats->loop[row] = runs[0].application;
+    stats->part[row] = runs[0].application;
     stats->n[row] = summary.n;
     stats->versions[row] = 0;
     stats->coverage_pct[row] = 100;
     put_summary(stats, row, summary);
 }
 
-/* Lists the loops of the samples, and gives each a stretch of reducer->times. */
+/* Lists the parts of the samples, and gives each a stretch of reducer->times. */
 static size_t lay_out_times(lf_reducer *reducer, const lf_full_samples *samples, size_t run_count)
 {
     lf_marks seen = reducer->seen;
     for (size_t i = 0; i < run_count; i++)
         for (size_t row = 0; row < samples[i].rows; row++) {
-            lf_mark(&seen, samples[i].loop[row]);
-            reducer->tallies[samples[i].loop[row]].count++;
+            lf_mark(&seen, samples[i].part[row]);
+            reducer->tallies[samples[i].part[row]].count++;
         }
-    size_t loop_count = lf_marks_drain(&seen, reducer->loops), total = 0;
-    for (size_t i = 0; i < loop_count; i++) {
-        tally *each = &reducer->tallies[reducer->loops[i]];
+    size_t part_count = lf_marks_drain(&seen, reducer->parts), total = 0;
+    for (size_t i = 0; i < part_count; i++) {
+        tally *each = &reducer->tallies[reducer->parts[i]];
         each->next_time = total;
         total += (size_t)each->count;
     }
     LF_RESERVE(reducer->times, total);
-    return loop_count;
+    return part_count;
 }
 
 static void tally_samples(lf_reducer *reducer, const lf_full_samples *samples)
 {
+    bool has_measures = samples->gflops != NULL;
     for (size_t row = 0; row < samples->rows; row++) {
-        tally *into = &reducer->tallies[samples->loop[row]];
+        tally *into = &reducer->tallies[samples->part[row]];
         double seconds = lf_printed(samples->time_s[row]);
         reducer->times.items[into->next_time++] = seconds;
         into->coverage_pct += samples->coverage_pct[row];
         into->versions = LF_MAX(into->versions, samples->versions[row]);
-        weigh(into,
-              (float[]){samples->gflops[row], samples->vec_ratio_pct[row],
-                        samples->vec_length_pct[row], samples->speedup_balanced[row]},
-              seconds);
+        if (has_measures)
+            weigh(into,
+                  (float[]){samples->gflops[row], samples->vec_ratio_pct[row],
+                            samples->vec_length_pct[row], samples->speedup_balanced[row]},
+                  seconds);
     }
 }
 
@@ -200,16 +202,16 @@ void lf_reduce_config(lf_reducer *reducer, int32_t config, const lf_run_totals *
 {
     stats->rows = 0;
     add_application(reducer, config, runs, run_count, stats);
-    size_t loop_count = lay_out_times(reducer, samples, run_count);
+    size_t part_count = lay_out_times(reducer, samples, run_count);
     for (size_t i = 0; i < run_count; i++)
         tally_samples(reducer, &samples[i]);
 
-    lf_table_reserve(&stats->table, stats->rows + loop_count, LF_ALL_COLUMNS);
-    for (size_t i = 0; i < loop_count; i++) {
-        tally *from = &reducer->tallies[reducer->loops[i]];
+    lf_table_reserve(&stats->table, stats->rows + part_count, LF_ALL_COLUMNS);
+    for (size_t i = 0; i < part_count; i++) {
+        tally *from = &reducer->tallies[reducer->parts[i]];
         size_t row = stats->rows++, count = (size_t)from->count;
         stats->config[row] = config;
-        stats->loop[row] = reducer->loops[i];
+        stats->part[row] = reducer->parts[i];
         stats->n[row] = from->count;
         stats->versions[row] = from->versions;
         stats->coverage_pct[row] = (float)(from->coverage_pct / from->count);

@@ -7,28 +7,36 @@
 /* /samples, then what statistics need of a sample but the store does not keep. */
 /* clang-format off */
 #define LF_FULL_SAMPLES(X) \
-    LF_SAMPLES(X) \
+    LF_SAMPLES(X, part, "") \
     LF_WEIGHTED(X)
 LF_DECLARE_TABLE(full_samples, LF_FULL_SAMPLES, "")
 /* clang-format on */
 
-/* Scratch space for the loops of one store. */
+/* The last columns of these samples and of /stats, which only loops fill. */
+#define LF_SAMPLE_MEASURES (~(LF_BIT(full_samples, gflops) - 1))
+#define LF_STAT_MEASURES (~(LF_BIT(stats, gflops) - 1))
+
+/* Scratch space for the parts of one breakdown. */
 typedef struct lf_reducer lf_reducer;
-lf_reducer *lf_reducer_create(size_t loop_count);
+lf_reducer *lf_reducer_create(size_t part_count);
 void lf_reducer_destroy(lf_reducer *reducer);
 
-/* A run as a whole. `application` is the <application> loop of its app. */
+/* A run as a whole, and the two parts that complete it. */
 typedef struct {
-    int32_t run, application;
+    int32_t run, application, rest;
     double total_time_s, profiled_time_s;
 } lf_run_totals;
 
-/* Replaces `samples` with those of one run, in loop order, <outside loops> included. */
+/* The columns of observations that every part has. */
+#define LF_PART_OBSERVATIONS                                                                       \
+    (LF_BIT(observations, site) | LF_BIT(observations, time_s) | LF_BIT(observations, coverage_pct))
+
+/* Replaces `samples` with those of one run, in part order, the rest included. */
 void lf_reduce_run(lf_reducer *reducer, const lf_run_totals *run,
-                   const lf_observations *observations, const int32_t *loop_of_site,
+                   const lf_observations *observations, const int32_t *part_of_site,
                    lf_full_samples *samples);
 
-/* Replaces `stats` with those of one config, in loop order: <application> comes first. */
+/* Replaces `stats` with those of one config, in part order: <application> comes first. */
 void lf_reduce_config(lf_reducer *reducer, int32_t config, const lf_run_totals *runs,
                       const lf_full_samples *samples, size_t run_count, lf_stats *stats);
 

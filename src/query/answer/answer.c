@@ -1,16 +1,28 @@
 #include "query/answer/answer.h"
+#include "analyze/names.h"
+#include "render/cells.h"
 
 #include <math.h>
 
 static const lf_field shared_fields[] = {
     [LF_FIELD_APP] = {.name = "app"},
     [LF_FIELD_CONFIG] = {.name = "config"},
-    [LF_FIELD_LOOP] = {.name = "loop"},
+    [LF_FIELD_PART] = {.name = "loop"},
     [LF_FIELD_KIND] = {.name = "kind"},
     [LF_FIELD_FUNCTION] = {.name = "function", .style = LF_STYLE_FUNCTION, .spare = 2},
     [LF_FIELD_FILE] = {.name = "file"},
     [LF_FIELD_FIRST_LINE] = {.name = "first_line", .style = LF_STYLE_COUNT},
-    [LF_FIELD_LAST_LINE] = {.name = "last_line", .style = LF_STYLE_COUNT}};
+    [LF_FIELD_LAST_LINE] = {.name = "last_line", .style = LF_STYLE_COUNT},
+    [LF_FIELD_MODULE] = {.spare = 2},
+    [LF_FIELD_CATEGORY] = {.spare = 4},
+    [LF_FIELD_FROM_LOOPS] = {.style = LF_STYLE_FLAG, .is_added = true}};
+
+/* Where programs get the name of a part. */
+static const int name_fields[LF_SORTS_OF_PART] = {[LF_OF_LOOP] = LF_FIELD_PART,
+                                                  [LF_OF_FUNCTION] = LF_FIELD_FUNCTION,
+                                                  [LF_OF_MODULE] = LF_FIELD_MODULE,
+                                                  [LF_OF_CATEGORY] = LF_FIELD_CATEGORY,
+                                                  [LF_OF_FILE] = LF_FIELD_FILE};
 
 lf_answer lf_answer_start(const lf_query *query, lf_result *result, lf_error *error)
 {
@@ -47,6 +59,13 @@ lf_app_findings *lf_findings_of(const lf_answer *answer, const char *app)
     return findings;
 }
 
+const char *lf_added_name(const lf_answer *answer, const char *name)
+{
+    while (lf_result_find(answer->result, name) != LF_NO_FIELD)
+        name = lf_arena_format(answer->arena, "loopfold_%s", name);
+    return name;
+}
+
 static void add_keyed_field(lf_answer *answer, const char *key, const char *const *values,
                             const char *prefix)
 {
@@ -56,6 +75,9 @@ static void add_keyed_field(lf_answer *answer, const char *key, const char *cons
     if (lf_result_find(result, key) != LF_NO_FIELD &&
         (lf_same(key, "app") || lf_same(key, "workers")))
         return;
+    int taken = lf_result_find(result, key);
+    if (taken != LF_NO_FIELD && result->fields.items[taken].is_added)
+        result->fields.items[taken].name = lf_added_name(answer, key);
     while (lf_result_find(result, name) != LF_NO_FIELD)
         name = lf_arena_format(answer->arena, "%s%s", prefix, name);
     answer->keyed[answer->keyed_count++] = (lf_keyed_field){key, values, (int)result->fields.count};
@@ -85,10 +107,32 @@ void lf_answer_add_key(lf_answer *answer, const char *key, const char *const *co
         add_keyed_field(answer, key, column, "fact_");
 }
 
+static void describe_parts(lf_of of, lf_field *fields)
+{
+    for (int i = LF_FIELD_PART; i < LF_PART_FIELDS; i++)
+        if (i != LF_FIELD_KIND)
+            fields[i].name = NULL;
+    fields[LF_FIELD_PART] =
+        (lf_field){.heading = lf_part_nouns[of],
+                   .style = of == LF_OF_FUNCTION ? LF_STYLE_FUNCTION : LF_STYLE_TEXT};
+    fields[name_fields[of]].name = lf_part_nouns[of];
+    if (of == LF_OF_FUNCTION) {
+        fields[LF_FIELD_MODULE].name = "module";
+        fields[LF_FIELD_CATEGORY].name = "category";
+        fields[LF_FIELD_MODULE].is_added = fields[LF_FIELD_CATEGORY].is_added = true;
+    }
+    if (of == LF_OF_FUNCTION || of == LF_OF_MODULE)
+        fields[LF_FIELD_FROM_LOOPS].name = "from_loops";
+}
+
 bool lf_answer_add_fields(lf_answer *answer, size_t shared, const lf_field *fields, size_t count)
 {
     const lf_configs *configs = &answer->catalog->configs;
     lf_result_add_fields(answer->result, shared_fields, shared);
+    if (shared == LF_PART_FIELDS && answer->catalog->of != LF_OF_LOOP)
+        describe_parts(answer->catalog->of, answer->result->fields.items);
+    else if (shared == LF_PART_FIELDS && fields[LF_FIELD_MODULE].name)
+        answer->result->fields.items[LF_FIELD_MODULE] = fields[LF_FIELD_MODULE];
     lf_result_add_fields(answer->result, fields + shared, count - shared);
     /* A config has a `repeat` only where every config is one run. */
     lf_answer_add_keyed(answer, &answer->catalog->labels, "label_",
@@ -111,17 +155,75 @@ lf_cell *lf_add_config_row(const lf_answer *answer, int32_t config)
     return row;
 }
 
-lf_cell *lf_add_loop_row(const lf_answer *answer, int32_t config, int32_t loop)
+static void put_loop(const lf_loops *loops, int32_t loop, lf_cell *row)
 {
-    const lf_loops *loops = &answer->catalog->loops;
-    lf_cell *row = lf_add_config_row(answer, config);
-    row[LF_FIELD_LOOP].text = loops->name[loop];
+    row[LF_FIELD_PART].text = loops->name[loop];
     row[LF_FIELD_KIND].text = lf_enum_member("loop_kind", loops->kind[loop]);
     row[LF_FIELD_FUNCTION].text = loops->function[loop];
     row[LF_FIELD_FILE].text = loops->file[loop];
     row[LF_FIELD_FIRST_LINE].number = lf_count_cell(loops->first_line[loop]);
     row[LF_FIELD_LAST_LINE].number = lf_count_cell(loops->last_line[loop]);
+}
+
+static void put_part(const lf_answer *answer, int32_t part, lf_cell *row)
+{
+    const lf_parts *parts = &answer->catalog->parts;
+    lf_of of = answer->catalog->of;
+    bool is_sum = answer->query->partition->is_from_loops[part];
+    row[LF_FIELD_KIND].text = lf_part_nouns[of];
+    if (parts->kind[part] == LF_PART_APPLICATION || parts->kind[part] == LF_PART_REST)
+        row[LF_FIELD_KIND].text =
+            lf_enum_member(is_sum ? "loop_kind" : "part_kind", parts->kind[part]);
+    if (of == LF_OF_FUNCTION) {
+        row[LF_FIELD_MODULE].text = parts->module[part];
+        row[LF_FIELD_CATEGORY].text = parts->category[part];
+    }
+    row[name_fields[of]].text = parts->name[part];
+    row[LF_FIELD_FROM_LOOPS].number = is_sum;
+    if (answer->result->view.for_people)
+        row[LF_FIELD_PART].text = lf_demangle(answer->arena, parts->name[part]);
+}
+
+lf_cell *lf_add_part_row(const lf_answer *answer, int32_t config, int32_t part)
+{
+    lf_cell *row = lf_add_config_row(answer, config);
+    if (answer->query->partition)
+        put_part(answer, part, row);
+    else
+        put_loop(&answer->catalog->loops, part, row);
     return row;
+}
+
+int lf_place_field(const lf_answer *answer)
+{
+    if (answer->catalog->of == LF_OF_LOOP)
+        return LF_FIELD_FUNCTION;
+    return answer->catalog->of == LF_OF_FUNCTION ? LF_FIELD_MODULE : LF_FIELD_PART;
+}
+
+const char *lf_part_noun(const lf_answer *answer)
+{
+    return lf_part_nouns[answer->catalog->of];
+}
+
+const char *lf_part_plural(const lf_answer *answer)
+{
+    return answer->catalog->of == LF_OF_CATEGORY
+               ? "categories"
+               : lf_arena_format(answer->arena, "%ss", lf_part_noun(answer));
+}
+
+const char *lf_short_name(const lf_answer *answer, const char *name)
+{
+    return lf_cell_for_people(answer->arena, &(lf_field){.style = LF_STYLE_FUNCTION},
+                              (lf_cell){.text = lf_demangle(answer->arena, name)});
+}
+
+const char *lf_cause_name(const lf_answer *answer, lf_cause cause)
+{
+    if (!cause.name)
+        return "";
+    return cause.is_function ? lf_short_name(answer, cause.name) : cause.name;
 }
 
 void lf_forget_config(const lf_answer *answer, lf_cell *row)

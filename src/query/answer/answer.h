@@ -1,4 +1,4 @@
-/* What the questions share in building a result: rows that name a config, a loop and the labels. */
+/* What the questions share in building a result: rows that name a config, a part and the labels. */
 #ifndef LF_QUERY_ANSWER_ANSWER_H
 #define LF_QUERY_ANSWER_ANSWER_H
 
@@ -12,13 +12,16 @@ enum {
     LF_FIELD_APP,
     LF_FIELD_CONFIG,
     LF_CONFIG_FIELDS,
-    LF_FIELD_LOOP = LF_CONFIG_FIELDS,
+    LF_FIELD_PART = LF_CONFIG_FIELDS, /* people see any part here; programs, a loop */
     LF_FIELD_KIND,
     LF_FIELD_FUNCTION,
     LF_FIELD_FILE,
     LF_FIELD_FIRST_LINE,
     LF_FIELD_LAST_LINE,
-    LF_LOOP_FIELDS
+    LF_FIELD_MODULE,
+    LF_FIELD_CATEGORY,
+    LF_FIELD_FROM_LOOPS,
+    LF_PART_FIELDS
 };
 
 /* A label or a fact as a field. */
@@ -37,6 +40,7 @@ typedef struct {
     lf_keyed_field *keyed;
     size_t keyed_count;
     lf_app_findings *findings; /* for each app of the query; NULL if they are not wanted */
+    int ledger_fields;         /* the first of them; see ledger_rows.h */
     bool is_unanswered;
 } lf_answer;
 
@@ -52,19 +56,30 @@ lf_app_findings *lf_findings_of(const lf_answer *answer, const char *app);
 #define LF_UNANSWERED(answer, ...)                                                                 \
     ((answer)->is_unanswered = true, LF_FAIL((answer)->error, __VA_ARGS__))
 
+/* What an added field is called: its own name, unless a label has that. */
+const char *lf_added_name(const lf_answer *answer, const char *name);
 /* Adds a field for each key. One whose name is taken gets `prefix` before it. */
 void lf_answer_add_keyed(lf_answer *answer, const lf_keyed *keyed, const char *prefix,
                          bool with_repeat);
 /* Makes sure that there is a field for a key that a question is asked along. */
 void lf_answer_add_key(lf_answer *answer, const char *key, const char *const *column);
 int lf_key_field(const lf_answer *answer, const char *key, const char *const *column);
-/* Adds `shared` of the fields above, the rest of `fields`, and the labels. Fails if the store
- * has no runs. */
+/* Adds `shared` of the fields above, the rest of `fields`, and the labels. Loops have a
+ * `module` only if `fields` describes it. Fails if the store has no runs. */
 bool lf_answer_add_fields(lf_answer *answer, size_t shared, const lf_field *fields, size_t count);
 
 void lf_put_keyed(const lf_answer *answer, lf_cell *row, int32_t run);
 lf_cell *lf_add_config_row(const lf_answer *answer, int32_t config);
-lf_cell *lf_add_loop_row(const lf_answer *answer, int32_t config, int32_t loop);
+lf_cell *lf_add_part_row(const lf_answer *answer, int32_t config, int32_t part);
+/* What people see beside a part's name: a loop's function, or a function's module. */
+int lf_place_field(const lf_answer *answer);
+/* "loop", "function" and so on; and their plurals. */
+const char *lf_part_noun(const lf_answer *answer);
+const char *lf_part_plural(const lf_answer *answer);
+/* A function's name in source form, and short enough for a sentence. */
+const char *lf_short_name(const lf_answer *answer, const char *name);
+/* For people; "" if nothing is to blame. */
+const char *lf_cause_name(const lf_answer *answer, lf_cause cause);
 /* For a row that stands for many configs. */
 void lf_forget_config(const lf_answer *answer, lf_cell *row);
 

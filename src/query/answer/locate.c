@@ -44,11 +44,12 @@ static bool holds(const lf_sites *sites, size_t site, location at)
     return inlines(sites->regions[site], at);
 }
 
-static bool is_named(const lf_answer *answer, size_t loop, const char *where)
+static bool is_named(const lf_answer *answer, size_t part, const char *where)
 {
-    const lf_loops *loops = &answer->catalog->loops;
-    const char *function = loops->function[loop];
-    if (lf_same(loops->name[loop], where) || lf_same(function, where))
+    const lf_catalog *catalog = answer->catalog;
+    const char *name = catalog->parts.name[part];
+    const char *function = catalog->of == LF_OF_LOOP ? catalog->loops.function[part] : name;
+    if (lf_same(name, where) || lf_same(function, where))
         return true;
     if (!*function)
         return false;
@@ -63,7 +64,7 @@ static bool not_found(lf_answer *answer, const char *where, location at)
     lf_lines files = {0}, nearby = {0};
     for (size_t a = 0; a < answer->query->app_count; a++) {
         const lf_app *app = &answer->query->apps[a];
-        for (int32_t loop = app->application; loop < app->loop_end; loop++) {
+        for (int32_t loop = app->application; loop < app->part_end; loop++) {
             LF_PUSH(files, loops->file[loop]);
             if (*at.file && lf_same(loops->file[loop], at.file))
                 LF_PUSH(nearby, lf_arena_format(answer->arena, "%d-%d", loops->first_line[loop],
@@ -83,9 +84,29 @@ static bool not_found(lf_answer *answer, const char *where, location at)
     return false;
 }
 
-bool lf_locate(lf_answer *answer, const char *where, lf_loop_list *found)
+static bool find_by_name(lf_answer *answer, const char *where, lf_part_list *found)
 {
     const lf_query *query = answer->query;
+    lf_lines names = {0};
+    for (const lf_app *app = query->apps; app < query->apps + query->app_count; app++)
+        for (int32_t part = app->application; part < app->part_end; part++) {
+            LF_PUSH(names, query->catalog.parts.name[part]);
+            if (is_named(answer, (size_t)part, where))
+                LF_PUSH(*found, part);
+        }
+    if (!found->count) {
+        lf_keep_distinct(&names);
+        lf_unknown(answer->error, lf_part_noun(answer), where, names.items, names.count);
+    }
+    free(names.items);
+    return found->count > 0;
+}
+
+bool lf_locate(lf_answer *answer, const char *where, lf_part_list *found)
+{
+    const lf_query *query = answer->query;
+    if (query->catalog.of != LF_OF_LOOP)
+        return find_by_name(answer, where, found);
     const lf_sites *sites = &query->contents->sites;
     if (!lf_read_sites(query->contents,
                        LF_BIT(sites, file) | LF_BIT(sites, first_line) | LF_BIT(sites, last_line) |
@@ -98,7 +119,7 @@ bool lf_locate(lf_answer *answer, const char *where, lf_loop_list *found)
         held[sites->loop[site]] |= holds(sites, site, at);
     for (size_t a = 0; *where && a < query->app_count; a++) {
         const lf_app *app = &query->apps[a];
-        for (int32_t loop = app->application; loop < app->loop_end; loop++)
+        for (int32_t loop = app->application; loop < app->part_end; loop++)
             if (held[loop] || is_named(answer, (size_t)loop, where))
                 LF_PUSH(*found, loop);
     }

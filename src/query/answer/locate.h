@@ -4,10 +4,10 @@
 
 #include "query/answer/answer.h"
 
-typedef LF_VECTOR(int32_t) lf_loop_list;
+typedef LF_VECTOR(int32_t) lf_part_list;
 
 /* The loops of the chosen apps that `where` names, in order: FILE:LINE, a loop's name, a file or a
  * function. Fails, with what there is nearby, if there are none. */
-bool lf_locate(lf_answer *answer, const char *where, lf_loop_list *found);
+bool lf_locate(lf_answer *answer, const char *where, lf_part_list *found);
 
 #endif

@@ -1,8 +1,9 @@
 #include "query/answer/outside.h"
 
-#include "query/fetch/parts.h"
+#include "query/fetch/shares.h"
 
-static bool note_kind(const lf_answer *answer, int32_t config, lf_part_kind kind, const char *title)
+static bool note_kind(const lf_answer *answer, int32_t config, lf_share_kind kind,
+                      const char *title)
 {
     enum { MOST = 5 };
     lf_part_times shares = {0};

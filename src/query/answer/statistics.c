@@ -1,7 +1,7 @@
 #include "query/answer/statistics.h"
 
 static const lf_field described[LF_STAT_FIELDS] = {
-    [LF_STAT_MODULE] = {.name = "module", .spare = 7},
+
     [LF_STAT_N] = {.name = "n", .style = LF_STYLE_COUNT},
     [LF_STAT_RUN_COUNT] = {.name = "run_count", .style = LF_STYLE_COUNT},
     [LF_STAT_RUNS] = {.heading = "runs", .spare = 1},
@@ -43,9 +43,9 @@ void lf_put_statistics(const lf_answer *answer, lf_cell *row, const lf_profile *
     for (size_t i = 0; i < LF_COUNT(copied); i++)
         row[copied[i].field].number =
             lf_table_number(&profile->stats.table, copied[i].column, from);
-    row[LF_STAT_RUN_COUNT].number = profile->run_count;
+    row[LF_STAT_RUN_COUNT].number = profile->listing_runs;
     row[LF_STAT_RUNS].text =
-        lf_runs_cell(answer, (size_t)profile->stats.n[from], (size_t)profile->run_count);
+        lf_runs_cell(answer, (size_t)profile->stats.n[from], (size_t)profile->listing_runs);
     row[LF_STAT_SPREAD].number =
         lf_spread_pct(row[LF_STAT_MEAN].number, row[LF_STAT_STDDEV].number);
 }

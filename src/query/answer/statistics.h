@@ -5,8 +5,7 @@
 #include "query/answer/answer.h"
 
 enum {
-    LF_STAT_MODULE = LF_LOOP_FIELDS,
-    LF_STAT_N,
+    LF_STAT_N = LF_PART_FIELDS,
     LF_STAT_RUN_COUNT,
     LF_STAT_RUNS,
     LF_STAT_MEDIAN,

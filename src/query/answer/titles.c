@@ -47,11 +47,13 @@ const char *lf_whole_run(const lf_answer *answer, int32_t config)
                            lf_spread_pct(whole.mean, whole.stddev));
 }
 
-const char *lf_loop_title(const lf_answer *answer, int32_t loop)
+const char *lf_part_title(const lf_answer *answer, int32_t part)
 {
-    const lf_loops *loops = &answer->catalog->loops;
-    const char *function = lf_function_family(answer->arena, loops->function[loop]);
-    bool telling = *function && !strstr(loops->name[loop], function);
-    return lf_arena_format(answer->arena, "%s: %s%s%s", loops->app[loop], loops->name[loop],
+    const lf_parts *parts = &answer->catalog->parts;
+    bool is_loop = answer->catalog->of == LF_OF_LOOP;
+    const char *function =
+        is_loop ? lf_function_family(answer->arena, answer->catalog->loops.function[part]) : "";
+    bool telling = *function && !strstr(parts->name[part], function);
+    return lf_arena_format(answer->arena, "%s: %s%s%s", parts->app[part], parts->name[part],
                            telling ? " in " : "", telling ? function : "");
 }

@@ -1,15 +1,14 @@
 #include "query/fetch/config_pairs.h"
 
-#include "query/fetch/profiles.h"
 #include "query/fetch/rows.h"
 
 #include <math.h>
 
 static bool is_sound(const lf_app *app, const lf_compare *rows)
 {
-    bool sound = app && rows->rows && rows->loop[0] == app->application;
+    bool sound = app && rows->rows && rows->part[0] == app->application;
     for (size_t row = 0; sound && row < rows->rows; row++)
-        sound = rows->loop[row] >= app->application && rows->loop[row] < app->loop_end;
+        sound = rows->part[row] >= app->application && rows->part[row] < app->part_end;
     return sound;
 }
 
@@ -22,19 +21,24 @@ bool lf_fetch_config_pairs(const lf_selection *selection, size_t index, double t
         return false;
     const lf_group *group = &selection->groups.list.items[index];
     const lf_app *app = lf_find_app(query, group->app);
-    const lf_judging judging = {0, group->clock, threshold_pct, query->catalog.loops.kind};
-    bool stored = selection->stored.count && threshold_pct == job->threshold_pct;
+    const lf_judging judging = {0, group->clock, threshold_pct, query->catalog.parts.kind};
+    bool stored =
+        selection->stored.count && !query->partition && threshold_pct == job->threshold_pct;
     lf_columns needs = stored ? LF_BIT(stats, coverage_pct) : LF_COMPARE_NEEDS;
     lf_config_pair pair = {.comparison = group};
     lf_compare rows = LF_EMPTY(compare);
     lf_row_range range = {0};
-    bool done = lf_fetch_profile(query, group->configs[group->base], needs, &pair.base, error) &&
-                (!stored || lf_fetch_matching(query, &rows.table, LF_ALL_COLUMNS,
-                                              selection->stored.items[index], error));
+    int32_t base = group->configs[group->base];
+    bool done = !stored || lf_fetch_matching(query, &rows.table, LF_ALL_COLUMNS,
+                                             selection->stored.items[index], error);
     for (size_t i = 0; done && i < group->count; i++) {
         if (i == group->base)
             continue;
-        done = lf_fetch_profile(query, group->configs[i], needs, &pair.test, error);
+        lf_source source = lf_common_source(query, base, &group->configs[i], 1);
+        if (!pair.base.run_count || source != pair.source)
+            done = lf_fetch_parts(query, source, base, needs, &pair.base, error);
+        pair.source = source;
+        done = done && lf_fetch_parts(query, source, group->configs[i], needs, &pair.test, error);
         if (done && !stored) {
             rows.rows = range.end = 0;
             lf_compare_pair(&judging, &pair.base, &pair.test, &rows);
@@ -44,7 +48,7 @@ bool lf_fetch_config_pairs(const lf_selection *selection, size_t index, double t
         done = done &&
                (is_sound(app, &pair.rows) || lf_contradiction(query->contents, "compare", error));
         if (done)
-            pair.change = lf_find_change(&query->catalog.loops, pair.base.config, &pair.rows);
+            pair.change = lf_find_change(&query->catalog.parts, pair.base.config, &pair.rows);
         done = done && visit(context, &pair);
     }
     lf_profile_release(&pair.base);
@@ -53,14 +57,14 @@ bool lf_fetch_config_pairs(const lf_selection *selection, size_t index, double t
     return done;
 }
 
-static double coverage_in(const lf_profile *profile, int32_t loop)
+static double coverage_in(const lf_profile *profile, int32_t part)
 {
-    ptrdiff_t row = lf_find_loop_row(profile->stats.loop, profile->stats.rows, loop);
+    ptrdiff_t row = lf_find_part_row(profile->stats.part, profile->stats.rows, part);
     return row < 0 ? NAN : lf_printed(profile->stats.coverage_pct[row]);
 }
 
 double lf_pair_coverage(const lf_config_pair *pair, size_t row)
 {
-    int32_t loop = pair->rows.loop[row];
-    return fmax(coverage_in(&pair->base, loop), coverage_in(&pair->test, loop));
+    int32_t part = pair->rows.part[row];
+    return fmax(coverage_in(&pair->base, part), coverage_in(&pair->test, part));
 }

@@ -3,23 +3,25 @@
 #define LF_QUERY_FETCH_CONFIG_PAIRS_H
 
 #include "analyze/findings/changes.h"
+#include "query/fetch/profiles.h"
 #include "query/selection.h"
 
 typedef struct {
     const lf_group *comparison;
-    lf_profile base, test; /* their stats have `loop` and `coverage_pct` */
+    lf_profile base, test; /* their stats have `part` and `coverage_pct` */
     lf_compare rows;       /* a view, which starts with <application> */
-    lf_change change;
+    lf_change change;      /* with no cause */
+    lf_source source;
 } lf_config_pair;
 
 /* The pair lasts for the call. False is a failure, whose error the visitor has set. */
-typedef bool lf_pair_visitor(void *context, const lf_config_pair *pair);
+typedef bool lf_pair_visitor(void *context, lf_config_pair *pair);
 
 /* Visits each config of a selected comparison but its baseline. */
 bool lf_fetch_config_pairs(const lf_selection *selection, size_t index, double threshold_pct,
                            lf_pair_visitor *visit, void *context, lf_error *error);
 
-/* The larger coverage that the loop of a row has on the two sides. */
+/* The larger coverage that the part of a row has on the two sides. */
 double lf_pair_coverage(const lf_config_pair *pair, size_t row);
 
 #endif

@@ -1,6 +1,5 @@
 #include "query/fetch/curves.h"
 
-#include "query/fetch/profiles.h"
 #include "query/fetch/rows.h"
 
 void lf_curves_free(lf_curves *curves)
@@ -16,8 +15,11 @@ static bool compute_curves(const lf_query *query, lf_curves *curves, lf_error *e
     const lf_group *series = curves->series;
     lf_profile *profiles = lf_zalloc(series->count, sizeof *profiles);
     bool read = true;
+    curves->source =
+        lf_common_source(query, series->configs[series->base], series->configs, series->count);
     for (size_t i = 0; read && i < series->count; i++)
-        read = lf_fetch_profile(query, series->configs[i], LF_SCALING_NEEDS, &profiles[i], error);
+        read = lf_fetch_parts(query, curves->source, series->configs[i], LF_SCALING_NEEDS,
+                              &profiles[i], error);
     if (read) {
         lf_scale(series, 0, profiles, &curves->rows);
         curves->fit_along = lf_fit(&query->catalog, series, 0, profiles, &curves->fits);
@@ -48,8 +50,9 @@ bool lf_fetch_curves(const lf_selection *selection, size_t index, lf_curves *cur
 
                           .fits = LF_EMPTY(fits),
                           .fit_along = ""};
-    if (selection->stored.count ? !read_curves(query, selection->stored.items[index], curves, error)
-                                : !compute_curves(query, curves, error))
+    if (selection->stored.count && !query->partition
+            ? !read_curves(query, selection->stored.items[index], curves, error)
+            : !compute_curves(query, curves, error))
         return false;
     return lf_find_points(series, &curves->rows, 0, &curves->points) ||
            lf_contradiction(query->contents, "scaling", error);

@@ -3,6 +3,7 @@
 #define LF_QUERY_FETCH_CURVES_H
 
 #include "analyze/findings/losses.h"
+#include "query/fetch/profiles.h"
 #include "query/selection.h"
 
 /* One series, with every row of its points. Zero one to start. */
@@ -12,6 +13,7 @@ typedef struct {
     lf_points points;
     lf_fits fits;
     const char *fit_along;
+    lf_source source;
 } lf_curves;
 
 /* Replaces `curves` with those of a selected series. */

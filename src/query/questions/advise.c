@@ -1,5 +1,8 @@
+#include "model/issues.h"
+#include "query/answer/sources.h"
 #include "query/answer/titles.h"
 #include "query/fetch/curves.h"
+#include "query/fetch/ledgers.h"
 #include "query/fetch/profiles.h"
 #include "query/fetch/rows.h"
 #include "query/questions/questions.h"
@@ -7,14 +10,16 @@
 #include <math.h>
 
 enum {
-    LEVER = LF_LOOP_FIELDS,
+    LEVER = LF_PART_FIELDS,
     COVERAGE,
     LOOP_SPEEDUP,
     SAVING,
     GAIN,
     TOTAL_GAIN,
     ALL_VERSIONS,
+    ISSUES,
     EVIDENCE,
+    BLOCKERS,
     WEIGHT,
     FIELD_COUNT
 };
@@ -29,10 +34,12 @@ static const lf_field fields[FIELD_COUNT] = {
     [ALL_VERSIONS] = {.heading = "all (x)",
                       .style = LF_STYLE_HUNDREDTHS,
                       .report_name = "all_versions_gain"},
+    [ISSUES] = {.name = "issues", .is_added = true},
+    [BLOCKERS] = {.heading = "blocked by"},
     [EVIDENCE] = {.heading = "now", .spare = 3},
     [WEIGHT] = {.style = LF_STYLE_TENTHS}};
 
-enum { MOST_IN_DETAIL = 3, ROWS_SHOWN = 10, ROWS_SHOWN_OF_SEVERAL = 5 };
+enum { MOST_IN_DETAIL = 3, ROWS_SHOWN = 10, ROWS_SHOWN_OF_SEVERAL = 5, BLOCKED_TOLD = 3 };
 
 typedef struct {
     lf_answer answer;
@@ -48,11 +55,16 @@ typedef struct {
 static bool add_runs(advising *state, int32_t config)
 {
     const lf_query *query = state->answer.query;
+    const int32_t *part_of_site = query->contents->sites.loop;
+    if (query->partition)
+        part_of_site = lf_source_of(query, config) == LF_FROM_TABLE
+                           ? query->partition->holder_of_site
+                           : query->partition->sum_of_site;
     for (int32_t i = 0; i < query->catalog.configs.run_count[config]; i++) {
         if (!lf_fetch_observations(query, lf_config_runs(&query->catalog, config)[i],
                                    lf_adviser_columns(), &state->observations, state->answer.error))
             return false;
-        lf_adviser_add_run(state->adviser, &state->observations, query->contents->sites.loop);
+        lf_adviser_add_run(state->adviser, &state->observations, part_of_site);
     }
     return true;
 }
@@ -79,14 +91,29 @@ static bool add_scaling(advising *state, int32_t config, int32_t *base)
     return true;
 }
 
-static void add_lever(const advising *state, int32_t loop, lf_lever lever)
+/* Each issue's name for programs, and its description for people. */
+static void put_issues(const lf_answer *answer, int32_t issues, lf_cell *row)
 {
-    const lf_answer *answer = &state->answer;
-    lf_advice it;
-    if (!lf_advise(state->adviser, loop, lever, &it))
-        return;
-    lf_cell *row = lf_add_loop_row(answer, it.config, loop);
-    row[LEVER].text = lf_lever_name(lever);
+#define WORDS(name, titles, description) {#name, description},
+    static const struct {
+        const char *name, *description;
+    } words[] = {LF_LOOP_ISSUES(WORDS)};
+#undef WORDS
+    for (size_t i = 0; issues > 0 && i < LF_COUNT(words); i++) {
+        if (!((uint32_t)issues >> i & 1U))
+            continue;
+        bool is_first = !*row[ISSUES].text;
+        row[ISSUES].text = lf_arena_format(answer->arena, "%s%s%s", row[ISSUES].text,
+                                           is_first ? "" : ";", words[i].name);
+        row[BLOCKERS].text = lf_arena_format(answer->arena, "%s%s%s", row[BLOCKERS].text,
+                                             is_first ? "" : ", ", words[i].description);
+    }
+}
+
+static void put_advice(const lf_answer *answer, lf_advice it, lf_cell *row)
+{
+    put_issues(answer, it.issues, row);
+    row[LEVER].text = lf_lever_name(it.lever);
     row[COVERAGE].number = it.coverage_pct;
     row[LOOP_SPEEDUP].number = it.loop_speedup;
     row[SAVING].number = it.saving_pct;
@@ -94,17 +121,69 @@ static void add_lever(const advising *state, int32_t loop, lf_lever lever)
     row[TOTAL_GAIN].number = it.total_gain;
     row[ALL_VERSIONS].number = it.all_versions_gain;
     row[WEIGHT].number = it.total_saving_pct;
-    if (lever == LF_LEVER_VECTORISE && answer->result->view.for_people &&
+    if (it.lever == LF_LEVER_VECTORISE && answer->result->view.for_people &&
         !isnan(it.vec_ratio_pct + it.vec_length_pct))
         row[EVIDENCE].text = lf_arena_format(answer->arena, "%.0f%% vector, %.0f%% width",
                                              (double)it.vec_ratio_pct, (double)it.vec_length_pct);
 }
 
+static void add_levers(const advising *state)
+{
+    const lf_stats *stats = &state->profile.stats;
+    lf_advice it;
+    for (size_t from = 1; from < stats->rows; from++)
+        for (lf_lever lever = 0; lever < LF_LEVERS; lever++)
+            if (lf_advise(state->adviser, stats->part[from], lever, &it))
+                put_advice(&state->answer, it, lf_add_part_row(&state->answer, it.config, it.part));
+}
+
+static bool add_levers_outside(const lf_answer *answer, int32_t config)
+{
+    const lf_ledger_subject subject = lf_subject_of_config(answer->catalog, config);
+    lf_ledger ledger = {0};
+    bool read = lf_fetch_category_ledger(answer->query, &subject, &ledger, answer->error);
+    for (size_t i = 0; read && i < ledger.terms.count; i++) {
+        const lf_term *term = &ledger.terms.items[i];
+        lf_advice it;
+        if (!lf_advise_outside(&ledger, term, &it))
+            continue;
+        bool is_part = answer->catalog->of == LF_OF_CATEGORY && it.part >= 0;
+        lf_cell *row =
+            is_part ? lf_add_part_row(answer, config, it.part) : lf_add_config_row(answer, config);
+        row[LF_FIELD_PART].text = row[LF_FIELD_CATEGORY].text = term->name;
+        put_advice(answer, it, row);
+    }
+    lf_ledger_free(&ledger);
+    return read;
+}
+
+/* What ONE View says stands in the way of the leading levers. */
+static void note_obstacles(const lf_answer *answer, int32_t config)
+{
+    lf_result *result = answer->result;
+    const lf_section *section = lf_section_latest(result);
+    const char *told[BLOCKED_TOLD];
+    size_t count = 0;
+    for (size_t i = 0; result->view.for_people && i < section->count && count < BLOCKED_TOLD; i++) {
+        const lf_cell *row = lf_result_row(result, section->first + i);
+        bool is_new = *row[BLOCKERS].text;
+        for (size_t k = 0; k < count; k++)
+            is_new &= !lf_same(told[k], row[LF_FIELD_PART].text);
+        if (is_new) {
+            told[count++] = row[LF_FIELD_PART].text;
+            lf_section_note(result, "In %s, ONE View finds: %s.", row[LF_FIELD_PART].text,
+                            row[BLOCKERS].text);
+        }
+    }
+    const char *const *column = lf_keyed_column(&answer->catalog->facts, "missing_flags");
+    const char *flags = column ? lf_config_value(answer->catalog, column, config) : "";
+    if (*flags)
+        lf_section_note(result, "ONE View misses these compiler flags in some of the code: %s",
+                        flags);
+}
+
 static bool add_config(advising *state, int32_t config)
 {
-    static const int shown[] = {LF_FIELD_LOOP, LF_FIELD_FUNCTION, LEVER,
-                                GAIN,          ALL_VERSIONS,      COVERAGE,
-                                LOOP_SPEEDUP,  EVIDENCE,          LF_NO_FIELD};
     const lf_answer *answer = &state->answer;
     lf_result *result = answer->result;
     int32_t base;
@@ -116,12 +195,17 @@ static bool add_config(advising *state, int32_t config)
     if (state->first_advice)
         state->first_advice[config] = lf_first_advice(state->adviser);
     size_t before = result->rows;
+    const int shown[] = {LF_FIELD_PART, lf_place_field(answer), LEVER,    GAIN,       ALL_VERSIONS,
+                         COVERAGE,      LOOP_SPEEDUP,           EVIDENCE, LF_NO_FIELD};
     lf_section_begin(result, shown, "%s: %s", lf_config_title(answer, config),
                      lf_whole_run(answer, config));
-    for (size_t from = 1; from < state->profile.stats.rows; from++)
-        for (lf_lever lever = 0; lever < LF_LEVERS; lever++)
-            add_lever(state, state->profile.stats.loop[from], lever);
+    lf_tell_source(answer, lf_source_of(answer->query, config));
+    add_levers(state);
+    if ((result->view.for_people || answer->catalog->of == LF_OF_CATEGORY) &&
+        !add_levers_outside(answer, config))
+        return false;
     lf_section_end(result, WEIGHT, state->screenful);
+    note_obstacles(answer, config);
     if (result->rows == before)
         lf_section_note(result,
                         "No lever would save %g%% of the run, or the report lacks ONE View's "
@@ -175,17 +259,18 @@ lf_answer_status lf_ask_advise(const lf_query *query, lf_result *result, lf_app_
     if (findings)
         state.first_advice =
             lf_arena_alloc(&result->arena, query->catalog.configs.rows, sizeof(lf_advice));
-    bool done = lf_answer_add_fields(&state.answer, LF_LOOP_FIELDS, fields, FIELD_COUNT) &&
+    bool done = lf_answer_add_fields(&state.answer, LF_PART_FIELDS, fields, FIELD_COUNT) &&
                 lf_read_sites(query->contents, 0, error) &&
                 lf_select_series(query, &(lf_series_request){0}, &state.series, error);
     for (size_t i = 0; done && i < query->app_count; i++)
         done = add_app(&state, &query->apps[i]);
     if (done && result->rows)
-        lf_result_note(
-            result,
-            "gain: the application's speed-up if the loop's main assembly version runs loop (x) "
-            "times as fast; all: if its other versions gain too. These are bounds: ONE View's "
-            "models assume data in L1 cache, so a memory-bound loop gains less.");
+        lf_result_note(result,
+                       "gain: the speed-up of Total Time if %s loop (x) times as fast, or if all "
+                       "of a category's time goes%s. These are bounds: ONE View's "
+                       "models assume data in L1 cache, so a memory-bound loop gains less.",
+                       query->partition ? "its loops run" : "the loop's main assembly version runs",
+                       query->partition ? "" : "; all: if the loop's other versions gain too");
     lf_selection_free(&state.series);
     lf_curves_free(&state.curves);
     lf_profile_release(&state.profile);

@@ -18,6 +18,7 @@ typedef struct {
     lf_table block;
     lf_series series;
     lf_comparisons comparisons;
+    lf_table named;            /* the parts or hosts that the rows name, if any */
     LF_VECTOR(source) sources; /* by field */
     /* The block's columns that say whose a row is, or NO_COLUMN. */
     int run, config;
@@ -29,11 +30,12 @@ static const lf_table *table_named(const exporting *state, const char *name)
     const lf_query *query = state->answer.query;
     const lf_table *tables[] = {&query->stored->exports.table, &query->stored->runs.table,
                                 &query->stored->configs.table, &query->stored->loops.table,
-                                &query->contents->sites.table, &state->series.table};
+                                &query->contents->sites.table, &state->series.table,
+                                &state->comparisons.table};
     for (size_t i = 0; i < LF_COUNT(tables); i++)
         if (lf_same(tables[i]->schema->name, name))
             return tables[i];
-    return &state->comparisons.table;
+    return &state->named;
 }
 
 static const lf_column *column_of(const source *from)
@@ -63,7 +65,8 @@ static void add_source(exporting *state, const char *name, source from)
     LF_PUSH(state->sources, from);
     LF_PUSH(result->fields, (lf_field){.name = name,
                                        .style = text ? LF_STYLE_TEXT : LF_STYLE_HUNDREDTHS,
-                                       .single = column->type == LF_FLOAT});
+                                       .single = column->type == LF_FLOAT,
+                                       .is_added = !from.steps && column->since > 1});
 }
 
 static void add_joined(exporting *state, source from, const char *const *names)
@@ -80,6 +83,7 @@ static void add_column(exporting *state, int c)
     static const char *const of_group[] = {"base_config", NULL};
     static const char *const of_loop[] = {"kind",       "function",  "file",
                                           "first_line", "last_line", NULL};
+    static const char *const of_part[] = {"kind", "module", "category", NULL};
     static const char *const of_site[] = {"loop",      "module",  "function", "file", "first_line",
                                           "last_line", "regions", "level",    NULL};
     const lf_column *column = &state->block.schema->columns[c];
@@ -96,8 +100,25 @@ static void add_column(exporting *state, int c)
         add_joined(state, from, of_group);
     else if (lf_same(column->name, "loop"))
         add_joined(state, from, of_loop);
+    else if (lf_same(column->name, "part"))
+        add_joined(state, from, of_part);
     else if (lf_same(column->name, "site"))
         add_joined(state, from, of_site);
+}
+
+static bool is_of_runs(const lf_schema *schema)
+{
+    return schema == &lf_runs_schema || schema == &lf_metrics_schema;
+}
+
+/* /metrics has no column that says whose a row is. */
+static void name_runs(exporting *state)
+{
+    static const char *const names[] = {"app", "name", "export", "config", "workers"};
+    const lf_table *runs = &state->answer.query->stored->runs.table;
+    for (size_t i = 0; i < LF_COUNT(names); i++)
+        add_source(state, lf_same(names[i], "name") ? "run" : names[i],
+                   (source){.tables = {runs}, .columns = {lf_schema_find(runs->schema, names[i])}});
 }
 
 static void add_fields(exporting *state)
@@ -111,9 +132,11 @@ static void add_fields(exporting *state)
         state->app = step(state, (source){.tables = {&state->block}}, "app");
     if (state->app.columns[0] >= 0)
         add_source(state, "app", state->app);
+    if (schema == &lf_metrics_schema)
+        name_runs(state);
     for (int c = 0; c < schema->column_count; c++)
         add_column(state, c);
-    bool of_runs = state->run >= 0 || schema == &lf_runs_schema;
+    bool of_runs = state->run >= 0 || is_of_runs(schema);
     if (of_runs || state->config >= 0 || schema == &lf_configs_schema)
         lf_answer_add_keyed(&state->answer, &stored->labels, "label_", of_runs);
     if (schema == &lf_runs_schema)
@@ -137,7 +160,7 @@ static lf_cell value_of(const source *from, size_t row)
 static int32_t run_of(const exporting *state, size_t first, size_t row)
 {
     const lf_catalog *catalog = state->answer.catalog;
-    if (state->block.schema == &lf_runs_schema)
+    if (is_of_runs(state->block.schema))
         return (int32_t)(first + row);
     if (state->run >= 0)
         return ((const int32_t *)state->block.column[state->run])[row];
@@ -179,8 +202,10 @@ static void add_block(exporting *state, size_t first, size_t *room)
         if (!is_chosen(state, first, row, run))
             continue;
         lf_cell *cells = lf_section_add_row(result);
-        for (size_t i = 0; i < state->sources.count; i++)
-            cells[i] = value_of(&state->sources.items[i], row);
+        for (size_t i = 0; i < state->sources.count; i++) {
+            const source *from = &state->sources.items[i];
+            cells[i] = value_of(from, from->tables[0] == &state->block ? row : first + row);
+        }
         if (run >= 0)
             lf_put_keyed(&state->answer, cells, run);
         --*room;
@@ -200,6 +225,17 @@ static const lf_schema *find_schema(const char *name, lf_error *error)
     return schema;
 }
 
+static bool read_named(exporting *state, lf_error *error)
+{
+    const lf_schema *schema = state->block.schema;
+    for (const lf_column *column = schema->columns; column < schema->columns + schema->column_count;
+         column++)
+        if (column->type == LF_ROW && table_named(state, column->detail) == &state->named)
+            state->named.schema = lf_schema_named(column->detail);
+    return !state->named.schema ||
+           lf_store_read_all(state->answer.query->contents->store, &state->named, error);
+}
+
 bool lf_export_table(const lf_query *query, const char *table, lf_result *result, lf_row_sink *sink,
                      void *context, lf_error *error)
 {
@@ -210,7 +246,8 @@ bool lf_export_table(const lf_query *query, const char *table, lf_result *result
                        .block = {.schema = schema},
                        .series = LF_EMPTY(series),
                        .comparisons = LF_EMPTY(comparisons)};
-    bool read = lf_store_read_all(query->contents->store, &state.series.table, error) &&
+    bool read = read_named(&state, error) &&
+                lf_store_read_all(query->contents->store, &state.series.table, error) &&
                 lf_store_read_all(query->contents->store, &state.comparisons.table, error) &&
                 (schema != &lf_observations_schema ||
                  lf_read_sites(query->contents, LF_ALL_COLUMNS, error));
@@ -233,6 +270,8 @@ bool lf_export_table(const lf_query *query, const char *table, lf_result *result
             break;
     }
     lf_table_free(&state.block);
+    if (state.named.schema)
+        lf_table_free(&state.named);
     lf_table_free(&state.series.table);
     lf_table_free(&state.comparisons.table);
     free(state.sources.items);

@@ -136,7 +136,7 @@ static bool choose_loops(sweep *state)
 {
     const lf_answer *answer = &state->answer;
     const lf_app *app = state->app;
-    size_t count = (size_t)(app->loop_end - app->application), dropped = 0, kept = 0;
+    size_t count = (size_t)(app->part_end - app->application), dropped = 0, kept = 0;
     size_t *points = lf_arena_alloc(answer->arena, count, sizeof *points);
     lf_profile profile = {0};
     bool read = true;
@@ -145,7 +145,7 @@ static bool choose_loops(sweep *state)
                                 answer->error);
         points[0] += profile.whole[state->clock].n > 0;
         for (size_t row = 1; read && row < profile.stats.rows; row++) {
-            size_t loop = (size_t)(profile.stats.loop[row] - app->application);
+            size_t loop = (size_t)(profile.stats.part[row] - app->application);
             if (loop < count && isfinite(profile.stats.median_s[row]))
                 points[loop]++;
         }
@@ -169,7 +169,7 @@ static bool choose_loops(sweep *state)
 static void add_measurement(const sweep *state, int32_t run, int32_t loop, double time_s)
 {
     const lf_app *app = state->app;
-    if (loop < app->application || loop >= app->loop_end || !isfinite(time_s) ||
+    if (loop < app->application || loop >= app->part_end || !isfinite(time_s) ||
         !state->callpaths[loop - app->application])
         return;
     lf_cell *row = lf_section_add_row(state->answer.result);
@@ -194,13 +194,13 @@ static bool add_runs(const sweep *state, lf_row_sink *sink, void *context)
         if (!answer->query->run_chosen[run])
             continue;
         read = lf_store_read(answer->query->contents->store, &samples.table,
-                             LF_BIT(samples, loop) | LF_BIT(samples, time_s),
+                             LF_BIT(samples, part) | LF_BIT(samples, time_s),
                              (size_t)runs->first_sample[run], (size_t)runs->sample_count[run],
                              answer->error);
         lf_section_clear(answer->result);
         add_measurement(state, run, state->app->application, whole[run]);
         for (size_t i = 0; read && i < samples.rows; i++)
-            add_measurement(state, run, samples.loop[i], lf_printed(samples.time_s[i]));
+            add_measurement(state, run, samples.part[i], lf_printed(samples.time_s[i]));
         wanted = sink(context, answer->result);
     }
     lf_table_free(&samples.table);

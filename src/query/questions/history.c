@@ -1,14 +1,18 @@
 #include "analyze/groups/tracks.h"
+#include "query/answer/differences.h"
 #include "query/answer/hints.h"
+#include "query/answer/ledger_rows.h"
 #include "query/answer/locate.h"
+#include "query/answer/sources.h"
 #include "query/answer/titles.h"
 #include "query/fetch/timelines.h"
+#include "query/questions/metric_history.h"
 #include "query/questions/questions.h"
 
 #include <math.h>
 
 enum {
-    TRACK = LF_LOOP_FIELDS,
+    TRACK = LF_PART_FIELDS,
     CLOCK,
     WORKERS,
     N,
@@ -49,47 +53,6 @@ typedef struct {
     LF_VECTOR(lf_timeline) timelines;
 } following;
 
-/* Long values, such as compiler flags, without the words that both start and end with. */
-static void add_difference(lf_buffer *text, const char *before, const char *after)
-{
-    enum { LONG_VALUE = 40 };
-    const char *values[] = {*before ? before : "unset", *after ? after : "unset"};
-    size_t sizes[] = {strlen(values[0]), strlen(values[1])}, head = 0, tail = 0;
-    size_t common = LF_MAX(sizes[0], sizes[1]) > LONG_VALUE ? LF_MIN(sizes[0], sizes[1]) : 0;
-    for (size_t i = 0; i < common && values[0][i] == values[1][i]; i++)
-        head = values[0][i] == ' ' ? i + 1 : head;
-    for (size_t i = 1; head + i < common && values[0][sizes[0] - i] == values[1][sizes[1] - i]; i++)
-        tail = values[0][sizes[0] - i] == ' ' ? i : tail;
-    for (size_t i = 0; i < LF_COUNT(values); i++)
-        lf_buffer_format(text, "%s%s%.*s%s", i ? " -> " : "", head ? "... " : "",
-                         (int)(sizes[i] - head - tail), values[i] + head, tail ? " ..." : "");
-}
-
-/* The labels and facts that differ from those of the point before. The caller frees the vector. */
-static lf_lines changes(const following *state, const lf_group *track, size_t at)
-{
-    const lf_answer *answer = &state->answer;
-    const lf_keyed *both[] = {&answer->catalog->labels, &answer->catalog->facts};
-    lf_lines found = {0};
-    lf_buffer text = {0};
-    for (size_t i = 0; at && i < LF_COUNT(both); i++)
-        for (size_t k = 0; k < both[i]->count; k++) {
-            const char *key = both[i]->keys[k];
-            const char *before =
-                lf_config_value(answer->catalog, both[i]->values[k], track->configs[at - 1]);
-            const char *after =
-                lf_config_value(answer->catalog, both[i]->values[k], track->configs[at]);
-            if (lf_same(before, after) || lf_same(key, state->over) || lf_same(key, "date") ||
-                lf_same(key, "repeat"))
-                continue;
-            text.size = 0;
-            add_difference(&text, before, after);
-            LF_PUSH(found, lf_arena_format(answer->arena, "%s: %s", key, lf_buffer_text(&text)));
-        }
-    lf_buffer_free(&text);
-    return found;
-}
-
 static double change_at(const lf_timeline *line, size_t from, size_t to)
 {
     return to ? lf_change_pct(line->points[from].time.median, line->points[to].time.median) : NAN;
@@ -100,7 +63,7 @@ static void add_point(const following *state, const lf_timeline *line, size_t at
     const lf_answer *answer = &state->answer;
     const lf_timeline_point *it = &line->points[at];
     int32_t config = line->track->configs[at];
-    lf_cell *row = lf_add_loop_row(answer, config, line->loop);
+    lf_cell *row = lf_add_part_row(answer, config, line->part);
     row[TRACK].text = line->track->name;
     row[CLOCK].text = lf_clock_name(line->track->clock);
     row[WORKERS].number = lf_count_cell(answer->catalog->configs.workers[config]);
@@ -114,18 +77,16 @@ static void add_point(const following *state, const lf_timeline *line, size_t at
     row[P].number = it->p_adjusted;
     row[VERDICT].text = it->verdict == LF_NO_VERDICT ? "" : lf_enum_member("verdict", it->verdict);
     row[CULPRIT].text = it->cause.name ? it->cause.name : "";
-    lf_lines changed = changes(state, line->track, at);
-    for (size_t i = 0; i < changed.count; i++)
-        row[CHANGED].text = lf_arena_format(answer->arena, "%s%s%s", row[CHANGED].text,
-                                            i ? "; " : "", changed.items[i]);
-    free(changed.items);
+    if (answer->result->view.for_people)
+        row[CULPRIT].text = lf_cause_name(answer, it->cause);
+    row[CHANGED].text = lf_changes_cell(answer, line->track, at);
 }
 
 static void note_step(const following *state, const lf_timeline *line, size_t at)
 {
     const lf_answer *answer = &state->answer;
     int verdict = line->points[at].verdict;
-    lf_lines changed = changes(state, line->track, at);
+    lf_lines changed = lf_changes_at(answer, line->track, at);
     const char *what = "it is gone";
     if (verdict == LF_ONLY_TEST)
         what = "it appears";
@@ -183,7 +144,25 @@ static bool *choose_points(const following *state, const lf_timeline *line, size
     return kept;
 }
 
-static void add_timeline(const following *state, const lf_timeline *line)
+/* Of the step that gained or lost most. */
+static bool add_why(const following *state, const lf_timeline *line)
+{
+    size_t largest = 0;
+    double most_s = 0;
+    for (size_t at = 1; at < line->track->count; at++) {
+        double step_s = fabs(line->points[at].time.median - line->points[at - 1].time.median);
+        if (lf_is_change(line->points[at].verdict) && step_s > most_s) {
+            largest = at;
+            most_s = step_s;
+        }
+    }
+    if (!largest)
+        return true;
+    const lf_ledger_subject subject = lf_subject_of_step(line->track, largest);
+    return lf_add_why(&state->answer, &subject);
+}
+
+static bool add_timeline(const following *state, const lf_timeline *line)
 {
     const lf_answer *answer = &state->answer;
     const int shown[] = {lf_key_field(answer, state->over, state->column),
@@ -196,9 +175,9 @@ static void add_timeline(const following *state, const lf_timeline *line)
                          VERDICT,
                          CULPRIT,
                          LF_NO_FIELD};
-    bool whole = answer->catalog->loops.kind[line->loop] == LF_LOOP_APPLICATION;
+    bool whole = answer->catalog->parts.kind[line->part] == LF_PART_APPLICATION;
     const char *name = line->track->name;
-    lf_section_begin(answer->result, shown, "%s over %s%s%s%s%s", lf_loop_title(answer, line->loop),
+    lf_section_begin(answer->result, shown, "%s over %s%s%s%s%s", lf_part_title(answer, line->part),
                      state->over, *name ? " at " : "", name, whole ? ", in " : "",
                      whole ? lf_clock_title(line->track->clock) : "");
     size_t left_out = 0;
@@ -209,6 +188,7 @@ static void add_timeline(const following *state, const lf_timeline *line)
     lf_section_latest(answer->result)->omitted = left_out;
     lf_section_end(answer->result, LF_NO_FIELD, POINTS_SHOWN);
     note_steps(state, line);
+    return !whole || add_why(state, line);
 }
 
 static bool is_seen(const lf_timeline *line)
@@ -219,21 +199,34 @@ static bool is_seen(const lf_timeline *line)
     return false;
 }
 
-static bool follow_tracks(following *state, const lf_groups *tracks, const lf_loop_list *loops)
+/* The best that two points of the track share. */
+static lf_source source_of(const following *state, const lf_group *track)
+{
+    lf_source best = LF_FROM_NOTHING;
+    for (size_t at = 1; at < track->count; at++) {
+        lf_source common =
+            lf_common_source(state->answer.query, track->configs[at - 1], &track->configs[at], 1);
+        best = LF_MIN(best, common);
+    }
+    lf_tell_sources(&state->answer, best, track->configs, track->count);
+    return best;
+}
+
+static bool follow_tracks(following *state, const lf_groups *tracks, const lf_part_list *parts)
 {
     const lf_catalog *catalog = state->answer.catalog;
     for (const lf_group *track = tracks->list.items;
          track < tracks->list.items + tracks->list.count; track++) {
         size_t first = state->timelines.count;
-        for (size_t i = 0; i < loops->count; i++)
-            if (lf_same(catalog->loops.app[loops->items[i]], track->app))
+        for (size_t i = 0; i < parts->count; i++)
+            if (lf_same(catalog->parts.app[parts->items[i]], track->app))
                 LF_PUSH(state->timelines,
                         (lf_timeline){.track = track,
-                                      .loop = loops->items[i],
+                                      .part = parts->items[i],
                                       .points = lf_arena_alloc(state->answer.arena, track->count,
                                                                sizeof(lf_timeline_point))});
         if (state->timelines.count > first &&
-            !lf_fetch_timelines(state->answer.query, state->threshold_pct,
+            !lf_fetch_timelines(state->answer.query, source_of(state, track), state->threshold_pct,
                                 state->timelines.items + first, state->timelines.count - first,
                                 state->answer.error))
             return false;
@@ -274,7 +267,7 @@ static void find_largest_steps(const following *state)
     }
 }
 
-static void add_timelines(following *state)
+static bool add_timelines(following *state)
 {
     lf_result *result = state->answer.result;
     size_t count = state->timelines.count, shown = count;
@@ -284,7 +277,8 @@ static void add_timelines(following *state)
             shown = 1;
     }
     for (size_t i = 0; i < shown; i++)
-        add_timeline(state, &state->timelines.items[i]);
+        if (!add_timeline(state, &state->timelines.items[i]))
+            return false;
     size_t stepping = 0;
     for (size_t i = shown; i < count; i++)
         stepping += state->timelines.items[i].largest_step > 0;
@@ -295,6 +289,7 @@ static void add_timelines(following *state)
                        count - shown, stepping,
                        lf_where_hint(&state->answer,
                                      state->timelines.items[shown].track->configs[0], state->over));
+    return true;
 }
 
 static void find_tracks(const following *state, lf_groups *tracks)
@@ -330,9 +325,38 @@ static bool no_tracks(following *state)
         varying);
 }
 
-lf_answer_status lf_ask_history(const lf_query *query, const char *over, const char *where,
+static bool choose_parts(following *state, const lf_history_request *request, lf_part_list *parts)
+{
+    const lf_query *query = state->answer.query;
+    if (request->where || !request->of_every_part)
+        return lf_locate(&state->answer, request->where ? request->where : "<application>", parts);
+    for (const lf_app *app = query->apps; app < query->apps + query->app_count; app++)
+        for (int32_t part = app->application + 1; part < app->part_end; part++)
+            LF_PUSH(*parts, part);
+    return true;
+}
+
+static bool follow_times(following *state, const lf_history_request *request,
+                         const lf_groups *tracks)
+{
+    lf_part_list parts = {0};
+    bool done = lf_answer_add_fields(&state->answer, LF_PART_FIELDS, fields, FIELD_COUNT) &&
+                choose_parts(state, request, &parts) && follow_tracks(state, tracks, &parts);
+    if (done) {
+        lf_answer_add_key(&state->answer, state->over, state->column);
+        lf_answer_add_ledger_fields(&state->answer);
+        find_largest_steps(state);
+        done = add_timelines(state);
+    }
+    free(state->timelines.items);
+    free(parts.items);
+    return done;
+}
+
+lf_answer_status lf_ask_history(const lf_query *query, const lf_history_request *request,
                                 lf_result *result, lf_app_findings *findings, lf_error *error)
 {
+    const char *over = request->over;
     following state = {.answer = lf_answer_start(query, result, error),
                        .over = over,
                        .column = lf_key_column(query->stored, over, &result->arena, error)};
@@ -342,7 +366,6 @@ lf_answer_status lf_ask_history(const lf_query *query, const char *over, const c
         return LF_QUESTION_FAILED;
     state.threshold_pct = job->threshold_pct;
     lf_groups tracks = {0};
-    lf_loop_list loops = {0};
     if (!lf_same(over, "repeat"))
         find_tracks(&state, &tracks);
     /* Repeats are one point, unless the history is theirs. */
@@ -352,18 +375,10 @@ lf_answer_status lf_ask_history(const lf_query *query, const char *over, const c
         find_tracks(&state, &tracks);
     }
     lf_adopt_groups(&state.answer, &tracks);
-    bool done = lf_answer_add_fields(&state.answer, LF_LOOP_FIELDS, fields, FIELD_COUNT) &&
-                (tracks.list.count || no_tracks(&state)) &&
-
-                lf_locate(&state.answer, where ? where : "<application>", &loops) &&
-                follow_tracks(&state, &tracks, &loops);
-    if (done) {
-        lf_answer_add_key(&state.answer, over, state.column);
-        find_largest_steps(&state);
-        add_timelines(&state);
-    }
+    bool done =
+        lf_require_runs(&state.answer) && (tracks.list.count || no_tracks(&state)) &&
+        (request->metric ? lf_follow_metric(&state.answer, request->metric, &tracks, state.column)
+                         : follow_times(&state, request, &tracks));
     lf_groups_free(&tracks);
-    free(state.timelines.items);
-    free(loops.items);
     return lf_answer_finish(&state.answer, done);
 }

@@ -40,7 +40,7 @@ static void add_app(const lf_answer *answer, const lf_app *app, const lf_series 
     row[RUNS].number = (double)app->run_count;
     row[CONFIGS].number = (double)app->config_count;
     row[LOOPS].number = row[OBSERVATIONS].number = 0;
-    for (int32_t loop = app->application; loop < app->loop_end; loop++)
+    for (int32_t loop = app->application; loop < app->part_end; loop++)
         row[LOOPS].number += catalog->loops.kind[loop] == LF_LOOP;
     for (size_t i = 0; i < app->config_count; i++)
         for (int32_t r = 0; r < catalog->configs.run_count[app->configs[i]]; r++)

@@ -2,6 +2,8 @@
  * set and that the caller frees even after a failure. docs/commands.md lists the
  * columns.
  *
+ * Those with an option --of are about the parts of the query; the others take one of loops.
+ *
  * A zeroed request asks for the default. `findings` is NULL, or a zeroed one for each app of the
  * query, in which a question sets what it concludes. They last no longer than the result. */
 #ifndef LF_QUERY_QUESTIONS_QUESTIONS_H
@@ -16,10 +18,7 @@ lf_answer_status lf_ask_info(const lf_query *query, lf_result *result, lf_error 
 lf_answer_status lf_ask_rejected(const lf_query *query, lf_result *result, lf_error *error);
 lf_answer_status lf_ask_runs(const lf_query *query, lf_result *result, lf_error *error);
 
-/* `by` is "loop" (or NULL), "function", "file" or "module". */
-lf_answer_status lf_ask_top(const lf_query *query, const char *by, lf_result *result,
-                            lf_error *error);
-
+lf_answer_status lf_ask_top(const lf_query *query, lf_result *result, lf_error *error);
 /* `where` is FILE:LINE, a file, a function or a loop's name. */
 lf_answer_status lf_ask_show(const lf_query *query, const char *where, lf_result *result,
                              lf_error *error);
@@ -48,10 +47,24 @@ lf_answer_status lf_ask_compare(const lf_query *query, const lf_compare_request 
 lf_answer_status lf_ask_best(const lf_query *query, const char *by, lf_result *result,
                              lf_error *error);
 
-/* `where` is as for lf_ask_show, or NULL for the application. */
-lf_answer_status lf_ask_history(const lf_query *query, const char *over, const char *where,
+typedef struct {
+    const char *over;
+    const char *where;  /* as for lf_ask_show, or NULL */
+    const char *metric; /* a column of /metrics to follow instead of time, or NULL */
+    bool of_every_part; /* with no `where`: not just the application */
+} lf_history_request;
+
+lf_answer_status lf_ask_history(const lf_query *query, const lf_history_request *request,
                                 lf_result *result, lf_app_findings *findings, lf_error *error);
 
+/* With neither, the stored series and comparisons. */
+typedef struct {
+    lf_series_request series;
+    lf_comparison_request comparisons;
+} lf_explain_request;
+
+lf_answer_status lf_ask_explain(const lf_query *query, const lf_explain_request *request,
+                                lf_result *result, lf_error *error);
 lf_answer_status lf_ask_advise(const lf_query *query, lf_result *result, lf_app_findings *findings,
                                lf_error *error);
 

@@ -56,6 +56,17 @@ static void show_run_fields(const lf_answer *answer, size_t labels)
     show_if_varies(result, EXPORT);
 }
 
+static void add_metric_fields(const lf_answer *answer)
+{
+    for (int c = 0; c < lf_metrics_schema.column_count; c++) {
+        const char *name = lf_metrics_schema.columns[c].name;
+        LF_PUSH(answer->result->fields, (lf_field){.name = lf_added_name(answer, name),
+                                                   .style = LF_STYLE_HUNDREDTHS,
+                                                   .single = true,
+                                                   .is_added = true});
+    }
+}
+
 lf_answer_status lf_ask_runs(const lf_query *query, lf_result *result, lf_error *error)
 {
     enum { ROWS_SHOWN = 40 };
@@ -68,6 +79,8 @@ lf_answer_status lf_ask_runs(const lf_query *query, lf_result *result, lf_error 
         lf_answer_add_key(&answer, "repeat", repeats);
     size_t labels = answer.keyed_count;
     lf_answer_add_keyed(&answer, &query->catalog.facts, "fact_", true);
+    size_t metrics = result->fields.count;
+    add_metric_fields(&answer);
     lf_section_begin(result, (const int[]){LF_NO_FIELD}, "%s", "");
     for (size_t run = 0; run < runs->rows; run++) {
         if (!query->run_chosen[run])
@@ -81,6 +94,8 @@ lf_answer_status lf_ask_runs(const lf_query *query, lf_result *result, lf_error 
         row[PROFILED].number = runs->profiled_time_s[run];
         row[LISTED].number = runs->listed_coverage_pct[run];
         row[ROWS].number = runs->observation_count[run];
+        for (int c = 0; c < lf_metrics_schema.column_count; c++)
+            row[metrics + (size_t)c].number = lf_run_metric(&query->catalog, (int32_t)run, c);
     }
     show_run_fields(&answer, labels);
     lf_section_end(result, LF_NO_FIELD, ROWS_SHOWN);

@@ -1,11 +1,14 @@
+#include "analyze/pop.h"
 #include "query/answer/hints.h"
-#include "query/answer/outside.h"
+#include "query/answer/ledger_rows.h"
+#include "query/answer/sources.h"
 #include "query/answer/titles.h"
+#include "query/answer/workers.h"
 #include "query/fetch/curves.h"
 #include "query/questions/questions.h"
 
 enum {
-    SERIES = LF_LOOP_FIELDS,
+    SERIES = LF_PART_FIELDS,
     BASE_CONFIG,
     OVER,
     MODE,
@@ -20,7 +23,11 @@ enum {
     SERIAL_FRACTION,
     FIT_ERROR,
     BEST_LAYOUT,
-    LOST_OUTSIDE,
+    LOAD_BALANCE,
+    COMMUNICATION,
+    COMPUTATION,
+    BUSIEST_RANK,
+    IDLEST_RANK,
     CULPRIT,
     REMARK,
     SHORTFALL,
@@ -44,19 +51,26 @@ static const lf_field fields[FIELD_COUNT] = {
     [SERIAL_FRACTION] = {"serial_fraction", "serial", LF_STYLE_THOUSANDTHS, .spare = 3},
     [FIT_ERROR] = {.name = "error", .style = LF_STYLE_THOUSANDTHS},
     [BEST_LAYOUT] = {"best_layout", "best layout", LF_STYLE_FLAG, .spare = 1},
-    [LOST_OUTSIDE] = {NULL, "outside loops (s)", LF_STYLE_HUNDREDTHS, .spare = 1},
+    [LOAD_BALANCE] = {"load_balance", "balance", LF_STYLE_HUNDREDTHS, 1, .single = true,
+                      .is_added = true},
+    [COMMUNICATION] = {"communication_efficiency", "comm.", LF_STYLE_HUNDREDTHS, 1, .single = true,
+                       .is_added = true},
+    [COMPUTATION] = {"computation_scalability", "compute", LF_STYLE_HUNDREDTHS, 1, .single = true,
+                     .is_added = true},
+    [BUSIEST_RANK] = {.name = "busiest_rank", .style = LF_STYLE_COUNT, .is_added = true},
+    [IDLEST_RANK] = {.name = "idlest_rank", .style = LF_STYLE_COUNT, .is_added = true},
     [CULPRIT] = {.heading = "most lost in", .spare = 2},
     [REMARK] = {.heading = "remark", .spare = 5},
     [SHORTFALL] = {.style = LF_STYLE_HUNDREDTHS},
     [INDEX] = {.style = LF_STYLE_COUNT}};
 
-enum { MOST_IN_DETAIL = 3, LOOPS_SHOWN = 10, SERIES_SHOWN = 10, SERIES_SHOWN_OF_SEVERAL_APPS = 5 };
+enum { MOST_IN_DETAIL = 2, LOOPS_SHOWN = 10, SERIES_SHOWN = 10, SERIES_SHOWN_OF_SEVERAL_APPS = 5 };
 
 static lf_cell *add_row(const lf_answer *answer, const lf_curves *curves, size_t from)
 {
     const lf_group *series = curves->series;
     const lf_scaling *rows = &curves->rows;
-    lf_cell *row = lf_add_loop_row(answer, rows->config[from], rows->loop[from]);
+    lf_cell *row = lf_add_part_row(answer, rows->config[from], rows->part[from]);
     row[SERIES].text = series->name;
     row[BASE_CONFIG].text = answer->catalog->configs.name[series->configs[series->base]];
     row[OVER].text = series->key;
@@ -72,7 +86,7 @@ static lf_cell *add_row(const lf_answer *answer, const lf_curves *curves, size_t
     if (rows->status[from] != LF_SCALING_OK)
         row[REMARK].text =
             rows->status[from] == LF_SCALING_NO_BASELINE ? "not in base" : "too short";
-    ptrdiff_t fit = lf_find_loop_row(curves->fits.loop, curves->fits.rows, rows->loop[from]);
+    ptrdiff_t fit = lf_find_part_row(curves->fits.loop, curves->fits.rows, rows->part[from]);
     if (fit >= 0) {
         row[SERIAL_FRACTION].number = curves->fits.serial_fraction[fit];
         row[FIT_ERROR].number = curves->fits.error[fit];
@@ -80,62 +94,101 @@ static lf_cell *add_row(const lf_answer *answer, const lf_curves *curves, size_t
     return row;
 }
 
-static lf_loss loss_at(const lf_answer *answer, const lf_curves *curves, size_t point)
+static double useful_time(const lf_answer *answer, int32_t config)
 {
-    return lf_find_loss(&answer->catalog->loops, curves->series, &curves->rows,
-                        curves->points.rows[point]);
+    return lf_profile_of(answer->catalog, config).useful_time_s;
+}
+
+/* The row of <application>, with the factors of its efficiency. */
+static bool add_whole_run(const lf_answer *answer, const lf_curves *curves, size_t point)
+{
+    const lf_group *series = curves->series;
+    int32_t config = series->configs[point];
+    lf_extremes extremes;
+    if (!lf_fetch_extremes(answer, config, &extremes))
+        return false;
+    lf_cell *row = add_row(answer, curves, curves->points.rows[point].first);
+    row[BEST_LAYOUT].number = lf_is_best_layout(&curves->points, point);
+    row[LOAD_BALANCE].number =
+        lf_config_metric(answer->catalog, config, LF_INDEX(metrics, load_balance));
+    row[COMMUNICATION].number =
+        lf_config_metric(answer->catalog, config, LF_INDEX(metrics, communication_efficiency));
+    row[COMPUTATION].number = lf_computation_scalability(
+        useful_time(answer, series->configs[series->base]), useful_time(answer, config),
+        series->weak ? (double)series->workers[point] / series->workers[series->base] : 1);
+    if (extremes.run >= 0 && extremes.busiest.thread < 0) {
+        row[BUSIEST_RANK].number = lf_count_cell(extremes.busiest.rank);
+        row[IDLEST_RANK].number = lf_count_cell(extremes.idlest.rank);
+    }
+    return true;
+}
+
+static void warn_about(const lf_answer *answer, const lf_curves *curves)
+{
+    const lf_group *series = curves->series;
+    lf_tell_sources(answer, curves->source, series->configs, series->count);
+    lf_warn_of_layouts(answer, series->configs, series->count);
+    size_t best = curves->points.rows[0].first;
+    for (size_t point = 1; point < series->count; point++) {
+        size_t row = curves->points.rows[point].first;
+        best = curves->rows.efficiency[row] > curves->rows.efficiency[best] ? row : best;
+    }
+    if (curves->rows.efficiency[best] > LF_DOUBTFUL_EFFICIENCY)
+        lf_result_warn(answer->result,
+                       "%s: %s has an efficiency of %.2f. Unless its data now fits in the caches, "
+                       "check that it does the work of the base, and on the workers counted",
+                       series->app, answer->catalog->configs.name[curves->rows.config[best]],
+                       curves->rows.efficiency[best]);
 }
 
 /* The loss at the judged point, which is also the finding on this series. */
-static lf_loss judge(const lf_answer *answer, const lf_curves *curves)
+static bool judge(const lf_answer *answer, const lf_curves *curves, lf_loss *loss)
 {
-    lf_loss loss = loss_at(answer, curves, curves->points.judged);
+    size_t point = curves->points.judged;
+    const lf_ledger_subject subject = lf_subject_of_point(curves->series, point);
+    lf_ledger ledger = {0};
+    bool read = lf_fetch_ledger(answer->query, &subject, &ledger, answer->error);
+    *loss = lf_find_loss(curves->series, &curves->rows, curves->points.rows[point]);
+    lf_blame_loss(loss, &ledger);
+    lf_ledger_free(&ledger);
     lf_app_findings *findings = lf_findings_of(answer, curves->series->app);
     if (findings)
-        LF_PUSH(findings->losses, loss);
-    return loss;
+        LF_PUSH(findings->losses, *loss);
+    warn_about(answer, curves);
+    return read;
 }
 
-static bool note_point(const lf_answer *answer, const lf_curves *curves, size_t point)
-{
-    lf_loss loss = loss_at(answer, curves, point);
-    double lost = loss.lost_s, outside = loss.outside_s;
-    if (outside >= LF_LEAST_LOSS_S && outside <= lost)
-        lf_section_note(answer->result, "%.*f of the %.*f s lost are outside the listed loops.",
-                        lost < 10 ? 2 : 1, outside, lost < 10 ? 2 : 1, lost);
-    return !(outside > 0) || lf_note_shares(answer, curves->series->configs[point]);
-}
-
-/* Every loop at one point, those that lose most first. */
+/* Every part at one point, those that lose most first. */
 static bool add_point(const lf_answer *answer, const lf_curves *curves, size_t point)
 {
-    static const int shown[] = {
-        LF_FIELD_LOOP, LF_FIELD_FUNCTION, TIME,   SPEEDUP,    EFFICIENCY, LOST,
-        POTENTIAL,     SERIAL_FRACTION,   REMARK, LF_NO_FIELD};
+    const int shown[] = {
+        LF_FIELD_PART, lf_place_field(answer), TIME,   SPEEDUP,    EFFICIENCY, LOST,
+        POTENTIAL,     SERIAL_FRACTION,        REMARK, LF_NO_FIELD};
     lf_result *result = answer->result;
     const lf_group *series = curves->series;
     bool only_losers = lf_result_is_summary(result) && !result->view.sort;
     bool best = lf_is_best_layout(&curves->points, point);
-    lf_section_begin(result, shown, "Time lost at %s (%s)",
+    const lf_ledger_subject subject = lf_subject_of_point(series, point);
+    if (!lf_add_why(answer, &subject) || !lf_note_extremes(answer, subject.config))
+        return false;
+    lf_section_begin(result, shown, "Each %s at %s (%s)", lf_part_noun(answer),
                      lf_counted(answer->arena, (size_t)series->workers[point], "worker"),
                      answer->catalog->configs.name[series->configs[point]]);
     lf_row_range range = curves->points.rows[point];
-    for (size_t from = range.first; from < range.end; from++) {
-        if (from > range.first && only_losers &&
-            !(lf_time_lost(&curves->rows, from) >= LF_LEAST_LOSS_S))
-            continue;
-        add_row(answer, curves, from)[BEST_LAYOUT].number = best;
-        if (from == range.first)
-            lf_section_lead(result);
-    }
+    if (!add_whole_run(answer, curves, point))
+        return false;
+    lf_section_lead(result);
+    for (size_t from = range.first + 1; from < range.end; from++)
+        if (!only_losers || lf_time_lost(&curves->rows, from) >= LF_LEAST_SECONDS)
+            add_row(answer, curves, from)[BEST_LAYOUT].number = best;
     lf_section_end(result, POTENTIAL, LOOPS_SHOWN);
-    return !result->view.for_people || note_point(answer, curves, point);
+    return true;
 }
 
 static void note_fit(const lf_answer *answer, const lf_curves *curves)
 {
-    ptrdiff_t fit = lf_find_loop_row(curves->fits.loop, curves->fits.rows,
-                                     curves->rows.loop[curves->points.rows[0].first]);
+    ptrdiff_t fit = lf_find_part_row(curves->fits.loop, curves->fits.rows,
+                                     curves->rows.part[curves->points.rows[0].first]);
     if (fit < 0)
         return;
     double serial = curves->fits.serial_fraction[fit], error_pct = 100 * curves->fits.error[fit];
@@ -162,14 +215,19 @@ static int point_field(const lf_answer *answer, const lf_group *series)
 }
 
 /* <application> at each point. */
-static void add_curve(const lf_answer *answer, const lf_curves *curves)
+static bool add_curve(const lf_answer *answer, const lf_curves *curves)
 {
     lf_result *result = answer->result;
     const lf_group *series = curves->series;
-    const int shown[] = {LF_FIELD_LOOP, point_field(answer, series),
-                         WORKERS,       TIME,
-                         SPEEDUP,       EFFICIENCY,
-                         LOST,          LOST_OUTSIDE,
+    const int shown[] = {point_field(answer, series),
+                         WORKERS,
+                         TIME,
+                         SPEEDUP,
+                         EFFICIENCY,
+                         LOST,
+                         LOAD_BALANCE,
+                         COMMUNICATION,
+                         COMPUTATION,
                          LF_NO_FIELD};
     lf_section_begin(result, shown, "%s: %s scaling over %s against %s, in %s",
                      lf_title(answer, series->app, series->name), series->weak ? "weak" : "strong",
@@ -180,9 +238,8 @@ static void add_curve(const lf_answer *answer, const lf_curves *curves)
         slower_layouts += !best && point != series->base;
         if (!best && point != series->base && lf_result_is_summary(result))
             continue;
-        lf_cell *row = add_row(answer, curves, curves->points.rows[point].first);
-        row[BEST_LAYOUT].number = best;
-        row[LOST_OUTSIDE].number = loss_at(answer, curves, point).outside_s;
+        if (!add_whole_run(answer, curves, point))
+            return false;
     }
     if (slower_layouts && lf_result_is_summary(result))
         lf_section_note(result, "Each is the best layout of its workers; --top 0 adds %s.",
@@ -191,6 +248,7 @@ static void add_curve(const lf_answer *answer, const lf_curves *curves)
         lf_section_show(result, BEST_LAYOUT);
     lf_section_end(result, LF_NO_FIELD, LF_UNCUT);
     note_fit(answer, curves);
+    return true;
 }
 
 static bool add_series(const lf_answer *answer, const lf_selection *selection, size_t index,
@@ -199,10 +257,9 @@ static bool add_series(const lf_answer *answer, const lf_selection *selection, s
     lf_curves curves = {0};
     lf_result *result = answer->result;
     bool done = lf_fetch_curves(selection, index, &curves, answer->error);
-    if (done && !is_judged)
-        judge(answer, &curves);
-    if (done && result->view.for_people)
-        add_curve(answer, &curves);
+    lf_loss loss;
+    done = done && (is_judged || judge(answer, &curves, &loss)) &&
+           (!result->view.for_people || add_curve(answer, &curves));
     for (size_t point = 0; done && point < curves.series->count; point++) {
         bool wanted = answer->query->config_chosen[curves.series->configs[point]];
         if (result->view.for_people)
@@ -227,15 +284,10 @@ static bool add_overview(const lf_answer *answer, const lf_selection *selection,
             alike && groups[i].weak == groups[first].weak && groups[i].clock == groups[first].clock;
         one_base = one_base && lf_same(lf_base_title(answer, &groups[i]), base);
     }
-    const int shown[] = {LF_FIELD_LOOP,
-                         SERIES,
-                         one_base ? SERIES : BASE_CONFIG,
-                         WORKERS,
-                         TIME,
-                         SPEEDUP,
-                         EFFICIENCY,
-                         SERIAL_FRACTION,
-                         CULPRIT,
+    const int shown[] = {SERIES,          one_base ? SERIES : BASE_CONFIG,
+                         WORKERS,         TIME,
+                         SPEEDUP,         EFFICIENCY,
+                         SERIAL_FRACTION, CULPRIT,
                          LF_NO_FIELD};
     lf_section_begin(answer->result, shown, "%s: %s%s at the most workers%s%s%s%s",
                      groups[first].app, lf_counted(answer->arena, end - first, "series"),
@@ -249,12 +301,13 @@ static bool add_overview(const lf_answer *answer, const lf_selection *selection,
     lf_curves curves = {0};
     bool done = true;
     for (size_t i = first; done && i < end; i++) {
-        done = lf_fetch_curves(selection, i, &curves, answer->error);
+        lf_loss loss;
+        done =
+            lf_fetch_curves(selection, i, &curves, answer->error) && judge(answer, &curves, &loss);
         if (!done)
             break;
-        lf_loss loss = judge(answer, &curves);
         lf_cell *row = add_row(answer, &curves, curves.points.rows[curves.points.judged].first);
-        row[CULPRIT].text = loss.causes[0].name ? loss.causes[0].name : "";
+        row[CULPRIT].text = lf_cause_name(answer, loss.causes[0]);
         row[SHORTFALL].number = loss.shortfall;
         row[INDEX].number = (double)i;
     }
@@ -309,8 +362,9 @@ lf_answer_status lf_ask_scaling(const lf_query *query, const lf_series_request *
     lf_answer answer = lf_answer_start(query, result, error);
     answer.findings = findings;
     lf_selection selection = {0};
-    bool done = lf_answer_add_fields(&answer, LF_LOOP_FIELDS, fields, FIELD_COUNT) &&
+    bool done = lf_answer_add_fields(&answer, LF_PART_FIELDS, fields, FIELD_COUNT) &&
                 lf_select_series(query, request, &selection, error);
+    lf_answer_add_ledger_fields(&answer);
     lf_adopt_groups(&answer, &selection.groups);
     size_t count = selection.groups.list.count;
     if (done && !count)

@@ -34,10 +34,11 @@ static bool add_fields(showing *state)
         [LEVEL] = {.name = "level", .spare = 9},
         [STRIDES] = {.heading = "strides 0/1/n/?/indirect", .spare = 7}};
     lf_describe_statistics(fields);
+    fields[LF_FIELD_MODULE] = (lf_field){.name = "module", .spare = 7};
     int count = OWN_FIELDS;
     for (int c = LF_INDEX(observations, asm_id) + 1; c < lf_observations_schema.column_count; c++) {
         const char *name = lf_observations_schema.columns[c].name;
-        int field = LF_LOOP_FIELDS;
+        int field = LF_PART_FIELDS;
         while (field < count && !(fields[field].name && lf_same(fields[field].name, name)))
             field++;
         state->measure_fields[c] = field;
@@ -50,11 +51,11 @@ static bool add_fields(showing *state)
                 fields[field].spare = headings[i].spare;
             }
     }
-    return lf_answer_add_fields(&state->answer, LF_LOOP_FIELDS, fields, (size_t)count);
+    return lf_answer_add_fields(&state->answer, LF_PART_FIELDS, fields, (size_t)count);
 }
 
 /* The loop in each chosen config that has it; `having` receives those. */
-static bool add_configs(showing *state, int32_t loop, lf_loop_list *having)
+static bool add_configs(showing *state, int32_t loop, lf_part_list *having)
 {
     static const int shown[] = {LF_FIELD_CONFIG, LF_STAT_RUNS,      LF_STAT_MEDIAN,
                                 LF_STAT_SPREAD,  LF_STAT_COVERAGE,  LF_STAT_VERSIONS,
@@ -68,20 +69,20 @@ static bool add_configs(showing *state, int32_t loop, lf_loop_list *having)
                             ? ""
                             : lf_arena_format(answer->arena, ", lines %d-%d",
                                               loops->first_line[loop], loops->last_line[loop]);
-    lf_section_begin(answer->result, shown, "%s%s", lf_loop_title(answer, loop), lines);
+    lf_section_begin(answer->result, shown, "%s%s", lf_part_title(answer, loop), lines);
     for (size_t i = 0; i < app->config_count; i++) {
         int32_t config = app->configs[i];
         const lf_stats *stats = &state->profile.stats;
         if (!lf_fetch_profile(answer->query, config, LF_ALL_COLUMNS, &state->profile,
                               answer->error))
             return false;
-        ptrdiff_t from = lf_find_loop_row(stats->loop, stats->rows, loop);
+        ptrdiff_t from = lf_find_part_row(stats->part, stats->rows, loop);
         if (from < 0) {
             lacking[i - having->count] = answer->catalog->configs.name[config];
             continue;
         }
         LF_PUSH(*having, config);
-        lf_put_statistics(answer, lf_add_loop_row(answer, config, loop), &state->profile,
+        lf_put_statistics(answer, lf_add_part_row(answer, config, loop), &state->profile,
                           (size_t)from);
     }
     lf_section_end(answer->result, LF_NO_FIELD, ROWS_SHOWN);
@@ -109,12 +110,12 @@ static void add_version(const showing *state, int32_t run, size_t from)
     const lf_sites *sites = &answer->query->contents->sites;
     const lf_observations *rows = &state->observations;
     int32_t site = rows->site[from];
-    lf_cell *row = lf_add_loop_row(answer, answer->catalog->runs.config[run], sites->loop[site]);
+    lf_cell *row = lf_add_part_row(answer, answer->catalog->runs.config[run], sites->loop[site]);
     row[LF_FIELD_KIND].text = "assembly";
     row[LF_FIELD_FUNCTION].text = sites->function[site];
     row[LF_FIELD_FIRST_LINE].number = lf_count_cell(sites->first_line[site]);
     row[LF_FIELD_LAST_LINE].number = lf_count_cell(sites->last_line[site]);
-    row[LF_STAT_MODULE].text = sites->module[site];
+    row[LF_FIELD_MODULE].text = sites->module[site];
     row[RUN].text = answer->catalog->runs.name[run];
     row[ASM_ID].number = lf_count_cell(rows->asm_id[from]);
     row[REGIONS].text = sites->regions[site];
@@ -144,7 +145,7 @@ static bool add_versions_of(showing *state, int32_t config, int32_t loop)
     return true;
 }
 
-static bool add_versions(showing *state, int32_t loop, const lf_loop_list *configs)
+static bool add_versions(showing *state, int32_t loop, const lf_part_list *configs)
 {
     const lf_answer *answer = &state->answer;
     const int *measure = state->measure_fields;
@@ -190,7 +191,7 @@ static int hottest_first(const void *left, const void *right)
 }
 
 /* Orders the loops, and drops those that no chosen config has. */
-static bool rank(showing *state, lf_loop_list *loops)
+static bool rank(showing *state, lf_part_list *loops)
 {
     const lf_answer *answer = &state->answer;
     const lf_stats *stats = &state->profile.stats;
@@ -202,7 +203,7 @@ static bool rank(showing *state, lf_loop_list *loops)
                               &state->profile, answer->error))
             return false;
         for (size_t i = 0; i < loops->count; i++) {
-            ptrdiff_t row = lf_find_loop_row(stats->loop, stats->rows, loops->items[i]);
+            ptrdiff_t row = lf_find_part_row(stats->part, stats->rows, loops->items[i]);
             all[i].loop = loops->items[i];
             all[i].seen |= row >= 0;
             all[i].coverage_pct += row < 0 ? 0 : fmax(stats->coverage_pct[row], 0);
@@ -221,7 +222,7 @@ lf_answer_status lf_ask_show(const lf_query *query, const char *where, lf_result
 {
     showing state = {.answer = lf_answer_start(query, result, error),
                      .observations = LF_EMPTY(observations)};
-    lf_loop_list loops = {0}, configs = {0};
+    lf_part_list loops = {0}, configs = {0};
     bool done = add_fields(&state) && lf_read_sites(query->contents, LF_ALL_COLUMNS, error) &&
                 lf_locate(&state.answer, where, &loops) && rank(&state, &loops);
     if (done && !loops.count)

@@ -1,8 +1,8 @@
 #include "read/stores/restore.h"
 
-#include "store/read/store.h"
+#include "read/stores/whole_profile.h"
 
-enum { MOST_OPEN = 64, CATEGORIES = 0, MODULES = 1 };
+enum { MOST_OPEN = 64 };
 
 /* A store's small tables, and room for one export's observations. */
 typedef struct {
@@ -12,8 +12,7 @@ typedef struct {
     lf_runs runs;
     lf_keyed facts;
     lf_sites sites;
-    lf_categories parts[2]; /* /modules has the same columns */
-    size_t *first_part[2];  /* by run */
+    lf_profile_tables *profiles;
     size_t *first_run;      /* by export */
     int32_t *place_of_site; /* + 1; 0 until it is needed */
     lf_observations observations;
@@ -32,10 +31,11 @@ static void close_store(open_store *it)
 {
     if (!it)
         return;
-    lf_table *tables[] = {&it->exports.table,  &it->runs.table,     &it->sites.table,
-                          &it->parts[0].table, &it->parts[1].table, &it->observations.table};
+    lf_table *tables[] = {&it->exports.table, &it->runs.table, &it->sites.table,
+                          &it->observations.table};
     for (size_t i = 0; i < LF_COUNT(tables); i++)
         lf_table_free(tables[i]);
+    lf_profile_tables_destroy(it->profiles);
     lf_arena_free(&it->arena);
     lf_arena_free(&it->scratch);
     lf_store_close(it->store);
@@ -62,16 +62,11 @@ static bool read_small_tables(open_store *it, lf_error *error)
         !lf_store_written(it->store, &lf_observations_schema, &it->written, error))
         return false;
     it->first_run = starts_of(&it->arena, it->runs.export, it->runs.rows, it->exports.rows);
-    for (int kind = CATEGORIES; kind <= MODULES; kind++) {
-        lf_categories *parts = &it->parts[kind];
-        if (!lf_store_read_all(it->store, &parts->table, error))
-            return false;
-        it->first_part[kind] = starts_of(&it->arena, parts->run, parts->rows, it->runs.rows);
-    }
     it->written |= LF_BIT(observations, time_s) | LF_BIT(observations, coverage_pct);
     it->written &= ~LF_BIT(observations, run);
     it->place_of_site = lf_arena_alloc(&it->arena, it->sites.rows, sizeof(int32_t));
-    return true;
+    it->profiles = lf_profile_tables_read(it->store, &it->runs, error);
+    return it->profiles != NULL;
 }
 
 static open_store *open_store_at(const char *path, lf_error *error)
@@ -81,7 +76,6 @@ static open_store *open_store_at(const char *path, lf_error *error)
                        .exports = LF_EMPTY(exports),
                        .runs = LF_EMPTY(runs),
                        .sites = LF_EMPTY(sites),
-                       .parts = {LF_EMPTY(categories), {.table = LF_EMPTY(modules).table}},
                        .observations = LF_EMPTY(observations)};
     if (it->store && read_small_tables(it, error))
         return it;
@@ -121,30 +115,17 @@ static int32_t place_of(open_store *it, lf_places *places, int32_t site)
     return it->place_of_site[site] - 1;
 }
 
-static lf_parts restore_parts(open_store *it, int kind, size_t run)
-{
-    const lf_categories *table = &it->parts[kind];
-    size_t first = it->first_part[kind][run], count = it->first_part[kind][run + 1] - first;
-    lf_parts parts = {lf_arena_alloc(&it->scratch, count, sizeof(lf_part)), count};
-    for (size_t i = 0; i < count; i++)
-        parts.items[i] = (lf_part){table->name[first + i], table->time_s[first + i],
-                                   table->coverage_pct[first + i]};
-    return parts;
-}
-
 static lf_run restore_run(open_store *it, size_t row)
 {
     const lf_runs *runs = &it->runs;
-    lf_run run = {.name = runs->name[row],
-                  .app = runs->stated_app[row],
-                  .processes = runs->stated_processes[row],
-                  .threads = runs->stated_threads[row],
-                  .observed_threads = runs->observed_threads[row],
-                  .total_time_s = runs->total_time_s[row],
-                  .profiled_time_s = runs->profiled_time_s[row],
-                  .facts = {lf_arena_alloc(&it->scratch, it->facts.count, sizeof(lf_pair)), 0},
-                  .categories = restore_parts(it, CATEGORIES, row),
-                  .modules = restore_parts(it, MODULES, row)};
+    lf_run run = lf_unknown_run(runs->name[row]);
+    run.app = runs->stated_app[row];
+    run.processes = runs->stated_processes[row];
+    run.threads = runs->stated_threads[row];
+    run.observed_threads = runs->observed_threads[row];
+    run.total_time_s = runs->total_time_s[row];
+    run.profiled_time_s = runs->profiled_time_s[row];
+    run.facts.items = lf_arena_alloc(&it->scratch, it->facts.count, sizeof(lf_pair));
     /* A value that was recovered rather than stated is recovered again. */
     if (runs->profiled_error_s[row] != 0)
         lf_fill_missing(LF_DOUBLE, &run.profiled_time_s, 1);
@@ -176,12 +157,15 @@ static bool restore(lf_restorer *restorer, const lf_stored_export *stored, lf_ex
                           .runs = lf_arena_alloc(&it->scratch, count, sizeof(lf_run)),
                           .run_count = count,
                           .reference_run = it->exports.reference_run[row],
-                          .weak = it->exports.weak[row]};
+                          .weak = it->exports.weak[row],
+                          .only_innermost_loops = lf_lists_only_innermost(&it->exports, row)};
     for (size_t i = 0, next = 0; i < count; i++) {
         size_t rows = (size_t)it->runs.observation_count[first + i];
         export->runs[i] = restore_run(it, first + i);
         export->runs[i].observations.table = lf_table_view(&it->observations.table, next, rows);
         next += rows;
+        if (!lf_restore_profile(it->profiles, first + i, &it->scratch, &export->runs[i], error))
+            return false;
     }
     return true;
 }

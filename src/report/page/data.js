@@ -58,7 +58,9 @@ function readFinding(app, source) {
   if (Array.isArray(source)) return source.map(each => readFinding(app, each));
   if (!source || typeof source !== 'object') return source ?? undefined;
   const read = (key, value) => {
-    if (key === 'part' || key === 'loop') return app.loops.get(textOf(value));
+    if (key === 'loop') return app.loops.get(textOf(value));
+    /* A cause may be a function, or time such as <idle>, which has only a name. */
+    if (key === 'part') return app.loops.get(textOf(value)) ?? textOf(value);
     const isText = ['config', 'base_config', 'lever'].includes(key);
     return isText ? textOf(value) : readFinding(app, value);
   };

@@ -41,9 +41,11 @@ function bestFinding(app) {
   );
 }
 
+const partLink = part => (typeof part === 'string' ? html('code', {}, part) : loopLink(part));
+
 const largestLoss = ({part, seconds: lost}, where = '') => [
   'The largest loss is ',
-  loopLink(part),
+  partLink(part),
   `, ${seconds(lost)}${where}.`,
 ];
 
@@ -89,9 +91,9 @@ function scalingFinding(app) {
       ? 'No time is lost against the ideal.'
       : cause && [
           `${seconds(loss.lost_s)} of ${seconds(loss.time_s)} are lost. `,
-          loopLink(cause.part),
+          partLink(cause.part),
           ` loses ${seconds(cause.seconds)}`,
-          next && [', ', loopLink(next.part), ` ${seconds(next.seconds)}`],
+          next && [', ', partLink(next.part), ` ${seconds(next.seconds)}`],
           '.',
         ],
   );

@@ -44,6 +44,16 @@ static bool runs_follow_exports(const lf_catalog *catalog)
     return run == catalog->runs.rows;
 }
 
+static bool has_whole_profiles(const lf_store *store, const lf_catalog *catalog)
+{
+    const lf_runs *runs = &catalog->runs;
+    return tile(runs->first_function, runs->function_count, runs->rows,
+                lf_store_rows(store, lf_breakdowns[LF_OF_FUNCTION].samples)) &&
+           tile(runs->first_thread, runs->thread_count, runs->rows,
+                lf_store_rows(store, &lf_threads_schema)) &&
+           catalog->metrics.rows == runs->rows;
+}
+
 static bool is_consistent(const lf_store *store, lf_catalog *catalog)
 {
     const lf_runs *runs = &catalog->runs;
@@ -53,6 +63,7 @@ static bool is_consistent(const lf_store *store, lf_catalog *catalog)
                 lf_store_rows(store, &lf_samples_schema)) &&
            tile(catalog->configs.first_stat, catalog->configs.stat_count, catalog->configs.rows,
                 lf_store_rows(store, &lf_stats_schema)) &&
+           (lf_metrics_schema.since > store->format || has_whole_profiles(store, catalog)) &&
            runs_follow_exports(catalog) && lf_catalog_index(catalog);
 }
 
@@ -60,6 +71,7 @@ bool lf_store_read_catalog(lf_store *store, lf_catalog *catalog, lf_error *error
 {
     return lf_store_read_all(store, &catalog->exports.table, error) &&
            lf_store_read_all(store, &catalog->runs.table, error) &&
+           lf_store_read_all(store, &catalog->metrics.table, error) &&
            lf_store_read_all(store, &catalog->configs.table, error) &&
            lf_store_read_all(store, &catalog->loops.table, error) &&
            lf_store_read_keyed(store, "labels", &catalog->labels, error) &&

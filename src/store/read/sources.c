@@ -161,7 +161,7 @@ bool lf_store_is_compressed(lf_store *store)
     lf_error ignored;
     lf_quiet before = lf_quiet_begin();
     const lf_source *source =
-        lf_open_column(store, &lf_stats_schema, LF_INDEX(stats, loop), &ignored);
+        lf_open_column(store, &lf_stats_schema, LF_INDEX(stats, part), &ignored);
     hid_t properties = source ? H5Dget_create_plist(source->dataset) : H5I_INVALID_HID;
     bool compressed = properties >= 0 && H5Pget_nfilters(properties) > 0;
     lf_release(properties);

@@ -105,7 +105,11 @@ static bool check_all(checking *state)
            check_owners(state, &lf_observations_schema, &lf_runs_schema,
                         LF_INDEX(runs, first_observation)) &&
            check_owners(state, &lf_samples_schema, &lf_runs_schema, LF_INDEX(runs, first_sample)) &&
-           check_owners(state, &lf_stats_schema, &lf_configs_schema, LF_INDEX(configs, first_stat));
+           check_owners(state, &lf_stats_schema, &lf_configs_schema,
+                        LF_INDEX(configs, first_stat)) &&
+           check_owners(state, lf_breakdowns[LF_OF_FUNCTION].samples, &lf_runs_schema,
+                        LF_INDEX(runs, first_function)) &&
+           check_owners(state, &lf_threads_schema, &lf_runs_schema, LF_INDEX(runs, first_thread));
 }
 
 bool lf_store_verify(lf_store *store, int part, int parts, lf_error *error)

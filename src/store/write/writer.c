@@ -93,10 +93,28 @@ lf_writer *lf_writer_create(const lf_writer_options *options)
     return writer;
 }
 
+/* Makes /breakdowns and its groups for the first table in them. */
+static void make_parents(const lf_target *target, const char *path)
+{
+    static const char *const descriptions[] = {
+        "Profiled Time divided into parts other than loops",
+        "The parts of one sort, and their tables as the loops have them in the root group"};
+    lf_arena arena = {0};
+    const char *slash = strchr(path, '/');
+    for (size_t depth = 0; slash && depth < LF_COUNT(descriptions); depth++) {
+        const char *parent = lf_arena_span(&arena, (lf_span){path, (size_t)(slash - path)});
+        if (!lf_must(target, H5Lexists(target->file, parent, H5P_DEFAULT)))
+            lf_close(target, lf_make_group(target, parent, descriptions[depth]));
+        slash = strchr(slash + 1, '/');
+    }
+    lf_arena_free(&arena);
+}
+
 void lf_writer_begin_table(lf_writer *writer, const lf_schema *schema, size_t rows,
                            lf_columns written)
 {
     writer->table = (table_record){.schema = schema, .rows = rows};
+    make_parents(&writer->target, schema->name);
     writer->group = lf_make_group(&writer->target, schema->name, schema->description);
     for (int c = 0; c < schema->column_count; c++) {
         bool has_cells = rows && (written >> c & 1);
@@ -178,9 +196,10 @@ void lf_writer_resume(lf_writer *writer)
 
 void lf_writer_add_table(lf_writer *writer, const lf_table *table)
 {
-    lf_writer_begin_table(writer, table->schema, table->rows, LF_ALL_COLUMNS);
+    lf_writer_begin_table(writer, table->schema, table->rows, lf_table_present(table));
     for (int c = 0; c < table->schema->column_count; c++)
-        lf_writer_put(writer, c, 0, table->rows, table->column[c]);
+        if (table->column[c])
+            lf_writer_put(writer, c, 0, table->rows, table->column[c]);
     lf_writer_end_table(writer);
 }
 

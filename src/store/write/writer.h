@@ -30,6 +30,7 @@ uint32_t *lf_writer_end_collective(lf_writer *writer, size_t *count);
 
 /* Part 2, on root alone: the other tables, with the three functions above or these. */
 void lf_writer_resume(lf_writer *writer);
+/* A column that is NULL is left unwritten. */
 void lf_writer_add_table(lf_writer *writer, const lf_table *table);
 /* `group` is "labels" or "facts". /runs comes first. */
 void lf_writer_add_keyed(lf_writer *writer, const char *group, const lf_keyed *keyed, size_t rows);

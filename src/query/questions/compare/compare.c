@@ -1,4 +1,6 @@
 #include "query/answer/hints.h"
+#include "query/answer/ledger_rows.h"
+#include "query/answer/sources.h"
 #include "query/questions/compare/gate.h"
 #include "query/questions/compare/sections.h"
 
@@ -22,6 +24,7 @@ static void warn_about(const lf_answer *answer, const lf_config_pair *pair)
 {
     const lf_profile *base = &pair->base, *test = &pair->test;
     const char *app = pair->comparison->app, *const *names = answer->catalog->configs.name;
+    lf_tell_source(answer, pair->source);
     if (lf_clocks_disagree(base, test))
         lf_result_warn(answer->result,
                        "%s: from %s to %s, Total Time goes from %.2f to %.2f s, but Profiled Time "
@@ -30,7 +33,8 @@ static void warn_about(const lf_answer *answer, const lf_config_pair *pair)
                        base->whole[LF_CLOCK_TOTAL].median, test->whole[LF_CLOCK_TOTAL].median,
                        base->whole[LF_CLOCK_PROFILED].median,
                        test->whole[LF_CLOCK_PROFILED].median);
-    if (lf_coverage_differs(base, test))
+    if (lf_coverage_differs(base, test) &&
+        (!answer->query->partition || pair->source == LF_FROM_LOOPS))
         lf_result_warn(answer->result,
                        "%s: listed coverage differs, %.0f%% in %s and %.0f%% in %s: time may have "
                        "moved to or from unlisted code",
@@ -38,11 +42,24 @@ static void warn_about(const lf_answer *answer, const lf_config_pair *pair)
                        test->listed_coverage_pct, names[test->config]);
 }
 
-static bool add_pair(void *context, const lf_config_pair *pair)
+static bool blame(const lf_answer *answer, lf_config_pair *pair)
+{
+    const lf_ledger_subject subject =
+        lf_subject_of_pair(pair->comparison->clock, pair->base.config, pair->test.config);
+    lf_ledger ledger = {0};
+    bool read = lf_fetch_ledger(answer->query, &subject, &ledger, answer->error);
+    lf_blame_change(&pair->change, &ledger);
+    lf_ledger_free(&ledger);
+    return read;
+}
+
+static bool add_pair(void *context, lf_config_pair *pair)
 {
     comparing *state = context;
     const lf_answer *answer = &state->answer;
     lf_app_findings *findings = lf_findings_of(answer, pair->comparison->app);
+    if ((findings || state->overview) && lf_is_change(pair->change.verdict) && !blame(answer, pair))
+        return false;
     if (findings)
         lf_add_change(&findings->regressions, &pair->change);
     lf_add_change(&state->regressions, &pair->change);
@@ -159,6 +176,7 @@ lf_answer_status lf_ask_compare(const lf_query *query, const lf_compare_request 
         lf_select_comparisons(query, &request->groups, &result->arena, &state.selection, error);
     lf_answer_use(&state.answer, state.selection.query);
     done = done && lf_add_compare_fields(&state.answer) && choose_threshold(&state, request);
+    lf_answer_add_ledger_fields(&state.answer);
     lf_adopt_groups(&state.answer, &state.selection.groups);
     for (size_t i = 0; i < state.selection.groups.list.count; i++)
         state.pairs += state.selection.groups.list.items[i].count - 1;

@@ -1,5 +1,7 @@
-/* One config against its baseline: its loops, then what is outside them. */
-#include "query/fetch/parts.h"
+/* One config against its baseline: its parts, and why the whole differs. */
+#include "analyze/findings/metrics.h"
+#include "query/answer/ledger_rows.h"
+#include "query/fetch/shares.h"
 #include "query/questions/compare/sections.h"
 
 #include <math.h>
@@ -8,14 +10,14 @@ enum { LOOPS_SHOWN = 15, PARTS_SHOWN = 5 };
 
 static int8_t kind_of(const lf_answer *answer, const lf_config_pair *pair, size_t row)
 {
-    return answer->catalog->loops.kind[pair->rows.loop[row]];
+    return answer->catalog->parts.kind[pair->rows.part[row]];
 }
 
-static void add_loops(const lf_answer *answer, const lf_config_pair *pair, const char **families)
+static void add_parts(const lf_answer *answer, const lf_config_pair *pair, const char **families)
 {
-    static const int shown[] = {LF_FIELD_LOOP,   LF_FIELD_FUNCTION,  LF_COMPARE_BASE_TIME,
-                                LF_COMPARE_TIME, LF_COMPARE_DELTA,   LF_COMPARE_CHANGE,
-                                LF_COMPARE_P,    LF_COMPARE_VERDICT, LF_NO_FIELD};
+    const int shown[] = {LF_FIELD_PART,   lf_place_field(answer), LF_COMPARE_BASE_TIME,
+                         LF_COMPARE_TIME, LF_COMPARE_DELTA,       LF_COMPARE_CHANGE,
+                         LF_COMPARE_P,    LF_COMPARE_VERDICT,     LF_NO_FIELD};
     lf_result *result = answer->result;
     const lf_compare *rows = &pair->rows;
     const char *const *names = answer->catalog->configs.name;
@@ -26,11 +28,12 @@ static void add_loops(const lf_answer *answer, const lf_config_pair *pair, const
     size_t hidden[LF_VERDICTS] = {0};
     for (size_t row = 0; row < rows->rows; row++) {
         int8_t verdict = rows->verdict[row];
-        bool telling = kind_of(answer, pair, row) != LF_LOOP || lf_is_change(verdict);
+        bool telling = kind_of(answer, pair, row) != LF_PART || lf_is_change(verdict);
         /* The roll-up speaks for an unmatched loop, if it has a function. */
-        if (lf_is_unmatched(verdict) && kind_of(answer, pair, row) == LF_LOOP)
-            telling = lf_pair_coverage(pair, row) >= 0.1 &&
-                      !*lf_loop_family(answer, families, rows->loop[row]);
+        if (lf_is_unmatched(verdict) && kind_of(answer, pair, row) == LF_PART)
+            telling =
+                lf_pair_coverage(pair, row) >= 0.1 &&
+                (!lf_rolls_up(answer, pair) || !*lf_loop_family(answer, families, rows->part[row]));
         if (telling || !only_changes)
             lf_add_compare_row(answer, pair, row);
         else
@@ -39,17 +42,13 @@ static void add_loops(const lf_answer *answer, const lf_config_pair *pair, const
             lf_section_lead(result);
     }
     lf_section_end(result, LF_COMPARE_WEIGHT, LOOPS_SHOWN);
-    if (pair->change.is_outside)
-        lf_section_note(result,
-                        "The cause is outside the listed loops: %+.2f s there, %+.2f s in them.",
-                        pair->change.cause.seconds, pair->change.loops_delta_s);
     const char *others = lf_tally_verdicts(answer, hidden);
     if (*others)
-        lf_section_note(result, "Other loops: %s%s.", others,
+        lf_section_note(result, "Other %s: %s%s.", lf_part_plural(answer), others,
                         lf_section_latest(result)->omitted ? "" : "; --top 0 shows all");
 }
 
-static void add_share(const lf_answer *answer, const lf_config_pair *pair, lf_part_kind kind,
+static void add_share(const lf_answer *answer, const lf_config_pair *pair, lf_share_kind kind,
                       const lf_part_time *base, const lf_part_time *test)
 {
     double base_s = base ? base->time_s : NAN, time_s = test ? test->time_s : NAN;
@@ -59,7 +58,7 @@ static void add_share(const lf_answer *answer, const lf_config_pair *pair, lf_pa
             .text = (base ? base : test)->name;
 }
 
-static bool add_shares(const lf_answer *answer, const lf_config_pair *pair, lf_part_kind kind)
+static bool add_shares(const lf_answer *answer, const lf_config_pair *pair, lf_share_kind kind)
 {
     static const int shown[] = {LF_COMPARE_PART,  LF_COMPARE_BASE_TIME, LF_COMPARE_TIME,
                                 LF_COMPARE_DELTA, LF_COMPARE_CHANGE,    LF_NO_FIELD};
@@ -82,15 +81,41 @@ static bool add_shares(const lf_answer *answer, const lf_config_pair *pair, lf_p
     return read;
 }
 
+static void note_metrics(const lf_answer *answer, const lf_config_pair *pair)
+{
+    lf_lines moved = {0};
+    for (int c = 0; c < lf_metrics_schema.column_count; c++) {
+        const lf_column *column = &lf_metrics_schema.columns[c];
+        double before = lf_config_metric(answer->catalog, pair->base.config, c);
+        double after = lf_config_metric(answer->catalog, pair->test.config, c);
+        if (lf_metric_has_moved(c, before, after))
+            LF_PUSH(moved, lf_arena_format(
+                               answer->arena, "%s %.3g to %.3g%s%s", column->name, before, after,
+                               *column->units && *column->units != '%' ? " " : "", column->units));
+    }
+    if (moved.count)
+        lf_section_note(answer->result, "Run metrics that moved: %s.",
+                        lf_list(answer->arena, moved.items, moved.count, moved.count));
+    free(moved.items);
+}
+
 bool lf_add_pair_detail(const lf_answer *answer, const lf_config_pair *pair, const char **families)
 {
-    add_loops(answer, pair, families);
-    lf_add_unmatched(answer, pair, families);
-    size_t outside = LF_OUTSIDE_AFTER_APPLICATION;
+    bool of_loops = !answer->query->partition, brief = lf_result_is_summary(answer->result);
+    add_parts(answer, pair, families);
+    if (answer->result->view.for_people)
+        note_metrics(answer, pair);
+    if (of_loops)
+        lf_add_unmatched(answer, pair, families);
+    const lf_ledger_subject subject =
+        lf_subject_of_pair(pair->comparison->clock, pair->base.config, pair->test.config);
+    if ((!brief || lf_is_change(pair->change.verdict)) && !lf_add_why(answer, &subject))
+        return false;
+    size_t outside = LF_REST_AFTER_APPLICATION;
     bool outside_changed = outside < pair->rows.rows &&
-                           kind_of(answer, pair, outside) == LF_LOOP_OUTSIDE &&
+                           kind_of(answer, pair, outside) == LF_PART_REST &&
                            lf_is_change(pair->rows.verdict[outside]);
-    if (lf_result_is_summary(answer->result) && !outside_changed)
+    if (!of_loops || (brief && !outside_changed))
         return true;
     return add_shares(answer, pair, LF_MODULES_OUTSIDE) && add_shares(answer, pair, LF_CATEGORIES);
 }

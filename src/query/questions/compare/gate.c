@@ -14,12 +14,15 @@ static void add_failure(const lf_answer *answer, const lf_config_pair *pair, siz
 {
     const lf_catalog *catalog = answer->catalog;
     const lf_compare *rows = &pair->rows;
-    LF_PUSH(*failures,
-            lf_arena_format(answer->arena, "%s is %.1f%% slower in %s than in %s",
-                            row ? catalog->loops.name[rows->loop[row]] : pair->comparison->app,
-                            lf_change_pct(rows->base_time_s[row], rows->time_s[row]),
-                            catalog->configs.name[pair->test.config],
-                            catalog->configs.name[pair->base.config]));
+    LF_PUSH(
+        *failures,
+        lf_arena_format(
+            answer->arena, "%s is %.1f%% slower in %s than in %s",
+            row ? lf_cause_name(answer, (lf_cause){.name = catalog->parts.name[rows->part[row]],
+                                                   .is_function = catalog->of == LF_OF_FUNCTION})
+                : pair->comparison->app,
+            lf_change_pct(rows->base_time_s[row], rows->time_s[row]),
+            catalog->configs.name[pair->test.config], catalog->configs.name[pair->base.config]));
 }
 
 void lf_apply_gate(const lf_answer *answer, const lf_config_pair *pair, lf_gate *gate,
@@ -45,7 +48,7 @@ void lf_apply_gate(const lf_answer *answer, const lf_config_pair *pair, lf_gate 
                        "more repeats would tell",
                        pair->comparison->app, name, change_pct);
     for (size_t row = 1; gate->loops && row < rows->rows; row++)
-        if (rows->verdict[row] == LF_SLOWER && catalog->loops.kind[rows->loop[row]] == LF_LOOP &&
+        if (rows->verdict[row] == LF_SLOWER && catalog->parts.kind[rows->part[row]] == LF_PART &&
             lf_pair_coverage(pair, row) >= GATE_COVERAGE_PCT)
             add_failure(answer, pair, row, failures);
     gate->failed += failures->count > before;

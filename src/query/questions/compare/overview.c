@@ -22,7 +22,7 @@ struct lf_overview {
 
 lf_overview *lf_overview_begin(const lf_answer *answer, const lf_group *groups, size_t count)
 {
-    static const int shown[] = {LF_FIELD_LOOP, LF_FIELD_CONFIG, LF_NO_FIELD};
+    static const int shown[] = {LF_FIELD_CONFIG, LF_NO_FIELD};
     static const int figures[] = {
         LF_COMPARE_BASE_TIME, LF_COMPARE_TIME,         LF_COMPARE_CHANGE,       LF_COMPARE_P,
         LF_COMPARE_VERDICT,   LF_COMPARE_LOOPS_SLOWER, LF_COMPARE_LOOPS_FASTER, LF_COMPARE_CULPRIT};
@@ -50,7 +50,7 @@ lf_overview *lf_overview_begin(const lf_answer *answer, const lf_group *groups, 
     const lf_app *app = lf_find_app(answer->query, groups->app);
     *overview = (lf_overview){.answer = answer, .app = app};
     overview->examples =
-        lf_arena_alloc(&overview->arena, (size_t)(app->loop_end - app->application) * LF_VERDICTS,
+        lf_arena_alloc(&overview->arena, (size_t)(app->part_end - app->application) * LF_VERDICTS,
                        sizeof(example));
     return overview;
 }
@@ -59,7 +59,7 @@ static void record(lf_overview *overview, const lf_config_pair *pair, size_t fro
 {
     const lf_compare *rows = &pair->rows;
     lf_result *result = overview->answer->result;
-    size_t loop = (size_t)(rows->loop[from] - overview->app->application);
+    size_t loop = (size_t)(rows->part[from] - overview->app->application);
     example *found = &overview->examples[loop * LF_VERDICTS + (size_t)rows->verdict[from]];
     double weight = fabs(lf_row_delta_s(rows, from)) / rows->base_time_s[0];
     found->pairs++;
@@ -82,28 +82,30 @@ void lf_overview_add(lf_overview *overview, const lf_config_pair *pair)
             record(overview, pair, row);
     }
     lf_cell *row = lf_add_compare_row(overview->answer, pair, 0);
-    row[LF_COMPARE_LOOPS_SLOWER].number = (double)change->slower_loops;
-    row[LF_COMPARE_LOOPS_FASTER].number = (double)change->faster_loops;
+    row[LF_COMPARE_LOOPS_SLOWER].number = (double)change->slower_parts;
+    row[LF_COMPARE_LOOPS_FASTER].number = (double)change->faster_parts;
     if (change->cause.name)
-        row[LF_COMPARE_CULPRIT].text = change->cause.name;
+        row[LF_COMPARE_CULPRIT].text = lf_cause_name(overview->answer, change->cause);
     overview->applications[change->verdict]++;
     lf_add_change(&overview->regressions, change);
 }
 
 static void add_examples(const lf_overview *overview, size_t screenful)
 {
-    static const int shown[] = {LF_FIELD_LOOP,     LF_COMPARE_VERDICT,   LF_COMPARE_PAIRS,
-                                LF_FIELD_CONFIG,   LF_COMPARE_BASE_TIME, LF_COMPARE_TIME,
-                                LF_COMPARE_CHANGE, LF_FIELD_FUNCTION,    LF_NO_FIELD};
+    const int shown[] = {LF_FIELD_PART,        LF_COMPARE_VERDICT,
+                         LF_COMPARE_PAIRS,     LF_FIELD_CONFIG,
+                         LF_COMPARE_BASE_TIME, LF_COMPARE_TIME,
+                         LF_COMPARE_CHANGE,    lf_place_field(overview->answer),
+                         LF_NO_FIELD};
     lf_result *result = overview->answer->result;
-    size_t count = (size_t)(overview->app->loop_end - overview->app->application) * LF_VERDICTS;
+    size_t count = (size_t)(overview->app->part_end - overview->app->application) * LF_VERDICTS;
     bool begun = false;
     for (const example *found = overview->examples; found < overview->examples + count; found++) {
         if (!found->row)
             continue;
         if (!begun)
-            lf_section_begin(result, shown, "%s: loops that changed, each where it weighs most",
-                             overview->app->name);
+            lf_section_begin(result, shown, "%s: %s that changed, each where it weighs most",
+                             overview->app->name, lf_part_plural(overview->answer));
         begun = true;
         found->row[LF_COMPARE_PAIRS].number = (double)found->pairs;
         memcpy(lf_section_add_row(result), found->row, result->fields.count * sizeof(lf_cell));
@@ -111,7 +113,7 @@ static void add_examples(const lf_overview *overview, size_t screenful)
     if (begun)
         lf_section_end(result, LF_COMPARE_WEIGHT, screenful);
     else
-        lf_section_note(result, "No loop changed.");
+        lf_section_note(result, "No %s changed.", lf_part_noun(overview->answer));
 }
 
 void lf_overview_end(lf_overview *overview, size_t screenful)
@@ -123,7 +125,8 @@ void lf_overview_end(lf_overview *overview, size_t screenful)
                         lf_tally_verdicts(answer, overview->applications));
     add_examples(overview, screenful);
     if (!answer->result->notes.count && overview->regressions.pairs)
-        lf_result_note(answer->result, "For the loops of one config, add conditions such as %s.",
+        lf_result_note(answer->result, "For the %s of one config, add conditions such as %s.",
+                       lf_part_plural(answer),
                        lf_where_hint(answer, overview->regressions.worst.config, NULL));
     lf_arena_free(&overview->arena);
     free(overview);

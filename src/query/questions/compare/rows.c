@@ -17,15 +17,21 @@ static const lf_field fields[LF_COMPARE_FIELDS] = {
     [LF_COMPARE_P] = {"p_adjusted", "p", LF_STYLE_PROBABILITY, .spare = 4},
     [LF_COMPARE_VERDICT] = {.name = "verdict", .style = LF_STYLE_VERDICT},
     [LF_COMPARE_PART] = {.name = "part", .heading = "name"},
-    [LF_COMPARE_LOOPS_SLOWER] = {NULL, "loops slower", LF_STYLE_COUNT, .spare = 5},
-    [LF_COMPARE_LOOPS_FASTER] = {NULL, "loops faster", LF_STYLE_COUNT, .spare = 6},
+    [LF_COMPARE_LOOPS_SLOWER] = {.style = LF_STYLE_COUNT, .spare = 5},
+    [LF_COMPARE_LOOPS_FASTER] = {.style = LF_STYLE_COUNT, .spare = 6},
     [LF_COMPARE_CULPRIT] = {.heading = "mostly in", .spare = 1},
     [LF_COMPARE_PAIRS] = {.heading = "configs", .style = LF_STYLE_COUNT, .spare = 1},
     [LF_COMPARE_WEIGHT] = {.style = LF_STYLE_HUNDREDTHS}};
 
 bool lf_add_compare_fields(lf_answer *answer)
 {
-    return lf_answer_add_fields(answer, LF_LOOP_FIELDS, fields, LF_COMPARE_FIELDS);
+    bool added = lf_answer_add_fields(answer, LF_PART_FIELDS, fields, LF_COMPARE_FIELDS);
+    lf_field *all = answer->result->fields.items;
+    all[LF_COMPARE_LOOPS_SLOWER].heading =
+        lf_arena_format(answer->arena, "%s slower", lf_part_plural(answer));
+    all[LF_COMPARE_LOOPS_FASTER].heading =
+        lf_arena_format(answer->arena, "%s faster", lf_part_plural(answer));
+    return added;
 }
 
 static void put_times(const lf_answer *answer, const lf_config_pair *pair, lf_cell *row,
@@ -44,7 +50,7 @@ static void put_times(const lf_answer *answer, const lf_config_pair *pair, lf_ce
 lf_cell *lf_add_compare_row(const lf_answer *answer, const lf_config_pair *pair, size_t from)
 {
     const lf_compare *rows = &pair->rows;
-    lf_cell *row = lf_add_loop_row(answer, pair->test.config, rows->loop[from]);
+    lf_cell *row = lf_add_part_row(answer, pair->test.config, rows->part[from]);
     put_times(answer, pair, row, rows->base_time_s[from], rows->time_s[from]);
     row[LF_COMPARE_DELTA].number = lf_row_delta_s(&pair->rows, from);
     if (!isnan(rows->speedup[from]))

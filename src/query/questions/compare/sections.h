@@ -6,7 +6,7 @@
 #include "query/fetch/config_pairs.h"
 
 enum {
-    LF_COMPARE_COMPARISON = LF_LOOP_FIELDS,
+    LF_COMPARE_COMPARISON = LF_PART_FIELDS,
     LF_COMPARE_BASE_CONFIG,
     LF_COMPARE_BY,
     LF_COMPARE_CLOCK,
@@ -38,6 +38,9 @@ const char *lf_tally_verdicts(const lf_answer *answer, const size_t *counts);
 
 /* `families` has a NULL for each loop of the store, and keeps their function families. */
 const char *lf_loop_family(const lf_answer *answer, const char **families, int32_t loop);
+/* Whether the unmatched loops of a pair are added up by function. Innermost loops alone are not: a
+ * compiler that peels or vectorises a nest moves its time in and out of them. */
+bool lf_rolls_up(const lf_answer *answer, const lf_config_pair *pair);
 /* Notes under the latest section how much matched, and adds one for the rest by function. */
 void lf_add_unmatched(const lf_answer *answer, const lf_config_pair *pair, const char **families);
 /* Sections for its loops, for those that did not match, and for what is outside. */

@@ -14,6 +14,13 @@ const char *lf_loop_family(const lf_answer *answer, const char **families, int32
     return families[loop];
 }
 
+bool lf_rolls_up(const lf_answer *answer, const lf_config_pair *pair)
+{
+    return !answer->query->partition &&
+           !lf_config_lists_only_innermost(answer->catalog, pair->base.config) &&
+           !lf_config_lists_only_innermost(answer->catalog, pair->test.config);
+}
+
 static double or_zero(double time_s)
 {
     return isnan(time_s) ? 0 : time_s;
@@ -112,9 +119,11 @@ void lf_add_unmatched(const lf_answer *answer, const lf_config_pair *pair, const
 {
     const lf_compare *rows = &pair->rows;
     roll_up sums = {.totals = lf_alloc(rows->rows, sizeof(function_total))};
+    bool rolls_up = lf_rolls_up(answer, pair);
     for (size_t row = 0; row < rows->rows; row++)
-        if (answer->catalog->loops.kind[rows->loop[row]] == LF_LOOP)
-            roll_loop(&sums, lf_loop_family(answer, families, rows->loop[row]), rows, row);
+        if (answer->catalog->loops.kind[rows->part[row]] == LF_LOOP)
+            roll_loop(&sums, rolls_up ? lf_loop_family(answer, families, rows->part[row]) : "",
+                      rows, row);
     note_matched(answer, &sums);
     add_functions(answer, pair, &sums);
     lf_interner_free(&sums.names);

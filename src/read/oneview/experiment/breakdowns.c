@@ -2,7 +2,7 @@
 
 #include "read/oneview/profile/functions.h"
 #include "read/oneview/profile/optimizer.h"
-#include "read/oneview/profile/parts.h"
+#include "read/oneview/profile/portions.h"
 #include "read/oneview/profile/threads.h"
 
 /* What the files are read for. */

@@ -1,7 +1,7 @@
 #include "read/oneview/experiment/experiment.h"
 
 #include "read/oneview/experiment/breakdowns.h"
-#include "read/oneview/profile/parts.h"
+#include "read/oneview/profile/portions.h"
 
 #include <math.h>
 
@@ -172,6 +172,6 @@ lf_read_status lf_read_experiment(lf_parser *parser, const lf_content *content, 
     if (done)
         tell_variants_from_scaling(export);
     for (size_t r = 0; done && r < export->run_count; r++)
-        lf_derive_parts(&export->runs[r], &parser->arena);
+        lf_derive_portions(&export->runs[r], &parser->arena);
     return done ? LF_READ_OK : LF_READ_REJECTED;
 }

@@ -10,7 +10,7 @@ void lf_add_function(lf_function_list *list, const char *module, const char *nam
 
 void lf_add_share(lf_function_list *list, const char *category, double share_pct)
 {
-    LF_PUSH(list->shares, (lf_part){category, 0, (float)share_pct});
+    LF_PUSH(list->shares, (lf_portion){category, 0, (float)share_pct});
     list->rows.items[list->rows.count - 1].share_count++;
 }
 
@@ -49,22 +49,22 @@ static double finest_time(double time_s, double coverage_pct, double profiled_ti
 
 /* Fills `shares` with those of `count` rows together. */
 static void merge_shares(const lf_function_list *list, const lf_function_row *rows, size_t count,
-                         double coverage_pct, lf_part_list *shares)
+                         double coverage_pct, lf_portion_list *shares)
 {
     shares->count = 0;
     for (size_t i = 0; i < count; i++) {
         double weight = coverage_pct > 0 ? rows[i].coverage_pct / coverage_pct : 1 / (double)count;
         for (size_t s = 0; s < rows[i].share_count; s++) {
-            lf_part share = list->shares.items[rows[i].first_share + s];
-            LF_PUSH(*shares, (lf_part){share.name, 0, (float)(share.coverage_pct * weight)});
+            lf_portion share = list->shares.items[rows[i].first_share + s];
+            LF_PUSH(*shares, (lf_portion){share.name, 0, (float)(share.coverage_pct * weight)});
         }
     }
-    lf_add_up_parts(shares);
+    lf_add_up_portions(shares);
 }
 
-static const char *largest_of(const lf_part_list *shares)
+static const char *largest_of(const lf_portion_list *shares)
 {
-    const lf_part *largest = NULL;
+    const lf_portion *largest = NULL;
     for (size_t i = 0; i < shares->count; i++)
         if (!largest || shares->items[i].coverage_pct > largest->coverage_pct)
             largest = &shares->items[i];
@@ -78,7 +78,7 @@ void lf_finish_functions(lf_function_list *list, double profiled_time_s, lf_run 
     const lf_function_row *rows = list->rows.items;
     lf_functions functions = {lf_arena_alloc(arena, list->rows.count, sizeof(lf_function)), 0};
     lf_splits splits = {lf_arena_alloc(arena, list->shares.count, sizeof(lf_split)), 0};
-    lf_part_list shares = {0};
+    lf_portion_list shares = {0};
     /* Destructors' variants and file-local functions share a name. */
     for (size_t first = 0, end = 0; first < list->rows.count; first = end) {
         double time_s = 0, coverage_pct = 0;

@@ -2,7 +2,7 @@
 #ifndef LF_READ_ONEVIEW_PROFILE_FUNCTION_LIST_H
 #define LF_READ_ONEVIEW_PROFILE_FUNCTION_LIST_H
 
-#include "read/oneview/profile/parts.h"
+#include "read/oneview/profile/portions.h"
 
 typedef struct {
     const char *module, *name;
@@ -14,8 +14,8 @@ typedef struct {
 /* Zero one to start. */
 typedef struct {
     LF_VECTOR(lf_function_row) rows;
-    lf_part_list shares; /* of the rows; the coverage of each is a share of its row */
-    double coverage_pct; /* of all the rows */
+    lf_portion_list shares; /* of the rows; the coverage of each is a share of its row */
+    double coverage_pct;    /* of all the rows */
 } lf_function_list;
 
 void lf_add_function(lf_function_list *list, const char *module, const char *name, double time_s,

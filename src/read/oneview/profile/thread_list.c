@@ -38,8 +38,8 @@ void lf_add_thread_row(lf_thread_list *list, lf_thread thread, const lf_time_row
     list->time_s = fmax(list->time_s, row->time_s);
     for (size_t i = 0; !list->has_run_row && i < row->width; i++)
         if (row->categories[i] && row->shares_pct[i] > 0)
-            LF_PUSH(list->spent, (lf_part){row->categories[i],
-                                           (float)(row->time_s * row->shares_pct[i] / 100), 0});
+            LF_PUSH(list->spent, (lf_portion){row->categories[i],
+                                              (float)(row->time_s * row->shares_pct[i] / 100), 0});
 }
 
 static int thread_order(const void *left, const void *right)
@@ -71,12 +71,12 @@ bool lf_check_threads(lf_thread_list *list, const lf_run *run, lf_rows *rows)
 /* The oldest pages have no row of the run. */
 static void add_categories_of_threads(lf_thread_list *list)
 {
-    lf_add_up_parts(&list->spent);
+    lf_add_up_portions(&list->spent);
     double sum_s = 0;
     for (size_t i = 0; i < list->spent.count; i++)
         sum_s += list->spent.items[i].time_s;
     for (size_t i = 0; i < list->spent.count; i++) {
-        lf_part part = list->spent.items[i];
+        lf_portion part = list->spent.items[i];
         LF_PUSH(list->categories, (lf_listed_category){part.name, part.time_s / sum_s * 100});
     }
 }
@@ -109,13 +109,13 @@ void lf_finish_threads(lf_thread_list *list, lf_run *run, lf_arena *arena)
         run->profiled_time_s = list->time_s;
     if (!list->has_run_row)
         add_categories_of_threads(list);
-    lf_part_list parts = {0};
+    lf_portion_list parts = {0};
     for (size_t i = 0; i < list->categories.count; i++) {
         lf_listed_category it = list->categories.items[i];
         double share_s = it.coverage_pct / 100 * fmax(run->profiled_time_s, 0);
-        LF_PUSH(parts, (lf_part){it.name, (float)share_s, (float)it.coverage_pct});
+        LF_PUSH(parts, (lf_portion){it.name, (float)share_s, (float)it.coverage_pct});
     }
-    run->categories = lf_finish_parts(&parts, arena);
+    run->categories = lf_finish_portions(&parts, arena);
 
     lf_thread *threads = lf_arena_alloc(arena, count, sizeof *threads);
     double time_s = 0, samples = 0;
@@ -129,7 +129,7 @@ void lf_finish_threads(lf_thread_list *list, lf_run *run, lf_arena *arena)
         time_s += threads[i].helper ? 0 : threads[i].time_s;
         samples += threads[i].helper ? 0 : listed->samples;
     }
-    run->thread_times = (lf_threads){threads, count};
+    run->thread_times = (lf_thread_times){threads, count};
     run->observed_workers = count ? (int32_t)(workers ? workers : count) : -1;
     if (isnan(run->sample_period_s))
         run->sample_period_s = period_of(time_s, samples);

@@ -2,7 +2,7 @@
 #ifndef LF_READ_ONEVIEW_PROFILE_THREAD_LIST_H
 #define LF_READ_ONEVIEW_PROFILE_THREAD_LIST_H
 
-#include "read/oneview/profile/parts.h"
+#include "read/oneview/profile/portions.h"
 
 /* A row of the table: a run, a node, a process or a thread. */
 typedef struct {
@@ -28,7 +28,7 @@ typedef struct {
 typedef struct {
     LF_VECTOR(lf_listed_thread) threads;
     LF_VECTOR(lf_listed_category) categories;
-    lf_part_list spent; /* what the threads spent in each, while there is no row of the run */
+    lf_portion_list spent; /* what the threads spent in each, while there is no row of the run */
     bool has_run_row;
     double time_s; /* of the longest row */
 } lf_thread_list;

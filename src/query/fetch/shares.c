@@ -1,4 +1,4 @@
-#include "query/fetch/parts.h"
+#include "query/fetch/shares.h"
 
 #include "query/fetch/rows.h"
 
@@ -48,7 +48,7 @@ static int longest_first(const void *left, const void *right)
     return a->time_s != b->time_s ? LF_ORDER(b->time_s, a->time_s) : strcmp(a->name, b->name);
 }
 
-bool lf_fetch_shares(const lf_query *query, int32_t config, lf_part_kind kind,
+bool lf_fetch_shares(const lf_query *query, int32_t config, lf_share_kind kind,
                      lf_part_times *shares, lf_error *error)
 {
     /* The two tables have the same columns. */

@@ -1,4 +1,4 @@
-#include "read/oneview/profile/parts.h"
+#include "read/oneview/profile/portions.h"
 
 const char *lf_category_name(lf_span label, lf_arena *arena)
 {
@@ -16,14 +16,14 @@ const char *lf_category_name(lf_span label, lf_arena *arena)
 
 static int part_order(const void *left, const void *right)
 {
-    const lf_part *a = left, *b = right;
+    const lf_portion *a = left, *b = right;
     int order = strcmp(a->name, b->name);
     if (!order)
         order = LF_ORDER(a->coverage_pct, b->coverage_pct);
     return order ? order : LF_ORDER(a->time_s, b->time_s);
 }
 
-void lf_add_up_parts(lf_part_list *list)
+void lf_add_up_portions(lf_portion_list *list)
 {
     LF_SORT(*list, part_order);
     size_t kept = 0;
@@ -35,24 +35,25 @@ void lf_add_up_parts(lf_part_list *list)
             coverage_pct += list->items[i].coverage_pct;
         }
         if (*name && time_s + coverage_pct > 0)
-            list->items[kept++] = (lf_part){name, (float)time_s, (float)coverage_pct};
+            list->items[kept++] = (lf_portion){name, (float)time_s, (float)coverage_pct};
     }
     list->count = kept;
 }
 
-lf_parts lf_finish_parts(lf_part_list *list, lf_arena *arena)
+lf_portions lf_finish_portions(lf_portion_list *list, lf_arena *arena)
 {
-    lf_add_up_parts(list);
-    lf_parts parts = {lf_arena_alloc(arena, list->count, sizeof *parts.items), list->count};
+    lf_add_up_portions(list);
+    lf_portions parts = {lf_arena_alloc(arena, list->count, sizeof *parts.items), list->count};
     for (size_t i = 0; i < parts.count; i++)
         parts.items[i] = list->items[i];
     free(list->items);
-    *list = (lf_part_list){0};
+    *list = (lf_portion_list){0};
     return parts;
 }
 
 /* Libraries of one name in several folders are one module, as they are in the loop tables. */
-static bool read_module_rows(lf_sheet *sheet, size_t coverage, lf_part_list *found, lf_arena *arena)
+static bool read_module_rows(lf_sheet *sheet, size_t coverage, lf_portion_list *found,
+                             lf_arena *arena)
 {
     lf_rows *rows = sheet->rows;
     size_t name = lf_sheet_column(sheet, "name"), time = lf_sheet_column(sheet, "time_s");
@@ -67,7 +68,7 @@ static bool read_module_rows(lf_sheet *sheet, size_t coverage, lf_part_list *fou
             !lf_sheet_needed_figure(sheet, coverage, &coverage_pct))
             return false;
         const char *module = lf_arena_span(arena, lf_last_component(lf_rows_cell(rows, name)));
-        LF_PUSH(*found, (lf_part){module, (float)time_s, (float)coverage_pct});
+        LF_PUSH(*found, (lf_portion){module, (float)time_s, (float)coverage_pct});
         sum_pct += coverage_pct;
         if (!lf_check_sum(rows, "modules", sum_pct, found->count))
             return false;
@@ -83,28 +84,28 @@ bool lf_read_modules(lf_rows *rows, lf_run *run, lf_arena *arena)
     size_t coverage = lf_sheet_column(&sheet, "time_p");
     if (coverage == SIZE_MAX)
         return lf_rows_fail(rows, "the header has no \"time_p\"");
-    lf_part_list found = {0};
+    lf_portion_list found = {0};
     bool done = read_module_rows(&sheet, coverage, &found, arena);
-    lf_parts modules = lf_finish_parts(&found, arena);
+    lf_portions modules = lf_finish_portions(&found, arena);
     if (done)
         run->modules = modules;
     return done;
 }
 
-static lf_part share_of(const lf_function *function, const char *name, float share_pct)
+static lf_portion share_of(const lf_function *function, const char *name, float share_pct)
 {
-    return (lf_part){name, function->time_s * (share_pct / 100),
-                     function->coverage_pct * (share_pct / 100)};
+    return (lf_portion){name, function->time_s * (share_pct / 100),
+                        function->coverage_pct * (share_pct / 100)};
 }
 
-void lf_derive_parts(lf_run *run, lf_arena *arena)
+void lf_derive_portions(lf_run *run, lf_arena *arena)
 {
     const lf_function *functions = run->functions.items;
-    lf_part_list list = {0};
+    lf_portion_list list = {0};
     if (!run->modules.count) {
         for (size_t i = 0; i < run->functions.count; i++)
             LF_PUSH(list, share_of(&functions[i], functions[i].module, 100));
-        run->modules = lf_finish_parts(&list, arena);
+        run->modules = lf_finish_portions(&list, arena);
     }
     if (run->categories.count)
         return;
@@ -116,5 +117,5 @@ void lf_derive_parts(lf_run *run, lf_arena *arena)
         if (next == first)
             LF_PUSH(list, share_of(&functions[i], functions[i].category, 100));
     }
-    run->categories = lf_finish_parts(&list, arena);
+    run->categories = lf_finish_portions(&list, arena);
 }

@@ -1,0 +1,138 @@
+#include "aggregate/breakdowns.h"
+
+#include "aggregate/listed.h"
+#include "parallel/team.h"
+
+enum { UNUSED = -1 };
+
+static void take_loops(const lf_share *share, const lf_matching *matching, lf_breakdown *loops)
+{
+    loops->parts = lf_loops_as_parts(&matching->loops);
+    loops->sites = share->site_numbers;
+    loops->measures = share->measures;
+    loops->own_parts = lf_alloc(share->sites.keys.count, sizeof(int32_t));
+    for (size_t i = 0; i < share->sites.keys.count; i++)
+        loops->own_parts[i] =
+            matching->own_sites[i] < 0 ? UNUSED : matching->sites.loop[matching->own_sites[i]];
+}
+
+/* The largest coverage of each of all ranks' sightings; UNUSED if only a duplicate has it. */
+static float *weigh_sightings(const lf_numbering *numbering, const lf_breakdown *breakdown,
+                              const int32_t *numbers)
+{
+    size_t count = breakdown->sightings.keys.count;
+    float *coverage_pct = lf_alloc(count, sizeof *coverage_pct);
+    for (size_t i = 0; i < count; i++)
+        coverage_pct[i] = UNUSED;
+    lf_buffer room = {0};
+    for (size_t i = 0; count && i < numbering->own_count; i++) {
+        lf_observations rows;
+        lf_spool_view(breakdown->sites, i, 1, &room, &rows.table);
+        for (size_t row = 0; numbering->own_runs[i] >= 0 && row < rows.rows; row++) {
+            float *most = &coverage_pct[numbers[rows.site[row]]];
+            *most = fmaxf(*most, fmaxf(rows.coverage_pct[row], 0));
+        }
+    }
+    lf_buffer_free(&room);
+    lf_team_largest(coverage_pct, count);
+    return coverage_pct;
+}
+
+static void number_parts(const lf_listed_parts *listed, const lf_numbering *numbering,
+                         const lf_interner *apps, lf_breakdown *breakdown)
+{
+    const lf_interner *mine = &listed->sightings, *all = &breakdown->sightings;
+    breakdown->sites = breakdown->measures = listed->rows;
+    lf_team_unite(mine, &breakdown->sightings);
+    int32_t *numbers = breakdown->own_parts = lf_alloc(mine->keys.count, sizeof *numbers);
+    for (size_t i = 0; i < mine->keys.count; i++)
+        numbers[i] = lf_intern_find(all, mine->keys.items[i]);
+
+    float *coverage_pct = weigh_sightings(numbering, breakdown, numbers);
+    int32_t *places = lf_alloc(all->keys.count, sizeof *places);
+    LF_VECTOR(lf_sighting) used = {0};
+    for (size_t i = 0; i < all->keys.count; i++) {
+        const char *app;
+        lf_sighting it = lf_unpack_sighting(all->keys.items[i], &app);
+        it.app = lf_intern_find(apps, lf_span_of(app));
+        it.coverage_pct = coverage_pct[i];
+        places[i] = it.coverage_pct < 0 ? UNUSED : (int32_t)used.count;
+        if (places[i] != UNUSED)
+            LF_PUSH(used, it);
+    }
+    breakdown->parts.schema = lf_breakdowns[breakdown->of].parts;
+    int32_t *parts = lf_tabulate_parts(breakdown->of, used.items, used.count, numbering->apps,
+                                       numbering->app_count, &breakdown->parts);
+    for (size_t i = 0; i < mine->keys.count; i++)
+        numbers[i] = places[numbers[i]] == UNUSED ? UNUSED : parts[places[numbers[i]]];
+    free(parts);
+    free(used.items);
+    free(places);
+    free(coverage_pct);
+}
+
+static void find_applications(const lf_interner *apps, lf_breakdown *breakdown)
+{
+    const lf_parts *parts = &breakdown->parts;
+    breakdown->applications = lf_zalloc(apps->keys.count, sizeof(int32_t));
+    for (size_t part = 0; part < parts->rows; part++)
+        if (parts->kind[part] == LF_PART_APPLICATION)
+            breakdown->applications[lf_intern_find(apps, lf_span_of(parts->app[part]))] =
+                (int32_t)part;
+}
+
+static int by_name(const void *a, const void *b)
+{
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+static void number_hosts(const lf_interner *mine, lf_division *division)
+{
+    lf_hosts *hosts = &division->hosts;
+    const lf_interner *all = &division->host_names;
+    lf_team_unite(mine, &division->host_names);
+    *hosts = LF_EMPTY(hosts);
+    lf_table_reserve(&hosts->table, all->keys.count, LF_ALL_COLUMNS);
+    for (; hosts->rows < all->keys.count; hosts->rows++)
+        hosts->name[hosts->rows] = all->keys.items[hosts->rows].data;
+    lf_sort(hosts->name, hosts->rows, sizeof *hosts->name, by_name);
+    division->own_hosts = lf_alloc(mine->keys.count, sizeof(int32_t));
+    for (size_t row = 0; row < hosts->rows; row++) {
+        int32_t own = lf_intern_find(mine, lf_span_of(hosts->name[row]));
+        if (own >= 0)
+            division->own_hosts[own] = (int32_t)row;
+    }
+}
+
+void lf_step_break_down(const lf_share *share, const lf_numbering *numbering,
+                        const lf_matching *matching, lf_division *division)
+{
+    lf_interner apps = {0};
+    for (size_t app = 0; app < numbering->app_count; app++)
+        lf_intern_text(&apps, numbering->apps[app]);
+    for (lf_of of = 0; of < LF_BREAKDOWNS; of++) {
+        lf_breakdown *breakdown = &division->of[of];
+        breakdown->of = of;
+        if (of == LF_OF_LOOP)
+            take_loops(share, matching, breakdown);
+        else
+            number_parts(&share->listed[of], numbering, &apps, breakdown);
+        find_applications(&apps, breakdown);
+    }
+    number_hosts(&share->hosts, division);
+    lf_interner_free(&apps);
+}
+
+void lf_division_free(lf_division *division)
+{
+    for (lf_breakdown *it = division->of; it < division->of + LF_BREAKDOWNS; it++) {
+        if (it->parts.capacity)
+            lf_table_free(&it->parts.table);
+        free(it->applications);
+        free(it->own_parts);
+        lf_interner_free(&it->sightings);
+    }
+    lf_table_free(&division->hosts.table);
+    free(division->own_hosts);
+    lf_interner_free(&division->host_names);
+}

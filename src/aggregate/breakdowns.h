@@ -1,0 +1,30 @@
+/* Step 6: ranks exchange the distinct functions, modules, categories and hosts that they have read,
+ * and each numbers them alike. From here on, loops are one breakdown among four. */
+#ifndef LF_AGGREGATE_BREAKDOWNS_H
+#define LF_AGGREGATE_BREAKDOWNS_H
+
+#include "aggregate/match.h"
+
+typedef struct {
+    lf_of of;
+    lf_parts parts;        /* without `run_count`; an app that lists none has no rows */
+    int32_t *applications; /* by app: its <application> part */
+    /* The share's observations, whose `site` may be spooled apart, and the part of each site. */
+    lf_spool *sites, *measures;
+    int32_t *own_parts;
+    lf_interner sightings; /* which the texts point into */
+} lf_breakdown;
+
+/* Zero one to start. */
+typedef struct {
+    lf_breakdown of[LF_BREAKDOWNS];
+    lf_hosts hosts;
+    int32_t *own_hosts; /* by host of this rank's share: its row in /hosts */
+    lf_interner host_names;
+} lf_division;
+
+void lf_step_break_down(const lf_share *share, const lf_numbering *numbering,
+                        const lf_matching *matching, lf_division *division);
+void lf_division_free(lf_division *division);
+
+#endif

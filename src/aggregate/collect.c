@@ -1,0 +1,55 @@
+#include "aggregate/collect.h"
+
+#include "analyze/profile.h"
+#include "analyze/statistics/reduce.h"
+#include "base/batch.h"
+#include "parallel/team.h"
+
+static void send_pieces(lf_spool *spool, lf_columns columns)
+{
+    lf_buffer message = {0}, room = {0};
+    size_t next = 0;
+    do {
+        message.size = 0;
+        for (; next < lf_spool_pieces(spool) && message.size < lf_batch_bytes(LF_MEBIBYTES(1));
+             next++) {
+            lf_table piece;
+            lf_spool_view(spool, next, 1, &room, &piece);
+            lf_piece_pack(&message, &piece, columns);
+        }
+        lf_team_send(0, lf_buffer_span(&message));
+    } while (message.size);
+    lf_buffer_free(&room);
+    lf_buffer_free(&message);
+}
+
+static void receive_pieces(lf_spool *spool, const lf_schema *schema)
+{
+    lf_buffer message = {0};
+    for (int rank = 1; rank < lf_team_size(); rank += !message.size) {
+        message.size = 0;
+        lf_team_receive(rank, &message);
+        for (lf_span rest = lf_buffer_span(&message); rest.size;) {
+            lf_table piece = lf_piece_unpack(&rest, schema);
+            lf_spool_add(spool, &piece, LF_ALL_COLUMNS);
+        }
+    }
+    lf_buffer_free(&message);
+}
+
+static void collect(lf_spool *spool, const lf_schema *schema, lf_columns columns)
+{
+    if (lf_is_root())
+        receive_pieces(spool, schema);
+    else
+        send_pieces(spool, columns);
+}
+
+void lf_step_collect(const lf_reduction reductions[LF_BREAKDOWNS])
+{
+    for (lf_of of = 0; of < LF_BREAKDOWNS; of++) {
+        collect(reductions[of].stats, &lf_stats_schema, LF_COMPARE_NEEDS);
+        if (lf_has_portions(of))
+            collect(reductions[of].samples, &lf_full_samples_schema, LF_ALL_COLUMNS);
+    }
+}

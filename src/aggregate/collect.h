@@ -1,0 +1,11 @@
+/* Step 9: root collects what the cross-run tables are made from. */
+#ifndef LF_AGGREGATE_COLLECT_H
+#define LF_AGGREGATE_COLLECT_H
+
+#include "aggregate/reduce.h"
+
+/* Afterwards root's spools of statistics have a piece for every config, with LF_COMPARE_NEEDS, and
+ * its samples of modules and of categories a piece for every run that was read. */
+void lf_step_collect(const lf_reduction reductions[LF_BREAKDOWNS]);
+
+#endif

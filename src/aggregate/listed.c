@@ -1,0 +1,78 @@
+#include "aggregate/listed.h"
+
+#include "analyze/statistics/reduce.h"
+
+static int32_t number_sighting(lf_share *share, lf_of of, const char *app, lf_sighting it)
+{
+    lf_buffer *key = &share->key;
+    const char *const texts[] = {app, it.module, it.name, it.category};
+    key->size = 0;
+    LF_PACK(key, it.in_executable);
+    for (size_t i = 0; i < LF_COUNT(texts); i++)
+        lf_pack_text(key, texts[i]);
+    return lf_intern(&share->listed[of].sightings, lf_buffer_span(key));
+}
+
+lf_sighting lf_unpack_sighting(lf_span key, const char **app)
+{
+    lf_sighting it = {0};
+    const char **texts[] = {app, &it.module, &it.name, &it.category};
+    LF_UNPACK(&key, it.in_executable);
+    for (size_t i = 0; i < LF_COUNT(texts); i++)
+        *texts[i] = lf_unpack_text(&key);
+    return it;
+}
+
+/* A table that owns nothing. */
+static void lay_out(lf_table *table, size_t rows, lf_columns columns, lf_arena *arena)
+{
+    table->rows = rows;
+    for (int c = 0; rows && c < table->schema->column_count; c++)
+        if (columns >> c & 1)
+            table->column[c] =
+                lf_arena_alloc(arena, rows, lf_type_size(table->schema->columns[c].type));
+}
+
+static void spool_parts(lf_share *share, lf_of of, const char *app, const lf_run *run)
+{
+    const lf_portions *portions = of == LF_OF_MODULE ? &run->modules : &run->categories;
+    lf_observations rows = LF_EMPTY(observations);
+    lay_out(&rows.table, of == LF_OF_FUNCTION ? run->functions.count : portions->count,
+            LF_PART_OBSERVATIONS, &share->scratch);
+    for (size_t i = 0; i < rows.rows; i++) {
+        const lf_function it =
+            of == LF_OF_FUNCTION
+                ? run->functions.items[i]
+                : (lf_function){"", portions->items[i].name, "", portions->items[i].time_s,
+                                portions->items[i].coverage_pct};
+        rows.site[i] = number_sighting(share, of, app,
+                                       lf_sight(of, run->app, it.module, it.name, it.category));
+        rows.time_s[i] = it.time_s;
+        rows.coverage_pct[i] = it.coverage_pct;
+    }
+    lf_spool_add(share->listed[of].rows, &rows.table, LF_ALL_COLUMNS);
+}
+
+static void spool_threads(lf_share *share, const lf_thread_times *threads)
+{
+    lf_threads rows = LF_EMPTY(threads);
+    lay_out(&rows.table, threads->count, ~LF_BIT(threads, run), &share->scratch);
+    for (size_t i = 0; i < rows.rows; i++) {
+        const lf_thread *it = &threads->items[i];
+        rows.node[i] = lf_intern(&share->hosts, lf_span_of(it->node));
+        rows.process[i] = it->process;
+        rows.thread[i] = it->thread;
+        rows.rank[i] = it->rank;
+        rows.helper[i] = (int8_t)it->helper;
+        rows.time_s[i] = it->time_s;
+        rows.useful_s[i] = it->useful_s;
+    }
+    lf_spool_add(share->threads, &rows.table, LF_ALL_COLUMNS);
+}
+
+void lf_spool_listed(lf_share *share, const char *app, const lf_run *run)
+{
+    for (lf_of of = LF_OF_FUNCTION; of < LF_BREAKDOWNS; of++)
+        spool_parts(share, of, app, run);
+    spool_threads(share, &run->thread_times);
+}

@@ -1,0 +1,194 @@
+#include "analyze/findings/ledger.h"
+
+#include "analyze/scaling.h"
+#include "analyze/verdicts.h"
+
+const char *lf_ledger_question_name(lf_ledger_question question)
+{
+    static const char *const names[] = {"profile", "scaling", "compare"};
+    return names[question];
+}
+
+lf_ledger_subject lf_subject_of_config(const lf_catalog *catalog, int32_t config)
+{
+    return (lf_ledger_subject){LF_ASKS_PROFILE, lf_choose_clock(catalog, &config, 1), -1, config,
+                               1};
+}
+
+lf_ledger_subject lf_subject_of_point(const lf_group *series, size_t point)
+{
+    return (lf_ledger_subject){LF_ASKS_SCALING, series->clock, series->configs[series->base],
+                               series->configs[point], lf_ideal_speedup(series, point)};
+}
+
+lf_ledger_subject lf_subject_of_pair(lf_clock clock, int32_t base_config, int32_t config)
+{
+    return (lf_ledger_subject){LF_ASKS_COMPARE, clock, base_config, config, 1};
+}
+
+lf_ledger_subject lf_subject_of_step(const lf_group *track, size_t point)
+{
+    return lf_subject_of_pair(track->clock, track->configs[point - 1], track->configs[point]);
+}
+
+/* One side's times, each within the one before. */
+typedef struct {
+    double whole_s, profiled_s, active_s;
+} side;
+
+static side side_of(const lf_profile *profile, lf_clock clock, double speedup)
+{
+    if (!profile)
+        return (side){0};
+    return (side){profile->whole[clock].mean / speedup,
+                  profile->whole[LF_CLOCK_PROFILED].mean / speedup,
+                  profile->active_time_s / speedup};
+}
+
+static lf_term term_of(lf_term_kind kind, const char *name, double base_s, double time_s)
+{
+    /* To the nanosecond, as differences are. */
+    return (lf_term){.kind = kind,
+                     .part = -1,
+                     .name = name,
+                     .module = "",
+                     .category = "",
+                     .base_s = lf_delta_s(0, base_s),
+                     .time_s = lf_delta_s(0, time_s),
+                     .delta_s = lf_delta_s(base_s, time_s)};
+}
+
+/* Over all repeats: one that lacks the part spent nothing in it. */
+static double mean_time(const lf_profile *profile, size_t row)
+{
+    const lf_stats *stats = &profile->stats;
+    return stats->mean_s[row] * stats->n[row] / profile->listing_runs;
+}
+
+void lf_add_terms(const lf_ledger *ledger, lf_of of, const lf_parts *parts, const lf_profile *base,
+                  const lf_profile *test, lf_terms *terms)
+{
+    const lf_stats none = LF_EMPTY(stats), *left = base ? &base->stats : &none;
+    const lf_stats *right = &test->stats;
+    for (size_t i = 0, j = 0; i < left->rows || j < right->rows;) {
+        size_t base_row = i, row = j;
+        int32_t part = lf_next_part(left, right, &i, &j);
+        bool in_base = base && i > base_row, in_test = j > row;
+        bool is_rest = parts->kind[part] == LF_PART_REST;
+        if (parts->kind[part] == LF_PART_APPLICATION ||
+            (is_rest && (of != LF_OF_LOOP || !in_test || (base && !in_base))))
+            continue;
+        lf_term_kind kind = of == LF_OF_LOOP ? LF_TERM_LOOP : LF_TERM_FUNCTION;
+        lf_term term = term_of(is_rest ? LF_TERM_OUTSIDE : kind, parts->name[part],
+                               in_base ? ledger->base_weight * mean_time(base, base_row) : 0,
+                               in_test ? ledger->weight * mean_time(test, row) : 0);
+        term.part = part;
+        term.module = parts->module ? parts->module[part] : "";
+        term.category = parts->category ? parts->category[part] : "";
+        term.may_have_shifted =
+            base && (!in_base || !in_test || lf_has_moved(left, base_row, right, row));
+        LF_PUSH(*terms, term);
+    }
+}
+
+static void add_rest(lf_ledger *ledger)
+{
+    const double least_s = 0.0005;
+    double base_s = ledger->whole.base_s, time_s = ledger->whole.time_s;
+    for (size_t i = 0; i < ledger->terms.count; i++) {
+        base_s -= ledger->terms.items[i].base_s;
+        time_s -= ledger->terms.items[i].time_s;
+    }
+    if (fabs(base_s) >= least_s || fabs(time_s) >= least_s)
+        LF_PUSH(ledger->terms, term_of(LF_TERM_REST, "<rest>", base_s, time_s));
+}
+
+void lf_draw_ledger(const lf_catalog *catalog, const lf_ledger_subject *subject,
+                    const lf_profile *base, const lf_profile *test, lf_ledger *ledger)
+{
+    const side before = side_of(base, subject->clock, subject->ideal_speedup);
+    const side after = side_of(test, subject->clock, 1);
+    ledger->subject = *subject;
+    ledger->of = catalog->of;
+    ledger->base_weight = 1 / subject->ideal_speedup;
+    ledger->weight = 1;
+    ledger->whole = term_of(LF_TERM_APPLICATION, "<application>", before.whole_s, after.whole_s);
+    ledger->terms.count = 0;
+    if (isnan(before.whole_s + after.whole_s)) {
+        ledger->whole.base_s = before.whole_s;
+        ledger->whole.time_s = after.whole_s;
+        ledger->whole.delta_s = NAN;
+        return;
+    }
+    /* A term that only one side could give would be blamed for all of its time. */
+    if (subject->clock == LF_CLOCK_TOTAL && !isnan(before.profiled_s + after.profiled_s))
+        LF_PUSH(ledger->terms,
+                term_of(LF_TERM_UNPROFILED, "<unprofiled>", before.whole_s - before.profiled_s,
+                        after.whole_s - after.profiled_s));
+    if (after.active_s > 0 && after.profiled_s > 0 &&
+        (!base || (before.active_s > 0 && before.profiled_s > 0))) {
+        LF_PUSH(ledger->terms, term_of(LF_TERM_IDLE, "<idle>", before.profiled_s - before.active_s,
+                                       after.profiled_s - after.active_s));
+        ledger->base_weight *= base ? before.active_s / before.profiled_s : 1;
+        ledger->weight = after.active_s / after.profiled_s;
+    }
+    lf_add_terms(ledger, catalog->of, &catalog->parts, base, test, &ledger->terms);
+    add_rest(ledger);
+    lf_sort_terms(ledger, ledger->terms.items, ledger->terms.count);
+}
+
+void lf_ledger_free(lf_ledger *ledger)
+{
+    free(ledger->terms.items);
+    *ledger = (lf_ledger){0};
+}
+
+static int in_order_of_parts(const lf_term *a, const lf_term *b)
+{
+    return a->kind != b->kind ? LF_ORDER(a->kind, b->kind) : LF_ORDER(a->part, b->part);
+}
+
+static int losses_first(const void *left, const void *right)
+{
+    const lf_term *a = left, *b = right;
+    return a->delta_s != b->delta_s ? LF_ORDER(b->delta_s, a->delta_s) : in_order_of_parts(a, b);
+}
+
+static int gains_first(const void *left, const void *right)
+{
+    const lf_term *a = left, *b = right;
+    return a->delta_s != b->delta_s ? LF_ORDER(a->delta_s, b->delta_s) : in_order_of_parts(a, b);
+}
+
+void lf_sort_terms(const lf_ledger *ledger, lf_term *terms, size_t count)
+{
+    lf_sort(terms, count, sizeof *terms, ledger->whole.delta_s < 0 ? gains_first : losses_first);
+}
+
+double lf_share_pct(const lf_ledger *ledger, double delta_s)
+{
+    double whole_s = ledger->whole.delta_s;
+    /* The 0 turns -0 into 0. */
+    return fabs(whole_s) >= LF_LEAST_SECONDS ? 100 * delta_s / whole_s + 0 : NAN;
+}
+
+lf_cause lf_cause_of(const lf_term *term)
+{
+    return (lf_cause){term->name, term->delta_s, term->kind == LF_TERM_FUNCTION};
+}
+
+const lf_term *lf_mostly_in(const lf_ledger *ledger)
+{
+    /* Inlining moves time from one name to another, so such terms count only by their balance. */
+    double shifted_s = 0;
+    for (size_t i = 0; i < ledger->terms.count; i++)
+        shifted_s += ledger->terms.items[i].may_have_shifted ? ledger->terms.items[i].delta_s : 0;
+    for (size_t i = 0; i < ledger->terms.count; i++) {
+        const lf_term *term = &ledger->terms.items[i];
+        if (!(lf_share_pct(ledger, term->delta_s) > 50))
+            break;
+        if (!term->may_have_shifted || lf_share_pct(ledger, shifted_s) > 50)
+            return term;
+    }
+    return NULL;
+}

@@ -1,0 +1,20 @@
+#include "analyze/findings/metrics.h"
+
+#include "base/text.h"
+
+#include "model/schema.h"
+
+#include <math.h>
+
+bool lf_metric_has_moved(int column, double before, double after)
+{
+    const double least_points = 5, least_share = 0.1;
+    const lf_column *metric = &lf_metrics_schema.columns[column];
+    /* These only follow the time, or qualify another metric. */
+    if (column == LF_METRIC_average_active_time || lf_starts_with(metric->name, "nb_loops_"))
+        return false;
+    double change = fabs(after - before);
+    if (lf_same(metric->units, "%"))
+        return change >= least_points;
+    return change > least_share * fmax(fabs(before), fabs(after));
+}

@@ -1,0 +1,10 @@
+/* Which of a run's metrics differ enough between two configs to be told. */
+#ifndef LF_ANALYZE_FINDINGS_METRICS_H
+#define LF_ANALYZE_FINDINGS_METRICS_H
+
+#include <stdbool.h>
+
+/* `column` is of /metrics. False if a value is NaN. */
+bool lf_metric_has_moved(int column, double before, double after);
+
+#endif

@@ -1,0 +1,33 @@
+/* From the functions, modules or categories that runs list, to the parts of their apps. */
+#ifndef LF_ANALYZE_PARTS_H
+#define LF_ANALYZE_PARTS_H
+
+#include "model/schema.h"
+
+/* The module of an app whose runs give their executables different names. */
+#define LF_ANY_EXECUTABLE "<executable>"
+
+/* A part as a run names it. */
+typedef struct {
+    int32_t app;
+    lf_part_kind kind;
+    bool in_executable;
+    bool is_from_loops; /* a sum of loops, which is never one part with ONE View's own figure */
+    const char *module, *name, *category;
+    float coverage_pct; /* a part gets the category of its largest sighting */
+} lf_sighting;
+
+/* `executable` is what the run calls its own, or "". A module or a category needs only `name`. */
+lf_sighting lf_sight(lf_of of, const char *executable, const char *module, const char *name,
+                     const char *category);
+
+/* What a run whose executable has that name calls a part's module. */
+const char *lf_module_in_run(const char *module, const char *executable);
+
+/* Fills an empty table, but for `run_count`, in an order that depends only on the sightings. An app
+ * that has any gets <application>, <rest> and a part for each module and name; its executables are
+ * one module. Returns the part of each sighting; the caller frees it. Texts are not copied. */
+int32_t *lf_tabulate_parts(lf_of of, const lf_sighting *sightings, size_t count,
+                           const char *const *apps, size_t app_count, lf_parts *parts);
+
+#endif

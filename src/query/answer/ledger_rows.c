@@ -1,0 +1,180 @@
+#include "query/answer/ledger_rows.h"
+
+#include "query/answer/titles.h"
+
+const lf_field lf_ledger_fields[LF_LEDGER_FIELDS] = {
+    [LF_LEDGER_BASE_CONFIG] = {.name = "base_config", .heading = "base", .spare = 4},
+    [LF_LEDGER_QUESTION] = {.name = "question", .spare = 5},
+    [LF_LEDGER_CLOCK] = {.name = "clock"},
+    [LF_LEDGER_DEPTH] = {.name = "depth", .style = LF_STYLE_COUNT},
+    [LF_LEDGER_KIND] = {.name = "kind"},
+    [LF_LEDGER_NAME] = {.name = "name"},
+    [LF_LEDGER_MODULE] = {.name = "module", .heading = "module"},
+    [LF_LEDGER_CATEGORY] = {.name = "category", .heading = "category"},
+    [LF_LEDGER_FUNCTION] = {.name = "in_function"},
+    [LF_LEDGER_BASE] = {"base_s", "base (s)", LF_STYLE_HUNDREDTHS, .spare = 3},
+    [LF_LEDGER_TIME] = {.name = "time_s", .heading = "time (s)", .style = LF_STYLE_HUNDREDTHS},
+    [LF_LEDGER_DELTA] = {.name = "delta_s",
+                         .heading = "delta (s)",
+                         .style = LF_STYLE_SIGNED_HUNDREDTHS},
+    [LF_LEDGER_SHARE] = {"share_pct", "share (%)", LF_STYLE_TENTHS, .spare = 1},
+    [LF_LEDGER_LABEL] = {.heading = "where"},
+    [LF_LEDGER_IDEAL] = {NULL, "ideal (s)", LF_STYLE_HUNDREDTHS, .spare = 3},
+    [LF_LEDGER_LOST] = {.heading = "lost (s)", .style = LF_STYLE_HUNDREDTHS}};
+
+enum { WHY_ROWS = 5, LOOPS_PER_FUNCTION = 2 };
+
+void lf_answer_add_ledger_fields(lf_answer *answer)
+{
+    if (!answer->result->view.for_people)
+        return;
+    answer->ledger_fields = (int)answer->result->fields.count;
+    for (size_t i = 0; i < LF_LEDGER_FIELDS; i++) {
+        lf_field field = lf_ledger_fields[i];
+        field.name = NULL;
+        LF_PUSH(answer->result->fields, field);
+    }
+}
+
+lf_cell *lf_add_term_row(const lf_answer *answer, const lf_ledger *ledger, const lf_term *term)
+{
+    const lf_ledger_subject *subject = &ledger->subject;
+    lf_cell *row = lf_add_config_row(answer, subject->config) + answer->ledger_fields;
+    if (subject->base_config >= 0)
+        row[LF_LEDGER_BASE_CONFIG].text = answer->catalog->configs.name[subject->base_config];
+    row[LF_LEDGER_QUESTION].text = lf_ledger_question_name(subject->question);
+    row[LF_LEDGER_CLOCK].text = lf_clock_name(subject->clock);
+    row[LF_LEDGER_DEPTH].number = term->kind != LF_TERM_APPLICATION;
+    row[LF_LEDGER_KIND].text = lf_enum_member("term_kind", term->kind);
+    row[LF_LEDGER_NAME].text = row[LF_LEDGER_LABEL].text = term->name;
+    if (term->kind == LF_TERM_FUNCTION && answer->result->view.for_people)
+        row[LF_LEDGER_LABEL].text = lf_short_name(answer, term->name);
+    row[LF_LEDGER_MODULE].text = term->module;
+    row[LF_LEDGER_CATEGORY].text = term->category;
+    if (term->kind == LF_TERM_LOOP && ledger->of == LF_OF_LOOP)
+        row[LF_LEDGER_FUNCTION].text = answer->catalog->loops.function[term->part];
+    row[LF_LEDGER_BASE].number = row[LF_LEDGER_IDEAL].number = term->base_s;
+    row[LF_LEDGER_TIME].number = term->time_s;
+    row[LF_LEDGER_DELTA].number = row[LF_LEDGER_LOST].number = term->delta_s;
+    row[LF_LEDGER_SHARE].number = lf_share_pct(ledger, term->delta_s);
+    return row;
+}
+
+static int largest_first(const void *left, const void *right)
+{
+    return LF_ORDER(*(const double *)right, *(const double *)left);
+}
+
+/* The least weight among the `most` heaviest terms. A large gain counts as a large loss does. */
+static double least_weight(const lf_terms *terms, size_t most)
+{
+    if (terms->count <= most)
+        return 0;
+    double *weights = lf_alloc(terms->count, sizeof *weights);
+    for (size_t i = 0; i < terms->count; i++)
+        weights[i] = fabs(terms->items[i].delta_s);
+    lf_sort(weights, terms->count, sizeof *weights, largest_first);
+    double least = weights[most - 1];
+    free(weights);
+    return least;
+}
+
+static void add_loops(const lf_answer *answer, const lf_ledger *ledger, const lf_term *function,
+                      const lf_inner_loops *inner)
+{
+    const lf_terms loops = lf_loops_of_function(inner, ledger, function->part);
+    bool brief = lf_result_is_summary(answer->result);
+    double least = !brief ? 0
+                          : fmax(least_weight(&loops, LOOPS_PER_FUNCTION),
+                                 fmax(fabs(function->delta_s) / 5, LF_LEAST_SECONDS));
+    for (size_t i = 0, shown = 0; i < loops.count && (!brief || shown < LOOPS_PER_FUNCTION); i++) {
+        if (fabs(loops.items[i].delta_s) < least)
+            continue;
+        shown++;
+        lf_cell *row = lf_add_term_row(answer, ledger, &loops.items[i]);
+        row[LF_LEDGER_DEPTH].number = 2;
+        row[LF_LEDGER_FUNCTION].text = function->name;
+        if (!answer->result->view.for_people)
+            continue;
+        row[LF_LEDGER_LABEL].text =
+            lf_arena_format(answer->arena, "  of it %s", loops.items[i].name);
+        row[LF_LEDGER_MODULE].text = row[LF_LEDGER_CATEGORY].text = "";
+    }
+}
+
+static void begin_section(const lf_answer *answer, const lf_ledger *ledger)
+{
+    static const int figures[][4] = {
+        [LF_ASKS_PROFILE] = {LF_LEDGER_TIME, LF_LEDGER_SHARE, LF_LEDGER_SHARE, LF_LEDGER_SHARE},
+        [LF_ASKS_SCALING] = {LF_LEDGER_IDEAL, LF_LEDGER_TIME, LF_LEDGER_LOST, LF_LEDGER_SHARE},
+        [LF_ASKS_COMPARE] = {LF_LEDGER_BASE, LF_LEDGER_TIME, LF_LEDGER_DELTA, LF_LEDGER_SHARE}};
+    const lf_ledger_subject *subject = &ledger->subject;
+    const lf_configs *configs = &answer->catalog->configs;
+    int first = answer->ledger_fields;
+    const int shown[] = {first + LF_LEDGER_LABEL, first + LF_LEDGER_MODULE,
+                         first + LF_LEDGER_CATEGORY, LF_NO_FIELD};
+    const char *clock = lf_clock_title(subject->clock);
+    bool has_repeats = configs->run_count[subject->config] > 1 ||
+                       (subject->base_config >= 0 && configs->run_count[subject->base_config] > 1);
+    const char *means = has_repeats ? " (means over repeats)" : "";
+    if (subject->question == LF_ASKS_PROFILE)
+        lf_section_begin(answer->result, shown, "%s: where %s goes%s",
+                         lf_config_title(answer, subject->config), clock, means);
+    else
+        lf_section_begin(answer->result, shown, "%s: where %s differs in %s from %s%s%s",
+                         configs->app[subject->config], clock, configs->name[subject->config],
+                         subject->question == LF_ASKS_SCALING ? "ideal scaling of " : "",
+                         configs->name[subject->base_config], means);
+    for (size_t i = 0; i < LF_COUNT(*figures); i++)
+        lf_section_show(answer->result, first + figures[subject->question][i]);
+}
+
+static void add_others(const lf_answer *answer, const lf_ledger *ledger, lf_term others,
+                       size_t count)
+{
+    others.name =
+        lf_arena_format(answer->arena, "(%s)", lf_counted(answer->arena, count, "other row"));
+    lf_add_term_row(answer, ledger, &others);
+}
+
+void lf_add_ledger_section(const lf_answer *answer, const lf_ledger *ledger,
+                           const lf_inner_loops *inner, size_t most)
+{
+    begin_section(answer, ledger);
+    lf_add_term_row(answer, ledger, &ledger->whole);
+    lf_section_lead(answer->result);
+    double least = least_weight(&ledger->terms, most);
+    if (lf_result_is_summary(answer->result))
+        least = fmax(least, LF_LEAST_SECONDS);
+    lf_term others = {.kind = LF_TERM_REST, .module = "", .category = ""};
+    size_t shown = 0;
+    for (const lf_term *term = ledger->terms.items;
+         term < ledger->terms.items + ledger->terms.count; term++) {
+        if (shown == most || fabs(term->delta_s) < least) {
+            others.base_s += term->base_s;
+            others.time_s += term->time_s;
+            others.delta_s += term->delta_s;
+            continue;
+        }
+        shown++;
+        lf_add_term_row(answer, ledger, term);
+        if (inner && term->kind == LF_TERM_FUNCTION)
+            add_loops(answer, ledger, term, inner);
+    }
+    if (shown < ledger->terms.count && answer->result->view.for_people)
+        add_others(answer, ledger, others, ledger->terms.count - shown);
+    if (isnan(ledger->whole.delta_s))
+        lf_section_note(answer->result, "With no whole-run time, there is nothing to add up to.");
+}
+
+bool lf_add_why(const lf_answer *answer, const lf_ledger_subject *subject)
+{
+    if (!answer->result->view.for_people)
+        return true;
+    lf_ledger ledger = {0};
+    bool read = lf_fetch_ledger(answer->query, subject, &ledger, answer->error);
+    if (read && fabs(ledger.whole.delta_s) >= LF_LEAST_SECONDS)
+        lf_add_ledger_section(answer, &ledger, NULL, WHY_ROWS);
+    lf_ledger_free(&ledger);
+    return read;
+}

@@ -1,0 +1,43 @@
+/* A ledger as rows of a result: all of `explain`, and the "why" under other tables. */
+#ifndef LF_QUERY_ANSWER_LEDGER_ROWS_H
+#define LF_QUERY_ANSWER_LEDGER_ROWS_H
+
+#include "query/answer/answer.h"
+#include "query/fetch/ledgers.h"
+
+/* From answer->ledger_fields on. */
+enum {
+    LF_LEDGER_BASE_CONFIG,
+    LF_LEDGER_QUESTION,
+    LF_LEDGER_CLOCK,
+    LF_LEDGER_DEPTH,
+    LF_LEDGER_KIND,
+    LF_LEDGER_NAME,
+    LF_LEDGER_MODULE,
+    LF_LEDGER_CATEGORY,
+    LF_LEDGER_FUNCTION,
+    LF_LEDGER_BASE,
+    LF_LEDGER_TIME,
+    LF_LEDGER_DELTA,
+    LF_LEDGER_SHARE,
+    LF_LEDGER_LABEL, /* this and what follows is for people */
+    LF_LEDGER_IDEAL,
+    LF_LEDGER_LOST,
+    LF_LEDGER_FIELDS
+};
+
+/* The fields as programs get them. */
+extern const lf_field lf_ledger_fields[LF_LEDGER_FIELDS];
+/* Adds them for people alone, to a result that has no rows yet. */
+void lf_answer_add_ledger_fields(lf_answer *answer);
+
+/* A row for the whole run, or for one term. */
+lf_cell *lf_add_term_row(const lf_answer *answer, const lf_ledger *ledger, const lf_term *term);
+/* Adds a section with the `most` terms that weigh most, and for people one row for the others.
+ * `inner` has the ledger's loops, or is NULL. */
+void lf_add_ledger_section(const lf_answer *answer, const lf_ledger *ledger,
+                           const lf_inner_loops *inner, size_t most);
+/* The leading rows of a ledger, if the result is for people. */
+bool lf_add_why(const lf_answer *answer, const lf_ledger_subject *subject);
+
+#endif

@@ -1,0 +1,34 @@
+/* The ledger of a config, a pair or a point: by function where both sides have ONE View's table of
+ * them, else by loop. */
+#ifndef LF_QUERY_FETCH_LEDGERS_H
+#define LF_QUERY_FETCH_LEDGERS_H
+
+#include "analyze/findings/ledger.h"
+#include "query/fetch/profiles.h"
+
+/* Replaces a ledger. Its texts last as long as the contents. */
+bool lf_fetch_ledger(const lf_query *query, const lf_ledger_subject *subject, lf_ledger *ledger,
+                     lf_error *error);
+
+/* The same by category. */
+bool lf_fetch_category_ledger(const lf_query *query, const lf_ledger_subject *subject,
+                              lf_ledger *ledger, lf_error *error);
+
+/* The loops of each function. Code that is inlined in several has a part in each. Zero one to
+ * start. */
+typedef struct {
+    lf_parts parts; /* <application>, a rest, then by function */
+    int32_t *function_of, *part_of_site;
+    lf_reducer *reducer;
+    lf_terms terms; /* of the latest ledger, by function */
+} lf_inner_loops;
+
+/* Replaces `terms` with those of a ledger's loops, if it is by function. */
+bool lf_fetch_inner_loops(const lf_query *query, const lf_ledger *ledger, lf_inner_loops *inner,
+                          lf_error *error);
+/* Those of one function of that ledger, the largest first. */
+lf_terms lf_loops_of_function(const lf_inner_loops *inner, const lf_ledger *ledger,
+                              int32_t function);
+void lf_inner_loops_free(lf_inner_loops *inner);
+
+#endif

@@ -1,0 +1,223 @@
+#include "query/partition.h"
+
+#include "analyze/names.h"
+#include "analyze/parts.h"
+#include "base/intern.h"
+
+typedef struct {
+    lf_contents *contents;
+    lf_of of;
+    lf_partition *partition;
+    LF_VECTOR(const char *) apps;
+    lf_interner app_numbers;
+    LF_VECTOR(lf_sighting) sightings;
+} gathering;
+
+static int32_t sight(gathering *state, const char *app, lf_sighting it)
+{
+    it.app = lf_intern_find(&state->app_numbers, lf_span_of(app));
+    if (it.app < 0)
+        return -1;
+    LF_PUSH(state->sightings, it);
+    return (int32_t)state->sightings.count - 1;
+}
+
+static lf_sighting sum_named(lf_part_kind kind, const char *name)
+{
+    return (lf_sighting){
+        .kind = kind, .is_from_loops = true, .module = "", .name = name, .category = ""};
+}
+
+static void sight_apps(gathering *state)
+{
+    const lf_loops *loops = &state->contents->catalog.loops;
+    for (size_t loop = 0; loop < loops->rows; loop++) {
+        if (loops->kind[loop] != LF_LOOP_APPLICATION ||
+            (size_t)lf_intern(&state->app_numbers, lf_span_of(loops->app[loop])) <
+                state->apps.count)
+            continue;
+        LF_PUSH(state->apps, loops->app[loop]);
+        sight(state, loops->app[loop], sum_named(LF_PART_REST, "<outside loops>"));
+    }
+}
+
+static const char *function_of_site(const lf_contents *contents, size_t site)
+{
+    const char *function = contents->sites.function[site];
+    return *function ? function : contents->catalog.loops.function[contents->sites.loop[site]];
+}
+
+static const char *sum_name(lf_contents *contents, lf_of of, size_t site)
+{
+    if (of == LF_OF_CATEGORY)
+        return "";
+    if (of != LF_OF_FUNCTION)
+        return of == LF_OF_FILE ? contents->sites.file[site] : contents->sites.module[site];
+    const char *function = function_of_site(contents, site);
+    const char *family = lf_function_family(&contents->arena, function);
+    return *family ? family : function;
+}
+
+/* These three return a sighting, or -1, for each row. */
+static int32_t *sight_sums(gathering *state)
+{
+    lf_contents *contents = state->contents;
+    int32_t *found = lf_arena_alloc(&contents->arena, contents->sites.rows, sizeof *found);
+    for (size_t site = 0; site < contents->sites.rows; site++) {
+        const char *name = sum_name(contents, state->of, site);
+        lf_sighting it = *name ? sum_named(LF_PART, name) : sum_named(LF_PART_UNKNOWN, "<unknown>");
+        if (state->of == LF_OF_MODULE)
+            it.module = name;
+        found[site] = sight(state, contents->catalog.loops.app[contents->sites.loop[site]], it);
+    }
+    return found;
+}
+
+static int32_t *sight_functions(gathering *state, const lf_parts *stored)
+{
+    int32_t *found = lf_arena_alloc(&state->contents->arena, stored->rows, sizeof *found);
+    for (size_t row = 0; row < stored->rows; row++)
+        found[row] = stored->kind[row] != LF_PART
+                         ? -1
+                         : sight(state, stored->app[row],
+                                 (lf_sighting){.module = stored->module[row],
+                                               .name = stored->name[row],
+                                               .category = stored->category[row]});
+    return found;
+}
+
+/* These tables are in every format, which the breakdowns are not. */
+static int32_t *sight_portions(gathering *state, const lf_modules *portions)
+{
+    const lf_runs *runs = &state->contents->catalog.runs;
+    int32_t *found = lf_arena_alloc(&state->contents->arena, portions->rows, sizeof *found);
+    for (size_t row = 0; row < portions->rows; row++) {
+        int32_t run = portions->run[row];
+        found[row] = sight(state, runs->app[run],
+                           lf_sight(state->of, runs->stated_app[run], "", portions->name[row], ""));
+    }
+    return found;
+}
+
+static void to_parts(int32_t *sightings, size_t count, const int32_t *part_of)
+{
+    for (size_t i = 0; i < count; i++)
+        sightings[i] = sightings[i] < 0 ? -1 : part_of[sightings[i]];
+}
+
+/* Listed parts by app, name and module. The module "" finds a name that only one module has. */
+typedef struct {
+    lf_interner keys;
+    LF_VECTOR(int32_t) parts; /* by key; -1 if several have it */
+    lf_buffer key;
+} directory;
+
+static lf_span key_of(directory *listed, const char *app, const char *name, const char *module)
+{
+    listed->key.size = 0;
+    lf_pack_text(&listed->key, app);
+    lf_pack_text(&listed->key, name);
+    lf_pack_text(&listed->key, module);
+    return lf_buffer_span(&listed->key);
+}
+
+static void enter(directory *listed, lf_span key, int32_t part)
+{
+    size_t number = (size_t)lf_intern(&listed->keys, key);
+    if (number == listed->parts.count)
+        LF_PUSH(listed->parts, part);
+    else if (listed->parts.items[number] != part)
+        listed->parts.items[number] = -1;
+}
+
+static int32_t look_up(directory *listed, const char *app, const char *name, const char *module)
+{
+    int32_t number = lf_intern_find(&listed->keys, key_of(listed, app, name, module));
+    return number < 0 || !listed->parts.items ? -1 : listed->parts.items[number];
+}
+
+static const int32_t *find_holders(const gathering *state)
+{
+    lf_contents *contents = state->contents;
+    const lf_partition *partition = state->partition;
+    const lf_parts *parts = &partition->parts;
+    bool of_functions = state->of == LF_OF_FUNCTION;
+    directory listed = {0};
+    lf_arena arena = {0};
+    for (int32_t part = 0; (size_t)part < parts->rows; part++) {
+        if (partition->is_from_loops[part] || parts->kind[part] == LF_PART_APPLICATION)
+            continue;
+        const char *name = lf_demangle(&arena, parts->name[part]);
+        enter(&listed, key_of(&listed, parts->app[part], name, ""), part);
+        if (of_functions)
+            enter(&listed, key_of(&listed, parts->app[part], name, parts->module[part]), part);
+    }
+    int32_t *holders = lf_arena_alloc(&contents->arena, contents->sites.rows, sizeof *holders);
+    for (size_t site = 0; site < contents->sites.rows; site++) {
+        int32_t sum = partition->sum_of_site[site];
+        const char *app = parts->app[sum];
+        const char *name = of_functions ? function_of_site(contents, site) : parts->name[sum];
+        const char *const modules[] = {contents->sites.module[site], LF_ANY_EXECUTABLE, ""};
+        holders[site] = -1;
+        for (size_t i = 0; holders[site] < 0 && i < LF_COUNT(modules); i++)
+            holders[site] = look_up(&listed, app, name, modules[i]);
+        if (holders[site] < 0)
+            holders[site] = look_up(&listed, app, "<rest>", "");
+    }
+    lf_arena_free(&arena);
+    lf_interner_free(&listed.keys);
+    lf_buffer_free(&listed.key);
+    free(listed.parts.items);
+    return holders;
+}
+
+static bool tabulate(gathering *state, const lf_parts *functions, lf_error *error)
+{
+    lf_contents *contents = state->contents;
+    lf_partition *partition = state->partition;
+    sight_apps(state);
+    int32_t *sums = sight_sums(state);
+    int32_t *listed = state->of == LF_OF_FUNCTION ? sight_functions(state, functions)
+                                                  : sight_portions(state, &partition->portions);
+    for (size_t site = 0; site < contents->sites.rows; site++)
+        if (sums[site] < 0)
+            return lf_contradiction(contents, "loops", error);
+
+    int32_t *part_of = lf_tabulate_parts(state->of, state->sightings.items, state->sightings.count,
+                                         state->apps.items, state->apps.count, &partition->parts);
+    bool *is_from_loops = lf_arena_alloc(&contents->arena, partition->parts.rows, sizeof(bool));
+    for (size_t i = 0; i < state->sightings.count; i++)
+        is_from_loops[part_of[i]] = state->sightings.items[i].is_from_loops;
+    to_parts(sums, contents->sites.rows, part_of);
+    to_parts(listed, functions->rows + partition->portions.rows, part_of);
+    free(part_of);
+    partition->is_from_loops = is_from_loops;
+    partition->sum_of_site = sums;
+    partition->part_of_row = listed;
+    partition->holder_of_site = find_holders(state);
+    partition->reducer = lf_reducer_create(partition->parts.rows);
+    return true;
+}
+
+const lf_partition *lf_read_partition(lf_contents *contents, lf_of of, lf_error *error)
+{
+    lf_partition *partition = &contents->partitions[of];
+    if (partition->reducer)
+        return partition;
+    lf_parts functions = {.table.schema = lf_breakdowns[LF_OF_FUNCTION].parts};
+    partition->parts.table.schema = functions.table.schema;
+    partition->portions.table.schema = lf_portions_schema(of);
+    gathering state = {.contents = contents, .of = of, .partition = partition};
+    lf_columns needed = LF_BIT(sites, module);
+    if (of == LF_OF_FUNCTION || of == LF_OF_FILE)
+        needed |= of == LF_OF_FILE ? LF_BIT(sites, file) : LF_BIT(sites, function);
+    lf_table *listed = of == LF_OF_FUNCTION ? &functions.table : &partition->portions.table;
+    bool done = lf_read_sites(contents, needed, error) &&
+                (of == LF_OF_FILE || lf_store_read_all(contents->store, listed, error)) &&
+                tabulate(&state, &functions, error);
+    lf_table_free(&functions.table);
+    lf_interner_free(&state.app_numbers);
+    free(state.apps.items);
+    free(state.sightings.items);
+    return done ? partition : NULL;
+}

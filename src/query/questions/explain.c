@@ -1,0 +1,178 @@
+#include "query/answer/hints.h"
+#include "query/answer/ledger_rows.h"
+#include "query/answer/workers.h"
+#include "query/fetch/curves.h"
+#include "query/questions/questions.h"
+
+enum { WEIGHT = LF_CONFIG_FIELDS + LF_LEDGER_FIELDS, INDEX, FIELD_COUNT };
+enum { MOST_IN_DETAIL = 3, TERMS_SHOWN = 10, SUBJECTS_SHOWN = 10 };
+
+typedef struct {
+    lf_answer answer;
+    LF_VECTOR(lf_ledger_subject) subjects;
+    bool *is_grouped; /* by config */
+    lf_ledger ledger;
+    lf_inner_loops inner;
+} explaining;
+
+static void mark_group(explaining *state, const lf_group *group)
+{
+    for (size_t i = 0; i < group->count; i++)
+        state->is_grouped[group->configs[i]] = true;
+}
+
+/* People get the points at which `scaling` judges a series. */
+static bool take_series(explaining *state, lf_selection *selection)
+{
+    const lf_answer *answer = &state->answer;
+    bool brief = lf_result_is_summary(answer->result), read = true;
+    lf_curves curves = {0};
+    lf_adopt_groups(answer, &selection->groups);
+    for (size_t i = 0; read && i < selection->groups.list.count; i++) {
+        const lf_group *series = &selection->groups.list.items[i];
+        mark_group(state, series);
+        lf_warn_of_layouts(answer, series->configs, series->count);
+        read = !brief || lf_fetch_curves(selection, i, &curves, answer->error);
+        for (size_t point = 0; read && point < series->count; point++)
+            if (brief ? point == curves.points.judged || point == curves.points.worst
+                      : point != series->base)
+                LF_PUSH(state->subjects, lf_subject_of_point(series, point));
+    }
+    lf_curves_free(&curves);
+    return read;
+}
+
+static void take_comparisons(explaining *state, lf_groups *groups)
+{
+    lf_adopt_groups(&state->answer, groups);
+    for (const lf_group *group = groups->list.items;
+         group < groups->list.items + groups->list.count; group++) {
+        mark_group(state, group);
+        for (size_t i = 0; i < group->count; i++)
+            if (i != group->base)
+                LF_PUSH(state->subjects,
+                        lf_subject_of_pair(group->clock, group->configs[group->base],
+                                           group->configs[i]));
+    }
+}
+
+static void take_lone_configs(explaining *state)
+{
+    const lf_query *query = state->answer.query;
+    for (int32_t config = 0; (size_t)config < query->catalog.configs.rows; config++)
+        if (query->config_chosen[config] && !state->is_grouped[config]) {
+            lf_warn_of_layouts(&state->answer, &config, 1);
+            LF_PUSH(state->subjects, lf_subject_of_config(&query->catalog, config));
+        }
+}
+
+static bool choose_subjects(explaining *state, const lf_explain_request *request)
+{
+    lf_answer *answer = &state->answer;
+    bool asks_series = request->series.over || request->series.weak;
+    bool asks_pairs = request->comparisons.by || request->comparisons.baseline;
+    lf_selection series = {0}, comparisons = {0};
+    bool done = asks_series || lf_select_comparisons(answer->query, &request->comparisons,
+                                                     answer->arena, &comparisons, answer->error);
+    if (done && !asks_series)
+        lf_answer_use(answer, comparisons.query);
+    state->is_grouped = lf_arena_alloc(answer->arena, answer->catalog->configs.rows, sizeof(bool));
+    done =
+        done &&
+        (asks_pairs || lf_select_series(answer->query, &request->series, &series, answer->error)) &&
+        take_series(state, &series);
+    take_comparisons(state, &comparisons.groups);
+    lf_selection_free(&series);
+    lf_selection_free(&comparisons);
+    if (done && (asks_series || asks_pairs) && !state->subjects.count && answer->query->app_count) {
+        const char *varying = lf_varying_labels(answer);
+        return LF_UNANSWERED(answer, "no chosen configs make such a %s. %s%s",
+                             asks_series ? "series" : "comparison",
+                             *varying ? "These labels differ: " : "No label differs", varying);
+    }
+    take_lone_configs(state);
+    return done;
+}
+
+static bool add_subject(explaining *state, size_t index)
+{
+    const lf_answer *answer = &state->answer;
+    const lf_ledger_subject *subject = &state->subjects.items[index];
+    if (!lf_fetch_ledger(answer->query, subject, &state->ledger, answer->error) ||
+        !lf_fetch_inner_loops(answer->query, &state->ledger, &state->inner, answer->error))
+        return false;
+    lf_result *result = answer->result;
+    /* Ordered by a column, a loop would no longer stand under its function. */
+    bool has_loops = !result->view.sort || !result->view.for_people;
+    lf_add_ledger_section(answer, &state->ledger, has_loops ? &state->inner : NULL,
+                          lf_result_limit(result, TERMS_SHOWN));
+    lf_section_sort(result, LF_NO_FIELD);
+    return lf_note_extremes(answer, subject->config);
+}
+
+static void add_summary_row(explaining *state, size_t index)
+{
+    const lf_answer *answer = &state->answer;
+    const lf_ledger *ledger = &state->ledger;
+    const lf_term *cause = lf_mostly_in(ledger);
+    lf_cell *row = lf_add_term_row(answer, ledger, &ledger->whole);
+    row[LF_LEDGER_LABEL].text = cause ? lf_cause_name(answer, lf_cause_of(cause)) : "";
+    row[LF_LEDGER_SHARE].number = cause ? lf_share_pct(ledger, cause->delta_s) : NAN;
+    bool is_alone = ledger->subject.question == LF_ASKS_PROFILE;
+    if (is_alone)
+        row[LF_LEDGER_BASE].number = row[LF_LEDGER_DELTA].number = NAN;
+    row -= answer->ledger_fields;
+    row[WEIGHT].number =
+        is_alone ? 0
+                 : fabs(ledger->whole.delta_s) / fmax(ledger->whole.base_s, ledger->whole.time_s);
+    row[INDEX].number = (double)index;
+}
+
+/* A row for each subject, then the ledger of the one that differs most. */
+static bool summarize(explaining *state)
+{
+    static const int figures[] = {LF_LEDGER_QUESTION, LF_LEDGER_BASE_CONFIG, LF_LEDGER_BASE,
+                                  LF_LEDGER_TIME,     LF_LEDGER_DELTA,       LF_LEDGER_LABEL,
+                                  LF_LEDGER_SHARE};
+    const lf_answer *answer = &state->answer;
+    lf_result *result = answer->result;
+    const int shown[] = {answer->query->app_count > 1 ? LF_FIELD_APP : LF_FIELD_CONFIG,
+                         LF_FIELD_CONFIG, LF_NO_FIELD};
+    lf_section_begin(result, shown, "%s, and where over half of each is",
+                     lf_counted(answer->arena, state->subjects.count, "ledger"));
+    for (size_t i = 0; i < LF_COUNT(figures); i++)
+        lf_section_show(result, answer->ledger_fields + figures[i]);
+    for (size_t i = 0; i < state->subjects.count; i++) {
+        if (!lf_fetch_ledger(answer->query, &state->subjects.items[i], &state->ledger,
+                             answer->error))
+            return false;
+        add_summary_row(state, i);
+    }
+    lf_section_end(result, WEIGHT, SUBJECTS_SHOWN);
+    size_t first = (size_t)lf_result_row(result, 0)[INDEX].number;
+    const char *hint = lf_where_hint(answer, state->subjects.items[first].config, NULL);
+    lf_result_note(result, "For another ledger, choose its config with %s%s.",
+                   *hint ? "conditions such as " : "--where", hint);
+    return add_subject(state, first);
+}
+
+lf_answer_status lf_ask_explain(const lf_query *query, const lf_explain_request *request,
+                                lf_result *result, lf_error *error)
+{
+    explaining state = {.answer = lf_answer_start(query, result, error)};
+    lf_field fields[FIELD_COUNT] = {
+        [WEIGHT] = {.style = LF_STYLE_HUNDREDTHS}, [INDEX] = {.style = LF_STYLE_COUNT}};
+    memcpy(fields + LF_CONFIG_FIELDS, lf_ledger_fields, sizeof lf_ledger_fields);
+    state.answer.ledger_fields = LF_CONFIG_FIELDS;
+    bool done = choose_subjects(&state, request) &&
+                lf_answer_add_fields(&state.answer, LF_CONFIG_FIELDS, fields, FIELD_COUNT);
+    if (done && lf_result_is_summary(result) && state.subjects.count > MOST_IN_DETAIL)
+        done = summarize(&state);
+    else
+        for (size_t i = 0; done && i < state.subjects.count; i++)
+            done = add_subject(&state, i);
+    lf_ledger_free(&state.ledger);
+    lf_inner_loops_free(&state.inner);
+    free(state.subjects.items);
+    return lf_answer_finish(&state.answer, done);
+}
