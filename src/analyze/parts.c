@@ -13,14 +13,22 @@ const char *lf_module_in_run(const char *module, const char *executable)
     return *executable ? executable : unnamed;
 }
 
+/* The command is often a link to a file with a version: python to python3.12. */
+static bool is_executable(const char *module, const char *executable)
+{
+    if (!*executable || !lf_starts_with(module, executable))
+        return lf_same(module, unnamed);
+    const char *rest = module + strlen(executable);
+    return !rest[strspn(rest, "0123456789.-")];
+}
+
 lf_sighting lf_sight(lf_of of, const char *executable, const char *module, const char *name,
                      const char *category)
 {
     if (of == LF_OF_CATEGORY)
         return (lf_sighting){.module = "", .name = name, .category = name};
     module = lf_module_in_run(of == LF_OF_MODULE ? name : module, executable);
-    return (lf_sighting){.in_executable =
-                             *module && (lf_same(module, executable) || lf_same(module, unnamed)),
+    return (lf_sighting){.in_executable = is_executable(module, executable),
                          .module = module,
                          .name = of == LF_OF_MODULE ? module : name,
                          .category = category};

@@ -102,6 +102,9 @@ static const char *rounded(lf_arena *arena, double number, int decimals, bool si
 /* "Class::method", without the namespaces. */
 static const char *short_function(lf_arena *arena, const char *function)
 {
+    /* Words such as "unknown kernel region" have no return type to drop. */
+    if (strchr(function, ' ') && !strpbrk(function, "(<[:"))
+        return function;
     const char *name = lf_function_family(arena, function);
     for (const char *scope; (scope = strstr(name, "::")) && strstr(scope + 2, "::");)
         name = scope + 2;

@@ -119,3 +119,21 @@ def test_helper_threads_are_not_workers(store_of):
     points = wholes(store_of("bt-mz-helper-threads")).values()
     assert [(row["workers"], round(row["efficiency"], 2)) for row in points] == [
         (4, 1), (6, 0.75), (10, 0.46)]
+
+
+def test_a_loop_saves_no_more_than_its_longest_thread_spends_in_it(store_of):
+    """Its threads are busy for 4 s of 61, and sleep while the first calls libm."""
+    store = store_of("stencil-arm")
+    assert 1.02 < max(row["total_gain_bound"] for row in query("advise", store)) < 1.08
+    assert "The workers are idle for" in loopfold("advise", store).stdout
+
+
+def test_the_functions_of_two_versions_of_an_interpreter_meet(store_of):
+    rows = query("explain", store_of("mnist-python3.9", "mnist-python3.12"), "--top", 0)
+    only, = [row for row in rows if row["name"] == "_PyEval_EvalFrameDefault"]
+    assert min(only["base_s"], only["time_s"]) > 1
+
+
+def test_a_layout_that_was_not_met_is_told(store_of):
+    assert "R2x4 asked for 8 and had 2" in loopfold("scaling", store_of("mpi-bench-scaling")).stderr
+    assert "asked for" not in loopfold("scaling", store_of("bt-mz-helper-threads")).stderr

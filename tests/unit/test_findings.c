@@ -38,12 +38,12 @@ static const char *blamed(lf_verdict verdict, double whole_s, lf_term first, lf_
 
 static lf_term kept(const char *name, double delta_s)
 {
-    return (lf_term){.name = name, .delta_s = delta_s};
+    return (lf_term){.name = name, .category = "", .delta_s = delta_s};
 }
 
 static lf_term shifted(const char *name, double delta_s)
 {
-    return (lf_term){.name = name, .delta_s = delta_s, .may_have_shifted = true};
+    return (lf_term){.name = name, .category = "", .delta_s = delta_s, .may_have_shifted = true};
 }
 
 static void the_cause_holds_over_half_of_a_change(void **state)
@@ -53,6 +53,8 @@ static void the_cause_holds_over_half_of_a_change(void **state)
     assert_string_equal(blamed(LF_FASTER, -10, kept("a", -6), kept("b", -4)), "a");
     assert_string_equal(blamed(LF_SLOWER, 10, kept("a", 5), kept("b", 5)), "none");
     assert_string_equal(blamed(LF_SAME, 10, kept("a", 6), kept("b", 4)), "none");
+    const lf_term waiting = {.name = "a", .category = "MPI", .delta_s = 4};
+    assert_string_equal(blamed(LF_SLOWER, 10, waiting, waiting), "MPI");
     /* A new part is a cause, unless it only took over the time of one that is gone. */
     assert_string_equal(blamed(LF_SLOWER, 31, shifted("a", 30), kept("b", 1)), "a");
     assert_string_equal(blamed(LF_SLOWER, 10, shifted("a", 30), shifted("b", -29)), "none");
@@ -196,6 +198,7 @@ static void the_first_advice_is_the_largest_saving_on_a_listed_loop(void **state
     run.rows = 4;
     run.site = (int32_t[]){0, 1, 2, 3};
     run.coverage_pct = (float[]){20, 10, 20, 10};
+    run.time_s = run.max_time_s = run.coverage_pct;
     run.issues = (int32_t[]){0, 1, 2, 3};
     run.speedup_full_vec = (float[]){4, 4, 2, 8};
     run.vec_ratio_pct = run.vec_length_pct = (float[]){1, 2, 3, 4};

@@ -9,6 +9,7 @@ static const int speedup_columns[LF_LEVER_SCALE] = {
 
 typedef struct {
     double coverage_pct, saving_pct;
+    double reach_pct; /* the coverage, as far as the run can be waiting for it */
 } effect;
 
 typedef struct {
@@ -66,7 +67,8 @@ lf_columns lf_adviser_columns(void)
 {
     lf_columns wanted = LF_BIT(observations, site) | LF_BIT(observations, coverage_pct) |
                         LF_BIT(observations, vec_ratio_pct) | LF_BIT(observations, vec_length_pct) |
-                        LF_BIT(observations, issues);
+                        LF_BIT(observations, issues) | LF_BIT(observations, time_s) |
+                        LF_BIT(observations, max_time_s);
     for (size_t i = 0; i < LF_COUNT(speedup_columns); i++)
         wanted |= (lf_columns)1 << speedup_columns[i];
     return wanted;
@@ -81,20 +83,30 @@ void lf_adviser_begin(lf_adviser *adviser, const lf_profile *profile)
         memset(adviser->by_part[profile->stats.part[row]], 0, sizeof *adviser->by_part);
 }
 
+/* Coverage is of the samples, so with idle threads it can exceed the time of any thread in a loop.
+ */
+static double reach_of(const lf_observations *rows, size_t row)
+{
+    double share = (rows->max_time_s[row] + LF_LEAST_SECONDS) / rows->time_s[row];
+    return share < 1 ? share : 1;
+}
+
 static void add_lever(lf_adviser *adviser, size_t lever, const lf_observations *rows,
                       const int32_t *part_of_site)
 {
     for (size_t row = 0; row < rows->rows; row++) {
         sums *it = &adviser->by_part[part_of_site[rows->site[row]]][lever];
         double coverage_pct = lf_printed(rows->coverage_pct[row]) / adviser->profile->run_count;
+        double reach_pct = coverage_pct * reach_of(rows, row);
         double saving_pct =
-            saving_of(coverage_pct, lf_table_number(&rows->table, speedup_columns[lever], row));
+            saving_of(reach_pct, lf_table_number(&rows->table, speedup_columns[lever], row));
         it->total_saving_pct += saving_pct;
         if (!adviser->has_versions && saving_pct > 0) {
             it->main.coverage_pct += coverage_pct;
             it->main.saving_pct += saving_pct;
+            it->main.reach_pct += reach_pct;
         } else if (saving_pct > it->in_this_run.saving_pct) {
-            it->in_this_run = (effect){coverage_pct, saving_pct};
+            it->in_this_run = (effect){coverage_pct, saving_pct, reach_pct};
             it->vec_ratio_pct = rows->vec_ratio_pct[row];
             it->vec_length_pct = rows->vec_length_pct[row];
             it->issues = rows->issues[row];
@@ -104,6 +116,7 @@ static void add_lever(lf_adviser *adviser, size_t lever, const lf_observations *
         sums *it = &adviser->by_part[part_of_site[rows->site[row]]][lever];
         it->main.coverage_pct += it->in_this_run.coverage_pct;
         it->main.saving_pct += it->in_this_run.saving_pct;
+        it->main.reach_pct += it->in_this_run.reach_pct;
         it->in_this_run = (effect){0};
     }
 }
@@ -125,8 +138,8 @@ void lf_adviser_add_point(lf_adviser *adviser, const lf_scaling *rows, lf_row_ra
         /* Coverage and potential are over the repeats that have the loop. */
         double presence = (double)stats->n[stat] / adviser->profile->run_count;
         sums *it = &adviser->by_part[rows->part[row]][LF_LEVER_SCALE];
-        it->main = (effect){presence * lf_printed(stats->coverage_pct[stat]),
-                            presence * rows->potential_pct[row]};
+        double coverage_pct = presence * lf_printed(stats->coverage_pct[stat]);
+        it->main = (effect){coverage_pct, presence * rows->potential_pct[row], coverage_pct};
         it->total_saving_pct = it->main.saving_pct;
     }
 }
@@ -137,6 +150,9 @@ bool lf_advise(const lf_adviser *adviser, int32_t part, lf_lever lever, lf_advic
     double saving_pct = it->main.saving_pct * adviser->profiled_share;
     double total_saving_pct = it->total_saving_pct * adviser->profiled_share;
     if (!(total_saving_pct >= LF_LEAST_SAVING_PCT) || adviser->parts->kind[part] == LF_PART_UNKNOWN)
+        return false;
+    /* Loops that no listed part holds. */
+    if (adviser->parts->kind[part] == LF_PART_REST && lever != LF_LEVER_SCALE)
         return false;
     bool has_evidence = adviser->has_versions && lever != LF_LEVER_SCALE;
     *advice = (lf_advice){.config = adviser->profile->config,
@@ -152,8 +168,8 @@ bool lf_advise(const lf_adviser *adviser, int32_t part, lf_lever lever, lf_advic
                           .vec_length_pct = has_evidence ? it->vec_length_pct : NAN,
                           .issues = has_evidence ? it->issues : -1};
     /* A loop that the base of its series lacks would vanish, and has no speed-up. */
-    if (it->main.saving_pct < it->main.coverage_pct)
-        advice->loop_speedup = speedup_of(100 * it->main.saving_pct / it->main.coverage_pct);
+    if (it->main.saving_pct < it->main.reach_pct)
+        advice->loop_speedup = speedup_of(100 * it->main.saving_pct / it->main.reach_pct);
     advice->all_versions_gain =
         advice->total_gain - advice->gain >= 0.005 ? advice->total_gain : NAN;
     return true;

@@ -69,5 +69,7 @@ int32_t lf_unmet_request(const lf_catalog *catalog, int32_t run)
     /* ONE View's own default is one thread, which it does not pass on. */
     int64_t asked =
         (processes > 0 ? processes : seen_processes) * (threads > 1 ? threads : seen_threads);
-    return asked == seen_processes * seen_threads ? 0 : (int32_t)LF_MIN(asked, INT32_MAX);
+    bool is_met = asked == runs->workers[run] ||
+                  (threads <= 1 && (processes <= 0 || processes == seen_processes));
+    return is_met ? 0 : (int32_t)LF_MIN(asked, INT32_MAX);
 }

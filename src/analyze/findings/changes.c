@@ -22,10 +22,10 @@ lf_change lf_find_change(const lf_parts *parts, int32_t base_config, const lf_co
 
 void lf_blame_change(lf_change *change, const lf_ledger *ledger)
 {
-    const lf_term *term = lf_mostly_in(ledger);
+    lf_cause cause = lf_mostly_in(ledger);
     /* One disturbed repeat can pull the means against the medians that were judged. */
-    if (term && lf_is_change(change->verdict) && term->delta_s * change->change_pct > 0)
-        change->cause = lf_cause_of(term);
+    if (lf_is_change(change->verdict) && cause.seconds * change->change_pct > 0)
+        change->cause = cause;
 }
 
 static bool is_worse(const lf_change *a, const lf_change *b)

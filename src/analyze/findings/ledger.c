@@ -177,7 +177,23 @@ lf_cause lf_cause_of(const lf_term *term)
     return (lf_cause){term->name, term->delta_s, term->kind == LF_TERM_FUNCTION};
 }
 
-const lf_term *lf_mostly_in(const lf_ledger *ledger)
+/* Waiting in MPI, say, is spread over many functions. */
+static lf_cause mostly_in_category(const lf_ledger *ledger)
+{
+    static const char *const telling[] = {"MPI",    "OMP",    "Math",   "IO",
+                                          "System", "Memory", "Pthread"};
+    for (size_t c = 0; c < LF_COUNT(telling); c++) {
+        lf_cause cause = {.name = telling[c]};
+        for (size_t i = 0; i < ledger->terms.count; i++)
+            if (lf_same(ledger->terms.items[i].category, cause.name))
+                cause.seconds += ledger->terms.items[i].delta_s;
+        if (lf_share_pct(ledger, cause.seconds) > 50)
+            return cause;
+    }
+    return (lf_cause){0};
+}
+
+lf_cause lf_mostly_in(const lf_ledger *ledger)
 {
     /* Inlining moves time from one name to another, so such terms count only by their balance. */
     double shifted_s = 0;
@@ -188,7 +204,7 @@ const lf_term *lf_mostly_in(const lf_ledger *ledger)
         if (!(lf_share_pct(ledger, term->delta_s) > 50))
             break;
         if (!term->may_have_shifted || lf_share_pct(ledger, shifted_s) > 50)
-            return term;
+            return lf_cause_of(term);
     }
-    return NULL;
+    return mostly_in_category(ledger);
 }

@@ -64,7 +64,7 @@ void lf_sort_terms(const lf_ledger *ledger, lf_term *terms, size_t count);
 double lf_share_pct(const lf_ledger *ledger, double delta_s);
 lf_cause lf_cause_of(const lf_term *term);
 /* The largest term that holds over half of the change, and did not just take over the time of
- * others; or NULL. */
-const lf_term *lf_mostly_in(const lf_ledger *ledger);
+ * others; else such a category of functions; else no name. */
+lf_cause lf_mostly_in(const lf_ledger *ledger);
 
 #endif

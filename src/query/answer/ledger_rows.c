@@ -137,6 +137,18 @@ static void add_others(const lf_answer *answer, const lf_ledger *ledger, lf_term
     lf_add_term_row(answer, ledger, &others);
 }
 
+void lf_note_idleness(const lf_answer *answer, const lf_ledger *ledger)
+{
+    const double much_pct = 20, idle_pct = 100 * (1 - ledger->weight);
+    if (idle_pct >= much_pct)
+        lf_section_note(
+            answer->result,
+            "The workers are idle for %.0f%% of Profiled Time. A function's or category's time "
+            "here is their mean: one that few of them run holds the others up for longer, as "
+            "<idle>. Other tables spread <idle> over the parts, as ONE View does.",
+            idle_pct);
+}
+
 void lf_add_ledger_section(const lf_answer *answer, const lf_ledger *ledger,
                            const lf_inner_loops *inner, size_t most)
 {
@@ -163,6 +175,7 @@ void lf_add_ledger_section(const lf_answer *answer, const lf_ledger *ledger,
     }
     if (shown < ledger->terms.count && answer->result->view.for_people)
         add_others(answer, ledger, others, ledger->terms.count - shown);
+    lf_note_idleness(answer, ledger);
     if (isnan(ledger->whole.delta_s))
         lf_section_note(answer->result, "With no whole-run time, there is nothing to add up to.");
 }

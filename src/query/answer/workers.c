@@ -70,15 +70,13 @@ void lf_warn_of_layouts(const lf_answer *answer, const int32_t *configs, size_t 
                     asked = lf_unmet_request(catalog, run);
             if (!asked)
                 continue;
-            LF_PUSH(unmet, lf_arena_format(answer->arena, "%s asked for %d and had %dx%d",
+            LF_PUSH(unmet, lf_arena_format(answer->arena, "%s asked for %d and had %d",
                                            catalog->configs.name[configs[i]], asked,
-                                           catalog->runs.stated_processes[run],
-                                           catalog->runs.stated_threads[run]));
+                                           catalog->runs.workers[run]));
             break;
         }
     if (unmet.count)
-        lf_result_warn(answer->result,
-                       "%s: the workers seen (processes x threads) are not those requested: %s",
+        lf_result_warn(answer->result, "%s: the workers seen are not as many as requested: %s",
                        catalog->configs.app[*configs],
                        lf_list(answer->arena, unmet.items, unmet.count, 4));
     free(unmet.items);

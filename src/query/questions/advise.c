@@ -1,4 +1,5 @@
 #include "model/issues.h"
+#include "query/answer/ledger_rows.h"
 #include "query/answer/sources.h"
 #include "query/answer/titles.h"
 #include "query/fetch/curves.h"
@@ -153,6 +154,8 @@ static bool add_levers_outside(const lf_answer *answer, int32_t config)
         row[LF_FIELD_PART].text = row[LF_FIELD_CATEGORY].text = term->name;
         put_advice(answer, it, row);
     }
+    if (read)
+        lf_note_idleness(answer, &ledger);
     lf_ledger_free(&ledger);
     return read;
 }
@@ -178,7 +181,8 @@ static void note_obstacles(const lf_answer *answer, int32_t config)
     const char *const *column = lf_keyed_column(&answer->catalog->facts, "missing_flags");
     const char *flags = column ? lf_config_value(answer->catalog, column, config) : "";
     if (*flags)
-        lf_section_note(result, "ONE View misses these compiler flags in some of the code: %s",
+        lf_section_note(result,
+                        "ONE View has no record of these compiler flags for some of the code: %s",
                         flags);
 }
 

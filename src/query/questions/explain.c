@@ -114,10 +114,10 @@ static void add_summary_row(explaining *state, size_t index)
 {
     const lf_answer *answer = &state->answer;
     const lf_ledger *ledger = &state->ledger;
-    const lf_term *cause = lf_mostly_in(ledger);
+    lf_cause cause = lf_mostly_in(ledger);
     lf_cell *row = lf_add_term_row(answer, ledger, &ledger->whole);
-    row[LF_LEDGER_LABEL].text = cause ? lf_cause_name(answer, lf_cause_of(cause)) : "";
-    row[LF_LEDGER_SHARE].number = cause ? lf_share_pct(ledger, cause->delta_s) : NAN;
+    row[LF_LEDGER_LABEL].text = lf_cause_name(answer, cause);
+    row[LF_LEDGER_SHARE].number = cause.name ? lf_share_pct(ledger, cause.seconds) : NAN;
     bool is_alone = ledger->subject.question == LF_ASKS_PROFILE;
     if (is_alone)
         row[LF_LEDGER_BASE].number = row[LF_LEDGER_DELTA].number = NAN;

@@ -68,7 +68,9 @@ static bool note_rest(const ranking *state, int32_t config)
         return true;
     lf_section_note(answer->result, "%s: %.2f s, %.1f%% of Profiled Time.",
                     parts->name[stats->part[rest]], stats->median_s[rest],
-                    (double)stats->coverage_pct[rest]);
+                    answer->query->partition ? 100 * stats->median_s[rest] /
+                                                   state->profile.whole[LF_CLOCK_PROFILED].median
+                                             : stats->coverage_pct[rest]);
     bool is_outside_loops =
         !answer->query->partition || answer->query->partition->is_from_loops[stats->part[rest]];
     return !is_outside_loops || !(stats->coverage_pct[rest] >= 1) || lf_note_shares(answer, config);
