@@ -128,7 +128,8 @@ static void add_fields(exporting *state)
     state->run = lf_schema_find(schema, "run");
     state->config = lf_schema_find(schema, "config");
     state->app = (source){.tables = {&state->block}, .columns = {lf_schema_find(schema, "app")}};
-    if (state->app.columns[0] < 0 && schema->columns[0].type == LF_ROW)
+    if (state->app.columns[0] < 0 && schema->columns[0].type == LF_ROW &&
+        schema != &lf_freshness_schema)
         state->app = step(state, (source){.tables = {&state->block}}, "app");
     if (state->app.columns[0] >= 0)
         add_source(state, "app", state->app);
@@ -190,6 +191,8 @@ static bool is_chosen(const exporting *state, size_t first, size_t row, int32_t 
         return query->run_chosen[run];
     if (state->block.schema == &lf_exports_schema)
         return export_is_chosen(query, first + row);
+    if (state->block.schema == &lf_freshness_schema)
+        return export_is_chosen(query, (size_t)((const lf_freshness *)&state->block)->export[row]);
     return state->app.columns[0] < 0 || lf_find_app(query, value_of(&state->app, row).text);
 }
 
