@@ -183,15 +183,30 @@ def test_export_spans_blocks(tmp_path):
 def test_extrap_gets_one_complete_sweep(store):
     assert "variant" in loopfold("export", store, "--to", "extrap", status=2).stderr
     done = loopfold("export", store, "--to", "extrap", *where(variant="old"))
-    grid = {}
+    grids = {}
     for line in map(json.loads, done.stdout.splitlines()):
-        assert line["metric"] == "time" and list(line["params"]) == ["threads"]
-        grid.setdefault(line["callpath"], {}).setdefault(line["params"]["threads"], []).append(
-            line["value"])
+        assert list(line["params"]) == ["threads"]
+        grids.setdefault(line["metric"], {}).setdefault(line["callpath"], {}).setdefault(
+            line["params"]["threads"], []).append(line["value"])
+    grid, work = grids["time"], grids["worker_time"]
+    assert list(work) == list(grid) and work["solve->solve.c:10"][2] == [79.2, 80, 80.8]
     assert all(list(points) == [1, 2, 4, 8] for points in grid.values())
     assert grid["solve->solve.c:10"][2] == [39.6, 40, 40.4]
     assert "<application>" in grid and "wait->wait.c:1" not in grid
     assert "1 loop left out" in done.stderr and "want 5" in done.stderr
+
+
+def test_only_strong_scaling_has_worker_time(tmp_path):
+    def metrics(folder, threads, **requests):
+        store = build(tmp_path / folder, "{size}.tsv", {
+            f"{size}.tsv": report([("k.c:1-5", 10 + size)], 1, count)
+            for size, count in enumerate(threads, 1)}, **requests)
+        lines = loopfold("export", store, "--to", "extrap").stdout.splitlines()
+        return {json.loads(line)["metric"] for line in lines}
+
+    assert metrics("strong", (1, 2)) == {"time", "worker_time"}
+    assert metrics("weak", (1, 2), scaling={"over": "size", "mode": "weak"}) == {"time"}
+    assert metrics("sizes", (4, 4)) == {"time"}
 
 
 def test_an_arrow_in_a_name_does_not_split_a_call_path(tmp_path):

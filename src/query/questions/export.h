@@ -15,7 +15,8 @@ bool lf_export_table(const lf_query *query, const char *table, lf_result *result
                      void *context, lf_error *error);
 
 /* The times of one sweep as Extra-P's measurements: the parameters, `callpath`, `metric` and
- * `value`. `over` names the parameters; by default they are the numeric labels that vary. */
+ * `value`. The metric is `time`, and then for strong scaling also `worker_time`. `over` names the
+ * parameters; by default they are the numeric labels that vary. */
 bool lf_export_extrap(const lf_query *query, const char *over, lf_result *result, lf_row_sink *sink,
                       void *context, lf_error *error);
 

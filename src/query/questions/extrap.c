@@ -14,6 +14,7 @@ typedef struct {
     const lf_app *app;
     lf_keys parameters;
     lf_clock clock;
+    bool of_all_workers;    /* the metric being written is worker_time */
     const char **callpaths; /* by loop of the app; NULL for one that is left out */
 } sweep;
 
@@ -166,6 +167,27 @@ static bool choose_loops(sweep *state)
                                            "configs with --where"));
 }
 
+/* Extra-P's models only grow with a parameter, so it can follow strong scaling only as time x
+ * workers. */
+static bool find_strong_scaling(const sweep *state, bool *is_strong)
+{
+    const lf_catalog *catalog = state->answer.catalog;
+    const int32_t *configs = state->app->configs, *workers = catalog->configs.workers;
+    const lf_job_requests *job =
+        lf_read_requests(state->answer.query->contents, state->answer.error);
+    if (!job)
+        return false;
+    bool varies = false, known = true, weak = true;
+    for (size_t i = 0; i < state->app->config_count; i++) {
+        varies |= workers[configs[i]] != workers[configs[0]];
+        known &= workers[configs[i]] > 0;
+        weak &=
+            catalog->exports.weak[catalog->runs.export[*lf_config_runs(catalog, configs[i])]] > 0;
+    }
+    *is_strong = varies && known && !job->scaling.weak && (job->scaling.strong || !weak);
+    return true;
+}
+
 static void add_measurement(const sweep *state, int32_t run, int32_t loop, double time_s)
 {
     const lf_app *app = state->app;
@@ -179,8 +201,10 @@ static void add_measurement(const sweep *state, int32_t run, int32_t loop, doubl
                                            state->answer.catalog->runs.config[run]),
                            &row[k].number);
     row[count].text = state->callpaths[loop - app->application];
-    row[count + 1].text = "time";
-    row[count + 2].number = time_s;
+    const lf_catalog *catalog = state->answer.catalog;
+    row[count + 1].text = state->of_all_workers ? "worker_time" : "time";
+    row[count + 2].number =
+        time_s * (state->of_all_workers ? catalog->configs.workers[catalog->runs.config[run]] : 1);
 }
 
 static bool add_runs(const sweep *state, lf_row_sink *sink, void *context)
@@ -227,10 +251,14 @@ bool lf_export_extrap(const lf_query *query, const char *over, lf_result *result
                        &state.parameters, error) ||
         !check_parameters(&state) || !check_one_sweep(&state) || !choose_loops(&state))
         return false;
+    bool is_strong;
     for (size_t k = 0; k < state.parameters.count; k++)
         LF_PUSH(result->fields,
                 (lf_field){.name = state.parameters.keys[k], .style = LF_STYLE_HUNDREDTHS});
     lf_result_add_fields(result, fields, LF_COUNT(fields));
     lf_section_begin(result, (const int[]){LF_NO_FIELD}, "%s", "");
-    return add_runs(&state, sink, context);
+    if (!find_strong_scaling(&state, &is_strong) || !add_runs(&state, sink, context))
+        return false;
+    state.of_all_workers = true;
+    return !is_strong || add_runs(&state, sink, context);
 }
