@@ -28,6 +28,8 @@ add_executable(match_executions cli/match_executions.c)
 target_link_libraries(match_executions PRIVATE loopfold_core)
 add_executable(dump_export cli/dump_export.c)
 target_link_libraries(dump_export PRIVATE loopfold_core)
+add_executable(dump_schema cli/dump_schema.c)
+target_link_libraries(dump_schema PRIVATE loopfold_core)
 
 # fuzz/run links these with libFuzzer. Here they only keep compiling, and get to clang-tidy.
 file(GLOB fuzz_targets CONFIGURE_DEPENDS fuzz/*.c)
@@ -59,7 +61,7 @@ else()
 endif()
 
 # The python3 on PATH may be a private one that lacks the system's modules, or the other way round.
-set(modules pytest h5py pandas xarray h5netcdf scipy jsonschema)
+set(modules pytest h5py pandas xarray h5netcdf scipy jsonschema matplotlib pip setuptools wheel)
 foreach(candidate python3 /usr/bin/python3)
   if(NOT LOOPFOLD_PYTHON)
     execute_process(

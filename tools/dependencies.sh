@@ -51,6 +51,10 @@ test   required  python3-xarray       module  xarray
 test   required  python3-h5netcdf     module  h5netcdf
 test   required  python3-scipy        module  scipy
 test   required  python3-jsonschema   module  jsonschema
+test   required  python3-matplotlib   module  matplotlib
+test   required  python3-pip          module  pip
+test   required  python3-setuptools   module  setuptools
+test   required  python3-wheel        module  wheel
 test   optional  python3-selenium     module  selenium
 test   optional  chromium             program chromium
 test   optional  chromium-driver      program chromedriver

@@ -66,7 +66,8 @@ def prepare(directory):
             shutil.copytree(ROOT / name, directory / name, ignore=shutil.ignore_patterns("*.h5"))
     (directory / "build").mkdir()
     (directory / "build" / "loopfold").symlink_to(Path(PROGRAM).resolve())
-    return environment({"PATH": f"{directory / 'build'}:{os.environ['PATH']}", "COLUMNS": "100"})
+    return environment({"PATH": f"{directory / 'build'}:{os.environ['PATH']}", "COLUMNS": "100",
+                        "PYTHONPATH": str(ROOT / "src/python")})
 
 
 @pytest.mark.parametrize("page", PAGES, ids=[page.stem for page in PAGES])

@@ -6,6 +6,7 @@ import re
 import shlex
 import shutil
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -68,6 +69,13 @@ def test_a_program_finds_the_library_by_pkg_config(prefix, example, store):
     run("cc", "-std=c99", "-Wall", "-Werror", "read_stats.c", *shlex.split(flags),
         f"-Wl,-rpath,{folder}", "-o", "read_stats", cwd=example)
     check_example(example / "read_stats", store)
+
+
+def test_python_finds_the_module(prefix, store, tmp_path):
+    script = f"import loopfold; print(len(loopfold.read_table({str(store)!r}, 'stats')))"
+    done = run(sys.executable, "-c", script, cwd=tmp_path,
+               env={**os.environ, "PYTHONPATH": str(prefix / "lib/python3/dist-packages")})
+    assert int(done.stdout) == len(named(store, "stats"))
 
 
 def test_the_library_exports_its_header_and_nothing_else(prefix):

@@ -18,6 +18,12 @@ file(RELATIVE_PATH pkgconfig_to_include ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig
 configure_file(tools/packaging/loopfold.pc.in loopfold.pc @ONLY)
 install(FILES ${PROJECT_BINARY_DIR}/loopfold.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 
+# Under /usr, Debian's Python looks there by itself.
+set(LOOPFOLD_PYTHON_DIRECTORY lib/python3/dist-packages CACHE STRING
+    "Where the Python module goes, under the prefix")
+install(DIRECTORY src/python/loopfold DESTINATION ${LOOPFOLD_PYTHON_DIRECTORY}
+        PATTERN __pycache__ EXCLUDE)
+
 install(DIRECTORY data docs/examples jobs slurm DESTINATION ${CMAKE_INSTALL_DATADIR}/loopfold
         PATTERN *.h5 EXCLUDE)
 install(FILES tools/packaging/job.schema.json DESTINATION ${CMAKE_INSTALL_DATADIR}/loopfold)
@@ -43,7 +49,7 @@ what changed and what to fix.")
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION science)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS hdf5-tools)
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "hdf5-tools, python3-h5py, python3-pandas")
 if(debian_mpi STREQUAL "mpich")
   set(CPACK_DEBIAN_PACKAGE_DEPENDS mpich)
 elseif(debian_mpi STREQUAL "openmpi")
@@ -56,5 +62,6 @@ set(CPACK_VERBATIM_VARIABLES ON)
 set(CPACK_SOURCE_GENERATOR TGZ)
 set(CPACK_SOURCE_PACKAGE_FILE_NAME loopfold-${PROJECT_VERSION})
 set(CPACK_SOURCE_IGNORE_FILES "^${root}/(build[^/]*/|\\.git(/|$)|(jobs/)?[^/]*\\.(h5|out|html)$)"
+    "^${root}/src/python/(build|[^/]*\\.egg-info)/"
     "/(__pycache__|\\.mypy_cache|\\.pytest_cache)/")
 include(CPack)

@@ -1,0 +1,55 @@
+"""A table of a store as a DataFrame."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable
+
+import h5py
+import pandas as pd
+
+from ._fields import Path, Reader, fields_of
+from ._schema import TABLES, unknown
+from ._store import Store
+from ._where import Where, choose_rows
+
+
+def table_named(table: str) -> str:
+    name = table.removeprefix("/")
+    if name not in TABLES:
+        raise unknown("table", table, TABLES)
+    return name
+
+
+def read_fields(store: Store, table: str, fields: dict[str, Path], where: Where,
+                names: list[str]) -> pd.DataFrame:
+    for name in names:
+        if name not in fields:
+            raise unknown("column", name, fields)
+    rows = choose_rows(store, table, fields, where)
+    reader = Reader(store, rows)
+    return pd.DataFrame({name: reader.read(fields[name]) for name in names},
+                        index=pd.RangeIndex(len(rows)), copy=False)
+
+
+def listed(names: str | Iterable[str]) -> list[str]:
+    return [names] if isinstance(names, str) else list(names)
+
+
+def read_table(path: str | os.PathLike[str], table: str = "stats", where: Where = None,
+               columns: str | Iterable[str] | None = None) -> pd.DataFrame:
+    """The rows and columns of `loopfold export --table TABLE`, with names and labels joined in.
+
+    `where` is a condition such as "threads>=8", a list of them, or a mapping from keys to a value
+    or a list of values. A key is what --where takes, or else a column, such as "verdict". Only
+    those rows, and only `columns`, are read.
+
+    Numeric labels are numbers, and closed sets are categories. A missing number is NaN, and a
+    missing text "". An unknown table, column, key or label value raises ValueError.
+    """
+    table = table_named(table)
+    with h5py.File(path, "r") as file:
+        store = Store(file)
+        fields = fields_of(store, table)
+        return read_fields(store, table, fields, where,
+                           listed(fields if columns is None else columns))

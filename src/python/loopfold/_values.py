@@ -1,0 +1,41 @@
+"""What the texts of labels and facts stand for: numbers, versions or words."""
+
+from __future__ import annotations
+
+import math
+import re
+
+import numpy as np
+
+from ._store import Cells
+
+_NUMBER = re.compile(r"[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?")
+_WHOLE = re.compile(r"[-+]?[0-9]{1,15}")
+
+
+def number_of(text: str) -> float | None:
+    return float(text) if _NUMBER.fullmatch(text) and math.isfinite(float(text)) else None
+
+
+def are_versions(key: str, texts: set[str]) -> bool:
+    """1.10 beside 1.9 is no decimal: nobody pads just some of their numbers with zeros."""
+    fractions = [text.partition(".")[2] for text in texts if "." in text]
+    return key.endswith("version") or (
+        len(set(map(len, fractions))) > 1 and any(each[1:].endswith("0") for each in fractions))
+
+
+def as_numbers(key: str, texts: Cells) -> Cells:
+    """The values of a label as numbers, if they all are and no two become one."""
+    distinct = set(texts) - {""}
+    numbers = {text: number_of(text) for text in distinct}
+    if (not distinct or None in numbers.values() or len(set(numbers.values())) < len(distinct)
+            or are_versions(key, distinct)):
+        return texts
+    cells = np.array([numbers.get(text, np.nan) for text in texts])
+    return cells.astype(np.int64) if all(map(_WHOLE.fullmatch, set(texts))) else cells
+
+
+def natural_key(text: str) -> list[tuple[str, int]]:
+    """Orders runs of digits by value, so that run_9 comes before run_10."""
+    return [("0", int(piece)) if "0" <= piece[0] <= "9" else (piece, 0)
+            for piece in re.findall(r"[0-9]+|.", text, re.DOTALL)]

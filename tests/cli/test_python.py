@@ -1,0 +1,193 @@
+"""The Python module, as pip installs it outside the checkout, against `loopfold export`."""
+
+import importlib
+import json
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import h5py
+import numpy as np
+import pandas as pd
+import pytest
+
+import released
+from campaigns import build, report, sweep
+from support import PROGRAM, ROOT, SHARED, loopfold, needs_shared, write
+
+SOURCE = ROOT / "src/python"
+SCHEMA = (SOURCE / "loopfold/schema.tsv").read_text()
+TABLES = list(dict.fromkeys(line.split("\t")[0] for line in SCHEMA.splitlines()[1:]))
+
+
+@pytest.fixture(scope="module")
+def module(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("python")
+    subprocess.run([sys.executable, "-m", "pip", "install", "-q", "--no-index", "--no-deps",
+                    "--no-build-isolation", "--target", folder / "site",
+                    shutil.copytree(SOURCE, folder / "source")], check=True)
+    shutil.rmtree(folder / "source")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.syspath_prepend(folder / "site")
+        imported = importlib.import_module("loopfold")
+    assert (folder / "site/loopfold/py.typed").samefile(Path(imported.__file__).parent / "py.typed")
+    return imported
+
+
+@pytest.fixture(scope="module")
+def campaign(tmp_path_factory):
+    return sweep(tmp_path_factory.mktemp("sweep"), scaling={"over": "threads"},
+                 compare={"by": "variant", "baseline": "old"})
+
+
+@pytest.fixture(scope="module")
+def profiles(tmp_path_factory):
+    store = tmp_path_factory.mktemp("profiles") / "store.h5"
+    loopfold("aggregate", ROOT / "data/made-up", ROOT / "data/amg-compare.txt", "-o", store)
+    return store
+
+
+def check_table(module, store, table, where=()):
+    options = ["export", store, "--table", table, *(f"--where={each}" for each in where), "--to"]
+    frame = module.read_table(store, table, where=where)
+    assert list(frame) == loopfold(*options, "tsv", "--top=1").stdout.split("\n")[0].split("\t")
+    rows = json.loads(loopfold(*options, "json").stdout)
+    assert len(frame) == len(rows), table
+    for name in frame:
+        expected = [row[name] for row in rows]
+        if frame[name].dtype.kind in "if":
+            expected = [np.nan if value in ("", None) else float(value) for value in expected]
+            np.testing.assert_allclose(frame[name], expected, rtol=1e-15, err_msg=f"{table}/{name}")
+        else:
+            assert list(frame[name]) == expected, f"{table}/{name}"
+    return len(rows)
+
+
+def test_its_schema_and_version_are_those_of_the_program():
+    printed = subprocess.check_output(Path(PROGRAM).parent / "tests/dump_schema", text=True)
+    assert SCHEMA == printed, "run build/tests/dump_schema > src/python/loopfold/schema.tsv"
+    version = re.search(r'^version = "(.*)"', (SOURCE / "pyproject.toml").read_text(), re.M)[1]
+    assert version in loopfold("--version").stdout.split()
+
+
+@pytest.mark.parametrize("table", TABLES)
+def test_a_table_is_what_export_gives(module, campaign, profiles, table):
+    rows = check_table(module, profiles, table) + check_table(module, campaign, table)
+    assert rows or table == "removed"
+    check_table(module, profiles, table, ["app=wave", "workers>1"])
+    check_table(module, campaign, table, ["variant!=same", "repeat=1"])
+
+
+@pytest.mark.parametrize("name", released.STORES)
+def test_so_is_every_table_of_the_first_format(module, tmp_path, name):
+    store = released.unpack(name, tmp_path)
+    assert sum(check_table(module, store, table) for table in TABLES) > 1000
+    assert sum(check_table(module, store, table, ["workers>=2"]) for table in TABLES) > 100
+
+
+@needs_shared
+def test_so_is_every_table_of_real_experiments(module, tmp_path):
+    store = tmp_path / "all.h5"
+    loopfold("aggregate", SHARED / "experiments", "-o", store, "--allow-rejected")
+    assert sum(check_table(module, store, table) for table in TABLES) > 10000
+    for condition in ("maqao_version>=2.19", "date<=2024-03", "load_balance<0.9", "cpu="):
+        assert check_table(module, store, "runs", [condition])
+
+
+def test_labels_named_like_columns_are_told_apart_as_in_export(module, tmp_path):
+    labels = {"kind": "a", "time_s": "b", "sample_period_s": "c", "workers": "2"}
+    write(tmp_path / "a.tsv", report([("k.c:1-5", 10)], 1))
+    loopfold("aggregate", "-j", write(tmp_path / "job.json", {
+        "output": "store.h5", "inputs": [{"path": "a.tsv", "labels": labels}]}))
+    with h5py.File(tmp_path / "store.h5", "a") as file:
+        file["runs/labels/mine"] = [1]
+    for table in ("runs", "samples", "stats", "configs", "metrics"):
+        assert check_table(module, tmp_path / "store.h5", table)
+
+
+def test_labels_are_numbers_and_closed_sets_categories(module, campaign):
+    frame = module.read_table(campaign, "compare")
+    assert frame["threads"].dtype == np.int64 and set(frame["variant"]) == {"new", "same"}
+    assert list(frame["verdict"].cat.categories[:3]) == ["same", "slower", "faster"]
+
+
+@pytest.mark.parametrize("values, expected", [
+    (["0.25", "0.5"], [0.25, 0.5]), (["007", "010"], [7, 10]), (["0.50", "0.75"], [0.5, 0.75]),
+    (["1.10", "1.9"], ["1.10", "1.9"]), (["01", "1"], ["01", "1"]), (["1", "nan"], ["1", "nan"])])
+def test_a_label_is_a_number_only_if_that_loses_nothing(module, tmp_path, values, expected):
+    store = build(tmp_path, "{size}.tsv", {f"{value}.tsv": report([("k.c:1-5", 10 + number)], 1)
+                                           for number, value in enumerate(values)})
+    assert sorted(module.read_table(store, "runs")["size"]) == expected
+
+
+def test_conditions_on_runs_and_on_columns(module, campaign):
+    columns = ["threads", "loop", "speedup"]
+    found = module.read_table(campaign, "compare", columns=columns,
+                              where={"threads": [4, 8], "verdict": "slower", "kind": "loop"})
+    assert list(found) == columns
+    assert found.round(2).values.tolist() == [[4, "solve.c:10", 0.77], [8, "solve.c:10", 0.77]]
+    pd.testing.assert_frame_equal(found, module.read_table(
+        campaign, "/compare", ["threads>2", "speedup<0.9", "loop!=<application>"], columns))
+    assert module.read_table(campaign, "compare", "verdict=moved").empty
+    assert module.read_table(campaign, "samples", ["threads>8"]).empty
+
+
+def test_only_the_rows_and_columns_asked_for_are_read(module, campaign, monkeypatch):
+    cells = {}
+    read = h5py.Dataset.__getitem__
+
+    def counting(dataset, *arguments, **options):
+        found = read(dataset, *arguments, **options)
+        cells[dataset.name] = cells.get(dataset.name, 0) + np.size(found)
+        return found
+
+    monkeypatch.setattr(h5py.Dataset, "__getitem__", counting)
+    frame = module.read_table(campaign, "observations", {"variant": "new", "threads": 2}, "time_s")
+    assert len(frame) == 16
+    assert {name: count for name, count in cells.items() if not name.startswith("/runs")} == {
+        "/observations/time_s": 16}
+
+
+@pytest.mark.parametrize("arguments, message", [
+    ({"table": "stat"}, "did you mean 'stats'"),
+    ({"columns": ["median"]}, "did you mean 'median_s'"),
+    ({"where": {"varient": "new"}}, "did you mean 'variant'"),
+    ({"where": {"variant": "nwe"}}, "new, old, same"),
+    ({"where": "kind=lop"}, "did you mean 'loop'"),
+    ({"where": "threads>many"}, "cannot order threads"),
+    ({"where": "median_s>long"}, "median_s is a number"),
+    ({"where": "threads"}, "KEY=VALUE")])
+def test_a_slip_is_named(module, campaign, arguments, message):
+    with pytest.raises(ValueError, match=message):
+        module.read_table(campaign, **arguments)
+
+
+@pytest.mark.parametrize("attribute, value, message", [
+    ("format", "other", "not a loopfold store"), ("format_version", 99, "has format 99")])
+def test_another_format_is_refused(module, campaign, tmp_path, attribute, value, message):
+    with h5py.File(shutil.copy(campaign, tmp_path), "a") as file:
+        file.attrs[attribute] = value
+    with pytest.raises(ValueError, match=message):
+        module.read_table(tmp_path / campaign.name)
+
+
+def test_a_cube_has_a_dimension_for_each_label_that_varies(module, campaign):
+    cube = module.to_xarray(campaign)
+    assert dict(cube.sizes) == {"threads": 4, "variant": 3, "loop": 8}
+    assert cube["median_s"].sel(variant="new", threads=4, loop="solve.c:10") == 26
+    assert np.isnan(cube["median_s"].sel(variant="new", threads=1, loop="wait.c:1"))
+    repeats = module.to_xarray(campaign, "samples", {"variant": "old"}, "time_s")["time_s"]
+    assert list(repeats.sel(threads=2, loop="solve.c:10")) == [39.6, 40, 40.4]
+    verdicts = module.to_xarray(campaign, "compare")["verdict"]
+    assert verdicts.sel(variant="new", threads=1, loop="solve.c:10") == "slower"
+    with pytest.raises(ValueError, match="take stats"):
+        module.to_xarray(campaign, "runs")
+
+
+def test_configs_that_no_label_tells_apart_are_a_dimension(module, profiles):
+    cube = module.to_xarray(profiles, where="app=nbody", table="breakdowns/functions/stats")
+    assert list(cube.sizes) == ["config", "part"] and cube.sizes["config"] == 2
+    assert list(module.to_xarray(profiles, where="app=wave", columns="median_s").sizes)[1:] == [
+        "loop"]
