@@ -123,6 +123,7 @@ static void report(const results *it)
     else
         lf_print_summary(&it->numbering, it->grouping, it->job.output,
                          lf_timings_elapsed(it->timings));
+    lf_suggest_init(options, it->listing);
 }
 
 static void release(results *it)

@@ -1,7 +1,7 @@
 #include "aggregate/duplicates.h"
 
-#include "aggregate/unpacked.h"
 #include "base/log.h"
+#include "input/archive/unpacked.h"
 #include "model/contents.h"
 #include "model/execution.h"
 #include "read/read.h"
@@ -129,7 +129,12 @@ static void join_fuller(searching *state, size_t a, size_t b, lf_surplus surplus
  * unless that has lost files. */
 static void join_packed(searching *state, size_t count)
 {
-    size_t *unpacked = lf_find_unpacked(state->entries, count);
+    lf_content_at *contents = lf_zalloc(count, sizeof *contents);
+    for (size_t i = 0; i < count; i++)
+        if (state->entries[i].is.run_count && state->entries[i].is.is_on_disk)
+            contents[i] = (lf_content_at){state->entries[i].hash, state->entries[i].path};
+    size_t *unpacked = lf_find_unpacked(contents, count);
+    free(contents);
     for (size_t i = 0; i < count; i++) {
         size_t copy = unpacked[i];
         const lf_export_entry *x = &state->entries[copy], *y = &state->entries[i];

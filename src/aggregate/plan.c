@@ -32,35 +32,14 @@ static const char *absolute(const planning *state, const char *path)
     return lf_path_normalize(arena, lf_path_join(arena, state->working_directory, path));
 }
 
-/* A store holds UTF-8. */
-static const char *as_text(const char *path, lf_arena *arena)
-{
-    if (lf_is_utf8(lf_span_of(path)))
-        return path;
-    char *escaped = lf_arena_alloc(arena, strlen(path) + 1, LF_ESCAPE_GROWTH);
-    lf_escape(lf_span_of(path), escaped);
-    return escaped;
-}
-
 /* What the store knows a file by. */
 static const char *path_of(const void *context, const char *file)
 {
     const planning *state = context;
     lf_arena *arena = &state->plan->arena;
     const char *path = absolute(state, file);
-    return as_text(
+    return lf_as_text(
         state->job_directory ? lf_path_relative(arena, state->job_directory, path) : path, arena);
-}
-
-/* A pattern can match both an experiment and the files in it. */
-static bool belongs_to_experiment(const planning *state, const char *path)
-{
-    for (const char *slash = path; state->experiments.keys.count && (slash = strchr(slash, '/'));
-         slash++)
-        if (lf_intern_find(&state->experiments, (lf_span){path, (size_t)(slash - path)}) >= 0 &&
-            lf_is_part_of_experiment(slash + 1))
-            return true;
-    return false;
 }
 
 static lf_labelling labels_of(const planning *state, const lf_found *found)
@@ -138,7 +117,7 @@ static bool add_found(planning *state, const lf_found *found, lf_error *error)
     /* The output's lock and temporary file are not worth counting as ignored. */
     if (!found->named && lf_replacement_owns(&state->output->file, lf_base_name(found->file)))
         return true;
-    if (found->is_nested || !belongs_to_experiment(state, it.task.path))
+    if (found->is_nested || !lf_is_part_of_any(&state->experiments, it.task.path))
         LF_PUSH(state->candidates, it);
     return true;
 }
@@ -166,7 +145,7 @@ static bool list_candidates(planning *state, const lf_findings *findings, lf_err
     if (state->job->directory)
         state->job_directory = absolute(state, state->job->directory);
     state->plan->directory =
-        as_text(state->job_directory ? state->job_directory : "", &state->plan->arena);
+        lf_as_text(state->job_directory ? state->job_directory : "", &state->plan->arena);
 
     for (size_t i = 0; i < findings->count; i++)
         if (findings->items[i].kind == LF_FOUND_EXPERIMENT)

@@ -4,6 +4,7 @@
 #include "analyze/statistics/reduce.h"
 #include "base/batch.h"
 #include "model/catalog.h"
+#include "model/workers.h"
 
 #include <math.h>
 #include <stdarg.h>
@@ -71,22 +72,6 @@ static lf_pairs found_labels(lf_arena *arena, const char *path, const lf_export 
     return labels;
 }
 
-static int32_t count_workers(const lf_run *run, lf_pairs labels)
-{
-    int32_t given = lf_to_count(lf_pairs_get(labels, "workers"));
-    int32_t processes = lf_to_count(lf_pairs_get(labels, "processes"));
-    int32_t threads = lf_to_count(lf_pairs_get(labels, "threads"));
-    int32_t observed = run->observed_workers > 0 ? run->observed_workers : run->observed_threads;
-    if (given > 0 || observed > 0)
-        return given > 0 ? given : observed;
-    if (threads > 0)
-        return (int32_t)LF_MIN((int64_t)LF_MAX(processes, 1) * threads, INT32_MAX);
-    int32_t most = processes;
-    for (size_t row = 0; run->observations.nb_threads && row < run->observations.rows; row++)
-        most = LF_MAX(most, run->observations.nb_threads[row]);
-    return most > 0 ? most : -1;
-}
-
 static double listed_coverage(const lf_observations *observations)
 {
     double sum = 0;
@@ -115,7 +100,7 @@ static lf_run_entry describe_run(lf_arena *arena, const char *path, const lf_lab
                           .given_labels = lf_labels_of_run(labelling, arena, run->name),
                           .facts = run->facts};
     lf_pairs_merge(&entry.labels, arena, entry.given_labels);
-    entry.is.workers = count_workers(run, entry.labels);
+    entry.is.workers = lf_count_workers(run, entry.labels);
     entry.is.has_own_repeat =
         lf_pairs_get(entry.given_labels, "repeat") && !lf_pairs_get(labelling->all, "repeat");
     if (isnan(run->profiled_time_s))

@@ -1,6 +1,7 @@
 #include "aggregate/summary.h"
 
 #include "aggregate/changes.h"
+#include "analyze/naming/tokens.h"
 #include "base/log.h"
 #include "parallel/team.h"
 
@@ -63,4 +64,43 @@ void lf_print_summary(const lf_numbering *numbering, const lf_grouping *grouping
     lf_log_note("Wrote %s in %.2f s on %d rank%s", output, seconds, lf_team_size(),
                 lf_team_size() == 1 ? "" : "s");
     lf_buffer_free(&line);
+}
+
+/* Whether the names in which two paths differ hold a number, a compiler or the like. */
+static bool differs_by_setting(const char *path, const char *other, lf_arena *arena)
+{
+    const char *start = path;
+    for (size_t i = 0; path[i] && path[i] == other[i]; i++)
+        start = path[i] == '/' ? path + i + 1 : start;
+    lf_tokens tokens = lf_tokenize(start, arena);
+    for (size_t i = 0; i < tokens.count; i++)
+        if (tokens.items[i].kind != LF_TOKEN_TEXT)
+            return true;
+    return false;
+}
+
+void lf_suggest_init(const lf_aggregate_options *options, const lf_listing *listing)
+{
+    enum { ENOUGH_STEPS = 2 };
+    if (options->job_file || options->update || options->files_from)
+        return;
+    lf_arena arena = {0};
+    const lf_export_entry *last = NULL;
+    size_t steps = 0;
+    for (size_t i = 0; i < listing->entries.count && steps < ENOUGH_STEPS; i++) {
+        const lf_export_entry *it = &listing->entries.items[i];
+        if (!it->is.run_count || !it->is.is_on_disk || *it->labels)
+            continue;
+        lf_arena_reset(&arena);
+        steps += last && (lf_same(it->runs->stated_app, last->runs->stated_app) ||
+                          differs_by_setting(it->path, last->path, &arena));
+        last = it;
+    }
+    if (steps == ENOUGH_STEPS) {
+        bool is_plain = options->input_count == 1 && !strpbrk(*options->inputs, " *{'\"$");
+        lf_log_note("These look like a sweep with no labels; to draft a job that has them, run: "
+                    "loopfold init %s",
+                    is_plain ? *options->inputs : "INPUT...");
+    }
+    lf_arena_free(&arena);
 }

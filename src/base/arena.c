@@ -80,3 +80,12 @@ void lf_arena_free(lf_arena *arena)
     free(arena->block);
     arena->block = NULL;
 }
+
+const char *lf_as_text(const char *text, lf_arena *arena)
+{
+    if (lf_is_utf8(lf_span_of(text)))
+        return text;
+    char *escaped = lf_arena_alloc(arena, strlen(text) + 1, LF_ESCAPE_GROWTH);
+    lf_escape(lf_span_of(text), escaped);
+    return escaped;
+}

@@ -18,6 +18,9 @@ char *lf_arena_span(lf_arena *arena, lf_span text) LF_RETURNS_MEMORY;
 char *lf_arena_text(lf_arena *arena, const char *text) LF_RETURNS_MEMORY;
 char *lf_arena_format(lf_arena *arena, const char *format, ...) LF_PRINTF(2, 3) LF_RETURNS_MEMORY;
 
+/* `text` itself if it is UTF-8, as all in a store must be; else as lf_escape writes it. */
+const char *lf_as_text(const char *text, lf_arena *arena);
+
 /* Forgets every allocation, and keeps one block for the next ones. */
 void lf_arena_reset(lf_arena *arena);
 void lf_arena_free(lf_arena *arena);

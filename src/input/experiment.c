@@ -486,3 +486,12 @@ bool lf_has_report_name(const char *name)
     static const char *const suffixes[] = {".txt", ".tsv", ".md", ".csv", ".html", ".htm"};
     return has_any_suffix(name, suffixes, LF_COUNT(suffixes));
 }
+
+bool lf_is_part_of_any(const lf_interner *experiments, const char *path)
+{
+    for (const char *slash = path; experiments->keys.count && (slash = strchr(slash, '/')); slash++)
+        if (lf_intern_find(experiments, (lf_span){path, (size_t)(slash - path)}) >= 0 &&
+            lf_is_part_of_experiment(slash + 1))
+            return true;
+    return false;
+}

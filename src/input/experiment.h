@@ -4,6 +4,7 @@
 #define LF_INPUT_EXPERIMENT_H
 
 #include "base/arena.h"
+#include "base/intern.h"
 #include "input/file.h"
 
 typedef enum {
@@ -84,6 +85,8 @@ bool lf_is_experiment(const lf_file *directory, const char *path, const char *co
 size_t lf_bytes_to_recognise(const char *path);
 /* Whether a path within an experiment is that of something which ONE View writes there. */
 bool lf_is_part_of_experiment(const char *path);
+/* The same for a whole path and these experiments: a pattern can match one and its files too. */
+bool lf_is_part_of_any(const lf_interner *experiments, const char *path);
 
 /* It repeats the loops of loops_index.html, and is read only without that. */
 #define LF_EXPERT_PAGE "expert_summary.html"

@@ -21,7 +21,7 @@ typedef struct {
 } lf_job_sharing;
 
 /* Fills an empty job, which the caller frees even after a failure. Its `output` becomes the path to
- * write, whoever gave it. */
+ * write, whoever gave it. `sharing` may be NULL if the sources name no file. */
 bool lf_job_load(lf_job *job, const lf_job_sources *sources, const lf_job_sharing *sharing,
                  lf_error *error);
 

@@ -192,6 +192,8 @@ static lf_span without_extension(lf_span name)
     return name;
 }
 
+#define PAGES_ENDING "_one_html"
+
 /* ONE View gives these names to a part of every experiment. */
 static bool is_generic(lf_span name)
 {
@@ -201,7 +203,15 @@ static bool is_generic(lf_span name)
     for (size_t i = 0; i < LF_COUNT(names); i++)
         if (lf_span_is(name, names[i]))
             return true;
-    return span_ends_with(name, "_one_html");
+    return span_ends_with(name, PAGES_ENDING);
+}
+
+lf_span lf_chosen_name(lf_span name)
+{
+    name = without_extension(name);
+    if (span_ends_with(name, PAGES_ENDING))
+        return (lf_span){name.data, name.size - strlen(PAGES_ENDING)};
+    return (lf_span){name.data, is_generic(name) ? 0 : name.size};
 }
 
 lf_span lf_export_name(const char *path)

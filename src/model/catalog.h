@@ -74,5 +74,7 @@ enum { LF_PATH_HASH = 12 };
 
 /* What to call an export: its file's stem, or its experiment's directory. */
 lf_span lf_export_name(const char *path);
+/* The start of a file's or folder's name that a person chose, and not ONE View; it may be empty. */
+lf_span lf_chosen_name(lf_span name);
 
 #endif

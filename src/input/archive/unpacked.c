@@ -1,5 +1,6 @@
-#include "aggregate/unpacked.h"
+#include "input/archive/unpacked.h"
 
+#include "base/buffer.h"
 #include "base/intern.h"
 #include "base/words.h"
 #include "input/archive/packing.h"
@@ -9,11 +10,6 @@ typedef struct {
     size_t *entries;  /* by key */
     lf_buffer key;
 } copies;
-
-static bool is_readable(const lf_export_entry *entry)
-{
-    return entry->is.run_count && entry->is.is_on_disk;
-}
 
 /* Of this content at `head` and `tail` joined. */
 static lf_span key_of(copies *all, const char *hash, lf_span head, const char *tail)
@@ -26,7 +22,7 @@ static lf_span key_of(copies *all, const char *hash, lf_span head, const char *t
 }
 
 /* a.zip/x is unpacked to x or to a/x. Returns a key's number, or -1. */
-static int32_t find_copy(copies *all, const lf_export_entry *entry)
+static int32_t find_copy(copies *all, const lf_content_at *entry)
 {
     int32_t found = -1;
     for (lf_span rest = lf_span_of(entry->path); found < 0 && rest.size;) {
@@ -41,16 +37,16 @@ static int32_t find_copy(copies *all, const lf_export_entry *entry)
     return found;
 }
 
-size_t *lf_find_unpacked(const lf_export_entry *entries, size_t count)
+size_t *lf_find_unpacked(const lf_content_at *entries, size_t count)
 {
     copies all = {.entries = lf_alloc(count, sizeof(size_t))};
     for (size_t i = 0; i < count; i++)
-        if (is_readable(&entries[i]))
+        if (entries[i].hash)
             all.entries[lf_intern(
                 &all.keys, key_of(&all, entries[i].hash, lf_span_of(entries[i].path), ""))] = i;
     size_t *unpacked = lf_alloc(count, sizeof *unpacked);
     for (size_t i = 0; i < count; i++) {
-        int32_t copy = is_readable(&entries[i]) ? find_copy(&all, &entries[i]) : -1;
+        int32_t copy = entries[i].hash ? find_copy(&all, &entries[i]) : -1;
         unpacked[i] = copy < 0 ? i : all.entries[copy];
     }
     free(all.entries);

@@ -1,0 +1,157 @@
+#include "analyze/naming/tokens.h"
+
+#include "analyze/naming/vocabulary.h"
+#include "base/words.h"
+#include "model/catalog.h"
+
+#define DIGITS "0123456789"
+
+static bool is_in_word(char c)
+{
+    return lf_is_letter(c) || (unsigned char)c >= 0x80;
+}
+
+static size_t run_of(lf_span text, const char *set)
+{
+    size_t size = 0;
+    while (size < text.size && strchr(set, text.data[size]))
+        size++;
+    return size;
+}
+
+static bool ends_at(lf_span text, size_t size)
+{
+    return size == text.size || !(is_in_word(text.data[size]) || lf_is_digit(text.data[size]));
+}
+
+/* `count` numbers of one or two digits, each after one of the marks. */
+static bool take_fields(lf_span *text, const char *marks, int count)
+{
+    lf_span rest = *text;
+    for (int i = 0; i < count; i++) {
+        size_t digits = run_of(rest, marks) == 1 ? run_of(lf_from(rest, 1), DIGITS) : 0;
+        if (!digits || digits > 2)
+            return false;
+        rest = lf_from(rest, 1 + digits);
+    }
+    *text = rest;
+    return true;
+}
+
+/* 2024-05-06, 2024_5_6 or 20240506. */
+static size_t day_size(lf_span text)
+{
+    size_t digits = run_of(text, DIGITS);
+    lf_span rest = lf_from(text, digits);
+    if (!lf_has_prefix(text, "20"))
+        return 0;
+    if (digits == 4)
+        return take_fields(&rest, "-_.", 2) ? text.size - rest.size : 0;
+    bool has_month = digits >= 8 && text.data[4] <= '1' && !lf_has_prefix(lf_from(text, 4), "00");
+    return has_month && (digits == 8 || digits == 14) ? 8 : 0;
+}
+
+/* What follows a day: _07-08-09, T070809 or 070809. */
+static size_t clock_size(lf_span text)
+{
+    size_t mark = run_of(text, "-_T ") == 1;
+    lf_span rest = text;
+    if (run_of(lf_from(text, mark), DIGITS) == 6)
+        return mark + 6;
+    return take_fields(&rest, "-_:.Thm ", 3) ? text.size - rest.size : 0;
+}
+
+/* Seconds since 1970, from 2011 to 2039. A round number is rather a size. */
+static bool is_unix_time(lf_span text)
+{
+    return run_of(text, DIGITS) == 10 && memcmp(text.data, "13", 2) >= 0 &&
+           memcmp(text.data, "22", 2) < 0 && !lf_has_prefix(lf_from(text, 4), "000000");
+}
+
+static lf_token token(lf_span text, size_t size, lf_token_kind kind)
+{
+    return (lf_token){.text = lf_before(text, size), .kind = kind};
+}
+
+static lf_token take_number(lf_span text, char separator)
+{
+    size_t size = day_size(text);
+    if (size) {
+        size_t clock = clock_size(lf_from(text, size));
+        return token(text, size + clock, clock ? LF_TOKEN_MOMENT : LF_TOKEN_DAY);
+    }
+    size_t digits = size = run_of(text, DIGITS);
+    if (is_unix_time(text))
+        return token(text, size, LF_TOKEN_MOMENT);
+    if (separator && run_of(lf_from(text, size), "kKMG") == 1) {
+        size_t end = size + 1 + run_of(lf_from(text, size + 1), "iBb");
+        if (ends_at(text, end))
+            return token(text, end, LF_TOKEN_SIZE);
+    }
+    while (size + 1 < text.size && text.data[size] == '.' && lf_is_digit(text.data[size + 1]))
+        size += 1 + run_of(lf_from(text, size + 1), DIGITS);
+    return token(text, size, size > digits ? LF_TOKEN_VERSION : LF_TOKEN_NUMBER);
+}
+
+static lf_token take_token(lf_span text, char separator)
+{
+    enum { SHORTEST_COMMIT = 7 };
+    size_t size = run_of(text, DIGITS "abcdef");
+    if (separator && size >= SHORTEST_COMMIT && ends_at(text, size) &&
+        run_of(text, DIGITS) < size && run_of(text, "abcdef") < size)
+        return token(text, size, LF_TOKEN_COMMIT);
+    /* The class of a NAS benchmark, as in bt.A.x. */
+    if (separator == '.' && run_of(text, "SWABCDEF") == 1 && ends_at(text, 1))
+        return token(text, 1, LF_TOKEN_SIZE);
+    lf_token_kind kind;
+    size = lf_known_word(text, &kind);
+    if (size)
+        return token(text, size, kind);
+    if (lf_is_digit(*text.data))
+        return take_number(text, separator);
+    while (size < text.size && is_in_word(text.data[size]))
+        size++;
+    return token(text, size, LF_TOKEN_TEXT);
+}
+
+lf_tokens lf_tokenize(const char *path, lf_arena *arena)
+{
+    LF_VECTOR(lf_token) found = {0};
+    int32_t depth = 0;
+    for (lf_span rest = lf_span_of(path); rest.size; depth++) {
+        lf_span name = lf_chosen_name(lf_take_until(&rest, '/'));
+        for (char separator = '/'; name.size;) {
+            if (ends_at(name, 0)) {
+                if (separator != '/')
+                    separator = *name.data;
+                name = lf_from(name, 1);
+                continue;
+            }
+            lf_token it = take_token(name, separator);
+            it.depth = depth;
+            it.separator = separator;
+            LF_PUSH(found, it);
+            name = lf_from(name, it.text.size);
+            separator = '\0';
+        }
+    }
+    lf_tokens tokens = {lf_arena_alloc(arena, found.count, sizeof(lf_token)), found.count};
+    for (size_t i = 0; i < found.count; i++)
+        tokens.items[i] = found.items[i];
+    free(found.items);
+    return tokens;
+}
+
+bool lf_may_be_level(lf_span text)
+{
+    return text.size == 2 && text.data[0] == '0' && text.data[1] >= '0' && text.data[1] <= '3';
+}
+
+bool lf_is_same_day(lf_span a, lf_span b)
+{
+    enum { DAY_S = 86400, DECIMAL = 10 };
+    if (is_unix_time(a) && is_unix_time(b))
+        return llabs(strtoll(a.data, NULL, DECIMAL) - strtoll(b.data, NULL, DECIMAL)) < DAY_S;
+    size_t size = day_size(a);
+    return size && size == day_size(b) && memcmp(a.data, b.data, size) == 0;
+}

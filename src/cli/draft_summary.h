@@ -1,0 +1,12 @@
+/* What `init` has decided, for a person to check. */
+#ifndef LF_CLI_DRAFT_SUMMARY_H
+#define LF_CLI_DRAFT_SUMMARY_H
+
+#include "draft/draft.h"
+
+#include <stdio.h>
+
+/* Warns too of the exports that could not be read. A failed write is left for ferror to find. */
+void lf_print_draft(FILE *stream, const lf_draft *draft);
+
+#endif

@@ -1,0 +1,281 @@
+"""`init`, then `aggregate`, gives the apps and the labels that a person would have chosen."""
+
+import itertools
+import json
+import os
+import random
+import subprocess
+import sys
+
+import oneview
+import pytest
+from archives import packed, under
+from reading import write_all
+from support import SHARED, loopfold, loops_report, needs_shared, query, table, write
+
+SERIAL = itertools.count()
+
+
+def experiment(executable="exec", source="kernel", seconds=10, threads=1, ranks=1,
+               command="<executable>", compiler="GNU C17 12.2.0"):
+    """No two are of one execution."""
+    seconds += next(SERIAL) % 100 / 1000
+    loops = [oneview.Loop(7, [(f"/src/{source}.c", 10, 14)], source, seconds, module=executable)]
+    run = oneview.Run(functions=[oneview.Function(source, seconds, executable)], loops=loops,
+                      ranks=ranks, command=command,
+                      threads=[oneview.Thread(100 * rank, 100 * rank + thread, seconds)
+                               for rank in range(1, ranks + 1) for thread in range(threads)],
+                      metrics={"compilation_flags": f'"+ {executable}: {compiler} -O2 "'})
+    return {name: text.replace('"./exec"', f'"./{executable}"')
+            for name, text in oneview.profile_files(0, run).items()}
+
+
+def lay_out(folder, experiments):
+    for path, options in experiments.items():
+        write_all(folder / "in" / path, experiment(**options))
+
+
+def draft(folder, *inputs, status=0):
+    """The job, and the labels of each export's first run by its path under `in`."""
+    loopfold("init", *(inputs or ["in"]), cwd=folder)
+    loopfold("aggregate", "-j", "loopfold.json", cwd=folder, status=status)
+    store = folder / "loopfold.h5"
+    paths = table(store, "exports").path.to_numpy()[table(store, "runs").export]
+    labels = {}
+    for path, row in zip(paths, table(store, "runs/labels").to_dict("records")):
+        labels.setdefault(path.removeprefix("in/"), {key: value for key, value in row.items() if value})
+    for row in labels.values():
+        if row.get("processes") == "1":
+            del row["processes"]
+    return json.loads((folder / "loopfold.json").read_text()), labels
+
+
+def paths_of(job):
+    return [each["path"] for each in job["inputs"]]
+
+
+def test_two_parts_with_no_separator(tmp_path):
+    lay_out(tmp_path, {f"v{n}{cc}": {"executable": f"v{n}{cc}"}
+                       for n in (0, 1, 4, 10) for cc in ("gcc", "icc")})
+    job, labels = draft(tmp_path)
+    assert paths_of(job) == ["in/{variant}{compiler:gcc|icc}"]
+    assert labels["v10icc"] == {"app": "kernel", "variant": "v10", "compiler": "icc"}
+    assert job["compare"] == {"by": "variant", "baseline": "v0"}
+
+
+@pytest.mark.parametrize("compiler, label", [("GNU C17 12.2.0", "gcc"), ("clang 15.0", "default")])
+def test_an_export_at_another_depth(tmp_path, compiler, label):
+    lay_out(tmp_path, {"code_initial": {"compiler": compiler},
+                       **{f"opt{n}/{cc}": {"compiler": name} for n in (1, 2, 3)
+                          for cc, name in (("gcc", "GNU C17 12.2.0"), ("icx", "Intel 2025.1"))}})
+    job, labels = draft(tmp_path)
+    assert paths_of(job) == ["in/{variant}/{compiler}", "in/code_initial"]
+    assert labels["opt2/icx"] == {"app": "exec", "variant": "opt2", "compiler": "icx"}
+    assert labels["code_initial"] == {"app": "exec", "variant": "code_initial", "compiler": label}
+    assert job["compare"] == {"by": ["variant", "compiler"], "baseline": ["code_initial", label]}
+
+
+def test_executables_named_after_their_flags(tmp_path):
+    names = [f"k_{build}_{size}_{variant}" for build in ("gcc_O2", "gcc_O3", "icx_03", "0Fast")
+             for size in ("L2", "L3", "RAM") for variant in ("ORIGINAL", "UNROLL4", "UNROLL8")]
+    lay_out(tmp_path, {f"{name}_one_html": {"executable": name,
+                                            "compiler": "Intel 2" if "icx" in name else "GNU C17 12"}
+                       for name in names})
+    job, labels = draft(tmp_path)
+    assert len(job["inputs"]) == 2 and len(labels) == len(names)
+    keys = "app compiler flags size variant".split()
+    for name, values in {"k_gcc_O3_L2_UNROLL4": "k gcc O3 L2 UNROLL4",
+                         "k_icx_03_RAM_ORIGINAL": "k icx O3 RAM ORIGINAL",
+                         "k_0Fast_L3_ORIGINAL": "k gcc Ofast L3 ORIGINAL"}.items():
+        assert labels[f"{name}_one_html"] == dict(zip(keys, values.split()))
+    assert job["compare"] == {"by": "variant", "baseline": "ORIGINAL"}
+    assert len(table(tmp_path / "loopfold.h5", "comparisons")) == 12
+
+
+def test_each_script_of_an_interpreter_is_a_program(tmp_path):
+    lay_out(tmp_path, {f"{work}_report/python{version}": {
+        "executable": "python", "source": "ceval", "command": f"<executable> -u ai/{work}_run.py"}
+        for work in ("mnist", "titanic", "iris", "house_price") for version in ("3.9.7", "3.12.0")})
+    job, labels = draft(tmp_path)
+    assert paths_of(job) == ["in/{app}_report/python{python}"]
+    assert labels["house_price_report/python3.12.0"] == {"app": "house_price", "python": "3.12.0"}
+    assert job["compare"] == {"by": "python", "baseline": "3.9.7"}
+
+
+def test_timestamps_are_no_label_unless_they_tell_repeats_apart(tmp_path):
+    builds = ("gcc_1", "gcc_2", "icx_2", "orig_default")
+    for repeats, folder in ((1, tmp_path / "once"), (2, tmp_path / "twice")):
+        lay_out(folder, {f"{build}/oneview_results_{1739220000 + 1000 * n + 60 * r}": {}
+                         for n, build in enumerate(builds) for r in range(repeats)})
+        job, labels = draft(folder)
+        assert labels["gcc_1/oneview_results_1739220000"] == {
+            "app": "exec", "compiler": "gcc", "part1": "1",
+            **({"repeat": "1739220000"} if repeats > 1 else {})}
+        assert job["compare"] == {"by": ["compiler", "part1"], "baseline": ["orig", "default"]}
+
+
+@pytest.mark.parametrize("name, option, key", [
+    ("x{}", "threads", "threads"), ("{}", "threads", "threads"), ("{}T", "threads", "threads"),
+    ("np{}", "ranks", "processes"), ("a_{}", "ranks", "processes")])
+def test_a_part_that_tracks_a_count_is_scaled_over(tmp_path, name, option, key):
+    lay_out(tmp_path, {name.format(n): {option: n, "seconds": 16 / n} for n in (1, 2, 4, 8)})
+    job, labels = draft(tmp_path)
+    assert labels[name.format(4)] == {"app": "exec", key: "4"}
+    assert job["scaling"] == {"over": key} and "compare" not in job
+    assert len(table(tmp_path / "loopfold.h5", "series")) == 1
+
+
+@pytest.mark.parametrize("name", ["{ranks}x{threads}", "np{ranks}/omp{threads}"])
+def test_a_hybrid_sweep_is_scaled_over_its_workers(tmp_path, name):
+    layouts = [{"ranks": ranks, "threads": threads} for ranks in (2, 4) for threads in (1, 3)]
+    lay_out(tmp_path, {name.format(**layout): layout for layout in layouts})
+    job, labels = draft(tmp_path)
+    assert labels[name.format(ranks=4, threads=3)] == {"app": "exec", "processes": "4", "threads": "3"}
+    assert job["scaling"] == {"over": "workers"}
+
+
+def test_nodes_are_scaled_over_as_the_processes_that_they_hold(tmp_path):
+    lay_out(tmp_path, {f"{n}nodes": {"ranks": 4 * n} for n in (1, 2, 4)})
+    job, labels = draft(tmp_path)
+    assert labels["2nodes"]["processes"] == "8"
+    assert len(table(tmp_path / "loopfold.h5", "series")) == 1
+
+
+@pytest.mark.parametrize("names, options, expected", [
+    (["alpha", "beta"], {}, {"part1": "beta"}),
+    (["naive", "loop_swap", "loop_tile_32"], {}, {"variant": "loop_tile_32"}),
+    (["first", "with_gcc_2", "blocked-64_L1_final", "O3_only", "try_icx_simd"], {},
+     {"variant": "try_icx_simd"}),
+    (["gcc_O2", "icx_O2", "gcc_O3", "GCC_o3_native"], {}, {"compiler": "gcc", "flags": "O3_native"}),
+    (["gcc-9.4", "clang-15.0", "gcc-12.2"], {}, {"compiler": "gcc-12.2"}),
+    (["block=8,mode=a", "block=8,mode=b", "block=16,mode=a"], {}, {"block": "16", "mode": "a"}),
+    (["a/run1", "a/run2", "b/run1", "b/run2"], {}, {"part1": "b", "repeat": "2"}),
+    (["a/1", "a/2", "b/1", "b/2"], {}, {"part1": "b", "repeat": "2"}),
+    (["run1", "run2", "run3"], {"seconds": [30, 20, 10]}, {"run": "3"}),
+    (["100", "2000"], {"command": ["<executable> 100", "<executable> 2000"]}, {"size": "2000"}),
+    (["cat", "dog"], {"command": ["<executable> a", "<executable> b"]}, {"workload": "dog"}),
+    (["2024-05-06", "2024-05-07"], {}, {"date": "2024-05-07"}),
+    (["maqao_2021-4-7_16-5-30", "maqao_2021-4-7_17-0-1"], {}, {"date": "2021-4-7_17-0-1"}),
+    (["c45d9aa", "0b1f2e3"], {}, {"commit": "0b1f2e3"}),
+    (["gcc/xp_gcc_481516", "icx/xp_icx_482342"], {}, {"compiler": "icx"}),
+    (["old/mg.A.x", "new/mg.A.x", "old/mg.B.x"], {}, {"variant": "old", "size": "B"})])
+def test_a_label_is_named_from_evidence_or_plainly(tmp_path, names, options, expected):
+    lay_out(tmp_path, {name: {key: values[n] for key, values in options.items()}
+                       for n, name in enumerate(names)})
+    assert draft(tmp_path)[1][names[-1]] == {"app": "exec", **expected}
+
+
+def test_a_parallel_variant_is_set_against_the_serial_one(tmp_path):
+    for name, threads in (("original", 1), ("unroll", 1), ("openmp", 8)):
+        write_all(tmp_path / "in" / name, oneview.experiment((("run_0", threads),)))
+    assert draft(tmp_path)[0]["compare"] == {"by": ["variant", "workers"], "baseline": ["original", "1"]}
+    assert len({row["config"] for row in query("compare", tmp_path / "loopfold.h5")}) == 2
+
+
+@pytest.mark.parametrize("names", [("k_L1", "k_RAM"), ("k_gcc_L1", "k_icx_RAM")])
+def test_one_size_is_never_set_against_another(tmp_path, names):
+    lay_out(tmp_path, dict.fromkeys(names, {}))
+    draft(tmp_path)
+    assert table(tmp_path / "loopfold.h5", "comparisons").empty
+
+
+def test_programs_with_one_executable_name_are_told_apart(tmp_path):
+    lay_out(tmp_path, {f"{source}/{cc}": {"source": source}
+                       for source in ("fft", "sort") for cc in ("gcc", "icx")})
+    job, _ = draft(tmp_path)
+    assert job == {"inputs": [{"path": "in/{app}/{compiler}"}],
+                   "compare": {"by": "compiler", "baseline": "gcc"}}
+
+
+def test_a_pattern_takes_only_the_reports_that_were_given(tmp_path):
+    for name, seconds in (("a", 1), ("b", 2), ("c", 3)):
+        write(tmp_path / f"in/{name}.txt", loops_report([("k.c:1-2", seconds)]))
+    write(tmp_path / "in/notes.txt", "to do\n")
+    assert list(draft(tmp_path, "in/a.txt", "in/b.txt")[1]) == ["a.txt", "b.txt"]
+    os.remove(tmp_path / "loopfold.json")
+    assert list(draft(tmp_path)[1]) == ["a.txt", "b.txt", "c.txt"]
+
+
+def test_archives_and_their_unpacked_copies(tmp_path):
+    for cc in ("gcc", "icx"):
+        files = {**under("O2", experiment()), **under("O3", experiment())}
+        write(tmp_path / f"in/{cc}.zip", packed(files, "zip"))
+    write_all(tmp_path / "in/icx", files)
+    _, labels = draft(tmp_path)
+    assert sorted((row["compiler"], row["flags"]) for row in labels.values()) == [
+        ("gcc", "O2"), ("gcc", "O3"), ("icx", "O2"), ("icx", "O3")]
+
+
+def test_what_cannot_be_read_stays_in_the_job(tmp_path):
+    lay_out(tmp_path, {"gcc": {}, "icx": {}})
+    write(tmp_path / "in/more/cut.zip", packed(experiment(), "zip")[:300])
+    assert "not read: in/more/cut.zip" in loopfold("init", "in", "-o", "-", cwd=tmp_path).stderr
+    draft(tmp_path, status=3)
+    assert "in/more/cut.zip" in list(table(tmp_path / "loopfold.h5", "exports").path)
+
+
+def test_reports_of_several_runs_beside_a_sweep(tmp_path):
+    lay_out(tmp_path, {f"{cc}/t{n}": {"threads": n, "source": "solve"}
+                       for cc in ("gcc", "icx") for n in (1, 2)})
+    write(tmp_path / "in/both.html", oneview.compare_page())
+    write_all(tmp_path / "in/gcc/all", oneview.experiment((("a", 1), ("b", 2), ("c", 2))))
+    assert len(draft(tmp_path)[1]) == 6
+
+
+def test_it_prints_the_labels_and_never_overwrites(tmp_path):
+    lay_out(tmp_path, {"opt1/gcc": {}, "opt1/icx": {}, "code_initial": {}})
+    (tmp_path / "jobs").mkdir()
+    said = loopfold("init", "in", "-o", "jobs/a.json", cwd=tmp_path).stdout
+    assert "code_initial, opt1" in said and "by their paths:\n  ../in/code_initial" in said
+    loopfold("aggregate", "-j", "jobs/a.json", cwd=tmp_path)
+    write(tmp_path / "empty", "")
+    (tmp_path / "link").symlink_to("nowhere")
+    for name in ("jobs/a.json", "empty", "link"):
+        assert "not overwritten" in loopfold("init", "in", "-o", name, cwd=tmp_path, status=2).stderr
+    assert "lost: No such file" in loopfold("init", "in", "lost", cwd=tmp_path, status=1).stderr
+    assert "no ONE View report" in loopfold("init", "jobs", cwd=tmp_path, status=1).stderr
+    assert not (tmp_path / "loopfold.json").exists()
+
+
+def test_aggregate_suggests_it_for_an_unlabelled_sweep(tmp_path):
+    lay_out(tmp_path, {f"k_{flags}": {"executable": f"k_{flags}"} for flags in ("O1", "O2", "O3")})
+    assert "loopfold init in" in loopfold("aggregate", "in", cwd=tmp_path).stderr
+    assert "loopfold init" not in loopfold("aggregate", "in/k_{flags}", cwd=tmp_path).stderr
+
+
+@pytest.mark.parametrize("seed", range(int(os.environ.get("LOOPFOLD_INIT_SEEDS", 10))))
+def test_any_names_give_a_job_that_keeps_every_export_once(tmp_path, seed):
+    chance = random.Random(seed)
+    words = ("gcc icx O3 03 o3 v1 v2 t0 t2 np4 rep1 rep2 run1 orig default 1 2 1.5 a b é L2 "
+             "2024-05-06 1739220000 1739220100 {x} a|b threads name").split()
+    paths = {"".join(chance.choice(words) + chance.choice([*"___//-=,", ""])
+                     for _ in range(chance.randint(1, 4))) + chance.choice([".txt", "x.tsv"])
+             for _ in range(chance.randint(2, 25))}
+    paths = sorted(path.replace("/.", "/z.") for path in paths)
+    for n, path in enumerate(paths):
+        write(tmp_path / "in" / path, loops_report([(chance.choice("aab") + ".c:1-2", 1 + n / 50)],
+                                                   threads=chance.choice([1, 1, 2])))
+    assert len(draft(tmp_path)[1]) == len(table(tmp_path / "loopfold.h5", "runs")) == len(set(paths))
+
+
+@needs_shared
+def test_the_campaign_gets_the_results_of_its_own_job(tmp_path):
+    subprocess.run([sys.executable, SHARED / "bench/make-campaign", tmp_path / "c", "--apps", "2",
+                    "--variants", "3", "--repeats", "3", "--loops", "20"], check=True, timeout=120)
+    loopfold("aggregate", "-j", tmp_path / "c/job.json", "-o", tmp_path / "own.h5")
+    os.remove(tmp_path / "c/job.json")
+    job, _ = draft(tmp_path, "c")
+    assert paths_of(job) == ["c/runs/{app}/{variant}/t{threads}/rep{repeat}.tsv"]
+    for question in ("scaling", "compare"):
+        assert query(question, tmp_path / "loopfold.h5") == query(question, tmp_path / "own.h5")
+
+
+@needs_shared
+def test_public_experiments_get_an_app_for_each_program(tmp_path):
+    _, labels = draft(tmp_path, SHARED / "experiments", status=3)
+    apps = {path.split("experiments/")[1].split("/")[0]: row["app"] for path, row in labels.items()}
+    for a, b in (("kernel-gcc", "kernel-aocc-two-pages"), ("cp2k-master", "cp2k-compare"),
+                 ("mnist-python3.9", "mnist-python3.12"), ("minixyce-2", "minixyce-4")):
+        assert apps[a] == apps[b]
+    for a, b in (("bt-mz", "lu-mz-scaling"), ("oldest", "kernel-2.12"), ("amg", "minimd")):
+        assert apps[a] != apps[b]
