@@ -6,8 +6,11 @@ set(environment "")
 if(LOOPFOLD_SANITIZE)
   set(cli_seconds 1200)
   # Status 1 is the program's own, and tests expect it.
+  # GCC 12's runtime misreads a plugin's thread-local block that starts 16 bytes into a page, and
+  # the leak check then crashes: https://github.com/google/sanitizers/issues/1322
   set(environment LOOPFOLD_SANITIZED=1 UBSAN_OPTIONS=print_stacktrace=1:exitcode=99
-                  ASAN_OPTIONS=exitcode=99 LSAN_OPTIONS=print_suppressions=0)
+                  ASAN_OPTIONS=exitcode=99:intercept_tls_get_addr=0
+                  LSAN_OPTIONS=print_suppressions=0)
 endif()
 
 # A build needs no test tools, but a test run without them must not pass for a whole one.
