@@ -60,10 +60,9 @@ clears_a_killed_job() {
 }
 
 keeps_the_acl() {
-    local before
     cp /tmp/first.h5 /export/acl.h5 && chgrp 4321 /export/acl.h5 && chmod 600 /export/acl.h5 &&
-        setfacl -m user:1234:rw /export/acl.h5 && before=$(getfacl -n /export/acl.h5) &&
-        writes_whole 2 acl.h5 --update "$inputs" && diff <(echo "$before") <(getfacl -n /export/acl.h5)
+        setfacl -m user:1234:rw /export/acl.h5 && getfacl -n /export/acl.h5 >/tmp/acl &&
+        writes_whole 2 acl.h5 --update "$inputs" && getfacl -n /export/acl.h5 | diff /tmp/acl -
 }
 
 mapfile -t parts < <(find "$inputs" -mindepth 1 -maxdepth 1 -type d | sort)
