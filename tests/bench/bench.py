@@ -12,7 +12,8 @@ from typing import Optional
 
 from measure import Contender, Word, race, read_into_cache
 
-ROOT = Path(__file__).resolve().parents[2]
+HERE = Path(__file__).resolve().parent
+ROOT = HERE.parents[1]
 SHARED = ROOT.parent / "shared"
 PHASES = ("start", "plan", "read", "catalog", "match", "reduce", "write", "derive", "publish")
 HEADER = ("OV - exec - Loops\n\nLoop id\tSource Location\tSource Function\tLevel\t"
@@ -43,7 +44,7 @@ class Bench:
     def campaign(self, variants: int) -> Path:
         folder = self.work / f"campaign-{variants}"
         if not (folder / "job.json").exists():
-            subprocess.run([sys.executable, str(SHARED / "bench/make-campaign"), str(folder),
+            subprocess.run([sys.executable, str(HERE / "make_campaign.py"), str(folder),
                             "--variants", str(variants)], check=True)
         return folder
 
@@ -66,7 +67,7 @@ class Bench:
     def against_peers(self, variants: int, ours: list[Contender]) -> Contender:
         """Returns the fastest peer."""
         out = self.work / "peer-output"
-        peers = {engine: Contender([self.peer_python(), SHARED / "bench/peer", engine,
+        peers = {engine: Contender([self.peer_python(), HERE / "peer.py", engine,
                                     self.campaign(variants), out], out)
                  for engine in ("duckdb", "polars", "pandas")}
         race([*ours, peers["duckdb"], peers["polars"]], self.repeats)

@@ -12,6 +12,7 @@ import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
 SHARED = ROOT.parent / "shared"
+MAKE_CAMPAIGN = ROOT / "tests/bench/make_campaign.py"
 PROGRAM = os.environ.get("LOOPFOLD", str(ROOT / "build" / "loopfold"))
 MPIEXEC = os.environ.get("LOOPFOLD_MPIEXEC", "mpirun")
 SANITIZED = os.environ.get("LOOPFOLD_SANITIZED") == "1"

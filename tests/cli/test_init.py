@@ -11,7 +11,7 @@ import oneview
 import pytest
 from archives import packed, under
 from reading import write_all
-from support import SHARED, loopfold, loops_report, needs_shared, query, table, write
+from support import MAKE_CAMPAIGN, SHARED, loopfold, loops_report, needs_shared, query, table, write
 
 SERIAL = itertools.count()
 
@@ -258,9 +258,8 @@ def test_any_names_give_a_job_that_keeps_every_export_once(tmp_path, seed):
     assert len(draft(tmp_path)[1]) == len(table(tmp_path / "loopfold.h5", "runs")) == len(set(paths))
 
 
-@needs_shared
 def test_the_campaign_gets_the_results_of_its_own_job(tmp_path):
-    subprocess.run([sys.executable, SHARED / "bench/make-campaign", tmp_path / "c", "--apps", "2",
+    subprocess.run([sys.executable, MAKE_CAMPAIGN, tmp_path / "c", "--apps", "2",
                     "--variants", "3", "--repeats", "3", "--loops", "20"], check=True, timeout=120)
     loopfold("aggregate", "-j", tmp_path / "c/job.json", "-o", tmp_path / "own.h5")
     os.remove(tmp_path / "c/job.json")

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from support import SHARED, loopfold, named, needs_shared, table
+from support import MAKE_CAMPAIGN, SHARED, loopfold, named, needs_shared, table
 
 pytestmark = needs_shared
 REPORTS = SHARED / "reports"
@@ -89,7 +89,7 @@ def test_amg_sections_become_its_source_loops(tmp_path):
 
 @pytest.mark.parametrize("seed", os.environ.get("LOOPFOLD_CAMPAIGNS", "1 20261225").split())
 def test_campaign_gives_what_was_planted(tmp_path, seed):
-    subprocess.run([sys.executable, SHARED / "bench/make-campaign", tmp_path, "--seed", seed],
+    subprocess.run([sys.executable, MAKE_CAMPAIGN, tmp_path, "--seed", seed],
                    check=True, timeout=300)
     store = tmp_path / "s.h5"
     loopfold("aggregate", "-j", tmp_path / "job.json", "-o", store, ranks=2)
