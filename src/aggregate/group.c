@@ -1,5 +1,6 @@
 #include "aggregate/group.h"
 
+#include "analyze/findings/caveats.h"
 #include "base/log.h"
 #include "parallel/team.h"
 
@@ -29,6 +30,27 @@ static void say_why_there_are_none(const lf_job_requests *requests, const lf_num
         lf_log_warning("nothing can be compared: no two configs differ only in %s", by);
 }
 
+static void warn_of_unlike_repeats(lf_catalog *catalog)
+{
+    int32_t first = -1;
+    size_t count = 0;
+    lf_conditions differs = 0;
+    for (int32_t config = 0; (size_t)config < catalog->configs.rows; config++) {
+        lf_conditions own = lf_find_unlike_repeats(catalog, config).differs;
+        if (own && !count++)
+            first = config;
+        differs |= own;
+    }
+    if (count)
+        lf_log_warning(
+            "%s: the repeats of %s%s differ in %s; if that matters, give them a label that tells "
+            "them apart",
+            catalog->configs.app[first], catalog->configs.name[first],
+            count > 1 ? lf_arena_format(&catalog->arena, ", and of %zu more configs,", count - 1)
+                      : "",
+            lf_name_conditions(&catalog->arena, differs));
+}
+
 static bool find_groups(const lf_job_requests *requests, const lf_numbering *numbering,
                         lf_grouping *grouping, lf_error *error)
 {
@@ -38,6 +60,7 @@ static bool find_groups(const lf_job_requests *requests, const lf_numbering *num
     if (!lf_find_series(catalog, &requests->scaling, NULL, &grouping->series, error) ||
         !lf_find_comparisons(catalog, &requests->compare, NULL, &grouping->comparisons, error))
         return false;
+    warn_of_unlike_repeats(catalog);
     print_warnings(&grouping->series);
     print_warnings(&grouping->comparisons);
     say_why_there_are_none(requests, numbering, grouping);

@@ -82,6 +82,20 @@ void lf_profile_lists_parts(lf_profile *profile, int32_t listing_runs)
     profile->listed_rows = (double)profile->stats.rows;
 }
 
+lf_summary lf_time_of(const lf_profile *profile, lf_clock clock, size_t row)
+{
+    const lf_stats *stats = &profile->stats;
+    if (!row)
+        return profile->whole[clock];
+    return (lf_summary){stats->n[row],     stats->mean_s[row],   stats->stddev_s[row],
+                        stats->min_s[row], stats->median_s[row], stats->max_s[row]};
+}
+
+double lf_sample_s(const lf_profile *profile)
+{
+    return profile->sample_period_s / LF_MAX(profile->workers, 1);
+}
+
 double lf_config_metric(const lf_catalog *catalog, int32_t config, int column)
 {
     double sum = 0, count = 0;

@@ -39,6 +39,11 @@ lf_profile lf_profile_of(const lf_catalog *catalog, int32_t config);
 /* Call once `stats` is set, if they are ONE View's own figures for parts other than loops. */
 void lf_profile_lists_parts(lf_profile *profile, int32_t listing_runs);
 
+/* The time of a row of its stats, which have LF_COMPARE_NEEDS. */
+lf_summary lf_time_of(const lf_profile *profile, lf_clock clock, size_t row);
+/* What one sample of the profiler adds to a time. */
+double lf_sample_s(const lf_profile *profile);
+
 /* The mean over a config's runs of a column of /metrics; NaN if none has it. */
 double lf_config_metric(const lf_catalog *catalog, int32_t config, int column);
 
@@ -64,6 +69,7 @@ lf_row_range lf_config_rows(const int32_t *configs, size_t rows, size_t from, in
     (LF_BIT(stats, part) | LF_BIT(stats, median_s) | LF_BIT(stats, coverage_pct))
 #define LF_COMPARE_NEEDS                                                                           \
     (LF_SCALING_NEEDS | LF_BIT(stats, n) | LF_BIT(stats, versions) | LF_BIT(stats, mean_s) |       \
-     LF_BIT(stats, stddev_s) | LF_BIT(stats, gflops))
+     LF_BIT(stats, stddev_s) | LF_BIT(stats, min_s) | LF_BIT(stats, max_s) |                       \
+     LF_BIT(stats, gflops))
 
 #endif

@@ -1,16 +1,16 @@
 #include "analyze/verdicts.h"
 
+#include "analyze/statistics/outliers.h"
 #include "analyze/statistics/significance.h"
 
 #include <math.h>
 
-#define HALF_DIGIT_S 0.005 /* reports round times to two decimals */
 #define SIGNIFICANCE 0.05
 
 /* One part in one config. */
 typedef struct {
-    double n, mean, stddev, median, gflops;
-    double rounding_s, rounding_variance;
+    lf_repeats time;
+    double gflops, rounding_s;
     double sample_s; /* what one profiler sample adds to the time */
     bool sporadic;   /* in at most half of the repeats */
 } side;
@@ -20,26 +20,18 @@ static double uniform_variance(double half_width)
     return half_width * half_width / 3;
 }
 
-/* <application> and the rest follow from the whole run, and from its rounding. */
-static void use_whole_run(const lf_judging *judging, const lf_profile *profile, int8_t kind,
-                          side *it)
+/* <application> and the rest have the rounding of the whole run. */
+static void round_as_whole_run(lf_clock clock, const lf_profile *profile, int8_t kind, side *it)
 {
-    if (kind == LF_PART_APPLICATION) {
-        lf_summary whole = profile->whole[judging->clock];
-        it->n = whole.n;
-        it->mean = whole.mean;
-        it->stddev = whole.stddev;
-        it->median = whole.median;
-    }
-    if (kind == LF_PART_REST || judging->clock == LF_CLOCK_PROFILED) {
-        it->rounding_s = fmax(HALF_DIGIT_S, profile->profiled_error_s);
-        it->rounding_variance = uniform_variance(it->rounding_s);
+    if (kind == LF_PART_REST || clock == LF_CLOCK_PROFILED) {
+        it->rounding_s = fmax(LF_HALF_DIGIT_S, profile->profiled_error_s);
+        it->time.rounding_variance = uniform_variance(it->rounding_s);
     }
     if (kind == LF_PART_REST) {
         /* Every listed row's rounding is in the remainder; hundreds never all err one way. */
-        double variance = uniform_variance(HALF_DIGIT_S) * profile->listed_rows;
-        it->rounding_s += fmin(HALF_DIGIT_S * profile->listed_rows, 3 * sqrt(variance));
-        it->rounding_variance += variance;
+        double variance = uniform_variance(LF_HALF_DIGIT_S) * profile->listed_rows;
+        it->rounding_s += fmin(LF_HALF_DIGIT_S * profile->listed_rows, 3 * sqrt(variance));
+        it->time.rounding_variance += variance;
     }
 }
 
@@ -48,71 +40,91 @@ static inline void load_side(const lf_judging *judging, const lf_profile *profil
 {
     const lf_stats *stats = &profile->stats;
     int32_t versions = LF_MAX(stats->versions[row], 1);
-    it->n = stats->n[row];
-    it->mean = stats->mean_s[row];
-    it->stddev = stats->stddev_s[row];
-    it->median = stats->median_s[row];
+    it->time.all = lf_time_of(profile, judging->clock, row);
     it->gflops = stats->gflops ? stats->gflops[row] : NAN;
-    it->rounding_s = HALF_DIGIT_S * versions;
-    it->rounding_variance = uniform_variance(HALF_DIGIT_S) * versions;
+    it->rounding_s = LF_HALF_DIGIT_S * versions;
+    it->time.rounding_variance = uniform_variance(LF_HALF_DIGIT_S) * versions;
     int8_t kind = judging->kinds[stats->part[row]];
     if (kind == LF_PART_APPLICATION || kind == LF_PART_REST)
-        use_whole_run(judging, profile, kind, it);
-    it->sporadic = 2 * it->n <= profile->listing_runs;
+        round_as_whole_run(judging->clock, profile, kind, it);
+    it->sporadic = 2 * it->time.all.n <= profile->listing_runs;
 }
 
 /* The floating-point work, at the most. At time 0 reports print no rate. */
 static double most_work(const side *it)
 {
     const double half_digit_gflops = 0.005;
-    return it->median == 0 ? 0 : (it->gflops + half_digit_gflops) * it->median;
+    return it->time.all.median == 0 ? 0 : (it->gflops + half_digit_gflops) * it->time.all.median;
 }
 
 static bool has_moved_from(const side *longer, const side *shorter)
 {
     const double shortest_s = 0.05, work_ratio = 4;
     /* The work first: it is nearly always alike, while either side may be the longer. */
-    if (!(longer->gflops * longer->median > work_ratio * most_work(shorter)))
+    if (!(longer->gflops * longer->time.all.median > work_ratio * most_work(shorter)))
         return false;
-    return longer->median >= shortest_s && longer->median >= shorter->median;
+    return longer->time.all.median >= shortest_s &&
+           longer->time.all.median >= shorter->time.all.median;
 }
 
 bool lf_has_moved(const lf_stats *base, size_t base_row, const lf_stats *test, size_t row)
 {
     if (!base->gflops || !test->gflops)
         return false;
-    const side before = {.median = base->median_s[base_row], .gflops = base->gflops[base_row]};
-    const side after = {.median = test->median_s[row], .gflops = test->gflops[row]};
+    const side before = {.time.all.median = base->median_s[base_row],
+                         .gflops = base->gflops[base_row]};
+    const side after = {.time.all.median = test->median_s[row], .gflops = test->gflops[row]};
     return has_moved_from(&before, &after) || has_moved_from(&after, &before);
 }
 
-static lf_moments moments_of(const side *it)
+void lf_find_outliers(lf_clock clock, const lf_profile *base, const lf_profile *test,
+                      double outliers_s[2])
 {
-    return (lf_moments){it->n, it->mean, it->stddev * it->stddev + it->rounding_variance};
+    const lf_profile *profiles[] = {base, test};
+    side sides[2] = {0};
+    for (int i = 0; i < 2; i++) {
+        sides[i].time.all = profiles[i]->whole[clock];
+        sides[i].time.rounding_variance = uniform_variance(LF_HALF_DIGIT_S);
+        round_as_whole_run(clock, profiles[i], LF_PART_APPLICATION, &sides[i]);
+    }
+    lf_steady steady[2];
+    lf_steady_pair((const lf_repeats *[]){&sides[0].time, &sides[1].time}, steady);
+    for (int i = 0; i < 2; i++)
+        outliers_s[i] = steady[i].outlier;
+}
+
+/* At least one side has repeats. */
+static lf_student test_of(const side *base, const side *test)
+{
+    lf_steady steady[2];
+    lf_steady_pair((const lf_repeats *[]){&base->time, &test->time}, steady);
+    const lf_moments a = {steady[0].n, steady[0].mean, steady[0].variance};
+    const lf_moments b = {steady[1].n, steady[1].mean, steady[1].variance};
+    return a.n < 2 ? lf_one_more(b, a.mean) : b.n < 2 ? lf_one_more(a, b.mean) : lf_welch(a, b);
 }
 
 /* A tested change is provisional until the p-values have been corrected. */
 static lf_verdict judge(const lf_judging *judging, const side *base, const side *test,
                         double *speedup, lf_student *student)
 {
-    bool resolved = base->median > 0 && test->median > 0 && !base->sporadic && !test->sporadic;
+    double base_s = base->time.all.median, time_s = test->time.all.median;
+    bool resolved = base_s > 0 && time_s > 0 && !base->sporadic && !test->sporadic;
     if (resolved)
-        *speedup = base->median / test->median;
+        *speedup = base_s / time_s;
     if (has_moved_from(base, test) || has_moved_from(test, base))
         return LF_MOVED;
     if (!resolved)
         return LF_BELOW_RESOLUTION;
 
-    double needed = LF_MAX(judging->threshold_pct / 100 * base->median + 1e-9,
+    double needed = LF_MAX(judging->threshold_pct / 100 * base_s + 1e-9,
                            base->rounding_s + test->rounding_s + 1e-6);
-    if (base->n >= 2 && test->n >= 2)
-        *student = lf_welch(moments_of(base), moments_of(test));
-    else
-        needed =
-            fmax(needed, 3 * sqrt(base->sample_s * base->median + test->sample_s * test->median));
-    if (fabs(test->median - base->median) <= needed)
+    if (base->time.all.n >= 2 || test->time.all.n >= 2)
+        *student = test_of(base, test);
+    if (base->time.all.n < 2 || test->time.all.n < 2)
+        needed = fmax(needed, 3 * sqrt(base->sample_s * base_s + test->sample_s * time_s));
+    if (fabs(time_s - base_s) <= needed)
         return LF_SAME;
-    return test->median > base->median ? LF_SLOWER : LF_FASTER;
+    return time_s > base_s ? LF_SLOWER : LF_FASTER;
 }
 
 void lf_compare_pair(const lf_judging *judging, const lf_profile *base, const lf_profile *test,
@@ -120,8 +132,9 @@ void lf_compare_pair(const lf_judging *judging, const lf_profile *base, const lf
 {
     const lf_stats *left = &base->stats, *right = &test->stats;
     size_t first = rows->rows;
-    side before = {.sample_s = base->sample_period_s / LF_MAX(base->workers, 1)};
-    side after = {.sample_s = test->sample_period_s / LF_MAX(test->workers, 1)};
+    side before = {.sample_s = lf_sample_s(base)}, after = {.sample_s = lf_sample_s(test)};
+    double outliers_s[2];
+    lf_find_outliers(judging->clock, base, test, outliers_s);
     lf_student *tests = lf_alloc(left->rows + right->rows, sizeof *tests);
     lf_table_reserve(&rows->table, first + left->rows + right->rows, LF_ALL_COLUMNS);
     for (size_t i = 0, j = 0; i < left->rows || j < right->rows;) {
@@ -136,11 +149,14 @@ void lf_compare_pair(const lf_judging *judging, const lf_profile *base, const lf
             continue;
 
         size_t row = rows->rows++;
+        /* Among hundreds of parts some repeat always strays, even if no run was disturbed. */
+        before.time.only_gross = row > first && isnan(outliers_s[0]);
+        after.time.only_gross = row > first && isnan(outliers_s[1]);
         rows->comparison[row] = judging->number;
         rows->config[row] = test->config;
         rows->part[row] = part;
-        rows->time_s[row] = in_test ? after.median : NAN;
-        rows->base_time_s[row] = in_base ? before.median : NAN;
+        rows->time_s[row] = in_test ? after.time.all.median : NAN;
+        rows->base_time_s[row] = in_base ? before.time.all.median : NAN;
         rows->speedup[row] = tests[row - first].t_squared = NAN;
         lf_verdict verdict = in_base ? LF_ONLY_BASE : LF_ONLY_TEST;
         if (in_base && in_test)

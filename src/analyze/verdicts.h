@@ -7,6 +7,7 @@
 #include <math.h>
 
 #define LF_DEFAULT_THRESHOLD_PCT 5.0
+#define LF_HALF_DIGIT_S 0.005 /* reports round times to two decimals */
 
 enum { LF_VERDICTS = LF_BELOW_RESOLUTION + 1, LF_NO_VERDICT = -1 };
 
@@ -21,6 +22,10 @@ typedef struct {
  * <unknown> is never judged, and gets no row. The profiles have LF_COMPARE_NEEDS. */
 void lf_compare_pair(const lf_judging *judging, const lf_profile *base, const lf_profile *test,
                      lf_compare *rows);
+
+/* The whole-run time, on each side, of the repeat that the test leaves out; or NaN. */
+void lf_find_outliers(lf_clock clock, const lf_profile *base, const lf_profile *test,
+                      double outliers_s[2]);
 
 /* How many rows that appends. */
 size_t lf_compare_row_count(const int8_t *kinds, const lf_stats *base, const lf_stats *test);

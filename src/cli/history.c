@@ -1,21 +1,38 @@
-#include "cli/ask.h"
 #include "cli/commands.h"
+#include "cli/gate.h"
 
 static const char description[] =
     "Follows the application, or the loops that hold a line, along an ordered label or\n"
-    "fact. Names each step where the time changed, and the facts that changed there.";
+    "fact. Tells its steps from its noise, and says when each came, where the time\n"
+    "went, and which facts changed. With --of, it does so for every such part.\n\n"
+    "With --fail-over, the exit status is 4 if the latest level is that much slower\n"
+    "than the best one, and 1 if there is nothing to judge.";
 
-static const char examples[] = "  loopfold history nightly.h5 --over night\n"
-                               "  loopfold history nightly.h5 --over date solver.c:120";
+static const char examples[] =
+    "  loopfold history nightly.h5 --over night\n"
+    "  loopfold history nightly.h5 --over date solver.c:120\n"
+    "  loopfold history nightly.h5 --over night --fail-over 5 --since 300";
 
 typedef struct {
     const char *of;
+    lf_gate_options judging;
     lf_history_request history;
 } request;
 
 static bool check(void *arguments, lf_error *error)
 {
-    const request *given = arguments;
+    request *given = arguments;
+    lf_criteria *criteria = &given->history.criteria;
+    if (!lf_check_gate_options(&given->judging, criteria, error))
+        return false;
+    if (given->history.since && !criteria->gate && !criteria->require_same)
+        return LF_MISUSE(error,
+                         "--since needs --fail-over PERCENT; to leave points out, use --where");
+    if (given->history.metric &&
+        (criteria->gate || criteria->threshold_pct || criteria->require_same))
+        return LF_MISUSE(
+            error,
+            "--metric finds no steps, so it takes no --threshold, --fail-over or --require-same");
     if (given->history.metric && (given->of || given->history.where))
         return LF_MISUSE(error,
                          "--metric follows the whole run, so it takes no --of and no FILE:LINE");
@@ -39,7 +56,10 @@ int lf_command_history(int argc, char **argv)
     const lf_option options[] = {
         {"over", 0, "KEY", "the label or fact that orders the runs", .value = &given.history.over},
         {"metric", 0, "KEY", "follow this column of /metrics instead of time",
-         .value = &given.history.metric}};
+         .value = &given.history.metric},
+        LF_GATE_OPTIONS(given.judging, given.history.criteria),
+        {"since", 0, "VALUE", "the gate accepts the steps up to this point",
+         .value = &given.history.since}};
     const lf_question question = {.syntax = {"history STORE --over KEY [FILE:LINE] [OPTION]...",
                                              description, examples, options, LF_COUNT(options)},
                                   .most = 1,
@@ -48,5 +68,5 @@ int lf_command_history(int argc, char **argv)
                                   .of = &given.of,
                                   .check = check,
                                   .answer = answer};
-    return lf_run_question(&question, argc, argv);
+    return lf_gate_status(&given.judging, lf_run_question(&question, argc, argv));
 }

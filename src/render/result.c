@@ -10,6 +10,9 @@ void lf_result_free(lf_result *result)
         free(result->sections.items[i].fields.items);
         free(result->sections.items[i].notes.items);
     }
+    for (size_t i = 0; i < result->alike.count; i++)
+        free(result->alike.items[i].subjects.items);
+    free(result->alike.items);
     free(result->fields.items);
     free(result->cells.items);
     free(result->sections.items);
@@ -250,3 +253,26 @@ void lf_result_flatten(lf_result *result)
 DEFINE_REMARK(lf_section_note, lf_section_latest(result)->notes)
 DEFINE_REMARK(lf_result_note, result->notes)
 DEFINE_REMARK(lf_result_warn, result->warnings)
+
+void lf_result_warn_of(lf_result *result, const char *kind, const char *subject, const char *format,
+                       ...)
+{
+    enum { NAMED = 3 };
+    for (size_t i = 0; i < result->alike.count; i++) {
+        lf_alike *it = &result->alike.items[i];
+        if (!lf_same(it->kind, kind))
+            continue;
+        LF_PUSH(it->subjects, lf_arena_text(&result->arena, subject));
+        result->warnings.items[it->line] =
+            lf_arena_format(&result->arena, "%s. Likewise: %s", it->first,
+                            lf_list(&result->arena, it->subjects.items, it->subjects.count, NAMED));
+        return;
+    }
+    va_list arguments;
+    va_start(arguments, format);
+    const lf_alike first = {
+        .kind = kind, .first = keep(result, format, arguments), .line = result->warnings.count};
+    va_end(arguments);
+    LF_PUSH(result->alike, first);
+    LF_PUSH(result->warnings, first.first);
+}

@@ -57,6 +57,13 @@ typedef struct {
     const char *sort; /* a column's name, after + (ascending) or - (descending) if wanted */
 } lf_view;
 
+/* Warnings of one kind, which take one line. */
+typedef struct {
+    const char *kind, *first;
+    size_t line;       /* among the warnings */
+    lf_lines subjects; /* of all but the first */
+} lf_alike;
+
 /* Zero one, and set `view`, to start. Its texts last until it is freed or its store is closed. */
 typedef struct {
     lf_view view;
@@ -65,6 +72,7 @@ typedef struct {
     size_t rows;
     LF_VECTOR(lf_section) sections;
     lf_lines notes, warnings;
+    LF_VECTOR(lf_alike) alike;
     lf_arena arena;
 } lf_result;
 
@@ -116,6 +124,10 @@ void lf_section_end(lf_result *result, int order, size_t screenful);
 void lf_section_note(lf_result *result, const char *format, ...) LF_PRINTF(2, 3);
 void lf_result_note(lf_result *result, const char *format, ...) LF_PRINTF(2, 3);
 void lf_result_warn(lf_result *result, const char *format, ...) LF_PRINTF(2, 3);
+
+/* A warning about a subject, such as a config. Later ones of its kind only add their subjects. */
+void lf_result_warn_of(lf_result *result, const char *kind, const char *subject, const char *format,
+                       ...) LF_PRINTF(4, 5);
 
 /* How many rows of a section the view keeps. */
 size_t lf_result_limit(const lf_result *result, size_t screenful);

@@ -6,11 +6,13 @@ import os
 import shutil
 import subprocess
 import sys
+from collections import Counter
 from functools import partial
 from pathlib import Path
 from typing import Optional
 
 from measure import Contender, Word, race, read_into_cache
+from nightly import score_year
 
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parents[1]
@@ -220,8 +222,22 @@ class Bench:
             self.target(f"seconds for {name}", it.seconds, most=0.3)
             self.target(f"MiB for {name}", it.peak_mib, most=100)
 
+    def history(self) -> None:
+        """Steps in ten years of nights with 2.5% noise, and in ten with no step"""
+        def years(steps: int) -> list[Counter[str]]:
+            return [score_year(self.options.program, self.work / "nightly",
+                               self.options.seed + year, steps) for year in range(10)]
 
-BENCHMARKS = ("peers", "usual", "growth", "sites", "skew", "pages", "update", "compress", "queries")
+        score: Counter[str] = sum(years(6), Counter())
+        print(f"  of {score['real']} steps, {score['exact']} are put on the very night")
+        self.target("steps found within five nights", score["found"], least=57)
+        self.target("of those, blamed on the right loop", score["blamed"], least=score["found"])
+        self.target("false steps", score["false"], most=3)
+        self.target("quiet years with a step", sum(it["false"] > 0 for it in years(0)), most=1)
+
+
+BENCHMARKS = ("peers", "usual", "growth", "sites", "skew", "pages", "update", "compress", "queries",
+              "history")
 
 
 def main() -> int:
@@ -230,6 +246,7 @@ def main() -> int:
     parser.add_argument("--work", type=Path, default=ROOT / "build/bench",
                         help="where the inputs are made and kept; needs 15 GB")
     parser.add_argument("--repeats", type=int, default=5)
+    parser.add_argument("--seed", type=int, default=1, help="of the first year of nights")
     parser.add_argument("--program", type=Path, default=ROOT / "build/loopfold")
     parser.add_argument("--launcher", default="mpirun")
     parser.add_argument("--peer-python", type=Path, help="default: one that micromamba installs")

@@ -78,7 +78,7 @@ def test_choosing_some_repeats_leaves_the_others_out_of_every_figure(store):
     assert query("top", store, *chosen)[0]["median_s"] == approx(52.52)
     assert by_loop(query("scaling", store, *chosen))["solve.c:10"]["speedup"] == approx(104 / 52.52)
     row = by_loop(query("compare", store, *chosen))["solve.c:10"]
-    assert (row["base_time_s"], row["time_s"], row["p_adjusted"]) == (40, approx(52.52), None)
+    assert (row["base_time_s"], row["time_s"]) == (40, approx(52.52))
 
 
 def test_show_finds_every_loop_that_holds_a_line(tmp_path):
@@ -245,7 +245,7 @@ def test_history_finds_the_step_and_what_changed_there(tmp_path):
     assert (step["mostly_in"], step["changed"]) == ("a.c:1", "library: v1 -> v2")
     text = loopfold("history", store, "--over", "night", "a.c:3").stdout
     assert "threads=2" in text.splitlines()[0]
-    assert re.search(r"\n9 +40.00 .*\n10 +60.00 .* slower", text)
+    assert re.search(r"\n9 .* 40.00\n10 .* 60.00 +slower", text)
     assert "At night=10: slower, from 40.00 to 60.00 s. Changed there:\n- library: v1 -> v2" in text
 
 

@@ -42,6 +42,7 @@ void lf_add_change(lf_regressions *regressions, const lf_change *change)
     if (change->slower_part.seconds > regressions->worst_part.slower_part.seconds)
         regressions->worst_part = *change;
     regressions->timed += isnan(change->change_pct) ? 0 : 1;
+    regressions->unlike += change->differs != 0;
     regressions->slower += change->verdict == LF_SLOWER;
     regressions->with_slower_parts += change->slower_part.name != NULL;
 }

@@ -3,6 +3,7 @@
 #define LF_ANALYZE_FINDINGS_CHANGES_H
 
 #include "analyze/findings/cause.h"
+#include "analyze/findings/caveats.h"
 #include "analyze/findings/ledger.h"
 #include "analyze/verdicts.h"
 
@@ -13,6 +14,7 @@ typedef struct {
     lf_cause cause;       /* what has over half of a change of the whole run */
     lf_cause slower_part; /* of those judged slower, the one that lost most */
     size_t slower_parts, faster_parts;
+    lf_conditions differs; /* set by whoever knows what the question varies */
 } lf_change;
 
 /* `rows` are those of one pair, which start with <application>. Leaves the cause to
@@ -24,6 +26,7 @@ void lf_blame_change(lf_change *change, const lf_ledger *ledger);
 typedef struct {
     size_t pairs;
     size_t timed, slower;     /* pairs whose whole run can be compared, and is slower */
+    size_t unlike;            /* pairs whose conditions differ */
     size_t with_slower_parts; /* whatever their whole run did */
     lf_change worst;          /* the largest change_pct, of the slower pairs if there are any */
     lf_change worst_part;     /* the pair whose slower_part lost most */

@@ -4,5 +4,6 @@ void lf_app_findings_free(lf_app_findings *findings)
 {
     free(findings->worst_pairs.items);
     free(findings->losses.items);
+    free(findings->steps.items);
     *findings = (lf_app_findings){0};
 }

@@ -5,6 +5,7 @@
 #include "analyze/findings/advice.h"
 #include "analyze/findings/changes.h"
 #include "analyze/findings/losses.h"
+#include "analyze/findings/steps.h"
 
 /* Zero one to start. */
 typedef struct {
@@ -12,6 +13,7 @@ typedef struct {
     lf_regressions regressions;
     LF_VECTOR(lf_change) worst_pairs; /* of each comparison */
     LF_VECTOR(lf_loss) losses;        /* of each series, at its judged point */
+    LF_VECTOR(lf_step) steps;         /* of each history in turn */
     bool has_advice, has_step;
     lf_advice advice;    /* the first for the fastest config that has any */
     int32_t step_config; /* the first config of the history with the largest step */

@@ -110,6 +110,7 @@ void lf_draw_ledger(const lf_catalog *catalog, const lf_ledger_subject *subject,
     const side after = side_of(test, subject->clock, 1);
     ledger->subject = *subject;
     ledger->of = catalog->of;
+    ledger->pairs = 0;
     ledger->base_weight = 1 / subject->ideal_speedup;
     ledger->weight = 1;
     ledger->whole = term_of(LF_TERM_APPLICATION, "<application>", before.whole_s, after.whole_s);
@@ -163,6 +164,70 @@ static int gains_first(const void *left, const void *right)
 void lf_sort_terms(const lf_ledger *ledger, lf_term *terms, size_t count)
 {
     lf_sort(terms, count, sizeof *terms, ledger->whole.delta_s < 0 ? gains_first : losses_first);
+}
+
+const lf_term *lf_find_term(const lf_ledger *ledger, const lf_term *like)
+{
+    for (size_t i = 0; i < ledger->terms.count; i++)
+        if (!in_order_of_parts(&ledger->terms.items[i], like))
+            return &ledger->terms.items[i];
+    return NULL;
+}
+
+static int by_part(const void *left, const void *right)
+{
+    const lf_term *a = left, *b = right;
+    int order = in_order_of_parts(a, b);
+    order = order ? order : LF_ORDER(a->base_s, b->base_s);
+    return order ? order : LF_ORDER(a->time_s, b->time_s);
+}
+
+/* A ledger that lacks the term has 0 for it. */
+static lf_term mean_term(const lf_term *terms, size_t count, size_t ledgers)
+{
+    lf_term mean = *terms;
+    double base_s = 0, time_s = 0;
+    size_t shifted = 0;
+    for (size_t i = 0; i < count; i++) {
+        base_s += terms[i].base_s / (double)ledgers;
+        time_s += terms[i].time_s / (double)ledgers;
+        shifted += terms[i].may_have_shifted;
+    }
+    mean.base_s = lf_delta_s(0, base_s);
+    mean.time_s = lf_delta_s(0, time_s);
+    mean.delta_s = lf_delta_s(base_s, time_s);
+    mean.may_have_shifted = 2 * shifted > count;
+    return mean;
+}
+
+void lf_average_ledgers(const lf_ledger *ledgers, size_t count, lf_ledger *mean)
+{
+    lf_terms all = {0};
+    size_t used = 0;
+    for (const lf_ledger *it = ledgers; it < ledgers + count; it++) {
+        if (it->of != ledgers->of || isnan(it->whole.delta_s))
+            continue;
+        used++;
+        LF_PUSH(all, it->whole);
+        for (size_t i = 0; i < it->terms.count; i++)
+            LF_PUSH(all, it->terms.items[i]);
+    }
+    LF_SORT(all, by_part);
+    lf_ledger_free(mean);
+    *mean = *ledgers;
+    mean->terms = (lf_terms){0};
+    mean->pairs = used > 1 ? used : 0;
+    for (size_t first = 0, end = 0; first < all.count; first = end) {
+        while (end < all.count && !in_order_of_parts(&all.items[first], &all.items[end]))
+            end++;
+        lf_term term = mean_term(all.items + first, end - first, used);
+        if (term.kind == LF_TERM_APPLICATION)
+            mean->whole = term;
+        else
+            LF_PUSH(mean->terms, term);
+    }
+    lf_sort_terms(mean, mean->terms.items, mean->terms.count);
+    free(all.items);
 }
 
 double lf_share_pct(const lf_ledger *ledger, double delta_s)

@@ -43,6 +43,7 @@ typedef struct {
     lf_ledger_subject subject;
     lf_of of;
     double base_weight, weight; /* from a part's Time w.r.t. Wall Time to its term */
+    size_t pairs;               /* of points, if it is the mean of several ledgers; else 0 */
     lf_term whole;
     /* The largest first, in the direction of the whole. None if a side has no whole-run time. */
     lf_terms terms;
@@ -52,7 +53,11 @@ typedef struct {
  * NULL for a profile. */
 void lf_draw_ledger(const lf_catalog *catalog, const lf_ledger_subject *subject,
                     const lf_profile *base, const lf_profile *test, lf_ledger *ledger);
+/* Replaces a ledger with the mean of the first, whose subject it takes, and of those like it. */
+void lf_average_ledgers(const lf_ledger *ledgers, size_t count, lf_ledger *mean);
 void lf_ledger_free(lf_ledger *ledger);
+/* Its term for what a term of another ledger stands for, or NULL. */
+const lf_term *lf_find_term(const lf_ledger *ledger, const lf_term *like);
 
 /* Appends a term for each part of two more profiles of the same configs, weighted as in the ledger.
  */

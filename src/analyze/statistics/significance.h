@@ -22,6 +22,13 @@ static inline lf_student lf_welch(lf_moments a, lf_moments b)
                             (u * u * (b.n - 1) + v * v * (a.n - 1))};
 }
 
+/* Whether a single value could be one more of these. */
+static inline lf_student lf_one_more(lf_moments of, double value)
+{
+    double difference = value - of.mean;
+    return (lf_student){difference * difference / (of.variance * (1 + 1 / of.n)), of.n - 1};
+}
+
 /* For each test, the two-sided probability of a t as far from 0. */
 void lf_student_tails(const lf_student *tests, size_t count, double *p);
 /* Replaces p-values with adjusted ones. NaNs stay, and are not counted as tests. */

@@ -41,6 +41,7 @@ typedef struct {
     size_t keyed_count;
     lf_app_findings *findings; /* for each app of the query; NULL if they are not wanted */
     int ledger_fields;         /* the first of them; see ledger_rows.h */
+    int differs_field;         /* see caveats.h */
     bool is_unanswered;
 } lf_answer;
 

@@ -1,12 +1,18 @@
-/* The labels and facts in which a point of a history differs from the one before. */
+/* Saying how the labels and facts of two configs differ. */
 #ifndef LF_QUERY_ANSWER_DIFFERENCES_H
 #define LF_QUERY_ANSWER_DIFFERENCES_H
 
 #include "query/answer/answer.h"
 
-/* Each as "key: before -> after". The caller frees the vector. */
-lf_lines lf_changes_at(const lf_answer *answer, const lf_group *track, size_t at);
-/* All in one text. */
+/* "key: before -> after". Of values longer than `whole`, such as compiler flags, only the words
+ * that the other lacks. */
+const char *lf_difference(lf_arena *arena, const char *key, const char *before, const char *after,
+                          size_t whole);
+
+/* Those between two points of a track, but for its key. The caller frees the vector. */
+lf_lines lf_changes_between(const lf_answer *answer, const lf_group *track, size_t before,
+                            size_t at);
+/* Those from the point before, all in one text. */
 const char *lf_changes_cell(const lf_answer *answer, const lf_group *track, size_t at);
 
 #endif

@@ -116,7 +116,9 @@ static void begin_section(const lf_answer *answer, const lf_ledger *ledger)
     const char *clock = lf_clock_title(subject->clock);
     bool has_repeats = configs->run_count[subject->config] > 1 ||
                        (subject->base_config >= 0 && configs->run_count[subject->base_config] > 1);
-    const char *means = has_repeats ? " (means over repeats)" : "";
+    const char *means = ledger->pairs ? " (means over the points around them)"
+                        : has_repeats ? " (means over repeats)"
+                                      : "";
     if (subject->question == LF_ASKS_PROFILE)
         lf_section_begin(answer->result, shown, "%s: where %s goes%s",
                          lf_config_title(answer, subject->config), clock, means);
@@ -180,14 +182,20 @@ void lf_add_ledger_section(const lf_answer *answer, const lf_ledger *ledger,
         lf_section_note(answer->result, "With no whole-run time, there is nothing to add up to.");
 }
 
+void lf_add_why_of(const lf_answer *answer, const lf_ledger *ledger)
+{
+    if (fabs(ledger->whole.delta_s) >= LF_LEAST_SECONDS)
+        lf_add_ledger_section(answer, ledger, NULL, WHY_ROWS);
+}
+
 bool lf_add_why(const lf_answer *answer, const lf_ledger_subject *subject)
 {
     if (!answer->result->view.for_people)
         return true;
     lf_ledger ledger = {0};
     bool read = lf_fetch_ledger(answer->query, subject, &ledger, answer->error);
-    if (read && fabs(ledger.whole.delta_s) >= LF_LEAST_SECONDS)
-        lf_add_ledger_section(answer, &ledger, NULL, WHY_ROWS);
+    if (read)
+        lf_add_why_of(answer, &ledger);
     lf_ledger_free(&ledger);
     return read;
 }

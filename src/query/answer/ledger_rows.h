@@ -39,7 +39,9 @@ void lf_note_idleness(const lf_answer *answer, const lf_ledger *ledger);
  * `inner` has the ledger's loops, or is NULL. */
 void lf_add_ledger_section(const lf_answer *answer, const lf_ledger *ledger,
                            const lf_inner_loops *inner, size_t most);
-/* The leading rows of a ledger, if the result is for people. */
+/* The leading rows of a ledger, in a result for people. */
+void lf_add_why_of(const lf_answer *answer, const lf_ledger *ledger);
+/* The same for a subject, if the result is for people. */
 bool lf_add_why(const lf_answer *answer, const lf_ledger_subject *subject);
 
 #endif

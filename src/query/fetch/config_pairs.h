@@ -11,6 +11,7 @@ typedef struct {
     lf_profile base, test; /* their stats have `part` and `coverage_pct` */
     lf_compare rows;       /* a view, which starts with <application> */
     lf_change change;      /* with no cause */
+    lf_caveat caveat;
     lf_source source;
 } lf_config_pair;
 

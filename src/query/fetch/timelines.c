@@ -1,30 +1,13 @@
 #include "query/fetch/timelines.h"
 
-#include "query/fetch/ledgers.h"
+#include "query/fetch/step_causes.h"
 
-#include <math.h>
-
-static void judge_step(lf_timeline *line, size_t at, const lf_compare *rows)
+static bool blame_verdict(const lf_query *query, lf_timeline *line, size_t at,
+                          const lf_compare *rows, lf_error *error)
 {
-    lf_timeline_point *here = &line->points[at];
-    ptrdiff_t row = lf_find_part_row(rows->part, rows->rows, line->part);
-    if (row < 0)
-        return;
-    here->verdict = (int)rows->verdict[row];
-    here->p_adjusted = rows->p_adjusted[row];
-    if (!lf_is_change(here->verdict))
-        return;
-    line->largest_step =
-        fmax(line->largest_step, fabs(lf_row_delta_s(rows, (size_t)row)) / rows->base_time_s[0]);
-}
-
-static bool blame_step(const lf_query *query, lf_timeline *line, size_t at, const lf_compare *rows,
-                       lf_error *error)
-{
-    if (query->catalog.parts.kind[line->part] != LF_PART_APPLICATION ||
-        !lf_is_change(line->points[at].verdict))
+    if (!line->history.is_whole || !lf_is_change(line->points[at].verdict))
         return true;
-    const lf_ledger_subject subject = lf_subject_of_step(line->track, at);
+    const lf_ledger_subject subject = lf_subject_of_step(line->history.track, at);
     lf_change change = lf_find_change(&query->catalog.parts, subject.base_config, rows);
     lf_ledger ledger = {0};
     bool read = lf_fetch_ledger(query, &subject, &ledger, error);
@@ -35,53 +18,64 @@ static bool blame_step(const lf_query *query, lf_timeline *line, size_t at, cons
     return read;
 }
 
-static lf_timeline_point point_of(const lf_timeline *line, const lf_profile *profile)
+/* `rows` are its verdicts against the point before, if there is one. */
+static lf_timeline_point point_of(const lf_history *history, const lf_profile *profile,
+                                  const lf_compare *rows)
 {
-    const lf_stats *stats = &profile->stats;
     lf_timeline_point it = {{0, NAN, NAN, NAN, NAN, NAN}, NAN, LF_NO_VERDICT, {0}};
-    ptrdiff_t row = lf_find_part_row(stats->part, stats->rows, line->part);
-    if (row == 0)
-        it.time = profile->whole[line->track->clock];
-    else if (row > 0)
-        it.time = (lf_summary){stats->n[row], stats->mean_s[row],   stats->stddev_s[row],
-                               NAN,           stats->median_s[row], NAN};
+    ptrdiff_t row = lf_find_part_row(profile->stats.part, profile->stats.rows, history->part);
+    if (row >= 0)
+        it.time = lf_time_of(profile, history->track->clock, (size_t)row);
+    row = lf_find_part_row(rows->part, rows->rows, history->part);
+    if (row >= 0) {
+        it.verdict = (int)rows->verdict[row];
+        it.p_adjusted = rows->p_adjusted[row];
+    }
     return it;
+}
+
+static bool find_steps(const lf_query *query, lf_timeline *line, const double *whole_s,
+                       double threshold_pct, lf_error *error)
+{
+    lf_history *history = &line->history;
+    lf_find_steps(&query->catalog, history, whole_s, threshold_pct);
+    for (size_t i = 0; i < history->steps.count; i++)
+        line->largest_step = fmax(line->largest_step, history->steps.items[i].share_pct);
+    line->share_pct = NAN;
+    for (size_t at = 0; at < history->track->count; at++)
+        line->share_pct = fmax(line->share_pct, 100 * history->points[at].level_s / whole_s[at]);
+    return !history->is_whole || lf_blame_steps(query, history, error);
 }
 
 bool lf_fetch_timelines(const lf_query *query, lf_source source, double threshold_pct,
                         lf_timeline *lines, size_t count, lf_error *error)
 {
-    const lf_timeline *end = lines + count;
-    const lf_group *track = lines->track;
+    const lf_group *track = lines->history.track;
     const lf_judging judging = {0, track->clock, threshold_pct, query->catalog.parts.kind};
-    /* The first is kept, and the others take turns. */
-    lf_profile profiles[3] = {0}, *before = NULL, *here = profiles;
+    lf_profile profiles[2] = {0}; /* they take turns */
     lf_compare rows = LF_EMPTY(compare);
+    double *whole_s = lf_alloc(track->count, sizeof *whole_s);
     bool read = true;
-    for (size_t i = 0; read && i < track->count; i++) {
-        here = i ? &profiles[1 + i % 2] : profiles;
-        read = lf_fetch_parts(query, source, track->configs[i], LF_COMPARE_NEEDS, here, error);
+    for (size_t at = 0; read && at < track->count; at++) {
+        lf_profile *here = &profiles[at % 2];
+        read = lf_fetch_parts(query, source, track->configs[at], LF_COMPARE_NEEDS, here, error);
         if (!read)
             break;
+        whole_s[at] = here->whole[track->clock].median;
         rows.rows = 0;
-        if (before)
-            lf_compare_pair(&judging, before, here, &rows);
-        for (lf_timeline *line = lines; line < end; line++) {
-            line->points[i] = point_of(line, here);
-            judge_step(line, i, &rows);
-            read = read && blame_step(query, line, i, &rows, error);
+        if (at)
+            lf_compare_pair(&judging, &profiles[1 - at % 2], here, &rows);
+        for (lf_timeline *line = lines; read && line < lines + count; line++) {
+            line->points[at] = point_of(&line->history, here, &rows);
+            line->history.points[at] = lf_history_point(&line->history, here);
+            read = blame_verdict(query, line, at, &rows, error);
         }
-        before = here;
     }
-    rows.rows = 0;
-    if (read)
-        lf_compare_pair(&judging, profiles, here, &rows);
-    for (lf_timeline *line = lines; line < end; line++) {
-        ptrdiff_t row = lf_find_part_row(rows.part, rows.rows, line->part);
-        line->overall = row < 0 ? LF_NO_VERDICT : rows.verdict[row];
-    }
+    for (size_t i = 0; read && i < count; i++)
+        read = find_steps(query, &lines[i], whole_s, threshold_pct, error);
     for (size_t i = 0; i < LF_COUNT(profiles); i++)
         lf_profile_release(&profiles[i]);
     lf_table_free(&rows.table);
+    free(whole_s);
     return read;
 }

@@ -1,5 +1,6 @@
 #include "base/intern.h"
 #include "query/answer/answer.h"
+#include "query/answer/caveats.h"
 #include "query/questions/questions.h"
 
 #include <math.h>
@@ -38,6 +39,8 @@ typedef struct {
     const lf_answer *answer;
     const lf_app *app;
     lf_ranking ranking;
+    int32_t fastest;
+    lf_conditions varied; /* by --by */
 } standings;
 
 static lf_cell *add_standing(const standings *table, const lf_standing *it)
@@ -53,6 +56,11 @@ static lf_cell *add_standing(const standings *table, const lf_standing *it)
     row[SPREAD].number = lf_spread_pct(whole.mean, whole.stddev);
     row[CLOCK].text = lf_clock_name(table->ranking.clock);
     row[BEST_LAYOUT].number = it->layouts && whole.n;
+    const lf_catalog *catalog = table->answer->catalog;
+    const lf_caveat caveat =
+        lf_find_caveat(catalog, table->fastest, it->config,
+                       table->varied | lf_varied_in_ranking(catalog, table->fastest, it->config));
+    lf_put_caveat(table->answer, row, &caveat);
     return row;
 }
 
@@ -90,6 +98,7 @@ static void add_ranking(const standings *table, const char *by, const lf_keys *k
         lf_section_show(answer->result, figures[i]);
     if (app->run_count > app->config_count)
         lf_section_show(answer->result, N);
+    lf_section_show(answer->result, answer->differs_field);
     lf_interner seen = {0};
     size_t rank = 0;
     for (const lf_standing *it = table->ranking.standings;
@@ -104,11 +113,13 @@ static void add_ranking(const standings *table, const char *by, const lf_keys *k
     lf_interner_free(&seen);
     lf_section_end(answer->result, LF_NO_FIELD,
                    answer->query->app_count > 1 ? ROWS_SHOWN_OF_SEVERAL_APPS : ROWS_SHOWN);
+    lf_note_caveats(answer, "the fastest");
 }
 
 static void add_layouts(const standings *table)
 {
-    static const int shown[] = {WORKERS, LF_FIELD_CONFIG, TIME, SPREAD, LAYOUTS, LF_NO_FIELD};
+    const int shown[] = {
+        WORKERS, LF_FIELD_CONFIG, TIME, SPREAD, LAYOUTS, table->answer->differs_field, LF_NO_FIELD};
     lf_result *result = table->answer->result;
     lf_sort(table->ranking.standings, table->app->config_count, sizeof(lf_standing),
             lf_standings_by_workers);
@@ -123,8 +134,12 @@ static void add_layouts(const standings *table)
 static void add_app(const lf_answer *answer, const lf_app *app, const char *by, const lf_keys *keys)
 {
     const lf_catalog *catalog = answer->catalog;
-    const standings table = {
-        answer, app, lf_rank_configs(catalog, app->configs, app->config_count, answer->arena)};
+    const lf_ranking ranking =
+        lf_rank_configs(catalog, app->configs, app->config_count, answer->arena);
+    const standings table = {answer, app, ranking, ranking.standings->config,
+                             lf_varied_along(by ? by : "")};
+    for (size_t i = 0; i < app->config_count; i++)
+        lf_warn_of_unlike_repeats(answer, app->configs[i]);
     size_t counts = table.ranking.worker_counts;
     bool weak = false;
     for (size_t i = 0; i < app->config_count; i++)
@@ -151,6 +166,7 @@ lf_answer_status lf_ask_best(const lf_query *query, const char *by, lf_result *r
     bool done = lf_answer_add_fields(&answer, LF_CONFIG_FIELDS, fields, FIELD_COUNT);
     for (size_t i = 0; done && i < keys.count; i++)
         lf_answer_add_key(&answer, keys.keys[i], keys.columns[i]);
+    lf_answer_add_differs(&answer);
     for (size_t i = 0; done && i < answer.query->app_count; i++)
         add_app(&answer, &answer.query->apps[i], by, &keys);
     return lf_answer_finish(&answer, done);

@@ -10,6 +10,7 @@
 #define LF_QUERY_QUESTIONS_QUESTIONS_H
 
 #include "analyze/findings/findings.h"
+#include "query/answer/criteria.h"
 #include "query/answer/status.h"
 #include "query/query.h"
 #include "render/result.h"
@@ -28,16 +29,8 @@ lf_answer_status lf_ask_scaling(const lf_query *query, const lf_series_request *
                                 lf_result *result, lf_app_findings *findings, lf_error *error);
 
 typedef struct {
-    double fail_over_pct;
-    bool loops;
-    /* The outcome, in pairs of configs. */
-    size_t judged, failed;
-} lf_gate;
-
-typedef struct {
     lf_comparison_request groups; /* with neither member, the stored comparisons */
-    const double *threshold_pct;  /* NULL for the job's */
-    lf_gate *gate;                /* or NULL */
+    lf_criteria criteria;
 } lf_compare_request;
 
 lf_answer_status lf_ask_compare(const lf_query *query, const lf_compare_request *request,
@@ -52,6 +45,8 @@ typedef struct {
     const char *where;  /* as for lf_ask_show, or NULL */
     const char *metric; /* a column of /metrics to follow instead of time, or NULL */
     bool of_every_part; /* with no `where`: not just the application */
+    const char *since;  /* the value of `over` from which the criteria apply, or NULL */
+    lf_criteria criteria;
 } lf_history_request;
 
 lf_answer_status lf_ask_history(const lf_query *query, const lf_history_request *request,

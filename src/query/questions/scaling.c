@@ -1,4 +1,5 @@
 #include "analyze/pop.h"
+#include "query/answer/caveats.h"
 #include "query/answer/hints.h"
 #include "query/answer/ledger_rows.h"
 #include "query/answer/sources.h"
@@ -66,6 +67,12 @@ static const lf_field fields[FIELD_COUNT] = {
 
 enum { MOST_IN_DETAIL = 2, LOOPS_SHOWN = 10, SERIES_SHOWN = 10, SERIES_SHOWN_OF_SEVERAL_APPS = 5 };
 
+static lf_caveat caveat_at(const lf_answer *answer, const lf_group *series, int32_t config)
+{
+    return lf_find_caveat(answer->catalog, series->configs[series->base], config,
+                          lf_varied_in_series(series));
+}
+
 static lf_cell *add_row(const lf_answer *answer, const lf_curves *curves, size_t from)
 {
     const lf_group *series = curves->series;
@@ -73,6 +80,8 @@ static lf_cell *add_row(const lf_answer *answer, const lf_curves *curves, size_t
     lf_cell *row = lf_add_part_row(answer, rows->config[from], rows->part[from]);
     row[SERIES].text = series->name;
     row[BASE_CONFIG].text = answer->catalog->configs.name[series->configs[series->base]];
+    row[answer->differs_field].text =
+        lf_name_conditions(answer->arena, caveat_at(answer, series, rows->config[from]).differs);
     row[OVER].text = series->key;
     row[MODE].text = series->weak ? "weak" : "strong";
     row[CLOCK].text = lf_clock_name(series->clock);
@@ -108,6 +117,8 @@ static bool add_whole_run(const lf_answer *answer, const lf_curves *curves, size
     if (!lf_fetch_extremes(answer, config, &extremes))
         return false;
     lf_cell *row = add_row(answer, curves, curves->points.rows[point].first);
+    const lf_caveat caveat = caveat_at(answer, series, config);
+    lf_put_caveat(answer, row, &caveat);
     row[BEST_LAYOUT].number = lf_is_best_layout(&curves->points, point);
     row[LOAD_BALANCE].number =
         lf_config_metric(answer->catalog, config, LF_INDEX(metrics, load_balance));
@@ -128,6 +139,17 @@ static void warn_about(const lf_answer *answer, const lf_curves *curves)
     const lf_group *series = curves->series;
     lf_tell_sources(answer, curves->source, series->configs, series->count);
     lf_warn_of_layouts(answer, series->configs, series->count);
+    for (size_t point = 0; point < series->count; point++) {
+        int32_t config = series->configs[point];
+        const char *const *names = answer->catalog->configs.name;
+        const lf_caveat caveat = caveat_at(answer, series, config);
+        lf_warn_of_unlike_repeats(answer, config);
+        if (caveat.differs)
+            lf_result_warn_of(answer->result, "unlike points", names[config],
+                              "%s: from %s to %s, the series is not like for like; %s", series->app,
+                              names[series->configs[series->base]], names[config],
+                              lf_caveat_text(answer, &caveat));
+    }
     size_t best = curves->points.rows[0].first;
     for (size_t point = 1; point < series->count; point++) {
         size_t row = curves->points.rows[point].first;
@@ -228,6 +250,7 @@ static bool add_curve(const lf_answer *answer, const lf_curves *curves)
                          LOAD_BALANCE,
                          COMMUNICATION,
                          COMPUTATION,
+                         answer->differs_field,
                          LF_NO_FIELD};
     lf_section_begin(result, shown, "%s: %s scaling over %s against %s, in %s",
                      lf_title(answer, series->app, series->name), series->weak ? "weak" : "strong",
@@ -247,6 +270,7 @@ static bool add_curve(const lf_answer *answer, const lf_curves *curves)
     else if (slower_layouts)
         lf_section_show(result, BEST_LAYOUT);
     lf_section_end(result, LF_NO_FIELD, LF_UNCUT);
+    lf_note_caveats(answer, "the base");
     note_fit(answer, curves);
     return true;
 }
@@ -284,10 +308,15 @@ static bool add_overview(const lf_answer *answer, const lf_selection *selection,
             alike && groups[i].weak == groups[first].weak && groups[i].clock == groups[first].clock;
         one_base = one_base && lf_same(lf_base_title(answer, &groups[i]), base);
     }
-    const int shown[] = {SERIES,          one_base ? SERIES : BASE_CONFIG,
-                         WORKERS,         TIME,
-                         SPEEDUP,         EFFICIENCY,
-                         SERIAL_FRACTION, CULPRIT,
+    const int shown[] = {SERIES,
+                         one_base ? SERIES : BASE_CONFIG,
+                         WORKERS,
+                         TIME,
+                         SPEEDUP,
+                         EFFICIENCY,
+                         SERIAL_FRACTION,
+                         CULPRIT,
+                         answer->differs_field,
                          LF_NO_FIELD};
     lf_section_begin(answer->result, shown, "%s: %s%s at the most workers%s%s%s%s",
                      groups[first].app, lf_counted(answer->arena, end - first, "series"),
@@ -364,6 +393,7 @@ lf_answer_status lf_ask_scaling(const lf_query *query, const lf_series_request *
     lf_selection selection = {0};
     bool done = lf_answer_add_fields(&answer, LF_PART_FIELDS, fields, FIELD_COUNT) &&
                 lf_select_series(query, request, &selection, error);
+    lf_answer_add_differs(&answer);
     lf_answer_add_ledger_fields(&answer);
     lf_adopt_groups(&answer, &selection.groups);
     size_t count = selection.groups.list.count;

@@ -1,6 +1,7 @@
+#include "query/answer/caveats.h"
+#include "query/answer/gates.h"
 #include "query/answer/hints.h"
 #include "query/answer/ledger_rows.h"
-#include "query/answer/sources.h"
 #include "query/questions/compare/gate.h"
 #include "query/questions/compare/sections.h"
 
@@ -12,6 +13,7 @@ typedef struct {
     lf_answer answer;
     lf_selection selection;
     lf_gate *gate;
+    lf_keys required;
     double threshold_pct;
     const char **families;
     lf_overview *overview;      /* of the current app, or NULL to show each pair */
@@ -19,28 +21,6 @@ typedef struct {
     lf_lines failures;
     size_t untested, pairs;
 } comparing;
-
-static void warn_about(const lf_answer *answer, const lf_config_pair *pair)
-{
-    const lf_profile *base = &pair->base, *test = &pair->test;
-    const char *app = pair->comparison->app, *const *names = answer->catalog->configs.name;
-    lf_tell_source(answer, pair->source);
-    if (lf_clocks_disagree(base, test))
-        lf_result_warn(answer->result,
-                       "%s: from %s to %s, Total Time goes from %.2f to %.2f s, but Profiled Time "
-                       "says the opposite: %.2f to %.2f s",
-                       app, names[base->config], names[test->config],
-                       base->whole[LF_CLOCK_TOTAL].median, test->whole[LF_CLOCK_TOTAL].median,
-                       base->whole[LF_CLOCK_PROFILED].median,
-                       test->whole[LF_CLOCK_PROFILED].median);
-    if (lf_coverage_differs(base, test) &&
-        (!answer->query->partition || pair->source == LF_FROM_LOOPS))
-        lf_result_warn(answer->result,
-                       "%s: listed coverage differs, %.0f%% in %s and %.0f%% in %s: time may have "
-                       "moved to or from unlisted code",
-                       app, base->listed_coverage_pct, names[base->config],
-                       test->listed_coverage_pct, names[test->config]);
-}
 
 static bool blame(const lf_answer *answer, lf_config_pair *pair)
 {
@@ -57,14 +37,16 @@ static bool add_pair(void *context, lf_config_pair *pair)
 {
     comparing *state = context;
     const lf_answer *answer = &state->answer;
+    if (!lf_require_same(&state->answer, &state->required, pair->base.config, pair->test.config))
+        return false;
     lf_app_findings *findings = lf_findings_of(answer, pair->comparison->app);
     if ((findings || state->overview) && lf_is_change(pair->change.verdict) && !blame(answer, pair))
         return false;
     if (findings)
         lf_add_change(&findings->regressions, &pair->change);
     lf_add_change(&state->regressions, &pair->change);
-    state->untested += pair->base.run_count < 2 || pair->test.run_count < 2;
-    warn_about(answer, pair);
+    state->untested += pair->base.run_count < 2 && pair->test.run_count < 2;
+    lf_warn_about_pair(answer, pair, state->overview != NULL);
     if (state->gate)
         lf_apply_gate(answer, pair, state->gate, &state->failures);
     if (state->overview)
@@ -74,12 +56,14 @@ static bool add_pair(void *context, lf_config_pair *pair)
 
 static bool add_comparison(comparing *state, size_t index)
 {
+    const lf_group *group = &state->selection.groups.list.items[index];
+    for (size_t i = 0; i < group->count; i++)
+        lf_warn_of_unlike_repeats(&state->answer, group->configs[i]);
     state->regressions = (lf_regressions){0};
     if (!lf_fetch_config_pairs(&state->selection, index, state->threshold_pct, add_pair, state,
                                state->answer.error))
         return false;
-    lf_app_findings *findings =
-        lf_findings_of(&state->answer, state->selection.groups.list.items[index].app);
+    lf_app_findings *findings = lf_findings_of(&state->answer, group->app);
     if (findings)
         LF_PUSH(findings->worst_pairs, state->regressions.worst);
     return true;
@@ -150,32 +134,19 @@ static bool conclude(comparing *state)
                                             state->gate, &state->failures);
 }
 
-static bool choose_threshold(comparing *state, const lf_compare_request *request)
-{
-    const lf_job_requests *job =
-        lf_read_requests(state->answer.query->contents, state->answer.error);
-    if (!job)
-        return false;
-    state->threshold_pct = request->threshold_pct ? *request->threshold_pct : job->threshold_pct;
-    /* A change that the gate must catch has to count as one. */
-    if (request->gate)
-        state->threshold_pct = fmin(state->threshold_pct, request->gate->fail_over_pct);
-    return true;
-}
-
 lf_answer_status lf_ask_compare(const lf_query *query, const lf_compare_request *request,
                                 lf_result *result, lf_app_findings *findings, lf_error *error)
 {
     comparing state = {.answer = lf_answer_start(query, result, error),
-                       .gate = request->gate,
+                       .gate = request->criteria.gate,
                        .families = lf_zalloc(query->catalog.loops.rows, sizeof(const char *))};
     state.answer.findings = findings;
-    if (state.gate)
-        state.gate->judged = state.gate->failed = 0;
     bool done =
         lf_select_comparisons(query, &request->groups, &result->arena, &state.selection, error);
     lf_answer_use(&state.answer, state.selection.query);
-    done = done && lf_add_compare_fields(&state.answer) && choose_threshold(&state, request);
+    done = done && lf_add_compare_fields(&state.answer) &&
+           lf_choose_threshold(&state.answer, &request->criteria, &state.threshold_pct) &&
+           lf_parse_required(&state.answer, request->criteria.require_same, &state.required);
     lf_answer_add_ledger_fields(&state.answer);
     lf_adopt_groups(&state.answer, &state.selection.groups);
     for (size_t i = 0; i < state.selection.groups.list.count; i++)

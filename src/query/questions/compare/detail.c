@@ -17,7 +17,8 @@ static void add_parts(const lf_answer *answer, const lf_config_pair *pair, const
 {
     const int shown[] = {LF_FIELD_PART,   lf_place_field(answer), LF_COMPARE_BASE_TIME,
                          LF_COMPARE_TIME, LF_COMPARE_DELTA,       LF_COMPARE_CHANGE,
-                         LF_COMPARE_P,    LF_COMPARE_VERDICT,     LF_NO_FIELD};
+                         LF_COMPARE_P,    LF_COMPARE_VERDICT,     answer->differs_field,
+                         LF_NO_FIELD};
     lf_result *result = answer->result;
     const lf_compare *rows = &pair->rows;
     const char *const *names = answer->catalog->configs.name;
@@ -42,6 +43,7 @@ static void add_parts(const lf_answer *answer, const lf_config_pair *pair, const
             lf_section_lead(result);
     }
     lf_section_end(result, LF_COMPARE_WEIGHT, LOOPS_SHOWN);
+    lf_note_doubts(answer, pair);
     const char *others = lf_tally_verdicts(answer, hidden);
     if (*others)
         lf_section_note(result, "Other %s: %s%s.", lf_part_plural(answer), others,

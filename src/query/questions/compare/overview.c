@@ -1,4 +1,5 @@
 /* `compare` for people, where there are too many pairs of configs to show each. */
+#include "query/answer/caveats.h"
 #include "query/answer/hints.h"
 #include "query/answer/titles.h"
 #include "query/questions/compare/sections.h"
@@ -23,9 +24,11 @@ struct lf_overview {
 lf_overview *lf_overview_begin(const lf_answer *answer, const lf_group *groups, size_t count)
 {
     static const int shown[] = {LF_FIELD_CONFIG, LF_NO_FIELD};
-    static const int figures[] = {
-        LF_COMPARE_BASE_TIME, LF_COMPARE_TIME,         LF_COMPARE_CHANGE,       LF_COMPARE_P,
-        LF_COMPARE_VERDICT,   LF_COMPARE_LOOPS_SLOWER, LF_COMPARE_LOOPS_FASTER, LF_COMPARE_CULPRIT};
+    const int figures[] = {LF_COMPARE_BASE_TIME,    LF_COMPARE_TIME,
+                           LF_COMPARE_CHANGE,       LF_COMPARE_P,
+                           LF_COMPARE_VERDICT,      answer->differs_field,
+                           LF_COMPARE_LOOPS_SLOWER, LF_COMPARE_LOOPS_FASTER,
+                           LF_COMPARE_CULPRIT};
     const char *baseline = lf_base_title(answer, groups);
     bool one_baseline = true, one_clock = true;
     size_t pairs = 0;
@@ -119,10 +122,13 @@ static void add_examples(const lf_overview *overview, size_t screenful)
 void lf_overview_end(lf_overview *overview, size_t screenful)
 {
     const lf_answer *answer = overview->answer;
+    size_t unlike = overview->regressions.unlike;
     lf_section_end(answer->result, LF_COMPARE_CHANGE, screenful);
     if (lf_section_latest(answer->result)->omitted)
-        lf_section_note(answer->result, "In all: %s.",
-                        lf_tally_verdicts(answer, overview->applications));
+        lf_section_note(
+            answer->result, "In all: %s%s.", lf_tally_verdicts(answer, overview->applications),
+            unlike ? lf_arena_format(answer->arena, "; %zu not like for like", unlike) : "");
+    lf_note_caveats(answer, "the baseline");
     add_examples(overview, screenful);
     if (!answer->result->notes.count && overview->regressions.pairs)
         lf_result_note(answer->result, "For the %s of one config, add conditions such as %s.",

@@ -1,4 +1,5 @@
 /* The fields of `compare`, and its rows. */
+#include "query/answer/caveats.h"
 #include "query/questions/compare/sections.h"
 
 #include <math.h>
@@ -26,6 +27,7 @@ static const lf_field fields[LF_COMPARE_FIELDS] = {
 bool lf_add_compare_fields(lf_answer *answer)
 {
     bool added = lf_answer_add_fields(answer, LF_PART_FIELDS, fields, LF_COMPARE_FIELDS);
+    lf_answer_add_differs(answer);
     lf_field *all = answer->result->fields.items;
     all[LF_COMPARE_LOOPS_SLOWER].heading =
         lf_arena_format(answer->arena, "%s slower", lf_part_plural(answer));
@@ -41,6 +43,9 @@ static void put_times(const lf_answer *answer, const lf_config_pair *pair, lf_ce
     row[LF_COMPARE_BASE_CONFIG].text = answer->catalog->configs.name[pair->base.config];
     row[LF_COMPARE_BY].text = pair->comparison->key;
     row[LF_COMPARE_CLOCK].text = lf_clock_name(pair->comparison->clock);
+    /* People read it beside the verdict on the whole run. */
+    if (!answer->result->view.for_people)
+        row[answer->differs_field].text = lf_name_conditions(answer->arena, pair->caveat.differs);
     row[LF_COMPARE_BASE_TIME].number = base_s;
     row[LF_COMPARE_TIME].number = time_s;
     row[LF_COMPARE_DELTA].number = lf_delta_s(base_s, time_s);
@@ -59,6 +64,8 @@ lf_cell *lf_add_compare_row(const lf_answer *answer, const lf_config_pair *pair,
     row[LF_COMPARE_COVERAGE].number = lf_pair_coverage(pair, from);
     row[LF_COMPARE_P].number = rows->p_adjusted[from];
     row[LF_COMPARE_VERDICT].text = lf_enum_member("verdict", rows->verdict[from]);
+    if (!from)
+        lf_put_caveat(answer, row, &pair->caveat);
     return row;
 }
 

@@ -36,6 +36,11 @@ lf_cell *lf_add_compare_sum(const lf_answer *answer, const lf_config_pair *pair,
 /* "3 same, 1 slower" for counts by verdict. */
 const char *lf_tally_verdicts(const lf_answer *answer, const size_t *counts);
 
+/* Warns of what makes a pair's verdicts doubtful. `is_brief` if it gets no section of its own. */
+void lf_warn_about_pair(const lf_answer *answer, const lf_config_pair *pair, bool is_brief);
+/* Says the same under that section. */
+void lf_note_doubts(const lf_answer *answer, const lf_config_pair *pair);
+
 /* `families` has a NULL for each loop of the store, and keeps their function families. */
 const char *lf_loop_family(const lf_answer *answer, const char **families, int32_t loop);
 /* Whether the unmatched loops of a pair are added up by function. Innermost loops alone are not: a

@@ -1,8 +1,9 @@
-#include "query/questions/metric_history.h"
-
+/* `history --metric`. */
 #include "analyze/findings/metrics.h"
+#include "query/answer/caveats.h"
 #include "query/answer/differences.h"
 #include "query/answer/titles.h"
+#include "query/questions/history/sections.h"
 
 #include <math.h>
 
@@ -43,7 +44,9 @@ static int find_metric(const lf_answer *answer, const char *metric)
 
 static void add_track(const lf_answer *answer, int metric, const lf_group *track, int key_field)
 {
-    const int shown[] = {key_field, N, VALUE, CHANGE, SINCE_FIRST, MOVED, CHANGED, LF_NO_FIELD};
+    const int shown[] = {
+        key_field, N,          VALUE, CHANGE, SINCE_FIRST, MOVED, answer->differs_field,
+        CHANGED,   LF_NO_FIELD};
     const char *name = lf_metrics_schema.columns[metric].name;
     double first = NAN, before = NAN;
     for (size_t at = 0; at < track->count; at++) {
@@ -63,6 +66,9 @@ static void add_track(const lf_answer *answer, int metric, const lf_group *track
         if (lf_metric_has_moved(metric, before, here))
             row[MOVED].text = here > before ? "up" : "down";
         row[CHANGED].text = lf_changes_cell(answer, track, at);
+        const lf_caveat caveat = lf_find_caveat(answer->catalog, track->configs[at ? at - 1 : 0],
+                                                track->configs[at], lf_varied_along(track->key));
+        lf_put_caveat(answer, row, &caveat);
         before = here;
         first = isnan(first) ? before : first;
     }
@@ -78,6 +84,7 @@ bool lf_follow_metric(lf_answer *answer, const char *metric, const lf_groups *tr
         return false;
     const char *over = tracks->list.items->key;
     lf_answer_add_key(answer, over, column);
+    lf_answer_add_differs(answer);
     for (size_t i = 0; i < tracks->list.count; i++)
         add_track(answer, found, &tracks->list.items[i], lf_key_field(answer, over, column));
     return answer->result->sections.count ||

@@ -1,0 +1,176 @@
+#include "analyze/findings/steps.h"
+
+#include "analyze/statistics/outliers.h"
+
+/* Parts this short come and go by the luck of sampling, so all such times count as this one. */
+#define SHORTEST_S 0.05
+
+lf_leveled lf_history_point(const lf_history *history, const lf_profile *profile)
+{
+    lf_clock clock = history->track->clock;
+    ptrdiff_t row = lf_find_part_row(profile->stats.part, profile->stats.rows, history->part);
+    if (row < 0)
+        return (lf_leveled){.time_s = profile->listing_runs ? 0 : NAN};
+    const lf_repeats repeats = {.all = lf_time_of(profile, clock, (size_t)row)};
+    lf_leveled it = {.time_s = repeats.all.median,
+                     .rounding_s = LF_HALF_DIGIT_S * LF_MAX(profile->stats.versions[row], 1)};
+    if (history->is_whole && clock == LF_CLOCK_PROFILED)
+        it.rounding_s = fmax(it.rounding_s, profile->profiled_error_s);
+    if (!history->is_whole && 2 * repeats.all.n <= profile->listing_runs)
+        it.time_s = 0;
+    lf_steady steady = lf_steady_repeats(&repeats);
+    it.noise_s =
+        sqrt(steady.n >= 2 ? steady.variance / steady.n : lf_sample_s(profile) * it.time_s);
+    return it;
+}
+
+static bool is_steady(const lf_leveled *point)
+{
+    return !isnan(point->level_s) && !point->is_outlier;
+}
+
+/* Gives the levels of times that were too short their real mean. */
+static void level_short_times(lf_leveled *points, const double *times, size_t count)
+{
+    for (size_t first = 0, end = 0; first < count; first = end) {
+        double sum = 0, steady = 0;
+        for (; end < count && (end == first || !points[end].starts_level); end++)
+            if (is_steady(&points[end])) {
+                sum += times[end];
+                steady++;
+            }
+        for (size_t i = first; i < end; i++) {
+            points[i].time_s = times[i];
+            if (points[i].level_s < 1.1 * SHORTEST_S && steady > 0)
+                points[i].level_s = lf_delta_s(0, sum / steady);
+        }
+    }
+}
+
+static void find_levels(lf_history *history, double threshold_pct)
+{
+    size_t count = history->track->count;
+    lf_leveled *points = history->points;
+    double *times = lf_alloc(count, sizeof *times);
+    for (size_t i = 0; i < count; i++) {
+        times[i] = points[i].time_s;
+        if (!history->is_whole && times[i] < SHORTEST_S)
+            points[i].time_s = SHORTEST_S;
+    }
+    lf_find_levels(points, count, threshold_pct / 100);
+    if (!history->is_whole)
+        level_short_times(points, times, count);
+    free(times);
+}
+
+/* Between long levels, a change that may well pass the threshold counts: an estimate of 4.9% is no
+ * proof against 6%. */
+static bool is_step(const lf_leveled *before, const lf_leveled *after, double threshold_pct)
+{
+    double doubt_pct = 200 * hypot(before->level_error, after->level_error);
+    double change_s = fabs(after->level_s - before->level_s);
+    if (doubt_pct > threshold_pct / 3)
+        doubt_pct = 0;
+    return change_s > (threshold_pct - doubt_pct) / 100 * before->level_s + 1e-9 &&
+           change_s > before->rounding_s + after->rounding_s + 1e-6;
+}
+
+static void place_step(const lf_catalog *catalog, const lf_history *history, lf_step *step,
+                       size_t at)
+{
+    const lf_group *track = history->track;
+    size_t later = 0;
+    for (size_t i = at + 1; i < track->count && later < 2; i++)
+        later += isnan(history->points[i].level_s) ? 0 : 1;
+    step->is_confirmed = later == 2;
+    step->at = at;
+    for (step->before = at - 1; step->before && !is_steady(&history->points[step->before]);)
+        step->before--;
+    step->base_config = track->configs[step->before];
+    step->config = track->configs[at];
+    step->differs =
+        lf_find_caveat(catalog, step->base_config, step->config, lf_varied_along(track->key))
+            .differs;
+}
+
+void lf_find_steps(const lf_catalog *catalog, lf_history *history, const double *whole_s,
+                   double threshold_pct)
+{
+    find_levels(history, threshold_pct);
+    const lf_leveled *before = NULL;
+    double drift = 1;
+    for (size_t at = 0; at < history->track->count; at++) {
+        const lf_leveled *here = &history->points[at];
+        if (!is_steady(here))
+            continue;
+        if (before && here->starts_level && is_step(before, here, threshold_pct)) {
+            lf_step step = {.part = history->part,
+                            .verdict = here->level_s > before->level_s ? LF_SLOWER : LF_FASTER,
+                            .before_s = before->level_s,
+                            .after_s = here->level_s,
+                            .change_pct = here->level_s > 0
+                                              ? lf_change_pct(before->level_s, here->level_s)
+                                              : NAN};
+            place_step(catalog, history, &step, at);
+            step.share_pct = 100 * fabs(step.after_s - step.before_s) / whole_s[step.before];
+            LF_PUSH(history->steps, step);
+        } else if (before && before->level_s > 0 && here->level_s > 0) {
+            drift *= here->level_s / before->level_s;
+        }
+        before = here;
+    }
+    history->drift_pct = 100 * fabs(drift - 1) > threshold_pct + 1e-6 ? 100 * (drift - 1) : 0;
+}
+
+size_t lf_points_beside(const lf_history *history, const lf_step *step, bool after, size_t *points,
+                        size_t most)
+{
+    size_t count = 0;
+    /* Going back, `at` wraps round to pass the end. */
+    for (size_t at = after ? step->at : step->before; at < history->track->count && count < most;
+         at = after ? at + 1 : at - 1) {
+        const lf_leveled *point = &history->points[at];
+        if (after && count && point->starts_level)
+            break;
+        if (!count || is_steady(point))
+            points[count++] = at;
+        if (!after && point->starts_level)
+            break;
+    }
+    return count;
+}
+
+void lf_move_step(const lf_catalog *catalog, lf_history *history, lf_step *step, size_t at)
+{
+    lf_leveled *points = history->points;
+    const lf_leveled other = points[at < step->at ? step->at : step->before];
+    for (size_t i = LF_MIN(at, step->at); i < LF_MAX(at, step->at); i++)
+        if (!isnan(points[i].level_s)) {
+            points[i].level_s = other.level_s;
+            points[i].level_error = other.level_error;
+        }
+    points[step->at].starts_level = false;
+    points[at].starts_level = true;
+    place_step(catalog, history, step, at);
+}
+
+lf_setback lf_find_setback(const lf_history *history, size_t since)
+{
+    const lf_leveled *points = history->points;
+    lf_setback it = {.change_pct = NAN};
+    double best_s = INFINITY;
+    for (size_t at = since; at < history->track->count; at++) {
+        if (isnan(points[at].level_s))
+            continue;
+        it.latest = at;
+        /* A part that appears has not slowed down. */
+        if (points[at].level_s < best_s &&
+            points[at].level_s > (history->is_whole ? 0 : SHORTEST_S)) {
+            it.best = at;
+            best_s = points[at].level_s;
+        }
+    }
+    if (isfinite(best_s))
+        it.change_pct = lf_change_pct(best_s, points[it.latest].level_s);
+    return it;
+}

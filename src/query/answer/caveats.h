@@ -1,0 +1,26 @@
+/* Telling of runs that are not alike: the column `differs`, its notes, and --require-same. */
+#ifndef LF_QUERY_ANSWER_CAVEATS_H
+#define LF_QUERY_ANSWER_CAVEATS_H
+
+#include "analyze/findings/caveats.h"
+#include "query/answer/answer.h"
+
+/* Adds `differs`, as answer->differs_field, to a result that has no rows yet. */
+void lf_answer_add_differs(lf_answer *answer);
+void lf_put_caveat(const lf_answer *answer, lf_cell *row, const lf_caveat *caveat);
+/* "cpu: A -> B; workers: 8 -> 16", or "". */
+const char *lf_caveat_text(const lf_answer *answer, const lf_caveat *caveat);
+/* What a line of a gate ends with: " (not like for like: ...)", or "". */
+const char *lf_caveat_aside(const lf_answer *answer, const lf_caveat *caveat);
+
+/* Under the latest section, once it has ended, gives the values for the rows that it kept.
+ * `against` is such as "the baseline". */
+void lf_note_caveats(const lf_answer *answer, const char *against);
+void lf_warn_of_unlike_repeats(const lf_answer *answer, int32_t config);
+
+/* As lf_parse_keys, for --require-same, whose list may be NULL. No run need have a condition. */
+bool lf_parse_required(const lf_answer *answer, const char *list, lf_keys *keys);
+/* There is no answer if the configs differ in one of the keys, or only one of them has it. */
+bool lf_require_same(lf_answer *answer, const lf_keys *keys, int32_t base_config, int32_t config);
+
+#endif

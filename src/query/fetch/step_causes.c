@@ -1,0 +1,91 @@
+#include "query/fetch/step_causes.h"
+
+enum { POINTS_A_SIDE = 16, FARTHEST_MOVE = 8 };
+
+static bool fetch_between(const lf_query *query, const lf_group *track, size_t before, size_t after,
+                          lf_ledger *ledger, lf_error *error)
+{
+    const lf_ledger_subject subject =
+        lf_subject_of_pair(track->clock, track->configs[before], track->configs[after]);
+    return lf_fetch_ledger(query, &subject, ledger, error);
+}
+
+bool lf_fetch_step_ledger(const lf_query *query, const lf_history *history, const lf_step *step,
+                          lf_ledger *ledger, lf_error *error)
+{
+    size_t before[POINTS_A_SIDE], after[POINTS_A_SIDE];
+    size_t before_count = lf_points_beside(history, step, false, before, POINTS_A_SIDE);
+    size_t after_count = lf_points_beside(history, step, true, after, POINTS_A_SIDE);
+    lf_ledger pairs[POINTS_A_SIDE] = {0};
+    size_t count = LF_MAX(before_count, after_count);
+    bool read = true;
+    for (size_t i = 0; read && i < count; i++)
+        read = fetch_between(query, history->track, before[i % before_count],
+                             after[i % after_count], &pairs[i], error);
+    if (read)
+        lf_average_ledgers(pairs, count, ledger);
+    for (size_t i = 0; i < count; i++)
+        lf_ledger_free(&pairs[i]);
+    return read;
+}
+
+/* What it costs to count a point to the later level rather than to the earlier, by one term. */
+static double cost_of_later(const lf_ledger *at_point, const lf_ledger *whole, const lf_term *term)
+{
+    const lf_term *own = lf_find_term(at_point, term);
+    if (at_point->of != whole->of || !own)
+        return 0;
+    return fabs(own->time_s - term->time_s) - fabs(own->time_s - term->base_s);
+}
+
+/* A step that is small beside the noise of the run is large in the one part that has it. */
+static bool sharpen(const lf_query *query, lf_history *history, lf_step *step,
+                    const lf_ledger *ledger, const lf_term *term, lf_error *error)
+{
+    /* A part with much more than the whole change has traded time with others, maybe not then. */
+    const double clearer = 2, most_share_pct = 130;
+    if (!step->is_confirmed || lf_share_pct(ledger, term->delta_s) > most_share_pct ||
+        !(fabs(term->delta_s) * ledger->whole.base_s >
+          clearer * fabs(ledger->whole.delta_s) * term->base_s))
+        return true;
+    lf_ledger at_point = {0};
+    size_t best = step->at;
+    double least_cost = 0;
+    bool read = true;
+    for (int after = 0; read && after < 2; after++) {
+        size_t points[FARTHEST_MOVE + 1];
+        size_t count = lf_points_beside(history, step, after, points, LF_COUNT(points));
+        double cost = 0;
+        for (size_t i = 0; read && i + 1 < count; i++) {
+            read = fetch_between(query, history->track, step->before, points[i], &at_point, error);
+            double later = cost_of_later(&at_point, ledger, term);
+            cost += after ? -later : later;
+            if (read && cost < least_cost) {
+                least_cost = cost;
+                best = points[i + (size_t)after];
+            }
+        }
+    }
+    lf_ledger_free(&at_point);
+    if (best != step->at)
+        lf_move_step(&query->catalog, history, step, best);
+    return read;
+}
+
+bool lf_blame_steps(const lf_query *query, lf_history *history, lf_error *error)
+{
+    lf_ledger ledger = {0};
+    bool read = true;
+    for (size_t i = 0; read && i < history->steps.count; i++) {
+        lf_step *step = &history->steps.items[i];
+        read = lf_fetch_step_ledger(query, history, step, &ledger, error);
+        lf_cause cause = read ? lf_mostly_in(&ledger) : (lf_cause){0};
+        if (!cause.name || (cause.seconds > 0) != (step->verdict == LF_SLOWER))
+            continue;
+        step->cause = cause;
+        if (cause.name == ledger.terms.items->name)
+            read = sharpen(query, history, step, &ledger, ledger.terms.items, error);
+    }
+    lf_ledger_free(&ledger);
+    return read;
+}
