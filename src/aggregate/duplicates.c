@@ -60,7 +60,7 @@ static bool load(searching *state, size_t entry, int side, lf_export *export)
     const lf_export_entry *it = &state->entries[entry];
     if (!state->readers[side]) {
         state->readers[side] = lf_reader_create(&state->places);
-        state->restorers[side] = lf_restorer_create(&state->places);
+        state->restorers[side] = lf_restorer_create(&state->places, NULL);
     }
     if (is_only_stored(it) || it->is.origin == LF_REUSED) {
         *export = lf_restore(state->restorers[side], stored_of(state, entry));

@@ -168,13 +168,17 @@ void lf_step_read(const lf_aggregate_options *options, const lf_plan *plan,
         lf_share_start_spools(share, output);
     reading state = {.visitor = {plan, options->recheck, lf_file_clock_start(output->temporary),
                                  lf_reader_create(&share->places),
-                                 lf_restorer_create(&share->places), &share->places},
+                                 lf_restorer_create(&share->places, output), &share->places},
                      .share = share};
     lf_progress *progress = lf_progress_start("reading", total, options->quiet);
     size_t first = starts[lf_team_rank()], end = starts[lf_team_rank() + 1];
     const char **files = lf_alloc(end - first, sizeof *files);
-    for (size_t i = first; i < end; i++)
+    for (size_t i = first; i < end; i++) {
         files[i - first] = tasks[i].file;
+        const lf_stored_export *stored = tasks[i].file ? NULL : tasks[i].stored->export;
+        if (stored && stored->store != plan->old && stored->holder >= 0)
+            lf_restorer_expect(state.visitor.restorer, stored);
+    }
     for (size_t i = first; i < end; i++) {
         state.task = &tasks[i];
         lf_reader_expect(state.visitor.reader, files + (i - first) + 1, end - i - 1);

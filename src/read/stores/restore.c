@@ -1,5 +1,7 @@
 #include "read/stores/restore.h"
 
+#include "base/intern.h"
+#include "read/stores/waiting.h"
 #include "read/stores/whole_profile.h"
 
 enum { MOST_OPEN = 64 };
@@ -18,13 +20,21 @@ typedef struct {
     lf_observations observations;
     lf_columns written;
     lf_arena arena, scratch;
-    size_t last_use;
+
 } open_store;
+
+typedef struct {
+    enum { IN_ITS_STORE, WAITING, RESTORED } state;
+    size_t number; /* among those that wait */
+} expectation;
 
 struct lf_restorer {
     lf_places *places;
-    open_store *open[MOST_OPEN];
-    size_t clock;
+    open_store *of_expected;
+    open_store *of_others[MOST_OPEN]; /* the last used comes first */
+    lf_interner expected;             /* addresses of lf_stored_export */
+    LF_VECTOR(expectation) expectations;
+    lf_waiting *waiting;
 };
 
 static void close_store(open_store *it)
@@ -69,10 +79,11 @@ static bool read_small_tables(open_store *it, lf_error *error)
     return it->profiles != NULL;
 }
 
-static open_store *open_store_at(const char *path, lf_error *error)
+static open_store *open_listed(const lf_listed_store *listed, lf_error *error)
 {
     open_store *it = lf_alloc(1, sizeof *it);
-    *it = (open_store){.store = lf_store_open(path, error),
+    *it = (open_store){.listed = listed,
+                       .store = lf_store_open(listed->path, error),
                        .exports = LF_EMPTY(exports),
                        .runs = LF_EMPTY(runs),
                        .sites = LF_EMPTY(sites),
@@ -81,25 +92,6 @@ static open_store *open_store_at(const char *path, lf_error *error)
         return it;
     close_store(it);
     return NULL;
-}
-
-static open_store *find_or_open(lf_restorer *restorer, const lf_listed_store *listed,
-                                lf_error *error)
-{
-    open_store **slot = restorer->open, **end = slot + MOST_OPEN, **oldest = slot;
-    for (; slot < end && *slot && (*slot)->listed != listed; slot++)
-        oldest = (*slot)->last_use < (*oldest)->last_use ? slot : oldest;
-    if (slot == end || !*slot) {
-        open_store *opened = open_store_at(listed->path, error);
-        if (!opened)
-            return NULL;
-        opened->listed = listed;
-        slot = slot == end ? oldest : slot;
-        close_store(*slot);
-        *slot = opened;
-    }
-    (*slot)->last_use = ++restorer->clock;
-    return *slot;
 }
 
 static int32_t place_of(open_store *it, lf_places *places, int32_t site)
@@ -136,12 +128,9 @@ static lf_run restore_run(open_store *it, size_t row)
     return run;
 }
 
-static bool restore(lf_restorer *restorer, const lf_stored_export *stored, lf_export *export,
-                    lf_error *error)
+static bool restore(open_store *it, lf_places *places, const lf_stored_export *stored,
+                    lf_export *export, lf_error *error)
 {
-    open_store *it = find_or_open(restorer, stored->store, error);
-    if (!it)
-        return false;
     size_t row = (size_t)stored->holder;
     if (row >= it->exports.rows || !lf_same(it->exports.hash[row], stored->hash))
         return LF_FAIL(error, "%s was replaced while it was being read", stored->store->path);
@@ -150,7 +139,7 @@ static bool restore(lf_restorer *restorer, const lf_stored_export *stored, lf_ex
                        (size_t)it->runs.first_observation[first], stored->observations, error))
         return false;
     for (size_t i = 0; i < it->observations.rows; i++)
-        it->observations.site[i] = place_of(it, restorer->places, it->observations.site[i]);
+        it->observations.site[i] = place_of(it, places, it->observations.site[i]);
 
     lf_arena_reset(&it->scratch);
     *export = (lf_export){.kind = (lf_export_kind)it->exports.kind[row],
@@ -170,25 +159,92 @@ static bool restore(lf_restorer *restorer, const lf_stored_export *stored, lf_ex
     return true;
 }
 
-lf_export lf_restore(lf_restorer *restorer, const lf_stored_export *stored)
+static lf_export restore_through(open_store **slot, lf_places *places,
+                                 const lf_stored_export *stored)
 {
     lf_export export;
     lf_error error;
-    if (!restore(restorer, stored, &export, &error))
+    if (!*slot || (*slot)->listed != stored->store) {
+        close_store(*slot);
+        *slot = open_listed(stored->store, &error);
+    }
+    if (!*slot || !restore(*slot, places, stored, &export, &error))
         lf_fatal("%s", error.message);
     return export;
 }
 
-lf_restorer *lf_restorer_create(lf_places *places)
+/* The slot that has the store, or else the one that was used longest ago. */
+static open_store **bring_to_front(open_store **slots, const lf_listed_store *listed)
+{
+    size_t at = 0;
+    while (at + 1 < MOST_OPEN && slots[at] && slots[at]->listed != listed)
+        at++;
+    open_store *found = slots[at];
+    for (; at > 0; at--)
+        slots[at] = slots[at - 1];
+    slots[0] = found;
+    return slots;
+}
+
+static expectation *expectation_of(const lf_restorer *restorer, const lf_stored_export *stored)
+{
+    uintptr_t address = (uintptr_t)stored;
+    int32_t number =
+        lf_intern_find(&restorer->expected, (lf_span){(const char *)&address, sizeof address});
+    return number < 0 ? NULL : &restorer->expectations.items[number];
+}
+
+void lf_restorer_expect(lf_restorer *restorer, const lf_stored_export *stored)
+{
+    uintptr_t address = (uintptr_t)stored;
+    lf_intern(&restorer->expected, (lf_span){(const char *)&address, sizeof address});
+    if (restorer->expectations.count < restorer->expected.keys.count)
+        LF_PUSH(restorer->expectations, (expectation){IN_ITS_STORE, 0});
+}
+
+/* Takes all that is still expected out of the open store. */
+static void empty_store(lf_restorer *restorer)
+{
+    const lf_listed_store *listed = restorer->of_expected->listed;
+    for (size_t row = 0; row < listed->export_count; row++) {
+        expectation *it = expectation_of(restorer, &listed->exports[row]);
+        if (!it || it->state != IN_ITS_STORE)
+            continue;
+        lf_export export =
+            restore_through(&restorer->of_expected, restorer->places, &listed->exports[row]);
+        *it = (expectation){WAITING, lf_waiting_add(restorer->waiting, &export)};
+    }
+}
+
+lf_export lf_restore(lf_restorer *restorer, const lf_stored_export *stored)
+{
+    expectation *it = expectation_of(restorer, stored);
+    if (!it)
+        return restore_through(bring_to_front(restorer->of_others, stored->store), restorer->places,
+                               stored);
+    if (it->state == WAITING)
+        return lf_waiting_take(restorer->waiting, it->number);
+    if (restorer->of_expected && restorer->of_expected->listed != stored->store)
+        empty_store(restorer);
+    it->state = RESTORED;
+    return restore_through(&restorer->of_expected, restorer->places, stored);
+}
+
+lf_restorer *lf_restorer_create(lf_places *places, const lf_replacement *output)
 {
     lf_restorer *restorer = lf_zalloc(1, sizeof *restorer);
     restorer->places = places;
+    restorer->waiting = lf_waiting_create(output);
     return restorer;
 }
 
 void lf_restorer_destroy(lf_restorer *restorer)
 {
+    close_store(restorer->of_expected);
     for (size_t i = 0; i < MOST_OPEN; i++)
-        close_store(restorer->open[i]);
+        close_store(restorer->of_others[i]);
+    lf_interner_free(&restorer->expected);
+    free(restorer->expectations.items);
+    lf_waiting_destroy(restorer->waiting);
     free(restorer);
 }

@@ -1,0 +1,126 @@
+#include "read/stores/waiting.h"
+
+#include "base/batch.h"
+#include "parallel/spool.h"
+
+static const lf_schema bytes_schema = {.columns = &(const lf_column){.type = LF_FLAG},
+                                       .column_count = 1};
+
+struct lf_waiting {
+    lf_spool *spool; /* a piece for each export */
+    lf_buffer packed, room;
+    lf_arena arena;
+};
+
+lf_waiting *lf_waiting_create(const lf_replacement *output)
+{
+    lf_waiting *waiting = lf_zalloc(1, sizeof *waiting);
+    waiting->spool = lf_spool_create(&bytes_schema, LF_MEBIBYTES(128), output);
+    return waiting;
+}
+
+void lf_waiting_destroy(lf_waiting *waiting)
+{
+    lf_spool_destroy(waiting->spool);
+    lf_buffer_free(&waiting->packed);
+    lf_buffer_free(&waiting->room);
+    lf_arena_free(&waiting->arena);
+    free(waiting);
+}
+
+/* One walk over an export serves both ways, so they cannot disagree. */
+typedef struct {
+    lf_buffer *packed; /* NULL when unpacking */
+    lf_span rest;
+    lf_arena *arena;
+} walk;
+
+static void pass_text(walk *it, const char **text)
+{
+    if (it->packed)
+        lf_pack_text(it->packed, *text);
+    else
+        *text = lf_unpack_text(&it->rest);
+}
+
+/* Returns the items, or their copy. What they point to is passed next. */
+static void *pass_items(walk *it, void *items, size_t count, size_t size)
+{
+    if (!count)
+        return NULL;
+    if (it->packed) {
+        lf_buffer_add(it->packed, items, count * size);
+        return items;
+    }
+    void *copy = lf_arena_alloc(it->arena, count, size);
+    lf_unpack(&it->rest, copy, count * size);
+    return copy;
+}
+
+#define PASS_LIST(it, list)                                                                        \
+    ((list).items = pass_items(it, (list).items, (list).count, sizeof *(list).items))
+
+static void pass_portions(walk *it, lf_portions *portions)
+{
+    PASS_LIST(it, *portions);
+    for (size_t i = 0; i < portions->count; i++)
+        pass_text(it, &portions->items[i].name);
+}
+
+static void pass_run(walk *it, lf_run *run)
+{
+    pass_text(it, &run->name);
+    pass_text(it, &run->app);
+    PASS_LIST(it, run->facts);
+    for (size_t i = 0; i < run->facts.count; i++) {
+        pass_text(it, &run->facts.items[i].key);
+        pass_text(it, &run->facts.items[i].value);
+    }
+    pass_portions(it, &run->categories);
+    pass_portions(it, &run->modules);
+    PASS_LIST(it, run->functions);
+    for (size_t i = 0; i < run->functions.count; i++) {
+        pass_text(it, &run->functions.items[i].module);
+        pass_text(it, &run->functions.items[i].name);
+        pass_text(it, &run->functions.items[i].category);
+    }
+    PASS_LIST(it, run->splits);
+    for (size_t i = 0; i < run->splits.count; i++)
+        pass_text(it, &run->splits.items[i].category);
+    PASS_LIST(it, run->thread_times);
+    for (size_t i = 0; i < run->thread_times.count; i++)
+        pass_text(it, &run->thread_times.items[i].node);
+    lf_table *rows = &run->observations.table;
+    for (int c = 0; c < rows->schema->column_count; c++)
+        if (rows->column[c])
+            rows->column[c] = pass_items(it, rows->column[c], rows->rows,
+                                         lf_type_size(rows->schema->columns[c].type));
+}
+
+static lf_export pass_export(walk *it, lf_export original)
+{
+    lf_export *export = pass_items(it, &original, 1, sizeof original);
+    export->runs = pass_items(it, export->runs, export->run_count, sizeof(lf_run));
+    for (size_t i = 0; i < export->run_count; i++)
+        pass_run(it, &export->runs[i]);
+    return *export;
+}
+
+size_t lf_waiting_add(lf_waiting *waiting, const lf_export *export)
+{
+    lf_buffer *packed = &waiting->packed;
+    packed->size = 0;
+    pass_export(&(walk){.packed = packed}, *export);
+    lf_table bytes = {.schema = &bytes_schema, .rows = packed->size, .column = {packed->data}};
+    lf_spool_add(waiting->spool, &bytes, LF_ALL_COLUMNS);
+    return lf_spool_pieces(waiting->spool) - 1;
+}
+
+lf_export lf_waiting_take(lf_waiting *waiting, size_t number)
+{
+    lf_table bytes;
+    lf_spool_view(waiting->spool, number, 1, &waiting->room, &bytes);
+    lf_arena_reset(&waiting->arena);
+    return pass_export(&(walk){.rest = {bytes.column[0], bytes.rows}, .arena = &waiting->arena},
+                       (lf_export){0});
+}

@@ -1,0 +1,31 @@
+"""Merging many stores."""
+
+import pytest
+
+from oneview import Run, profiled_experiment
+from stores import assert_same_tables
+from support import loopfold, write
+
+NIGHTS = 5
+
+
+@pytest.fixture(scope="module")
+def nights(tmp_path_factory):
+    """A store for each night. Paths start with the app, so those of the stores interleave."""
+    folder = tmp_path_factory.mktemp("nights")
+    for night in range(NIGHTS):
+        for ranks, app in enumerate(("mesh", "solver", "wave"), 1):
+            runs = [Run(f"run_{i}", ranks=ranks + i, unprofiled=night + 1) for i in range(ranks)]
+            for name, text in profiled_experiment(runs).items():
+                write(folder / app / f"n{night}" / name, text)
+        loopfold("aggregate", f"{{app}}/n{night}", "--label", f"night={night}", "-o",
+                 f"{night}.h5", cwd=folder)
+    loopfold("aggregate", "{app}/n{night}", "-o", "parsed", cwd=folder)
+    return folder
+
+
+@pytest.mark.parametrize("ranks", [None, 2])
+@pytest.mark.parametrize("env", [{}, {"LOOPFOLD_BATCH_BYTES": "3000"}], ids=["held", "spilled"])
+def test_interleaved_stores_merge_to_what_their_reports_give(nights, tmp_path, ranks, env):
+    loopfold("aggregate", "*.h5", "-o", tmp_path / "s.h5", cwd=nights, ranks=ranks, env=env)
+    assert_same_tables(nights / "parsed", tmp_path / "s.h5", but=("settings", "checksums"))
