@@ -57,18 +57,26 @@ static const char *tail_of(lf_arena *arena, const char *path, int detail)
     return start;
 }
 
+static const char *list_labels(lf_arena *arena, lf_pairs labels)
+{
+    lf_buffer list = {0};
+    for (size_t i = 0; i < labels.count; i++) {
+        const lf_pair *label = &labels.items[i];
+        if (!lf_same(label->key, "app") && !lf_same(label->key, "repeat"))
+            lf_buffer_format(&list, "%s%s=%s", list.size ? "," : "", label->key, label->value);
+    }
+    const char *text = lf_arena_text(arena, lf_buffer_text(&list));
+    lf_buffer_free(&list);
+    return text;
+}
+
 static const char *name_config(const void *context, lf_arena *arena, size_t config, int detail)
 {
     const naming *state = context;
     size_t run = (size_t)state->first_runs[config];
     const lf_run_entry *entry = &state->entries[run];
-    const char *path = state->catalog->exports.path[state->catalog->runs.export[run]], *labels = "";
-    for (size_t i = 0; i < entry->given_labels.count; i++) {
-        const lf_pair *label = &entry->given_labels.items[i];
-        if (!lf_same(label->key, "app") && !lf_same(label->key, "repeat"))
-            labels = lf_arena_format(arena, "%s%s%s=%s", labels, *labels ? "," : "", label->key,
-                                     label->value);
-    }
+    const char *path = state->catalog->exports.path[state->catalog->runs.export[run]];
+    const char *labels = list_labels(arena, entry->given_labels);
     bool by_name = is_one_of_many(state->catalog, entry, run);
     if (!by_name && !*labels)
         return tail_of(arena, path, detail);

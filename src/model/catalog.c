@@ -140,10 +140,9 @@ lf_keyed lf_keyed_of(const lf_pairs *runs, size_t run_count, lf_arena *arena)
 
 const char *const *lf_keyed_column(const lf_keyed *keyed, const char *key)
 {
-    for (size_t i = 0; i < keyed->count; i++)
-        if (lf_same(keyed->keys[i], key))
-            return keyed->values[i];
-    return NULL;
+    const char **found =
+        keyed->count ? bsearch(&key, keyed->keys, keyed->count, sizeof key, by_bytes) : NULL;
+    return found ? keyed->values[found - keyed->keys] : NULL;
 }
 
 const char *const *lf_catalog_column(const lf_catalog *catalog, const char *key)

@@ -23,9 +23,16 @@ void lf_pairs_merge(lf_pairs *pairs, lf_arena *arena, lf_pairs over)
 
 const char *lf_pairs_get(lf_pairs pairs, const char *key)
 {
-    for (size_t i = 0; i < pairs.count; i++)
-        if (lf_same(pairs.items[i].key, key))
-            return pairs.items[i].value;
+    for (size_t low = 0, high = pairs.count; low < high;) {
+        size_t middle = (low + high) / 2;
+        int order = strcmp(key, pairs.items[middle].key);
+        if (!order)
+            return pairs.items[middle].value;
+        if (order > 0)
+            low = middle + 1;
+        else
+            high = middle;
+    }
     return NULL;
 }
 

@@ -3,27 +3,43 @@
 
 #include <stdio.h>
 
-static bool read_key(lf_store *store, hid_t group, const char *parent, hsize_t index,
-                     lf_keyed *keyed, lf_error *error)
+typedef struct {
+    lf_store *store;
+    const char *parent;
+    lf_keyed *keyed;
+    size_t room;
+    lf_error *error;
+} listing;
+
+static bool read_key(const listing *it, hid_t group, const char *name)
 {
-    enum { MAX_KEY = 1024 };
-    size_t rows = lf_store_rows(store, &lf_runs_schema);
-    char *key = lf_store_own(store, MAX_KEY, 1), path[2 * MAX_KEY];
-    const char **values = lf_store_own(store, rows, sizeof *values);
-    if (!key || !values)
-        return lf_no_memory(store, error);
-    if (H5Lget_name_by_idx(group, ".", H5_INDEX_NAME, H5_ITER_INC, index, key, MAX_KEY,
-                           H5P_DEFAULT) < 0)
-        return lf_unreadable(store, parent, error);
-    htri_t is_own = lf_is_keyed_column(group, key);
+    lf_store *store = it->store;
+    htri_t is_own = lf_is_keyed_column(group, name);
     if (is_own <= 0)
-        return !is_own || lf_unreadable(store, parent, error);
-    (void)snprintf(path, sizeof path, "%s/%s", parent, key);
+        return !is_own || lf_unreadable(store, it->parent, it->error);
+    size_t rows = lf_store_rows(store, &lf_runs_schema),
+           size = strlen(it->parent) + strlen(name) + 2;
+    char *path = lf_store_own(store, size, 1);
+    const char **values = lf_store_own(store, rows, sizeof *values);
+    if (!path || !values)
+        return lf_no_memory(store, it->error);
+    (void)snprintf(path, size, "%s/%s", it->parent, name);
+    const char *key = path + strlen(it->parent) + 1;
     lf_source *source =
-        lf_open_source(store, path, &(lf_column){.name = key, .type = LF_TEXT}, rows, error);
-    keyed->keys[keyed->count] = key;
-    keyed->values[keyed->count++] = values;
-    return source && lf_read_source(store, source, 0, rows, values, error);
+        lf_open_source(store, path, &(lf_column){.name = key, .type = LF_TEXT}, rows, it->error);
+    it->keyed->keys[it->keyed->count] = key;
+    it->keyed->values[it->keyed->count++] = values;
+    return source && lf_read_source(store, source, 0, rows, values, it->error);
+}
+
+/* 1 stops the walk, with the error set. */
+static herr_t visit_key(hid_t group, const char *name, const H5L_info_t *link, void *context)
+{
+    (void)link;
+    const listing *it = context;
+    if (it->keyed->count == it->room)
+        return -1;
+    return !read_key(it, group, name);
 }
 
 bool lf_store_read_keyed(lf_store *store, const char *group, lf_keyed *keyed, lf_error *error)
@@ -37,8 +53,11 @@ bool lf_store_read_keyed(lf_store *store, const char *group, lf_keyed *keyed, lf
     *keyed = (lf_keyed){.keys = lf_store_own(store, info.nlinks, sizeof *keyed->keys),
                         .values = lf_store_own(store, info.nlinks, sizeof *keyed->values)};
     ok = ok && ((keyed->keys && keyed->values) || lf_no_memory(store, error));
-    for (hsize_t i = 0; ok && i < info.nlinks; i++)
-        ok = read_key(store, opened, path, i, keyed, error);
+    if (ok) {
+        herr_t result = H5Literate(opened, H5_INDEX_NAME, H5_ITER_INC, NULL, visit_key,
+                                   &(listing){store, path, keyed, info.nlinks, error});
+        ok = result < 0 ? lf_unreadable(store, path, error) : !result;
+    }
     lf_release(opened);
     lf_quiet_end(before);
     return ok;

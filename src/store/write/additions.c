@@ -112,19 +112,17 @@ static bool has_our_marks(const copying *state, const char *path, hid_t object)
 static void copy_from_group(copying *state, const char *path, hid_t group);
 
 /* A format only adds, so the new store has every object of ours, but for labels and facts. */
-static void visit(copying *state, const char *path)
+static void visit(copying *state, const char *path, const H5L_info_t *link)
 {
-    H5L_info_t link;
-    must(state, path, H5Lget_info(state->copies.from, path, &link, H5P_DEFAULT));
-    if (link.type != H5L_TYPE_HARD) {
-        copy_whole(state, path, &link);
+    if (link->type != H5L_TYPE_HARD) {
+        copy_whole(state, path, link);
         return;
     }
     hid_t object = must(state, path, H5Oopen(state->copies.from, path, H5P_DEFAULT));
     bool is_keyed = lf_starts_with(path, "/runs/labels/") || lf_starts_with(path, "/runs/facts/");
     bool exists = is_taken(state, path), is_group = H5Iget_type(object) == H5I_GROUP;
     if (!has_our_marks(state, path, object) || (!exists && (!is_keyed || is_group)))
-        copy_whole(state, path, &link);
+        copy_whole(state, path, link);
     else if (is_group)
         copy_from_group(state, path, object);
     else if (exists && state->is_replaced)
@@ -132,21 +130,25 @@ static void visit(copying *state, const char *path)
     lf_release(object);
 }
 
+typedef struct {
+    copying *state;
+    const char *path;
+} members;
+
+static herr_t visit_member(hid_t group, const char *name, const H5L_info_t *link, void *context)
+{
+    (void)group;
+    const members *of = context;
+    visit(of->state, lf_path_join(&of->state->arena, of->path, name), link);
+    return 0;
+}
+
 static void copy_from_group(copying *state, const char *path, hid_t group)
 {
-    H5G_info_t info;
-    must(state, path, H5Gget_info(group, &info));
     copy_attributes(state, path, group);
-    for (hsize_t i = 0; i < info.nlinks; i++) {
-        size_t size = 1 + (size_t)must(state, path,
-                                       H5Lget_name_by_idx(group, ".", H5_INDEX_NAME, H5_ITER_INC, i,
-                                                          NULL, 0, H5P_DEFAULT));
-        char *name = lf_arena_alloc(&state->arena, size, 1);
-        must(
-            state, path,
-            H5Lget_name_by_idx(group, ".", H5_INDEX_NAME, H5_ITER_INC, i, name, size, H5P_DEFAULT));
-        visit(state, lf_path_join(&state->arena, path, name));
-    }
+    must(
+        state, path,
+        H5Literate(group, H5_INDEX_NAME, H5_ITER_INC, NULL, visit_member, &(members){state, path}));
 }
 
 void lf_copy_additions(const lf_target *target, const char *path, bool is_replaced)

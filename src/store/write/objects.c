@@ -152,31 +152,52 @@ static void set_attribute(const lf_target *target, hid_t object, const char *nam
     write_attribute(target, object, name, type, lf_must(target, H5Screate(H5S_SCALAR)), value);
 }
 
+typedef struct {
+    hobj_ref_t dataset;
+    int dimension;
+} user;
+
+/* Returns those that a scale has so far, with room for `more`, and deletes their list. */
+static user *take_users(const lf_target *target, hid_t scale, hid_t type, size_t more,
+                        size_t *count)
+{
+    *count = 0;
+    if (!lf_must(target, H5Aexists(scale, "REFERENCE_LIST")))
+        return lf_zalloc(more, sizeof(user));
+    hid_t list = lf_must(target, H5Aopen(scale, "REFERENCE_LIST", H5P_DEFAULT));
+    hid_t space = lf_must(target, H5Aget_space(list));
+    *count = (size_t)lf_must(target, H5Sget_simple_extent_npoints(space));
+    user *users = lf_zalloc(*count + more, sizeof(user));
+    lf_must(target, H5Aread(list, type, users));
+    lf_close(target, space);
+    lf_close(target, list);
+    lf_must(target, H5Adelete(scale, "REFERENCE_LIST"));
+    return users;
+}
+
 /* H5DSattach_scale opens every dataset that the scale has so far, each time: a third of what a
  * small store costs to write. These are the two attributes of HDF5's dimension scale specification.
  */
-void lf_attach_columns(const lf_target *target, hid_t scale, const hid_t *datasets, int count)
+void lf_attach_columns(const lf_target *target, hid_t scale, const hid_t *datasets, size_t count)
 {
-    typedef struct {
-        hobj_ref_t dataset;
-        int dimension;
-    } user;
-    user users[LF_MAX_COLUMNS] = {0};
+    hid_t type = lf_must(target, H5Tcreate(H5T_COMPOUND, sizeof(user)));
+    lf_must(target, H5Tinsert(type, "dataset", offsetof(user, dataset), H5T_STD_REF_OBJ));
+    lf_must(target, H5Tinsert(type, "dimension", offsetof(user, dimension), H5T_NATIVE_INT));
+    size_t earlier;
+    user *users = take_users(target, scale, type, count, &earlier);
     hobj_ref_t to_scale;
     lf_must(target, H5Rcreate(&to_scale, scale, ".", H5R_OBJECT, H5I_INVALID_HID));
-    for (int c = 0; c < count; c++) {
-        lf_must(target,
-                H5Rcreate(&users[c].dataset, datasets[c], ".", H5R_OBJECT, H5I_INVALID_HID));
+    for (size_t c = 0; c < count; c++) {
+        lf_must(target, H5Rcreate(&users[earlier + c].dataset, datasets[c], ".", H5R_OBJECT,
+                                  H5I_INVALID_HID));
         hid_t list = lf_must(target, H5Tvlen_create(H5T_STD_REF_OBJ));
         write_attribute(target, datasets[c], "DIMENSION_LIST", list,
                         lf_must(target, H5Screate_simple(1, &(hsize_t){1}, NULL)),
                         &(hvl_t){1, &to_scale});
     }
-    hid_t type = lf_must(target, H5Tcreate(H5T_COMPOUND, sizeof(user)));
-    lf_must(target, H5Tinsert(type, "dataset", offsetof(user, dataset), H5T_STD_REF_OBJ));
-    lf_must(target, H5Tinsert(type, "dimension", offsetof(user, dimension), H5T_NATIVE_INT));
     write_attribute(target, scale, "REFERENCE_LIST", type,
-                    lf_must(target, H5Screate_simple(1, &(hsize_t){(hsize_t)count}, NULL)), users);
+                    lf_must(target, H5Screate_simple(1, &(hsize_t){earlier + count}, NULL)), users);
+    free(users);
 }
 
 void lf_set_text(const lf_target *target, hid_t object, const char *name, const char *text)
@@ -189,12 +210,10 @@ void lf_set_integer(const lf_target *target, hid_t object, const char *name, int
     set_attribute(target, object, name, LF_LONG, &value);
 }
 
-void lf_describe(const lf_target *target, hid_t dataset, hid_t scale, const lf_column *column,
+void lf_describe(const lf_target *target, hid_t dataset, const lf_column *column,
                  int64_t first_checksum)
 {
     lf_set_text(target, dataset, "description", column->description);
     lf_set_text(target, dataset, "units", column->units);
     lf_set_integer(target, dataset, LF_FIRST_CHECKSUM, first_checksum);
-    if (scale >= 0)
-        lf_must(target, H5DSattach_scale(dataset, scale, 0));
 }

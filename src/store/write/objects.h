@@ -35,10 +35,10 @@ hid_t lf_make_scale(const lf_target *target, hid_t group, const char *name, size
 
 void lf_set_text(const lf_target *target, hid_t object, const char *name, const char *text);
 void lf_set_integer(const lf_target *target, hid_t object, const char *name, int64_t value);
-/* Gives a new scale to all the columns of a table at once. */
-void lf_attach_columns(const lf_target *target, hid_t scale, const hid_t *datasets, int count);
-/* Gives a dataset the attributes that every one has, and a scale unless that is negative. */
-void lf_describe(const lf_target *target, hid_t dataset, hid_t scale, const lf_column *column,
+/* Gives a scale to many columns at once. */
+void lf_attach_columns(const lf_target *target, hid_t scale, const hid_t *datasets, size_t count);
+/* Gives a dataset the attributes that every one has. */
+void lf_describe(const lf_target *target, hid_t dataset, const lf_column *column,
                  int64_t first_checksum);
 
 #endif

@@ -147,9 +147,9 @@ static void complete_table(lf_writer *writer)
         if (table->first_checksum[c] < 0)
             writer->datasets[c] =
                 make_column(writer, writer->group, column, table->rows, !table->rows);
-        lf_describe(target, writer->datasets[c], H5I_INVALID_HID, column, table->first_checksum[c]);
+        lf_describe(target, writer->datasets[c], column, table->first_checksum[c]);
     }
-    lf_attach_columns(target, scale, writer->datasets, table->schema->column_count);
+    lf_attach_columns(target, scale, writer->datasets, (size_t)table->schema->column_count);
     lf_close(target, scale);
 }
 
@@ -217,14 +217,17 @@ void lf_writer_add_keyed(lf_writer *writer, const char *group, const lf_keyed *k
     hid_t parent = lf_make_group(target, lf_arena_format(&arena, "/runs/%s", group),
                                  lf_arena_format(&arena, "The runs' %s", group));
     hid_t scale = lf_must(target, H5Dopen2(target->file, "/runs/row", H5P_DEFAULT));
+    hid_t *datasets = lf_arena_alloc(&arena, keyed->count, sizeof *datasets);
     for (size_t i = 0; i < keyed->count; i++) {
         lf_column column = {keyed->keys[i], "", "", "Empty where unset", .type = LF_TEXT};
-        hid_t dataset = make_column(writer, parent, &column, rows, true);
-        write_column(writer, dataset, &column, 0, rows, keyed->values[i]);
-        lf_describe(target, dataset, scale, &column,
+        datasets[i] = make_column(writer, parent, &column, rows, true);
+        write_column(writer, datasets[i], &column, 0, rows, keyed->values[i]);
+        lf_describe(target, datasets[i], &column,
                     add_checksums(writer, LF_TEXT, keyed->values[i], rows));
-        lf_close(target, dataset);
     }
+    lf_attach_columns(target, scale, datasets, keyed->count);
+    for (size_t i = 0; i < keyed->count; i++)
+        lf_close(target, datasets[i]);
     lf_close(target, scale);
     lf_close(target, parent);
     lf_arena_free(&arena);
@@ -273,8 +276,9 @@ void lf_writer_add_digest(lf_writer *writer, const lf_table *digest)
     lf_arena arena = {0};
     hid_t scale = lf_make_scale(
         target, group, lf_arena_format(&arena, "%s_row", lf_digest_name(schema)), digest->rows);
-    lf_describe(target, dataset, scale,
-                &(lf_column){.units = "", .description = schema->description}, first);
+    lf_attach_columns(target, scale, &dataset, 1);
+    lf_describe(target, dataset, &(lf_column){.units = "", .description = schema->description},
+                first);
     /* h5dump shows only the name of a committed type, so it would not say what the fields are. */
     const char *names = schema->columns[0].name;
     for (int c = 1; c < schema->column_count; c++)
@@ -296,7 +300,8 @@ static void add_checksum_table(lf_writer *writer)
     hid_t dataset = lf_make_dataset(target, target->file, LF_CHECKSUMS, H5T_NATIVE_UINT32, count,
                                     lf_dataset_properties(target));
     write_cells(writer, dataset, H5T_NATIVE_UINT32, 0, count, writer->checksums.items);
-    lf_describe(target, dataset, scale,
+    lf_attach_columns(target, scale, &dataset, 1);
+    lf_describe(target, dataset,
                 &(lf_column){.units = "", .description = "CRC-32 of the block's cells"}, -1);
     lf_close(target, dataset);
     lf_close(target, scale);
