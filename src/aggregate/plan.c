@@ -7,7 +7,6 @@
 #include "base/log.h"
 #include "input/experiment.h"
 #include "input/search.h"
-#include "parallel/open_mpi.h"
 #include "parallel/team.h"
 #include "store/read/store.h"
 
@@ -204,9 +203,7 @@ bool lf_step_plan(const lf_aggregate_options *options, const lf_job *job, const 
     planning state = {.options = options, .job = job, .output = output, .plan = plan};
     plan->requests = job->requests;
     plan->compress = options->compress;
-    if (!lf_team_agree(lf_list_old_store(options, output, plan, error), error) ||
-        !lf_team_agree(
-            !plan->compress || lf_team_size() == 1 || lf_open_mpi_check_compression(error), error))
+    if (!lf_team_agree(lf_list_old_store(options, output, plan, error), error))
         return false;
 
     lf_findings findings = {0}, unmatched = {0};

@@ -2,12 +2,9 @@
 #ifndef LF_PARALLEL_OPEN_MPI_H
 #define LF_PARALLEL_OPEN_MPI_H
 
-#include "base/error.h"
+#include <stdbool.h>
 
 /* Before MPI_Init: sets the parameters that the environment does not. */
 bool lf_open_mpi_tune(void);
-
-/* Fails if several ranks could hang on a compressed store, unless the user chose their MPI-IO. */
-bool lf_open_mpi_check_compression(lf_error *error);
 
 #endif

@@ -118,18 +118,18 @@ def test_open_mpi_without_ompio_makes_the_same_store(tmp_path, without_ompio):
 
 
 @needs_open_mpi_4
-def test_compression_through_romio_is_refused_with_advice(tmp_path, without_ompio):
-    job = [PROGRAM, "aggregate", ROOT / "data", "-o", "s.h5", "--compress"]
-    log = mpirun(tmp_path, 2, *job, status=1, env=without_ompio)
-    assert log.count("ROMIO") == 1 and "--serial" in log
-    assert not list(tmp_path.glob("*s.h5*"))
-    mpirun(tmp_path, 1, *job, "--serial", env=without_ompio)
-    mpirun(tmp_path, 2, *job, env={**without_ompio, "OMPI_MCA_io": "romio321"})
+def test_compression_does_not_depend_on_the_layer(tmp_path, without_ompio):
+    job = small_campaign(tmp_path)
+    loopfold("aggregate", "-j", job, "-o", tmp_path / "one.h5")
+    loopfold("aggregate", "-j", job, "-o", tmp_path / "s.h5", "--compress", ranks=3,
+             env=without_ompio)
+    assert_identical(tmp_path / "one.h5", tmp_path / "s.h5")
 
 
 @needs_open_mpi_4
 def test_ompio_is_used_even_if_the_site_prefers_romio(tmp_path):
     (tmp_path / "site.conf").write_text("io = ^ompio\nio_ompio_priority = 1\n")
-    log = mpirun(tmp_path, 2, "sh", "-c", f"{AGGREGATE} -o s.h5 --compress",
+    # ROMIO would take what precedes the colon for the name of a driver.
+    log = mpirun(tmp_path, 2, "sh", "-c", f"{AGGREGATE} -o 12:00.h5",
                  env={"OMPI_MCA_mca_base_param_files": str(tmp_path / "site.conf")})
-    assert writers(log) == [("s.h5", 2)]
+    assert writers(log) == [("12:00.h5", 2)]

@@ -28,4 +28,4 @@ def nights(tmp_path_factory):
 @pytest.mark.parametrize("env", [{}, {"LOOPFOLD_BATCH_BYTES": "3000"}], ids=["held", "spilled"])
 def test_interleaved_stores_merge_to_what_their_reports_give(nights, tmp_path, ranks, env):
     loopfold("aggregate", "*.h5", "-o", tmp_path / "s.h5", cwd=nights, ranks=ranks, env=env)
-    assert_same_tables(nights / "parsed", tmp_path / "s.h5", but=("settings", "checksums"))
+    assert_same_tables(nights / "parsed", tmp_path / "s.h5")

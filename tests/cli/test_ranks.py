@@ -67,11 +67,12 @@ def test_no_message_passes_a_lowered_limit(mixed, tmp_path):
     assert_identical(mixed.parent / "alone.h5", tmp_path / "s.h5")
 
 
-def test_checksums_of_blocks_that_ranks_share(tmp_path):
+@pytest.mark.parametrize("options", [[], ["--compress"]], ids=str)
+def test_blocks_that_ranks_share(tmp_path, options):
     job = small_campaign(tmp_path, loops=1200, apps=["big"])
     loopfold("aggregate", "-j", job, "-o", tmp_path / "one.h5")
     assert len(table(tmp_path / "one.h5", "observations")) > 16384
-    loopfold("aggregate", "-j", job, "-o", tmp_path / "five.h5", ranks=5)
+    loopfold("aggregate", "-j", job, "-o", tmp_path / "five.h5", *options, ranks=5)
     assert_identical(tmp_path / "one.h5", tmp_path / "five.h5")
 
 

@@ -56,7 +56,7 @@ target_include_directories(loopfold_store_dependencies SYSTEM INTERFACE ${HDF5_I
 target_link_libraries(loopfold_store_dependencies INTERFACE
                       ${HDF5_HL_LIBRARIES} ${HDF5_LIBRARIES} MPI::MPI_C)
 
-# The same CRC-32 as zlib's, several times as fast.
+# The same CRC-32 and deflate format as zlib's, faster.
 option(LOOPFOLD_LIBDEFLATE "Use libdeflate if it is found" ON)
 find_path(LIBDEFLATE_INCLUDE_DIR libdeflate.h)
 find_library(LIBDEFLATE_LIBRARY deflate)

@@ -17,6 +17,12 @@ static inline size_t lf_block_count(size_t rows)
     return (rows + LF_BLOCK_ROWS - 1) / LF_BLOCK_ROWS;
 }
 
+/* A compressed column has a chunk for each block. */
+static inline size_t lf_chunk_rows(size_t rows)
+{
+    return rows < LF_BLOCK_ROWS ? rows : LF_BLOCK_ROWS;
+}
+
 /* Of cells as they are in memory; a text counts with its terminator. */
 uint32_t lf_checksum(lf_type type, const void *cells, size_t count);
 

@@ -54,7 +54,10 @@ static bool read_unchecked(const lf_store *store, const lf_source *source, size_
 static bool read_blocks(const lf_store *store, const lf_source *source, size_t first, size_t count,
                         void *cells, lf_error *error)
 {
-    return read_unchecked(store, source, first, count, cells, error) &&
+    lf_quiet before = lf_quiet_begin();
+    bool is_read = source->has_own_chunks && lf_read_chunks(source, first, count, cells);
+    lf_quiet_end(before);
+    return (is_read || read_unchecked(store, source, first, count, cells, error)) &&
            check_blocks(store, source, first, count, cells, error);
 }
 

@@ -18,6 +18,7 @@ typedef struct lf_source {
     hid_t dataset, type;
     int64_t first_checksum; /* -1 if it is unwritten, or newer than the store */
     size_t stride, offset;  /* of a text's references, in the file */
+    bool has_own_chunks;    /* as format/deflate.h makes them */
     const char **texts;
     struct {
         void *cells;
@@ -70,6 +71,10 @@ void lf_close_sources(lf_store *store);
 
 bool lf_read_source(lf_store *store, lf_source *source, size_t first, size_t count, void *cells,
                     lf_error *error);
+/* Whether a dataset is compressed just as loopfold does it. */
+bool lf_has_own_chunks(hid_t dataset, size_t rows);
+/* Reads whole blocks of such a column. After a failure, HDF5 may still be able to. */
+bool lf_read_chunks(const lf_source *source, size_t first, size_t count, char *cells);
 /* h5repack gives an unwritten column its space. Checks that it has still no values. */
 bool lf_check_unwritten(const lf_store *store, const lf_source *source, void *cells, size_t room,
                         lf_error *error);

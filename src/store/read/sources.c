@@ -86,6 +86,8 @@ lf_source *lf_open_source(lf_store *store, const char *path, const lf_column *co
         lf_damaged(store, error, "%s has the wrong type", path);
     else if (source->rows != rows)
         ok = lf_damaged(store, error, "%s has %zu rows, not %zu", path, source->rows, rows);
+    source->has_own_chunks = ok && source->first_checksum >= 0 && column->type != LF_TEXT &&
+                             lf_has_own_chunks(source->dataset, rows);
     return ok && check_extent(store, source, error) ? source : NULL;
 }
 

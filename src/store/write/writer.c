@@ -1,5 +1,8 @@
 #include "store/write/additions.h"
 
+#include "parallel/team.h"
+#include "store/write/chunks.h"
+
 #include <errno.h>
 
 enum { CONVERSION_BYTES = 32 * 1024 };
@@ -13,6 +16,7 @@ typedef struct {
 struct lf_writer {
     lf_target target;
     bool resumed;
+    bool has_file; /* of a compressed store, only root has */
     hid_t transfer;
     LF_VECTOR(uint32_t) checksums;
     /* The tables of part 1. Root adds their attributes and unwritten columns, since MPI-IO would
@@ -20,6 +24,7 @@ struct lf_writer {
     LF_VECTOR(table_record) unfinished;
     table_record table;
     hid_t group, datasets[LF_MAX_COLUMNS];
+    lf_chunker *chunker; /* NULL unless the table is compressed */
 };
 
 static int64_t reserve_checksums(lf_writer *writer, size_t rows)
@@ -28,6 +33,11 @@ static int64_t reserve_checksums(lf_writer *writer, size_t rows)
     for (size_t i = 0; i < lf_block_count(rows); i++)
         LF_PUSH(writer->checksums, 0);
     return (int64_t)first;
+}
+
+static bool is_deflated(const lf_writer *writer, const lf_column *column, size_t rows)
+{
+    return writer->target.options.compress && column->type != LF_TEXT && rows;
 }
 
 static hid_t make_column(lf_writer *writer, hid_t group, const lf_column *column, size_t rows,
@@ -39,12 +49,9 @@ static hid_t make_column(lf_writer *writer, hid_t group, const lf_column *column
         double missing;
         lf_fill_missing(column->type, &missing, 1);
         lf_must(target, H5Pset_fill_value(properties, type, &missing));
-    } else if (target->options.compress && column->type != LF_TEXT && rows) {
-        hsize_t chunk = LF_MIN(rows, (size_t)4 * LF_BLOCK_ROWS);
-        lf_must(target, H5Pset_chunk(properties, 1, &chunk));
-        /* Shuffling helps integers, but breaks up the repeats among two-decimal floats. */
-        if (column->type != LF_FLOAT && column->type != LF_DOUBLE)
-            lf_must(target, H5Pset_shuffle(properties));
+    } else if (is_deflated(writer, column, rows)) {
+        lf_must(target, H5Pset_chunk(properties, 1, &(hsize_t){lf_chunk_rows(rows)}));
+        /* Not shuffled: that breaks up the repeats among a report's figures. */
         lf_must(target, H5Pset_deflate(properties, 1));
     }
     hid_t dataset = lf_make_dataset(target, group, column->name, type, rows, properties);
@@ -86,9 +93,13 @@ lf_writer *lf_writer_create(const lf_writer_options *options)
     lf_target *target = &writer->target;
     target->options = *options;
     LF_RESERVE(writer->checksums, 1);
-    lf_open_target(target, true, options->collective);
+    writer->has_file = !options->compress || lf_is_root();
+    if (!writer->has_file)
+        return writer;
+    bool uses_mpi_io = options->collective && !options->compress;
+    lf_open_target(target, true, uses_mpi_io);
     writer->transfer = lf_must(target, H5Pcreate(H5P_DATASET_XFER));
-    if (options->collective)
+    if (uses_mpi_io)
         lf_must(target, H5Pset_dxpl_mpio(writer->transfer, H5FD_MPIO_COLLECTIVE));
     return writer;
 }
@@ -114,14 +125,21 @@ void lf_writer_begin_table(lf_writer *writer, const lf_schema *schema, size_t ro
                            lf_columns written)
 {
     writer->table = (table_record){.schema = schema, .rows = rows};
-    make_parents(&writer->target, schema->name);
-    writer->group = lf_make_group(&writer->target, schema->name, schema->description);
+    const lf_target *target = &writer->target;
+    if (writer->has_file) {
+        make_parents(target, schema->name);
+        writer->group = lf_make_group(target, schema->name, schema->description);
+    }
+    if (target->options.compress && rows)
+        writer->chunker = lf_chunker_create(target, writer->datasets, schema, rows,
+                                            target->options.collective && !writer->resumed);
     for (int c = 0; c < schema->column_count; c++) {
         bool has_cells = rows && (written >> c & 1);
         writer->table.first_checksum[c] = has_cells ? reserve_checksums(writer, rows) : -1;
         writer->datasets[c] =
-            has_cells ? make_column(writer, writer->group, &schema->columns[c], rows, true)
-                      : H5I_INVALID_HID;
+            has_cells && writer->has_file
+                ? make_column(writer, writer->group, &schema->columns[c], rows, true)
+                : H5I_INVALID_HID;
     }
 }
 
@@ -132,8 +150,11 @@ void lf_writer_put(lf_writer *writer, int column, size_t first, size_t count, co
         return;
     lf_add_checksums(writer->checksums.items + table->first_checksum[column],
                      table->schema->columns[column].type, cells, first, count, table->rows);
-    write_column(writer, writer->datasets[column], &table->schema->columns[column], first, count,
-                 cells);
+    if (is_deflated(writer, &table->schema->columns[column], table->rows))
+        lf_chunker_put(writer->chunker, column, first, count, cells);
+    else
+        write_column(writer, writer->datasets[column], &table->schema->columns[column], first,
+                     count, cells);
 }
 
 /* Describes the columns, making those that have no cells. */
@@ -155,6 +176,10 @@ static void complete_table(lf_writer *writer)
 
 void lf_writer_end_table(lf_writer *writer)
 {
+    lf_chunker_finish(writer->chunker);
+    writer->chunker = NULL;
+    if (!writer->has_file)
+        return;
     if (writer->resumed)
         complete_table(writer);
     else
@@ -167,8 +192,10 @@ void lf_writer_end_table(lf_writer *writer)
 
 uint32_t *lf_writer_end_collective(lf_writer *writer, size_t *count)
 {
-    lf_close(&writer->target, writer->transfer);
-    lf_close(&writer->target, writer->target.file);
+    if (writer->has_file) {
+        lf_close(&writer->target, writer->transfer);
+        lf_close(&writer->target, writer->target.file);
+    }
     *count = writer->checksums.count;
     return writer->checksums.items;
 }

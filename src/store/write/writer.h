@@ -9,7 +9,7 @@
 
 typedef struct {
     const lf_replacement *output; /* its temporary file is written */
-    bool collective;              /* all ranks of MPI_COMM_WORLD write, through MPI-IO */
+    bool collective; /* all ranks write: through MPI-IO, or if compressed through root */
     bool compress;
     lf_pairs hints; /* for MPI-IO */
 } lf_writer_options;

@@ -10,7 +10,7 @@ class Loopfold(CMakePackage):
     # No download: `spack dev-build` builds the checkout that it is run in.
     version("develop")
 
-    variant("libdeflate", default=True, description="Faster checksums")
+    variant("libdeflate", default=True, description="Faster checksums and compression")
     variant("libarchive", default=True, description="Read zip and tar archives")
 
     depends_on("c", type="build")

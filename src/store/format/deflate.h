@@ -1,0 +1,22 @@
+/* The chunks of a compressed column: a block each, as HDF5's own deflate filter writes and reads
+ * them. That filter calls zlib, which takes more than twice as long as these, and cannot be
+ * replaced. */
+#ifndef LF_STORE_FORMAT_DEFLATE_H
+#define LF_STORE_FORMAT_DEFLATE_H
+
+#include "base/buffer.h"
+
+typedef struct lf_deflater lf_deflater;
+
+lf_deflater *lf_deflater_create(void);
+/* Accepts NULL. */
+void lf_deflater_destroy(lf_deflater *deflater);
+/* The most that a chunk of this size takes once it is deflated. */
+size_t lf_deflated_limit(size_t size);
+/* The result lives until the next call. */
+lf_span lf_deflate(lf_deflater *deflater, lf_span cells);
+
+/* False unless `deflated` gives exactly `size` bytes. Never calls lf_fatal. */
+bool lf_inflate(lf_span deflated, void *cells, size_t size);
+
+#endif
