@@ -16,7 +16,8 @@ typedef struct {
 typedef struct {
     const lf_survey *survey;
     const lf_labelled *labelled;
-    LF_VECTOR(shape) shapes;
+    shape *shapes;
+    size_t shape_count;
     size_t *shape_of; /* by export */
     bool *is_taken;   /* by unread */
     lf_arena *arena;
@@ -149,10 +150,10 @@ static void find_shapes(writing *state)
         }
         lf_pack_text(&key, at);
         size_t number = state->shape_of[i] = (size_t)lf_intern(&keys, lf_buffer_span(&key));
-        if (number == state->shapes.count)
-            LF_PUSH(state->shapes, (shape){.fixed = fixed});
-        LF_PUSH(state->shapes.items[number].members, i);
+        state->shapes[number].fixed = fixed;
+        LF_PUSH(state->shapes[number].members, i);
     }
+    state->shape_count = keys.keys.count;
     lf_buffer_free(&key);
     lf_interner_free(&keys);
 }
@@ -169,7 +170,7 @@ static void judge(const writing *state, const lf_found *found, int32_t number, t
     const lf_labelling *wanted = &state->labelled[number].labelling;
     lf_labelling given = {.all = found->captures};
     if (!found->is_unlabelled)
-        lf_labelling_merge(&given, scratch, &state->shapes.items[it->shape].fixed);
+        lf_labelling_merge(&given, scratch, &state->shapes[it->shape].fixed);
     for (size_t k = 0; k < given.all.count; k++) {
         const char *value = lf_pairs_get(wanted->all, given.all.items[k].key);
         it->is_wrong |= !value || !lf_same(value, given.all.items[k].value);
@@ -197,7 +198,7 @@ static void run_trials(writing *state, lf_job *job, trial *trials)
                 (found->named || lf_intern_find(&survey->other_files, path) < 0);
     }
     for (size_t i = 0; i < job->inputs.count; i++) {
-        shape *it = &state->shapes.items[trials[i].shape];
+        shape *it = &state->shapes[trials[i].shape];
         trials[i].is_wrong |= trials[i].hits < it->members.count;
         it->pattern = trials[i].is_wrong ? NULL : job->inputs.items[i].path;
     }
@@ -212,9 +213,9 @@ static void try_patterns(writing *state, limiting limit)
 {
     lf_job job = lf_job_empty();
     job.directory = state->survey->job_directory;
-    trial *trials = lf_arena_alloc(&job.arena, state->shapes.count, sizeof *trials);
-    for (size_t s = 0; s < state->shapes.count; s++) {
-        const shape *it = &state->shapes.items[s];
+    trial *trials = lf_arena_alloc(&job.arena, state->shape_count, sizeof *trials);
+    for (size_t s = 0; s < state->shape_count; s++) {
+        const shape *it = &state->shapes[s];
         if (it->pattern || it->members.count < 2)
             continue;
         lf_input input = {.path = pattern_of(state, it, limit), .from_job_file = true};
@@ -243,25 +244,25 @@ void lf_write_patterns(const lf_survey *survey, const lf_labelled *labelled, lf_
 {
     writing state = {.survey = survey,
                      .labelled = labelled,
+                     .shapes = lf_arena_alloc(arena, survey->exports.count, sizeof(shape)),
                      .shape_of = lf_arena_alloc(arena, survey->exports.count, sizeof(size_t)),
                      .is_taken = lf_arena_alloc(arena, survey->unread.count, sizeof(bool)),
                      .arena = arena};
     find_shapes(&state);
     for (limiting limit = 0; limit < LIMITS; limit++)
         try_patterns(&state, limit);
-    for (size_t s = 0; s < state.shapes.count; s++) {
-        const shape *it = &state.shapes.items[s];
+    for (size_t s = 0; s < state.shape_count; s++) {
+        const shape *it = &state.shapes[s];
         if (it->pattern)
             LF_PUSH(*inputs, (lf_drafted_input){it->pattern, it->fixed, it->members.count, true});
     }
     for (size_t i = 0; i < survey->exports.count; i++)
-        if (!state.shapes.items[state.shape_of[i]].pattern)
+        if (!state.shapes[state.shape_of[i]].pattern)
             LF_PUSH(*inputs,
                     plain_input(survey->exports.items[i].path, labelled[i].labelling, arena));
     for (size_t i = 0; i < survey->unread.count; i++)
         if (!state.is_taken[i])
             LF_PUSH(*inputs, plain_input(survey->unread.items[i].path, (lf_labelling){0}, arena));
-    for (size_t s = 0; s < state.shapes.count; s++)
-        free(state.shapes.items[s].members.items);
-    free(state.shapes.items);
+    for (size_t s = 0; s < state.shape_count; s++)
+        free(state.shapes[s].members.items);
 }

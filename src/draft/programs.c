@@ -57,9 +57,9 @@ void lf_programs_destroy(lf_programs *programs)
     free(programs);
 }
 
-static int32_t name_number(lf_programs *all, lf_span name)
+static int32_t name_number(lf_programs *programs, lf_span name)
 {
-    return name.size ? lf_intern(&all->names, name) : -1;
+    return name.size ? lf_intern(&programs->names, name) : -1;
 }
 
 static void note(profile *it, trait kind, int32_t name, int32_t line)
@@ -89,12 +89,13 @@ static void add_code(profile *it, code own, double weight)
 }
 
 /* Every program has a main, and may inline the standard library. */
-static code code_of(lf_programs *all, const char *module, const char *symbol, const char *file,
+static code code_of(lf_programs *programs, const char *module, const char *symbol, const char *file,
                     int32_t line)
 {
     if (lf_is_runtime(module))
         return (code){-1, -1, -1};
-    const char *family = lf_function_family(&all->scratch, lf_demangle(&all->scratch, symbol));
+    const char *family =
+        lf_function_family(&programs->scratch, lf_demangle(&programs->scratch, symbol));
     if (lf_has_prefix(lf_span_of(family), "unknown") || lf_starts_with(family, "std::") ||
         lf_same(family, "main") || lf_same(family, "MAIN__"))
         family = "";
@@ -102,7 +103,8 @@ static code code_of(lf_programs *all, const char *module, const char *symbol, co
         file = "";
     if (lf_starts_with(file, "main.") && *family)
         file = "";
-    return (code){name_number(all, lf_span_of(family)), name_number(all, lf_span_of(file)), line};
+    return (code){name_number(programs, lf_span_of(family)),
+                  name_number(programs, lf_span_of(file)), line};
 }
 
 /* The first argument that is no option. */
@@ -120,20 +122,21 @@ static lf_span script_of(const lf_run *run)
     return rest;
 }
 
-static void add_run(lf_programs *all, profile *it, const lf_run *run)
+static void add_run(lf_programs *programs, profile *it, const lf_run *run)
 {
     const lf_observations *loops = &run->observations;
     for (size_t row = 0; row < loops->rows; row++)
-        add_code(it, all->of_place.items[loops->site[row]], loops->coverage_pct[row]);
+        add_code(it, programs->of_place.items[loops->site[row]], loops->coverage_pct[row]);
     for (size_t i = 0; i < run->functions.count; i++) {
         const lf_function *function = &run->functions.items[i];
-        add_code(it, code_of(all, function->module, function->name, "", -1),
+        add_code(it, code_of(programs, function->module, function->name, "", -1),
                  function->coverage_pct);
     }
     if (!lf_is_generic_executable(run->app))
-        note(it, EXECUTABLE, name_number(all, lf_span_of(run->app)), 0);
-    lf_tokens tokens = lf_tokenize(run->app, &all->scratch);
-    note(it, STEM, lf_intern(&all->names, tokens.count ? tokens.items[0].text : lf_span_of("")), 0);
+        note(it, EXECUTABLE, name_number(programs, lf_span_of(run->app)), 0);
+    lf_tokens tokens = lf_tokenize(run->app, &programs->scratch);
+    note(it, STEM,
+         lf_intern(&programs->names, tokens.count ? tokens.items[0].text : lf_span_of("")), 0);
 }
 
 static bool shares_a(trait kind, const profile *a, const profile *b)
@@ -185,7 +188,7 @@ static bool is_one_program(const profile *a, const profile *b)
     return LF_MIN(x.time, y.time) >= most && (loops < MANY_LOOPS || ONE_IN * x.met >= loops);
 }
 
-static void take_in(lf_programs *all, profile *it, const profile *other)
+static void take_in(lf_programs *programs, profile *it, const profile *other)
 {
     for (size_t i = 0; i < other->codes.count; i++)
         add_code(it, other->codes.items[i], other->weights.items[i]);
@@ -196,47 +199,48 @@ static void take_in(lf_programs *all, profile *it, const profile *other)
     size_t size = 0;
     while (it->executable[size] && it->executable[size] == other->executable[size])
         size++;
-    it->executable =
-        lf_intern_text(&all->names, lf_arena_span(&all->scratch, (lf_span){it->executable, size}));
+    it->executable = lf_intern_text(
+        &programs->names, lf_arena_span(&programs->scratch, (lf_span){it->executable, size}));
 }
 
-int32_t lf_programs_add(lf_programs *all, const lf_export *export, const lf_places *places)
+int32_t lf_programs_add(lf_programs *programs, const lf_export *export, const lf_places *places)
 {
-    lf_arena_reset(&all->scratch);
-    while (all->of_place.count < places->list.count) {
-        const lf_place *at = &places->list.items[all->of_place.count];
-        LF_PUSH(all->of_place, code_of(all, at->module, at->symbol, at->file, at->first_line));
+    lf_arena_reset(&programs->scratch);
+    while (programs->of_place.count < places->list.count) {
+        const lf_place *at = &places->list.items[programs->of_place.count];
+        LF_PUSH(programs->of_place,
+                code_of(programs, at->module, at->symbol, at->file, at->first_line));
     }
-    profile own = {.script = name_number(all, script_of(export->runs)),
-                   .executable = lf_intern_text(&all->names, export->runs->app),
+    profile own = {.script = name_number(programs, script_of(export->runs)),
+                   .executable = lf_intern_text(&programs->names, export->runs->app),
                    .has_one_executable = true,
-                   .joined = (int32_t)all->profiles.count};
+                   .joined = (int32_t)programs->profiles.count};
     for (size_t run = 0; run < export->run_count; run++)
-        add_run(all, &own, &export->runs[run]);
+        add_run(programs, &own, &export->runs[run]);
     /* One with no code could join any program, so it waits until all are known. */
-    for (size_t i = all->profiles.count; i-- > 0;) {
-        profile *other = &all->profiles.items[i];
+    for (size_t i = programs->profiles.count; i-- > 0;) {
+        profile *other = &programs->profiles.items[i];
         if (!own.codes.count == !other->codes.count && is_one_program(&own, other)) {
-            take_in(all, other, &own);
+            take_in(programs, other, &own);
             free_profile(&own);
             return (int32_t)i;
         }
     }
-    LF_PUSH(all->profiles, own);
+    LF_PUSH(programs->profiles, own);
     return own.joined;
 }
 
-size_t lf_programs_settle(lf_programs *all)
+size_t lf_programs_settle(lf_programs *programs)
 {
-    profile *profiles = all->profiles.items;
+    profile *profiles = programs->profiles.items;
     size_t count = 0;
-    for (size_t i = 0; i < all->profiles.count; i++) {
+    for (size_t i = 0; i < programs->profiles.count; i++) {
         if ((size_t)profiles[i].joined != i)
             continue;
         profiles[i].program = (int32_t)count++;
-        for (size_t j = i + 1; j < all->profiles.count; j++)
+        for (size_t j = i + 1; j < programs->profiles.count; j++)
             if ((size_t)profiles[j].joined == j && is_one_program(&profiles[j], &profiles[i])) {
-                take_in(all, &profiles[i], &profiles[j]);
+                take_in(programs, &profiles[i], &profiles[j]);
                 profiles[j].joined = (int32_t)i;
                 j = i; /* it may now reach those that it did not */
             }
@@ -249,9 +253,9 @@ int32_t lf_program_of(const lf_programs *programs, int32_t ticket)
     return programs->profiles.items[programs->profiles.items[ticket].joined].program;
 }
 
-static lf_span stem_of(const lf_programs *all, int32_t name)
+static lf_span stem_of(const lf_programs *programs, int32_t name)
 {
-    const char *text = name < 0 ? "" : all->names.keys.items[name].data;
+    const char *text = name < 0 ? "" : programs->names.keys.items[name].data;
     return (lf_span){text, strcspn(text, ".")};
 }
 
@@ -274,14 +278,14 @@ static lf_span shared_name(const profile *it, lf_arena *arena)
     return lf_before(name, size);
 }
 
-const char *lf_program_name(const lf_programs *all, int32_t program, lf_arena *arena)
+const char *lf_program_name(const lf_programs *programs, int32_t program, lf_arena *arena)
 {
-    const profile *it = all->profiles.items;
-    while (it->joined != it - all->profiles.items || it->program != program)
+    const profile *it = programs->profiles.items;
+    while (it->joined != it - programs->profiles.items || it->program != program)
         it++;
     const char *name = lf_arena_span(arena, shared_name(it, arena));
     if (it->script >= 0)
-        return lf_arena_span(arena, stem_of(all, it->script));
+        return lf_arena_span(arena, stem_of(programs, it->script));
     if (*name)
         return name;
     int32_t source = -1;
@@ -291,5 +295,5 @@ const char *lf_program_name(const lf_programs *all, int32_t program, lf_arena *a
             heaviest = it->weights.items[i];
             source = it->codes.items[i].source;
         }
-    return lf_arena_span(arena, stem_of(all, source));
+    return lf_arena_span(arena, stem_of(programs, source));
 }

@@ -163,6 +163,18 @@ static lf_span group_of(const choosing *state, size_t export, const proposal *wi
     return lf_buffer_span(key);
 }
 
+/* The same, with the counts that a report states, which become labels too. */
+static lf_span comparison_of(const choosing *state, size_t export, const proposal *it,
+                             lf_buffer *key)
+{
+    const lf_surveyed_run *run = state->survey->exports.items[export].runs;
+    (void)group_of(state, export, it, key);
+    if (!is_among("workers", it))
+        lf_buffer_format(key, "%d %d", label_of(state, export, "processes") ? 0 : run->processes,
+                         label_of(state, export, "threads") ? 0 : run->threads);
+    return lf_buffer_span(key);
+}
+
 static const char **values_of(const choosing *state, size_t export, const proposal *it)
 {
     const char **values = lf_arena_alloc(state->arena, it->by_count, sizeof *values);
@@ -201,6 +213,15 @@ static bool is_better_baseline(const proposal *a, const proposal *b)
     return false;
 }
 
+/* Commas part the values of a baseline that has several. */
+static bool can_be_listed(const proposal *it)
+{
+    for (size_t k = 0; it->by_count > 1 && k < it->by_count; k++)
+        if (strchr(it->baseline[k], ','))
+            return false;
+    return true;
+}
+
 typedef struct {
     size_t exports, choices;
 } group;
@@ -216,12 +237,7 @@ static proposal propose(const choosing *state, const char **by, size_t by_count)
     for (size_t i = 0; i < state->count; i++) {
         if (!compared[i])
             continue;
-        const lf_surveyed_run *run = state->survey->exports.items[i].runs;
-        (void)group_of(state, i, &any, &key);
-        if (!is_among("workers", &any))
-            lf_buffer_format(&key, "%d %d", label_of(state, i, "processes") ? 0 : run->processes,
-                             label_of(state, i, "threads") ? 0 : run->threads);
-        int32_t own = lf_intern(&group_keys, lf_buffer_span(&key));
+        int32_t own = lf_intern(&group_keys, comparison_of(state, i, &any, &key));
         const char **values = values_of(state, i, &any);
         key.size = 0;
         for (size_t k = 0; k < by_count; k++)
@@ -239,13 +255,9 @@ static proposal propose(const choosing *state, const char **by, size_t by_count)
     }
     for (size_t g = 0; g < group_keys.keys.count; g++)
         any.covered += groups[g].choices > 1 ? groups[g].exports : 0;
-    for (size_t c = 0; c < choice_keys.keys.count; c++) {
-        bool can_be_listed = true;
-        for (size_t k = 0; by_count > 1 && k < by_count; k++)
-            can_be_listed &= !strchr(choices[c].baseline[k], ',');
-        if (can_be_listed && is_better_baseline(&choices[c], &best))
+    for (size_t c = 0; c < choice_keys.keys.count; c++)
+        if (can_be_listed(&choices[c]) && is_better_baseline(&choices[c], &best))
             best = choices[c];
-    }
     free(groups);
     free(choices);
     lf_buffer_free(&key);

@@ -189,13 +189,18 @@ const lf_query *lf_query_where(lf_contents *contents, const char *const *conditi
     return build(contents, chosen, &(lf_keys){0}, &contents->arena);
 }
 
+const lf_query *lf_query_of_runs(const lf_query *query, const bool *chosen, lf_arena *arena)
+{
+    return twin_of(build(query->contents, chosen, &(lf_keys){0}, arena), query->catalog.of);
+}
+
 const lf_query *lf_query_of_app(const lf_query *query, const lf_app *app, lf_arena *arena)
 {
     bool *chosen = lf_arena_alloc(arena, query->stored->runs.rows, sizeof *chosen);
     for (size_t i = 0; i < app->config_count; i++)
         for (int32_t r = 0; r < query->catalog.configs.run_count[app->configs[i]]; r++)
             chosen[lf_config_runs(&query->catalog, app->configs[i])[r]] = true;
-    return twin_of(build(query->contents, chosen, &(lf_keys){0}, arena), query->catalog.of);
+    return lf_query_of_runs(query, chosen, arena);
 }
 
 const lf_query *lf_query_split(const lf_query *query, const lf_keys *keys, lf_arena *arena)

@@ -39,8 +39,10 @@ const lf_query *lf_query_where(lf_contents *contents, const char *const *conditi
 /* The same runs and configs, divided into other parts; or NULL. It lasts as long as the query. */
 const lf_query *lf_query_of(const lf_query *query, lf_of of, lf_error *error);
 
-/* These two last as long as `arena`, and have the parts of `query`. */
+/* These last as long as `arena`, and have the parts of `query`. */
 
+/* `chosen` is by run, and must last as long. */
+const lf_query *lf_query_of_runs(const lf_query *query, const bool *chosen, lf_arena *arena);
 /* The chosen runs of one app. */
 const lf_query *lf_query_of_app(const lf_query *query, const lf_app *app, lf_arena *arena);
 /* The same runs, with each stored config split where its runs differ in these keys. */

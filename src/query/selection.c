@@ -1,5 +1,6 @@
 #include "query/selection.h"
 
+#include "analyze/naming/short_names.h"
 #include "query/fetch/rows.h"
 
 void lf_selection_free(lf_selection *selection)
@@ -126,10 +127,17 @@ static bool stored_comparisons(const lf_query *query, lf_selection *selection, l
     return read;
 }
 
-static bool names_a_config(const lf_configs *configs, const char *name)
+/* A value of the label `by` comes before a config's short name, but not before its whole one. */
+static bool names_a_config(const lf_catalog *catalog, const char *name, const char *by,
+                           lf_arena *arena)
 {
-    for (size_t config = 0; config < configs->rows; config++)
-        if (lf_same(configs->name[config], name))
+    const char *const *values = lf_catalog_column(catalog, by);
+    bool is_value = false;
+    for (size_t run = 0; values && run < catalog->runs.rows; run++)
+        is_value |= lf_same(values[run], name);
+    const bool *called = lf_configs_called(catalog, name, arena);
+    for (size_t config = 0; config < catalog->configs.rows; config++)
+        if (called[config] && (!is_value || lf_same(catalog->configs.name[config], name)))
             return true;
     return false;
 }
@@ -154,7 +162,7 @@ static bool complete_request(const lf_query *query, lf_comparison_request *reque
     bool read = job && lf_store_read_all(query->contents->store, &all.table, error);
     const char *by = read && all.rows && *all.by[0] ? all.by[0] : NULL;
     if (by && !request->by && request->baseline &&
-        !names_a_config(&query->catalog.configs, request->baseline)) {
+        !names_a_config(&query->catalog, request->baseline, by, arena)) {
         request->by = by;
     } else if (by && job->compare.baseline && request->by && !request->baseline &&
                lf_same(request->by, by)) {

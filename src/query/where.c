@@ -1,5 +1,6 @@
 #include "query/where.h"
 
+#include "analyze/naming/short_names.h"
 #include "query/keys.h"
 
 /* The outcomes of comparing a run's value with the condition's that an operator accepts. */
@@ -94,6 +95,12 @@ static bool mark_equal(const condition *test, const char *wanted, bool *meets)
     for (size_t run = 0; run < test->stored->runs.rows; run++)
         if (lf_same(test->column[run], wanted) || is_within(test, test->column[run], wanted))
             found = meets[run] = true;
+    if (!found && lf_same(test->key, "config")) {
+        const bool *called = lf_configs_called(test->stored, wanted, test->arena);
+        for (size_t run = 0; run < test->stored->runs.rows; run++)
+            if (called[test->stored->runs.config[run]])
+                found = meets[run] = true;
+    }
     double number, other;
     if (found || !lf_to_number(wanted, &number) || lf_ends_with(test->key, "version"))
         return found;

@@ -110,7 +110,8 @@ static bool add_stats(reporting *state, const lf_app *app)
 static bool add_best(reporting *state)
 {
     lf_result result = {0};
-    lf_answer_status status = lf_ask_best(state->query, NULL, &result, state->error);
+    lf_answer_status status =
+        lf_ask_best(state->query, &(lf_best_request){0}, &result, state->error);
     return add_answer(state, "best", status, &result, (lf_excerpt){0});
 }
 

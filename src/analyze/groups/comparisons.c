@@ -1,5 +1,6 @@
 #include "analyze/groups/candidates.h"
 
+#include "analyze/naming/short_names.h"
 #include "base/buffer.h"
 #include "base/intern.h"
 
@@ -140,12 +141,13 @@ static bool by_config_name(const lf_catalog *catalog, const char *name, const bo
 {
     lf_interner others = {0};
     bool found = false;
+    const bool *called = lf_configs_called(catalog, name, &groups->arena);
     collect_apps(catalog, false, candidates);
     for (size_t d = 0; d < candidates->count; d++) {
         lf_group_candidate *candidate = &candidates->items[d];
         for (size_t m = 0; m < candidate->members.count; m++) {
             int32_t config = candidate->members.items[m].config;
-            if (lf_same(catalog->configs.name[config], name))
+            if (called[config])
                 candidate->base_config = config;
             else if (!chosen || chosen[config])
                 lf_intern_text(&others, catalog->configs.name[config]);

@@ -1,5 +1,6 @@
 #include "query/answer/answer.h"
 #include "analyze/names.h"
+#include "analyze/naming/short_names.h"
 #include "render/cells.h"
 
 #include <math.h>
@@ -26,20 +27,22 @@ static const int name_fields[LF_SORTS_OF_PART] = {[LF_OF_LOOP] = LF_FIELD_PART,
 
 lf_answer lf_answer_start(const lf_query *query, lf_result *result, lf_error *error)
 {
-
     size_t most = query->catalog.labels.count + query->catalog.facts.count + LF_BUILT_IN_KEYS;
-    return (lf_answer){.query = query,
-                       .catalog = &query->catalog,
-                       .result = result,
-                       .arena = &result->arena,
-                       .error = error,
-                       .keyed = lf_arena_alloc(&result->arena, most, sizeof(lf_keyed_field))};
+    lf_answer answer = {.result = result,
+                        .arena = &result->arena,
+                        .error = error,
+                        .keyed = lf_arena_alloc(&result->arena, most, sizeof(lf_keyed_field))};
+    lf_answer_use(&answer, query);
+    return answer;
 }
 
 void lf_answer_use(lf_answer *answer, const lf_query *query)
 {
     answer->query = query;
     answer->catalog = &query->catalog;
+    answer->config_names = answer->result->view.for_people
+                               ? lf_short_config_names(answer->catalog, answer->arena)
+                               : answer->catalog->configs.name;
 }
 
 lf_answer_status lf_answer_finish(const lf_answer *answer, bool done)
@@ -150,7 +153,7 @@ lf_cell *lf_add_config_row(const lf_answer *answer, int32_t config)
 {
     lf_cell *row = lf_section_add_row(answer->result);
     row[LF_FIELD_APP].text = answer->catalog->configs.app[config];
-    row[LF_FIELD_CONFIG].text = answer->catalog->configs.name[config];
+    row[LF_FIELD_CONFIG].text = answer->config_names[config];
     lf_put_keyed(answer, row, *lf_config_runs(answer->catalog, config));
     return row;
 }

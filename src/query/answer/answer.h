@@ -34,6 +34,7 @@ typedef struct {
 typedef struct {
     const lf_query *query;
     const lf_catalog *catalog;
+    const char *const *config_names; /* short for people, and whole for programs */
     lf_result *result;
     lf_arena *arena; /* the result's */
     lf_error *error;

@@ -87,9 +87,9 @@ void lf_warn_of_unlike_repeats(const lf_answer *answer, int32_t config)
     const lf_configs *configs = &answer->catalog->configs;
     const lf_caveat caveat = lf_find_unlike_repeats(answer->catalog, config);
     if (caveat.differs)
-        lf_result_warn_of(answer->result, "unlike repeats", configs->name[config],
+        lf_result_warn_of(answer->result, "unlike repeats", answer->config_names[config],
                           "%s: the repeats of %s are not like for like; %s", configs->app[config],
-                          configs->name[config], lf_caveat_text(answer, &caveat));
+                          answer->config_names[config], lf_caveat_text(answer, &caveat));
 }
 
 bool lf_parse_required(const lf_answer *answer, const char *list, lf_keys *keys)
@@ -122,7 +122,8 @@ bool lf_require_same(lf_answer *answer, const lf_keys *keys, int32_t base_config
                              &after))
             return LF_UNANSWERED(
                 answer, "%s: --require-same refuses to judge %s against %s; %s",
-                configs->app[config], configs->name[config], configs->name[base_config],
+                configs->app[config], answer->config_names[config],
+                answer->config_names[base_config],
                 lf_difference(answer->arena, keys->keys[i], before, after, LONG_VALUE));
     }
     return true;

@@ -41,7 +41,7 @@ lf_cell *lf_add_term_row(const lf_answer *answer, const lf_ledger *ledger, const
     const lf_ledger_subject *subject = &ledger->subject;
     lf_cell *row = lf_add_config_row(answer, subject->config) + answer->ledger_fields;
     if (subject->base_config >= 0)
-        row[LF_LEDGER_BASE_CONFIG].text = answer->catalog->configs.name[subject->base_config];
+        row[LF_LEDGER_BASE_CONFIG].text = answer->config_names[subject->base_config];
     row[LF_LEDGER_QUESTION].text = lf_ledger_question_name(subject->question);
     row[LF_LEDGER_CLOCK].text = lf_clock_name(subject->clock);
     row[LF_LEDGER_DEPTH].number = term->kind != LF_TERM_APPLICATION;
@@ -124,9 +124,10 @@ static void begin_section(const lf_answer *answer, const lf_ledger *ledger)
                          lf_config_title(answer, subject->config), clock, means);
     else
         lf_section_begin(answer->result, shown, "%s: where %s differs in %s from %s%s%s",
-                         configs->app[subject->config], clock, configs->name[subject->config],
+                         configs->app[subject->config], clock,
+                         answer->config_names[subject->config],
                          subject->question == LF_ASKS_SCALING ? "ideal scaling of " : "",
-                         configs->name[subject->base_config], means);
+                         answer->config_names[subject->base_config], means);
     for (size_t i = 0; i < LF_COUNT(*figures); i++)
         lf_section_show(answer->result, first + figures[subject->question][i]);
 }

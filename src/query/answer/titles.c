@@ -16,7 +16,7 @@ const char *lf_config_title(const lf_answer *answer, int32_t config)
         alone = other == (size_t)config ||
                 catalog->config_application[other] != catalog->config_application[config];
     return lf_title(answer, catalog->configs.app[config],
-                    alone ? "" : catalog->configs.name[config]);
+                    alone ? "" : answer->config_names[config]);
 }
 
 const char *lf_base_title(const lf_answer *answer, const lf_group *group)
@@ -26,7 +26,7 @@ const char *lf_base_title(const lf_answer *answer, const lf_group *group)
     lf_error ignored;
     if (!*group->key || lf_same(group->key, "workers") ||
         !lf_parse_keys(answer->query->stored, group->key, answer->arena, &keys, &ignored))
-        return answer->catalog->configs.name[base];
+        return answer->config_names[base];
     const char *text = "";
     for (size_t i = 0; i < keys.count; i++)
         text = lf_arena_format(answer->arena, "%s%s%s=%s", text, i ? "," : "", keys.keys[i],

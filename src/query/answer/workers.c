@@ -55,7 +55,7 @@ bool lf_note_extremes(const lf_answer *answer, int32_t config)
     lf_section_note(
         answer->result,
         "In %s%s, %s is the busiest, with %.2f s of useful time%s, and %s the idlest, with %.2f s.",
-        configs->run_count[config] > 1 ? "one run of " : "", configs->name[config], busiest,
+        configs->run_count[config] > 1 ? "one run of " : "", answer->config_names[config], busiest,
         it.busiest.useful_s, per_thread ? " a thread" : "", idlest, it.idlest.useful_s);
     return true;
 }
@@ -71,7 +71,7 @@ void lf_warn_of_layouts(const lf_answer *answer, const int32_t *configs, size_t 
             if (!asked)
                 continue;
             LF_PUSH(unmet, lf_arena_format(answer->arena, "%s asked for %d and had %d",
-                                           catalog->configs.name[configs[i]], asked,
+                                           answer->config_names[configs[i]], asked,
                                            catalog->runs.workers[run]));
             break;
         }

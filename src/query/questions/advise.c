@@ -216,7 +216,7 @@ static bool add_config(advising *state, int32_t config)
                         "'Speedup If' columns.",
                         LF_LEAST_SAVING_PCT);
     else if (base >= 0)
-        lf_section_note(result, "Scaling is against %s.", answer->catalog->configs.name[base]);
+        lf_section_note(result, "Scaling is against %s.", answer->config_names[base]);
     return true;
 }
 

@@ -1,6 +1,8 @@
 #include "base/intern.h"
 #include "query/answer/answer.h"
 #include "query/answer/caveats.h"
+#include "query/answer/titles.h"
+#include "query/echoes.h"
 #include "query/questions/questions.h"
 
 #include <math.h>
@@ -36,12 +38,32 @@ static const lf_field fields[FIELD_COUNT] = {
 enum { ROWS_SHOWN = 15, ROWS_SHOWN_OF_SEVERAL_APPS = 5 };
 
 typedef struct {
+    lf_answer answer;
+    const lf_best_request *request;
+    /* `cells` are `rows` and then the key of the grid's columns, if there is one. */
+    lf_keys all, within, rows, cells;
+    lf_interner headings; /* of the grid's columns */
+    int first_heading;    /* its field */
+} asking;
+
+/* The configs of an app that agree in the keys of --within. */
+typedef struct {
+    const asking *asked;
     const lf_answer *answer;
-    const lf_app *app;
+    const char *title;
+    size_t run_count;
+    bool is_one_of_several;
     lf_ranking ranking;
     int32_t fastest;
-    lf_conditions varied; /* by --by */
+    lf_conditions varied; /* by --by and --columns */
 } standings;
+
+static lf_caveat caveat_of(const standings *table, int32_t config)
+{
+    const lf_catalog *catalog = table->answer->catalog;
+    return lf_find_caveat(catalog, table->fastest, config,
+                          table->varied | lf_varied_in_ranking(catalog, table->fastest, config));
+}
 
 static lf_cell *add_standing(const standings *table, const lf_standing *it)
 {
@@ -56,25 +78,30 @@ static lf_cell *add_standing(const standings *table, const lf_standing *it)
     row[SPREAD].number = lf_spread_pct(whole.mean, whole.stddev);
     row[CLOCK].text = lf_clock_name(table->ranking.clock);
     row[BEST_LAYOUT].number = it->layouts && whole.n;
-    const lf_catalog *catalog = table->answer->catalog;
-    const lf_caveat caveat =
-        lf_find_caveat(catalog, table->fastest, it->config,
-                       table->varied | lf_varied_in_ranking(catalog, table->fastest, it->config));
+    const lf_caveat caveat = caveat_of(table, it->config);
     lf_put_caveat(table->answer, row, &caveat);
     return row;
+}
+
+/* Numbers the configs by their values, in order of arrival. */
+static size_t number_of(const lf_catalog *catalog, const lf_keys *keys, int32_t config,
+                        lf_interner *seen)
+{
+    lf_buffer values = {0};
+    lf_pack_text(&values, "");
+    for (size_t i = 0; i < keys->count; i++)
+        lf_pack_text(&values, lf_config_value(catalog, keys->columns[i], config));
+    size_t number = (size_t)lf_intern(seen, lf_buffer_span(&values));
+    lf_buffer_free(&values);
+    return number;
 }
 
 /* Whether a faster config had the same values. */
 static bool is_beaten(const standings *table, const lf_keys *keys, int32_t config,
                       lf_interner *seen)
 {
-    lf_buffer values = {0};
-    for (size_t i = 0; i < keys->count; i++)
-        lf_pack_text(&values, lf_config_value(table->answer->catalog, keys->columns[i], config));
     size_t known = seen->keys.count;
-    bool beaten = keys->count && (size_t)lf_intern(seen, lf_buffer_span(&values)) < known;
-    lf_buffer_free(&values);
-    return beaten;
+    return keys->count && number_of(table->answer->catalog, keys, config, seen) < known;
 }
 
 static void show_keys(const standings *table, const lf_keys *keys)
@@ -84,35 +111,37 @@ static void show_keys(const standings *table, const lf_keys *keys)
         lf_section_show(answer->result, lf_key_field(answer, keys->keys[i], keys->columns[i]));
 }
 
-static void add_ranking(const standings *table, const char *by, const lf_keys *keys)
+static void add_ranking(const standings *table)
 {
     static const int figures[] = {LF_FIELD_CONFIG, WORKERS, TIME, SPREAD, BEHIND};
     const lf_answer *answer = table->answer;
-    const lf_app *app = table->app;
-    lf_section_begin(answer->result, (const int[]){RANK, LF_NO_FIELD}, "%s: %s%s, by %s", app->name,
+    const lf_keys *keys = &table->asked->cells;
+    const char *by = table->asked->request->by;
+    lf_section_begin(answer->result, (const int[]){RANK, LF_NO_FIELD}, "%s: %s%s, by %s",
+                     table->title,
                      by ? "the best config for each "
-                        : lf_counted(answer->arena, app->config_count, "config"),
+                        : lf_counted(answer->arena, table->ranking.count, "config"),
                      by ? by : "", lf_clock_title(table->ranking.clock));
     show_keys(table, keys);
     for (size_t i = 0; i < LF_COUNT(figures); i++)
         lf_section_show(answer->result, figures[i]);
-    if (app->run_count > app->config_count)
+    if (table->run_count > table->ranking.count)
         lf_section_show(answer->result, N);
     lf_section_show(answer->result, answer->differs_field);
     lf_interner seen = {0};
     size_t rank = 0;
     for (const lf_standing *it = table->ranking.standings;
-         it < table->ranking.standings + app->config_count; it++) {
+         it < table->ranking.standings + table->ranking.count; it++) {
         if (is_beaten(table, keys, it->config, &seen))
             continue;
         lf_cell *row = add_standing(table, it);
         row[RANK].number = isnan(it->time_s) ? NAN : (double)++rank;
-        if (app->config_count > 1)
+        if (table->ranking.count > 1)
             row[BEHIND].number = lf_change_pct(table->ranking.standings->time_s, it->time_s);
     }
     lf_interner_free(&seen);
     lf_section_end(answer->result, LF_NO_FIELD,
-                   answer->query->app_count > 1 ? ROWS_SHOWN_OF_SEVERAL_APPS : ROWS_SHOWN);
+                   table->is_one_of_several ? ROWS_SHOWN_OF_SEVERAL_APPS : ROWS_SHOWN);
     lf_note_caveats(answer, "the fastest");
 }
 
@@ -121,53 +150,196 @@ static void add_layouts(const standings *table)
     const int shown[] = {
         WORKERS, LF_FIELD_CONFIG, TIME, SPREAD, LAYOUTS, table->answer->differs_field, LF_NO_FIELD};
     lf_result *result = table->answer->result;
-    lf_sort(table->ranking.standings, table->app->config_count, sizeof(lf_standing),
+    lf_sort(table->ranking.standings, table->ranking.count, sizeof(lf_standing),
             lf_standings_by_workers);
-    lf_section_begin(result, shown, "%s: the best for each number of workers", table->app->name);
+    lf_section_begin(result, shown, "%s: the best for each number of workers", table->title);
     for (const lf_standing *it = table->ranking.standings;
-         it < table->ranking.standings + table->app->config_count; it++)
+         it < table->ranking.standings + table->ranking.count; it++)
         if (it->layouts)
             add_standing(table, it)[LAYOUTS].number = (double)it->layouts;
     lf_section_end(result, LF_NO_FIELD, LF_UNCUT);
 }
 
-static void add_app(const lf_answer *answer, const lf_app *app, const char *by, const lf_keys *keys)
+static const char *heading_of(const asking *asked, int32_t config)
 {
-    const lf_catalog *catalog = answer->catalog;
-    const lf_ranking ranking =
-        lf_rank_configs(catalog, app->configs, app->config_count, answer->arena);
-    const standings table = {answer, app, ranking, ranking.standings->config,
-                             lf_varied_along(by ? by : "")};
-    for (size_t i = 0; i < app->config_count; i++)
-        lf_warn_of_unlike_repeats(answer, app->configs[i]);
-    size_t counts = table.ranking.worker_counts;
-    bool weak = false;
-    for (size_t i = 0; i < app->config_count; i++)
-        weak |=
-            catalog->exports.weak[catalog->runs.export[*lf_config_runs(catalog, app->configs[i])]] >
-            0;
-    add_ranking(&table, by, keys);
-    if (answer->result->view.for_people && !by && counts > 1 && counts < app->config_count &&
-        (answer->query->app_count == 1 || !lf_result_is_summary(answer->result)))
-        add_layouts(&table);
-    if (weak && counts > 1)
-        lf_result_warn(answer->result,
-                       "%s is scaled weakly: its configs do different amounts of work", app->name);
+    const char *value =
+        lf_config_value(asked->answer.catalog, asked->cells.columns[asked->rows.count], config);
+    return *value ? value : "(none)";
 }
 
-lf_answer_status lf_ask_best(const lf_query *query, const char *by, lf_result *result,
-                             lf_error *error)
+static int by_value(const void *a, const void *b)
 {
-    lf_keys keys = {0};
-    if (by && !lf_parse_keys(query->stored, by, &result->arena, &keys, error))
+    return lf_value_order(*(const char *const *)a, *(const char *const *)b);
+}
+
+static void add_grid_fields(asking *asked)
+{
+    const lf_query *query = asked->answer.query;
+    lf_lines values = {0};
+    for (size_t config = 0; config < query->catalog.configs.rows; config++)
+        if (query->config_chosen[config])
+            LF_PUSH(values, heading_of(asked, (int32_t)config));
+    LF_SORT(values, by_value);
+    asked->first_heading = (int)asked->answer.result->fields.count;
+    for (size_t i = 0; i < values.count; i++)
+        if (!i || !lf_same(values.items[i], values.items[i - 1])) {
+            lf_intern_text(&asked->headings, values.items[i]);
+            lf_result_add_fields(
+                asked->answer.result,
+                &(lf_field){.heading = values.items[i], .style = LF_STYLE_HUNDREDTHS}, 1);
+        }
+    free(values.items);
+}
+
+/* The row with the fastest config comes first. */
+static void add_grid(const standings *table)
+{
+    const asking *asked = table->asked;
+    lf_result *result = table->answer->result;
+    lf_section_begin(result, (const int[]){LF_NO_FIELD}, "%s: the best %s (s) for each %s and %s",
+                     table->title, lf_clock_title(table->ranking.clock), asked->request->by,
+                     asked->request->columns);
+    show_keys(table, &asked->rows);
+    for (size_t i = 0; i < asked->headings.keys.count; i++)
+        lf_section_show(result, asked->first_heading + (int)i);
+    size_t first = result->rows;
+    lf_interner rows = {0};
+    lf_conditions differs = 0;
+    for (const lf_standing *it = table->ranking.standings;
+         it < table->ranking.standings + table->ranking.count; it++) {
+        size_t row = first + number_of(table->answer->catalog, &asked->rows, it->config, &rows);
+        if (row == result->rows)
+            add_standing(table, it);
+        int heading = lf_intern_find(&asked->headings, lf_span_of(heading_of(asked, it->config)));
+        lf_cell *cell = &lf_result_row(result, row)[asked->first_heading + heading];
+        if (isnan(cell->number)) {
+            cell->number = it->time_s;
+            differs |= caveat_of(table, it->config).differs;
+        }
+    }
+    lf_interner_free(&rows);
+    lf_section_end(result, LF_NO_FIELD, LF_UNCUT);
+    if (differs)
+        lf_section_note(result, "Not like for like: the cells differ in %s. See --within.",
+                        lf_name_conditions(table->answer->arena, differs));
+}
+
+static void add_tables(const standings *table)
+{
+    const lf_answer *answer = table->answer;
+    const lf_catalog *catalog = answer->catalog;
+    size_t counts = table->ranking.worker_counts;
+    bool weak = false;
+    for (size_t i = 0; i < table->ranking.count; i++) {
+        int32_t run = *lf_config_runs(catalog, table->ranking.standings[i].config);
+        weak |= catalog->exports.weak[catalog->runs.export[run]] > 0;
+        lf_warn_of_unlike_repeats(answer, table->ranking.standings[i].config);
+    }
+    (table->asked->headings.keys.count ? add_grid : add_ranking)(table);
+    if (answer->result->view.for_people && !table->asked->request->by && counts > 1 &&
+        counts < table->ranking.count &&
+        (!table->is_one_of_several || !lf_result_is_summary(answer->result)))
+        add_layouts(table);
+    if (weak && counts > 1)
+        lf_result_warn(answer->result,
+                       "%s is scaled weakly: its configs do different amounts of work",
+                       table->title);
+}
+
+typedef struct {
+    const asking *asked;
+    int32_t config;
+} member;
+
+static int by_within_values(const void *left, const void *right)
+{
+    const member *a = left, *b = right;
+    const lf_catalog *catalog = a->asked->answer.catalog;
+    const lf_keys *keys = &a->asked->within;
+    int order = 0;
+    for (size_t i = 0; !order && i < keys->count; i++)
+        order = lf_value_order(lf_config_value(catalog, keys->columns[i], a->config),
+                               lf_config_value(catalog, keys->columns[i], b->config));
+    return order;
+}
+
+static const char *title_of(const asking *asked, const lf_app *app, int32_t config)
+{
+    const lf_answer *answer = &asked->answer;
+    const char *values = "";
+    for (size_t i = 0; i < asked->within.count; i++)
+        values =
+            lf_arena_format(answer->arena, "%s%s%s=%s", values, i ? "," : "", asked->within.keys[i],
+                            lf_config_value(answer->catalog, asked->within.columns[i], config));
+    return lf_title(answer, app->name, values);
+}
+
+static void add_app(const asking *asked, const lf_app *app)
+{
+    const lf_answer *answer = &asked->answer;
+    size_t count = app->config_count;
+    member *all = lf_arena_alloc(answer->arena, count, sizeof *all);
+    int32_t *configs = lf_arena_alloc(answer->arena, count, sizeof *configs);
+    for (size_t i = 0; i < count; i++)
+        all[i] = (member){asked, app->configs[i]};
+    lf_sort(all, count, sizeof *all, by_within_values);
+    for (size_t first = 0, end = 0; first < count; first = end) {
+        standings table = {asked, answer, title_of(asked, app, all[first].config),
+                           .is_one_of_several = answer->query->app_count > 1};
+        for (; end < count && !by_within_values(&all[first], &all[end]); end++) {
+            configs[end] = all[end].config;
+            table.run_count += (size_t)answer->catalog->configs.run_count[configs[end]];
+        }
+        table.ranking =
+            lf_rank_configs(answer->catalog, configs + first, end - first, answer->arena);
+        table.fastest = table.ranking.standings->config;
+        for (size_t k = 0; k < asked->cells.count; k++)
+            table.varied |= lf_varied_along(asked->cells.keys[k]);
+        add_tables(&table);
+    }
+}
+
+static bool parse_keys(const lf_catalog *stored, asking *asked, lf_arena *arena, lf_error *error)
+{
+    const lf_best_request *request = asked->request;
+    const char *const lists[] = {request->within, request->by, request->columns}, *all = NULL;
+    size_t ends[LF_COUNT(lists)];
+    for (size_t i = 0; i < LF_COUNT(lists); i++) {
+        if (lists[i]) {
+            all = all ? lf_arena_format(arena, "%s,%s", all, lists[i]) : lists[i];
+            if (!lf_parse_keys(stored, all, arena, &asked->all, error))
+                return false;
+        }
+        ends[i] = asked->all.count;
+    }
+    if (!all)
+        return true;
+    asked->within = (lf_keys){asked->all.keys, asked->all.columns, ends[0]};
+    asked->rows =
+        (lf_keys){asked->all.keys + ends[0], asked->all.columns + ends[0], ends[1] - ends[0]};
+    asked->cells = (lf_keys){asked->rows.keys, asked->rows.columns, ends[2] - ends[0]};
+    return true;
+}
+
+lf_answer_status lf_ask_best(const lf_query *query, const lf_best_request *request,
+                             lf_result *result, lf_error *error)
+{
+    asking asked = {.request = request};
+    const lf_keys *keys = &asked.all;
+    if (!parse_keys(query->stored, &asked, &result->arena, error))
         return LF_QUESTION_FAILED;
-    lf_answer answer =
-        lf_answer_start(by ? lf_query_split(query, &keys, &result->arena) : query, result, error);
-    bool done = lf_answer_add_fields(&answer, LF_CONFIG_FIELDS, fields, FIELD_COUNT);
-    for (size_t i = 0; done && i < keys.count; i++)
-        lf_answer_add_key(&answer, keys.keys[i], keys.columns[i]);
-    lf_answer_add_differs(&answer);
-    for (size_t i = 0; done && i < answer.query->app_count; i++)
-        add_app(&answer, &answer.query->apps[i], by, &keys);
-    return lf_answer_finish(&answer, done);
+    query = lf_query_without_echoes(query, keys, &result->arena);
+    asked.answer = lf_answer_start(
+        keys->count ? lf_query_split(query, keys, &result->arena) : query, result, error);
+    lf_answer *answer = &asked.answer;
+    bool done = lf_answer_add_fields(answer, LF_CONFIG_FIELDS, fields, FIELD_COUNT);
+    for (size_t i = 0; done && i < keys->count; i++)
+        lf_answer_add_key(answer, keys->keys[i], keys->columns[i]);
+    lf_answer_add_differs(answer);
+    if (done && asked.cells.count > asked.rows.count && result->view.for_people)
+        add_grid_fields(&asked);
+    for (size_t i = 0; done && i < answer->query->app_count; i++)
+        add_app(&asked, &answer->query->apps[i]);
+    lf_interner_free(&asked.headings);
+    return lf_answer_finish(answer, done);
 }

@@ -36,9 +36,15 @@ typedef struct {
 lf_answer_status lf_ask_compare(const lf_query *query, const lf_compare_request *request,
                                 lf_result *result, lf_app_findings *findings, lf_error *error);
 
-/* With `by`, keys separated by commas, only the fastest config for each of their values. */
-lf_answer_status lf_ask_best(const lf_query *query, const char *by, lf_result *result,
-                             lf_error *error);
+/* Each is NULL, or keys separated by commas. */
+typedef struct {
+    const char *by;      /* only the fastest config for each of their values */
+    const char *within;  /* a ranking for each of their values */
+    const char *columns; /* one key more for `by`, which people see across a grid */
+} lf_best_request;
+
+lf_answer_status lf_ask_best(const lf_query *query, const lf_best_request *request,
+                             lf_result *result, lf_error *error);
 
 typedef struct {
     const char *over;

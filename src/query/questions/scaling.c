@@ -79,7 +79,7 @@ static lf_cell *add_row(const lf_answer *answer, const lf_curves *curves, size_t
     const lf_scaling *rows = &curves->rows;
     lf_cell *row = lf_add_part_row(answer, rows->config[from], rows->part[from]);
     row[SERIES].text = series->name;
-    row[BASE_CONFIG].text = answer->catalog->configs.name[series->configs[series->base]];
+    row[BASE_CONFIG].text = answer->config_names[series->configs[series->base]];
     row[answer->differs_field].text =
         lf_name_conditions(answer->arena, caveat_at(answer, series, rows->config[from]).differs);
     row[OVER].text = series->key;
@@ -141,7 +141,7 @@ static void warn_about(const lf_answer *answer, const lf_curves *curves)
     lf_warn_of_layouts(answer, series->configs, series->count);
     for (size_t point = 0; point < series->count; point++) {
         int32_t config = series->configs[point];
-        const char *const *names = answer->catalog->configs.name;
+        const char *const *names = answer->config_names;
         const lf_caveat caveat = caveat_at(answer, series, config);
         lf_warn_of_unlike_repeats(answer, config);
         if (caveat.differs)
@@ -159,7 +159,7 @@ static void warn_about(const lf_answer *answer, const lf_curves *curves)
         lf_result_warn(answer->result,
                        "%s: %s has an efficiency of %.2f. Unless its data now fits in the caches, "
                        "check that it does the work of the base, and on the workers counted",
-                       series->app, answer->catalog->configs.name[curves->rows.config[best]],
+                       series->app, answer->config_names[curves->rows.config[best]],
                        curves->rows.efficiency[best]);
 }
 
@@ -195,7 +195,7 @@ static bool add_point(const lf_answer *answer, const lf_curves *curves, size_t p
         return false;
     lf_section_begin(result, shown, "Each %s at %s (%s)", lf_part_noun(answer),
                      lf_counted(answer->arena, (size_t)series->workers[point], "worker"),
-                     answer->catalog->configs.name[series->configs[point]]);
+                     answer->config_names[series->configs[point]]);
     lf_row_range range = curves->points.rows[point];
     if (!add_whole_run(answer, curves, point))
         return false;

@@ -78,7 +78,7 @@ static bool add_configs(showing *state, int32_t loop, lf_part_list *having)
             return false;
         ptrdiff_t from = lf_find_part_row(stats->part, stats->rows, loop);
         if (from < 0) {
-            lacking[i - having->count] = answer->catalog->configs.name[config];
+            lacking[i - having->count] = answer->config_names[config];
             continue;
         }
         LF_PUSH(*having, config);

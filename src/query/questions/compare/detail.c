@@ -21,7 +21,7 @@ static void add_parts(const lf_answer *answer, const lf_config_pair *pair, const
                          LF_NO_FIELD};
     lf_result *result = answer->result;
     const lf_compare *rows = &pair->rows;
-    const char *const *names = answer->catalog->configs.name;
+    const char *const *names = answer->config_names;
     lf_section_begin(result, shown, "%s: %s against the baseline %s, in %s", pair->comparison->app,
                      names[pair->test.config], names[pair->base.config],
                      lf_clock_title(pair->comparison->clock));

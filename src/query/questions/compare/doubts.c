@@ -41,7 +41,7 @@ static const char *name_outlier(const lf_answer *answer, const lf_profile *side,
     return lf_arena_format(answer->arena, "%s%s of %s (%.2f s against a median of %.2f s)",
                            has_label ? "repeat=" : "",
                            has_label ? repeats[run] : catalog->runs.name[run],
-                           catalog->configs.name[side->config], time_s, side->whole[clock].median);
+                           answer->config_names[side->config], time_s, side->whole[clock].median);
 }
 
 static const char *outliers(const lf_answer *answer, const lf_config_pair *pair)
@@ -89,7 +89,7 @@ static bool is_noted(const lf_answer *answer, size_t doubt, bool is_brief)
 
 void lf_warn_about_pair(const lf_answer *answer, const lf_config_pair *pair, bool is_brief)
 {
-    const char *const *names = answer->catalog->configs.name;
+    const char *const *names = answer->config_names;
     lf_tell_source(answer, pair->source);
     for (size_t i = 0; i < LF_COUNT(doubts); i++) {
         const char *clause = is_noted(answer, i, is_brief) ? NULL : doubts[i].clause(answer, pair);

@@ -19,7 +19,7 @@ static void add_failure(const lf_answer *answer, const lf_config_pair *pair, siz
                                                    .is_function = catalog->of == LF_OF_FUNCTION})
                 : pair->comparison->app,
             lf_change_pct(rows->base_time_s[row], rows->time_s[row]),
-            catalog->configs.name[pair->test.config], catalog->configs.name[pair->base.config],
+            answer->config_names[pair->test.config], answer->config_names[pair->base.config],
             lf_caveat_aside(answer, &pair->caveat)));
 }
 
@@ -28,7 +28,7 @@ void lf_apply_gate(const lf_answer *answer, const lf_config_pair *pair, lf_gate 
 {
     const lf_compare *rows = &pair->rows;
     const lf_catalog *catalog = answer->catalog;
-    const char *name = catalog->configs.name[pair->test.config];
+    const char *name = answer->config_names[pair->test.config];
     size_t before = failures->count;
     double change_pct = pair->change.change_pct;
     bool over = lf_is_over(gate, change_pct);
@@ -65,7 +65,7 @@ static void warn_of_unjudged(const lf_answer *answer, const lf_groups *groups)
     lf_lines names = {0};
     for (size_t config = 0; config < configs->rows; config++)
         if (answer->query->config_chosen[config] && !held[config])
-            LF_PUSH(names, lf_title(answer, configs->app[config], configs->name[config]));
+            LF_PUSH(names, lf_title(answer, configs->app[config], answer->config_names[config]));
     if (names.count)
         lf_result_warn(answer->result,
                        "the gate does not judge these, which are in no comparison: %s",

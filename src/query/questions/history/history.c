@@ -6,6 +6,7 @@
 #include "query/answer/locate.h"
 #include "query/answer/sources.h"
 #include "query/answer/titles.h"
+#include "query/echoes.h"
 #include "query/fetch/step_causes.h"
 #include "query/questions/history/sections.h"
 
@@ -241,6 +242,8 @@ lf_answer_status lf_ask_history(const lf_query *query, const lf_history_request 
     if (!state.column ||
         !lf_choose_threshold(&state.answer, &request->criteria, &state.threshold_pct))
         return LF_QUESTION_FAILED;
+    query = lf_query_without_echoes(query, &(lf_keys){&over, &state.column, 1}, &result->arena);
+    lf_answer_use(&state.answer, query);
     lf_groups tracks = {0};
     if (!lf_same(over, "repeat"))
         find_tracks(&state, &tracks);

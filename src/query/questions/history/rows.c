@@ -111,7 +111,7 @@ void lf_show_points(const lf_following *state, const lf_group *track)
     lf_section_show(answer->result, lf_key_field(answer, track->key, state->column));
     for (size_t at = 0; at < track->count; at++) {
         /* A name that is just the labels of the point and of its track says no more. */
-        const char *name = answer->catalog->configs.name[track->configs[at]];
+        const char *name = answer->config_names[track->configs[at]];
         const char *point = lf_point_title(state, track, at);
         size_t others = *track->name ? strlen(track->name) + 1 : 0;
         if (!strstr(name, point) || strlen(name) != strlen(point) + others)
