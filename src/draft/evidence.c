@@ -212,7 +212,7 @@ static bool goes_with(const lf_grid *grid, const lf_grid_column *column, const c
 {
     const lf_span *facts = lf_cells_of_fact(grid, key);
     for (size_t m = 0; m < grid->family->count; m++)
-        if (!facts[m].size)
+        if (!facts[m].size || !column->cells[m].size)
             return false;
     lf_classes others = lf_classes_without(grid, column);
     if (others.count == grid->family->count)

@@ -13,6 +13,7 @@ typedef struct {
     const char **folders;       /* what the paths call it, or NULL */
     const lf_surveyed **firsts; /* its first export */
     bool *is_swept;             /* its family has more exports than programs */
+    size_t *counts;             /* of its exports */
     lf_arena *arena;
 } labelling;
 
@@ -112,7 +113,8 @@ static const char *name_program(const void *context, lf_arena *arena, size_t pro
     const char *own = state->survey->program_names[program], *folder = state->folders[program];
     if (folder && !detail && (state->is_swept[program] || lf_is_generic_executable(own)))
         return folder;
-    if (*own && !detail)
+    /* A lone report that states no app keeps the default, which is its own name. */
+    if (*own && !detail && (*state->firsts[program]->app || state->counts[program] > 1))
         return own;
     const char *place = folder && detail < MOST_DETAIL
                             ? folder
@@ -129,6 +131,7 @@ static void name_programs(labelling *state)
     bool *needs_label = lf_arena_alloc(state->arena, count, sizeof *needs_label);
     for (size_t i = survey->exports.count; i-- > 0;) {
         state->firsts[survey->exports.items[i].program] = &survey->exports.items[i];
+        state->counts[survey->exports.items[i].program]++;
         scopes[survey->exports.items[i].program] = "";
     }
     lf_unique_names(name_program, state, MOST_DETAIL, scopes, count, state->arena, names);
@@ -159,6 +162,7 @@ lf_labelled *lf_label_exports(const lf_survey *survey, lf_arena *arena)
                        lf_arena_alloc(arena, programs, sizeof(const char *)),
                        lf_arena_alloc(arena, programs, sizeof(const lf_surveyed *)),
                        lf_arena_alloc(arena, programs, sizeof(bool)),
+                       lf_arena_alloc(arena, programs, sizeof(size_t)),
                        arena};
     lf_arena scratch = {0};
     lf_families_of_paths families = lf_find_families(survey, &scratch);

@@ -124,6 +124,7 @@ static size_t list_choices(const choosing *state, const char ***keys)
 typedef struct {
     const char **by, **baseline;
     size_t by_count, covered;
+    const char *date; /* of a run of the baseline, or "" */
 } proposal;
 
 static bool is_among(const char *key, const proposal *it)
@@ -196,6 +197,15 @@ static bool is_named(const proposal *it)
     return false;
 }
 
+/* Version 1.9 comes before 1.10, and hashes have no order of their own. */
+static int order_of_baselines(const proposal *a, const proposal *b, size_t k)
+{
+    if (lf_same(a->by[k], "commit") && !lf_same(a->date, b->date))
+        return strcmp(a->date, b->date);
+    return (rank_of(a->by[k]) == rank_of("version") ? lf_natural_order : lf_value_order)(
+        a->baseline[k], b->baseline[k]);
+}
+
 static bool is_better_baseline(const proposal *a, const proposal *b)
 {
     if (!a->covered || !b->covered)
@@ -206,7 +216,7 @@ static bool is_better_baseline(const proposal *a, const proposal *b)
         return a->covered > b->covered;
     for (size_t k = 0; k < a->by_count; k++) {
         int order = LF_ORDER(lf_claim_of(b->baseline[k]), lf_claim_of(a->baseline[k]));
-        order = order ? order : lf_value_order(a->baseline[k], b->baseline[k]);
+        order = order ? order : order_of_baselines(a, b, k);
         if (order)
             return order < 0;
     }
@@ -243,7 +253,8 @@ static proposal propose(const choosing *state, const char **by, size_t by_count)
         for (size_t k = 0; k < by_count; k++)
             lf_pack_text(&key, values[k]);
         int32_t choice = lf_intern(&choice_keys, lf_buffer_span(&key));
-        choices[choice] = (proposal){by, values, by_count, 0};
+        choices[choice] = (proposal){by, values, by_count, 0,
+                                     lf_surveyed_fact(&state->survey->exports.items[i], "date")};
         size_t known = pairs.keys.count;
         groups[own].exports++;
         groups[own].choices += (size_t)lf_intern(&pairs, LF_TUPLE(own, choice)) == known;

@@ -179,6 +179,11 @@ def test_one_size_is_never_set_against_another(tmp_path, names):
     assert table(tmp_path / "loopfold.h5", "comparisons").empty
 
 
+def test_the_baseline_is_the_oldest_version(tmp_path):
+    lay_out(tmp_path, dict.fromkeys(("1.9", "1.10", "2.0"), {}))
+    assert draft(tmp_path)[0]["compare"] == {"by": "version", "baseline": "1.9"}
+
+
 def test_programs_with_one_executable_name_are_told_apart(tmp_path):
     lay_out(tmp_path, {f"{source}/{cc}": {"source": source}
                        for source in ("fft", "sort") for cc in ("gcc", "icx")})
