@@ -58,7 +58,7 @@ void lf_add_exact(lf_buffer *out, double number, bool single)
     }
     if (add_plain(out, number, single ? FLT_MANT_DIG : DBL_MANT_DIG))
         return;
-    char text[32];
+    char text[40];
     for (int digits = single ? FLT_DIG : DBL_DIG; digits <= DBL_DECIMAL_DIG; digits++) {
         (void)snprintf(text, sizeof text, "%.*g", digits, number);
         if ((single ? strtof(text, NULL) : strtod(text, NULL)) == number)
