@@ -5,6 +5,7 @@
 #include "input/archive/unpacked.h"
 #include "input/experiment.h"
 #include "input/search.h"
+#include "input/tree.h"
 #include "model/workers.h"
 #include "read/read.h"
 
@@ -118,7 +119,7 @@ typedef struct {
     lf_programs *programs;
 } reading;
 
-static void read_found(reading *state, const lf_found *found)
+static void read_found(reading *state, const lf_found *found, const char *file)
 {
     lf_survey *survey = state->survey;
     lf_arena *arena = &survey->arena;
@@ -131,7 +132,7 @@ static void read_found(reading *state, const lf_found *found)
     lf_hash128 hash;
     lf_export export;
     lf_error error;
-    lf_read_status status = lf_reader_load(state->reader, found->file, path, &hash, &error);
+    lf_read_status status = lf_reader_load(state->reader, file, path, &hash, &error);
     if (status == LF_READ_OK)
         status = lf_reader_parse(state->reader, &export, &error);
     if (status == LF_READ_OK) {
@@ -149,16 +150,25 @@ static void read_found(reading *state, const lf_found *found)
     }
 }
 
+/* An archive that is itself an experiment is read at its top, which a tidy path no longer names. */
+static const char *path_to_read(const lf_found *found, lf_arena *arena)
+{
+    if (found->kind != LF_FOUND_EXPERIMENT)
+        return found->file;
+    const char *top = lf_path_join(arena, found->file, ".");
+    return lf_archive_part(top) == strlen(found->file) ? top : found->file;
+}
+
 static void read_all(lf_survey *survey, const lf_findings *findings)
 {
     reading state = {.survey = survey, .programs = lf_programs_create()};
     state.reader = lf_reader_create(&state.places);
     const char **files = lf_arena_alloc(&survey->arena, findings->count, sizeof *files);
     for (size_t i = 0; i < findings->count; i++)
-        files[i] = findings->items[i].file;
+        files[i] = path_to_read(&findings->items[i], &survey->arena);
     for (size_t i = 0; i < findings->count; i++) {
         lf_reader_expect(state.reader, files + i, findings->count - i);
-        read_found(&state, &findings->items[i]);
+        read_found(&state, &findings->items[i], files[i]);
     }
     survey->program_count = lf_programs_settle(state.programs);
     survey->program_names =

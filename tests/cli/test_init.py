@@ -211,6 +211,15 @@ def test_archives_and_their_unpacked_copies(tmp_path):
         ("gcc", "O2"), ("gcc", "O3"), ("icx", "O2"), ("icx", "O3")]
 
 
+@pytest.mark.parametrize("way", ["zip", "tar.gz"])
+def test_an_archive_may_be_the_experiment_itself(tmp_path, way):
+    for cc in ("gcc", "icx"):
+        write(tmp_path / f"in/{cc}.{way}", packed(under(".", experiment()), way))
+    job, labels = draft(tmp_path)
+    assert paths_of(job) == [f"in/{{compiler}}.{way}"]
+    assert labels[f"icx.{way}"] == {"app": "exec", "compiler": "icx"}
+
+
 def test_what_cannot_be_read_stays_in_the_job(tmp_path):
     lay_out(tmp_path, {"gcc": {}, "icx": {}})
     write(tmp_path / "in/more/cut.zip", packed(experiment(), "zip")[:300])
