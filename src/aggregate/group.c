@@ -6,11 +6,8 @@
 
 static void print_warnings(const lf_groups *groups)
 {
-    enum { SHOWN = 10 };
-    for (size_t i = 0; i < LF_MIN(groups->warnings.count, (size_t)SHOWN); i++)
+    for (size_t i = 0; i < groups->warnings.count; i++)
         lf_log_warning("%s", groups->warnings.items[i]);
-    if (groups->warnings.count > SHOWN)
-        lf_log_warning("and %zu more like that", groups->warnings.count - SHOWN);
 }
 
 static void say_why_there_are_none(const lf_job_requests *requests, const lf_numbering *numbering,

@@ -21,6 +21,15 @@ bool lf_ends_with(const char *text, const char *suffix)
     return size >= tail && strcmp(text + size - tail, suffix) == 0;
 }
 
+bool lf_is_end_of(const char *name, const char *end)
+{
+    size_t size = strlen(name) - (lf_ends_with(name, "/") && !lf_ends_with(end, "/")),
+           tail = strlen(end);
+    return tail && size >= tail && !memcmp(name + size - tail, end, tail) &&
+           (size == tail || !isalnum((unsigned char)name[size - tail - 1]) ||
+            !isalnum((unsigned char)*end));
+}
+
 const char *lf_base_name(const char *path)
 {
     const char *slash = strrchr(path, '/');

@@ -159,6 +159,11 @@ int32_t lf_config_count_label(const lf_catalog *catalog, int32_t config, const c
     return column ? lf_to_count(column[*lf_config_runs(catalog, config)]) : -1;
 }
 
+bool lf_is_layout_key(const char *key)
+{
+    return lf_same(key, "processes") || lf_same(key, "threads") || lf_same(key, "workers");
+}
+
 int32_t lf_to_count(const char *text)
 {
     int64_t count = 0;

@@ -56,6 +56,8 @@ const char *const *lf_keyed_column(const lf_keyed *keyed, const char *key);
 const char *const *lf_catalog_column(const lf_catalog *catalog, const char *key);
 /* A config's label as a positive whole number, or -1. */
 int32_t lf_config_count_label(const lf_catalog *catalog, int32_t config, const char *key);
+/* Whether it is `processes`, `threads` or `workers`. */
+bool lf_is_layout_key(const char *key);
 /* A text as a positive whole number, or -1. NULL is accepted. */
 int32_t lf_to_count(const char *text);
 

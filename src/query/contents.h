@@ -29,6 +29,7 @@ typedef struct {
     const lf_job_requests *requests;           /* see lf_read_requests */
     lf_reducer *reducer;                       /* see lf_loop_reducer */
     lf_partition partitions[LF_SORTS_OF_PART]; /* see lf_read_partition */
+    const int32_t *run_order;                  /* see lf_list_runs; made with the first query */
     lf_arena arena;                            /* for what lasts until the store is closed */
 } lf_contents;
 

@@ -81,6 +81,16 @@ const char *lf_config_value(const lf_catalog *catalog, const char *const *column
     return column[*lf_config_runs(catalog, config)];
 }
 
+const char *lf_config_values(const lf_catalog *catalog, const lf_keys *keys, int32_t config,
+                             lf_arena *arena)
+{
+    const char *text = "";
+    for (size_t i = 0; i < keys->count; i++)
+        text = lf_arena_format(arena, "%s%s%s", text, i ? "," : "",
+                               lf_config_value(catalog, keys->columns[i], config));
+    return text;
+}
+
 lf_lines lf_distinct_values(const lf_catalog *catalog, const char *const *column,
                             const bool *chosen)
 {

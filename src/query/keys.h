@@ -26,6 +26,10 @@ bool lf_parse_keys(const lf_catalog *stored, const char *list, lf_arena *arena, 
 /* A config's value in a column: that of its first run. */
 const char *lf_config_value(const lf_catalog *catalog, const char *const *column, int32_t config);
 
+/* Those of several keys, as --baseline takes them. */
+const char *lf_config_values(const lf_catalog *catalog, const lf_keys *keys, int32_t config,
+                             lf_arena *arena);
+
 /* The distinct values of a column, in order, over the `chosen` runs or all if NULL. The caller
  * frees the vector. */
 lf_lines lf_distinct_values(const lf_catalog *catalog, const char *const *column,

@@ -1,5 +1,6 @@
 #include "query/query.h"
 
+#include "analyze/groups/order.h"
 #include "query/partition.h"
 #include "query/where.h"
 
@@ -121,11 +122,12 @@ static void list_apps(lf_query *query, lf_arena *arena)
                      .configs = lf_arena_alloc(arena, counts[part], sizeof(int32_t))};
         app_of[part] = query->app_count++;
     }
-    for (size_t config = 0; config < catalog->configs.rows; config++) {
-        if (!query->config_chosen[config])
+    for (size_t i = 0; i < catalog->runs.rows; i++) {
+        int32_t run = query->contents->run_order[i], config = catalog->runs.config[run];
+        if (!query->config_chosen[config] || run != *lf_config_runs(catalog, config))
             continue;
         lf_app *app = &apps[app_of[catalog->config_application[config]]];
-        app->configs[app->config_count++] = (int32_t)config;
+        app->configs[app->config_count++] = config;
         app->run_count += (size_t)catalog->configs.run_count[config];
     }
     query->apps = apps;
@@ -180,6 +182,8 @@ const lf_query *lf_query_where(lf_contents *contents, const char *const *conditi
                                lf_error *error)
 {
     size_t runs = contents->catalog.runs.rows;
+    if (!contents->run_order)
+        contents->run_order = lf_list_runs(&contents->catalog, &contents->arena);
     bool *chosen = lf_arena_alloc(&contents->arena, runs, sizeof *chosen);
     for (size_t run = 0; run < runs; run++)
         chosen[run] = true;

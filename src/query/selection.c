@@ -142,15 +142,13 @@ static bool names_a_config(const lf_catalog *catalog, const char *name, const ch
     return false;
 }
 
-/* A config's values of some keys, as --baseline takes them. */
-static const char *values_of(const lf_query *query, const lf_keys *keys, int32_t config,
-                             lf_arena *arena)
+/* Format 1 holds baselines that were chosen in another order, and the verdicts of a test that one
+ * disturbed repeat could sway. */
+static bool comparisons_of_job(const lf_query *query, lf_selection *selection, lf_error *error)
 {
-    const char *text = "";
-    for (size_t i = 0; i < keys->count; i++)
-        text = lf_arena_format(arena, "%s%s%s", text, i ? "," : "",
-                               lf_config_value(&query->catalog, keys->columns[i], config));
-    return text;
+    const lf_job_requests *job = lf_read_requests(query->contents, error);
+    return job && lf_find_comparisons(&query->catalog, &job->compare, query->config_chosen,
+                                      &selection->groups, error);
 }
 
 /* Where the job compared by labels, it supplies the half of a request that is left out. */
@@ -168,7 +166,8 @@ static bool complete_request(const lf_query *query, lf_comparison_request *reque
                lf_same(request->by, by)) {
         lf_keys keys;
         read = lf_parse_keys(query->stored, by, arena, &keys, error);
-        request->baseline = read ? values_of(query, &keys, all.base_config[0], arena) : NULL;
+        request->baseline =
+            read ? lf_config_values(&query->catalog, &keys, all.base_config[0], arena) : NULL;
     }
     lf_table_free(&all.table);
     return read;
@@ -179,7 +178,9 @@ bool lf_select_comparisons(const lf_query *query, const lf_comparison_request *r
 {
     selection->query = query;
     if (!request->by && !request->baseline)
-        return stored_comparisons(query, selection, error);
+        return lf_store_format(query->contents->store) > 1
+                   ? stored_comparisons(query, selection, error)
+                   : comparisons_of_job(query, selection, error);
     lf_comparison_request whole = *request;
     lf_keys keys = {0};
     if (!complete_request(query, &whole, arena, error) ||

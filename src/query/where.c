@@ -1,5 +1,6 @@
 #include "query/where.h"
 
+#include "analyze/groups/order.h"
 #include "analyze/naming/short_names.h"
 #include "query/keys.h"
 
@@ -19,6 +20,7 @@ typedef struct {
     int accepts;
     const char *const *column;
     lf_lines real; /* the values that runs have */
+    lf_run_order order;
 } condition;
 
 static const char *trimmed(lf_arena *arena, lf_span text)
@@ -51,8 +53,8 @@ static bool parse(const char *text, condition *parsed, lf_error *error)
 /* A day, or a month, stands for every moment of it. */
 static bool is_within(const condition *test, const char *value, const char *period)
 {
-    return lf_same(test->key, "date") && *period && lf_starts_with(value, period) &&
-           !lf_is_digit(value[strlen(period)]);
+    return (lf_same(test->key, "date") || lf_reads_dates(test->order.ordering.reading)) &&
+           *period && lf_starts_with(value, period) && !lf_is_digit(value[strlen(period)]);
 }
 
 static bool all_numbers(const lf_lines *values)
@@ -67,21 +69,21 @@ static bool all_numbers(const lf_lines *values)
 static bool apply_bound(const condition *test, bool *meets, lf_error *error)
 {
     const char *bound = trimmed(test->arena, lf_span_of(test->value));
+    const char *text = lf_order_text(test->stored, &test->order, bound, test->arena);
     double limit = 0, number;
-    /* Version 2.9 comes before 2.20. */
-    bool is_version = lf_ends_with(test->key, "version");
-    bool numeric = !is_version && lf_to_number(bound, &limit);
-    if (!*bound || (!numeric && !is_version && all_numbers(&test->real)))
+    bool numeric = text && lf_to_number(text, &limit);
+    bool needs_number = test->order.ordering.reading == LF_AS_WRITTEN && all_numbers(&test->real);
+    if (!*bound || !text || (needs_number && !numeric))
         return LF_MISUSE(error, "--where cannot order %s against '%s'. Its values are: %s",
                          test->key, bound,
                          lf_list(test->arena, test->real.items, test->real.count, 20));
     for (size_t run = 0; run < test->stored->runs.rows; run++) {
-        const char *value = test->column[run];
+        const char *value = test->order.texts[run];
         int order = 0;
         if (numeric && lf_to_number(value, &number))
             order = LF_ORDER(number, limit);
-        else if (!is_within(test, value, bound))
-            order = lf_natural_order(value, bound);
+        else if (!is_within(test, value, text))
+            order = lf_natural_order(value, text);
         meets[run] = *value && (test->accepts & (order < 0 ? BELOW : order ? ABOVE : EQUAL));
     }
     return true;
@@ -93,7 +95,7 @@ static bool mark_equal(const condition *test, const char *wanted, bool *meets)
 {
     bool found = false;
     for (size_t run = 0; run < test->stored->runs.rows; run++)
-        if (lf_same(test->column[run], wanted) || is_within(test, test->column[run], wanted))
+        if (lf_same(test->column[run], wanted) || is_within(test, test->order.texts[run], wanted))
             found = meets[run] = true;
     if (!found && lf_same(test->key, "config")) {
         const bool *called = lf_configs_called(test->stored, wanted, test->arena);
@@ -102,7 +104,7 @@ static bool mark_equal(const condition *test, const char *wanted, bool *meets)
                 found = meets[run] = true;
     }
     double number, other;
-    if (found || !lf_to_number(wanted, &number) || lf_ends_with(test->key, "version"))
+    if (found || !lf_to_number(wanted, &number) || test->order.ordering.reading == LF_AS_VERSIONS)
         return found;
     for (size_t run = 0; run < test->stored->runs.rows; run++)
         if (lf_to_number(test->column[run], &other) && other == number)
@@ -160,6 +162,7 @@ bool lf_apply_condition(const lf_catalog *stored, const char *text, bool *chosen
     bool done = parse(text, &test, error);
     if (done) {
         test.real = lf_distinct_values(stored, test.column, NULL);
+        test.order = lf_order_runs(stored, test.key, test.column, false, &arena);
         bool equality = test.accepts == EQUAL || test.accepts == UNEQUAL;
         done = (equality ? apply_equality : apply_bound)(&test, meets, error) &&
                narrow(text, &test, meets, chosen, error);

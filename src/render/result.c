@@ -1,5 +1,7 @@
 #include "render/result.h"
 
+#include "base/order.h"
+
 #include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -177,6 +179,20 @@ static int key_order(const void *left, const void *right)
     return order ? order : LF_ORDER(a->row, b->row);
 }
 
+/* Puts versions and dates in the form in which they are ordered. */
+static void read_texts(const lf_field *field, sort_key *keys, size_t count, lf_arena *arena)
+{
+    lf_lines values = {0};
+    for (size_t i = 0; i < count; i++)
+        LF_PUSH(values, keys[i].cell.text);
+    lf_keep_distinct(&values);
+    lf_reading reading =
+        lf_find_ordering(field->name ? field->name : "", values.items, NULL, values.count).reading;
+    for (size_t i = 0; i < count; i++)
+        keys[i].cell.text = lf_sort_text(arena, reading, keys[i].cell.text);
+    free(values.items);
+}
+
 /* Orders the rows of `count` consecutive sections together. `sign` is '+', '-' or neither. */
 static void sort_rows(lf_result *result, const lf_section *sections, size_t count, int by,
                       char sign)
@@ -199,7 +215,11 @@ static void sort_rows(lf_result *result, const lf_section *sections, size_t coun
                                  .numeric = numeric,
                                  .descending = sign == '-' || (numeric && sign != '+')};
         }
+    lf_arena texts = {0};
+    if (!numeric)
+        read_texts(field, keys, rows, &texts);
     lf_sort(keys, rows, sizeof *keys, key_order);
+    lf_arena_free(&texts);
     char *sorted = lf_alloc(rows, size);
     for (size_t i = 0; i < rows; i++)
         memcpy(sorted + i * size, lf_result_row(result, keys[i].row), size);

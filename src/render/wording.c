@@ -1,6 +1,7 @@
 #include "render/wording.h"
 
 #include "base/buffer.h"
+#include "base/order.h"
 
 #include <stdio.h>
 
@@ -31,9 +32,15 @@ const char *lf_counted(lf_arena *arena, size_t count, const char *noun)
                            count == 1 || lf_ends_with(noun, "s") ? "" : "s");
 }
 
-static int line_order(const void *a, const void *b)
+typedef struct {
+    const char *text, *line;
+} ordered_line;
+
+static int line_order(const void *left, const void *right)
 {
-    return lf_value_order(*(const char *const *)a, *(const char *const *)b);
+    const ordered_line *a = left, *b = right;
+    int order = lf_value_order(a->text, b->text);
+    return order ? order : strcmp(a->line, b->line);
 }
 
 static int byte_order(const void *a, const void *b)
@@ -50,7 +57,16 @@ void lf_keep_distinct(lf_lines *lines)
         if (*lines->items[i] && (!kept || !lf_same(lines->items[kept - 1], lines->items[i])))
             lines->items[kept++] = lines->items[i];
     lines->count = kept;
-    LF_SORT(*lines, line_order);
+    lf_reading reading = lf_find_ordering("", lines->items, NULL, kept).reading;
+    lf_arena arena = {0};
+    ordered_line *ordered = lf_arena_alloc(&arena, kept, sizeof *ordered);
+    for (size_t i = 0; i < kept; i++)
+        ordered[i] =
+            (ordered_line){lf_sort_text(&arena, reading, lines->items[i]), lines->items[i]};
+    lf_sort(ordered, kept, sizeof *ordered, line_order);
+    for (size_t i = 0; i < kept; i++)
+        lines->items[i] = ordered[i].line;
+    lf_arena_free(&arena);
 }
 
 /* What the word is the start of, else the nearest choice if that is about as long; or NULL. */

@@ -96,6 +96,15 @@ def test_so_is_every_table_of_real_experiments(module, tmp_path):
         assert check_table(module, store, "runs", [condition])
 
 
+def test_bounds_order_dates_and_versions_as_in_export(module, tmp_path):
+    store = build(tmp_path, "{day}/{gcc}.tsv", {
+        f"{day}/{gcc}.tsv": report([("k.c:1-5", 10 + number)], 1) for number, (day, gcc)
+        in enumerate((("30-01-2026", "1.8"), ("31-01-2026", "1.9"), ("01-02-2026", "1.10")))})
+    for condition in ("day>30-01-2026", "day>=2026-01-31", "gcc>=1.9"):
+        assert len(module.read_table(store, "runs", where=condition)) == 2
+        assert check_table(module, store, "runs", [condition])
+
+
 def test_labels_named_like_columns_are_told_apart_as_in_export(module, tmp_path):
     labels = {"kind": "a", "time_s": "b", "sample_period_s": "c", "workers": "2"}
     write(tmp_path / "a.tsv", report([("k.c:1-5", 10)], 1))

@@ -37,7 +37,7 @@ lf_conditions lf_varied_in_ranking(const lf_catalog *catalog, int32_t fastest, i
     bool is_swept = catalog->exports.kind[exports[a]] == LF_SCALABILITY ||
                     catalog->exports.kind[exports[b]] == LF_SCALABILITY;
     for (size_t k = 0; k < catalog->labels.count; k++)
-        is_swept |= lf_varied_along(catalog->labels.keys[k]) == 1U << LF_WORKERS &&
+        is_swept |= lf_is_layout_key(catalog->labels.keys[k]) &&
                     !lf_same(catalog->labels.values[k][a], catalog->labels.values[k][b]);
     return is_swept ? 1U << LF_WORKERS : 0;
 }

@@ -1,5 +1,6 @@
 #include "analyze/groups/candidates.h"
 
+#include "analyze/groups/order.h"
 #include "base/buffer.h"
 #include "base/intern.h"
 
@@ -14,7 +15,7 @@ static bool unknown_key(const lf_catalog *catalog, const char *key, lf_error *er
     return false;
 }
 
-static bool varies(const lf_axes *axes, const char *label)
+bool lf_varies_along(const lf_axes *axes, const char *label)
 {
     for (size_t i = 0; i < axes->count; i++)
         if (lf_same(axes->keys[i], label) ||
@@ -25,19 +26,27 @@ static bool varies(const lf_axes *axes, const char *label)
 }
 
 /* False if the config lacks one of the values. */
-static bool describe_member(const lf_catalog *catalog, const lf_axes *axes, lf_arena *arena,
-                            lf_group_member *member)
+static bool describe_member(const lf_catalog *catalog, const lf_axes *axes,
+                            const lf_run_order *orders, lf_arena *arena, lf_group_member *member)
 {
     int32_t run = *lf_config_runs(catalog, member->config);
     const char **values = lf_arena_alloc(arena, axes->count + 1, sizeof *values);
+    const char **texts = lf_arena_alloc(arena, axes->count + 1, sizeof *texts);
     member->values = values;
+    member->texts = texts;
     for (size_t i = 0; i < axes->count; i++) {
-        if (!lf_same(axes->keys[i], "workers"))
-            values[i] = lf_catalog_column(catalog, axes->keys[i])[run];
-        else
+        bool is_workers = lf_same(axes->keys[i], "workers");
+        if (is_workers)
             values[i] = member->workers > 0 ? lf_arena_format(arena, "%d", member->workers) : "";
-        if (!*values[i])
+        else
+            values[i] = orders[i].column[run];
+        texts[i] = is_workers ? values[i] : orders[i].texts[run];
+        if (*values[i])
+            continue;
+        if (is_workers || !axes->allows_serial || !lf_is_layout_key(axes->keys[i]))
             return false;
+        texts[i] = "0";
+        member->is_guest = true;
     }
     return true;
 }
@@ -51,7 +60,7 @@ static void shared_labels(const lf_catalog *catalog, const lf_axes *axes, int32_
     lf_pack_text(key, catalog->configs.app[config]);
     for (size_t i = 0; i < catalog->labels.count; i++) {
         const char *label = catalog->labels.keys[i], *value = catalog->labels.values[i][run];
-        if (varies(axes, label))
+        if (lf_varies_along(axes, label))
             continue;
         lf_pack_text(key, value);
         if (*value)
@@ -62,8 +71,12 @@ static void shared_labels(const lf_catalog *catalog, const lf_axes *axes, int32_
 bool lf_collect_group_candidates(const lf_catalog *catalog, const lf_axes *axes, lf_arena *arena,
                                  lf_group_candidates *candidates, lf_error *error)
 {
+    lf_run_order *orders = lf_arena_alloc(arena, axes->count, sizeof *orders);
     for (size_t i = 0; i < axes->count; i++) {
-        if (!lf_same(axes->keys[i], "workers") && !lf_catalog_column(catalog, axes->keys[i]))
+        const char *const *column = lf_catalog_column(catalog, axes->keys[i]);
+        if (column)
+            orders[i] = lf_order_runs(catalog, axes->keys[i], column, false, arena);
+        else if (!lf_same(axes->keys[i], "workers"))
             return unknown_key(catalog, axes->keys[i], error);
         if (lf_same(axes->keys[i], "app"))
             return LF_MISUSE(error, "loops match only within an app: give the runs one app label, "
@@ -73,7 +86,7 @@ bool lf_collect_group_candidates(const lf_catalog *catalog, const lf_axes *axes,
     lf_buffer key = {0}, name = {0};
     for (int32_t config = 0; (size_t)config < catalog->configs.rows; config++) {
         lf_group_member member = lf_group_member_of(catalog, config);
-        if (!describe_member(catalog, axes, arena, &member))
+        if (!describe_member(catalog, axes, orders, arena, &member))
             continue;
         shared_labels(catalog, axes, config, &key, &name);
         size_t number = (size_t)lf_intern(&seen, lf_buffer_span(&key));
@@ -92,18 +105,32 @@ bool lf_collect_group_candidates(const lf_catalog *catalog, const lf_axes *axes,
 lf_group_member lf_group_member_of(const lf_catalog *catalog, int32_t config)
 {
     static const char *const none[] = {NULL};
-    return (lf_group_member){config, catalog->configs.workers[config], none};
+    return (lf_group_member){config, catalog->configs.workers[config], none, none, false};
 }
 
 int lf_values_order(const lf_group_member *a, const lf_group_member *b)
 {
     int order = 0;
-    for (size_t i = 0; !order && a->values[i]; i++)
-        order = lf_value_order(a->values[i], b->values[i]);
+    for (size_t i = 0; !order && a->values[i]; i++) {
+        order = lf_value_order(a->texts[i], b->texts[i]);
+        order = order ? order : strcmp(a->values[i], b->values[i]);
+    }
     return order;
 }
 
-void lf_collect_exports(const lf_catalog *catalog, lf_export_kind kind, lf_arena *arena,
+/* ONE View calls any runs of one binary a scalability report. */
+static bool scales(const lf_catalog *catalog, size_t first, size_t end)
+{
+    const lf_runs *runs = &catalog->runs;
+    const int32_t *workers = catalog->configs.workers;
+    bool may_vary = false;
+    for (size_t run = first; run < end; run++)
+        may_vary |= workers[runs->config[run]] <= 0 ||
+                    workers[runs->config[run]] != workers[runs->config[first]];
+    return may_vary && catalog->exports.kind[runs->export[first]] == LF_SCALABILITY;
+}
+
+void lf_collect_exports(const lf_catalog *catalog, bool scaling, lf_arena *arena,
                         lf_group_candidates *candidates)
 {
     const lf_runs *runs = &catalog->runs;
@@ -114,7 +141,9 @@ void lf_collect_exports(const lf_catalog *catalog, lf_export_kind kind, lf_arena
         int32_t export = runs->export[first];
         while (end < runs->rows && runs->export[end] == export)
             end++;
-        if (catalog->exports.kind[export] != (int8_t)kind)
+        int8_t kind = catalog->exports.kind[export];
+        if ((kind != LF_SCALABILITY && kind != LF_COMPARE) ||
+            scales(catalog, first, end) != scaling)
             continue;
         size_t reference = first + (size_t)LF_MAX(catalog->exports.reference_run[export], 0);
         lf_group_candidate candidate = {.base_config =
@@ -151,7 +180,7 @@ bool lf_candidate_is_chosen(const lf_group_candidate *candidate, const bool *cho
     return !chosen;
 }
 
-bool lf_same_labels_error(const lf_catalog *catalog, int32_t a, int32_t b, lf_error *error)
+static bool same_labels_error(const lf_catalog *catalog, int32_t a, int32_t b, lf_error *error)
 {
     const char *const *paths = catalog->exports.path;
     int32_t first = *lf_config_runs(catalog, a), second = *lf_config_runs(catalog, b);
@@ -160,6 +189,35 @@ bool lf_same_labels_error(const lf_catalog *catalog, int32_t a, int32_t b, lf_er
                      "are repeats of one experiment, else a label that tells them apart",
                      paths[catalog->runs.export[first]], catalog->runs.name[first],
                      paths[catalog->runs.export[second]], catalog->runs.name[second]);
+}
+
+bool lf_settle_clashes(const lf_catalog *catalog, lf_group_candidate *candidate,
+                       lf_clash_test *clash, bool only_neighbours, const bool *chosen,
+                       lf_error *error)
+{
+    lf_group_member *members = candidate->members.items;
+    size_t kept = 0;
+    int32_t rival_of_base = -1;
+    for (size_t i = 0; i < candidate->members.count; i++) {
+        lf_group_member *earlier = only_neighbours && kept ? members + kept - 1 : members;
+        while (earlier < members + kept && !clash(catalog, earlier, &members[i]))
+            earlier++;
+        int32_t config = members[i].config;
+        if (earlier == members + kept) {
+            members[kept++] = members[i];
+        } else if (!chosen || (chosen[config] && chosen[earlier->config])) {
+            return same_labels_error(catalog, earlier->config, config, error);
+        } else if (chosen[config]) {
+            if (earlier->config == candidate->base_config)
+                candidate->base_config = config;
+            *earlier = members[i];
+        } else if (earlier->config == candidate->base_config) {
+            rival_of_base = config;
+        }
+    }
+    candidate->members.count = kept;
+    return rival_of_base < 0 || chosen[candidate->base_config] ||
+           same_labels_error(catalog, candidate->base_config, rival_of_base, error);
 }
 
 void lf_add_group(const lf_catalog *catalog, const lf_group_candidate *candidate, const char *key,
@@ -205,4 +263,11 @@ void lf_finish_groups(lf_group_candidates *candidates, lf_groups *groups)
         free(candidates->items[i].members.items);
     free(candidates->items);
     LF_SORT(groups->list, by_app_and_name);
+    enum { TOLD_APART = 2 };
+    const char **warnings = groups->warnings.items;
+    if (groups->warnings.count > TOLD_APART) {
+        warnings[0] = lf_arena_format(&groups->arena, "%s. Likewise for %zu more", warnings[0],
+                                      groups->warnings.count - 1);
+        groups->warnings.count = 1;
+    }
 }

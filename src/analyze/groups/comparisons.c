@@ -1,5 +1,6 @@
 #include "analyze/groups/candidates.h"
 
+#include "analyze/groups/order.h"
 #include "analyze/naming/short_names.h"
 #include "base/buffer.h"
 #include "base/intern.h"
@@ -14,7 +15,7 @@ static int by_values(const void *a, const void *b)
 /* Splits at commas into at most `most` words, followed by NULL. */
 static lf_axes split(lf_arena *arena, const char *list, size_t most)
 {
-    lf_axes words = {lf_arena_alloc(arena, strlen(list) + 2, sizeof(const char *)), 0};
+    lf_axes words = {lf_arena_alloc(arena, strlen(list) + 2, sizeof(const char *)), 0, true};
     for (bool more = true; more;) {
         size_t size = words.count + 1 == most ? strlen(list) : strcspn(list, ",");
         words.keys[words.count++] = lf_arena_span(arena, (lf_span){list, size});
@@ -58,27 +59,39 @@ static bool unknown_values(const lf_comparison_request *request,
     return false;
 }
 
+/* A guest is the baseline by default only if there is nothing else to compare. */
+static int32_t default_baseline(const lf_group_candidate *candidate)
+{
+    const lf_group_member *members = candidate->members.items;
+    size_t own = 0;
+    for (size_t i = 0; i < candidate->members.count; i++)
+        own += !members[i].is_guest;
+    for (size_t i = 0; i < candidate->members.count; i++)
+        if (members[i].is_guest == (own < 2))
+            return members[i].config;
+    return members[0].config;
+}
+
 /* Sets the base of a sorted candidate, or returns false if it lacks the baseline. */
 static bool find_baseline(lf_group_candidate *candidate, const lf_axes *baseline)
 {
-    for (size_t i = 0; i < candidate->members.count; i++) {
+    candidate->base_config = baseline->count ? -1 : default_baseline(candidate);
+    for (size_t i = 0; candidate->base_config < 0 && i < candidate->members.count; i++) {
         const lf_group_member *member = &candidate->members.items[i];
-        if (!baseline->count ||
-            !lf_values_order(member, &(lf_group_member){.values = baseline->keys})) {
-            candidate->base_config = member->config;
-            return true;
-        }
+        size_t equal = 0;
+        while (equal < baseline->count && lf_same(member->values[equal], baseline->keys[equal]))
+            equal++;
+        candidate->base_config = equal == baseline->count ? member->config : -1;
     }
-    return false;
+    return candidate->base_config >= 0;
 }
 
-static bool check_distinct(const lf_catalog *catalog, const lf_group_candidate *candidate,
-                           lf_error *error)
+static bool clash(const lf_catalog *catalog, const lf_group_member *a, const lf_group_member *b)
 {
-    const lf_group_member *members = candidate->members.items;
-    for (size_t i = 1; i < candidate->members.count; i++)
-        if (!lf_values_order(&members[i - 1], &members[i]))
-            return lf_same_labels_error(catalog, members[i - 1].config, members[i].config, error);
+    (void)catalog;
+    for (size_t i = 0; a->values[i]; i++)
+        if (!lf_same(a->values[i], b->values[i]))
+            return false;
     return true;
 }
 
@@ -95,19 +108,22 @@ static bool by_labels(const lf_catalog *catalog, const lf_comparison_request *re
     if (!lf_collect_group_candidates(catalog, &axes, &groups->arena, candidates, error))
         return false;
 
+    lf_bridge_layouts(catalog, &axes, candidates);
     bool found = false;
     for (size_t i = 0; i < candidates->count; i++) {
         lf_group_candidate *candidate = &candidates->items[i];
+        if (!candidate->members.count)
+            continue;
         LF_SORT(candidate->members, by_values);
         bool has_baseline = find_baseline(candidate, &baseline);
         found |= has_baseline;
         if (!lf_candidate_is_chosen(candidate, chosen))
             continue;
-        if (!check_distinct(catalog, candidate, error))
+        if (!lf_settle_clashes(catalog, candidate, clash, true, chosen, error))
             return false;
         if (has_baseline)
             lf_add_group(catalog, candidate, request->by, chosen, groups);
-        else
+        else if (!candidate->is_lent)
             LF_PUSH(groups->warnings,
                     lf_arena_format(&groups->arena, "%s (%s) is not compared: it has no %s=%s",
                                     catalog->configs.app[candidate->members.items[0].config],
@@ -136,6 +152,21 @@ static void collect_apps(const lf_catalog *catalog, bool only_single,
     lf_interner_free(&apps);
 }
 
+static bool ends_one_at_most(const lf_catalog *catalog, const char *end, lf_error *error)
+{
+    const char *first = NULL;
+    for (size_t config = 0; config < catalog->configs.rows; config++) {
+        const char *name = catalog->configs.name[config];
+        if (!lf_is_end_of(name, end))
+            continue;
+        if (first && !lf_same(first, name))
+            return LF_MISUSE(error, "the baseline '%s' could be %s or %s; give more of its name",
+                             end, first, name);
+        first = name;
+    }
+    return true;
+}
+
 static bool by_config_name(const lf_catalog *catalog, const char *name, const bool *chosen,
                            lf_group_candidates *candidates, lf_groups *groups, lf_error *error)
 {
@@ -160,22 +191,25 @@ static bool by_config_name(const lf_catalog *catalog, const char *name, const bo
                     lf_arena_format(&groups->arena, "%s is not compared: it has no config %s",
                                     candidate->name, name));
     }
-    if (!found)
+    if (!found && ends_one_at_most(catalog, name, error))
         unknown_baseline(name, "name", &others, error);
     lf_interner_free(&others);
     return found;
 }
 
-/* Configs are numbered in order of path, which decides among those with no date. They come last. */
-static void order_by_date(const lf_catalog *catalog, lf_arena *arena, lf_group_candidate *candidate)
+/* The order of the paths decides among runs of one date, and among those with none, which come
+ * last. */
+static void order_by_date(const lf_catalog *catalog, const int32_t *ranks, lf_arena *arena,
+                          lf_group_candidate *candidate)
 {
     const char *const *dates = lf_keyed_column(&catalog->facts, "date");
-    for (size_t i = 0; dates && i < candidate->members.count; i++) {
+    for (size_t i = 0; i < candidate->members.count; i++) {
         lf_group_member *member = &candidate->members.items[i];
-        const char **values = lf_arena_alloc(arena, 2, sizeof *values);
-        const char *date = dates[*lf_config_runs(catalog, member->config)];
-        values[0] = *date ? date : "never";
-        member->values = values;
+        const char **values = lf_arena_alloc(arena, 3, sizeof *values);
+        int32_t run = *lf_config_runs(catalog, member->config);
+        values[0] = dates && *dates[run] ? dates[run] : "never";
+        values[1] = lf_arena_format(arena, "%d", ranks[run]);
+        member->values = member->texts = values;
     }
     LF_SORT(candidate->members, by_values);
     candidate->base_config = candidate->members.items[0].config;
@@ -184,10 +218,14 @@ static void order_by_date(const lf_catalog *catalog, lf_arena *arena, lf_group_c
 static void by_default(const lf_catalog *catalog, const bool *chosen,
                        lf_group_candidates *candidates, lf_groups *groups)
 {
+    const int32_t *listed = lf_list_runs(catalog, &groups->arena);
+    int32_t *ranks = lf_arena_alloc(&groups->arena, catalog->runs.rows, sizeof *ranks);
+    for (size_t i = 0; i < catalog->runs.rows; i++)
+        ranks[listed[i]] = (int32_t)i;
     collect_apps(catalog, true, candidates);
     for (size_t i = 0; i < candidates->count; i++)
-        order_by_date(catalog, &groups->arena, &candidates->items[i]);
-    lf_collect_exports(catalog, LF_COMPARE, &groups->arena, candidates);
+        order_by_date(catalog, ranks, &groups->arena, &candidates->items[i]);
+    lf_collect_exports(catalog, false, &groups->arena, candidates);
     for (size_t i = 0; i < candidates->count; i++)
         lf_add_group(catalog, &candidates->items[i], "", chosen, groups);
 }

@@ -25,15 +25,16 @@ typedef struct {
 
 void lf_groups_free(lf_groups *groups);
 
-/* With no `over`, each scalability export is a series. With neither mode, a series is weak if all
- * its configs come from weak scalability exports. */
+/* With no `over`, each scalability export whose workers vary is a series. With neither mode, a
+ * series is weak if all its configs come from weak scalability exports. */
 typedef struct {
     const char *over; /* a label, "workers", or NULL */
     bool weak, strong;
 } lf_series_request;
 
-/* With neither, each compare export is a comparison, and so are an app's single-run exports.
- * With only `baseline`, it names a config, and all the others of its app are compared with it. */
+/* With neither, each other export of several configs is a comparison, and so are an app's
+ * single-run exports. With only `baseline`, it is the name of a config or a unique end of it, and
+ * all the others of its app are compared with it. */
 typedef struct {
     const char *by;       /* labels or facts, separated by commas; or NULL */
     const char *baseline; /* a value for each, separated by commas; NULL for the first in order */

@@ -38,16 +38,9 @@ static bool same_layout(const lf_catalog *catalog, int32_t a, int32_t b)
                lf_config_count_label(catalog, b, "threads");
 }
 
-static bool check_distinct(const lf_catalog *catalog, const lf_group_candidate *candidate,
-                           lf_error *error)
+static bool clash(const lf_catalog *catalog, const lf_group_member *a, const lf_group_member *b)
 {
-    const lf_group_member *members = candidate->members.items;
-    for (size_t i = 1; i < candidate->members.count; i++)
-        for (size_t j = 0; j < i; j++)
-            if (lf_same(members[i].values[0], members[j].values[0]) &&
-                same_layout(catalog, members[i].config, members[j].config))
-                return lf_same_labels_error(catalog, members[j].config, members[i].config, error);
-    return true;
+    return lf_same(a->values[0], b->values[0]) && same_layout(catalog, a->config, b->config);
 }
 
 static bool is_weak(const lf_catalog *catalog, const lf_group_candidate *candidate)
@@ -67,17 +60,16 @@ bool lf_find_series(const lf_catalog *catalog, const lf_series_request *request,
     lf_group_candidates candidates = {0};
     bool ok = true;
     if (request->over)
-        ok = lf_collect_group_candidates(catalog, &(lf_axes){&over, 1}, &groups->arena, &candidates,
-                                         error);
+        ok = lf_collect_group_candidates(catalog, &(lf_axes){&over, 1, false}, &groups->arena,
+                                         &candidates, error);
     else
-        lf_collect_exports(catalog, LF_SCALABILITY, &groups->arena, &candidates);
+        lf_collect_exports(catalog, true, &groups->arena, &candidates);
 
     for (size_t i = 0; ok && i < candidates.count; i++) {
         lf_group_candidate *candidate = &candidates.items[i];
         if (!lf_candidate_is_chosen(candidate, chosen))
             continue;
         size_t count = candidate->members.count;
-        ok = !request->over || check_distinct(catalog, candidate, error);
         settle_workers(candidate);
         if (candidate->members.count < count)
             LF_PUSH(groups->warnings,
@@ -89,6 +81,7 @@ bool lf_find_series(const lf_catalog *catalog, const lf_series_request *request,
             continue;
         if (request->over || catalog->configs.workers[candidate->base_config] <= 0)
             candidate->base_config = candidate->members.items[0].config;
+        ok = !request->over || lf_settle_clashes(catalog, candidate, clash, false, chosen, error);
         candidate->weak = request->weak || (!request->strong && is_weak(catalog, candidate));
         lf_add_group(catalog, candidate, over, chosen, groups);
     }

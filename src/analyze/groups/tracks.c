@@ -1,11 +1,12 @@
 #include "analyze/groups/tracks.h"
 
+#include "analyze/groups/order.h"
 #include "base/buffer.h"
 #include "base/intern.h"
 
 typedef struct {
     int32_t config, run, track;
-    const char *value;
+    const char *value, *text; /* of the key; and as it is ordered */
 } point;
 
 static int point_order(const void *left, const void *right)
@@ -13,7 +14,9 @@ static int point_order(const void *left, const void *right)
     const point *a = left, *b = right;
     int order = LF_ORDER(a->track, b->track);
     if (!order)
-        order = lf_value_order(a->value, b->value);
+        order = lf_value_order(a->text, b->text);
+    if (!order)
+        order = strcmp(a->value, b->value);
     return order ? order : LF_ORDER(a->config, b->config);
 }
 
@@ -59,12 +62,14 @@ static void name_tracks(const lf_keyed *labels, point *points, size_t count, lf_
 void lf_find_tracks(const lf_catalog *catalog, const int32_t *configs, size_t count,
                     const char *key, const char *const *column, lf_groups *tracks)
 {
+    lf_arena scratch = {0};
+    const lf_run_order order = lf_order_runs(catalog, key, column, true, &scratch);
     point *points = lf_alloc(count, sizeof *points);
     size_t kept = 0;
     for (size_t i = 0; i < count; i++) {
         int32_t run = *lf_config_runs(catalog, configs[i]);
         if (*column[run])
-            points[kept++] = (point){configs[i], run, 0, column[run]};
+            points[kept++] = (point){configs[i], run, 0, column[run], order.texts[run]};
     }
     lf_interner names = {0};
     lf_sort(points, kept, sizeof *points, point_order);
@@ -85,7 +90,15 @@ void lf_find_tracks(const lf_catalog *catalog, const int32_t *configs, size_t co
             track.configs[track.count++] = points[i].config;
         track.clock = lf_choose_clock(catalog, track.configs, track.count);
         LF_PUSH(tracks->list, track);
+        /* One says it for all. A layout is no time, and is run in any order. */
+        const char *doubt =
+            tracks->warnings.count || lf_is_layout_key(key)
+                ? NULL
+                : lf_doubt_order(catalog, &order, track.configs, track.count, &tracks->arena);
+        if (doubt)
+            LF_PUSH(tracks->warnings, doubt);
     }
     lf_interner_free(&names);
+    lf_arena_free(&scratch);
     free(points);
 }

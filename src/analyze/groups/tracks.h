@@ -5,7 +5,8 @@
 #include "analyze/groups/groups.h"
 
 /* Appends a group for each track of two or more among these configs of one app. `column` has the
- * key's value for each run, and configs that lack it are left out. A track is in that order.
+ * key's value for each run, and configs that lack it are left out. A track is in the order of
+ * order.h, and a warning tells if that is in doubt.
  *
  * A label that moves on with the key, as `commit` does, is part of the history, even if it goes
  * back now and then. One with two values at one step, or whose values mostly come round again, as

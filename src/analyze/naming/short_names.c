@@ -174,19 +174,17 @@ const char *const *lf_short_config_names(const lf_catalog *catalog, lf_arena *ar
     return names;
 }
 
-typedef enum { NO_FIT, BY_END, BY_SHORT_NAME, BY_NAME } fit;
+typedef enum { NO_FIT, BY_LAST_WORDS, BY_LAST_FOLDERS, BY_SHORT_NAME, BY_NAME } fit;
 
 static fit fit_of(const char *name, const char *whole, const char *brief)
 {
     if (lf_same(name, whole) || lf_same(name, brief))
         return lf_same(name, whole) ? BY_NAME : BY_SHORT_NAME;
-    size_t size = strlen(whole);
-    size -= size && whole[size - 1] == '/';
-    size_t start = size - strlen(name);
-    return *name && size >= strlen(name) && (!start || whole[start - 1] == '/') &&
-                   lf_starts_with(whole + start, name)
-               ? BY_END
-               : NO_FIT;
+    if (!lf_is_end_of(whole, name))
+        return NO_FIT;
+    size_t start =
+        strlen(whole) - strlen(name) - (lf_ends_with(whole, "/") && !lf_ends_with(name, "/"));
+    return !start || whole[start - 1] == '/' ? BY_LAST_FOLDERS : BY_LAST_WORDS;
 }
 
 const bool *lf_configs_called(const lf_catalog *catalog, const char *name, lf_arena *arena)

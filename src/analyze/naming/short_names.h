@@ -8,7 +8,7 @@
 const char *const *lf_short_config_names(const lf_catalog *catalog, lf_arena *arena);
 
 /* By config: whether `name` chooses it. In each app that is the one with this name, else with this
- * short name, else the only one whose name ends in it after a slash. */
+ * short name, else the only one whose name ends in these folders, or else in these words. */
 const bool *lf_configs_called(const lf_catalog *catalog, const char *name, lf_arena *arena);
 
 #endif

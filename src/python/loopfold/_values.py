@@ -10,6 +10,7 @@ import numpy as np
 from ._store import Cells
 
 _NUMBER = re.compile(r"[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?")
+_DATE = re.compile(r"(?<![0-9])([0-9]{1,2})[-./_]([0-9]{1,2})[-./_]([0-9]{4})(?![0-9])")
 _WHOLE = re.compile(r"[-+]?[0-9]{1,15}")
 
 
@@ -18,10 +19,20 @@ def number_of(text: str) -> float | None:
 
 
 def are_versions(key: str, texts: set[str]) -> bool:
-    """1.10 beside 1.9 is no decimal: nobody pads just some of their numbers with zeros."""
+    """1.10 beside 1.9 is no decimal: nobody pads just some of their numbers with zeros, or numbers
+    a release 1.05."""
     fractions = [text.partition(".")[2] for text in texts if "." in text]
-    return key.endswith("version") or (
-        len(set(map(len, fractions))) > 1 and any(each[1:].endswith("0") for each in fractions))
+    return key.endswith(("version", "release")) or key in ("ver", "tag") or (
+        len(set(map(len, fractions))) > 1 and any(each[1:].endswith("0") for each in fractions)
+        and not any(each[:-1].startswith("0") for each in fractions))
+
+
+def dates_year_first(texts: set[str]) -> dict[str, str]:
+    """31-01-2026 as 2026-01-31. The day comes first, unless one of the dates rules that out."""
+    month_first = any(int(found[2]) > 12 for found in map(_DATE.search, texts) if found)
+    form = "{2}-{0:0>2}-{1:0>2}" if month_first else "{2}-{1:0>2}-{0:0>2}"
+    return {text: _DATE.sub(lambda found: form.format(*found.groups()), text, count=1)
+            for text in texts}
 
 
 def as_numbers(key: str, texts: Cells) -> Cells:

@@ -13,7 +13,7 @@ import pandas as pd
 from ._fields import FIRST_RUN, Path, Reader, named, path_to_run
 from ._schema import TABLES, Column, unknown
 from ._store import Cells, Rows, Store
-from ._values import are_versions, natural_key, number_of
+from ._values import are_versions, dates_year_first, natural_key, number_of
 
 Where = Union[str, Iterable[str], Mapping[str, object], None]
 
@@ -72,12 +72,14 @@ def _texts_in_bound(test: _Condition, texts: set[str]) -> set[str]:
     limit = None if is_version else number_of(bound)
     if not bound or (limit is None and not is_version and None not in map(number_of, texts)):
         raise ValueError(f"cannot order {test.key} against {bound!r}")
+    ordered = dates_year_first(texts | {bound})
 
     def meets(text: str) -> bool:
         if limit is not None and number_of(text) is not None:
             return bool(accepts(number_of(text), limit))
         within = _is_within(test.key, text, bound)
-        return bool(accepts(natural_key(bound if within else text), natural_key(bound)))
+        return bool(accepts(natural_key(ordered[bound if within else text]),
+                            natural_key(ordered[bound])))
 
     return set(filter(meets, texts))
 

@@ -2,19 +2,27 @@
 
 #include <ctype.h>
 
-static void add_condition(lf_buffer *hint, const char *key, const char *value)
+const char *lf_shell_word(lf_arena *arena, const char *text)
 {
-    lf_buffer word = {0};
-    lf_buffer_format(&word, "%s=%s", key, value);
-    const char *text = lf_buffer_text(&word);
-    bool plain = true;
+    bool plain = *text;
     for (const char *c = text; *c; c++)
         plain = plain && (isalnum((unsigned char)*c) || strchr("_-+=.,/:@%", *c));
-    lf_buffer_format(hint, "%s--where %s", hint->size ? " " : "", plain ? "" : "'");
+    if (plain)
+        return text;
+    lf_buffer word = {0};
     for (; *text; text++)
-        lf_buffer_add(hint, *text == '\'' ? "'\\''" : text, *text == '\'' ? 4 : 1);
-    lf_buffer_add_text(hint, plain ? "" : "'");
+        lf_buffer_add(&word, *text == '\'' ? "'\\''" : text, *text == '\'' ? 4 : 1);
+    const char *quoted = lf_arena_format(arena, "'%s'", lf_buffer_text(&word));
     lf_buffer_free(&word);
+    return quoted;
+}
+
+static void add_condition(lf_buffer *hint, const char *key, const char *value)
+{
+    lf_arena arena = {0};
+    lf_buffer_format(hint, "%s--where %s", hint->size ? " " : "",
+                     lf_shell_word(&arena, lf_arena_format(&arena, "%s=%s", key, value)));
+    lf_arena_free(&arena);
 }
 
 static bool varies_in_app(const lf_answer *answer, const lf_app *app, const char *const *column)

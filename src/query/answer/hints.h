@@ -4,6 +4,8 @@
 
 #include "query/answer/answer.h"
 
+/* Quoted for a shell, if it needs to be. */
+const char *lf_shell_word(lf_arena *arena, const char *text);
 /* Conditions, quoted for a shell, that choose this config: "--where threads=8". With a key, they
  * choose all the configs along it. */
 const char *lf_where_hint(const lf_answer *answer, int32_t config, const char *along);

@@ -22,9 +22,8 @@ bool lf_fetch_config_pairs(const lf_selection *selection, size_t index, double t
     const lf_group *group = &selection->groups.list.items[index];
     const lf_app *app = lf_find_app(query, group->app);
     const lf_judging judging = {0, group->clock, threshold_pct, query->catalog.parts.kind};
-    /* Format 1 has the verdicts of a test that one disturbed repeat could sway. */
-    bool stored = selection->stored.count && lf_store_format(query->contents->store) > 1 &&
-                  !query->partition && threshold_pct == job->threshold_pct;
+    bool stored =
+        selection->stored.count && !query->partition && threshold_pct == job->threshold_pct;
     lf_columns needs = stored ? LF_BIT(stats, coverage_pct) : LF_COMPARE_NEEDS;
     lf_config_pair pair = {.comparison = group};
     lf_compare rows = LF_EMPTY(compare);

@@ -82,11 +82,12 @@ lf_answer_status lf_ask_runs(const lf_query *query, lf_result *result, lf_error 
     size_t metrics = result->fields.count;
     add_metric_fields(&answer);
     lf_section_begin(result, (const int[]){LF_NO_FIELD}, "%s", "");
-    for (size_t run = 0; run < runs->rows; run++) {
+    for (size_t i = 0; i < runs->rows; i++) {
+        int32_t run = query->contents->run_order[i];
         if (!query->run_chosen[run])
             continue;
         lf_cell *row = lf_add_config_row(&answer, runs->config[run]);
-        lf_put_keyed(&answer, row, (int32_t)run);
+        lf_put_keyed(&answer, row, run);
         row[NAME].text = runs->name[run];
         row[EXPORT].text = query->catalog.exports.path[runs->export[run]];
         row[WORKERS].number = lf_count_cell(runs->workers[run]);
@@ -95,7 +96,7 @@ lf_answer_status lf_ask_runs(const lf_query *query, lf_result *result, lf_error 
         row[LISTED].number = runs->listed_coverage_pct[run];
         row[ROWS].number = runs->observation_count[run];
         for (int c = 0; c < lf_metrics_schema.column_count; c++)
-            row[metrics + (size_t)c].number = lf_run_metric(&query->catalog, (int32_t)run, c);
+            row[metrics + (size_t)c].number = lf_run_metric(&query->catalog, run, c);
     }
     show_run_fields(&answer, labels);
     lf_section_end(result, LF_NO_FIELD, ROWS_SHOWN);

@@ -153,7 +153,9 @@ lf_answer_status lf_ask_compare(const lf_query *query, const lf_compare_request 
         state.pairs += state.selection.groups.list.items[i].count - 1;
     if (done && !state.pairs)
         done = nothing_to_compare(&state.answer, &request->groups);
-    done = done && add_comparisons(&state) && conclude(&state);
+    done = done && add_comparisons(&state) &&
+           lf_explain_baseline(&state.answer, &state.selection.groups, &request->groups) &&
+           conclude(&state);
     lf_selection_free(&state.selection);
     free(state.failures.items);
     free(state.families);

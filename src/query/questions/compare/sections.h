@@ -41,6 +41,10 @@ void lf_warn_about_pair(const lf_answer *answer, const lf_config_pair *pair, boo
 /* Says the same under that section. */
 void lf_note_doubts(const lf_answer *answer, const lf_config_pair *pair);
 
+/* Notes why the first of the groups has its baseline, and warns if their order is in doubt. */
+bool lf_explain_baseline(const lf_answer *answer, const lf_groups *groups,
+                         const lf_comparison_request *request);
+
 /* `families` has a NULL for each loop of the store, and keeps their function families. */
 const char *lf_loop_family(const lf_answer *answer, const char **families, int32_t loop);
 /* Whether the unmatched loops of a pair are added up by function. Innermost loops alone are not: a

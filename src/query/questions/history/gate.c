@@ -1,21 +1,49 @@
 /* `history --fail-over`: the latest level of each history against its best. */
+#include "analyze/groups/order.h"
 #include "query/answer/caveats.h"
 #include "query/answer/gates.h"
 #include "query/answer/titles.h"
 #include "query/questions/history/sections.h"
 
+typedef struct {
+    lf_keys required;
+    lf_run_order order;
+    const char *since; /* as it is ordered; or NULL */
+    lf_lines failures;
+} judging;
+
 /* The last point up to --since, or else the first; or the count, if all come before it. */
-static size_t first_judged(const lf_following *state, const lf_group *track)
+static size_t first_judged(const lf_catalog *catalog, const judging *gating, const lf_group *track)
 {
-    const char *since = state->request->since;
     size_t first = 0;
-    for (size_t at = 0; since && at < track->count; at++) {
-        int order = lf_value_order(
-            lf_config_value(state->answer.catalog, state->column, track->configs[at]), since);
+    for (size_t at = 0; gating->since && at < track->count; at++) {
+        const char *text = lf_config_value(catalog, gating->order.texts, track->configs[at]);
+        int order = lf_value_order(text, gating->since);
         if (order <= 0)
             first = order && at + 1 == track->count ? track->count : at;
     }
     return first;
+}
+
+static bool place_since(const lf_following *state, judging *gating)
+{
+    const lf_answer *answer = &state->answer;
+    const char *since = state->request->since, *over = state->request->over;
+    if (!since)
+        return true;
+    gating->order = lf_order_runs(answer->catalog, over, state->column, true, answer->arena);
+    gating->since = lf_order_text(answer->catalog, &gating->order, since, answer->arena);
+    if (!gating->since)
+        return LF_MISUSE(answer->error,
+                         "--since: no run has %s=%s, which has no order to place it by", over,
+                         since);
+    /* Night 42 is night 0042. */
+    double wanted, number;
+    for (size_t run = 0; run < answer->catalog->runs.rows; run++)
+        if (lf_to_number(gating->since, &wanted) &&
+            lf_to_number(gating->order.texts[run], &number) && number == wanted)
+            gating->since = gating->order.texts[run];
+    return true;
 }
 
 static const char *subject_of(const lf_following *state, const lf_history *history)
@@ -66,15 +94,15 @@ static void warn_of_last_point(const lf_following *state, const lf_history *hist
                           lf_point_title(state, history->track, setback->latest));
 }
 
-static bool judge(lf_following *state, const lf_timeline *line, const lf_keys *required,
-                  lf_lines *failures)
+static bool judge(lf_following *state, const lf_timeline *line, judging *gating)
 {
     const lf_history *history = &line->history;
     const lf_group *track = history->track;
     lf_gate *gate = state->request->criteria.gate;
-    size_t first = first_judged(state, track);
+    size_t first = first_judged(state->answer.catalog, gating, track);
     for (size_t at = first + 1; at < track->count; at++)
-        if (!lf_require_same(&state->answer, required, track->configs[at - 1], track->configs[at]))
+        if (!lf_require_same(&state->answer, &gating->required, track->configs[at - 1],
+                             track->configs[at]))
             return false;
     const lf_setback setback = lf_find_setback(history, first);
     if (!gate || isnan(setback.change_pct) || !lf_is_worth_telling(state, line->share_pct))
@@ -82,7 +110,7 @@ static bool judge(lf_following *state, const lf_timeline *line, const lf_keys *r
     gate->judged++;
     if (lf_is_over(gate, setback.change_pct)) {
         gate->failed++;
-        LF_PUSH(*failures, describe(state, history, &setback));
+        LF_PUSH(gating->failures, describe(state, history, &setback));
     } else {
         warn_of_last_point(state, history, &setback);
     }
@@ -97,20 +125,21 @@ bool lf_gate_history(lf_following *state)
 {
     lf_answer *answer = &state->answer;
     lf_gate *gate = state->request->criteria.gate;
-    lf_keys required;
-    lf_lines failures = {0};
-    bool done = lf_parse_required(answer, state->request->criteria.require_same, &required);
+    judging gating = {0};
+    bool done =
+        lf_parse_required(answer, state->request->criteria.require_same, &gating.required) &&
+        place_since(state, &gating);
     for (size_t i = 0; done && i < state->timelines.count; i++)
-        done = judge(state, &state->timelines.items[i], &required, &failures);
+        done = judge(state, &state->timelines.items[i], &gating);
     if (done && gate && !gate->judged)
         done = LF_UNANSWERED(answer, "the gate has nothing to judge: no history has a time%s%s",
                              state->request->since ? " at or after " : "",
                              state->request->since ? state->request->since : "");
     if (done && gate)
-        lf_note_gate(answer, gate, gate->judged, "series", &failures);
+        lf_note_gate(answer, gate, gate->judged, "series", &gating.failures);
     if (done && gate && gate->failed)
         lf_result_note(answer->result, "To accept a step, give its %s to --since.",
                        state->request->over);
-    free(failures.items);
+    free(gating.failures.items);
     return done;
 }

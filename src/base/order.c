@@ -1,0 +1,231 @@
+#include "base/order.h"
+
+#include <ctype.h>
+#include <strings.h>
+
+#define DIGITS "0123456789"
+
+typedef struct {
+    const char *const *values, *const *dates;
+    size_t count;
+} label;
+
+const char *lf_reading_name(lf_reading reading)
+{
+    static const char *const names[] = {"year-first dates",
+                                        "day-first dates",
+                                        "month-first dates",
+                                        "numbers",
+                                        "versions",
+                                        "words",
+                                        "hashes"};
+    return names[reading];
+}
+
+static const char *without_v(const char *text)
+{
+    return text + (tolower((unsigned char)*text) == 'v' && lf_is_digit(text[1]));
+}
+
+static bool is_prerelease(const char *suffix)
+{
+    static const char *const words[] = {"rc", "alpha", "beta", "pre", "dev"};
+    for (size_t i = 0; i < LF_COUNT(words); i++)
+        if (!strncasecmp(suffix, words[i], strlen(words[i])))
+            return true;
+    return (*suffix == 'a' || *suffix == 'b') && lf_is_digit(suffix[1]);
+}
+
+/* Two bytes below all others put 2.0-rc1 before 2.0, and that before 2.0.1. */
+static const char *version_text(lf_arena *arena, const char *value)
+{
+    value = without_v(value);
+    size_t end = strcspn(value, DIGITS);
+    end += strspn(value + end, DIGITS);
+    while (value[end] == '.' && lf_is_digit(value[end + 1]))
+        end += 1 + strspn(value + end + 1, DIGITS);
+    const char *suffix = value + end + strspn(value + end, "-._~");
+    return lf_arena_format(arena, "%.*s%c%s", (int)end, value, is_prerelease(suffix) ? 1 : 2,
+                           suffix);
+}
+
+const char *lf_sort_text(lf_arena *arena, lf_reading reading, const char *value)
+{
+    lf_date date;
+    if (reading == LF_AS_VERSIONS)
+        return version_text(arena, value);
+    if (!lf_reads_dates(reading) || !lf_find_date(value, (lf_date_form)reading, &date))
+        return value;
+    return lf_arena_format(arena, "%.*s%d-%02d-%02d%s", (int)(date.text.data - value), value,
+                           date.year, date.month, date.day, date.text.data + date.text.size);
+}
+
+typedef struct {
+    const char *text;
+    size_t index;
+} entry;
+
+static int by_text(const void *left, const void *right)
+{
+    const entry *a = left, *b = right;
+    int order = lf_value_order(a->text, b->text);
+    return order ? order : LF_ORDER(a->index, b->index);
+}
+
+static const entry *sorted(const label *it, lf_reading reading, lf_arena *arena)
+{
+    entry *entries = lf_arena_alloc(arena, it->count, sizeof *entries);
+    for (size_t i = 0; i < it->count; i++)
+        entries[i] = (entry){lf_sort_text(arena, reading, it->values[i]), i};
+    lf_sort(entries, it->count, sizeof *entries, by_text);
+    return entries;
+}
+
+static bool follows_dates(const label *it, const entry *entries)
+{
+    for (size_t i = 1; it->dates && i < it->count; i++)
+        if (!*it->dates[entries[i - 1].index] ||
+            strcmp(it->dates[entries[i - 1].index], it->dates[entries[i].index]) > 0)
+            return false;
+    return it->dates != NULL;
+}
+
+/* Between two readings, of which the first is the likelier. */
+static lf_ordering choose(const label *it, lf_reading likelier, lf_reading other)
+{
+    lf_arena arena = {0};
+    const entry *first = sorted(it, likelier, &arena), *second = sorted(it, other, &arena);
+    bool agree = true;
+    for (size_t i = 0; i < it->count; i++)
+        agree = agree && first[i].index == second[i].index;
+    lf_ordering chosen = {likelier, agree ? likelier : other};
+    if (!agree && follows_dates(it, first) != follows_dates(it, second))
+        chosen.reading = chosen.rival = follows_dates(it, first) ? likelier : other;
+    lf_arena_free(&arena);
+    return chosen;
+}
+
+/* How many years the values span in that form, or -1 unless all are dates. */
+static int years_spanned(const label *it, lf_date_form form, bool may_be_version)
+{
+    int first = INT32_MAX, last = 0;
+    for (size_t i = 0; i < it->count; i++) {
+        lf_date date;
+        if (!lf_find_date(it->values[i], form, &date) ||
+            (may_be_version && date.text.size == strlen("10.11.12") && date.text.data[2] == '.'))
+            return -1;
+        first = LF_MIN(first, date.year);
+        last = LF_MAX(last, date.year);
+    }
+    return last - first;
+}
+
+/* With years of two digits, the form in which they vary least is the likeliest. */
+static bool as_dates(const label *it, const char *key, lf_ordering *ordering)
+{
+    bool may_be_version = !strstr(key, "date") && !strstr(key, "day") && !strstr(key, "night");
+    int spans[LF_DATE_FORMS], best = -1;
+    for (int form = 0; form < LF_DATE_FORMS; form++) {
+        spans[form] = years_spanned(it, (lf_date_form)form, may_be_version);
+        if (spans[form] >= 0 && (best < 0 || spans[form] < spans[best]))
+            best = form;
+    }
+    if (best < 0)
+        return false;
+    *ordering = (lf_ordering){(lf_reading)best, (lf_reading)best};
+    for (int form = 0; form < LF_DATE_FORMS && ordering->reading == ordering->rival; form++)
+        if (form != best && spans[form] >= 0 && spans[form] <= spans[best] + 1)
+            *ordering = choose(it, ordering->reading, (lf_reading)form);
+    return true;
+}
+
+static bool are_numbers(const label *it)
+{
+    double number;
+    for (size_t i = 0; i < it->count; i++)
+        if (!lf_to_number(it->values[i], &number))
+            return false;
+    return true;
+}
+
+/* Nobody pads just some of their decimals with zeros, or numbers a release 1.05. */
+static lf_ordering order_of_numbers(const label *it, bool is_named_version)
+{
+    const lf_ordering decimals = {LF_AS_WRITTEN, LF_AS_WRITTEN};
+    size_t fewest = SIZE_MAX, most = 0;
+    bool ends_in_zero = false, all_end_in_five = true, is_below_one = false;
+    for (size_t i = 0; i < it->count; i++) {
+        const char *value = it->values[i], *point = strchr(value, '.');
+        size_t digits = point ? strlen(point + 1) : 0;
+        if (value[strspn(value, DIGITS ".")] ||
+            (!is_named_version && digits > 1 && point[1] == '0'))
+            return decimals;
+        fewest = point ? LF_MIN(fewest, digits) : fewest;
+        most = LF_MAX(most, digits);
+        if (digits > 1) {
+            ends_in_zero |= point[digits] == '0';
+            all_end_in_five &= point[digits] == '5';
+            is_below_one |= *value == '0';
+        }
+    }
+    if (is_named_version || (fewest < most && ends_in_zero && !is_below_one))
+        return (lf_ordering){LF_AS_VERSIONS, LF_AS_VERSIONS};
+    if (fewest >= most || all_end_in_five)
+        return decimals;
+    if (ends_in_zero)
+        return choose(it, LF_AS_VERSIONS, LF_AS_WRITTEN);
+    /* The values of a parameter are run in any order. */
+    return choose(&(label){it->values, is_below_one ? NULL : it->dates, it->count}, LF_AS_WRITTEN,
+                  LF_AS_VERSIONS);
+}
+
+/* Six hexadecimal digits or more, after a prefix such as "git-" that all have. */
+static bool are_hashes(const label *it)
+{
+    enum { FEWEST_DIGITS = 6 };
+    size_t prefix = strlen(it->values[0]);
+    while (prefix && isalnum((unsigned char)it->values[0][prefix - 1]))
+        prefix--;
+    bool has_letter = false;
+    for (size_t i = 0; i < it->count; i++) {
+        if (strncmp(it->values[i], it->values[0], prefix) != 0)
+            return false;
+        const char *hash = it->values[i] + prefix;
+        hash += *hash == 'g';
+        size_t digits = strspn(hash, DIGITS "abcdefABCDEF");
+        if (digits < FEWEST_DIGITS || hash[digits])
+            return false;
+        has_letter |= strspn(hash, DIGITS) < digits;
+    }
+    return has_letter;
+}
+
+static lf_reading reading_of_texts(const label *it, bool is_named_version)
+{
+    const char *first = without_v(it->values[0]);
+    size_t stem = strcspn(first, DIGITS), numbered = 0, alike = 0, dotted = 0;
+    for (size_t i = 0; i < it->count; i++) {
+        const char *value = without_v(it->values[i]), *number = value + strcspn(value, DIGITS);
+        numbered += lf_is_digit(*value);
+        alike += *number && (size_t)(number - value) == stem && !strncmp(value, first, stem);
+        dotted += number[strspn(number, DIGITS)] == '.';
+    }
+    if ((is_named_version && numbered > 1) || (dotted && alike == it->count))
+        return LF_AS_VERSIONS;
+    return alike == it->count ? LF_AS_WRITTEN : LF_AS_WORDS;
+}
+
+lf_ordering lf_find_ordering(const char *key, const char *const *values, const char *const *dates,
+                             size_t count)
+{
+    const label it = {values, dates, count};
+    bool is_named_version = lf_ends_with(key, "version") || lf_ends_with(key, "release") ||
+                            lf_same(key, "ver") || lf_same(key, "tag");
+    lf_ordering ordering = {LF_AS_WRITTEN, LF_AS_WRITTEN};
+    if (!count || as_dates(&it, key, &ordering))
+        return ordering;
+    if (are_numbers(&it))
+        return order_of_numbers(&it, is_named_version);
+    lf_reading reading = are_hashes(&it) ? LF_AS_HASHES : reading_of_texts(&it, is_named_version);
+    return (lf_ordering){reading, reading};
+}
