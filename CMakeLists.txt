@@ -58,7 +58,8 @@ loopfold_library(loopfold_commands parallel read/stores store/write store/publis
 target_link_libraries(loopfold_commands PUBLIC loopfold_store)
 
 # The report's scripts, in the order in which the page runs them.
-set(report_scripts dom.js,data.js,tables.js,charts.js,findings.js,hotspots.js,scaling.js,compare.js,main.js)
+string(JOIN , report_scripts dom lists words view unpack data tables heat axes lines bars loops
+       ledgers threads findings history compare scaling hotspots configs detail main)
 file(GLOB report_files src/report/page/*)
 add_custom_command(OUTPUT report_page.c DEPENDS ${report_files} tools/cmake/EmbedPage.cmake VERBATIM
   COMMAND ${CMAKE_COMMAND} -DFOLDER=${PROJECT_SOURCE_DIR}/src/report/page

@@ -58,6 +58,7 @@ test   required  python3-wheel        module  wheel
 test   optional  python3-selenium     module  selenium
 test   optional  chromium             program chromium
 test   optional  chromium-driver      program chromedriver
+test   optional  poppler-utils        program pdftotext
 test   optional  slurmctld            program slurmctld
 test   optional  slurmd               program slurmd
 test   optional  slurm-client         program sbatch

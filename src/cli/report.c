@@ -6,12 +6,13 @@
 
 enum { MAILABLE_BYTES = 10 * 1000 * 1000 };
 
-static bool write_report(const char *store, const lf_words *conditions, const char *history,
+static bool write_report(const char *store, const lf_words *conditions, lf_report_request request,
                          const char *output, lf_error *error)
 {
     if (!output)
         return LF_MISUSE(error, "name the file to write: -o report.html, or -o - for stdout");
-    const lf_report_request request = {conditions->items, conditions->count, history};
+    request.conditions = conditions->items;
+    request.condition_count = conditions->count;
     lf_contents contents;
     lf_buffer page = {0};
     const lf_query *query = lf_open_query(&contents, store, conditions, error);
@@ -31,18 +32,22 @@ static bool write_report(const char *store, const lf_words *conditions, const ch
 int lf_command_report(int argc, char **argv)
 {
     lf_words operands = {0}, conditions = {0};
-    const char *output = NULL, *history = NULL;
+    const char *output = NULL;
+    lf_report_request request = {0};
     const lf_option options[] = {
         {"output", 'o', "FILE", "the page to write; - for standard output", .value = &output},
         lf_where_option(&conditions),
-        {"history", 0, "KEY", "draw histories over this label or fact", .value = &history}};
+        LF_COMPARISON_OPTIONS(request.comparisons),
+        {"history", 0, "KEY", "draw histories over this label or fact", .value = &request.history}};
     const lf_syntax syntax = {
         .usage = "report STORE -o REPORT.html [OPTION]...",
         .description =
-            "Writes one web page that opens offline: the findings, then each application's\n"
-            "hotspots, scaling, comparisons and history. Of a large store it keeps the\n"
-            "hottest loops, and says what it left out.",
+            "Writes one web page that opens offline and prints: each application's findings,\n"
+            "history, comparisons, scaling and hotspots, with the ledger that says why. The\n"
+            "reader can set any two configs side by side; the pairs that compare would take\n"
+            "get verdicts. Of a large store it keeps the hottest loops, and says what it left out.",
         .examples = "  loopfold report sweep.h5 -o sweep.html\n"
+                    "  loopfold report sweep.h5 -o compilers.html --by compiler --baseline gcc\n"
                     "  loopfold report nightly.h5 -o amg.html --where app=amg --history night",
         .options = options,
         .option_count = LF_COUNT(options)};
@@ -53,7 +58,7 @@ int lf_command_report(int argc, char **argv)
         lf_print_help(&syntax);
     else if (done)
         done = lf_check_operands(&syntax, &operands, 0, 0, &error) &&
-               write_report(operands.items[0], &conditions, history, output, &error);
+               write_report(operands.items[0], &conditions, request, output, &error);
     free(operands.items);
     free(conditions.items);
     return done ? LF_EXIT_OK : lf_failure(&error);

@@ -15,6 +15,7 @@ void lf_result_free(lf_result *result)
     for (size_t i = 0; i < result->alike.count; i++)
         free(result->alike.items[i].subjects.items);
     free(result->alike.items);
+    free(result->cautions.items);
     free(result->fields.items);
     free(result->cells.items);
     free(result->sections.items);
@@ -278,7 +279,15 @@ void lf_result_warn_of(lf_result *result, const char *kind, const char *subject,
                        ...)
 {
     enum { NAMED = 3 };
-    for (size_t i = 0; i < result->alike.count; i++) {
+    va_list arguments;
+    va_start(arguments, format);
+    const char *text = keep(result, format, arguments);
+    va_end(arguments);
+    if (result->view.for_report) {
+        LF_PUSH(result->cautions, (lf_caution){lf_arena_text(&result->arena, subject), text});
+        return;
+    }
+    for (size_t i = 0; kind && i < result->alike.count; i++) {
         lf_alike *it = &result->alike.items[i];
         if (!lf_same(it->kind, kind))
             continue;
@@ -288,11 +297,8 @@ void lf_result_warn_of(lf_result *result, const char *kind, const char *subject,
                             lf_list(&result->arena, it->subjects.items, it->subjects.count, NAMED));
         return;
     }
-    va_list arguments;
-    va_start(arguments, format);
-    const lf_alike first = {
-        .kind = kind, .first = keep(result, format, arguments), .line = result->warnings.count};
-    va_end(arguments);
-    LF_PUSH(result->alike, first);
-    LF_PUSH(result->warnings, first.first);
+    if (kind)
+        LF_PUSH(result->alike,
+                (lf_alike){.kind = kind, .first = text, .line = result->warnings.count});
+    LF_PUSH(result->warnings, text);
 }

@@ -25,8 +25,8 @@ typedef struct {
     const char *heading; /* for people, with the units; NULL for the name */
     lf_style style;
     int spare;               /* on a narrow screen the highest is left out first; 0 never is */
-    bool single;             /* the numbers are floats, so digits past a float's mean nothing */
     const char *report_name; /* for the report, where `name` is NULL */
+    bool single;             /* the numbers are floats, so digits past a float's mean nothing */
     /* Newer than its command: programs get it last, and a label that has its name keeps that. */
     bool is_added;
 } lf_field;
@@ -53,6 +53,8 @@ enum { LF_TOP_ALL = 0, LF_TOP_DEFAULT = -1 };
 typedef struct {
     /* People get summaries where there are many configs, unless `top` is LF_TOP_ALL. */
     bool for_people;
+    /* Every config, as programs get them, with the rows and words that people get. */
+    bool for_report;
     int64_t top;      /* rows per section; LF_TOP_DEFAULT is a screenful for people, else all */
     const char *sort; /* a column's name, after + (ascending) or - (descending) if wanted */
 } lf_view;
@@ -64,6 +66,10 @@ typedef struct {
     lf_lines subjects; /* of all but the first */
 } lf_alike;
 
+typedef struct {
+    const char *subject, *text;
+} lf_caution;
+
 /* Zero one, and set `view`, to start. Its texts last until it is freed or its store is closed. */
 typedef struct {
     lf_view view;
@@ -73,6 +79,7 @@ typedef struct {
     LF_VECTOR(lf_section) sections;
     lf_lines notes, warnings;
     LF_VECTOR(lf_alike) alike;
+    LF_VECTOR(lf_caution) cautions; /* for the report: the warnings that have a subject */
     lf_arena arena;
 } lf_result;
 
@@ -125,7 +132,8 @@ void lf_section_note(lf_result *result, const char *format, ...) LF_PRINTF(2, 3)
 void lf_result_note(lf_result *result, const char *format, ...) LF_PRINTF(2, 3);
 void lf_result_warn(lf_result *result, const char *format, ...) LF_PRINTF(2, 3);
 
-/* A warning about a subject, such as a config. Later ones of its kind only add their subjects. */
+/* A warning about a subject, such as a config. Later ones of its kind, unless that is NULL, only
+ * add their subjects. */
 void lf_result_warn_of(lf_result *result, const char *kind, const char *subject, const char *format,
                        ...) LF_PRINTF(4, 5);
 

@@ -4,6 +4,7 @@
 #include "render/cells.h"
 
 #include <math.h>
+#include <stdio.h>
 
 typedef LF_VECTOR(const lf_cell *) row_list;
 
@@ -42,22 +43,26 @@ void lf_report_add_texts(lf_report_data *data, const char *name, const char *con
     lf_report_close(data, ']');
 }
 
-/* With more digits than the page shows, but not many more. */
+/* With more digits than the page shows, but not many more. Rounded to end in 5, a number could be
+ * rounded again the wrong way. */
 void lf_report_add_number(lf_report_data *data, const char *name, double number)
 {
-    add_name(data, name);
+    char text[32] = "null";
+    int digits = fabs(number) < 1000 ? 6 : 7 + (int)fmin(log10(fabs(number)), 9);
     if (isfinite(number))
-        lf_buffer_format(&data->json, "%.*g,", fabs(number) < 1000 ? 6 : 10, number);
-    else
-        lf_buffer_add_text(&data->json, "null,");
+        (void)snprintf(text, sizeof text, "%.*g", digits, number);
+    if (lf_ends_with(text, "5"))
+        (void)snprintf(text, sizeof text, "%.*g", digits + 3, number);
+    add_name(data, name);
+    lf_buffer_format(&data->json, "%s,", text);
 }
 
-static void add_cell(lf_report_data *data, const char *name, const lf_field *field, lf_cell cell)
+static void add_cell(lf_report_data *data, const lf_field *field, lf_cell cell)
 {
     if (lf_is_numeric(field->style))
-        lf_report_add_number(data, name, cell.number);
+        lf_report_add_number(data, NULL, cell.number);
     else
-        lf_report_add_text(data, name, cell.text);
+        lf_report_add_text(data, NULL, cell.text);
 }
 
 static bool same_cell(const lf_field *field, lf_cell a, lf_cell b)
@@ -75,18 +80,20 @@ static const char *name_of(const lf_field *field)
 static void add_column(lf_report_data *data, const lf_field *field, size_t index,
                        const row_list *rows)
 {
-    lf_cell first = rows->items[0][index];
     size_t alike = 1;
-    while (alike < rows->count && same_cell(field, first, rows->items[alike][index]))
+    while (alike < rows->count &&
+           same_cell(field, rows->items[0][index], rows->items[alike][index]))
         alike++;
     if (alike == rows->count) {
-        if (!lf_cell_is_missing(field, first))
-            add_cell(data, name_of(field), field, first);
+        add_cell(data, field, rows->items[0][index]);
         return;
     }
-    lf_report_open(data, name_of(field), '[');
-    for (size_t i = 0; i < rows->count; i++)
-        add_cell(data, NULL, field, rows->items[i][index]);
+    size_t end = rows->count;
+    while (end && lf_cell_is_missing(field, rows->items[end - 1][index]))
+        end--;
+    lf_report_open(data, NULL, '[');
+    for (size_t i = 0; i < end; i++)
+        add_cell(data, field, rows->items[i][index]);
     lf_report_close(data, ']');
 }
 
@@ -100,16 +107,54 @@ static bool is_wanted(const lf_excerpt *excerpt, const lf_field *field)
     return !name || *name;
 }
 
-static void add_columns(lf_report_data *data, const lf_result *result, const lf_excerpt *excerpt,
-                        const row_list *rows, bool numeric)
+static void add_headings(lf_report_data *data, const lf_result *result, const lf_excerpt *excerpt)
 {
-    lf_report_open(data, numeric ? "numbers" : "words", '{');
-    for (size_t i = 0; rows->count && i < result->fields.count; i++) {
+    lf_report_open(data, "columns", '[');
+    for (size_t i = 0; i < result->fields.count; i++) {
         const lf_field *field = &result->fields.items[i];
-        if (is_wanted(excerpt, field) && lf_is_numeric(field->style) == numeric)
-            add_column(data, field, i, rows);
+        if (!is_wanted(excerpt, field))
+            continue;
+        lf_report_open(data, NULL, '{');
+        lf_report_add_text(data, "name", name_of(field));
+        lf_report_add_number(data, "is_text", !lf_is_numeric(field->style));
+        lf_report_close(data, '}');
     }
-    lf_report_close(data, '}');
+    lf_report_close(data, ']');
+}
+
+typedef struct {
+    size_t name;
+    double weight;
+} candidate;
+
+static int heaviest_first(const void *left, const void *right)
+{
+    const candidate *a = left, *b = right;
+    int order = LF_ORDER(b->weight, a->weight);
+    return order ? order : LF_ORDER(a->name, b->name);
+}
+
+size_t lf_keep_heaviest(const lf_result *result, const char *key, const char *weight, size_t most,
+                        lf_interner *kept)
+{
+    int named = lf_result_find(result, key), weighed = lf_result_find(result, weight);
+    lf_interner names = {0};
+    LF_VECTOR(candidate) all = {0};
+    for (size_t i = 0; i < result->rows; i++) {
+        const lf_cell *row = lf_result_row(result, i);
+        if (lf_intern_find(kept, lf_span_of(row[named].text)) >= 0)
+            continue;
+        size_t name = (size_t)lf_intern(&names, lf_span_of(row[named].text));
+        while (name >= all.count)
+            LF_PUSH(all, (candidate){name, 0});
+        all.items[name].weight = fmax(all.items[name].weight, row[weighed].number);
+    }
+    LF_SORT(all, heaviest_first);
+    for (size_t i = 0; i < LF_MIN(all.count, most); i++)
+        (void)lf_intern(kept, names.keys.items[all.items[i].name]);
+    lf_interner_free(&names);
+    free(all.items);
+    return all.count;
 }
 
 static int verdict_named(const char *name)
@@ -124,7 +169,8 @@ static int verdict_named(const char *name)
 static void add_section(lf_report_data *data, const lf_result *result, const lf_section *section,
                         const lf_excerpt *excerpt)
 {
-    int loop = lf_result_find(result, "loop"), verdict = lf_result_find(result, "verdict");
+    int key = excerpt->kept ? lf_result_find(result, excerpt->key) : LF_NO_FIELD;
+    int verdict = lf_result_find(result, "verdict");
     int summed = excerpt->summed ? lf_result_find(result, excerpt->summed) : LF_NO_FIELD;
     row_list rows = {0};
     size_t extra = 0, slower_left_out = 0;
@@ -132,9 +178,8 @@ static void add_section(lf_report_data *data, const lf_result *result, const lf_
     for (size_t i = 0; i < section->count; i++) {
         const lf_cell *row = lf_result_row(result, section->first + i);
         int judged = verdict == LF_NO_FIELD ? LF_NO_VERDICT : verdict_named(row[verdict].text);
-        bool kept =
-            !excerpt->loops || lf_intern_find(excerpt->loops, lf_span_of(row[loop].text)) >= 0;
-        if (!kept && (lf_is_change(judged) || !*row[loop].text))
+        bool kept = !excerpt->kept || lf_intern_find(excerpt->kept, lf_span_of(row[key].text)) >= 0;
+        if (!kept && (lf_is_change(judged) || !*row[key].text))
             kept = extra++ < excerpt->extra_rows;
         if (kept)
             LF_PUSH(rows, row);
@@ -149,11 +194,15 @@ static void add_section(lf_report_data *data, const lf_result *result, const lf_
                              (double)(section->count + section->omitted - rows.count));
     if (slower_left_out)
         lf_report_add_number(data, "slower_left_out", (double)slower_left_out);
-    if (rest > 0)
+    if (rest != 0)
         lf_report_add_number(data, "rest", rest);
-    lf_report_add_texts(data, "notes", section->notes.items, section->notes.count);
-    add_columns(data, result, excerpt, &rows, false);
-    add_columns(data, result, excerpt, &rows, true);
+    if (section->notes.count)
+        lf_report_add_texts(data, "notes", section->notes.items, section->notes.count);
+    lf_report_open(data, "cells", '[');
+    for (size_t i = 0; rows.count && i < result->fields.count; i++)
+        if (is_wanted(excerpt, &result->fields.items[i]))
+            add_column(data, &result->fields.items[i], i, &rows);
+    lf_report_close(data, ']');
     lf_report_close(data, '}');
     free(rows.items);
 }
@@ -164,6 +213,13 @@ void lf_report_add_result(lf_report_data *data, const char *name, const lf_resul
     lf_report_open(data, name, '{');
     lf_report_add_texts(data, "notes", result->notes.items, result->notes.count);
     lf_report_add_texts(data, "warnings", result->warnings.items, result->warnings.count);
+    lf_report_open(data, "cautions", '[');
+    for (size_t i = 0; i < result->cautions.count; i++) {
+        const lf_caution *it = &result->cautions.items[i];
+        lf_report_add_texts(data, NULL, (const char *const[]){it->subject, it->text}, 2);
+    }
+    lf_report_close(data, ']');
+    add_headings(data, result, excerpt);
     lf_report_open(data, "sections", '[');
     for (size_t i = 0; i < result->sections.count; i++)
         add_section(data, result, &result->sections.items[i], excerpt);

@@ -1,5 +1,6 @@
-/* Results as the compact JSON that page/data.js unpacks. A text is written once, in `texts`, and
- * stands elsewhere as its number; a column with one value throughout a section is that value. */
+/* Results as the compact JSON that page/unpack.js reads. A text is written once, in `texts`, and
+ * stands elsewhere as its number; a column with one value throughout a section is that value, and
+ * any other ends with its last value. */
 #ifndef LF_REPORT_DATA_H
 #define LF_REPORT_DATA_H
 
@@ -16,10 +17,16 @@ typedef struct {
 /* The part of a result that the page gets. A zeroed one takes it all. */
 typedef struct {
     const char *const *columns; /* ends with NULL */
-    const lf_interner *loops;   /* the names of the loops whose rows are kept */
-    size_t extra_rows;          /* per section, of other loops that changed, and of roll-ups */
+    const char *key;            /* the column that names a row */
+    const lf_interner *kept;    /* the names of the rows that are kept */
+    size_t extra_rows;          /* per section, of other rows that changed or have no name */
     const char *summed;         /* a column to add up over the rows left out */
 } lf_excerpt;
+
+/* Adds to `kept` the `most` other names in column `key` whose `weight` is highest in any one row:
+ * that of a loop which stops scaling is low in most. Returns how many there were to choose from. */
+size_t lf_keep_heaviest(const lf_result *result, const char *key, const char *weight, size_t most,
+                        lf_interner *kept);
 
 /* Each adds a member, and a comma, to the open object. */
 void lf_report_add_text(lf_report_data *data, const char *name, const char *text);

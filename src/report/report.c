@@ -1,30 +1,52 @@
 #include "report/report.h"
 
 #include "analyze/groups/tracks.h"
-#include "query/answer/statistics.h"
-#include "query/fetch/profiles.h"
 #include "query/questions/questions.h"
+#include "query/selection.h"
 #include "render/cells.h"
 #include "report/findings.h"
-
-#include <math.h>
+#include "report/ledgers.h"
+#include "report/listings.h"
 
 /* Made from page/ by tools/cmake/EmbedPage.cmake. */
 extern const unsigned char lf_report_page[];
 #define DATA_MARK "@DATA@"
 
-/* A loop in a config takes about 190 bytes, so this keeps the page small enough to mail. */
-enum { LOOP_BUDGET = 20000, FEWEST_LOOPS = 5, FEWEST_EXTRA_ROWS = 3, MOST_EXTRA_ROWS = 20 };
+/* How much each config gets: its share of what keeps the page small enough to mail. */
+typedef struct {
+    size_t loops, extra_rows, terms, threads;
+} allowance;
+
+static size_t clamped(size_t value, size_t least, size_t most)
+{
+    return LF_MIN(LF_MAX(value, least), most);
+}
+
+static allowance allowance_of(const lf_query *query)
+{
+    enum { LOOP_BUDGET = 20000 }; /* a loop in a config takes about 200 bytes */
+    size_t configs = 0;
+    for (size_t i = 0; i < query->app_count; i++)
+        configs += query->apps[i].config_count;
+    size_t loops = clamped(LOOP_BUDGET / LF_MAX(configs, 1), 5, SIZE_MAX);
+    return (allowance){.loops = loops,
+                       .extra_rows = clamped(loops / 2, 3, 20),
+                       .terms = clamped(loops / 4, 3, 10),
+                       .threads = clamped(loops / 2, 4, 256)};
+}
 
 typedef struct {
-    const lf_query *query; /* of the current app */
     const lf_report_request *request;
+    allowance most;
     lf_report_data data;
-    size_t loop_limit, extra_rows;
-    lf_interner kept;         /* the current app's loops that have rows in every config */
-    lf_app_findings findings; /* of the current question */
-    bool has_history;
     lf_error *error;
+    bool has_history;
+
+    /* Of the current app. */
+    const lf_query *query;
+    lf_selection comparisons; /* whose query may have split the configs */
+    lf_interner kept;         /* the loops that have rows in every config */
+    lf_app_findings findings; /* of the current question */
 } reporting;
 
 /* Takes over a result: adds it and its findings if it was answered, and frees them. The page does
@@ -33,85 +55,86 @@ static bool add_answer(reporting *state, const char *name, lf_answer_status stat
                        lf_result *result, lf_excerpt excerpt)
 {
     if (status == LF_ANSWERED) {
+        const lf_answer answer = lf_answer_start(state->query, result, state->error);
         lf_report_add_result(&state->data, name, result, &excerpt);
-        lf_report_add_findings(&state->data, &state->findings);
+        lf_report_add_findings(&state->data, &answer, &state->findings);
     }
     lf_app_findings_free(&state->findings);
     lf_result_free(result);
     return status != LF_QUESTION_FAILED;
 }
 
-typedef struct {
-    int32_t loop;
-    double coverage_pct;
-} heat;
-
-static int hottest_first(const void *left, const void *right)
+static bool add_listing(reporting *state, const char *name, bool listed, lf_result *result,
+                        lf_excerpt excerpt)
 {
-    const heat *a = left, *b = right;
-    int order = LF_ORDER(b->coverage_pct, a->coverage_pct);
-    return order ? order : LF_ORDER(a->loop, b->loop);
+    return add_answer(state, name, listed ? LF_ANSWERED : LF_QUESTION_FAILED, result, excerpt);
 }
 
-/* Keeps the loops with the highest coverage in any one config: that of a loop which stops scaling
- * is low in most. */
-static void keep_hottest(reporting *state, const lf_app *app, const double *coverage_pct)
-{
-    const lf_loops *loops = &state->query->catalog.loops;
-    LF_VECTOR(heat) listed = {0};
-    lf_interner_free(&state->kept);
-    state->kept = (lf_interner){0};
-    for (int32_t loop = app->application; loop < app->part_end; loop++)
-        if (loop <= app->application + LF_REST_AFTER_APPLICATION)
-            (void)lf_intern(&state->kept, lf_span_of(loops->name[loop]));
-        else
-            LF_PUSH(listed, (heat){loop, coverage_pct[loop]});
-    LF_SORT(listed, hottest_first);
-    size_t count = LF_MIN(listed.count, state->loop_limit);
-    for (size_t i = 0; i < count; i++)
-        (void)lf_intern(&state->kept, lf_span_of(loops->name[listed.items[i].loop]));
-    lf_report_add_number(&state->data, "loop_count", (double)listed.count);
-    lf_report_add_number(&state->data, "loops_kept", (double)count);
-    free(listed.items);
-}
-
-/* Unlike `top`, with <application> and <outside loops>. */
-static bool add_stats(reporting *state, const lf_app *app)
+static bool add_stats(reporting *state)
 {
     static const char *const columns[] = {"config", "loop",          "n",          "median_s",
                                           "min_s",  "max_s",         "spread_pct", "coverage_pct",
                                           "gflops", "vec_ratio_pct", NULL};
+    const char *const *names = state->query->catalog.loops.name + state->query->apps->application;
     lf_result result = {0};
-    lf_answer answer = lf_answer_start(state->query, &result, state->error);
-    lf_field fields[LF_STAT_FIELDS];
-    lf_describe_statistics(fields);
-    lf_profile profile = {0};
-    const lf_stats *stats = &profile.stats;
-    double *coverage_pct = lf_zalloc(answer.catalog->loops.rows, sizeof *coverage_pct);
-    bool done = lf_answer_add_fields(&answer, LF_PART_FIELDS, fields, LF_STAT_FIELDS);
-    for (size_t i = 0; done && i < app->config_count; i++) {
-        done = lf_fetch_profile(state->query, app->configs[i],
-                                LF_ALL_COLUMNS & ~LF_BIT(stats, config), &profile, state->error);
-        lf_section_begin(&result, (const int[]){LF_NO_FIELD}, "%s", app->name);
-        for (size_t row = 0; done && row < stats->rows; row++) {
-            int32_t loop = stats->part[row];
-            lf_put_statistics(&answer, lf_add_part_row(&answer, app->configs[i], loop), &profile,
-                              row);
-            coverage_pct[loop] = fmax(coverage_pct[loop], stats->coverage_pct[row]);
-        }
-    }
-    keep_hottest(state, app, coverage_pct);
-    free(coverage_pct);
-    lf_profile_release(&profile);
-    return add_answer(state, "stats", lf_answer_finish(&answer, done), &result,
-                      (lf_excerpt){columns, &state->kept, .summed = "median_s"});
+    bool listed = lf_list_stats(state->comparisons.query, &result, state->error);
+    for (size_t i = 0; i <= LF_REST_AFTER_APPLICATION; i++)
+        (void)lf_intern(&state->kept, lf_span_of(names[i]));
+    size_t count =
+        lf_keep_heaviest(&result, "loop", "coverage_pct", state->most.loops, &state->kept);
+    lf_report_add_number(&state->data, "loop_count", (double)count);
+    lf_report_add_number(&state->data, "loops_kept", (double)LF_MIN(count, state->most.loops));
+    return add_listing(state, "stats", listed, &result,
+                       (lf_excerpt){columns, "loop", &state->kept, .summed = "median_s"});
+}
+
+/* Every config keeps the same terms, so that the page can set any two side by side. */
+static bool add_own_ledgers(reporting *state)
+{
+    static const char *const columns[] = {"config", "clock",    "kind",   "name",      "label",
+                                          "module", "category", "time_s", "share_pct", NULL};
+    static const char *const always[] = {"<application>", "<unprofiled>", "<idle>"};
+    lf_result result = {0};
+    lf_interner kept = {0};
+    bool listed = lf_list_own_ledgers(state->comparisons.query, &result, state->error);
+    for (size_t i = 0; i < LF_COUNT(always); i++)
+        (void)lf_intern(&kept, lf_span_of(always[i]));
+    (void)lf_keep_heaviest(&result, "name", "share_pct", state->most.loops / 2, &kept);
+    listed = add_listing(state, "own_ledgers", listed, &result,
+                         (lf_excerpt){columns, "name", &kept, .summed = "time_s"});
+    lf_interner_free(&kept);
+    return listed;
+}
+
+static const char *const ledger_columns[] = {
+    "config", "base_config", "clock",  "depth",  "kind",    "name",      "label",
+    "module", "category",    "base_s", "time_s", "delta_s", "share_pct", NULL};
+
+static bool add_ledgers_of(reporting *state, const char *name, const lf_selection *selection,
+                           lf_ledger_question question)
+{
+    lf_result result = {.view.top = (int64_t)state->most.terms};
+    bool listed = lf_list_ledgers(selection, question, &result, state->error);
+    return add_listing(state, name, listed, &result, (lf_excerpt){.columns = ledger_columns});
+}
+
+static bool add_configs(reporting *state)
+{
+    const lf_query *query = state->comparisons.query;
+    const lf_excerpt whole = {0};
+    lf_result result = {0};
+    lf_list_conditions(query, &result);
+    return add_listing(state, "conditions", true, &result, whole) &&
+           add_listing(state, "threads",
+                       lf_list_threads(query, state->most.threads, &result, state->error), &result,
+                       whole);
 }
 
 static bool add_best(reporting *state)
 {
-    lf_result result = {0};
+    lf_result result = {.view.for_report = true};
     lf_answer_status status =
-        lf_ask_best(state->query, &(lf_best_request){0}, &result, state->error);
+        lf_ask_best(state->comparisons.query, &(lf_best_request){0}, &result, state->error);
     return add_answer(state, "best", status, &result, (lf_excerpt){0});
 }
 
@@ -125,38 +148,64 @@ static bool add_advice(reporting *state)
                                           "gain_bound",
                                           "all_versions_gain",
                                           "saving_pct",
+                                          "blockers",
                                           NULL};
-    lf_result result = {.view.top = (int64_t)state->extra_rows};
+    lf_result result = {.view = {.for_report = true, .top = (int64_t)state->most.extra_rows}};
     lf_answer_status status = lf_ask_advise(state->query, &result, &state->findings, state->error);
     return add_answer(state, "advice", status, &result, (lf_excerpt){.columns = columns});
 }
 
 static bool add_scaling(reporting *state)
 {
-    static const char *const columns[] = {
-        "config",      "loop",   "series",  "base_config", "over",   "mode",   "clock",
-        "workers",     "time_s", "speedup", "efficiency",  "lost_s", "status", "serial_fraction",
-        "best_layout", NULL};
+    static const char *const columns[] = {"config",
+                                          "loop",
+                                          "series",
+                                          "base_config",
+                                          "over",
+                                          "mode",
+                                          "clock",
+                                          "workers",
+                                          "time_s",
+                                          "speedup",
+                                          "efficiency",
+                                          "lost_s",
+                                          "status",
+                                          "serial_fraction",
+                                          "best_layout",
+                                          "load_balance",
+                                          "communication_efficiency",
+                                          "computation_scalability",
+                                          "differs",
+                                          NULL};
     const lf_series_request stored = {0};
-    lf_result result = {0};
+    lf_result result = {.view.for_report = true};
+    lf_selection series = {0};
     lf_answer_status status =
         lf_ask_scaling(state->query, &stored, &result, &state->findings, state->error);
-    return add_answer(state, "scaling", status, &result,
-                      (lf_excerpt){.columns = columns, .loops = &state->kept});
+    bool done = add_answer(state, "scaling", status, &result,
+                           (lf_excerpt){columns, "loop", &state->kept, .summed = "lost_s"}) &&
+                lf_select_series(state->query, &stored, &series, state->error) &&
+                add_ledgers_of(state, "point_ledgers", &series, LF_ASKS_SCALING);
+    lf_selection_free(&series);
+    return done;
 }
 
 static bool add_compare(reporting *state)
 {
-    static const char *const columns[] = {"config",     "loop",        "kind",        "function",
-                                          "part",       "comparison",  "base_config", "by",
-                                          "clock",      "base_time_s", "time_s",      "delta_s",
-                                          "change_pct", "p_adjusted",  "verdict",     NULL};
-    const lf_compare_request stored = {0};
-    lf_result result = {0};
+    static const char *const columns[] = {
+        "config",      "loop",       "kind",    "function",    "part",   "comparison",
+        "base_config", "by",         "clock",   "base_time_s", "time_s", "delta_s",
+        "change_pct",  "p_adjusted", "verdict", "differs",     NULL};
+    if (!state->comparisons.groups.list.count)
+        return true;
+    const lf_compare_request request = {.groups = state->request->comparisons};
+    lf_result result = {.view.for_report = true};
     lf_answer_status status =
-        lf_ask_compare(state->query, &stored, &result, &state->findings, state->error);
-    return add_answer(state, "compare", status, &result,
-                      (lf_excerpt){columns, &state->kept, .extra_rows = state->extra_rows});
+        lf_ask_compare(state->query, &request, &result, &state->findings, state->error);
+    return add_answer(
+               state, "compare", status, &result,
+               (lf_excerpt){columns, "loop", &state->kept, state->most.extra_rows, "delta_s"}) &&
+           add_ledgers_of(state, "pair_ledgers", &state->comparisons, LF_ASKS_COMPARE);
 }
 
 static size_t longest_track(reporting *state, const lf_app *app, const char *key)
@@ -193,12 +242,17 @@ static bool add_history(reporting *state, const lf_app *app)
     const char *key = history_key(state, app);
     if (!key)
         return true;
-    lf_result result = {0};
+    lf_result result = {.view.for_report = true};
     lf_answer_status status = lf_ask_history(state->query, &(lf_history_request){.over = key},
                                              &result, &state->findings, state->error);
     if (status == LF_ANSWERED) {
         state->has_history = true;
         lf_report_add_text(&state->data, "history_key", key);
+        lf_result ledgers = {.view.top = (int64_t)state->most.terms};
+        lf_list_step_ledgers(state->query, &state->findings, &ledgers);
+        lf_report_add_result(&state->data, "step_ledgers", &ledgers,
+                             &(lf_excerpt){.columns = ledger_columns});
+        lf_result_free(&ledgers);
     }
     return add_answer(state, "history", status, &result, (lf_excerpt){0});
 }
@@ -222,38 +276,64 @@ static void add_loops(reporting *state, int32_t first, int32_t end)
     lf_arena_free(&arena);
 }
 
+static bool has_group(const lf_groups *groups, const char *app)
+{
+    for (size_t i = 0; i < groups->list.count; i++)
+        if (lf_same(groups->list.items[i].app, app))
+            return true;
+    return false;
+}
+
 /* Asking about one app at a time bounds the memory, and keeps its warnings with it. */
-static bool add_app(reporting *state, const lf_query *all, const lf_app *chosen)
+static bool add_app(reporting *state, const lf_query *all, const lf_app *chosen, bool is_compared)
 {
     lf_arena arena = {0};
     state->query = lf_query_of_app(all, chosen, &arena);
+    state->comparisons = (lf_selection){.query = state->query};
+    state->kept = (lf_interner){0};
     const lf_app *app = state->query->apps;
     lf_report_open(&state->data, NULL, '{');
     lf_report_add_text(&state->data, "name", app->name);
     lf_report_add_number(&state->data, "run_count", (double)app->run_count);
-    bool done = add_stats(state, app) && add_best(state) && add_advice(state) &&
-                add_scaling(state) && add_compare(state) && add_history(state, app);
+    bool done =
+        (!is_compared || lf_select_comparisons(state->query, &state->request->comparisons, &arena,
+                                               &state->comparisons, state->error)) &&
+        add_stats(state) && add_own_ledgers(state) && add_configs(state) && add_best(state) &&
+        add_advice(state) && add_scaling(state) && add_compare(state) && add_history(state, app);
     add_loops(state, app->application, app->part_end);
     lf_report_close(&state->data, '}');
-    state->query = NULL;
+    lf_selection_free(&state->comparisons);
+    lf_interner_free(&state->kept);
+    state->query = all;
     lf_arena_free(&arena);
     return done;
 }
 
+/* `compare` has the words for a request that no pair meets. */
+static bool refuse_pairs(const reporting *state, const lf_query *query)
+{
+    const lf_compare_request request = {.groups = state->request->comparisons};
+    lf_result result = {0};
+    (void)lf_ask_compare(query, &request, &result, NULL, state->error);
+    lf_result_free(&result);
+    return false;
+}
+
+/* A baseline that some apps lack is no mistake, so the request is first put to all of them. */
 static bool add_apps(reporting *state, const lf_query *query)
 {
-    size_t configs = 0;
-    for (size_t i = 0; i < query->app_count; i++)
-        configs += query->apps[i].config_count;
-    state->loop_limit = LF_MAX(LOOP_BUDGET / LF_MAX(configs, 1), FEWEST_LOOPS);
-    state->extra_rows = LF_MIN(LF_MAX(state->loop_limit / 3, FEWEST_EXTRA_ROWS), MOST_EXTRA_ROWS);
-    lf_report_add_number(&state->data, "extra_rows", (double)state->extra_rows);
-
-    bool done = true;
+    const lf_comparison_request *asked = &state->request->comparisons;
+    lf_arena arena = {0};
+    lf_selection all = {0};
+    bool done = lf_select_comparisons(query, asked, &arena, &all, state->error);
+    if (done && (asked->by || asked->baseline) && !all.groups.list.count)
+        done = refuse_pairs(state, query);
     lf_report_open(&state->data, "apps", '[');
     for (size_t i = 0; done && i < query->app_count; i++)
-        done = add_app(state, query, &query->apps[i]);
+        done = add_app(state, query, &query->apps[i], has_group(&all.groups, query->apps[i].name));
     lf_report_close(&state->data, ']');
+    lf_selection_free(&all);
+    lf_arena_free(&arena);
     return done;
 }
 
@@ -265,12 +345,12 @@ static void add_clocks(lf_report_data *data)
     lf_report_close(data, '}');
 }
 
-static bool add_rejected(reporting *state, const lf_query *query)
+static bool add_unused_exports(reporting *state)
 {
-    enum { MOST_REJECTED = 1000 };
-    lf_result result = {.view.top = MOST_REJECTED};
-    lf_answer_status status = lf_ask_rejected(query, &result, state->error);
-    return add_answer(state, "rejected", status, &result, (lf_excerpt){0});
+    enum { MOST_OF_A_KIND = 1000 };
+    lf_result result = {.view.top = MOST_OF_A_KIND};
+    lf_list_unused_exports(&state->query->stored->exports, &result);
+    return add_listing(state, "unused", true, &result, (lf_excerpt){0});
 }
 
 bool lf_build_report(const lf_query *query, const lf_report_request *request, lf_buffer *out,
@@ -279,14 +359,18 @@ bool lf_build_report(const lf_query *query, const lf_report_request *request, lf
     if (request->history &&
         !lf_key_column(query->stored, request->history, &query->contents->arena, error))
         return false;
-    reporting state = {.request = request, .error = error};
+    reporting state = {
+        .request = request, .most = allowance_of(query), .error = error, .query = query};
     lf_report_open(&state.data, NULL, '{');
     lf_report_add_text(&state.data, "version", LF_VERSION);
     lf_report_add_text(&state.data, "store", lf_base_name(query->contents->path));
     lf_report_add_texts(&state.data, "where", request->conditions, request->condition_count);
     lf_report_add_number(&state.data, "run_count", (double)query->stored->runs.rows);
+    lf_report_add_number(&state.data, "extra_rows", (double)state.most.extra_rows);
+    lf_report_add_number(&state.data, "pairs_were_asked",
+                         request->comparisons.by || request->comparisons.baseline);
     add_clocks(&state.data);
-    bool done = add_rejected(&state, query) && add_apps(&state, query);
+    bool done = add_unused_exports(&state) && add_apps(&state, query);
     if (done && request->history && !state.has_history)
         done = LF_FAIL(error, "there is no history: no two chosen configs follow each other in %s",
                        request->history);
@@ -295,6 +379,5 @@ bool lf_build_report(const lf_query *query, const lf_report_request *request, lf
     lf_buffer_add(out, page, (size_t)(mark - page));
     lf_report_finish(&state.data, out);
     lf_buffer_add_text(out, mark + strlen(DATA_MARK));
-    lf_interner_free(&state.kept);
     return done;
 }

@@ -2,13 +2,15 @@
 #ifndef LF_REPORT_REPORT_H
 #define LF_REPORT_REPORT_H
 
+#include "analyze/groups/groups.h"
 #include "base/buffer.h"
 #include "query/query.h"
 
 typedef struct {
     const char *const *conditions; /* those that made the query, to quote */
     size_t condition_count;
-    const char *history; /* the key to draw histories over; NULL to look for one */
+    const char *history;               /* the key to draw histories over; NULL to look for one */
+    lf_comparison_request comparisons; /* the pairs that get verdicts */
 } lf_report_request;
 
 /* Adds the whole page to `out`. */

@@ -27,6 +27,12 @@ def test_where_chooses_the_apps_and_the_page_is_reproducible(store, tmp_path):
     assert page == loopfold("report", store, "-o", "-", "--where", "app=gromacs,qmckl").stdout
 
 
+def test_a_baseline_need_not_be_in_every_app(store):
+    data = embedded(loopfold("report", store, "-o", "-", "--baseline", "gcc_1_DDR").stdout)
+    assert {data["texts"][app["name"]]: data["texts"][app["regressions"]["worst"]["base_config"]]
+            for app in data["apps"] if "compare" in app} == {"amg": "gcc_1_DDR"}
+
+
 def test_a_store_is_never_overwritten(store, tmp_path):
     before = store.read_bytes()
     (tmp_path / "link.html").symlink_to(store)
@@ -38,6 +44,9 @@ def test_a_store_is_never_overwritten(store, tmp_path):
 @pytest.mark.parametrize("arguments, status, message", [
     (["--where", "colour=red"], 2, "colour"),
     (["--history", "nite"], 2, "nite"),
+    (["--by", "colour"], 2, "colour"),
+    (["--baseline", "nobody"], 2, "nobody"),
+    (["--by", "threads", "--where", "app=miniqmc"], 1, "nothing to compare"),
     (["--history", "app"], 1, "there is no history"),
 ])
 def test_a_failure_leaves_the_old_page(store, tmp_path, arguments, status, message):

@@ -1,129 +1,27 @@
-"""The report in Chromium. Every test also fails on a console message or a network request."""
+"""What the report says, in Chromium."""
 
 import itertools
-import json
-import os
-import shutil
 
 import pytest
 
-from support import ROOT, SHARED, loopfold, loops_report, needs_shared, query, write
+from campaigns import sweep
+from pages import aggregate, browser, page, samples  # noqa: F401 (fixtures)
+from support import ROOT, SHARED, loopfold, loops_report, needs_shared, query
 
-webdriver = pytest.importorskip("selenium.webdriver")
-
-FLAGS = ["--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync",
-         "--disable-background-networking", "--disable-component-update",
-         "--host-resolver-rules=MAP * ~NOTFOUND", "--window-size=1280,900"]
 MARKUP = "</script><!--<img src=x onerror=alert(1)>&amp;\"'@DATA@"
 
-# Draws every app, every choice of every list, and every loop's detail; returns the places where
-# a missing value shows in the text or in a drawing.
-VISIT_EVERYTHING = """
-const faults = new Set();
-const look = node => {
-  const found = node.innerHTML.match(/.{0,60}(\\b(NaN|undefined|null|Infinity)\\b|\\[object)/);
-  if (found) faults.add(found[0]);
-};
-look(document.querySelector('main'));
-for (const tab of document.querySelectorAll('nav button')) {
-  tab.click();
-  look(document.getElementById('app'));
-  for (let i = 0, list; list = document.querySelectorAll('#app select')[i]; i++)
-    for (let choice = 0; choice < Math.min(list.length, 12); choice++) {
-      list.selectedIndex = choice;
-      list.dispatchEvent(new Event('change'));
-      look(list.closest('section'));
-    }
-  const links = [...document.querySelectorAll('#app .loop')].map(link => [link.textContent, link]);
-  for (const link of [...new Map(links).values()].slice(0, 8)) {
-    link.click();
-    look(document.getElementById('detail'));
-    document.getElementById('detail').close();
-  }
-}
-return [...faults];
-"""
 
-
-@pytest.fixture(scope="module")
-def browser():
-    chromium, driver = shutil.which("chromium"), shutil.which("chromedriver")
-    if not chromium or not driver:
-        pytest.skip("chromium and chromedriver are not installed")
-    options = webdriver.ChromeOptions()
-    options.binary_location = chromium
-    for flag in FLAGS + (["--no-sandbox"] if os.geteuid() == 0 else []):
-        options.add_argument(flag)
-    options.set_capability("goog:loggingPrefs", {"browser": "ALL", "performance": "ALL"})
-    with webdriver.Chrome(service=webdriver.chrome.service.Service(driver),
-                          options=options) as started:
-        started.set_script_timeout(300)
-        yield started
-
-
-class Page:
-    def __init__(self, browser, path):
-        self.browser, self.path = browser, path
-
-    def open(self, store, *arguments):
-        loopfold("report", store, "-o", self.path, *arguments)
-        self.browser.get(self.path.as_uri())
-
-    def all(self, selector):
-        return self.browser.find_elements("css selector", selector)
-
-    def text(self, selector):
-        return " ".join(self.all(selector)[0].text.split())
-
-    def rows(self, selector):
-        """The cells of the first table that matches."""
-        return self.browser.execute_script(
-            "return [...document.querySelector(arguments[0]).tBodies[0].rows]"
-            ".map(row => [...row.cells].map(cell => cell.textContent))", selector)
-
-    def click(self, selector, text):
-        element = next(each for each in self.all(selector) if each.text == text)
-        self.browser.execute_script("arguments[0].scrollIntoView({block: 'center'})", element)
-        element.click()
-
-    def visit_everything(self):
-        assert self.browser.execute_script(VISIT_EVERYTHING) == []
-
-
-@pytest.fixture
-def page(browser, tmp_path):
-    browser.get("about:blank")
-    browser.get_log("performance")
-    opened = Page(browser, tmp_path / "report.html")
-    yield opened
-    assert browser.get_log("browser") == []
-    events = [json.loads(entry["message"])["message"] for entry in browser.get_log("performance")]
-    requests = {event["params"]["request"]["url"] for event in events
-                if event["method"] == "Network.requestWillBeSent"}
-    assert {url for url in requests if not url.startswith("data:")} == {opened.path.as_uri()}
-
-
-@pytest.fixture(scope="module")
-def samples(tmp_path_factory):
-    store = tmp_path_factory.mktemp("report") / "samples.h5"
-    loopfold("aggregate", "-j", ROOT / "jobs/samples.json", "-o", store)
-    return store
-
-
-def aggregate(folder, reports, status=0, **job):
-    for name, text in reports.items():
-        write(folder / "runs" / name, text)
-    loopfold("aggregate", "-j", write(folder / "job.json", {"output": "store.h5", **job}),
-             status=status)
+def store_of(folder, *inputs):
+    loopfold("aggregate", *inputs, "-o", folder / "store.h5", "--allow-rejected")
     return folder / "store.h5"
 
 
 def test_the_samples_lead_with_their_findings(page, samples):
     page.open(samples)
-    findings = page.text("#findings")
-    for expected in ["gcc_2_HBM_CACHE", "3 of 8 configs slower", "Efficiency 0.64 on 64 workers",
-                     "ams.c:3672 Full vectorisation would gain up to 1.23×"]:
-        assert expected in findings
+    for expected in ["3 of 8 configs slower", "Efficiency 0.64 on 64 workers"]:
+        assert expected in page.text("#overview")
+    assert "gcc_2_HBM_CACHE" in page.text("#findings")
+    assert "ams.c:3672 Full vectorisation would gain up to 1.2" in page.text("#findings")
     page.visit_everything()
 
 
@@ -140,35 +38,117 @@ def test_the_heat_map_shows_what_the_scaling_command_says(page, samples):
     assert "Workers" in page.text("#scaling svg") and "ideal" in page.text("#scaling svg")
 
 
-def test_tables_sort_and_filter_and_a_loop_opens(page, samples):
-    page.open(samples, "--where", "app=gromacs")
-    page.click("#hotspots .tools button", "show more")
-    table = "#hotspots table"
-    times = [float(row[3]) for row in page.rows(table)]
-    page.click(f"{table} th button", "Time (s)")
-    assert [float(row[3]) for row in page.rows(table)] == sorted(times, reverse=True)
-    page.click(f"{table} th button", "Time (s)")
-    assert [float(row[3]) for row in page.rows(table)] == sorted(times)
-
-    expected = [row for row in page.rows(table) if "pme_spread" in row[0]]
-    assert 0 < len(expected) < len(times)
-    page.all("#hotspots input")[0].send_keys("PME_spread")
-    assert page.rows(table) == expected
-
-    page.click(f"{table} .loop", expected[0][0])
-    assert page.text("dialog h2") == expected[0][0]
-    assert len(page.rows("dialog table")) == 7
-    page.click("dialog button", "Close")
-    assert not page.all("dialog")[0].is_displayed()
+def ledger(store, *options):
+    return {row["name"]: [f"{row[key]:.2f}" for key in ("base_s", "time_s")]
+            for row in query("explain", store, *options)}
 
 
-def test_the_theme_follows_the_system_and_the_button(page, samples):
-    page.browser.execute_cdp_cmd("Emulation.setEmulatedMedia", {
-        "features": [{"name": "prefers-color-scheme", "value": "dark"}]})
-    page.open(samples)
-    assert page.all("html")[0].value_of_css_property("color-scheme") == "dark"
-    page.all("#theme")[0].click()
-    assert page.all("html")[0].value_of_css_property("color-scheme") == "light"
+def check_waterfall(page, section, expected):
+    *terms, whole = [row for row in page.rows(f"#{section} .waterfall")
+                     if not row[0].startswith("of it")]
+    named = [row for row in (*terms, whole) if not row[0].startswith("(")]
+    assert len(named) > 3 and all(row[1:3] == expected[row[0].split()[0]] for row in named)
+    assert sum(float(row[3]) for row in terms) == pytest.approx(float(whole[3]), abs=0.03)
+
+
+def test_a_comparison_leads_with_the_ledger_of_explain(page, tmp_path):
+    store = store_of(tmp_path, ROOT / "data/made-up/nbody-change")
+    page.open(store)
+    assert "Most of it is pow in libm.so.6, +5.70 s." in page.text("#findings")
+    assert page.is_in_view(page.all("#compare .waterfall .bar")[0])
+    check_waterfall(page, "compare", ledger(store))
+
+    page.choose("test", "before (4×1)")
+    assert page.chosen("compare") == ["before (4×1)", "after (4×1)"]
+    assert "This pair is not judged" in page.text("#compare")
+    check_waterfall(page, "compare", ledger(store, "--baseline", "after"))
+
+
+def test_a_series_has_its_ledger_factors_and_threads(page, tmp_path):
+    store = store_of(tmp_path, ROOT / "data/made-up/wave-scaling")
+    page.open(store)
+    check_waterfall(page, "scaling", ledger(store, "--where", "workers=8"))
+    factors = ("load_balance", "communication_efficiency", "computation_scalability")
+    assert [[row[1], *row[-3:]] for row in page.rows("#table-points table")] == [
+        [f"{row['processes']}×1", *(f"{row[key]:.2f}" for key in factors)]
+        for row in query("scaling", store) if row["kind"] == "application"]
+    assert "POP factors" in page.text("#scaling") and "is the busiest" in page.text("#scaling")
+    assert len(page.all("#scaling figure rect")) == 2 * 8
+
+
+def test_by_and_baseline_choose_the_pairs_that_are_judged(page, tmp_path):
+    store = sweep(tmp_path)
+    page.open(store)
+    page.choose("test", "threads=2,variant=new")
+    page.choose("base", "threads=2,variant=same")
+    unjudged = page.rows("#table-pair table")
+    assert "not judged" in page.text("#compare .lead")
+    assert "Verdict" not in page.text("#table-pair")
+
+    page.open(store, "--by", "variant", "--baseline", "same")
+    page.choose("test", "threads=2,variant=new")
+    assert page.chosen("compare")[1:] == ["threads=2,variant=new", "threads=2,variant=same"]
+    judged = page.rows("#table-pair table")
+    assert [row[0] for row in judged if "▲ slower" in row] == ["<application>", "solve.c:10"]
+    assert judged[1][:6] == unjudged[1][:6] == ["solve.c:10", "solve", "40.00", "52.00", "+12.00",
+                                                "+30.0"]
+    page.open(store, "--by", "repeat", "--where", "threads=2")
+    assert "not judged" not in page.text("#compare")
+    page.visit_everything()
+
+
+def test_a_warning_stands_only_beside_what_it_concerns(page, tmp_path):
+    reports = {f"{name}.tsv": loops_report([("k.c:1-5", time)], total=100)
+               for name, time in (("a", 90), ("b", 91), ("c", 20))}
+    page.open(aggregate(tmp_path, reports, inputs=["runs/{variant}.tsv"]))
+    page.choose("test", "variant=c")
+    assert "listed coverage differs" in page.text("#compare .warning")
+    page.choose("test", "variant=b")
+    assert not page.all("#compare .warning")
+
+    reports = {f"{name}/{threads}.tsv": loops_report([("k.c:1-5", time)], time, threads=threads)
+               for name, threads, time in (("a", 1, 80), ("a", 2, 20), ("b", 1, 80), ("b", 2, 50))}
+    page.open(aggregate(tmp_path / "series", reports, inputs=["runs/{variant}/{threads}.tsv"],
+                        scaling={"over": "threads"}))
+    assert not page.all("#scaling .warning")
+    page.choose("series", "variant=a")
+    assert "has an efficiency of 2.00" in page.text("#scaling .warning")
+
+
+def test_changed_loops_come_first_and_are_never_hidden(page, tmp_path):
+    def times(variant):
+        return [(200 - loop) * (1.5 if variant == "c" and loop >= 15 else 1) for loop in range(40)]
+
+    reports = {f"{variant}.tsv": loops_report(
+        [(f"k.c:{10 * loop + 1}-{10 * loop + 5}", time)
+         for loop, time in enumerate(times(variant))],
+        total=sum(times(variant)) + 1000) for variant in "abc"}
+    page.open(aggregate(tmp_path, reports, inputs=["runs/{variant}.tsv"]))
+    assert [row[2] for row in page.rows("#compare .heat")[1:]] == ["+50"] * 25
+    whole, *shown = [float(row[4]) for row in page.rows("#table-pair table")]
+    assert page.text("#table-pair .cut").startswith(
+        f"Not shown: 30 rows, with {whole - sum(shown):+.2f} s in all; 14 slower.")
+    assert "slower: it takes longer" in page.text("#compare")
+
+
+def test_no_advice_gains_nothing(page, tmp_path):
+    def advice(time):
+        report = loops_report([("k.c:1-5", time)]).replace("Nb Threads run_0", (
+            "Speedup If Fully Vectorized")).replace("\t1\n", "\t2\n")
+        store = aggregate(tmp_path / str(time), {"a.tsv": report}, inputs=["runs/a.tsv"])
+        assert len(query("advise", store)) == 1
+        page.open(store)
+        return "vectorisation" in page.text("#app")
+
+    assert advice(10) and not advice(0.5)
+
+
+def test_duplicates_are_listed_with_the_rejections(page, tmp_path):
+    report = loops_report([("k.c:1-5", 10)])
+    page.open(aggregate(tmp_path, {"a.tsv": report, "b.tsv": report, "c.txt": "no report"}, 3,
+                        inputs=["runs/a.tsv", "runs/b.tsv", "runs/c.txt"]))
+    assert [row[:2] for row in page.rows("#rejected table")] == [
+        ["runs/c.txt", "rejected"], ["runs/b.tsv", "duplicate"]]
 
 
 def test_markup_in_names_and_labels_stays_text(page, tmp_path):
@@ -179,9 +159,9 @@ def test_markup_in_names_and_labels_stays_text(page, tmp_path):
         {"path": "runs/a.tsv", "labels": {"app": MARKUP, "variant": "<img src=a>"}},
         {"path": "runs/b.tsv", "labels": {"app": MARKUP, "variant": "__proto__"}},
         "runs/<img src=z>.txt"]))
-    assert page.text("#findings h3") == MARKUP
+    assert page.text("#findings h2") == MARKUP
     assert "<img src=y>.c" in page.text("#hotspots")
-    assert "<img src=a>" in page.text("#compare svg") and "__proto__" in page.text("#compare svg")
+    assert "<img src=a>" in page.text("#compare h3") and "__proto__" in page.text("#compare h3")
     assert page.rows("#rejected table")[0][0] == "runs/<img src=z>.txt"
     page.visit_everything()
     assert page.all("img") == []
@@ -194,7 +174,7 @@ def test_runs_with_little_in_them(page, tmp_path, times):
                for number, run in enumerate(times)}
     for request in ({}, {"scaling": {"over": "threads"}, "compare": {"by": "threads"}}):
         page.open(aggregate(tmp_path, reports, inputs=["runs/{threads}.tsv"], **request))
-        assert page.text("#findings h3") == "little"
+        assert page.text("#findings h2") == "little"
         page.visit_everything()
 
 
@@ -204,9 +184,13 @@ def test_a_history_shows_its_step(page, tmp_path):
         time = (60 if night >= 8 else 40) + 0.1 * repeat
         reports[f"{night}-{repeat}.tsv"] = loops_report([("k.c:1-5", time), ("k.c:11-15", 20)],
                                                         total=time + 60)
-    page.open(aggregate(tmp_path, reports, inputs=["runs/{night}-{repeat}.tsv"]))
-    steps = [row for row in page.rows("#history table") if "▲ slower" in row]
-    assert [(row[0], row[-1]) for row in steps] == [("8", "k.c:1")]
+    reports["odd.txt"] = loops_report([("k.c:1-5", 7)])
+    page.open(aggregate(tmp_path, reports, inputs=["runs/{night}-{repeat}.tsv", "runs/odd.txt"]))
+    assert page.rows("#table-steps table") == [
+        ["night=8", "100.10", "120.10", "+20.0", "▲ slower", "k.c:1"]]
+    assert page.rows("#step .waterfall")[0][:4] == ["k.c:1", "40.10", "60.10", "+20.00"]
+    assert "1 step in 12 points" in page.text("#findings")
+    assert "configs left out, as they lack night" in page.text("#history .warning")
     page.visit_everything()
 
 
@@ -214,7 +198,7 @@ def test_a_new_loop_is_blamed_for_the_time_it_adds(page, tmp_path):
     reports = {"a.tsv": loops_report([("old.c:1-9", 10, "old")], 12),
                "b.tsv": loops_report([("old.c:1-9", 11, "old"), ("new.c:1-9", 30, "new")], 43)}
     page.open(aggregate(tmp_path, reports, inputs=["runs/{variant}.tsv"]))
-    assert "The largest loss is new.c:1, 30.00 s." in page.text("#findings")
+    assert "Most of it is new.c:1, +30.00 s." in page.text("#findings")
     page.visit_everything()
 
 
@@ -228,10 +212,9 @@ def test_each_section_opens_on_its_worst_case(page, tmp_path):
     page.open(aggregate(tmp_path, reports, inputs=["runs/{night}/{variant}/{threads}.tsv"],
                         scaling={"over": "threads"}, compare={"by": "variant"}))
     config = "night=3,threads=4,variant=b"
-    assert {section: [option.text for option in page.all(f"#{section} option:checked")]
-            for section in ("scaling", "compare", "history")} == {
-        "scaling": ["night=3,variant=b", config], "compare": ["night=3,threads=4", config],
-        "history": ["threads=4,variant=b"]}
+    assert page.chosen("scaling") == ["night=3,variant=b", config]
+    assert page.chosen("compare") == ["night=3,threads=4", config, "night=3,threads=4,variant=a"]
+    assert page.chosen("history") == ["threads=4,variant=b"]
 
 
 def test_a_large_store_is_cut_to_size_and_says_so(page, tmp_path):
@@ -247,14 +230,30 @@ def test_a_large_store_is_cut_to_size_and_says_so(page, tmp_path):
                         scaling={"over": "threads"}, compare={"by": "variant", "baseline": "v0"}))
     assert page.path.stat().st_size < 5_000_000
     assert "80 loops of 100" in page.text("#left-out")
-    assert "Not shown: 80 other loops" in page.text("#hotspots")
+    for table in ("loops", "losses"):
+        assert page.text(f"#table-{table} .tools").startswith("12 of 10")
+        assert "This report does not hold 80 of them" in page.text(f"#table-{table} .cut")
+    shown = sum(float(row[3]) for row in page.rows("#table-loops table"))
+    hidden = float(page.text("#table-loops .cut").split("with ")[1].split()[0])
+    assert shown + hidden == pytest.approx(1.25 * 5050 * 10, rel=1e-3)
     assert "Slower parts in 8 of 952 configs" in page.text("#findings")
     assert "k.c:991" in page.text("#findings")
 
 
 @needs_shared
-def test_real_experiments(page, tmp_path):
-    loopfold("aggregate", SHARED / "experiments", "-o", tmp_path / "all.h5", "--allow-rejected")
-    page.open(tmp_path / "all.h5")
-    assert len(page.rows("#rejected table")) == 2
+@pytest.mark.parametrize("width", [1280, 390])
+def test_real_experiments(page, tmp_path, width):
+    page.emulate(width)
+    page.open(store_of(tmp_path, SHARED / "experiments", SHARED / "studies"))
+    assert [row[1] for row in page.rows("#rejected table")].count("rejected") == 2
     page.visit_everything()
+
+
+@needs_shared
+@pytest.mark.parametrize("inputs, expected", [
+    (["experiments/cp2k-master", "experiments/cp2k-chebyshev"], "__kmpc_atomic_float8_add"),
+    (["studies/lbm-scaling"], "<unprofiled> loses 4.31 s"),
+    (["studies/kernel-args-O2", "studies/kernel-args-O3"], "300 500 500")])
+def test_the_first_screen_says_why(page, tmp_path, inputs, expected):
+    page.open(store_of(tmp_path, *(SHARED / each for each in inputs)))
+    assert expected in page.text("#findings") and page.is_in_view(page.all("#findings")[0])

@@ -1,4 +1,4 @@
-# cmake -DFOLDER=src/report/page -DSCRIPTS=a.js,b.js -DOUTPUT=page.c -P EmbedPage.cmake
+# cmake -DFOLDER=src/report/page -DSCRIPTS=a,b -DOUTPUT=page.c -P EmbedPage.cmake
 # Puts the report's style and scripts into its HTML, and writes that as a C array.
 
 file(READ ${FOLDER}/page.html page)
@@ -6,7 +6,7 @@ file(READ ${FOLDER}/style.css style)
 set(script "")
 string(REPLACE "," ";" SCRIPTS ${SCRIPTS})
 foreach(name IN LISTS SCRIPTS)
-  file(READ ${FOLDER}/${name} text)
+  file(READ ${FOLDER}/${name}.js text)
   string(APPEND script "${text}\n")
 endforeach()
 string(REPLACE "@STYLE@" "${style}" page "${page}")

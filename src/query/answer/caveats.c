@@ -11,7 +11,7 @@ void lf_answer_add_differs(lf_answer *answer)
     const lf_field differs = {.name = lf_added_name(answer, "differs"), .is_added = true};
     answer->differs_field = (int)answer->result->fields.count;
     LF_PUSH(answer->result->fields, differs);
-    LF_PUSH(answer->result->fields, (lf_field){0});
+    LF_PUSH(answer->result->fields, (lf_field){.report_name = "caveat"});
 }
 
 const char *lf_caveat_text(const lf_answer *answer, const lf_caveat *caveat)

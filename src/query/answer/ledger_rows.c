@@ -18,7 +18,7 @@ const lf_field lf_ledger_fields[LF_LEDGER_FIELDS] = {
                          .heading = "delta (s)",
                          .style = LF_STYLE_SIGNED_HUNDREDTHS},
     [LF_LEDGER_SHARE] = {"share_pct", "share (%)", LF_STYLE_TENTHS, .spare = 1},
-    [LF_LEDGER_LABEL] = {.heading = "where"},
+    [LF_LEDGER_LABEL] = {.heading = "where", .report_name = "label"},
     [LF_LEDGER_IDEAL] = {NULL, "ideal (s)", LF_STYLE_HUNDREDTHS, .spare = 3},
     [LF_LEDGER_LOST] = {.heading = "lost (s)", .style = LF_STYLE_HUNDREDTHS}};
 
@@ -31,7 +31,7 @@ void lf_answer_add_ledger_fields(lf_answer *answer)
     answer->ledger_fields = (int)answer->result->fields.count;
     for (size_t i = 0; i < LF_LEDGER_FIELDS; i++) {
         lf_field field = lf_ledger_fields[i];
-        field.name = NULL;
+        field.name = field.report_name = NULL;
         LF_PUSH(answer->result->fields, field);
     }
 }

@@ -76,8 +76,9 @@ void lf_warn_of_layouts(const lf_answer *answer, const int32_t *configs, size_t 
             break;
         }
     if (unmet.count)
-        lf_result_warn(answer->result, "%s: the workers seen are not as many as requested: %s",
-                       catalog->configs.app[*configs],
-                       lf_list(answer->arena, unmet.items, unmet.count, 4));
+        lf_result_warn_of(answer->result, NULL, catalog->configs.name[*configs],
+                          "%s: the workers seen are not as many as requested: %s",
+                          catalog->configs.app[*configs],
+                          lf_list(answer->arena, unmet.items, unmet.count, 4));
     free(unmet.items);
 }

@@ -36,7 +36,7 @@ static const lf_field fields[FIELD_COUNT] = {
                       .style = LF_STYLE_HUNDREDTHS,
                       .report_name = "all_versions_gain"},
     [ISSUES] = {.name = "issues", .is_added = true},
-    [BLOCKERS] = {.heading = "blocked by"},
+    [BLOCKERS] = {.heading = "blocked by", .report_name = "blockers"},
     [EVIDENCE] = {.heading = "now", .spare = 3},
     [WEIGHT] = {.style = LF_STYLE_TENTHS}};
 
@@ -205,7 +205,8 @@ static bool add_config(advising *state, int32_t config)
                      lf_whole_run(answer, config));
     lf_tell_source(answer, lf_source_of(answer->query, config));
     add_levers(state);
-    if ((result->view.for_people || answer->catalog->of == LF_OF_CATEGORY) &&
+    if ((result->view.for_people || result->view.for_report ||
+         answer->catalog->of == LF_OF_CATEGORY) &&
         !add_levers_outside(answer, config))
         return false;
     lf_section_end(result, WEIGHT, state->screenful);

@@ -138,7 +138,9 @@ static void warn_about(const lf_answer *answer, const lf_curves *curves)
 {
     const lf_group *series = curves->series;
     lf_tell_sources(answer, curves->source, series->configs, series->count);
-    lf_warn_of_layouts(answer, series->configs, series->count);
+    size_t together = answer->result->view.for_report ? 1 : series->count;
+    for (size_t point = 0; point < series->count; point += together)
+        lf_warn_of_layouts(answer, series->configs + point, together);
     for (size_t point = 0; point < series->count; point++) {
         int32_t config = series->configs[point];
         const char *const *names = answer->config_names;
@@ -156,11 +158,12 @@ static void warn_about(const lf_answer *answer, const lf_curves *curves)
         best = curves->rows.efficiency[row] > curves->rows.efficiency[best] ? row : best;
     }
     if (curves->rows.efficiency[best] > LF_DOUBTFUL_EFFICIENCY)
-        lf_result_warn(answer->result,
-                       "%s: %s has an efficiency of %.2f. Unless its data now fits in the caches, "
-                       "check that it does the work of the base, and on the workers counted",
-                       series->app, answer->config_names[curves->rows.config[best]],
-                       curves->rows.efficiency[best]);
+        lf_result_warn_of(
+            answer->result, NULL, answer->catalog->configs.name[curves->rows.config[best]],
+            "%s: %s has an efficiency of %.2f. Unless its data now fits in the caches, "
+            "check that it does the work of the base, and on the workers counted",
+            series->app, answer->config_names[curves->rows.config[best]],
+            curves->rows.efficiency[best]);
 }
 
 /* The loss at the judged point, which is also the finding on this series. */

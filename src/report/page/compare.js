@@ -1,274 +1,258 @@
-/* The sections on an app's comparisons and history. */
+/* The section that sets two configs side by side, and the comparison that they are part of. */
 
-const TONES = new Map([
-  ['slower', 'bad'],
-  ['faster', 'good'],
-]);
-const ARROWS = new Map([
-  ['slower', '\u25b2'],
-  ['faster', '\u25bc'],
-]);
-const UNJUDGED = new Map([
-  ['only_base', 'gone'],
-  ['only_test', 'new'],
-  ['moved', 'moved'],
-  ['below_resolution', '\u2013'],
-]);
-
-const verdictText = row => `${ARROWS.get(row.verdict) ?? ''} ${inWords(row.verdict) ?? ''}`.trim();
-const verdictColour = row =>
-  TONES.has(row.verdict) ? `rgb(var(--${TONES.get(row.verdict)}-fill))` : 'var(--others)';
-const changeText = row => (known(row.change_pct) ? `${signed(row.change_pct, 1)}%` : '');
-const probability = p => (p < 0.001 ? '<0.001' : fixed(p, 3));
-
-const verdictColumn = {
-  heading: 'Verdict',
-  value: row => inWords(row.verdict),
-  show: row => toned(TONES.get(row.verdict), verdictText(row)),
+const verdictColour = verdict => (toneOf(verdict) ? shade(toneOf(verdict), 1) : 'var(--others)');
+const isChange = row => !['same', 'below_resolution'].includes(row.verdict);
+const deltaAmount = {
+  of: ofParts(row => row.delta_s),
+  words: time => `${seconds(time, signed)} in all`,
 };
-const changeColumns = [
-  numberColumn('Base (s)', row => row.base_time_s, 2),
-  numberColumn('Time (s)', row => row.time_s, 2),
-  numberColumn('Delta (s)', row => row.delta_s, 2, signed),
-  numberColumn('Change (%)', row => row.change_pct, 1, signed),
-];
-const verdictColumns = [
-  ...changeColumns,
-  numberColumn('Adjusted p', row => row.p_adjusted, 3, probability),
-  verdictColumn,
-];
 
 function wholeRunChart(app, {base, baseShort, pairs, clock}) {
   const baseTime = pairs[0].whole.base_time_s;
-  const bar = (name, config, time, colour, text) => ({
+  const bar = (name, config, time, colour) => ({
     name,
     value: time,
     colour,
-    text,
     ...rangeOf(config, app.whole, time),
     tip: `${config.name}\n${timeTip(config, app.whole, time)}`,
   });
+  const choose = ({name, pair}) =>
+    pair ? link(name, () => jump({at: 'compare', test: pair.name, base: base.name})) : name;
   return rangeChart({
-    width: FULL_WIDTH,
     xTitle: `${clockName(clock)} (s)`,
     guide: baseTime,
+    columns: [
+      {...textColumn('Config', row => row.name), show: choose},
+      numberColumn('Time (s)', row => row.value, 2),
+      numberColumn('Change (%)', row => row.pair?.whole.change_pct, 1, signed),
+      verdictColumn('Verdict', row => row.pair?.whole.verdict),
+      differsColumn(row => row.pair?.whole.differs),
+    ],
     rows: [
-      bar(baseShort, base, baseTime, 'var(--outside)', 'baseline'),
-      ...pairs.map(({short, config, whole}) =>
-        bar(
-          short,
-          config,
-          whole.time_s,
-          verdictColour(whole),
-          `${changeText(whole)} ${verdictText(whole)}`,
-        ),
-      ),
+      bar(`${baseShort} (baseline)`, base, baseTime, 'var(--outside)'),
+      ...pairs.map(pair => ({
+        pair,
+        ...bar(pair.short, pair.config, pair.whole.time_s, verdictColour(pair.whole.verdict)),
+      })),
     ],
   });
 }
 
+function changeCell(loop, pair) {
+  const row = pair.of.get(loop);
+  if (!row) return null;
+  const tip = `${seconds(row.base_time_s)} \u2192 ${timeTip(pair.config, loop, row.time_s)}\n${verdictText(row.verdict)}`;
+  const tone = toneOf(row.verdict),
+    text = signed(row.change_pct, 0);
+  if (!tone) return {text: VERDICTS.get(row.verdict)?.sign || text, tip, style: 'unmarked'};
+  const strength = 0.2 + 0.8 * Math.abs(Math.log2(row.time_s / row.base_time_s));
+  return {text, tip, style: 'marked', colour: shade(tone, strength)};
+}
+
+/* Slower loops come first, then faster ones, each by the seconds of their largest change. */
 function changeMap(app, {pairs, by}) {
-  return heatMap({
-    loops: loopsIn(app, pairs),
+  const [whole, ...parts] = loopsIn(app, pairs);
+  const largest = verdict => loop =>
+    greatest(
+      pairs
+        .map(({of}) => of.get(loop))
+        .filter(row => row?.verdict === verdict)
+        .map(row => Math.abs(row.delta_s)),
+    );
+  const telling = distinct([
+    whole,
+    ...largestFirst(parts, largest('slower')),
+    ...largestFirst(parts, largest('faster')),
+  ]);
+  const slowerLeftOut = sum(pairs, pair => pair.slowerLeftOut);
+  return heatMap('changes', {
+    loops: distinct([...telling, ...parts]),
+    telling: telling.length,
     columns: pairs,
     axis: by || 'Config',
-    key: ramp(
-      'half the time',
-      [shade('good', 1), shade('good', 0), shade('bad', 1)],
-      'twice the time',
-      'only changes judged slower or faster are coloured \u00b7 \u2013: too short to tell',
-    ),
-    cell(loop, pair) {
-      const row = pair.of.get(loop);
-      if (!row) return null;
-      const tip =
-        `${seconds(row.base_time_s)} \u2192 ${timeTip(pair.config, loop, row.time_s)}\n` +
-        verdictText(row);
-      const text = UNJUDGED.get(row.verdict) ?? signed(row.change_pct, 0);
-      if (!TONES.has(row.verdict)) return {text, tip, style: 'unmarked'};
-      const strength = 0.2 + 0.8 * Math.abs(Math.log2(row.time_s / row.base_time_s));
-      return {text, tip, style: 'marked', colour: shade(TONES.get(row.verdict), strength)};
-    },
+    cell: changeCell,
+    cut: hidden => [
+      hidden.length > 0 &&
+        `Not shown: ${counted(hidden.length, 'loop')}, none of them slower or faster. `,
+      pairs.some(pair => pair.leftOut) &&
+        `This report leaves out the coolest loops, and so the empty cells; ${slowerLeftOut || 'none'} of those are slower.`,
+    ],
+    key: [
+      ramp(
+        'half the time',
+        [shade('good', 1), shade('good', 0), shade('bad', 1)],
+        'twice the time',
+        'only slower and faster are coloured',
+      ),
+      verdictKey(pairs.flatMap(({rows}) => rows.map(row => row.verdict))),
+    ],
   });
 }
 
-function deltaChart(pair) {
-  const rows = pair.rows
-    .filter(row => known(row.delta_s))
-    .slice(0, 10)
-    .map(row => {
-      const {low, high} = rangeOf(pair.config, row.loop, row.time_s),
-        base = row.base_time_s ?? 0;
-      return {
-        name: row.loop.name,
-        open: () => openLoop(row.loop),
-        value: row.delta_s,
-        low: low - base,
-        high: high - base,
-        colour: verdictColour(row),
-        text: `${changeText(row)} ${verdictText(row)}`,
-        tip: `${seconds(row.base_time_s)} \u2192 ${timeTip(pair.config, row.loop, row.time_s)}`,
-      };
-    });
-  return rangeChart({width: FULL_WIDTH, rows, guide: 0, xTitle: 'Change in time (s)'});
-}
-
-function drawPair(pair) {
-  const cut =
-    pair.leftOut > 0 &&
-    `Not shown: ${counted(pair.leftOut, 'other loop')}, ` +
-      `${pair.slowerLeftOut || 'none'} of them slower.`;
-  return [
-    html('p', {class: 'caption'}, `The largest changes against ${pair.base.name}.`),
-    deltaChart(pair),
-    dataTable(pair.rows, [loopColumn, functionColumn, ...verdictColumns]),
-    notes([...pair.notes, cut].filter(Boolean)),
-    pair.rollUps.length > 0 &&
-      html(
-        'section',
-        {},
-        html('h3', {}, 'Beyond matched loops'),
-        html(
-          'p',
-          {class: 'caption'},
-          'Loops that did not match, by function; <outside loops> by ' +
-            'module and the whole run by category, where the reports give them.',
-        ),
-        dataTable(pair.rollUps, [
-          textColumn('Kind', row => row.kind),
-          textColumn('Name', row => row.part || row.function, 70),
-          ...changeColumns,
-        ]),
-      ),
-  ];
-}
-
-function drawComparison(app, comparison) {
-  const {base, baseShort, pairs, worst} = comparison;
-  const repeated = [base, ...pairs.map(pair => pair.config)].some(config => config.summary.n > 1);
+function comparisonCards(app, comparison) {
+  const {base, baseShort, pairs} = comparison;
   const bars = [
     {name: baseShort, config: base},
     ...pairs.map(({short, config}) => ({name: short, config})),
   ];
-  return html(
-    'div',
-    {class: 'cards'},
-    wideCard(
-      'Whole run',
-      `Against ${base.name}.` + (repeated ? ' Bars are medians; whiskers span the repeats.' : ''),
-      [wholeRunChart(app, comparison), notes(app.answers.compare.notes)],
-    ),
-    wideCard(
-      'Loop by config',
-      `Change in time against ${base.name} (%).`,
-      changeMap(app, comparison),
-    ),
-    wideCard(
-      'Time by loop',
-      'Medians, stacked up to Profiled Time.',
-      stackedTime(app, bars, 'Time (s)', 's'),
-    ),
-    html(
-      'div',
-      {class: 'card wide'},
-      chooser(html('h3', {}, 'Loop by loop'), 'Config', pairs, worst, drawPair),
-    ),
+  const repeated = bars.some(({config}) => config.summary.n > 1);
+  return [
+    (repeated || pairs.length > 1) &&
+      wideCard(
+        'Whole runs',
+        `Against ${base.name}.${repeated ? ' Bars are medians; whiskers span the repeats.' : ''}`,
+        wholeRunChart(app, comparison),
+      ),
+    pairs.length > 1 &&
+      wideCard(
+        'Loop by config',
+        `Change in time against ${base.name} (%).`,
+        changeMap(app, comparison),
+      ),
+    wideCard('Time by loop', 'Medians, stacked up to Profiled Time.', stackedTime(app, bars)),
+  ];
+}
+
+const ROLL_UPS = new Map([
+  ['function', ['Loops that did not match, by function', 'Function']],
+  ['module', ['<outside loops>, by module', 'Module']],
+  ['category', ['The whole run, by category', 'Category']],
+]);
+
+function rollUpCard(source) {
+  const {kind} = source.rows[0],
+    [title, noun] = ROLL_UPS.get(kind);
+  const columns = [textColumn(noun, row => row.part || row.function), ...changeColumns];
+  return wideCard(
+    title,
+    '',
+    dataTable(kind, source.rows, columns, {source, amount: deltaAmount, firstRows: 5}),
   );
 }
 
-function someWarnings(lines) {
-  const SHOWN = 3;
+/* The differences of two configs that the program was not asked about, in the form of a pair. */
+function unjudgedPair(app, base, config) {
+  const difference = (loop, before, after) => ({
+    loop,
+    name: loop.name,
+    base_time_s: before,
+    time_s: after,
+    delta_s: (after ?? 0) - (before ?? 0),
+    change_pct: before > 0 ? 100 * (after / before - 1) : undefined,
+  });
+  const median = (side, loop) => side.stats.of.get(loop)?.median_s;
+  const parts = loopsIn(app, [base.stats, config.stats])
+    .filter(loop => loop !== app.whole)
+    .map(loop => difference(loop, median(base, loop), median(config, loop)));
+  const whole = {
+    ...difference(app.whole, base.summary.time_s, config.summary.time_s),
+    clock: config.summary.clock,
+  };
+  if (!known(whole.time_s + whole.base_time_s)) whole.delta_s = undefined;
+  const sides = ({conditions, summary}) => ({...conditions, workers: summary.workers});
+  const [before, after] = [base, config].map(sides);
+  return {
+    base,
+    config,
+    whole,
+    rows: [whole, ...largestFirst(parts, row => Math.abs(row.delta_s))],
+    leftOut: Math.max(base.stats.leftOut ?? 0, config.stats.leftOut),
+    rest: config.stats.rest - base.stats.rest,
+    ledger: subtractLedgers(base.ledger, config.ledger),
+    rollUps: [],
+    notes: [],
+    warnings: ['command', 'dataset', 'cpu', 'workers']
+      .filter(key => present(before[key]) && present(after[key]) && before[key] !== after[key])
+      .map(key => `They differ in ${key}: ${before[key]} -> ${after[key]}`),
+  };
+}
+
+function pairCards(app, pair) {
+  const {base, config, whole, ledger, comparison} = pair;
+  const verdict = comparison ? verdictWord(whole.verdict) : toned('faint', 'not judged');
+  const lead = changeLead(whole.clock, whole.base_time_s, whole.time_s, whole.change_pct, verdict);
+  const unjudged =
+    'This pair is not judged: these are plain differences, which noise may explain. ' +
+    'For verdicts, make the report with --by or --baseline.';
   return [
-    warnings(lines.slice(0, SHOWN)),
-    lines.length > SHOWN &&
-      html(
-        'details',
-        {},
-        html('summary', {class: 'caption'}, counted(lines.length - SHOWN, 'more warning')),
-        warnings(lines.slice(SHOWN)),
+    wideCard(
+      `Why ${config.name} differs from ${base.name}`,
+      '',
+      lead,
+      warnings(!comparison && unjudged, pair.warnings),
+      ledger
+        ? [
+            caption('The rows add up to the whole run.', meansRemark(base, config)),
+            waterfall(app, ledger),
+          ]
+        : caption(
+            'Their profiles do not divide the run alike, so only their loops can be set side by side.',
+          ),
+    ),
+    threadsCards(base, config),
+    wideCard(
+      'Loop by loop',
+      `Medians over the repeats, ${comparison ? 'the changes' : 'the largest differences'} first.`,
+      dataTable(
+        'pair',
+        distinct([whole, ...pair.rows.filter(isChange), ...pair.rows]),
+        [loopColumn, functionColumn, ...changeColumns],
+        {
+          source: pair,
+          amount: deltaAmount,
+        },
       ),
+      verdictKey(pair.rows.map(row => row.verdict)),
+      notes(pair.notes, comparison ? app.answers.compare.notes : []),
+    ),
+    pair.rollUps.map(rollUpCard),
   ];
+}
+
+/* Until the reader chooses a baseline, each config has its own. */
+function chosenSides(app, configs) {
+  const worst = app.regressions && pairOf(app, worstChange(app)).config;
+  const test = chosen(
+    'test',
+    configs,
+    (app.isTimeline && latestConfig(app)) || worst || app.ranking[1],
+  );
+  const others = configs.filter(config => config !== test);
+  const own =
+    app.pairs.find(({config}) => config === test)?.base ??
+    app.ranking.find(config => config !== test);
+  return [view.get('base') === test.name ? test : chosen('base', others, own), test];
 }
 
 function compareSection(app) {
-  if (!app.regressions) return null;
-  const [worst] = subjectOf([app.regressions.worst], allPairs(app));
-  return html(
-    'section',
-    {id: 'compare'},
-    chooser(
-      html('h2', {}, 'Compare'),
-      'Comparison',
-      app.comparisons,
-      app.comparisons.find(({pairs}) => pairs.includes(worst)),
-      comparison => [someWarnings(app.answers.compare.warnings), drawComparison(app, comparison)],
-    ),
-  );
-}
-
-function drawTrack(app, {rows, notes: steps}) {
-  const key = app.historyKey,
-    when = row => `${row[key] ?? row[`fact_${key}`] ?? row.config}`;
-  const points = rows
-    .map((row, x) => {
-      const config = configNamed(app, row.config);
-      return {
-        x,
-        y: row.time_s,
-        row,
-        ...rangeOf(config, app.whole, row.time_s),
-        tip: `${when(row)}\n${timeTip(config, app.whole, row.time_s)}\n${verdictText(row)}`,
-      };
-    })
-    .filter(point => known(point.y));
-  const stepLine = (verdict, shape) => ({
-    pen: {colour: `var(--${TONES.get(verdict)})`, shape},
-    title: `${verdict} than the one before`,
-    points: points
-      .filter(({row}) => row.verdict === verdict)
-      .map(point => ({...point, alone: true})),
+  const configs = distinct([...app.configs.values(), ...app.comparisons.map(({base}) => base)]);
+  if (configs.length < 2) return null;
+  const [base, test] = chosenSides(app, configs);
+  const judged = app.pairs.find(pair => pair.base === base && pair.config === test);
+  const comparison =
+    judged?.comparison ??
+    app.comparisons.find(
+      each => each.base === test || each.pairs.some(({config}) => config === test),
+    );
+  const enter = ({pairs, worst}) => ({
+    comparison: null,
+    base: null,
+    test: nearest(pairs, test.name, worst).name,
   });
-  const lines = [
-    stepLine('slower', 'M0-9l8 14h-16z'),
-    stepLine('faster', 'M0 9l8-14h-16z'),
-    {pen: penOf(app.whole), title: app.whole.name, points},
-  ];
-  return html(
-    'div',
-    {class: 'cards'},
-    wideCard(`Whole run over ${key}`, '', [
-      lineChart({
-        width: FULL_WIDTH,
-        x: namedAxis(rows.map(when)),
-        xTitle: key,
-        y: linearAxis(0, greatest(points.flatMap(point => [point.y, point.high]))),
-        yTitle: `${clockName(rows[0].clock)} (s)`,
-        lines: lines.filter(line => line.points.length),
-      }),
-      notes(steps),
-      dataTable([...rows].reverse(), [
-        textColumn(key, when),
-        numberColumn('Time (s)', row => row.time_s, 2),
-        numberColumn('Spread (%)', row => row.spread_pct, 2),
-        numberColumn('Step (%)', row => row.change_pct, 1, signed),
-        verdictColumn,
-        textColumn('Mostly in', row => row.mostly_in),
-        proseColumn('What changed', row => row.changed),
-      ]),
-    ]),
-  );
-}
-
-function historySection(app) {
-  const first = app.steppingTrack ?? app.tracks[0];
-  return (
-    app.tracks.length > 0 &&
-    html(
-      'section',
-      {id: 'history'},
-      chooser(html('h2', {}, 'History'), 'At', app.tracks, first, track =>
-        drawTrack(app, track),
-      ),
-    )
+  return section(
+    'compare',
+    heading(
+      'Compare',
+      comparison &&
+        app.comparisons.length > 1 &&
+        chooser('comparison', 'Comparison', app.comparisons, comparison, enter),
+      chooser('test', 'Config', configs, test),
+      chooser('base', 'against', configs, base, () => ({test: test.name})),
+    ),
+    warnings(app.answers.compare.warnings),
+    cards(
+      pairCards(app, judged ?? unjudgedPair(app, base, test)),
+      comparison && !app.isTimeline && comparisonCards(app, comparison),
+    ),
   );
 }

@@ -1,96 +1,89 @@
-/* Unpacks what ../data.c wrote, into apps with their loops, configs, series and comparisons.
- * The figures and the findings are the program's: the page only arranges them. */
+/* Arranges the answers into apps, with their loops, configs, series, comparisons and histories.
+ * The figures and the findings are the program's. */
 
-const packed = JSON.parse(byId('data').textContent);
-const textOf = number => packed.texts[number];
-
-function unpackSection(section) {
-  const rows = Array.from({length: section.size}, () => ({}));
-  const spread = (columns, read) => {
-    for (const [name, cells] of Object.entries(columns))
-      rows.forEach((row, i) => {
-        row[name] = read(Array.isArray(cells) ? cells[i] : cells);
-      });
-  };
-  spread(section.words, textOf);
-  spread(section.numbers, number => number ?? undefined);
-  return {
-    rows,
-    notes: section.notes.map(textOf),
-    leftOut: section.left_out ?? 0,
-    slowerLeftOut: section.slower_left_out ?? 0,
-    rest: section.rest ?? 0,
-  };
-}
-
-function unpack(answer = {sections: [], notes: [], warnings: []}) {
-  return {
-    sections: answer.sections.map(unpackSection).filter(section => section.rows.length),
-    notes: answer.notes.map(textOf),
-    warnings: answer.warnings.map(textOf),
-  };
-}
+const isListed = loop => loop?.kind === 'loop' || loop?.kind === 'unknown';
+const pairKey = row => `${row.base_config}\n${row.config}`;
+const byPair = sections => new Map(sections.map(each => [pairKey(each.rows[0]), each]));
 
 /* Puts loops in place of their names, and indexes a section's rows by them. */
-function linkLoops(app, section) {
-  section.of = new Map();
-  for (const row of section.rows) {
-    row.loop = app.loops.get(row.loop);
-    if (row.loop) section.of.set(row.loop, row);
+function linkLoops(app, part) {
+  part.of = new Map();
+  for (const row of part.rows) {
+    row.name = row.loop;
+    row.loop = app.loops.get(row.name);
+    if (row.loop) part.of.set(row.loop, row);
   }
-  section.whole = section.of.get(app.whole);
-  return section;
+  part.whole = part.of.get(app.whole);
 }
 
 /* A baseline that --where did not choose has a name, but no figures of its own. */
 function configNamed(app, name) {
-  return app.configs.get(name) ?? {name, summary: {}, stats: {rows: [], of: new Map(), rest: 0}};
+  const stats = {rows: [], of: new Map(), rest: 0};
+  return app.configs.get(name) ?? {name, summary: {}, conditions: {}, stats};
 }
 
 /* A config by only the labels that set it apart in its group. */
 function shortName(config, keys) {
-  const values = (keys ?? '').split(',').map(key => config.summary[key]);
+  const values = keys.split(',').map(key => config.summary[key]);
   return values.every(present) ? values.join(', ') : config.name;
 }
 
-/* A finding, with texts in place of their numbers and loops in place of their names. */
-function readFinding(app, source) {
-  if (Array.isArray(source)) return source.map(each => readFinding(app, each));
-  if (!source || typeof source !== 'object') return source ?? undefined;
-  const read = (key, value) => {
-    if (key === 'loop') return app.loops.get(textOf(value));
-    /* A cause may be a function, or time such as <idle>, which has only a name. */
-    if (key === 'part') return app.loops.get(textOf(value)) ?? textOf(value);
-    const isText = ['config', 'base_config', 'lever'].includes(key);
-    return isText ? textOf(value) : readFinding(app, value);
-  };
-  return Object.fromEntries(Object.entries(source).map(([key, value]) => [key, read(key, value)]));
-}
-
-/* Finds the point or the pair that one of these findings is about: [it, its finding]. */
-function subjectOf(findings, sections) {
-  const key = row => `${row.base_config}\n${row.config}`;
-  const byKey = new Map(sections.map(section => [key(section.whole), section]));
-  const found = findings.find(finding => byKey.has(key(finding)));
-  return found ? [byKey.get(key(found)), found] : [];
+function readConfigs(app) {
+  const {stats, best, conditions, own_ledgers: ledgers, threads, advice} = app.answers;
+  for (const each of stats.sections) {
+    const name = each.rows[0].config;
+    app.configs.set(name, {name, short: name, stats: each});
+    for (const row of each.rows) row.loop.heat += row.coverage_pct ?? 0;
+  }
+  for (const row of best.sections[0].rows) app.configs.get(row.config).summary = row;
+  for (const row of conditions.sections[0].rows) {
+    const config = app.configs.get(row.config),
+      {processes, threads: each} = row;
+    config.conditions = row;
+    config.layout = known(processes) ? `${processes}\u00d7${each}` : '';
+    // A name such as R9x1 tells what was asked for, which need not be what ran.
+    if (
+      processes > 1 &&
+      !config.name.includes(`${processes}x${each}`) &&
+      !config.name.includes('processes=')
+    )
+      config.title = `${config.name} (${config.layout})`;
+  }
+  for (const [key, {sections}] of Object.entries({ledger: ledgers, threads, advice}))
+    for (const each of sections) configNamed(app, each.rows[0].config)[key] = each;
+  // The ranking leaves a run of a compare report to its own directory, where the store has both.
+  for (const config of app.configs.values()) {
+    const {time_s: time, clock} = config.ledger?.rows[0] ?? {};
+    config.summary ??= {time_s: time, clock};
+  }
+  app.ranking = best.sections[0].rows.map(row => app.configs.get(row.config));
 }
 
 function readSeries(app) {
+  const ledgers = byPair(app.answers.point_ledgers.sections);
+  const losses = new Map(app.losses.map(loss => [pairKey(loss), loss]));
   const groups = groupBy(
     app.answers.scaling.sections,
     ({whole}) => `${whole.series}\n${whole.base_config}`,
   );
   return [...groups.values()].map(points => {
     const {series, over, mode, clock, base_config: base} = points[0].whole;
-    const distinct = new Set(points.map(point => point.whole.workers)).size === points.length;
+    const hasLayouts = distinct(points.map(point => point.whole.workers)).length < points.length;
     for (const point of points) {
-      point.config = configNamed(app, point.whole.config);
-      point.workers = point.whole.workers;
-      point.name = point.config.name;
-      const layout = point.name.replace(`${series}/`, '');
-      point.short = distinct ? `${point.workers}` : `${layout} (${point.workers})`;
+      const config = configNamed(app, point.whole.config),
+        {workers} = point.whole;
+      const layout = config.layout || `${config.name.replace(`${series}/`, '')} (${workers})`;
+      Object.assign(point, {
+        config,
+        workers,
+        name: config.name,
+        title: config.title,
+        short: hasLayouts ? layout : `${workers}`,
+        ledger: ledgers.get(pairKey(point.whole)),
+        warnings: app.answers.scaling.about(config.name, base),
+      });
     }
-    const [judged, loss] = subjectOf(app.losses, points);
+    const judged = points.find(({whole}) => losses.has(pairKey(whole)));
     return {
       name: series || app.name,
       over,
@@ -98,47 +91,115 @@ function readSeries(app) {
       clock,
       base,
       points,
-      distinct,
+      hasLayouts,
       judged,
-      loss,
+      loss: losses.get(pairKey(judged.whole)),
     };
   });
 }
 
+const isCaution = note => note.startsWith('Caution: ');
+
 /* A pair's first section has its loops; any others are roll-ups. */
 function readComparisons(app) {
+  const ledgers = byPair(app.answers.pair_ledgers.sections);
+  const worstPairs = new Set(app.regressions?.worst_pairs.map(pairKey));
   const groups = groupBy(
     app.answers.compare.sections,
     ({rows}) => `${rows[0].comparison}\n${rows[0].base_config}`,
   );
   return [...groups.values()].map(sections => {
-    const {comparison, by, clock, base_config: baseName} = sections[0].rows[0];
+    const {comparison: name, by, clock, base_config: baseName} = sections[0].rows[0];
     const base = configNamed(app, baseName);
-    const pairs = [...groupBy(sections, ({rows}) => rows[0].config)].map(([name, parts]) => {
-      const config = configNamed(app, name);
-      return {
-        ...parts[0],
-        name,
-        config,
-        base,
-        short: shortName(config, by),
-        rollUps: parts.slice(1).flatMap(part => part.rows),
-      };
-    });
-    const [worst] = subjectOf(app.regressions.worst_pairs, pairs);
-    const baseShort = shortName(base, by);
-    return {name: comparison || app.name, by, clock, base, baseShort, pairs, worst};
+    const comparison = {name: name || app.name, by, clock, base, baseShort: shortName(base, by)};
+    comparison.pairs = [...groupBy(sections, ({rows}) => rows[0].config)].map(
+      ([test, [loops, ...rollUps]]) => {
+        const config = configNamed(app, test);
+        return {
+          ...loops,
+          name: test,
+          short: shortName(config, by),
+          config,
+          base,
+          comparison,
+          rollUps,
+          ledger: ledgers.get(pairKey(loops.whole)),
+          notes: loops.notes.filter(note => !isCaution(note)),
+          warnings: [
+            ...loops.notes.filter(isCaution),
+            ...app.answers.compare.about(test, baseName),
+          ],
+        };
+      },
+    );
+    comparison.worst = comparison.pairs.find(({whole}) => worstPairs.has(pairKey(whole)));
+    return comparison;
+  });
+}
+
+function readTracks(app, allSteps) {
+  const ledgers = byPair(app.answers.step_ledgers.sections),
+    key = app.historyKey;
+  const stepAt = new Map(allSteps.map(step => [step.config, step]));
+  return app.answers.history.sections.map(({rows, notes}) => {
+    rows.forEach((row, x) =>
+      Object.assign(row, {
+        x,
+        when: `${row[`label_${key}`] ?? row[key] ?? row[`fact_${key}`] ?? row.config}`,
+      }),
+    );
+    const steps = rows
+      .filter(row => stepAt.has(row.config))
+      .map(row => {
+        const step = stepAt.get(row.config),
+          before = rows.findIndex(({config}) => config === step.base_config);
+        return {
+          ...step,
+          row,
+          name: row.config,
+          title: `${key} ${row.when}`,
+          ledger: ledgers.get(pairKey(step)),
+          changed: rows
+            .slice(before + 1, row.x + 1)
+            .map(({changed}) => changed)
+            .filter(Boolean)
+            .join('; '),
+          warnings: [
+            row.caveat && `Caution: not like for like; ${row.caveat}.`,
+            ...app.answers.history.about(step.base_config, step.config),
+          ].filter(Boolean),
+        };
+      });
+    // The newest needs attention, whatever its size.
+    const leading =
+      steps.find(step => !step.is_confirmed) ?? largestFirst(steps, step => step.share_pct ?? 0)[0];
+    return {name: rows[0].track || app.name, rows, notes, steps, leading};
   });
 }
 
 function readApp(source) {
+  const WITH_LOOPS = ['stats', 'advice', 'scaling', 'compare', 'history'];
+  const OTHERS = [
+    'best',
+    'conditions',
+    'threads',
+    'own_ledgers',
+    'point_ledgers',
+    'pair_ledgers',
+    'step_ledgers',
+  ];
   const app = {
     name: textOf(source.name),
     runCount: source.run_count,
     loopCount: source.loop_count,
     loopsKept: source.loops_kept,
     historyKey: textOf(source.history_key),
-    answers: {},
+    regressions: unpackFinding(source.regressions),
+    losses: unpackFinding(source.losses ?? []),
+    firstAdvice: unpackFinding(source.first_advice),
+    answers: Object.fromEntries(
+      [...WITH_LOOPS, ...OTHERS].map(name => [name, unpack(source[name])]),
+    ),
     loops: new Map(),
     configs: new Map(),
   };
@@ -147,40 +208,34 @@ function readApp(source) {
   const loops = [...app.loops.values()];
   app.whole = loops.find(loop => loop.kind === 'application');
   app.outside = loops.find(loop => loop.kind === 'outside');
+  for (const name of WITH_LOOPS) app.answers[name].sections.forEach(each => linkLoops(app, each));
 
-  for (const name of ['stats', 'best', 'advice', 'scaling', 'compare', 'history']) {
-    app.answers[name] = unpack(source[name]);
-    if (name !== 'best') app.answers[name].sections.forEach(section => linkLoops(app, section));
-  }
-  const summaries = app.answers.best.sections[0].rows;
-  const summaryOf = new Map(summaries.map(row => [row.config, row]));
-  for (const stats of app.answers.stats.sections) {
-    const name = stats.rows[0].config;
-    app.configs.set(name, {name, short: name, stats, summary: summaryOf.get(name), advice: []});
-    for (const row of stats.rows) row.loop.heat += row.coverage_pct ?? 0;
-  }
-  for (const {rows} of app.answers.advice.sections) app.configs.get(rows[0].config).advice = rows;
-
-  app.ranking = summaries.map(row => app.configs.get(row.config));
+  readConfigs(app);
   app.hottest = largestFirst(loops.filter(isListed), loop => loop.heat);
-  app.regressions = readFinding(app, source.regressions);
-  app.losses = readFinding(app, source.losses);
-  app.firstAdvice = readFinding(app, source.first_advice);
   app.series = readSeries(app);
   app.worstSeries = app.series.find(({loss}) => loss === app.losses[source.worst_loss]);
   app.comparisons = readComparisons(app);
-  app.tracks = app.answers.history.sections.map(track => ({
-    ...track,
-    name: track.rows[0].track || app.name,
-  }));
-  app.steppingTrack = app.tracks.find(({rows}) => rows[0].config === textOf(source.step_config));
+  app.pairs = app.comparisons.flatMap(({pairs}) => pairs);
+  app.tracks = readTracks(app, unpackFinding(source.steps ?? []));
+  app.leadingTrack =
+    app.tracks.find(({rows}) => rows[0].config === textOf(source.step_config)) ?? app.tracks[0];
+  // Unless asked otherwise, a store compares every point of a history with the first.
+  app.isTimeline =
+    app.tracks.length > 0 &&
+    !app.series.length &&
+    !packed.pairs_were_asked &&
+    app.comparisons.every(({by}) => !by);
   return app;
 }
 
-const isListed = loop => loop?.kind === 'loop' || loop?.kind === 'unknown';
-const clockName = clock => textOf(packed.clocks[clock]);
-const allPairs = app => app.comparisons.flatMap(comparison => comparison.pairs);
-const inWords = name => name?.replaceAll('_', ' ');
+/* The judged pair that a finding is about. */
+const pairOf = (app, finding) => app.pairs.find(({whole}) => pairKey(whole) === pairKey(finding));
+
+/* The change that the regressions come to: the slowest run, else the slowest part of one. */
+const worstChange = ({regressions: all}) =>
+  all.slower || !all.with_slower_parts ? all.worst : all.worst_part;
+
+const latestConfig = app => app.configs.get(app.leadingTrack.rows.at(-1).config);
 
 /* The whole run, what is outside the loops, then the hottest loops that any of the sections has. */
 const loopsIn = (app, sections) =>

@@ -1,4 +1,4 @@
-/* Building elements, and wording numbers. Text only ever enters the page as text nodes. */
+/* Building elements. Text only ever enters the page as text nodes. */
 
 function fill(node, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) {
@@ -20,6 +20,7 @@ const html = (tag, attributes = {}, ...children) =>
   fill(document.createElement(tag), attributes, children);
 const svg = (tag, attributes = {}, ...children) =>
   fill(document.createElementNS('http://www.w3.org/2000/svg', tag), attributes, children);
+const textIn = content => html('p', {}, content).textContent;
 const byId = id => document.getElementById(id);
 
 const tips = new WeakMap();
@@ -36,70 +37,50 @@ document.addEventListener('pointermove', event => {
   tooltip.style.top = `${within(event.clientY, tooltip.offsetHeight, innerHeight)}px`;
 });
 
-function card(title, caption, content, wide = false) {
-  return html(
-    'div',
-    {class: wide ? 'card wide' : 'card'},
-    html('h3', {}, title),
-    html('p', {class: 'caption'}, caption),
-    content,
+const caption = (...words) => html('p', {class: 'caption'}, words);
+const toned = (tone, ...words) => html('span', {class: tone}, words);
+const link = (words, onclick, attributes = {}) =>
+  html('button', {class: 'link', onclick, ...attributes}, words);
+
+const boxed = (style, title, remark, content) =>
+  html('div', {class: style}, html('h3', {}, title), remark && caption(remark), content);
+const card = (title, remark, ...content) => boxed('card', title, remark, content);
+const wideCard = (title, remark, ...content) => boxed('card wide', title, remark, content);
+const cards = (...content) => html('div', {class: 'cards'}, content);
+
+const heading = (title, ...controls) =>
+  html('div', {class: 'heading'}, html('h2', {}, title), controls);
+const section = (id, ...content) => html('section', {id}, content);
+
+function notes(...lines) {
+  const items = lines
+    .flat()
+    .filter(Boolean)
+    .map(line => html('li', {}, line));
+  return items.length > 0 && html('ul', {class: 'notes'}, items);
+}
+const warnings = (...lines) =>
+  [...new Set(lines.flat())].filter(Boolean).map(line => html('p', {class: 'warning'}, line));
+
+function fewWarnings(lines) {
+  const SHOWN = 3;
+  return warnings(
+    lines.slice(0, SHOWN),
+    lines.length > SHOWN && `And ${counted(lines.length - SHOWN, 'more warning')} of this kind.`,
   );
 }
-const wideCard = (title, caption, content) => card(title, caption, content, true);
-const notes = lines =>
-  lines.length > 0 &&
-  html(
-    'ul',
-    {class: 'notes'},
-    lines.map(line => html('li', {}, line)),
-  );
-const warnings = lines => lines.map(line => html('p', {class: 'warning'}, line));
 
-/* A heading, and under it draw(item) for the item that a drop-down list chooses. */
-function chooser(title, label, items, first, draw) {
-  const body = html('div', {}, draw(first));
-  const select = html(
-    'select',
-    {onchange: () => put(body, draw(items[select.selectedIndex]))},
-    items.map(item => html('option', {}, item.name)),
-  );
-  select.selectedIndex = items.indexOf(first);
-  const choice =
-    items.length > 1
-      ? html('label', {}, label, select)
-      : html('span', {class: 'faint'}, first.name);
-  return [html('div', {class: 'heading'}, title, choice), body];
-}
-
-const known = Number.isFinite;
-const fixed = (value, digits) => (known(value) ? value.toFixed(digits) : '');
-const seconds = value => (known(value) ? `${fixed(value, 2)}\u00a0s` : 'no time');
-const counted = (count, noun) => `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
-
-function signed(value, digits) {
-  if (!known(value)) return '';
-  const size = fixed(Math.abs(value), digits);
-  return Number(size) === 0 ? size : (value > 0 ? '+' : '\u2212') + size;
-}
-
-function elide(text, length) {
-  const letters = [...text];
-  if (letters.length <= length) return text;
-  const head = Math.floor((length - 1) / 2);
-  return `${letters.slice(0, head).join('')}\u2026${letters.slice(head + 1 - length).join('')}`;
-}
-
-const sum = (items, value) => items.reduce((total, item) => total + (value(item) ?? 0), 0);
-const largestFirst = (items, value) =>
-  items.filter(item => known(value(item))).sort((a, b) => value(b) - value(a));
-const greatest = values => values.filter(known).reduce((a, b) => Math.max(a, b), -Infinity);
-const least = values => -greatest(values.filter(known).map(value => -value));
-
-function groupBy(items, key) {
-  const groups = new Map();
-  for (const item of items) {
-    if (!groups.has(key(item))) groups.set(key(item), []);
-    groups.get(key(item)).push(item);
-  }
-  return groups;
-}
+/* Charts and heat maps are drawn for the room that they have, so that their text keeps its size.
+ * These follow style.css. */
+const PAPER_WIDTH = 700,
+  LEAST_WIDTH = 280,
+  TWO_COLUMN_WIDTH = 640,
+  CARD_MARGINS = 34,
+  CARD_GAP = 12;
+let isPrinting = false;
+const pageWidth = () => (isPrinting ? PAPER_WIDTH : Math.max(LEAST_WIDTH, byId('app').clientWidth));
+const wideRoom = () => pageWidth() - CARD_MARGINS;
+const halfRoom = () =>
+  isPrinting || innerWidth > TWO_COLUMN_WIDTH
+    ? (pageWidth() - CARD_GAP) / 2 - CARD_MARGINS
+    : wideRoom();

@@ -1,128 +1,238 @@
-/* What the report leads with: the program's findings on each app, put into words. */
+/* What the report leads with: the program's findings on each app, put into words. A finding is
+ * {title, lead, sentences, why, caveats}, and `view` is where the page has more of it. */
 
-const LEVERS = new Map([
-  ['vectorise', 'Full vectorisation'],
-  ['scalar_integer', 'Removing scalar integer work'],
-  ['balance', 'Perfect load balance'],
-  ['scale', 'Perfect scaling'],
-]);
-
-function finding(title, lead, ...sentences) {
-  return html(
-    'div',
-    {class: 'card finding'},
-    html('h4', {}, title),
-    html('p', {class: 'lead'}, lead),
-    sentences.map(words => words && html('p', {}, words)),
-  );
+/* With its module, if the ledger has it: the names in a stripped library mislead. */
+function causeLink(app, name, ledger) {
+  const module = ledger?.rows.find(row => row.kind === 'function' && row.label === name)?.module;
+  return [partLink(app, name), module && module !== app.name && ` in ${module}`];
 }
-const toned = (tone, text) => html('span', {class: tone}, text);
 
-function bestFinding(app) {
-  const ranked = app.ranking.filter(config => known(config.summary.rank));
-  if (!ranked.length) return null;
-  const [best, next] = ranked.map(config => config.summary);
-  const time = `${seconds(best.time_s)} of ${clockName(best.clock)}`;
-  if (!next) {
-    const outside = ranked[0].stats.of.get(app.outside)?.coverage_pct;
-    return finding(
-      'Whole run',
-      time,
-      best.n > 1 && `The median of ${best.n} runs, with a spread of ${fixed(best.spread_pct, 2)}%.`,
-      known(outside) && `${fixed(outside, 0)}% of Profiled Time is outside the listed loops.`,
-    );
-  }
-  return finding(
-    'Best config',
-    best.config,
-    `${time}, the fastest of ${ranked.length}.`,
-    `Next is ${next.config}, at ${seconds(next.time_s)}.`,
-    app.answers.best.warnings.map(warning => `${warning}.`),
+/* What has over half of a change; failing that, the ledger's largest term. */
+function whyChanged(app, cause, ledger) {
+  const term = leadingTerm(ledger);
+  const {part, seconds: amount} = cause ?? {part: term?.label, seconds: term?.delta_s};
+  return (
+    part && [
+      cause ? 'Most of it is ' : 'The largest share is ',
+      causeLink(app, part, ledger),
+      `, ${seconds(amount, signed)}.`,
+    ]
   );
 }
 
-const partLink = part => (typeof part === 'string' ? html('code', {}, part) : loopLink(part));
-
-const largestLoss = ({part, seconds: lost}, where = '') => [
-  'The largest loss is ',
-  partLink(part),
-  `, ${seconds(lost)}${where}.`,
-];
+function historyFinding(app) {
+  const track = app.leadingTrack;
+  if (!track) return null;
+  const {steps, leading: step} = track,
+    slower = steps.filter(({verdict}) => verdict === 'slower').length;
+  const points = counted(track.rows.length, 'point');
+  const about = {title: 'History', view: {at: 'history', track: track.name, step: step?.name}};
+  const which =
+    app.tracks.length > 1 &&
+    `${step ? 'The largest' : 'The first'} of ${app.tracks.length} histories: ${track.name}.`;
+  if (!step) return {...about, lead: `No step in ${points}`, sentences: [which, ...track.notes]};
+  return {
+    ...about,
+    lead: toned(
+      slower ? 'bad' : '',
+      `${counted(steps.length, 'step')} in ${points}, ${slower || 'none'} slower`,
+    ),
+    sentences: [
+      which,
+      `The ${step.is_confirmed ? 'largest' : 'latest, not yet confirmed,'} is at ${step.title}: ` +
+        `${seconds(step.before_s)} \u2192 ${seconds(step.after_s)} (${percent(step.change_pct)}).`,
+    ],
+    why: whyChanged(app, step.cause, step.ledger),
+    caveats: step.warnings,
+  };
+}
 
 function regressionFinding(app) {
-  if (!app.regressions) return null;
-  const {pairs, timed, slower, with_slower_parts: affected, worst, worst_part} = app.regressions;
-  const configs = counted(pairs, 'config');
-  const warned = app.answers.compare.warnings.length > 0 && 'See the warnings under Compare.';
+  if (!app.regressions || app.isTimeline) return null;
+  const {pairs, timed, slower, unlike, with_slower_parts: affected} = app.regressions;
+  const configs = counted(pairs, 'config'),
+    change = worstChange(app),
+    pair = pairOf(app, change);
+  const {verdict, change_pct: size, differs} = pair.whole;
+  const about = {
+    title: 'Regressions',
+    view: {at: 'compare', test: change.config, base: change.base_config},
+    caveats: [
+      differs
+        ? `They are not alike in ${differs.replaceAll(',', ' and ')}.`
+        : unlike > 0 && `${unlike} of ${configs} are not like their baseline.`,
+    ],
+  };
+  const whole = `${change.config} takes ${fixed(Math.abs(size), 1)}% ${size > 0 ? 'longer' : 'less time'} than ${change.base_config}.`;
+  const why = toneOf(verdict) && whyChanged(app, change.cause, pair.ledger);
   if (slower)
-    return finding(
-      'Regressions',
-      toned('bad', `${slower} of ${configs} slower`),
-      `${worst.config} takes ${fixed(worst.change_pct, 1)}% longer than ${worst.base_config}.`,
-      worst.cause && largestLoss(worst.cause),
-      warned,
-    );
-  const whole = timed ? 'No whole run is slower.' : 'The whole runs have no times.';
+    return {
+      ...about,
+      lead: toned('bad', `${slower} of ${configs} slower`),
+      sentences: [whole],
+      why,
+    };
+  const none = timed ? 'No whole run is slower' : 'The whole runs have no times';
   if (!affected)
-    return finding(
-      'Regressions',
-      toned('good', `None in ${configs}`),
-      `${whole} No loop is slower than in its baseline.`,
-      warned,
-    );
-  return finding(
-    'Regressions',
-    `Slower parts in ${affected} of ${configs}`,
-    whole,
-    largestLoss(worst_part.slower_part, ` in ${worst_part.config}`),
-    warned,
-  );
+    return {
+      ...about,
+      lead: `None in ${configs}`,
+      sentences: [`${none}, and no loop is slower.`, why && whole],
+      why,
+    };
+  const {part, seconds: lost} = change.slower_part;
+  return {
+    ...about,
+    lead: `Slower parts in ${affected} of ${configs}`,
+    sentences: [`${none}.`, why && [whole, ' ', why]],
+    why: ['The largest loss is ', partLink(app, part), `, ${seconds(lost)} in ${change.config}.`],
+  };
 }
 
 function scalingFinding(app) {
-  const loss = app.worstSeries?.loss;
+  const series = app.worstSeries,
+    loss = series?.loss;
   if (!known(loss?.efficiency)) return null;
   const [cause, next] = loss.causes;
-  return finding(
-    'What stops scaling',
-    `Efficiency ${fixed(loss.efficiency, 2)} on ${counted(loss.workers, 'worker')}`,
-    app.series.length > 1 && `The lowest of ${app.series.length} series: ${app.worstSeries.name}.`,
-    loss.is_ideal
-      ? 'No time is lost against the ideal.'
-      : cause && [
-          `${seconds(loss.lost_s)} of ${seconds(loss.time_s)} are lost. `,
-          partLink(cause.part),
-          ` loses ${seconds(cause.seconds)}`,
-          next && [', ', partLink(next.part), ` ${seconds(next.seconds)}`],
-          '.',
-        ],
-  );
+  return {
+    title: 'What stops scaling',
+    view: {at: 'scaling', series: series.name, point: loss.config},
+    lead: `Efficiency ${fixed(loss.efficiency, 2)} on ${counted(loss.workers, 'worker')}`,
+    sentences: [
+      app.series.length > 1 && `The lowest of ${app.series.length} series: ${series.name}.`,
+      loss.is_ideal
+        ? 'No time is lost against the ideal.'
+        : `${seconds(loss.lost_s)} of ${seconds(loss.time_s)} are lost.`,
+    ],
+    why: cause && [
+      causeLink(app, cause.part, series.judged.ledger),
+      ` loses ${seconds(cause.seconds)}`,
+      next && [', ', causeLink(app, next.part, series.judged.ledger), ` ${seconds(next.seconds)}`],
+      '.',
+    ],
+    caveats: series.judged.warnings,
+  };
+}
+
+function wholeRunFinding(app, config) {
+  const {time_s: time, clock, n, spread_pct: spread} = config.summary,
+    largest = config.ledger?.rows[1];
+  return {
+    title: 'Whole run',
+    view: {at: 'hotspots', config: config.name},
+    lead: `${seconds(time)} of ${clockName(clock)}`,
+    sentences: [n > 1 && `The median of ${n} runs, with a spread of ${fixed(spread, 2)}%.`],
+    why: known(largest?.share_pct) && [
+      `${fixed(largest.share_pct, 0)}% is in `,
+      causeLink(app, largest.label, config.ledger),
+      '.',
+    ],
+  };
+}
+
+function bestFinding(app) {
+  if (app.isTimeline) return null;
+  const ranked = app.ranking.filter(config => known(config.summary.rank)),
+    [best, next] = ranked;
+  if (!best)
+    return {
+      title: 'Whole run',
+      view: {at: 'hotspots'},
+      lead: 'No times',
+      sentences: ['These runs state no time.'],
+    };
+  if (!next) return wholeRunFinding(app, best);
+  return {
+    title: 'Best config',
+    view: {at: 'configs'},
+    lead: best.title ?? best.name,
+    sentences: [
+      `${seconds(best.summary.time_s)} of ${clockName(best.summary.clock)}, the fastest of ${ranked.length}.`,
+      `Next is ${next.title ?? next.name}, at ${seconds(next.summary.time_s)}.`,
+    ],
+    caveats: [
+      ...app.answers.best.warnings,
+      next.summary.caveat && `They are not like for like; ${next.summary.caveat}.`,
+    ],
+  };
 }
 
 function adviceFinding(app) {
   const advice = app.firstAdvice;
   if (!advice) return null;
-  const gain = known(advice.gain_bound)
-    ? `up to ${fixed(advice.gain_bound, 2)}\u00d7 on the whole run`
+  const {gain_bound: ofOne, all_versions_gain: ofAll} = advice;
+  const gain = isWorthwhile(ofOne) ? ofOne : (ofAll ?? ofOne);
+  if (!isWorthwhile(gain)) return null;
+  const bound = known(gain)
+    ? `up to ${fixed(gain, 2)}\u00d7 on the whole run`
     : 'nearly the whole run';
-  const run = app.ranking.length > 1 ? advice.config : 'the run';
-  return finding(
-    'Optimise first',
-    loopLink(advice.loop),
-    `${LEVERS.get(advice.lever)} would gain ${gain}.`,
-    `That code is ${fixed(advice.coverage_pct, 1)}% of ${run}.`,
-    known(advice.all_versions_gain) &&
-      `With all its assembly versions, ${fixed(advice.all_versions_gain, 2)}\u00d7.`,
+  return {
+    title: 'Optimise first',
+    view: {at: 'hotspots', config: advice.config},
+    lead: partLink(app, advice.loop),
+    sentences: [
+      `${LEVERS.get(advice.lever)} would gain ${bound}.`,
+      `That code is ${fixed(advice.coverage_pct, 1)}% of ${app.ranking.length > 1 ? advice.config : 'the run'}.`,
+      known(ofAll) &&
+        gain !== ofAll &&
+        `With all its assembly versions, the bound is ${fixed(ofAll, 2)}\u00d7.`,
+    ],
+  };
+}
+
+const findingsOf = app =>
+  [historyFinding, regressionFinding, scalingFinding, bestFinding, adviceFinding]
+    .map(find => find(app))
+    .filter(Boolean);
+
+const findingLink = (app, finding, words) =>
+  link(words, () => jump({app: app.name, ...finding.view}));
+
+function findingsSection(app) {
+  const draw = finding =>
+    html(
+      'div',
+      {class: 'card finding'},
+      html('h4', {}, findingLink(app, finding, finding.title)),
+      html('p', {class: 'lead'}, finding.lead),
+      [...finding.sentences, finding.why].map(words => words && html('p', {}, words)),
+      warnings(finding.caveats ?? []),
+    );
+  return section(
+    'findings',
+    heading(app.name),
+    html('div', {class: 'findings'}, findingsOf(app).map(draw)),
   );
 }
 
-function findingsOf(app) {
-  const cards = [bestFinding, regressionFinding, scalingFinding, adviceFinding]
-    .map(find => find(app))
-    .filter(Boolean);
-  return html(
-    'div',
-    {class: 'findings'},
-    cards.length ? cards : finding('Whole run', 'No times', 'These runs state no time.'),
-  );
+/* The first finding of each app. */
+function overview(apps) {
+  const rows = apps
+    .map(app => ({app, ...findingsOf(app)[0]}))
+    .map(row => ({
+      ...row,
+      lead: textIn(row.lead) + (row.caveats?.some(Boolean) ? ', with a warning' : ''),
+      why: textIn(row.why),
+    }));
+  return [
+    heading('Applications'),
+    html(
+      'div',
+      {class: 'card'},
+      dataTable(
+        'apps',
+        rows,
+        [
+          {
+            ...textColumn('Application', ({app}) => app.name),
+            show: ({app}) => link(app.name, () => showApp(app)),
+          },
+          textColumn('Finding', row => row.title),
+          textColumn('Result', row => row.lead),
+          textColumn('Why', row => row.why),
+        ],
+        {firstRows: 8},
+      ),
+    ),
+  ];
 }

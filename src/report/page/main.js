@@ -1,6 +1,8 @@
-/* Puts the page together. Only the chosen app is drawn. */
+/* Puts the page together. Only the app of the view is drawn. */
 
 const apps = packed.apps.map(readApp);
+const unused = unpack(packed.unused).sections;
+const currentApp = () => apps.find(({name}) => name === view.get('app')) ?? apps[0];
 
 function drawMasthead() {
   const runs = sum(apps, app => app.runCount),
@@ -9,141 +11,118 @@ function drawMasthead() {
     prefersDark = matchMedia('(prefers-color-scheme: dark)');
   const followSystem = () => root.classList.toggle('dark', prefersDark.matches);
   followSystem();
-  prefersDark.addEventListener('change', followSystem);
-  document.title = `${textOf(packed.store)} \u00b7 loopfold report`;
+  prefersDark.addEventListener('change', () => isPrinting || followSystem());
+  document.title = dotted(textOf(packed.store), 'loopfold report');
+  const facts = dotted(
+    counted(apps.length, 'application'),
+    counted(
+      sum(apps, app => app.configs.size),
+      'config',
+    ),
+    where.length
+      ? `${runs} of ${counted(packed.run_count, 'run')}, where ${where.join(' and ')}`
+      : counted(runs, 'run'),
+    ...unused.map(({rows, leftOut}) => counted(rows.length + leftOut, `${rows[0].status} export`)),
+    `loopfold ${textOf(packed.version)}`,
+  );
   put(
     byId('masthead'),
-    html(
-      'div',
-      {},
-      html('h1', {}, textOf(packed.store)),
-      html(
-        'p',
-        {class: 'faint'},
-        [
-          counted(apps.length, 'application'),
-          counted(
-            sum(apps, app => app.configs.size),
-            'config',
-          ),
-          where.length
-            ? `${runs} of ${counted(packed.run_count, 'run')}, where ${where.join(' and ')}`
-            : counted(runs, 'run'),
-          rejected && `${counted(rejected.rows.length + rejected.leftOut, 'export')} rejected`,
-          `loopfold ${textOf(packed.version)}`,
-        ]
-          .filter(Boolean)
-          .join(' \u00b7 '),
-      ),
-    ),
+    html('div', {}, html('h1', {}, textOf(packed.store)), html('p', {class: 'faint'}, facts)),
     html(
       'button',
-      {id: 'theme', class: 'button', onclick: () => root.classList.toggle('dark')},
+      {id: 'theme', class: 'button on-screen', onclick: () => root.classList.toggle('dark')},
       'Light / dark',
     ),
   );
 }
 
-function showApp(app) {
-  [...byId('apps').children].forEach((tab, i) => tab.setAttribute('aria-current', apps[i] === app));
-  put(
-    byId('app'),
-    [hotspotsSection, scalingSection, compareSection, historySection, configsSection].map(section =>
-      section(app),
-    ),
-  );
+const showApp = app => jump({app: app.name, at: 'findings'});
+
+function markTab(app) {
+  const tabs = byId('apps'),
+    tab = tabs.children[apps.indexOf(app)];
+  for (const each of tabs.children) each.setAttribute('aria-current', each === tab);
+  if (tab) tabs.scrollLeft = tab.offsetLeft - (tabs.clientWidth - tab.offsetWidth) / 2;
 }
 
-function drawFindings() {
-  const FIRST_APPS = 6;
-  const visit = app => {
-    showApp(app);
-    byId('hotspots').scrollIntoView();
-  };
-  const draw = count =>
-    put(
-      byId('findings'),
-      html('div', {class: 'heading'}, html('h2', {}, 'Findings')),
-      apps
-        .slice(0, count)
-        .map(app => [
-          html('h3', {}, html('button', {class: 'link', onclick: () => visit(app)}, app.name)),
-          findingsOf(app),
-        ]),
-      apps.length > count &&
-        html(
-          'p',
-          {},
-          html(
-            'button',
-            {class: 'link', onclick: () => draw(Infinity)},
-            `show all ${apps.length} applications`,
-          ),
-        ),
-    );
-  draw(FIRST_APPS);
+/* A comparison that nobody asked for comes after the answers. */
+function sectionsOf(app) {
+  const answers =
+    app.regressions && !app.isTimeline
+      ? [compareSection, scalingSection, hotspotsSection]
+      : [scalingSection, hotspotsSection, compareSection];
+  return [findingsSection, historySection, ...answers, configsSection].map(draw => draw(app));
 }
 
-function drawRejected() {
-  put(
-    byId('rejected'),
-    html('div', {class: 'heading'}, html('h2', {}, 'Rejected exports')),
+function unusedExports() {
+  const columns = [
+    textColumn('Path', row => row.path),
+    wordColumn('Status', row => row.status),
+    textColumn('Reason', row => row.message),
+  ];
+  const source = {leftOut: sum(unused, each => each.leftOut)};
+  return [
+    heading('Rejected and duplicate exports'),
     html(
       'div',
       {class: 'card'},
-      rejected
-        ? dataTable(rejected.rows, [
-            proseColumn('Path', row => row.path),
-            proseColumn('Reason', row => row.message),
-          ])
-        : 'None.',
+      dataTable(
+        'exports',
+        unused.flatMap(({rows}) => rows),
+        columns,
+        {source},
+      ),
     ),
-  );
+  ];
 }
 
-function drawLeftOut() {
-  const cut = apps.filter(app => app.loopsKept < app.loopCount);
-  const advice = apps.some(app => app.answers.advice.sections.some(section => section.leftOut));
-  const rollUps = apps.some(app =>
-    app.answers.compare.sections.some(section => !section.whole && section.leftOut),
-  );
+function leftOut({name, loopCount, loopsKept}) {
   const lines = [
-    ...cut.map(
-      app =>
-        `${app.name}: ${counted(app.loopCount - app.loopsKept, 'loop')} of ` +
-        `${app.loopCount}. The ${app.loopsKept} with the highest coverage in any config are here.`,
-    ),
-    cut.length > 0 &&
-      `Comparisons also keep the ${packed.extra_rows} largest changes among the other ` +
-        'loops, and stacked times include them all. A report of fewer runs (--where) keeps more loops.',
-    advice && `Advice past the ${packed.extra_rows} largest gains of each config.`,
-    rollUps && `Functions, modules and categories past the ${packed.extra_rows} largest changes.`,
-    rejected?.leftOut > 0 && `${counted(rejected.leftOut, 'more rejected export')}.`,
+    loopsKept < loopCount &&
+      `${name}: ${counted(loopCount - loopsKept, 'loop')} of ${loopCount}. The ${loopsKept} with the highest coverage in any config are here, ` +
+        `and of the others the ${packed.extra_rows} largest changes of each pair. A report of fewer runs (--where) keeps more.`,
     'Single runs and assembly versions. The store has them all: see loopfold runs, show and export.',
   ];
-  put(
-    byId('left-out'),
-    html('div', {class: 'heading'}, html('h2', {}, 'Left out')),
+  return [
+    heading('Left out'),
     html(
       'div',
       {class: 'card'},
       lines.map(line => line && html('p', {}, line)),
     ),
-  );
+  ];
 }
 
-const [rejected] = unpack(packed.rejected).sections;
+function drawView() {
+  const app = currentApp(),
+    position = scrollY;
+  markTab(app);
+  put(byId('overview'), apps.length > 1 && overview(apps));
+  put(byId('app'), app && sectionsOf(app));
+  put(byId('rejected'), unused.length > 0 && unusedExports());
+  put(byId('left-out'), app && leftOut(app));
+  drawDetail(app?.loops.get(view.get('loop')));
+  scrollTo(0, position);
+}
+
+function redrawFor(printing) {
+  isPrinting = printing;
+  drawView();
+}
+
 drawMasthead();
-drawFindings();
 put(
   byId('apps'),
-  apps.map(app => html('button', {onclick: () => showApp(app)}, elide(app.name, 40))),
+  apps.length > 1 &&
+    apps.map(app => html('button', {onclick: () => showApp(app)}, elide(app.name, 30))),
 );
-showApp(apps[0]);
-drawRejected();
-drawLeftOut();
-byId('detail').addEventListener('click', event => {
-  const {left, right, top, bottom} = event.currentTarget.getBoundingClientRect();
-  const outside = event.x < left || event.x > right || event.y < top || event.y > bottom;
-  if (outside && event.target === event.currentTarget) event.currentTarget.close();
+followAddress();
+let drawnWidth = innerWidth;
+addEventListener('popstate', followAddress);
+addEventListener('beforeprint', () => redrawFor(true));
+addEventListener('afterprint', () => redrawFor(false));
+addEventListener('resize', () => {
+  // A phone's keyboard changes only the height, and a redraw would take the focus from the filter.
+  if (!isPrinting && innerWidth !== drawnWidth) drawView();
+  drawnWidth = innerWidth;
 });

@@ -1,56 +1,85 @@
 /* The section on an app's series. */
 
-function curve(series, loop, column) {
-  const points = series.points
-    .filter(point => point.of.get(loop)?.[column] > 0)
-    .map(point => {
-      const row = point.of.get(loop);
-      return {
-        x: point.workers,
-        y: row[column],
-        alone: !point.whole.best_layout,
-        tip: `${loop.name}\n${point.name}\n${pointTip(point, row)}`,
-      };
-    });
-  return {pen: penOf(loop), title: loopLink(loop), thick: loop.kind === 'application', points};
-}
+const POP_FACTORS = [
+  [
+    'load_balance',
+    'Balance',
+    'load balance, the workers\u2019 mean useful time over their longest',
+  ],
+  [
+    'communication_efficiency',
+    'Comm.',
+    'communication efficiency, their longest useful time over Profiled Time',
+  ],
+  [
+    'computation_scalability',
+    'Compute',
+    'computation scalability, the useful time that the base would need over theirs, added up',
+  ],
+];
 
 const pointTip = (point, row) =>
   timeTip(point.config, row.loop, row.time_s) +
   (known(row.speedup)
     ? `\nspeed-up ${fixed(row.speedup, 2)}, efficiency ${fixed(row.efficiency, 2)}`
-    : `\n${inWords(row.status)}`);
+    : `\n${verdictText(row.status)}`);
+
+/* The points of one column of a loop. Where layouts share a number of workers, lines join the
+ * fastest, and only the whole run shows the others. */
+function curve(series, loop, column, tip = pointTip) {
+  return series.points
+    .filter(point => point.of.get(loop)?.[column] > 0)
+    .map(point => ({
+      x: point.workers,
+      y: point.of.get(loop)[column],
+      alone: !point.whole.best_layout,
+      tip: `${loop.name}\n${point.title ?? point.name}\n${tip(point, point.of.get(loop))}`,
+    }));
+}
+
+const workersOf = series =>
+  distinct(series.points.map(point => point.workers)).filter(count => count > 0);
+const heights = lines => lines.flatMap(line => line.points.map(point => point.y));
+const ideal = (series, height) => ({
+  text: 'ideal',
+  points: workersOf(series).map(x => ({x, y: height(x)})),
+});
+
+function seriesChart(series, chart) {
+  const workers = workersOf(series);
+  return lineChart({
+    x: logAxis(least(workers), greatest(workers), workers),
+    xTitle: 'Workers (log scale)',
+    y: linearAxis(0, Math.max(1, greatest(heights(chart.lines)))),
+    guide: ideal(series, () => 1),
+    ...chart,
+  });
+}
 
 function curveCards(series, loops) {
-  const workers = [...new Set(series.points.map(point => point.workers))].filter(
-    count => count > 0,
-  );
-  const x = logAxis(least(workers), greatest(workers), workers);
   const lines = column =>
-    loops.map(loop => curve(series, loop, column)).filter(line => line.points.length);
-  const heights = drawn => drawn.flatMap(line => line.points.map(point => point.y));
-  const ideal = height => ({
-    text: 'ideal',
-    points: workers.map(count => ({x: count, y: height(count)})),
-  });
+    loops
+      .map((loop, i) => ({
+        pen: penOf(loop),
+        title: loopLink(loop),
+        thick: loop.kind === 'application',
+        points: curve(series, loop, column).filter(point => !i || !point.alone),
+      }))
+      .filter(line => line.points.length);
   const speedups = lines('speedup'),
     efficiencies = lines('efficiency');
   if (!efficiencies.length) return wideCard('No curves', 'The base has no time to divide by.');
-
-  const perfect = ideal(count => (series.weak ? 1 : count / series.loss.base_workers));
-  const all = [...heights(speedups), ...heights([perfect])];
-  const layouts = series.distinct ? '' : ' Lines join the fastest layouts.';
+  const guide = ideal(series, count => (series.weak ? 1 : count / series.loss.base_workers));
+  const all = heights([...speedups, guide]);
   return [
     card(
       'Speed-up',
-      `Time in ${series.base} over the time here.${layouts}`,
-      lineChart({
-        x,
-        xTitle: 'Workers (log scale)',
+      `Time in ${series.base} over the time here.${series.hasLayouts ? ' Lines join the fastest layouts.' : ''}`,
+      seriesChart(series, {
         yTitle: 'Speed-up (log scale)',
         lines: speedups,
+        guide,
         y: logAxis(least(all), Math.max(2, greatest(all))),
-        guide: perfect,
       }),
     ),
     card(
@@ -58,114 +87,200 @@ function curveCards(series, loops) {
       series.weak
         ? 'Weak scaling: the base time over this one.'
         : 'Strong scaling: speed-up over the ratio of workers.',
-      lineChart({
-        x,
-        xTitle: 'Workers (log scale)',
-        yTitle: 'Efficiency',
-        lines: efficiencies,
-        y: linearAxis(0, Math.max(1, greatest(heights(efficiencies)))),
-        guide: ideal(() => 1),
-      }),
+      seriesChart(series, {yTitle: 'Efficiency', lines: efficiencies}),
     ),
   ];
 }
 
-function efficiencyMap(app, series) {
-  return heatMap({
-    loops: loopsIn(app, series.points),
-    columns: series.points,
-    axis: series.distinct ? 'Workers' : 'Config (workers)',
-    key: ramp(
-      '0',
-      [shade('bad', 1), shade('bad', 0), shade('good', 1)],
-      '2 or more',
-      '1 is ideal \u00b7 new: not in the base \u00b7 \u2013: too short to tell',
-    ),
-    cell(loop, point) {
-      const row = point.of.get(loop);
-      if (!row) return null;
-      const tip = pointTip(point, row);
-      if (!known(row.efficiency))
-        return {text: row.status === 'no_baseline' ? 'new' : '\u2013', style: 'unmarked', tip};
-      return {
-        text: fixed(row.efficiency, 2),
-        tip,
-        colour: shade(row.efficiency < 1 ? 'bad' : 'good', Math.abs(1 - row.efficiency)),
-      };
-    },
+function factorsCard(app, series) {
+  const line = ([column, title], i) => ({
+    pen: numberedPen(i),
+    title,
+    points: curve(
+      series,
+      app.whole,
+      column,
+      (_, row) => `${title} ${fixed(row[column], 2)}`,
+    ).filter(point => !point.alone),
+  });
+  const lines = POP_FACTORS.map(line).filter(({points}) => points.length > 1);
+  return (
+    lines.length > 0 &&
+    card(
+      'POP factors',
+      `The lowest says what to mend. They see Profiled Time only${series.hasLayouts ? ', here of the fastest layouts' : ''}.`,
+      seriesChart(series, {yTitle: 'Factor', lines, height: 200}),
+      html(
+        'p',
+        {class: 'caption key'},
+        POP_FACTORS.map(([, title, meaning]) => [html('b', {}, title), `: ${meaning}. `]),
+      ),
+    )
+  );
+}
+
+function pointsTable({points, name}) {
+  const choose = point =>
+    link(point.name, () => jump({at: 'scaling', series: name, point: point.name}));
+  const ofWhole = (title, column) => numberColumn(title, point => point.whole[column], 2);
+  return dataTable(
+    'points',
+    points,
+    [
+      {...textColumn('Config', point => point.name), show: choose},
+      layoutColumn(point => point.config),
+      numberColumn('Workers', point => point.workers, 0),
+      ofWhole('Time (s)', 'time_s'),
+      ofWhole('Speed-up', 'speedup'),
+      ofWhole('Efficiency', 'efficiency'),
+      POP_FACTORS.map(([column, title]) => ofWhole(title, column)),
+      differsColumn(point => point.whole.differs),
+    ].flat(),
+    {firstRows: 40},
+  );
+}
+
+function efficiencyCell(loop, point) {
+  const row = point.of.get(loop);
+  if (!row) return null;
+  const {efficiency, status} = row,
+    tip = pointTip(point, row);
+  if (!known(efficiency)) return {text: VERDICTS.get(status)?.sign ?? '', style: 'unmarked', tip};
+  return {
+    text: fixed(efficiency, 2),
+    tip,
+    colour: shade(efficiency < 1 ? 'bad' : 'good', Math.abs(1 - efficiency)),
+  };
+}
+
+function efficiencyMap(app, {points, hasLayouts}, point) {
+  const [whole, ...parts] = loopsIn(app, points),
+    lost = loop => point.of.get(loop)?.lost_s ?? 0;
+  return heatMap('efficiency', {
+    loops: [whole, ...largestFirst(parts, lost)],
+    columns: points,
+    axis: !hasLayouts
+      ? 'Workers'
+      : point.config.layout
+        ? 'Processes \u00d7 threads'
+        : 'Config (workers)',
+    cell: efficiencyCell,
+    cut: hidden =>
+      cutNote(hidden, {
+        source: point,
+        amount: {of: lost, words: time => `${seconds(time)} lost in ${point.name}`},
+      }),
+    key: [
+      ramp('0', [shade('bad', 1), shade('bad', 0), shade('good', 1)], '2 or more', '1 is ideal'),
+      verdictKey(points.flatMap(({rows}) => rows.map(row => row.status))),
+    ],
   });
 }
 
-function drawLosses({rows, whole, workers}) {
-  const losses = [
-    whole,
+function lossesTable(point) {
+  const lost = row => row.lost_s;
+  const rows = [
+    point.whole,
     ...largestFirst(
-      rows.filter(row => row !== whole),
-      row => row.lost_s ?? 0,
+      point.rows.filter(row => row !== point.whole),
+      row => lost(row) ?? 0,
     ),
   ];
-  return [
-    html(
-      'p',
-      {class: 'caption'},
-      `What perfect scaling would save on ${counted(workers, 'worker')}.`,
-    ),
-    dataTable(losses, [
+  return dataTable(
+    'losses',
+    rows,
+    [
       loopColumn,
       functionColumn,
-      meterColumn('Lost (s)', row => row.lost_s, 2, greatest(losses.map(row => row.lost_s))),
+      meterColumn('Lost (s)', lost, 2, rows),
       numberColumn('Time (s)', row => row.time_s, 2),
       numberColumn('Speed-up', row => row.speedup, 2),
       numberColumn('Efficiency', row => row.efficiency, 2),
       numberColumn('Serial fraction', row => row.serial_fraction, 3),
-      textColumn('Remark', row => (row.status === 'ok' ? '' : inWords(row.status))),
-    ]),
-  ];
-}
-
-function drawSeries(app, series) {
-  app.shownSeries = series;
-  const {judged, weak} = series;
-  const bars = series.points.map(({config, short, workers}) => ({
-    name: series.distinct ? counted(workers, 'worker') : short,
-    config,
-    weight: weak ? 1 : workers,
-  }));
-  return html(
-    'div',
-    {class: 'cards'},
-    curveCards(series, [app.whole, app.outside, ...app.hottest.slice(0, 4)]),
-    wideCard(
-      'Time by loop',
-      `Profiled Time${weak ? '' : ' multiplied by workers'}: with ideal scaling every bar is as ` +
-        'long as the first, so what grows is what stops it.',
-      weak
-        ? stackedTime(app, bars, 'Time (s)', 's')
-        : stackedTime(app, bars, 'Time \u00d7 workers (worker-seconds)', ''),
-    ),
-    wideCard(
-      'Efficiency of each loop',
-      `Against ${series.base}. <application> is ${clockName(series.clock)}.`,
-      efficiencyMap(app, series),
-    ),
-    html(
-      'div',
-      {class: 'card wide'},
-      chooser(html('h3', {}, 'Time lost'), 'Config', series.points, judged, drawLosses),
-    ),
+      verdictColumn('Status', row => row.status),
+    ],
+    {source: point, amount: {of: ofParts(lost), words: time => `${seconds(time)} lost`}},
   );
 }
 
+function stackedCard(app, {points, weak, hasLayouts}) {
+  const bars = points.map(({config, short, workers}) => ({
+    name: hasLayouts ? short : counted(workers, 'worker'),
+    config,
+    weight: weak ? 1 : workers,
+  }));
+  return wideCard(
+    'Time by loop',
+    `Profiled Time${weak ? '' : ' multiplied by workers'}: with ideal scaling every bar is as long as the first, so what grows is what stops it.`,
+    stackedTime(app, bars, weak ? 'Time (s)' : 'Time \u00d7 workers (s)'),
+  );
+}
+
+function whyCard(app, series, {whole, ledger, config, workers, warnings: cautions}) {
+  if (!ledger)
+    return wideCard(
+      `${config.name} is the base`,
+      'It loses nothing: the other configs are measured against it.',
+    );
+  return wideCard(
+    `Why ${config.title ?? config.name} differs from ideal scaling`,
+    '',
+    known(whole.efficiency) &&
+      html(
+        'p',
+        {class: 'lead'},
+        `Efficiency ${fixed(whole.efficiency, 2)} on ${counted(workers, 'worker')}, with ${seconds(whole.time_s)} of ${clockName(series.clock)}`,
+      ),
+    warnings(cautions),
+    caption(
+      `Against ideal ${series.weak ? 'weak' : 'strong'} scaling of ${series.base}. The rows add up to the whole run.`,
+      meansRemark(config),
+    ),
+    waterfall(app, ledger, true),
+  );
+}
+
+const chosenSeries = (app, all = app.series) =>
+  chosen('series', all, all.includes(app.worstSeries) ? app.worstSeries : all[0]);
+
 function scalingSection(app) {
-  return (
-    app.series.length > 0 &&
-    html(
-      'section',
-      {id: 'scaling'},
-      chooser(html('h2', {}, 'Scaling'), 'Series', app.series, app.worstSeries, series => [
-        warnings(app.answers.scaling.warnings),
-        drawSeries(app, series),
-      ]),
-    )
+  if (!app.series.length) return null;
+  const series = chosenSeries(app),
+    point = chosen('point', series.points, series.judged);
+  return section(
+    'scaling',
+    heading(
+      'Scaling',
+      chooser('series', 'Series', app.series, series),
+      chooser('point', 'Config', series.points, point),
+    ),
+    warnings(app.answers.scaling.warnings),
+    cards(
+      whyCard(app, series, point),
+      curveCards(series, [app.whole, app.outside, ...app.hottest.slice(0, 4)]),
+      factorsCard(app, series),
+      threadsCards(point.config),
+      wideCard(
+        'The points',
+        `Whole runs, in ${clockName(series.clock)}.`,
+        fewWarnings(
+          distinct(series.points.flatMap(each => each.warnings)).filter(
+            line => !point.warnings.includes(line),
+          ),
+        ),
+        pointsTable(series),
+      ),
+      wideCard(
+        'Time lost, loop by loop',
+        `What perfect scaling would save in ${point.name}.`,
+        lossesTable(point),
+      ),
+      wideCard(
+        'Efficiency of each loop',
+        `Against ${series.base}. Those that lose most in ${point.name} come first.`,
+        efficiencyMap(app, series, point),
+      ),
+      stackedCard(app, series),
+    ),
   );
 }

@@ -1,16 +1,12 @@
-/* Tables that sort and filter, and heat maps. */
+/* Tables that sort and filter. */
 
 const FIRST_ROWS = 12,
   MORE_ROWS = 200;
 const collator = new Intl.Collator('en', {numeric: true});
 
-/* A column has a heading and value(row), which sorts and filters; show(row) may draw it. */
-const textColumn = (heading, value, length = 44) => ({
-  heading,
-  value,
-  show: row => html('span', {tip: value(row)}, elide(value(row) ?? '', length)),
-});
-const proseColumn = (heading, value) => ({heading, value, style: 'prose'});
+/* A column has a heading and value(row), which sorts; show(row) may draw it. */
+const textColumn = (heading, value) => ({heading, value, style: 'text'});
+const wordColumn = (heading, value, show) => ({heading, value, show, style: 'word'});
 const numberColumn = (heading, value, digits, format = fixed) => ({
   heading,
   value,
@@ -18,202 +14,175 @@ const numberColumn = (heading, value, digits, format = fixed) => ({
   show: row => format(value(row), digits),
 });
 
-function meterColumn(heading, value, digits, full) {
-  const meter = share =>
+/* A number, and a bar for its size among the rows. */
+function meterColumn(heading, value, digits, rows) {
+  const full = greatest(rows.map(value));
+  const meter = size =>
     html(
       'span',
       {class: 'meter'},
-      html('span', {style: `width: ${Math.max(0, Math.min(100, 100 * share))}%`}),
+      html('span', {style: `width: ${size > 0 ? (100 * size) / full : 0}%`}),
     );
   return {
     ...numberColumn(heading, value, digits),
-    show: row =>
-      known(value(row)) && [fixed(value(row), digits), meter(full > 0 ? value(row) / full : 0)],
+    show: row => known(value(row)) && [fixed(value(row), digits), meter(value(row))],
   };
 }
 
-const present = value => value != null && value !== '' && !Number.isNaN(value);
+const verdictColumn = (heading, verdict) =>
+  wordColumn(
+    heading,
+    row => verdictText(verdict(row)),
+    row => verdictWord(verdict(row)),
+  );
 
-function sortRows(rows, column, direction) {
-  const order = (a, b) => (typeof a === 'number' ? a - b : collator.compare(a, b));
+const filledColumns = (columns, rows) =>
+  columns.filter(column => rows.some(row => present(column.value(row))));
+const tableCell = (column, row) =>
+  html('td', {class: column.style}, (column.show ?? column.value)(row));
+
+/* `order` is a heading after + or -. */
+function sortRows(rows, columns, order) {
+  const column = columns.find(({heading}) => heading === order.slice(1));
+  if (!column) return rows;
+  const direction = order.startsWith('-') ? -1 : 1;
+  const compare = (a, b) => (typeof a === 'number' ? a - b : collator.compare(a, b));
   return [...rows].sort((first, second) => {
     const a = column.value(first),
       b = column.value(second);
-    return present(a) && present(b) ? direction * order(a, b) : present(b) - present(a);
+    return present(a) && present(b) ? direction * compare(a, b) : present(b) - present(a);
   });
 }
 
-/* Columns that are empty in every row are left out. */
-function dataTable(allRows, allColumns) {
-  const columns = allColumns.filter(column => allRows.some(row => present(column.value(row))));
-  const body = html('tbody'),
-    status = html('span', {class: 'faint'});
-  let rows = allRows,
-    limit = FIRST_ROWS;
+const plain = text => text.toLowerCase().replaceAll('\u2212', '-').replaceAll('\u00d7', 'x');
 
-  const filter = html('input', {
-    type: 'search',
-    placeholder: 'Filter',
-    'aria-label': 'Filter rows',
-    oninput: draw,
-  });
-  const more = html(
-    'button',
-    {
-      class: 'link',
-      onclick: () => {
-        limit += MORE_ROWS;
-        draw();
-      },
-    },
-    'show more',
+/* What a row shows, and the whole of any text that it shortens. */
+const searchText = (columns, row) =>
+  plain(
+    columns
+      .map(
+        column =>
+          `${tableCell(column, row).textContent}\n${column.style === 'text' ? (column.value(row) ?? '') : ''}`,
+      )
+      .join('\n'),
   );
+
+/* Says what a table does not show: `hidden` rows, and those that its `source` left out. */
+function cutNote(hidden, {source, amount}) {
+  const leftOut = source?.leftOut ?? 0,
+    count = hidden.length + leftOut;
+  if (!count) return '';
+  const time = amount && `, with ${amount.words(sum(hidden, amount.of) + (source?.rest ?? 0))}`;
+  const slower =
+    hidden.filter(row => row.verdict === 'slower').length + (source?.slowerLeftOut ?? 0);
+  const absent = leftOut
+    ? ` This report does not hold ${hidden.length ? `${leftOut} of them` : 'them'}.`
+    : '';
+  return `Not shown: ${counted(count, 'row')}${time ?? ''}${slower ? `; ${slower} slower` : ''}.${absent} `;
+}
+
+/* The view has its filter, order and length under `id`. Columns that are empty throughout are left
+ * out. `source` is the section that the rows are from. `amount` has of(row), its seconds, and
+ * words(seconds), for those that are not shown. */
+function dataTable(id, rows, allColumns, options = {}) {
+  const columns = filledColumns(allColumns, rows);
+  const setting = name => view.get(`${id}.${name}`) ?? '';
+  const texts = new Map();
+  const matches = words => row => {
+    if (!texts.has(row)) texts.set(row, searchText(columns, row));
+    return words.every(word => texts.get(row).includes(word));
+  };
+  const change = (name, value) => {
+    amendView({[`${id}.${name}`]: value}, table);
+    draw();
+  };
+  const sort = ({heading, style}) => {
+    const [first, second] = style === 'number' ? '-+' : '+-';
+    change('sort', (setting('sort') === first + heading ? second : first) + heading);
+  };
+
   const headings = columns.map(column =>
     html(
       'th',
       {class: column.style, scope: 'col'},
-      html('button', {onclick: event => sort(column, event.target.closest('th'))}, column.heading),
+      html('button', {onclick: () => sort(column)}, column.heading),
     ),
   );
-
-  function sort(column, heading) {
-    const before = heading.getAttribute('aria-sort');
-    const rising = before ? before === 'descending' : column.style !== 'number';
-    headings.forEach(each => each.removeAttribute('aria-sort'));
-    heading.setAttribute('aria-sort', rising ? 'ascending' : 'descending');
-    rows = sortRows(allRows, column, rising ? 1 : -1);
-    draw();
-  }
+  const filter = html('input', {
+    type: 'search',
+    placeholder: 'Filter',
+    'aria-label': 'Filter rows',
+    value: setting('filter'),
+    oninput: () => change('filter', filter.value),
+  });
+  const body = html('tbody'),
+    status = html('span', {class: 'faint'}),
+    cut = html('p', {class: 'caption cut'});
+  const table = html(
+    'div',
+    {class: 'table', id: `table-${id}`},
+    (rows.length > 1 || setting('filter')) && html('div', {class: 'tools'}, filter, status),
+    html(
+      'table',
+      {class: columns.length > 3 ? 'rows folds' : 'rows'},
+      html('thead', {}, html('tr', {}, headings)),
+      body,
+    ),
+    cut,
+  );
 
   function draw() {
-    const words = filter.value.toLowerCase().split(/\s+/);
-    const matching = rows.filter(row => {
-      const text = columns
-        .map(column => column.value(row))
-        .join('\n')
-        .toLowerCase();
-      return words.every(word => text.includes(word));
-    });
+    const order = setting('sort'),
+      wanted = setting('filter').trim();
+    const sorted = sortRows(rows, columns, order);
+    const matching = wanted ? sorted.filter(matches(plain(wanted).split(/\s+/))) : sorted;
+    const shown = new Set(
+      matching.slice(0, Math.max(Number(setting('rows')) || 0, options.firstRows ?? FIRST_ROWS)),
+    );
+    const more = Math.min(matching.length - shown.size, MORE_ROWS);
+    columns.forEach(({heading}, i) =>
+      headings[i].setAttribute(
+        'aria-sort',
+        {[`+${heading}`]: 'ascending', [`-${heading}`]: 'descending'}[order] ?? 'none',
+      ),
+    );
     put(
       body,
-      matching.slice(0, limit).map(row =>
+      [...shown].map(row =>
         html(
           'tr',
           {},
-          columns.map(column =>
-            html('td', {class: column.style}, (column.show ?? column.value)(row)),
-          ),
+          columns.map(column => tableCell(column, row)),
         ),
       ),
     );
     put(
       status,
-      `${Math.min(limit, matching.length)} of ${counted(matching.length, 'row')} `,
-      matching.length > limit && more,
+      `${shown.size} of ${counted(rows.length + (options.source?.leftOut ?? 0), 'row')}`,
+      wanted && html('b', {}, `, filtered by \u201c${wanted}\u201d`),
+    );
+    put(
+      cut,
+      cutNote(
+        rows.filter(row => !shown.has(row)),
+        options,
+      ),
+      more > 0 &&
+        link(`Show ${more} more`, () => change('rows', shown.size + more), {
+          class: 'link on-screen',
+        }),
     );
   }
 
   draw();
-  return html(
-    'div',
-    {class: 'table'},
-    allRows.length > 1 && html('div', {class: 'tools'}, filter, status),
-    html(
-      'div',
-      {class: 'scroll'},
-      html('table', {class: 'rows'}, html('thead', {}, html('tr', {}, headings)), body),
-    ),
-  );
+  return table;
 }
 
-/* `fill` is good, bad or neutral; `strength` runs from 0 to 1. */
-const shade = (fill, strength) =>
-  `rgb(var(--${fill}-fill) / ${Math.max(0, Math.min(1, strength)).toFixed(2)})`;
-
-const ramp = (low, colours, high, remark) =>
-  html(
-    'p',
-    {class: 'caption', style: 'margin: 8px 0 0'},
-    low,
-    html('span', {class: 'ramp', style: `background: linear-gradient(90deg, ${colours.join()})`}),
-    high,
-    remark && ` \u00b7 ${remark}`,
-  );
-
-/* Loops down, `columns` ({name, short}) across. cell(loop, column) gives {text, colour, tip, style}
- * or nothing. */
-function heatMap({loops, columns, axis, cell, key}) {
-  const MOST_COLUMNS = 100,
-    ROWS = 18;
-  const shown = columns.slice(0, MOST_COLUMNS);
-  const upright = sum(shown, column => Math.min(column.short.length, 28)) > 135;
-  const row = loop =>
-    html(
-      'tr',
-      {},
-      html('th', {scope: 'row'}, loopLink(loop)),
-      shown.map(column => {
-        const found = cell(loop, column);
-        if (!found) return html('td');
-        return html(
-          'td',
-          {
-            class: found.style,
-            style: found.colour && `background: ${found.colour}`,
-            tip: `${loop.name}\n${column.name}\n${found.tip}`,
-          },
-          found.text,
-        );
-      }),
-    );
-  const body = html('tbody', {}, loops.slice(0, ROWS).map(row));
-  const more = html(
-    'button',
-    {
-      class: 'link',
-      onclick: () => {
-        put(body, loops.map(row));
-        more.remove();
-      },
-    },
-    `show all ${loops.length} rows`,
-  );
-  return [
-    html(
-      'div',
-      {class: 'scroll'},
-      html(
-        'table',
-        {
-          class: upright ? 'heat upright' : 'heat',
-          style: `max-width: ${260 + 140 * shown.length}px`,
-        },
-        html(
-          'thead',
-          {},
-          html('tr', {}, html('th'), html('th', {colspan: shown.length}, axis)),
-          html(
-            'tr',
-            {},
-            html('th'),
-            shown.map(column =>
-              html(
-                'th',
-                {scope: 'col', tip: column.name},
-                html('span', {}, elide(column.short, 28)),
-              ),
-            ),
-          ),
-        ),
-        body,
-      ),
-    ),
-    loops.length > ROWS && more,
-    key,
-    firstOf(shown, columns),
-  ];
-}
+/* For the amount of a table that has a row for the whole run, which the others add up to. */
+const ofParts = value => row => (row.loop?.kind === 'application' ? 0 : value(row));
 
 const firstOf = (shown, all) =>
   shown.length < all.length &&
-  notes([`Only ${shown.length} of ${all.length} are drawn; narrow the report with --where.`]);
+  notes(
+    `Only the first ${shown.length} of ${all.length} configs are drawn; narrow the report with --where.`,
+  );

@@ -30,6 +30,19 @@ static bool add_why(const lf_following *state, const lf_history *history)
     return read;
 }
 
+static bool keep_step_ledgers(const lf_answer *answer, const lf_history *history)
+{
+    lf_app_findings *findings = lf_findings_of(answer, history->track->app);
+    bool read = true;
+    for (size_t i = 0; read && findings && history->is_whole && i < history->steps.count; i++) {
+        lf_ledger ledger = {0};
+        read = lf_fetch_step_ledger(answer->query, history, &history->steps.items[i], &ledger,
+                                    answer->error);
+        LF_PUSH(findings->step_ledgers, ledger);
+    }
+    return read;
+}
+
 static bool is_seen(const lf_timeline *line)
 {
     for (size_t at = 0; at < line->history.track->count; at++)
@@ -163,7 +176,8 @@ static bool add_timelines(lf_following *state)
     }
     for (size_t i = 0; i < shown; i++) {
         lf_add_points(state, &state->timelines.items[i]);
-        if (!add_why(state, &state->timelines.items[i].history))
+        const lf_history *history = &state->timelines.items[i].history;
+        if (!add_why(state, history) || !keep_step_ledgers(&state->answer, history))
             return false;
     }
     if (shown < count)

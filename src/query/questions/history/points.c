@@ -73,8 +73,9 @@ void lf_add_points(const lf_following *state, const lf_timeline *line)
     lf_section_latest(answer->result)->omitted = left_out;
     lf_section_end(answer->result, LF_NO_FIELD, POINTS_SHOWN);
 
-    /* People have had the steps in a table of their own. */
-    for (size_t i = 0; !answer->result->view.for_people && i < history->steps.count; i++)
+    /* People, and the report, have the steps in a table of their own. */
+    const lf_view *view = &answer->result->view;
+    for (size_t i = 0; !view->for_people && !view->for_report && i < history->steps.count; i++)
         lf_note_step(state, line, &history->steps.items[i]);
     if (history->drift_pct != 0)
         lf_section_note(answer->result, "%s it drifts: %+.1f%% from first to last.",

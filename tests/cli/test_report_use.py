@@ -1,0 +1,185 @@
+"""Using the report in Chromium: its address, tables, small screens and printing."""
+
+import itertools
+import re
+import subprocess
+
+import pytest
+
+from pages import aggregate, browser, page, samples  # noqa: F401 (fixtures)
+from support import loops_report
+
+LOOPS = "#table-loops table"
+
+
+@pytest.fixture(scope="module")
+def sweep(tmp_path_factory):
+    """Two apps on 30 numbers of threads. In each, variant c is slower."""
+    reports = {}
+    for app, variant, threads in itertools.product(("one", "two"), "abc", range(1, 31)):
+        times = [(900 - 40 * loop) * (1.3 if variant == "c" else 1) * (1 / threads + loop / 97)
+                 for loop in range(14)]
+        reports[f"{app}/{variant}/{threads}.tsv"] = loops_report(
+            [(f"a_source_file_of_{app}.cpp:{10 * loop + 1}-{10 * loop + 5}", time,
+              f"a_function_with_a_name_that_is_long_{loop}") for loop, time in enumerate(times)],
+            total=sum(times) + 10, threads=threads)
+    return aggregate(tmp_path_factory.mktemp("sweep"), reports,
+                     inputs=["runs/{app}/{variant}/{threads}.tsv"], scaling={"over": "threads"},
+                     compare={"by": "variant"})
+
+
+def state(page):
+    return [page.text("nav [aria-current=true]"), page.chosen("app"), page.rows(LOOPS),
+            page.all("#table-loops input")[0].get_attribute("value"),
+            [title.text for title in page.all("dialog[open] h2")]]
+
+
+def test_the_address_holds_the_view_and_back_retraces_it(page, sweep):
+    page.open(sweep)
+    states = [state(page)]
+    for action in (lambda: page.click("nav button", "two"),
+                   lambda: page.choose("series", "variant=b"),
+                   lambda: page.choose("base", "threads=3,variant=b"),
+                   lambda: page.choose("config", "threads=2,variant=c")):
+        action()
+        assert state(page) not in states
+        states.append(state(page))
+    page.all("#table-loops input")[0].send_keys("long_1")
+    states[-1] = state(page)
+    page.click(f"{LOOPS} .loop", "a_source_file_of_two.cpp:11")
+    last, address = state(page), page.browser.current_url
+    assert last[-2:] == ["long_1", ["a_source_file_of_two.cpp:11"]]
+
+    page.browser.refresh()
+    assert state(page) == last
+    for expected in reversed(states):
+        page.browser.back()
+        assert state(page) == expected
+    page.visit(address)
+    assert state(page) == last
+    page.all("dialog button")[0].send_keys("\ue00c")  # Escape
+    assert page.is_in_view(page.all("#hotspots h2")[0]) and state(page) == states[-1]
+    page.browser.execute_async_script("requestAnimationFrame(() => setTimeout(arguments[0]))")
+    assert "loop=" not in page.browser.current_url
+
+
+def test_an_address_that_names_nothing_known_opens_the_report(page, sweep):
+    page.open(sweep)
+    usual = state(page)
+    page.visit(page.path.as_uri() + "#app=x&test=%&base=y&loop=z&at=%22&loops.sort=-&loops.rows=-4")
+    assert state(page) == usual
+
+
+def test_choices_outlast_a_change_of_config_comparison_or_app(page, sweep):
+    page.open(sweep)
+    page.choose("test", "threads=4,variant=b")
+    page.choose("comparison", "threads=8")
+    page.choose("point", "threads=5,variant=" + page.chosen("scaling")[0][-1])
+    page.choose("series", "variant=b")
+    page.all("#table-loops input")[0].send_keys("long_1")
+    for _ in range(2):
+        page.click(f"{LOOPS} th button", "Time (s)")
+    page.choose("config", "threads=1,variant=a")
+    page.click("nav button", "two")
+    assert page.chosen("app") == ["threads=8", "threads=8,variant=b", "threads=8,variant=a",
+                                  "variant=b", "threads=5,variant=b", "threads=1,variant=a"]
+    assert [row[0] for row in page.rows(LOOPS)] == [
+        f"a_source_file_of_two.cpp:{line}" for line in (131, 121, 111, 101, 11)]
+
+
+def test_tables_sort_and_filter_by_what_they_show(page, samples):
+    page.open(samples, "--where", "app=gromacs")
+    page.click("#table-loops .cut button", "Show 9 more")
+    times = [float(row[3]) for row in page.rows(LOOPS)]
+    for descending in (True, False):
+        page.click(f"{LOOPS} th button", "Time (s)")
+        assert [float(row[3]) for row in page.rows(LOOPS)] == sorted(times, reverse=descending)
+    expected = [row for row in page.rows(LOOPS) if "pme_spread" in row[0]]
+    assert 0 < len(expected) < len(times)
+    page.all("#table-loops input")[0].send_keys("PME_spread")
+    assert page.rows(LOOPS) == expected
+
+    page.all("#table-losses input")[0].send_keys("0.20")
+    found = page.rows("#table-losses table")
+    assert "<outside loops>" in [row[0] for row in found] and all("0.20" in row for row in found)
+
+
+def test_the_theme_follows_the_system_and_the_button(page, samples):
+    page.emulate(theme="dark")
+    page.open(samples)
+    assert page.all("html")[0].value_of_css_property("color-scheme") == "dark"
+    page.all("#theme")[0].click()
+    assert page.all("html")[0].value_of_css_property("color-scheme") == "light"
+
+
+def test_the_tab_of_the_app_is_in_view(page, tmp_path):
+    reports = {f"program{number}.tsv": loops_report([("k.c:1-5", 1 + number)])
+               for number in range(30)}
+    page.open(aggregate(tmp_path, reports, inputs=["runs/{app}.tsv"]))
+    page.visit(page.path.as_uri() + "#app=program9")
+    for position in (0, 10000):
+        page.browser.execute_script("scrollTo(0, arguments[0])", position)
+        assert page.text("nav [aria-current=true]") == "program9"
+        assert page.is_in_view(page.all("nav [aria-current=true]")[0])
+
+
+@pytest.mark.parametrize("width", [700, 390])
+def test_numbers_stay_in_view_and_labels_legible(page, sweep, width):
+    page.emulate(width)
+    page.open(sweep)
+    right, smallest = page.browser.execute_script("""
+        const all = selector => [...document.querySelectorAll(selector)];
+        return [Math.max(...all('td').map(cell => cell.getBoundingClientRect().right)),
+                Math.min(...all('svg text').map(text =>
+                    parseFloat(getComputedStyle(text).fontSize) * text.ownerSVGElement.clientWidth /
+                    text.ownerSVGElement.viewBox.baseVal.width))];""")
+    assert right <= width and smallest >= 11
+    page.visit_everything()
+
+
+def squeezed(text):
+    return re.sub(r"\s", "", text)
+
+
+def test_printing_gives_every_cell_on_the_screen(page, sweep):
+    page.open(sweep)
+    page.all("#table-loops input")[0].send_keys("long_1")
+    assert len(page.all("#scaling .heat thead th")) == 30
+    # The ticks under a heading depend on the width.
+    rows = page.browser.execute_script("""
+        return [...document.querySelectorAll('#app tr')].flatMap(row =>
+            row.closest('.heat, thead') ? [...row.cells].map(cell => cell.innerText.split('\\n')[0])
+                                        : row.innerText);""")
+    efficiencies = re.findall(r"\d\.\d\d",
+                              " ".join(each.text for each in page.all("#scaling .heat")))
+    sheets = page.print()
+    printed = squeezed("".join(sheets))
+    assert len(rows) > 600 and [row for row in rows if squeezed(row) not in printed] == []
+    heat = printed[printed.index("Efficiencyofeachloop"):printed.index("1isideal")]
+    assert sorted(re.findall(r"\d\.\d\d", heat)) == sorted(efficiencies)
+    assert "filteredby\u201clong_1\u201d" in printed and "Seriesvariant=" in printed
+    assert "onetwo" not in printed
+
+
+def test_an_open_loop_prints_once_and_whole(page, sweep):
+    page.open(sweep)
+    page.click(f"{LOOPS} .loop", page.rows(LOOPS)[0][0])
+    page.click("#table-times .cut button", "Show 78 more")
+    page.click("#table-verdicts .cut button", "Show 48 more")
+    rows = page.rows("#table-times table") + page.rows("#table-verdicts table")
+    sheets = page.print()
+    printed = squeezed("".join(sheets))
+    assert len(sheets) > 2 and printed.count("Ineachconfig") == 1 and "Hotspots" not in printed
+    assert all(squeezed("".join(row)) in printed for row in rows)
+
+
+def test_the_dark_theme_prints_as_the_light_one(page, samples):
+    def first_sheet(theme):
+        page.emulate(theme=theme)
+        page.open(samples)
+        page.print()
+        return subprocess.check_output(["pdftoppm", "-l", "1", "-r", "40", "-gray",
+                                        page.path.with_suffix(".pdf")])
+
+    dark = first_sheet("dark")
+    assert dark == first_sheet("light") and min(dark[100:]) < 80
