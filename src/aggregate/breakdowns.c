@@ -10,10 +10,10 @@ static void take_loops(const lf_share *share, const lf_matching *matching, lf_br
     loops->parts = lf_loops_as_parts(&matching->loops);
     loops->sites = share->site_numbers;
     loops->measures = share->measures;
-    loops->own_parts = lf_alloc(share->sites.keys.count, sizeof(int32_t));
-    for (size_t i = 0; i < share->sites.keys.count; i++)
-        loops->own_parts[i] =
-            matching->own_sites[i] < 0 ? UNUSED : matching->sites.loop[matching->own_sites[i]];
+    loops->site_rows = &matching->own_sites;
+    loops->own_parts = lf_alloc(matching->sites.rows, sizeof(int32_t));
+    for (size_t row = 0; row < matching->sites.rows; row++)
+        loops->own_parts[row] = matching->sites.loop[row];
 }
 
 /* The largest coverage of each of all ranks' sightings; UNUSED if only a duplicate has it. */

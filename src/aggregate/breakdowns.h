@@ -11,6 +11,7 @@ typedef struct {
     int32_t *applications; /* by app: its <application> part */
     /* The share's observations, whose `site` may be spooled apart, and the part of each site. */
     lf_spool *sites, *measures;
+    const lf_renumbering *site_rows; /* if set, `own_parts` is by the rows that it gives */
     int32_t *own_parts;
     lf_interner sightings; /* which the texts point into */
 } lf_breakdown;

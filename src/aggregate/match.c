@@ -1,6 +1,6 @@
 #include "aggregate/match.h"
 
-#include "analyze/match/match.h"
+#include "aggregate/outlines.h"
 #include "analyze/names.h"
 #include "parallel/team.h"
 
@@ -27,8 +27,9 @@ static int by_place(const void *a, const void *b)
     return order;
 }
 
-/* The app of each of the share's sites that a run uses, else -1: duplicates leave some unused. */
-static int32_t *apps_of_sites(const lf_share *share, const lf_numbering *numbering)
+/* The app of each of the share's sites that a run uses, else -1: duplicates leave some unused. Also
+ * raises their `heats`. */
+static int32_t *apps_of_sites(const lf_share *share, const lf_numbering *numbering, uint8_t *heats)
 {
     int32_t *apps = lf_alloc(share->sites.keys.count, sizeof *apps);
     lf_fill_missing(LF_INT, apps, share->sites.keys.count);
@@ -41,6 +42,8 @@ static int32_t *apps_of_sites(const lf_share *share, const lf_numbering *numberi
         lf_spool_view(share->site_numbers, i, 1, &room, &piece.table);
         for (size_t row = 0; row < piece.rows; row++)
             apps[piece.site[row]] = app;
+        for (size_t row = 0; piece.coverage_pct && row < piece.rows; row++)
+            heats[piece.site[row]] |= lf_heat_of(piece.coverage_pct[row]);
     }
     lf_buffer_free(&room);
     return apps;
@@ -62,28 +65,28 @@ static site unpack_site(lf_span *message)
     return it;
 }
 
-/* Fills matching->sites, in an order that depends on nothing but their contents. Returns the row of
+/* Fills `sites`, in an order that depends on nothing but their contents. Returns the row of
  * each of `all`. */
-static int32_t *tabulate_sites(const lf_interner *all, const char *const *apps,
-                               lf_matching *matching)
+static int32_t *tabulate_sites(const lf_interner *all, const char *const *apps, lf_arena *arena,
+                               lf_sites *sites)
 {
     size_t count = all->keys.count;
     site *sorted = lf_alloc(count, sizeof *sorted);
     for (size_t i = 0; i < count; i++) {
         lf_span packed = all->keys.items[i];
-        packed.data = lf_arena_span(&matching->arena, packed);
+        packed.data = lf_arena_span(arena, packed);
         sorted[i] = unpack_site(&packed);
         sorted[i].number = (int32_t)i;
     }
     lf_sort(sorted, count, sizeof *sorted, by_place);
 
-    lf_sites *sites = &matching->sites;
     int32_t *rows = lf_alloc(count, sizeof *rows);
     lf_table_reserve(&sites->table, count, LF_ALL_COLUMNS);
     sites->rows = count;
     for (size_t row = 0; row < count; row++) {
         const lf_place *place = &sorted[row].place;
         rows[sorted[row].number] = (int32_t)row;
+        sites->loop[row] = sites->edition[row] = -1;
         sites->app[row] = apps[sorted[row].app];
         sites->module[row] = place->module;
         sites->folder[row] = place->folder;
@@ -92,7 +95,7 @@ static int32_t *tabulate_sites(const lf_interner *all, const char *const *apps,
         sites->last_line[row] = place->last_line;
         sites->regions[row] = place->regions;
         sites->partial[row] = (int8_t)place->partial;
-        sites->function[row] = lf_demangle(&matching->arena, place->symbol);
+        sites->function[row] = lf_demangle(arena, place->symbol);
         sites->symbol[row] = place->symbol;
         sites->level[row] = (int8_t)place->level;
     }
@@ -100,11 +103,14 @@ static int32_t *tabulate_sites(const lf_interner *all, const char *const *apps,
     return rows;
 }
 
-static void number_sites(const lf_share *share, const lf_numbering *numbering,
-                         lf_matching *matching)
+/* Fills `places` with the distinct sites, sets matching->own_sites to its rows, and returns the
+ * heat of each. */
+static uint8_t *number_sites(const lf_share *share, const lf_numbering *numbering, lf_sites *places,
+                             lf_matching *matching)
 {
     size_t count = share->sites.keys.count;
-    int32_t *numbers = apps_of_sites(share, numbering);
+    uint8_t *own_heats = lf_zalloc(count, 1);
+    int32_t *numbers = apps_of_sites(share, numbering, own_heats);
     lf_interner mine = {0}, all = {0};
     lf_buffer packed = {0};
     for (size_t local = 0; local < count; local++) {
@@ -115,67 +121,47 @@ static void number_sites(const lf_share *share, const lf_numbering *numbering,
         numbers[local] = lf_intern(&mine, lf_buffer_span(&packed));
     }
     lf_team_unite(&mine, &all);
-    int32_t *rows = tabulate_sites(&all, numbering->apps, matching);
-    for (size_t local = 0; local < count; local++)
-        if (numbers[local] >= 0)
-            numbers[local] = rows[lf_intern_find(&all, mine.keys.items[numbers[local]])];
-    matching->own_sites = numbers;
+    int32_t *rows = tabulate_sites(&all, numbering->apps, &matching->arena, places);
+    uint8_t *heats = lf_zalloc(places->rows, 1);
+    for (size_t local = 0; local < count; local++) {
+        if (numbers[local] < 0)
+            continue;
+        numbers[local] = rows[lf_intern_find(&all, mine.keys.items[numbers[local]])];
+        heats[numbers[local]] |= own_heats[local];
+    }
+    lf_team_or(heats, places->rows);
+    matching->own_sites.usual = numbers;
+    free(own_heats);
     free(rows);
     lf_buffer_free(&packed);
     lf_interner_free(&all);
     lf_interner_free(&mine);
-}
-
-typedef struct {
-    const lf_share *share;
-    const int32_t *own_runs, *own_sites;
-    LF_VECTOR(size_t) first_runs; /* of each build, then the end */
-    lf_buffer room;
-} builds;
-
-static void sites_of_build(void *context, size_t build, lf_numbers *sites)
-{
-    builds *all = context;
-    for (size_t run = all->first_runs.items[build]; run < all->first_runs.items[build + 1]; run++) {
-        if (all->own_runs[run] < 0)
-            continue;
-        lf_observations piece;
-        lf_spool_view(all->share->site_numbers, run, 1, &all->room, &piece.table);
-        int32_t *next = LF_RESERVE(*sites, sites->count + piece.rows);
-        next += sites->count;
-        for (size_t row = 0; row < piece.rows; row++)
-            next[row] = all->own_sites[piece.site[row]];
-        sites->count += piece.rows;
-    }
-}
-
-static void find_loops(const lf_share *share, const lf_numbering *numbering, lf_matching *matching)
-{
-    builds all = {
-        .share = share, .own_runs = numbering->own_runs, .own_sites = matching->own_sites};
-    for (size_t run = 0; run <= numbering->own_count; run++)
-        if (run == numbering->own_count || !share->same_build.items[run])
-            LF_PUSH(all.first_runs, run);
-    lf_loops *loops = &matching->loops;
-    lf_match(
-        &matching->sites, numbering->apps, numbering->app_count,
-        &(lf_evidence){&all, all.first_runs.count - 1, sites_of_build, lf_team_or, lf_team_share},
-        &matching->arena, loops);
-    free(all.first_runs.items);
-    lf_buffer_free(&all.room);
+    return heats;
 }
 
 void lf_step_match(const lf_share *share, const lf_numbering *numbering, lf_matching *matching)
 {
     *matching = (lf_matching){.sites = LF_EMPTY(sites), .loops = LF_EMPTY(loops)};
-    number_sites(share, numbering, matching);
-    find_loops(share, numbering, matching);
+    lf_sites places = LF_EMPTY(sites);
+    uint8_t *heats = number_sites(share, numbering, &places, matching);
+    lf_placements placements =
+        lf_place_sites(share, numbering, &places, heats, &matching->own_sites);
+    lf_table_reserve(&matching->sites.table, placements.count, LF_ALL_COLUMNS);
+    for (size_t row = 0; row < placements.count; row++)
+        lf_table_append(&matching->sites.table, &places.table, (size_t)placements.items[row].site,
+                        1);
+    lf_loops *loops = &matching->loops;
+    lf_list_loops(&matching->sites, placements.items, numbering->apps, numbering->app_count,
+                  &matching->arena, loops);
+    free(placements.items);
+    free(heats);
+    lf_table_free(&places.table);
 }
 
 void lf_matching_free(lf_matching *matching)
 {
     lf_table_free(&matching->sites.table);
     lf_table_free(&matching->loops.table);
-    free(matching->own_sites);
+    lf_renumbering_free(&matching->own_sites);
     lf_arena_free(&matching->arena);
 }

@@ -1,14 +1,15 @@
-/* Step 4: ranks exchange their distinct sites, and each joins them into the same loops. */
+/* Step 4: ranks exchange their distinct sites, and share out the joining of them into loops. */
 #ifndef LF_AGGREGATE_MATCH_H
 #define LF_AGGREGATE_MATCH_H
 
 #include "aggregate/catalog.h"
+#include "aggregate/renumbering.h"
 
 /* Zero one to start. */
 typedef struct {
     lf_sites sites;
-    lf_loops loops;     /* without `run_count` */
-    int32_t *own_sites; /* by site of this rank's share: its row in /sites, or -1 if unused */
+    lf_loops loops;           /* without `run_count` */
+    lf_renumbering own_sites; /* from the sites of this rank's share to rows; -1 if unused */
     lf_arena arena;
 } lf_matching;
 

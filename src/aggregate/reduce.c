@@ -37,6 +37,7 @@ static void make_samples(const reducing *state)
     lf_reduction *result = state->result;
     lf_full_samples samples = LF_EMPTY(full_samples);
     lf_buffer rooms[2] = {0};
+    LF_VECTOR(int32_t) rows = {0};
     for (size_t i = 0; i < state->numbering->own_count; i++) {
         int32_t run = state->numbering->own_runs[i];
         samples.rows = 0;
@@ -46,6 +47,10 @@ static void make_samples(const reducing *state)
             lf_spool_view(breakdown->sites, i, 1, &rooms[0], &sites.table);
             lf_spool_view(breakdown->measures, i, 1, &rooms[1], &observations.table);
             observations.site = sites.site;
+            if (breakdown->site_rows) {
+                observations.site = LF_RESERVE(rows, sites.rows + 1);
+                lf_renumber_run(breakdown->site_rows, i, sites.site, sites.rows, observations.site);
+            }
             lf_reduce_run(state->reducer, &totals, &observations, breakdown->own_parts, &samples);
             result->sample_counts[run] = (int32_t)samples.rows;
             result->run_counts[totals.application]++;
@@ -58,6 +63,7 @@ static void make_samples(const reducing *state)
     lf_team_sum(result->sample_counts, state->numbering->run_count);
     lf_buffer_free(&rooms[0]);
     lf_buffer_free(&rooms[1]);
+    free(rows.items);
     lf_table_free(&samples.table);
 }
 

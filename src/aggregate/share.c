@@ -47,7 +47,8 @@ static void spool_run(lf_share *share, const char *app, lf_run *run)
 {
     const lf_columns site = LF_BIT(observations, site);
     number_sites(share, lf_intern(&share->apps, lf_span_of(app)), &run->observations);
-    lf_spool_add(share->site_numbers, &run->observations.table, site);
+    lf_spool_add(share->site_numbers, &run->observations.table,
+                 site | LF_BIT(observations, coverage_pct));
     lf_spool_add(share->measures, &run->observations.table, ~site);
     lf_spool_listed(share, app, run);
 }

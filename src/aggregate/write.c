@@ -13,7 +13,7 @@ typedef struct {
     /* Where the rows were spooled before their run had a number: column 0 is their owner, and
      * column 1 is that of `references`, renumbered. */
     lf_spool *references;
-    const int32_t *numbers;
+    const lf_renumbering *numbers;
     size_t total_rows, first_row;
     bool is_needed_later;
 } stretch;
@@ -50,14 +50,12 @@ static void fill_reference(batch *it, int column, size_t index, int32_t *cells)
 {
     lf_table piece;
     lf_spool_view(it->mine->references, index, 1, &it->reference_room, &piece);
-    const int32_t run = it->mine->owners[index], *numbers = it->mine->numbers;
-    const int32_t *own = piece.column[1];
+    const int32_t run = it->mine->owners[index];
     if (column == 0)
         for (size_t row = 0; row < piece.rows; row++)
             cells[row] = run;
     else
-        for (size_t row = 0; row < piece.rows; row++)
-            cells[row] = numbers[own[row]];
+        lf_renumber_run(it->mine->numbers, index, piece.column[1], piece.rows, cells);
 }
 
 static const char *gather_column(batch *it, const lf_schema *schema, int column)
@@ -140,12 +138,12 @@ static void write_listed(const writing *state, const lf_share *share, const lf_m
                             .spool = share->measures,
                             .owners = numbering->own_runs,
                             .references = share->site_numbers,
-                            .numbers = matching->own_sites};
+                            .numbers = &matching->own_sites};
     stretch threads = {.schema = &lf_threads_schema,
                        .spool = share->threads,
                        .owners = numbering->own_runs,
                        .references = share->threads,
-                       .numbers = division->own_hosts};
+                       .numbers = &(lf_renumbering){.usual = division->own_hosts}};
     for (int32_t run = 0; (size_t)run < numbering->run_count; run++) {
         count_rows(&observations, numbering->runs[run].observation_count, run < state->first_run);
         count_rows(&threads, numbering->runs[run].thread_count, run < state->first_run);

@@ -134,7 +134,8 @@ typedef enum {
     X(partial, FLAG, "", "", "1 if the report gave [...]: regions is then only a hull") \
     X(function, TEXT, "", "", "Function, demangled") \
     X(symbol, TEXT, "", "", "Function, as printed") \
-    X(level, ENUM, "level", "", "Place in the binary's loop nest")
+    X(level, ENUM, "level", "", "Place in the binary's loop nest") \
+    X(edition, INT, "", "", "Equal for those sites of its loop that no edit has moved apart", .since = 2)
 
 #define LF_OBSERVATIONS(X) \
     X(run, ROW, "runs", "", "The run") \

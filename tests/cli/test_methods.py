@@ -38,13 +38,23 @@ def loop_names(store):
     # With no location, the function decides.
     ([("", 1, "memcpy"), ("", 1, ".omp_outlined.")], [("", 2, "memcpy"), ("", 1, "memset")],
      ["memcpy", "memset"]),
-    # An edit shifts a function's loops; one that also changes its nest is not followed.
+    # An edit shifts a function's loops, and sampling may miss the nest.
     ([("a.c:10-30", 1, "f", "Outermost"), ("a.c:12-14", 1, "f")],
      [("a.c:50-71", 1, "f", "Outermost"), ("a.c:53-55", 1, "f")], ["a.c:10", "a.c:12"]),
     ([("a.c:5-6", 1, "f"), ("a.c:20-22", 1, "f")], [("a.c:5-6", 1, "f"), ("a.c:40-42", 1, "f")],
      ["a.c:5", "a.c:20"]),
     ([("a.c:10-30", 1, "f", "Outermost"), ("a.c:12-14", 1, "f")], [("a.c:53-55", 1, "f")],
-     ["a.c:10", "a.c:12", "a.c:53"]),
+     ["a.c:10", "a.c:12"]),
+    # A body is rewritten between two loops that keep their places.
+    ([("a.c:5-9", 1, "f"), ("a.c:20-24", 9, "f"), ("a.c:40-47", 1, "f")],
+     [("a.c:5-9", 1, "f"), ("a.c:31-50", 4, "f"), ("a.c:66-73", 1, "f")],
+     ["a.c:5", "a.c:20", "a.c:40"]),
+    # Either of two loops could be the old one.
+    ([("a.c:10-14", 4, "f")], [("a.c:50-54", 4, "f"), ("a.c:70-74", 4, "f")],
+     ["a.c:10", "a.c:50", "a.c:70"]),
+    # Two functions change places.
+    ([("a.c:10-14", 4, "f"), ("a.c:30-39", 2, "g")], [("a.c:10-19", 2, "g"), ("a.c:35-39", 4, "f")],
+     ["a.c:10-14", "a.c:10-19"]),
     # The loop below did not move, so these are two loops that each run happened to sample one of.
     ([("a.c:5-6", 1, "f"), ("a.c:90-92", 1, "f")], [("a.c:40-41", 1, "f"), ("a.c:90-92", 1, "f")],
      ["a.c:5", "a.c:40", "a.c:90"]),
@@ -65,13 +75,13 @@ def test_a_shift_never_puts_a_loop_on_its_neighbour(tmp_path, shift):
     assert len(rows) == len(loops) + 2 and (rows.time_s == rows.base_time_s).all()
 
 
-def test_loops_that_land_on_each_other_are_pooled(tmp_path):
+def test_a_loop_that_lands_on_the_lines_of_another_is_still_itself(tmp_path):
     loops = [(10, 13, 8), (15, 18, 2), (40, 41, 5)]
     store = fold(tmp_path, {
         name: loops_report([(f"a.c:{first + by}-{last + by}", time) for first, last, time in loops])
         for name, by in (("a", 0), ("b", 5))})
     rows = named(store, "compare").set_index("loop").loc[loop_names(store)]
-    assert rows.time_s.tolist() == rows.base_time_s.tolist() == [10, 5]
+    assert rows.time_s.tolist() == rows.base_time_s.tolist() == [8, 2, 5]
 
 
 def test_assembly_versions_add_up_to_one_sample(tmp_path):

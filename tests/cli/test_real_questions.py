@@ -40,7 +40,7 @@ def test_cp2k_got_slower_outside_its_loops(order, tmp_path):
     assert re.match(r"<application> +35.99 +51.07 .* slower", first)
     assert re.search(r"\n__kmpc_atomic_float8_add +libiomp5.so +OMP .* \+9.19", text)
     assert re.search(r"nnp_compute_neighbors\S* +2.27 +0.26", text)
-    assert "1.5% matched by loop and 99.7% by function" in text
+    assert float(re.search(r"([.\d]+)% matched by loop and 99.7% by function", text)[1]) > 40
 
 
 def test_amg_is_fastest_with_gcc_on_cached_hbm_and_slowest_on_ddr(tmp_path):

@@ -42,51 +42,65 @@ typedef struct {
     const char *loop; /* expected */
 } example;
 
+enum { BUILDS = 8, MAX_SITES = 48 };
+
 typedef struct {
-    const example *items;
-    size_t count;
-} examples;
+    lf_sites sites;
+    unsigned builds[MAX_SITES];
+    uint8_t heats[MAX_SITES];
+    int32_t placed[BUILDS][MAX_SITES]; /* the result: each site's placement, by build */
+} matching;
 
-static void sites_of(void *context, size_t build, lf_numbers *sites)
+static void add_site(matching *it, const example *site, lf_level level, float coverage_pct)
 {
-    const examples *all = context;
-    for (size_t i = 0; i < all->count; i++)
-        if (all->items[i].builds >> build & 1)
-            LF_PUSH(*sites, (int32_t)i);
+    size_t row = lf_table_add_row(&it->sites.table);
+    it->sites.file[row] = "util.c";
+    it->sites.folder[row] = site->folder;
+    it->sites.regions[row] = site->regions;
+    it->sites.function[row] = site->function;
+    it->sites.first_line[row] = site->first;
+    it->sites.last_line[row] = site->last;
+    it->sites.level[row] = (int8_t)level;
+    it->builds[row] = site->builds;
+    it->heats[row] = lf_heat_of(coverage_pct);
 }
 
-/* NOLINTNEXTLINE(readability-non-const-parameter): the signature is lf_evidence's */
-static void merge_alone(uint8_t *bytes, size_t count)
+/* The builds are given from `first_build` on. */
+static lf_placements match(matching *it, size_t first_build)
 {
-    (void)bytes;
-    (void)count;
-}
-
-static void share_alone(lf_buffer *bytes)
-{
-    (void)bytes;
+    int32_t listed[BUILDS][MAX_SITES], placements[BUILDS][MAX_SITES];
+    lf_outline by_build[BUILDS], outlines[BUILDS];
+    size_t count = 0;
+    for (size_t step = 0; step < BUILDS; step++) {
+        size_t build = (first_build + step) % BUILDS, own = 0;
+        for (int32_t site = 0; (size_t)site < it->sites.rows; site++)
+            if (it->builds[site] >> build & 1)
+                listed[build][own++] = site;
+        by_build[build] = (lf_outline){listed[build], placements[build], own};
+        if (own)
+            outlines[count++] = by_build[build];
+    }
+    lf_placements found = lf_match_file(&it->sites, it->heats, outlines, count);
+    for (size_t build = 0; build < BUILDS; build++)
+        for (size_t i = 0; i < by_build[build].count; i++)
+            it->placed[build][listed[build][i]] = placements[build][i];
+    return found;
 }
 
 static void check(const example *items, size_t count)
 {
-    lf_sites sites = LF_EMPTY(sites);
+    matching it = {.sites = LF_EMPTY(sites)};
     lf_loops loops = LF_EMPTY(loops);
     lf_arena arena = {0};
-    for (size_t i = 0; i < count; i++) {
-        lf_table_add_row(&sites.table);
-        sites.file[i] = "util.c";
-        sites.folder[i] = items[i].folder;
-        sites.regions[i] = items[i].regions;
-        sites.function[i] = items[i].function;
-        sites.first_line[i] = items[i].first;
-        sites.last_line[i] = items[i].last;
-    }
-    lf_match(&sites, (const char *[]){""}, 1,
-             &(lf_evidence){&(examples){items, count}, 4, sites_of, merge_alone, share_alone},
-             &arena, &loops);
     for (size_t i = 0; i < count; i++)
-        assert_string_equal(loops.name[sites.loop[i]], items[i].loop);
-    lf_table_free(&sites.table);
+        add_site(&it, &items[i], LF_LEVEL_UNKNOWN, 5);
+    lf_placements found = match(&it, 0);
+    assert_int_equal(found.count, count);
+    lf_list_loops(&it.sites, found.items, (const char *[]){""}, 1, &arena, &loops);
+    for (size_t i = 0; i < count; i++)
+        assert_string_equal(loops.name[it.sites.loop[i]], items[i].loop);
+    free(found.items);
+    lf_table_free(&it.sites.table);
     lf_table_free(&loops.table);
     lf_arena_free(&arena);
 }
@@ -140,6 +154,61 @@ static void loops_that_one_build_has_both_of_are_no_edit(void **state)
     CHECK({"", "10-11", "f", 10, 11, 5, "util.c:10"}, {"", "30-31", "f", 30, 31, 6, "util.c:30"});
 }
 
+static int32_t draw_below(uint64_t *seed, int32_t below)
+{
+    *seed = *seed * 6364136223846793005U + 1442695040888963407U;
+    return (int32_t)((*seed >> 33) % (uint64_t)below);
+}
+
+/* Crowded, so that most sites link to several others. */
+static void add_random_sites(matching *it, uint64_t seed, lf_arena *arena)
+{
+    static const char *const functions[] = {"f", "f", "g", ""};
+    static const lf_level levels[] = {LF_LEVEL_UNKNOWN, LF_LEVEL_INNERMOST, LF_LEVEL_INNERMOST,
+                                      LF_LEVEL_OUTERMOST};
+    for (int32_t i = 0, first = 1; i < MAX_SITES; i++, first += draw_below(&seed, 4)) {
+        example site = {.folder = "", .first = first, .last = first + draw_below(&seed, 7)};
+        site.regions = lf_arena_format(arena, "%d-%d", site.first, site.last);
+        site.function = functions[draw_below(&seed, LF_COUNT(functions))];
+        site.builds = 1U << draw_below(&seed, BUILDS);
+        site.builds |= 1U << draw_below(&seed, BUILDS);
+        lf_level level = levels[draw_below(&seed, LF_COUNT(levels))];
+        add_site(it, &site, level, 0.01f * (float)(1 << draw_below(&seed, 10)));
+        it->sites.partial[i] = (int8_t)(draw_below(&seed, 5) == 0);
+    }
+}
+
+static void check_apart(const matching *it, const lf_placement *placements, size_t build)
+{
+    for (size_t a = 0; a < MAX_SITES; a++)
+        for (size_t b = a; b < MAX_SITES; b++)
+            if ((it->builds[a] & it->builds[b]) >> build & 1 &&
+                it->sites.last_line[a] < it->sites.first_line[b])
+                assert_int_not_equal(placements[it->placed[build][a]].loop,
+                                     placements[it->placed[build][b]].loop);
+}
+
+static void separate_lines_of_one_build_are_never_one_loop_in_any_order(void **state)
+{
+    (void)state;
+    for (uint64_t seed = 1; seed <= 2000; seed++) {
+        lf_arena arena = {0};
+        matching it = {.sites = LF_EMPTY(sites)};
+        add_random_sites(&it, seed, &arena);
+        matching turned = it;
+        lf_placements found = match(&it, 0), again = match(&turned, 1 + seed % (BUILDS - 1));
+        for (size_t build = 0; build < BUILDS; build++)
+            check_apart(&it, found.items, build);
+        assert_int_equal(found.count, again.count);
+        assert_memory_equal(found.items, again.items, found.count * sizeof *found.items);
+        assert_memory_equal(it.placed, turned.placed, sizeof it.placed);
+        free(again.items);
+        free(found.items);
+        lf_table_free(&it.sites.table);
+        lf_arena_free(&arena);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -149,6 +218,7 @@ int main(void)
         cmocka_unit_test(another_checkout_is_the_same_file),
         cmocka_unit_test(a_shared_inlined_line_does_not_join_loops),
         cmocka_unit_test(three_edits_of_a_function_are_one),
+        cmocka_unit_test(separate_lines_of_one_build_are_never_one_loop_in_any_order),
         cmocka_unit_test(loops_that_one_build_has_both_of_are_no_edit)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,66 +1,62 @@
 /* Files of one base name in different folders. A folder may also just be another checkout, so two
  * are kept apart only on evidence: one build has both, or they have no function in common. */
-#include "analyze/match/layouts.h"
-#include "analyze/match/steps.h"
+#include "analyze/match/file.h"
 
 typedef struct {
     const char *name;
-    lf_numbers families;
-    int32_t file; /* the first folder of the file that it joined */
-    int32_t first_site;
+    lf_numbers families, outlines; /* the known families; the outlines that have it */
+    int32_t source;
 } folder;
 
 typedef struct {
-    LF_VECTOR(folder) list;
-    lf_numbers groups;
-    int32_t *of_site;
-    lf_interner has_family; /* (folder, family) */
-} folders;
+    const char *name; /* of its first folder */
+    bool has_families;
+} source;
 
-static size_t block_end(const lf_joining *matching, size_t first)
+typedef struct {
+    LF_VECTOR(folder) folders;
+    LF_VECTOR(source) sources;
+    int32_t *of_site;
+    lf_interner has_family, in_outline; /* (source, family) and (source, outline) */
+} splitting;
+
+static void list_folders(const lf_matched_file *file, splitting *state)
 {
-    size_t end = first + 1;
-    while (end < matching->sites->rows && matching->block[end] == matching->block[first])
-        end++;
-    return end;
+    lf_interner names = {0};
+    for (size_t site = 0; site < file->sites->rows; site++) {
+        const char *name = file->sites->folder[site];
+        state->of_site[site] = -1;
+        if (!*name || !lf_is_located(file->sites, site))
+            continue;
+        int32_t number = state->of_site[site] = lf_intern(&names, lf_span_of(name));
+        if ((size_t)number == state->folders.count)
+            LF_PUSH(state->folders, (folder){.name = name});
+        if (file->family[site])
+            LF_PUSH(state->folders.items[number].families, file->family[site]);
+    }
+    lf_interner_free(&names);
+    for (int32_t i = 0; state->folders.count > 1 && (size_t)i < file->outline_count; i++) {
+        for (size_t at = 0; at < file->outlines[i].count; at++) {
+            int32_t number = state->of_site[file->outlines[i].sites[at]];
+            lf_numbers *list = number < 0 ? NULL : &state->folders.items[number].outlines;
+            if (list && (!list->count || list->items[list->count - 1] != i))
+                LF_PUSH(*list, i);
+        }
+    }
 }
 
-static bool has_two_folders(const lf_sites *sites, size_t first, size_t end)
+static bool has_any(const lf_interner *pairs, int32_t first, const lf_numbers *seconds)
 {
-    const char *seen = "";
-    for (size_t site = first; site < end; site++) {
-        if (*seen && *sites->folder[site] && !lf_same(seen, sites->folder[site]))
+    for (size_t i = 0; i < seconds->count; i++)
+        if (lf_intern_find(pairs, LF_TUPLE(first, seconds->items[i])) >= 0)
             return true;
-        seen = *seen ? seen : sites->folder[site];
-    }
     return false;
 }
 
-static void list_folders(const lf_joining *matching, size_t first, size_t end, folders *all)
+static void add_all(lf_interner *pairs, int32_t first, const lf_numbers *seconds)
 {
-    lf_interner names = {0};
-    int32_t group = (int32_t)all->list.count;
-    for (size_t site = first; site < end; site++) {
-        const char *name = matching->sites->folder[site];
-        if (!*name)
-            continue;
-        int32_t number = group + lf_intern(&names, lf_span_of(name));
-        if ((size_t)number == all->list.count) {
-            LF_PUSH(all->list, (folder){.name = name, .file = number, .first_site = -1});
-            LF_PUSH(all->groups, group);
-        }
-        all->of_site[site] = number;
-        int32_t family = matching->family[site];
-        size_t known = all->has_family.keys.count;
-        if (family && (size_t)lf_intern(&all->has_family, LF_TUPLE(number, family)) == known)
-            LF_PUSH(all->list.items[number].families, family);
-    }
-    lf_interner_free(&names);
-}
-
-static bool has_family(const folders *all, int32_t number, int32_t family)
-{
-    return lf_intern_find(&all->has_family, LF_TUPLE(number, family)) >= 0;
+    for (size_t i = 0; i < seconds->count; i++)
+        lf_intern(pairs, LF_TUPLE(first, seconds->items[i]));
 }
 
 static bool continues(const char *longer, const char *shorter)
@@ -69,93 +65,68 @@ static bool continues(const char *longer, const char *shorter)
     return lf_ends_with(longer, shorter) && extra && longer[extra - 1] == '/';
 }
 
-/* How strongly two folders look like one; 0 if they look like two. */
-static int likeness(const folders *all, int32_t a, int32_t b)
+/* How strongly a folder's file looks like a known one; 0 if it looks like another. */
+static int likeness(const splitting *state, const folder *it, int32_t number)
 {
-    const folder *x = &all->list.items[a], *y = &all->list.items[b];
-    bool share = false;
-    for (size_t i = 0; !share && i < x->families.count; i++)
-        share = has_family(all, b, x->families.items[i]);
-    if (!share && x->families.count && y->families.count)
+    const source *known = &state->sources.items[number];
+    if (has_any(&state->in_outline, number, &it->outlines))
         return 0;
-    return 1 + 2 * share + (continues(x->name, y->name) || continues(y->name, x->name));
+    bool share = has_any(&state->has_family, number, &it->families);
+    if (!share && it->families.count && known->has_families)
+        return 0;
+    return 1 + 2 * share + (continues(it->name, known->name) || continues(known->name, it->name));
 }
 
-static void join_folders(folders *all, lf_presence *presence)
+static void join_folder(splitting *state, folder *it)
 {
-    for (int32_t number = 0; (size_t)number < all->list.count; number++) {
-        folder *it = &all->list.items[number];
-        int best = 0;
-        for (int32_t other = all->groups.items[number]; other < number; other++) {
-            int32_t file = all->list.items[other].file;
-            int score = lf_seen_together(&presence[file], &presence[number])
-                            ? 0
-                            : likeness(all, number, other);
-            if (score > best) {
-                best = score;
-                it->file = file;
-            }
+    int best = 0;
+    it->source = (int32_t)state->sources.count;
+    for (int32_t number = 0; (size_t)number < state->sources.count; number++) {
+        int score = likeness(state, it, number);
+        if (score > best) {
+            best = score;
+            it->source = number;
         }
-        lf_presence_add(&presence[it->file], &presence[number]);
     }
+    if (!best)
+        LF_PUSH(state->sources, (source){.name = it->name});
+    state->sources.items[it->source].has_families |= it->families.count > 0;
+    add_all(&state->has_family, it->source, &it->families);
+    add_all(&state->in_outline, it->source, &it->outlines);
 }
 
-/* A site with no folder goes with the first folder that has its function, else with the first. */
-static int32_t guess_folder(const folders *all, int32_t group, int32_t family)
+/* A site with no folder goes with the first file that has its function, else with the first. */
+static int32_t guess_source(const splitting *state, int32_t family)
 {
-    for (size_t i = (size_t)group; i < all->list.count && all->groups.items[i] == group; i++)
-        if (has_family(all, (int32_t)i, family))
-            return (int32_t)i;
-    return group;
+    for (int32_t number = 0; (size_t)number < state->sources.count; number++)
+        if (lf_intern_find(&state->has_family, LF_TUPLE(number, family)) >= 0)
+            return number;
+    return 0;
 }
 
-static void split_block(lf_joining *matching, size_t first, size_t end, folders *all)
+void lf_split_folders(lf_matched_file *file)
 {
-    int32_t group = -1;
-    for (size_t site = first; group < 0 && site < end; site++)
-        group = all->of_site[site];
-    int files = 0;
-    for (size_t site = first; group >= 0 && site < end; site++) {
-        int32_t number = all->of_site[site];
-        if (number < 0)
-            number = guess_folder(all, group, matching->family[site]);
-        folder *file = &all->list.items[all->list.items[number].file];
-        if (file->first_site < 0) {
-            file->first_site = (int32_t)site;
-            files++;
-        }
-        matching->block[site] = file->first_site;
-    }
-    for (size_t site = first; site < end; site++)
-        matching->has_namesake[site] = files > 1;
-}
-
-void lf_split_folders(lf_joining *matching)
-{
-    size_t count = matching->sites->rows;
-    folders all = {.of_site = lf_alloc(count, sizeof(int32_t))};
-    lf_fill_missing(LF_INT, all.of_site, count);
-    for (size_t first = 0, end; first < count; first = end) {
-        end = block_end(matching, first);
-        if (matching->block[first] >= 0 && has_two_folders(matching->sites, first, end))
-            list_folders(matching, first, end, &all);
+    splitting state = {.of_site = lf_alloc(file->sites->rows, sizeof(int32_t))};
+    list_folders(file, &state);
+    for (size_t i = 0; i < state.folders.count; i++)
+        join_folder(&state, &state.folders.items[i]);
+    file->source_count = (int32_t)LF_MAX(state.sources.count, 1);
+    for (size_t site = 0; site < file->sites->rows; site++) {
+        if (state.of_site[site] >= 0)
+            file->source[site] = state.folders.items[state.of_site[site]].source;
+        else if (lf_is_located(file->sites, site))
+            file->source[site] = guess_source(&state, file->family[site]);
+        else
+            file->source[site] = -1;
     }
 
-    lf_layouts layouts = {0};
-    lf_find_layouts(matching->evidence,
-                    &(lf_membership){all.of_site, all.groups.items, all.list.count, .fewest = 2},
-                    &layouts);
-    join_folders(&all, layouts.presence);
-    for (size_t first = 0, end; all.list.count && first < count; first = end) {
-        end = block_end(matching, first);
-        split_block(matching, first, end, &all);
+    for (size_t i = 0; i < state.folders.count; i++) {
+        free(state.folders.items[i].families.items);
+        free(state.folders.items[i].outlines.items);
     }
-
-    lf_layouts_free(&layouts);
-    for (size_t i = 0; i < all.list.count; i++)
-        free(all.list.items[i].families.items);
-    free(all.list.items);
-    free(all.groups.items);
-    free(all.of_site);
-    lf_interner_free(&all.has_family);
+    free(state.folders.items);
+    free(state.sources.items);
+    free(state.of_site);
+    lf_interner_free(&state.has_family);
+    lf_interner_free(&state.in_outline);
 }

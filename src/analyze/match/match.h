@@ -3,28 +3,55 @@
 #define LF_ANALYZE_MATCH_MATCH_H
 
 #include "base/arena.h"
-#include "base/buffer.h"
 #include "model/schema.h"
 
 typedef LF_VECTOR(int32_t) lf_numbers;
 
-/* Which sites occur together. A build is one run, or all the runs of an export that profiled one
- * binary. Each process sees only its own builds; the last two functions are collective, and are
- * called in the same order everywhere. */
-typedef struct {
-    void *context;
-    size_t build_count;
-    /* Appends the sites of a build; repeats are allowed. */
-    void (*sites_of)(void *context, size_t build, lf_numbers *sites);
-    /* Replaces the bytes with their bitwise OR over all processes. */
-    void (*merge_bits)(uint8_t *bytes, size_t count);
-    /* Replaces the buffer with those of all processes, one after another. */
-    void (*share)(lf_buffer *bytes);
-} lf_evidence;
+/* A heat tells how much of a run a site takes at most, with a bit for each mark that it reaches. So
+ * the OR of several is the highest. Sampling misses loops that are not warm, but not hot ones. */
+enum { LF_WARM = 0x07, LF_HOT = 0x1f };
 
-/* `sites` are sorted by app, file, first line and last line. Sets their `loop`, and fills `loops`,
- * less `run_count`, for `apps`, which are sorted the same way and may include some with no site. */
-void lf_match(lf_sites *sites, const char *const *apps, size_t app_count,
-              const lf_evidence *evidence, lf_arena *arena, lf_loops *loops);
+static inline uint8_t lf_heat_of(float coverage_pct)
+{
+    static const float marks_pct[] = {0.01f, 0.03f, 0.1f, 0.3f, 1, 3, 10, 30};
+    unsigned heat = 0;
+    for (size_t i = 0; i < LF_COUNT(marks_pct); i++)
+        heat |= (unsigned)(coverage_pct >= marks_pct[i]) << i;
+    return (uint8_t)heat;
+}
+
+static inline bool lf_is_located(const lf_sites *sites, size_t site)
+{
+    return *sites->file[site] && sites->last_line[site] != 0;
+}
+
+/* The located sites that one build lists in one file. A build is one run, or all the runs of an
+ * export that profiled one binary. */
+typedef struct {
+    const int32_t *sites; /* increasing */
+    int32_t *placements;  /* the result, for each of them */
+    size_t count;
+} lf_outline;
+
+/* A site as part of a loop. A site has several if an edit put one loop on the lines of another. */
+typedef struct {
+    int32_t site;
+    int32_t loop;         /* as its first placement; -1 without a location */
+    int32_t edition;      /* as in /sites */
+    int32_t has_namesake; /* another source file of the app has the same base name */
+} lf_placement;
+
+typedef LF_VECTOR(lf_placement) lf_placements;
+
+/* `sites` are those of one app and base name, sorted by their lines, and `heats` are by site. The
+ * order of the distinct `outlines` does not matter, and is changed. The result is in site order. */
+lf_placements lf_match_file(const lf_sites *sites, const uint8_t *heats, lf_outline *outlines,
+                            size_t outline_count);
+
+/* `sites` has a row for each of `placements`, whose loops are numbered over all files. Sets their
+ * `loop` and `edition`, and fills `loops`, less `run_count`, for `apps`, which are sorted like the
+ * sites and may include some with none. */
+void lf_list_loops(lf_sites *sites, const lf_placement *placements, const char *const *apps,
+                   size_t app_count, lf_arena *arena, lf_loops *loops);
 
 #endif

@@ -2,19 +2,23 @@
 #ifndef LF_ANALYZE_MATCH_NODES_H
 #define LF_ANALYZE_MATCH_NODES_H
 
-#include "analyze/match/steps.h"
+#include "analyze/match/file.h"
+
+/* How far, in lines, compilers move the start or the end of one loop. */
+enum { LF_LINE_DRIFT = 6 };
 
 typedef struct {
     int32_t first, last;
 } lf_range;
 
 typedef struct {
-    int32_t first_site, block;
     lf_range hull;
-    lf_range *ranges; /* its lines in its own file, sorted and disjoint */
+    lf_range core;    /* the hull, less what lies far off: inlined helpers and stray lines */
+    uint64_t pattern; /* a hash of the gaps in the core; 0 if it has none */
+    lf_range *ranges; /* its lines in its own file, sorted and disjoint; the hull unless `exact` */
     size_t range_count;
     int64_t line_count;
-    lf_numbers families; /* the known ones of its sites */
+    lf_numbers families; /* the known ones of its sites, increasing */
     lf_level level;
     bool leaf;
     bool exact;   /* a leaf whose lines are all known */
@@ -24,15 +28,20 @@ typedef struct {
 typedef struct {
     LF_VECTOR(lf_node) list; /* in order of their first sites */
     int32_t *of_site;        /* -1 without a location */
-    lf_interner has_family;  /* (node, family) */
     lf_arena arena;
 } lf_nodes;
 
-lf_nodes lf_nodes_of(const lf_joining *matching);
+lf_nodes lf_nodes_of(const lf_matched_file *file);
 void lf_nodes_free(lf_nodes *nodes);
 
-/* How sure it is that two nodes of one block are one loop; 0 if they are not. Unless both are
- * exact, this holds only if no build has both. */
-double lf_link_strength(const lf_nodes *nodes, int32_t a, int32_t b);
+static inline int64_t lf_length(lf_range range)
+{
+    return (int64_t)range.last - range.first + 1;
+}
+
+/* How sure their lines make it that `b` is the loop `a`, moved down by `shift`; 0 if it is not. */
+double lf_link_strength(const lf_node *a, const lf_node *b, int64_t shift);
+/* Whether two nodes of one build could be assembly versions of one loop. */
+bool lf_are_versions(const lf_node *a, const lf_node *b);
 
 #endif

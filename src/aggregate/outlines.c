@@ -1,0 +1,284 @@
+#include "aggregate/outlines.h"
+
+#include "base/hash.h"
+#include "base/marks.h"
+#include "parallel/team.h"
+
+/* An outline travels as numbers: its file, its count, and its places counted from the file's first.
+ */
+enum { FILE_NUMBER, COUNT, HEAD };
+
+typedef struct {
+    const lf_share *share;
+    const lf_numbering *numbering;
+    const lf_sites *places;
+    const int32_t *own_places;
+    int32_t *file_of;        /* by place */
+    lf_numbers first_places; /* by file, then the end */
+    /* The build in hand: its runs, its located places, and one outline of them. */
+    size_t first_run, end_run;
+    lf_numbers listed, outline;
+    lf_marks marks;
+    lf_buffer room;
+} walk;
+
+static void find_files(walk *it)
+{
+    const lf_sites *places = it->places;
+    for (size_t place = 0; place < places->rows; place++) {
+        if (!place || !lf_same(places->file[place], places->file[place - 1]) ||
+            !lf_same(places->app[place], places->app[place - 1]))
+            LF_PUSH(it->first_places, (int32_t)place);
+        it->file_of[place] =
+            lf_is_located(places, place) ? (int32_t)it->first_places.count - 1 : -1;
+    }
+    LF_PUSH(it->first_places, (int32_t)places->rows);
+}
+
+static bool next_build(walk *it)
+{
+    it->first_run = it->end_run;
+    if (it->first_run == it->numbering->own_count)
+        return false;
+    do {
+        if (it->numbering->own_runs[it->end_run] < 0)
+            continue;
+        lf_observations piece;
+        lf_spool_view(it->share->site_numbers, it->end_run, 1, &it->room, &piece.table);
+        for (size_t row = 0; row < piece.rows; row++)
+            if (it->file_of[it->own_places[piece.site[row]]] >= 0)
+                lf_mark(&it->marks, it->own_places[piece.site[row]]);
+    } while (++it->end_run < it->numbering->own_count && it->share->same_build.items[it->end_run]);
+    it->listed.count = lf_marks_drain(&it->marks, it->listed.items);
+    return true;
+}
+
+static lf_span bytes_of(const int32_t *numbers, size_t count)
+{
+    return (lf_span){(const char *)numbers, count * sizeof *numbers};
+}
+
+/* The outline that starts at *at of the build's places, which moves past it. */
+static lf_span next_outline(walk *it, size_t *at)
+{
+    int32_t *numbers = it->outline.items, file = it->file_of[it->listed.items[*at]];
+    size_t count = 0;
+    for (; *at < it->listed.count && it->file_of[it->listed.items[*at]] == file; ++*at)
+        numbers[HEAD + count++] = it->listed.items[*at] - it->first_places.items[file];
+    numbers[FILE_NUMBER] = file;
+    numbers[COUNT] = (int32_t)count;
+    return bytes_of(numbers, HEAD + count);
+}
+
+static bool is_new(lf_interner *seen, lf_span bytes)
+{
+    size_t known = seen->keys.count;
+    lf_hash128 hash = lf_hash128_of(bytes);
+    return (size_t)lf_intern(seen, (lf_span){(const char *)&hash, sizeof hash}) == known;
+}
+
+static size_t owner_of(size_t file)
+{
+    return file % (size_t)lf_team_size();
+}
+
+static void send_outlines(walk *it, lf_buffer *received)
+{
+    lf_buffer *outgoing = lf_zalloc((size_t)lf_team_size(), sizeof *outgoing);
+    lf_interner builds = {0}, outlines = {0};
+    while (next_build(it)) {
+        /* Many builds list just what an earlier one does. */
+        if (!is_new(&builds, bytes_of(it->listed.items, it->listed.count)))
+            continue;
+        for (size_t at = 0; at < it->listed.count;) {
+            lf_span bytes = next_outline(it, &at);
+            if (is_new(&outlines, bytes))
+                lf_buffer_add(&outgoing[owner_of((size_t)it->outline.items[FILE_NUMBER])],
+                              bytes.data, bytes.size);
+        }
+    }
+    lf_interner_free(&outlines);
+    lf_interner_free(&builds);
+    lf_team_exchange(outgoing, received);
+    for (int rank = 0; rank < lf_team_size(); rank++)
+        lf_buffer_free(&outgoing[rank]);
+    free(outgoing);
+}
+
+typedef LF_VECTOR(lf_outline) outline_list;
+
+/* By file. Their sites point into `received`. */
+static outline_list *sort_by_file(const lf_buffer *received, size_t file_count)
+{
+    outline_list *lists = lf_zalloc(file_count, sizeof *lists);
+    lf_interner seen = {0};
+    for (size_t at = 0; at < received->size;) {
+        const int32_t *numbers = (const void *)(received->data + at);
+        lf_span bytes = bytes_of(numbers, HEAD + (size_t)numbers[COUNT]);
+        if (is_new(&seen, bytes))
+            LF_PUSH(lists[numbers[FILE_NUMBER]],
+                    (lf_outline){.sites = numbers + HEAD, .count = (size_t)numbers[COUNT]});
+        at += bytes.size;
+    }
+    lf_interner_free(&seen);
+    return lists;
+}
+
+/* A place of an outline. It has no padding, so that it can be a key. */
+typedef struct {
+    lf_hash128 outline;
+    int64_t place;
+} listed_place;
+
+/* Those that do not get their first placement, each with how many further theirs is. */
+static void pack_exceptions(const lf_outline *outline, const lf_placement *placements,
+                            int32_t first_place, lf_buffer *message)
+{
+    lf_hash128 hash = lf_hash128_of(bytes_of(outline->sites - HEAD, HEAD + outline->count));
+    for (size_t i = 0; i < outline->count; i++) {
+        int32_t own = outline->placements[i], further = 0;
+        while (further < own && placements[own - further - 1].site == outline->sites[i])
+            further++;
+        if (!further)
+            continue;
+        listed_place key = {hash, first_place + outline->sites[i]};
+        LF_PACK(message, key);
+        LF_PACK(message, further);
+    }
+}
+
+static void match_file(const walk *it, size_t file, const uint8_t *heats, outline_list *outlines,
+                       lf_buffer *results, lf_buffer *exceptions)
+{
+    int32_t first = it->first_places.items[file], end = it->first_places.items[file + 1];
+    lf_sites sites = {.table =
+                          lf_table_view(&it->places->table, (size_t)first, (size_t)(end - first))};
+    for (size_t i = 0; i < outlines->count; i++)
+        outlines->items[i].placements = lf_alloc(outlines->items[i].count, sizeof(int32_t));
+    lf_placements placements =
+        lf_match_file(&sites, heats + first, outlines->items, outlines->count);
+    LF_PACK(results, file);
+    LF_PACK(results, placements.count);
+    lf_buffer_add(results, placements.items, placements.count * sizeof *placements.items);
+    for (size_t i = 0; i < outlines->count; i++) {
+        pack_exceptions(&outlines->items[i], placements.items, first, exceptions);
+        free(outlines->items[i].placements);
+    }
+    free(placements.items);
+}
+
+/* Puts the files' placements in order, and numbers their sites and loops over all files. */
+static lf_placements unpack_results(const walk *it, lf_span message)
+{
+    size_t file_count = it->first_places.count - 1;
+    lf_span *of_file = lf_zalloc(file_count, sizeof *of_file);
+    while (message.size) {
+        size_t file, count;
+        LF_UNPACK(&message, file);
+        LF_UNPACK(&message, count);
+        of_file[file].size = count * sizeof(lf_placement);
+        of_file[file].data = lf_unpack_bytes(&message, of_file[file].size);
+    }
+    lf_placements all = {0};
+    for (size_t file = 0; file < file_count; file++) {
+        for (int32_t first_row = (int32_t)all.count; of_file[file].size;) {
+            lf_placement placement;
+            LF_UNPACK(&of_file[file], placement);
+            placement.site += it->first_places.items[file];
+            placement.loop += placement.loop < 0 ? 0 : first_row;
+            LF_PUSH(all, placement);
+        }
+    }
+    free(of_file);
+    return all;
+}
+
+static void find_exceptions(walk *it, lf_span message, const int32_t *first_rows,
+                            lf_renumbering *own_sites)
+{
+    lf_interner keys = {0};
+    lf_numbers further = {0};
+    while (message.size) {
+        lf_intern(&keys,
+                  (lf_span){lf_unpack_bytes(&message, sizeof(listed_place)), sizeof(listed_place)});
+        LF_PUSH(further, 0);
+        LF_UNPACK(&message, further.items[further.count - 1]);
+    }
+    for (it->end_run = 0; further.count && next_build(it);) {
+        size_t first = own_sites->exceptions.count;
+        for (size_t at = 0, end = 0; at < it->listed.count;) {
+            listed_place key = {.outline = lf_hash128_of(next_outline(it, &end))};
+            for (; at < end; at++) {
+                key.place = it->listed.items[at];
+                int32_t row = first_rows[key.place];
+                int32_t number =
+                    first_rows[key.place + 1] - row > 1
+                        ? lf_intern_find(&keys, (lf_span){(const char *)&key, sizeof key})
+                        : -1;
+                if (number >= 0)
+                    LF_PUSH(own_sites->exceptions,
+                            (lf_exception){row, row + further.items[number]});
+            }
+        }
+        for (size_t run = it->first_run; run < it->end_run; run++)
+            own_sites->of_run[run] = (lf_exceptions){first, own_sites->exceptions.count - first};
+    }
+    free(further.items);
+    lf_interner_free(&keys);
+}
+
+static lf_placements match_files(walk *it, const uint8_t *heats, lf_buffer *exceptions)
+{
+    lf_buffer received = {0}, results = {0};
+    send_outlines(it, &received);
+    size_t file_count = it->first_places.count - 1;
+    outline_list *outlines = sort_by_file(&received, file_count);
+    for (size_t file = 0; file < file_count; file++) {
+        if (owner_of(file) == (size_t)lf_team_rank())
+            match_file(it, file, heats, &outlines[file], &results, exceptions);
+        free(outlines[file].items);
+    }
+    free(outlines);
+    lf_buffer_free(&received);
+    lf_team_share(&results);
+    lf_team_share(exceptions);
+    lf_placements placements = unpack_results(it, lf_buffer_span(&results));
+    lf_buffer_free(&results);
+    return placements;
+}
+
+lf_placements lf_place_sites(const lf_share *share, const lf_numbering *numbering,
+                             const lf_sites *places, const uint8_t *heats,
+                             lf_renumbering *own_sites)
+{
+    walk it = {.share = share,
+               .numbering = numbering,
+               .places = places,
+               .own_places = own_sites->usual,
+               .file_of = lf_alloc(places->rows, sizeof(int32_t)),
+               .marks = lf_marks_create(places->rows)};
+    LF_RESERVE(it.listed, places->rows + 1);
+    LF_RESERVE(it.outline, places->rows + HEAD);
+    find_files(&it);
+    lf_buffer exceptions = {0};
+    lf_placements placements = match_files(&it, heats, &exceptions);
+
+    int32_t *first_rows = lf_zalloc(places->rows + 1, sizeof *first_rows);
+    for (size_t row = 0; row < placements.count; row++)
+        first_rows[placements.items[row].site + 1] = (int32_t)row + 1;
+    own_sites->of_run = lf_zalloc(numbering->own_count, sizeof(lf_exceptions));
+    find_exceptions(&it, lf_buffer_span(&exceptions), first_rows, own_sites);
+    for (size_t local = 0; local < share->sites.keys.count; local++)
+        if (own_sites->usual[local] >= 0)
+            own_sites->usual[local] = first_rows[own_sites->usual[local]];
+
+    free(first_rows);
+    lf_buffer_free(&exceptions);
+    lf_buffer_free(&it.room);
+    free(it.marks.words);
+    free(it.outline.items);
+    free(it.listed.items);
+    free(it.first_places.items);
+    free(it.file_of);
+    return placements;
+}

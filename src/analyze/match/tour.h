@@ -1,0 +1,16 @@
+/* The order in which builds are aligned. Names and dates need not tell which builds are close, with
+ * branches and compilers side by side, so it is taken from their loops alone. */
+#ifndef LF_ANALYZE_MATCH_TOUR_H
+#define LF_ANALYZE_MATCH_TOUR_H
+
+#include "analyze/match/appearances.h"
+
+typedef struct {
+    int32_t build;
+    int32_t from; /* an earlier stop's build that is much like it; -1 for the first */
+} lf_stop;
+
+/* A stop for each build, of which there is at least one. Free them to end. */
+lf_stop *lf_tour(const lf_build *builds, size_t count);
+
+#endif

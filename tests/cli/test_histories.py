@@ -1,0 +1,83 @@
+"""Loops are followed through edits, on histories whose right answers are known."""
+
+import random
+import re
+import subprocess
+import sys
+from collections import Counter
+
+import pytest
+from pytest import approx
+
+from support import PROGRAM, ROOT, SHARED, loopfold, needs_shared, query, table, write
+
+sys.path.append(str(ROOT / "tests" / "bench"))
+from histories import write_history  # noqa: E402
+from scores import count_pairs, observations, right_pct  # noqa: E402
+
+
+def aggregate(folder, name="s.h5", **options):
+    loopfold("aggregate", "-j", folder / "job.json", "-o", folder / name, **options)
+    return folder / name
+
+
+def make_nightly(folder, *options):
+    subprocess.run([sys.executable, SHARED / "bench/make-nightly", folder, *map(str, options)],
+                   check=True, timeout=300)
+
+
+@needs_shared
+@pytest.mark.parametrize("seed, nights, least_pct",
+                         [*((seed, 365, 99.5) for seed in range(1, 11)), (1, 3650, 99)])
+def test_nightly_observations_are_in_their_loops(tmp_path, seed, nights, least_pct):
+    make_nightly(tmp_path, "--seed", seed, "--nights", nights)
+    assert right_pct(observations(PROGRAM, aggregate(tmp_path))) >= least_pct
+
+
+def test_a_year_of_harder_edits(tmp_path):
+    write_history(tmp_path, seed=1, nights=365, edits=1)
+    assert right_pct(observations(PROGRAM, aggregate(tmp_path))) >= 93
+
+
+def test_two_builds_ten_edits_apart(tmp_path):
+    counts = Counter()
+    for seed in range(1, 11):
+        write_history(tmp_path / str(seed), seed, nights=2, edits=10)
+        counts += count_pairs(observations(PROGRAM, aggregate(tmp_path / str(seed))))
+    assert counts["right"] > 0.98 * counts["both"] and counts["wrong"] < 0.005 * counts["both"]
+
+
+def test_ranks_order_and_ids_do_not_matter(tmp_path):
+    first, second = tmp_path / "first", tmp_path / "second"
+    write_history(first, seed=2, nights=60, edits=3)
+    write(second / "job.json", (first / "job.json").read_text())
+    rng = random.Random(1)
+    nights = sorted(path.name for path in (first / "runs").iterdir())
+    for night, other in zip(nights, rng.sample(nights, len(nights))):
+        ids = iter(rng.sample(range(10_000), 10_000))
+        text = (first / "runs" / night / "lprof_loops.csv").read_text()
+        write(second / "runs" / other / "lprof_loops.csv",
+              re.sub(r"(?m)^\d+", lambda _: str(next(ids)), text))
+    stores = aggregate(first), aggregate(second, ranks=3)
+    assert table(stores[0], "sites").equals(table(stores[1], "sites"))
+    uses = [Counter(table(store, "observations").site) for store in stores]
+    assert uses[0] == uses[1]
+
+
+@needs_shared
+def test_two_loops_of_one_run_are_not_pooled(tmp_path):
+    store = tmp_path / "s.h5"
+    loopfold("aggregate", "{night}.txt", "-o", store, cwd=SHARED / "cases/pooled-loops")
+    rows = query("top", store, "--where", "night=1")
+    assert [row["median_s"] for row in rows if row["kind"] == "loop"] == approx([30, 20, 10, 5])
+
+
+@needs_shared
+def test_shifted_loops_match_although_their_nests_are_missed(tmp_path):
+    store = tmp_path / "s.h5"
+    loopfold("aggregate", "old", "new", "-o", store, cwd=SHARED / "cases/shifted-loops")
+    rows = [row for row in query("compare", store, "--baseline", "old")
+            if row["kind"] == "loop" and row["verdict"] != "only_base"]
+    assert len(rows) == 7
+    assert [(row["loop"], row["base_time_s"], row["time_s"]) for row in rows
+            if row["verdict"] != "same"] == [("mg.c:1006", approx(1), approx(1.3))]
