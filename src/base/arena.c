@@ -51,12 +51,15 @@ char *lf_arena_text(lf_arena *arena, const char *text)
 
 char *lf_arena_format(lf_arena *arena, const char *format, ...)
 {
+    char short_text[256];
     va_list arguments;
     va_start(arguments, format);
-    int size = vsnprintf(NULL, 0, format, arguments);
+    int size = vsnprintf(short_text, sizeof short_text, format, arguments);
     va_end(arguments);
     if (size < 0)
         lf_fatal("a text is too long to format");
+    if ((size_t)size < sizeof short_text)
+        return lf_arena_span(arena, (lf_span){short_text, (size_t)size});
     char *text = take(arena, (size_t)size + 1, 1);
     va_start(arguments, format);
     (void)vsnprintf(text, (size_t)size + 1, format, arguments);

@@ -1,23 +1,7 @@
 #include "base/buffer.h"
 
-#include "base/memory.h"
-
 #include <stdarg.h>
 #include <stdio.h>
-
-char *lf_buffer_extend(lf_buffer *buffer, size_t size)
-{
-    /* One spare byte, so that a terminator always fits. */
-    buffer->data = lf_grow(buffer->data, &buffer->capacity, buffer->size + size + 1, 1);
-    buffer->size += size;
-    return buffer->data + buffer->size - size;
-}
-
-void lf_buffer_add(lf_buffer *buffer, const void *bytes, size_t size)
-{
-    if (size)
-        memcpy(lf_buffer_extend(buffer, size), bytes, size);
-}
 
 void lf_buffer_add_text(lf_buffer *buffer, const char *text)
 {

@@ -3,6 +3,7 @@
 #define LF_BASE_BUFFER_H
 
 #include "base/error.h"
+#include "base/memory.h"
 #include "base/text.h"
 
 typedef struct {
@@ -11,8 +12,21 @@ typedef struct {
 } lf_buffer;
 
 /* Adds `size` bytes, and returns them for the caller to fill. */
-char *lf_buffer_extend(lf_buffer *buffer, size_t size);
-void lf_buffer_add(lf_buffer *buffer, const void *bytes, size_t size);
+static inline char *lf_buffer_extend(lf_buffer *buffer, size_t size)
+{
+    /* One spare byte, so that a terminator always fits. */
+    if (!buffer->data || buffer->size + size >= buffer->capacity)
+        buffer->data = lf_grow(buffer->data, &buffer->capacity, buffer->size + size + 1, 1);
+    buffer->size += size;
+    return buffer->data + buffer->size - size;
+}
+
+static inline void lf_buffer_add(lf_buffer *buffer, const void *bytes, size_t size)
+{
+    if (size)
+        memcpy(lf_buffer_extend(buffer, size), bytes, size);
+}
+
 void lf_buffer_add_text(lf_buffer *buffer, const char *text);
 void lf_buffer_format(lf_buffer *buffer, const char *format, ...) LF_PRINTF(2, 3);
 /* Adds `text` as lf_escape writes it. */

@@ -9,7 +9,6 @@
 #endif
 #undef _FILE_OFFSET_BITS
 #undef _FORTIFY_SOURCE
-#include <dirent.h>
 #include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -122,6 +121,14 @@ static void note_opening(const char *path, int flags)
 WATCH_OPEN(open)
 WATCH_OPEN(open64)
 
+static void note_listing(int directory)
+{
+    char name[32], target[4096] = "";
+    (void)snprintf(name, sizeof name, "/proc/self/fd/%d", directory);
+    if (getenv("FAULT_LOG") && readlink(name, target, sizeof target - 1) > 0)
+        note("opendir", target);
+}
+
 int openat64(int directory, const char *path, int flags, ...)
 {
     va_list rest;
@@ -132,6 +139,8 @@ int openat64(int directory, const char *path, int flags, ...)
     struct stat status;
     if (getenv("FAULT_LOG") && file >= 0 && fstat(file, &status) == 0 && S_ISREG(status.st_mode))
         note("file", path);
+    if (file >= 0 && flags & O_DIRECTORY)
+        note_listing(file);
     errno = cause;
     return file;
 }
@@ -140,15 +149,6 @@ int rename(const char *from, const char *to)
 {
     note("rename", to);
     return NEXT(rename)(from, to);
-}
-
-DIR *fdopendir(int directory)
-{
-    char name[32], target[4096] = "";
-    (void)snprintf(name, sizeof name, "/proc/self/fd/%d", directory);
-    if (getenv("FAULT_LOG") && readlink(name, target, sizeof target - 1) > 0)
-        note("opendir", target);
-    return NEXT(fdopendir)(directory);
 }
 
 int lstat64(const char *path, struct stat64 *status)

@@ -7,6 +7,9 @@ static void check_cell(lf_span cell, float fast)
     int32_t fast_whole, plain_whole;
     lf_number_status status = lf_read_number(cell, LF_MARK_POINT, &plain);
     REQUIRE(fast < 0 || (isnan(fast) ? status == LF_NUMBER_MISSING : fast == (float)plain));
+    double exact;
+    if (lf_long_decimal(cell, &exact))
+        REQUIRE(lf_read_number(cell, LF_MARK_UNCLEAR, &plain) != LF_NUMBER || exact == plain);
     if (lf_short_whole(cell, &fast_whole))
         REQUIRE(lf_read_whole(cell, &plain_whole) == LF_NUMBER && fast_whole == plain_whole);
 }

@@ -121,6 +121,85 @@ static void converters_decline_or_agree(void **state)
     lf_buffer_free(&line);
 }
 
+static void long_decimals_are_exact(void **state)
+{
+    (void)state;
+    lf_buffer cell = {0};
+    for (int round = 0; round < 200000; round++) {
+        bool is_printed = round % 2;
+        cell.size = 0;
+        if (is_printed)
+            lf_buffer_format(&cell, "%.14g",
+                             (double)(1 + below(1 << 30)) / (double)(1 + below(1 << below(31))) /
+                                 3);
+        else
+            fill(&cell, below(24), below(2) ? "0123456789012345678901234567.e-" : "000000019.e-+ ");
+        char *end;
+        double fast, plain = strtod(lf_buffer_text(&cell), &end);
+        if (lf_long_decimal(lf_buffer_span(&cell), &fast))
+            assert_true(fast == plain && !*end);
+        else
+            assert_true(!is_printed || plain < 1e-8);
+    }
+    lf_buffer_free(&cell);
+}
+
+static void quotes_change_no_cell(void **state)
+{
+    (void)state;
+    lf_buffer text = {0}, cells[40] = {0};
+    lf_rows rows = {0};
+    for (int round = 0; round < 20000; round++) {
+        size_t count = 1 + below(LF_COUNT(cells));
+        text.size = 0;
+        for (size_t i = 0; i < count; i++) {
+            bool is_quoted = !below(5);
+            fill(&cells[i], below(12), is_quoted ? "ab;1" : "ab.1");
+            lf_buffer_format(&text, is_quoted ? "%s\"%s\"" : "%s%s", below(4) ? "" : " ",
+                             lf_buffer_text(&cells[i]));
+            lf_buffer_add_text(&text, i + 1 < count ? ";" : below(2) ? "\n" : "\r\n");
+        }
+        lf_buffer_add_text(&text, "\"last\"");
+        lf_pad(&text);
+        lf_error error;
+        lf_rows_open(&rows, lf_buffer_span(&text), ';', "table", &error);
+        assert_true(lf_rows_next(&rows));
+        assert_int_equal(rows.count, count);
+        for (size_t i = 0; i < count; i++)
+            assert_true(lf_span_is(lf_rows_cell(&rows, i), cells[i].data));
+        assert_true(lf_rows_next(&rows) && lf_span_is(lf_rows_cell(&rows, 0), "last"));
+    }
+    for (size_t i = 0; i < LF_COUNT(cells); i++)
+        lf_buffer_free(&cells[i]);
+    lf_rows_free(&rows);
+    lf_buffer_free(&text);
+}
+
+/* A comment at its end keeps a cell off the fast path. */
+static void a_plain_cell_reads_as_any_other(void **state)
+{
+    (void)state;
+    lf_buffer page = {0}, value = {0};
+    lf_rows rows = {0};
+    for (int round = 0; round < 20000; round++) {
+        static const char *const endings[] = {"", "", "...", "[...]", "... ", "&lt;"};
+        const char *ending = endings[below(LF_COUNT(endings))];
+        fill(&value, below(20), "12.a ]");
+        page.size = 0;
+        for (int copy = 0; copy < 2; copy++)
+            lf_buffer_format(&page, "<td title=\"whole\">%s%s%s</td>", lf_buffer_text(&value),
+                             ending, copy ? "<!-- -->" : "");
+        lf_pad(&page);
+        lf_error error;
+        lf_rows_open(&rows, lf_buffer_span(&page), LF_HTML, "page", &error);
+        assert_true(lf_rows_next(&rows) && rows.count == 2);
+        assert_string_equal(rows.bytes, rows.bytes + rows.start[1]);
+    }
+    lf_rows_free(&rows);
+    lf_buffer_free(&page);
+    lf_buffer_free(&value);
+}
+
 static void a_word_is_found_where_it_first_stands(void **state)
 {
     (void)state;
@@ -193,6 +272,9 @@ int main(void)
         cmocka_unit_test(splitters_give_up_above_the_limit),
         cmocka_unit_test(every_printed_number_converts_exactly),
         cmocka_unit_test(converters_decline_or_agree),
+        cmocka_unit_test(long_decimals_are_exact),
+        cmocka_unit_test(quotes_change_no_cell),
+        cmocka_unit_test(a_plain_cell_reads_as_any_other),
         cmocka_unit_test(a_word_is_found_where_it_first_stands),
         cmocka_unit_test(only_utf8_is_left_as_it_is),
         cmocka_unit_test(a_tag_ends_outside_its_quotes),

@@ -1,5 +1,9 @@
 #include "read/text/decimal.h"
 
+#include "base/memory.h"
+#include "base/words.h"
+
+#include <float.h>
 #include <math.h>
 
 #ifdef __x86_64__
@@ -25,6 +29,40 @@ static float convert_one(lf_span cell)
     uint64_t whole_part = rest & (point - (point != 0));
     return (float)lf_join_digits(rest + whole_part * 0xff) /
            divisors[__builtin_ctzll(others | 1ULL << 63) / 8];
+}
+
+/* Appends the digits that start `text` to `number`, which may wrap around, and counts them. */
+static inline size_t take_digits(lf_span *text, uint64_t *number)
+{
+    size_t count = 0;
+    for (; count + 8 <= text->size; count += 8) {
+        uint64_t digits = lf_load_word(text->data + count) ^ LF_EACH_BYTE('0');
+        if (lf_non_digits(digits))
+            break;
+        *number = *number * 100000000 + (uint64_t)lf_join_digits(digits);
+    }
+    for (; count < text->size && lf_is_digit(text->data[count]); count++)
+        *number = *number * 10 + (uint64_t)(text->data[count] - '0');
+    *text = lf_from(*text, count);
+    return count;
+}
+
+bool lf_long_decimal(lf_span cell, double *value)
+{
+    static const double powers[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
+                                    1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
+                                    1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
+    enum { MOST_DIGITS = 19, MOST_EXPONENT_DIGITS = 2 };
+    uint64_t digits = 0, exponent = 0;
+    size_t whole = take_digits(&cell, &digits);
+    size_t decimals = lf_take_prefix(&cell, ".") ? take_digits(&cell, &digits) : 0;
+    if (lf_take_prefix(&cell, "e-") && take_digits(&cell, &exponent) - 1 >= MOST_EXPONENT_DIGITS)
+        return false;
+    if (cell.size || !whole || whole + decimals > MOST_DIGITS || digits >> DBL_MANT_DIG ||
+        decimals + exponent >= LF_COUNT(powers))
+        return false;
+    *value = (double)(int64_t)digits / powers[decimals + exponent];
+    return true;
 }
 
 static void convert_portable(const char *bytes, const uint32_t *start, size_t count, float *values)

@@ -1,5 +1,5 @@
-/* Fast paths of number.h, for the short numbers that ONE View prints. They read 8 bytes from the
- * start of a cell, however short it is. */
+/* Fast paths of number.h, for the numbers that ONE View prints. But for lf_long_decimal, they read
+ * 8 bytes from the start of a cell, however short it is. */
 #ifndef LF_READ_TEXT_DECIMAL_H
 #define LF_READ_TEXT_DECIMAL_H
 
@@ -37,6 +37,10 @@ static inline bool lf_short_whole(lf_span cell, int32_t *value)
  * digits and point give their value, and anything else a negative number. The digits and the power
  * of ten are exact as floats, so that one division rounds correctly. */
 typedef void lf_converter(const char *bytes, const uint32_t *start, size_t count, float *values);
+
+/* Fast path of lf_read_number for the 14 digits of a CSV: digits, perhaps with a point and a
+ * negative exponent. Again both are exact, now as doubles. False if it declines. */
+bool lf_long_decimal(lf_span cell, double *value);
 
 /* Those that this processor runs, from the fastest to the portable one, then NULL. */
 lf_converter *const *lf_converters(void);

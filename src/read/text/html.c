@@ -8,17 +8,22 @@ typedef struct {
     lf_span name, attributes;
 } html_tag;
 
+/* The name is of letters and digits, and the text's padding follows it at the latest. */
 static tag_kind kind_of(lf_span name)
 {
     static const struct {
-        const char *name;
+        char name[sizeof(uint64_t)];
         tag_kind kind;
     } kinds[] = {{"td", CELL},     {"span", SPAN},       {"tr", ROW},        {"th", CELL},
                  {"table", TABLE}, {"br", BREAK},        {"li", BREAK},      {"title", HEADING},
                  {"h1", HEADING},  {"h2", HEADING},      {"h3", HEADING},    {"h4", HEADING},
                  {"html", PAGE},   {"script", RAW_TEXT}, {"style", RAW_TEXT}};
+    if (name.size >= sizeof(uint64_t))
+        return OTHER;
+    uint64_t lowered =
+        (lf_load_word(name.data) | LF_EACH_BYTE('a' ^ 'A')) & ((1ULL << 8 * name.size) - 1);
     for (size_t i = 0; i < LF_COUNT(kinds); i++)
-        if (lf_is_word(name, kinds[i].name))
+        if (lowered == lf_load_word(kinds[i].name))
             return kinds[i].kind;
     return OTHER;
 }
@@ -66,14 +71,17 @@ static uint64_t folded(sixteen_bytes bytes, bool by_xor)
 static size_t quick_tag_end(lf_span text, bool *may_span)
 {
     const sixteen_bytes lanes = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
-    const char *end =
-        text.size && text.data[0] == '>' ? text.data : memchr(text.data, '>', text.size);
+    *may_span = false;
+    if (text.size && text.data[0] == '>')
+        return 0;
+    const char *end = memchr(text.data, '>', text.size);
     size_t size = end ? (size_t)(end - text.data) : text.size;
     sixteen_bytes doubles = {0}, singles = {0}, spans = {0}, bytes, next;
     for (size_t at = 0; at < size; at += sizeof bytes) {
         memcpy(&bytes, text.data + at, sizeof bytes);
         memcpy(&next, text.data + at + 1, sizeof next);
-        bytes &= lanes < (signed char)LF_MIN(size - at, sizeof bytes);
+        if (size - at < sizeof bytes)
+            bytes &= lanes < (signed char)(size - at);
         doubles ^= bytes == '"';
         singles |= bytes == '\'';
         spans |= ((bytes | ('a' ^ 'A')) == 'l') & ((next | ('a' ^ 'A')) == 's');
@@ -277,9 +285,29 @@ static void complete_cell(lf_rows *rows, size_t first, lf_span attributes)
     }
 }
 
+/* Fast path of take_cell, for a figure or a word and then "</td>". */
+static bool take_plain_cell(lf_rows *rows, lf_span *text)
+{
+    static const char end[] = "</td>";
+    const size_t longest = 2 * sizeof(uint64_t);
+    size_t size = 0;
+    while (size < longest && text->data[size] != '<' && text->data[size] != '&')
+        size++;
+    if (!size || size + strlen(end) > text->size ||
+        memcmp(text->data + size, end, strlen(end)) != 0 || text->data[size - 1] == '.' ||
+        text->data[size - 1] == ']' || lf_is_space(text->data[size - 1]))
+        return false;
+    memcpy(lf_buffer_extend(&rows->copy, longest), text->data, longest);
+    rows->copy.size -= longest - size;
+    *text = lf_from(*text, size + strlen(end));
+    return true;
+}
+
 /* Takes the content of a cell or a heading, up to the tag that ends it. */
 static bool take_cell(lf_rows *rows, lf_span *text, const html_tag *opening)
 {
+    if (opening->kind == CELL && !opening->may_span && take_plain_cell(rows, text))
+        return lf_rows_end_cell(rows);
     size_t first = rows->copy.size;
     lf_span tooltip_holder = opening->attributes;
     while (text->size && rows->copy.size <= LF_MAX_LINE_BYTES) {
@@ -334,7 +362,8 @@ bool lf_html_next(lf_rows *rows)
     lf_span text = lf_from(rows->text, rows->offset);
     bool complete = false;
     while (text.size && !complete) {
-        (void)lf_take_until(&text, '<');
+        if (!lf_take_prefix(&text, "<"))
+            (void)lf_take_until(&text, '<');
         if (!rows->count) {
             rows->row_offset = rows->text.size - text.size - 1;
             html->table = html->open_tables ? html->tables : 0;

@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "base/words.h"
+#include "read/text/decimal.h"
 
 #include <math.h>
 
@@ -11,6 +12,8 @@ static bool is_missing(lf_span cell)
 {
     static const char *const spellings[] = {"",    "NA",   "N/A", "#N/A", "nan",          "-nan",
                                             "inf", "-inf", "-",   "null", "Not Available"};
+    if (cell.size && lf_is_digit(cell.data[0]))
+        return false;
     for (size_t i = 0; i < LF_COUNT(spellings); i++)
         if (lf_is_word(cell, spellings[i]))
             return true;
@@ -85,6 +88,8 @@ static lf_span bare(lf_span cell)
 
 lf_number_status lf_read_number(lf_span cell, lf_decimal_mark mark, double *value)
 {
+    if (mark <= LF_MARK_POINT && lf_long_decimal(cell, value))
+        return LF_NUMBER;
     *value = NAN;
     cell = bare(cell);
     if (is_missing(cell))
@@ -104,8 +109,11 @@ lf_number_status lf_read_number(lf_span cell, lf_decimal_mark mark, double *valu
 
 lf_number_status lf_read_whole(lf_span cell, int32_t *value)
 {
+    lf_span rest = cell = lf_trim(cell);
+    *value = lf_take_count(&rest);
+    if (*value >= 0 && !rest.size && cell.size < MAX_NUMBER_BYTES)
+        return LF_NUMBER;
     *value = -1;
-    cell = lf_trim(cell);
     if (is_missing(cell))
         return LF_NUMBER_MISSING;
     for (const char *mark = ".,"; *mark; mark++) {

@@ -1,5 +1,6 @@
 #include "read/text/rows.h"
 
+#include "read/text/decode.h"
 #include "read/text/html.h"
 
 #include <float.h>
@@ -8,7 +9,7 @@
 void lf_rows_open(lf_rows *rows, lf_span text, char format, const char *shown, lf_error *error)
 {
     if (!rows->start) {
-        rows->start = lf_zalloc(1 + LF_SPLIT_ROOM, sizeof *rows->start);
+        rows->start = lf_zalloc(1 + LF_MAX_CELLS + LF_SPLIT_ROOM, sizeof *rows->start);
         rows->numbers = lf_alloc(LF_MAX_CELLS, sizeof *rows->numbers);
         rows->convert = lf_converters()[0];
         rows->split = lf_splitters()[0];
@@ -73,7 +74,9 @@ static bool copy_quoted(lf_rows *rows)
         lf_buffer_add(&rows->copy, part.data, part.size + doubled);
         if (doubled)
             continue;
-        const char *next = rest.data + strspn(rest.data, " \r");
+        const char *next = rest.data;
+        while (*next == ' ' || *next == '\r')
+            next++;
         if (*next != rows->format && *next != '\n')
             break;
         rows->offset = (size_t)(next - rows->text.data);
@@ -83,10 +86,33 @@ static bool copy_quoted(lf_rows *rows)
     return false;
 }
 
+/* Fast path: takes at once the cells before the one that has the next quote or ends the line. */
+static void copy_unquoted(lf_rows *rows)
+{
+    const char *text = rows->text.data + rows->offset;
+    size_t size = *text == '"' ? 0 : strcspn(text, "\"\n"), first = rows->copy.size;
+    if (!size || size > LF_MAX_LINE_BYTES)
+        return;
+    lf_buffer_add(&rows->copy, text, size);
+    lf_pad(&rows->copy);
+    char *copy = rows->copy.data;
+    uint32_t *start = rows->start + rows->count;
+    size_t cells = rows->split(copy + first, rows->format, start + 1) - 1;
+    cells = LF_MIN(cells, LF_MAX_CELLS - rows->count);
+    for (size_t i = 1; i <= cells; i++) {
+        start[i] += (uint32_t)first;
+        copy[start[i] - 1] = '\0';
+    }
+    rows->count += cells;
+    rows->copy.size = start[cells];
+    rows->offset += start[cells] - first;
+}
+
 static bool next_quoted(lf_rows *rows)
 {
     const char *text = rows->text.data;
     do {
+        copy_unquoted(rows);
         if (!copy_quoted(rows)) {
             size_t first = rows->offset;
             while (text[rows->offset] != rows->format && text[rows->offset] != '\n')

@@ -63,7 +63,8 @@ static void set_issues(judged_loops *loops, lf_run *runs, size_t count, const lf
 /* Takes the rest of a string, after its opening quote. Escapes stay as they are. */
 static lf_span take_string(lf_span *text)
 {
-    size_t size = 0;
+    lf_span rest = *text, plain = lf_take_until(&rest, '"');
+    size_t size = memchr(plain.data, '\\', plain.size) ? 0 : plain.size;
     while (size < text->size && text->data[size] != '"')
         size += text->data[size] == '\\' ? 2 : 1;
     lf_span string = lf_before(*text, LF_MIN(size, text->size));
@@ -99,6 +100,8 @@ bool lf_read_optimizer(lf_rows *rows, lf_run *run, const lf_places *places, lf_a
     int64_t depth = 0;
     bool has_object = false;
     for (lf_span text = lf_trim(rows->text); text.size && !rows->failed;) {
+        while (text.size > 1 && text.data[0] == ' ')
+            text = lf_from(text, 1);
         char byte = text.data[0];
         rows->row_offset = (size_t)(text.data - rows->text.data);
         text = lf_from(text, 1);
