@@ -1,8 +1,6 @@
 """loopfold's benchmarks. Each prints its figures, and each target as met or MISSED."""
 
 import argparse
-import json
-import os
 import shutil
 import subprocess
 import sys
@@ -11,7 +9,8 @@ from functools import partial
 from pathlib import Path
 from typing import Optional
 
-from measure import Contender, Word, race, read_into_cache
+from measure import Contender, Word, race, range_of_ratios, read_into_cache
+from pack_campaign import pack_campaign
 from nightly import score_year
 
 HERE = Path(__file__).resolve().parent
@@ -29,6 +28,11 @@ print("seconds", f"{time.perf_counter() - start:.6f}")
 """
 
 
+def describe(name: str, ours: Contender) -> None:
+    print(f"  {name}: {ours.spread}, {ours.phase('total', 'all_mib'):.0f} MiB")
+    print("   ", ", ".join(f"{phase} {ours.phase(phase):.3f}" for phase in PHASES))
+
+
 class Bench:
     def __init__(self, options: argparse.Namespace) -> None:
         self.options = options
@@ -40,8 +44,12 @@ class Bench:
     def target(self, what: str, value: float, least: float = 0, most: float = float("inf")) -> None:
         met = least <= value <= most
         self.missed += not met
-        bound = f"at least {least:g}" if least else f"at most {most:g}"
+        bound = f"at least {least:g}" if least else f"at most {most:.4g}"
         print(f"  {'met   ' if met else 'MISSED'} {what}: {value:.3g} ({bound})")
+
+    def speed_target(self, what: str, ours: Contender, peer: Contender, least: float) -> None:
+        print(f"  turn by turn: {range_of_ratios(peer, ours)}")
+        self.target(what, peer.seconds / ours.seconds, least=least)
 
     def campaign(self, variants: int) -> Path:
         folder = self.work / f"campaign-{variants}"
@@ -72,7 +80,8 @@ class Bench:
         peers = {engine: Contender([self.peer_python(), HERE / "peer.py", engine,
                                     self.campaign(variants), out], out)
                  for engine in ("duckdb", "polars", "pandas")}
-        race([*ours, peers["duckdb"], peers["polars"]], self.repeats)
+        race([*ours, peers["duckdb"], peers["polars"]], self.repeats,
+             inputs=self.campaign(variants))
         peers["pandas"].trials.append(peers["pandas"].run())  # far behind, so only once
         for engine, peer in peers.items():
             print(f"  {engine}: {peer.spread}, {peer.peak_mib:.0f} MiB")
@@ -83,12 +92,11 @@ class Bench:
         job = self.campaign(30) / "job.json"
         two, one = self.aggregate(2, "-j", job), self.aggregate(None, "-j", job)
         fastest = self.against_peers(30, [two, one])
-        for name, it in (("2 ranks", two), ("no launcher", one)):
-            print(f"  loopfold, {name}: {it.spread}, {it.phase('total', 'all_mib'):.0f} MiB")
-            print("   ", ", ".join(f"{phase} {it.phase(phase):.3f}" for phase in PHASES))
-        self.target("speed of 2 ranks over the fastest", fastest.seconds / two.seconds, least=4)
+        describe("loopfold, 2 ranks", two)
+        describe("loopfold, no launcher", one)
+        self.speed_target("speed of 2 ranks over the fastest", two, fastest, least=6)
         self.target("their memory over its memory",
-                    two.phase("total", "all_mib") / fastest.peak_mib, most=0.5)
+                    two.phase("total", "all_mib") / fastest.peak_mib, most=1 / 3)
         self.target("root-only work over one rank's time",
                     one.printed(r"root alone: ([\d.]+)") / one.seconds, most=0.1)
 
@@ -97,7 +105,7 @@ class Bench:
         ours = self.aggregate(None, "-j", self.campaign(3) / "job.json")
         fastest = self.against_peers(3, [ours])
         print(f"  loopfold: {ours.spread}, {ours.peak_mib:.0f} MiB")
-        self.target("speed over the fastest", fastest.seconds / ours.seconds, least=3)
+        self.speed_target("speed over the fastest", ours, fastest, least=3)
 
     def growth(self) -> None:
         """From 4,800 to 48,000 runs, on 2 ranks"""
@@ -150,10 +158,13 @@ class Bench:
 
     def pages(self) -> None:
         """Real pages and experiment directories, one process each"""
+        if not SHARED.is_dir():
+            print("  skipped: the public experiments are in ../shared")
+            return
         copies = 40
         experiments = [path for path in sorted((SHARED / "experiments").iterdir())
                        if len(list(path.glob("**/loops_index.html"))) == 1]
-        pages, folders = self.fresh("pages"), self.fresh("experiments")
+        pages, folders = self.fresh("pages"), self.fresh("copies")
         for copy in range(copies):
             for experiment in experiments:
                 shutil.copytree(experiment, folders / str(copy) / experiment.name,
@@ -180,26 +191,45 @@ class Bench:
             self.target(f"rate of {what} over pandas's", ours / theirs, least=20)
         print(f"  directories against pandas on the page of loops alone: {ours / rates[0]:.1f}")
 
+    def experiment_campaign(self) -> Path:
+        folder = self.work / "experiments-25"
+        if not (folder / "job.json").exists():
+            subprocess.run([sys.executable, "-B", str(HERE / "make_experiments.py"), str(folder)],
+                           check=True)
+        return folder
+
+    def experiments(self) -> None:
+        """5,000 experiment directories on 2 ranks, against DuckDB on their CSVs"""
+        campaign, out = self.experiment_campaign(), self.work / "peer-output"
+        ours = self.aggregate(2, "-j", campaign / "job.json")
+        peer = Contender([self.peer_python(), "-B", HERE / "peer_experiments.py", campaign, out],
+                         out)
+        race([ours, peer], self.repeats, inputs=campaign / "runs")
+        print(f"  duckdb: {peer.spread}, {peer.peak_mib:.0f} MiB")
+        describe("loopfold", ours)
+        self.speed_target("speed over DuckDB", ours, peer, least=4)
+
+    def archives(self) -> None:
+        """The same runs as tar.zst archives, on 2 ranks and with no launcher"""
+        for name, depth in (("one for each run", 4), ("one for each app", 1)):
+            job = pack_campaign(self.experiment_campaign(), depth)
+            two, one = self.aggregate(2, "-j", job), self.aggregate(None, "-j", job)
+            race([two, one], min(self.repeats, 3), inputs=job.parent)
+            describe(f"{name}, 2 ranks", two)
+            describe(f"{name}, no launcher", one)
+            self.target("busiest rank over mean", two.phase("total", "imbalance"), most=1.25)
+
     def update(self) -> None:
-        """Adding 48 runs to 4,800, on 2 ranks"""
-        campaign, folder = self.campaign(30), self.fresh("update")
-        job = json.loads((campaign / "job.json").read_text())
-        (folder / "runs").symlink_to(campaign / "runs")
-        for path in sorted(campaign.glob("runs/app0/v2[89]/*/rep[012].tsv")):
-            copy = folder / "more" / str(path.relative_to(campaign / "runs")).replace("v2", "w2")
-            copy.parent.mkdir(parents=True, exist_ok=True)
-            shutil.copy(path, copy)
-        (folder / "old.json").write_text(json.dumps(job))
-        job["inputs"].append({"path": job["inputs"][0]["path"].replace("runs", "more")})
-        (folder / "new.json").write_text(json.dumps(job))
-        self.aggregate(2, "-j", folder / "old.json", name="old").run()
-        rebuild = self.aggregate(2, "-j", folder / "new.json")
-        update = self.aggregate(2, "-j", folder / "new.json", "--update")
-        update.prepare = lambda: os.link(self.work / "old.h5", self.work / "store.h5")
-        race([rebuild, update], self.repeats)
-        for name, it in (("rebuild", rebuild), ("update", update)):
-            print(f"  {name}: {it.spread}")
-            print("   ", ", ".join(f"{phase} {it.phase(phase):.3f}" for phase in PHASES))
+        """Adding 50 experiment directories to 5,000, on 2 ranks"""
+        campaign = self.experiment_campaign()
+        self.aggregate(2, "-j", campaign / "job.json", name="old").run()
+        rebuild = self.aggregate(2, "-j", campaign / "more.json")
+        update = self.aggregate(2, "-j", campaign / "more.json", "--update")
+        update.prepare = lambda: shutil.copyfile(self.work / "old.h5", self.work / "store.h5")
+        race([rebuild, update], self.repeats, inputs=campaign / "runs")
+        describe("rebuild", rebuild)
+        describe("update", update)
+        print(f"  turn by turn: {range_of_ratios(update, rebuild)}")
         self.target("update over rebuild", update.seconds / rebuild.seconds, most=0.5)
 
     def compress(self) -> None:
@@ -236,15 +266,15 @@ class Bench:
         self.target("quiet years with a step", sum(it["false"] > 0 for it in years(0)), most=1)
 
 
-BENCHMARKS = ("peers", "usual", "growth", "sites", "skew", "pages", "update", "compress", "queries",
-              "history")
+BENCHMARKS = ("peers", "usual", "experiments", "archives", "update", "growth", "sites", "skew",
+              "pages", "compress", "queries", "history")
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(prog="dev bench", description=__doc__)
     parser.add_argument("names", nargs="*", metavar="NAME", help=f"of {', '.join(BENCHMARKS)}")
     parser.add_argument("--work", type=Path, default=ROOT / "build/bench",
-                        help="where the inputs are made and kept; needs 15 GB")
+                        help="where the inputs are made and kept; needs 18 GB")
     parser.add_argument("--repeats", type=int, default=5)
     parser.add_argument("--seed", type=int, default=1, help="of the first year of nights")
     parser.add_argument("--program", type=Path, default=ROOT / "build/loopfold")
@@ -253,8 +283,6 @@ def main() -> int:
     options = parser.parse_args()
     if set(options.names) - set(BENCHMARKS):
         parser.error(f"the benchmarks are {', '.join(BENCHMARKS)}")
-    if not SHARED.is_dir():
-        parser.error("the campaign generator, the peers and the experiments are in ../shared")
     bench = Bench(options)
     for name in options.names or BENCHMARKS:
         print(f"{name}: {getattr(bench, name).__doc__}", flush=True)

@@ -76,16 +76,27 @@ class Contender:
         return self.printed(rf"^{name}(?: +[\d.]+){{{PHASE_COLUMNS.index(column)}}} +([\d.]+)")
 
 
+def range_of_ratios(first: Contender, second: Contender) -> str:
+    ratios = [a.seconds / b.seconds for a, b in zip(first.trials, second.trials)]
+    return f"{min(ratios):.2f} to {max(ratios):.2f}"
+
+
 def read_into_cache(folder: Path) -> None:
     """Gigabytes of input may not stay in the page cache from one turn to the next."""
-    for path in folder.glob("**/*.tsv"):
-        path.read_bytes()
+    block = bytearray(1 << 18)
+    for parent, _, names in os.walk(folder):
+        for name in names:
+            with open(os.path.join(parent, name), "rb", buffering=0) as file:
+                while file.readinto(block):
+                    pass
 
 
-def race(contenders: Sequence[Contender], repeats: int) -> None:
+def race(contenders: Sequence[Contender], repeats: int, inputs: Optional[Path] = None) -> None:
     """Take turns, so that a drift of the machine hits all alike. The first round warms caches."""
     for turn in range(repeats + 1):
         for contender in contenders:
+            if inputs:
+                read_into_cache(inputs)
             trial = contender.run()
             if turn:
                 contender.trials.append(trial)
