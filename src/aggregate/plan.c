@@ -106,6 +106,8 @@ static bool add_found(planning *state, const lf_found *found, lf_error *error)
                                      .problem = problem,
                                      .labelling = labelling,
                                      .bytes = found->bytes,
+                                     .stamp = found->stamp,
+                                     .has_stamp = found->has_stamp,
                                      .named = found->named,
                                      .is_experiment = found->kind == LF_FOUND_EXPERIMENT,
                                      .is_nested = found->is_nested},
@@ -207,8 +209,8 @@ bool lf_step_plan(const lf_aggregate_options *options, const lf_job *job, const 
         return false;
 
     lf_findings findings = {0}, unmatched = {0};
-    lf_search(job, &(lf_sharing){lf_team_rank(), lf_team_size(), lf_team_share}, &plan->arena,
-              &findings);
+    lf_search_together(job, &(lf_sharing){lf_team_rank(), lf_team_size(), lf_team_share},
+                       plan->is_update && !options->recheck, &plan->arena, &findings);
     lf_set_aside_unmatched(&findings, &unmatched);
     if (lf_is_root())
         warn_of_idle_inputs(job, &findings);

@@ -94,7 +94,10 @@ static bool recognise_stamp(const visiting *state)
     lf_visit *result = state->result;
     if (state->visitor->recheck || (!task->stored_count && !removals->list.count))
         return false;
-    lf_stamp_text(task->file, result->stamp);
+    if (task->has_stamp)
+        lf_stamp_format(task->stamp, result->stamp);
+    else
+        lf_stamp_text(task->file, result->stamp);
     const lf_stored_export *known = NULL;
     result->stored = find(state, has_the_stamp);
     if (result->stored) {

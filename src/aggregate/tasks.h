@@ -2,6 +2,7 @@
 #ifndef LF_AGGREGATE_TASKS_H
 #define LF_AGGREGATE_TASKS_H
 
+#include "input/stamp.h"
 #include "job/labels.h"
 #include "read/stores/listing.h"
 
@@ -20,7 +21,8 @@ typedef struct {
     const lf_stored_task *stored;
     size_t stored_count;
     uint64_t bytes;
-    bool named, is_experiment, is_nested;
+    lf_stamp stamp; /* if the search took it */
+    bool has_stamp, named, is_experiment, is_nested;
 } lf_task;
 
 typedef LF_VECTOR(lf_task) lf_tasks;

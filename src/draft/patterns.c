@@ -184,7 +184,7 @@ static void run_trials(writing *state, lf_job *job, trial *trials)
 {
     const lf_survey *survey = state->survey;
     lf_findings findings = {0};
-    lf_search(job, NULL, &job->arena, &findings);
+    lf_search(job, &job->arena, &findings);
     int32_t *numbers = lf_arena_alloc(&job->arena, findings.count, sizeof *numbers);
     for (size_t f = 0; f < findings.count; f++) {
         const lf_found *found = &findings.items[f];

@@ -208,7 +208,7 @@ bool lf_survey_inputs(const lf_job *inputs, const char *directory, lf_survey *su
         return false;
     survey->is_relative = can_be_relative(survey, inputs);
     lf_findings findings = {0};
-    lf_search(inputs, NULL, &survey->arena, &findings);
+    lf_search(inputs, &survey->arena, &findings);
     bool ok = true;
     for (size_t i = 0; ok && i < findings.count; i++) {
         const lf_found *it = &findings.items[i];

@@ -258,17 +258,22 @@ static void drop_needless_extras(lf_experiment_listing *listing)
     extras->count = kept;
 }
 
-/* With `only_pages`, the folders of the runs are counted but not listed. */
-static bool list_files(lf_experiment_listing *listing, const lf_file *root, bool only_pages,
-                       const char *shown, lf_error *error)
+/* With `only_pages`, the folders of the runs are counted but not listed. Nor is the root, if its
+ * `entries` are given. */
+static bool list_files(lf_experiment_listing *listing, const lf_file *root,
+                       const char *const *entries, size_t count, bool only_pages, const char *shown,
+                       lf_error *error)
 {
     listing->files.count = listing->extras.count = listing->run_folders = 0;
     listing->strangers.count = 0;
     lf_arena_reset(&listing->arena);
     folder_walk walk = {.listing = listing};
     LF_PUSH(walk.queue, (folder){"", ROOT, LF_WHOLE_EXPERIMENT});
+    walk.current = walk.queue.items[0];
+    for (size_t i = 0; i < count; i++)
+        note_entry(&walk, entries[i]);
     bool listed = true;
-    for (size_t i = 0; listed && i < walk.queue.count; i++) {
+    for (size_t i = count > 0; listed && i < walk.queue.count; i++) {
         folder next = walk.current = walk.queue.items[i];
         listing->run_folders += next.kind == RUN;
         if (only_pages && next.kind >= RUN)
@@ -298,6 +303,8 @@ static bool index_has_flags(const lf_experiment_files *files)
 /* Their folder, with a file for each loop, is not worth listing. */
 static void note_flags(lf_experiment_listing *listing, const lf_file *root)
 {
+    if (index_has_flags(&listing->files))
+        return;
     static const char *const paths[] = {"static_data/sources/compilation_options.csv",
                                         "static_data/sources/compilation_options.csv.gz"};
     lf_file_status status;
@@ -316,10 +323,9 @@ static void note_flags(lf_experiment_listing *listing, const lf_file *root)
 bool lf_list_experiment(lf_experiment_listing *listing, const lf_file *root, const char *shown,
                         lf_error *error)
 {
-    if (!list_files(listing, root, false, shown, error))
+    if (!list_files(listing, root, NULL, 0, false, shown, error))
         return false;
-    if (!index_has_flags(&listing->files))
-        note_flags(listing, root);
+    note_flags(listing, root);
     return true;
 }
 
@@ -428,7 +434,8 @@ static uint64_t estimate_bytes(const lf_experiment_listing *listing, const lf_fi
 }
 
 bool lf_is_experiment(const lf_file *directory, const char *path, const char *const *entries,
-                      size_t count, lf_arena *arena, lf_experiment_outline *outline)
+                      size_t count, lf_experiment_listing *whole, lf_arena *arena,
+                      lf_experiment_outline *outline)
 {
     lf_file root;
     if (!could_be_experiment(entries, count) || !lf_file_open(directory, path, &root))
@@ -437,19 +444,21 @@ bool lf_is_experiment(const lf_file *directory, const char *path, const char *co
     lf_file_status status;
     bool is_certain = lf_file_status_of(&root, "shared/run_0/status.csv", &status) ||
                       lf_file_status_of(&root, "shared/run_0/global_metrics.lua", &status);
-    lf_experiment_listing listing = {0};
+    lf_experiment_listing own = {0}, *listing = whole ? whole : &own;
     lf_error ignored; /* loading will meet the failure again, and report it */
-    (void)list_files(&listing, &root, is_certain, path, &ignored);
-    bool is_experiment = is_certain || files_make_experiment(&listing, &root);
+    bool listed = list_files(listing, &root, entries, count, is_certain && !whole, path, &ignored);
+    bool is_experiment = is_certain || files_make_experiment(listing, &root);
     if (is_experiment) {
         *outline = (lf_experiment_outline){
-            estimate_bytes(&listing, &root),
-            lf_arena_alloc(arena, listing.strangers.count, sizeof(const char *)),
-            listing.strangers.count};
-        for (size_t i = 0; i < listing.strangers.count; i++)
-            outline->strangers[i] = lf_arena_text(arena, listing.strangers.items[i]);
+            estimate_bytes(listing, &root),
+            lf_arena_alloc(arena, listing->strangers.count, sizeof(const char *)),
+            listing->strangers.count, whole && listed};
+        for (size_t i = 0; i < listing->strangers.count; i++)
+            outline->strangers[i] = lf_arena_text(arena, listing->strangers.items[i]);
+        if (whole)
+            note_flags(whole, &root);
     }
-    lf_experiment_listing_free(&listing);
+    lf_experiment_listing_free(&own);
     lf_file_close(&root);
     return is_experiment;
 }

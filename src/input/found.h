@@ -2,6 +2,7 @@
 #ifndef LF_INPUT_FOUND_H
 #define LF_INPUT_FOUND_H
 
+#include "input/stamp.h"
 #include "model/pairs.h"
 
 typedef enum {
@@ -23,6 +24,8 @@ typedef struct {
     bool named;         /* outright or by a pattern, rather than met in a search */
     bool is_nested;     /* in the folder of an experiment, and no part of it */
     bool is_unlabelled; /* its input names that experiment, so the labels are not for this */
+    bool has_stamp;
+    lf_stamp stamp;
 } lf_found;
 
 typedef LF_VECTOR(lf_found) lf_findings;

@@ -65,9 +65,9 @@ static void sort_out(lf_span message, lf_arena *arena, steps *level, steps *link
     while (message.size) {
         step it = lf_search_step_unpack(&message, arena);
         if (it.at.state == LF_VISITED)
-            LF_PUSH(*findings,
-                    (lf_found){it.file, it.problem, it.captures, it.at.bytes, it.at.input,
-                               it.at.kind, it.at.named, it.at.is_nested, it.at.is_unlabelled});
+            LF_PUSH(*findings, (lf_found){it.file, it.problem, it.captures, it.at.bytes,
+                                          it.at.input, it.at.kind, it.at.named, it.at.is_nested,
+                                          it.at.is_unlabelled, it.at.has_stamp, it.at.stamp});
         else if (it.at.state == LF_TO_FOLLOW)
             LF_PUSH(*links, it);
         else
@@ -124,9 +124,16 @@ static bool walk(lf_walker *walker, const lf_sharing *sharing, size_t most, lf_a
     return is_whole;
 }
 
-void lf_search(const lf_job *job, const lf_sharing *sharing, lf_arena *arena, lf_findings *findings)
+void lf_search(const lf_job *job, lf_arena *arena, lf_findings *findings)
 {
-    (void)walk(&(lf_walker){.job = job}, sharing, SIZE_MAX, arena, findings);
+    (void)walk(&(lf_walker){.job = job}, NULL, SIZE_MAX, arena, findings);
+}
+
+void lf_search_together(const lf_job *job, const lf_sharing *sharing, bool takes_stamps,
+                        lf_arena *arena, lf_findings *findings)
+{
+    (void)walk(&(lf_walker){.job = job, .takes_stamps = takes_stamps}, sharing, SIZE_MAX, arena,
+               findings);
 }
 
 bool lf_search_briefly(const lf_job *job, size_t most, lf_arena *arena, lf_findings *findings)

@@ -13,12 +13,15 @@ typedef struct {
     void (*share)(lf_buffer *bytes);
 } lf_sharing;
 
-/* Collective, unless `sharing` is NULL. Every process gets the same findings, in no particular
- * order. */
-void lf_search(const lf_job *job, const lf_sharing *sharing, lf_arena *arena,
-               lf_findings *findings);
+/* By one process. The findings are in no particular order. */
+void lf_search(const lf_job *job, lf_arena *arena, lf_findings *findings);
 
-/* The same by one process, passing over archives. False if it stops after `most` paths. */
+/* Collective; every process gets the same findings. With `takes_stamps`, experiments on disk come
+ * with theirs, which spares an update a second listing of their folders. */
+void lf_search_together(const lf_job *job, const lf_sharing *sharing, bool takes_stamps,
+                        lf_arena *arena, lf_findings *findings);
+
+/* lf_search, passing over archives. False if it stops after `most` paths. */
 bool lf_search_briefly(const lf_job *job, size_t most, lf_arena *arena, lf_findings *findings);
 
 /* Moves the findings that are LF_FOUND_UNMATCHED to a list of their own. */

@@ -1,6 +1,5 @@
 #include "input/stamp.h"
 
-#include "input/experiment.h"
 #include "input/tree.h"
 
 #include <errno.h>
@@ -27,19 +26,27 @@ bool lf_stamp_listed(lf_stamp *stamp, const lf_file *root, const char *path)
     return true;
 }
 
-static bool stamp_experiment(const char *path, lf_stamp *stamp)
+static bool stamp_files(const lf_file *root, const lf_experiment_listing *listing, lf_stamp *stamp)
+{
+    for (size_t i = 0; i < listing->files.count; i++)
+        if (!lf_stamp_listed(stamp, root, listing->files.items[i].path))
+            return false;
+    /* One that is not there, as behind a broken link, is not loaded either. */
+    for (size_t i = 0; i < listing->extras.count; i++)
+        (void)lf_stamp_listed(stamp, root, listing->extras.items[i].path);
+    return true;
+}
+
+bool lf_stamp_experiment(const char *path, const lf_experiment_listing *listed, lf_stamp *stamp)
 {
     lf_file root;
+    *stamp = (lf_stamp){0};
     if (!lf_file_open(&lf_file_system, path, &root))
         return false;
     lf_experiment_listing listing = {0};
     lf_error ignored;
-    bool done = lf_list_experiment(&listing, &root, path, &ignored);
-    for (size_t i = 0; done && i < listing.files.count; i++)
-        done = lf_stamp_listed(stamp, &root, listing.files.items[i].path);
-    /* One that is not there, as behind a broken link, is not loaded either. */
-    for (size_t i = 0; done && i < listing.extras.count; i++)
-        (void)lf_stamp_listed(stamp, &root, listing.extras.items[i].path);
+    bool done = (listed || lf_list_experiment(&listing, &root, path, &ignored)) &&
+                stamp_files(&root, listed ? listed : &listing, stamp);
     lf_experiment_listing_free(&listing);
     lf_file_close(&root);
     return done;
@@ -72,7 +79,7 @@ bool lf_stamp_input(const char *path, lf_stamp *stamp)
     if (!lf_file_status_of(&lf_file_system, path, &status))
         return errno == ENOTDIR && stamp_member(path, stamp);
     if (status.kind == LF_DIRECTORY)
-        return stamp_experiment(path, stamp);
+        return lf_stamp_experiment(path, NULL, stamp);
     lf_stamp_add(stamp, "", &status);
     return true;
 }

@@ -3,7 +3,7 @@
 #define LF_INPUT_STAMP_H
 
 #include "base/hash.h"
-#include "input/file.h"
+#include "input/experiment.h"
 
 /* It covers a file, or those files of an experiment that a reader loads. Zero one to start. */
 typedef struct {
@@ -19,6 +19,8 @@ typedef struct {
 /* Stamps a file or an experiment directory. It lists folders and opens no file. False if something
  * cannot be listed or is not there: loading the input then says why. */
 bool lf_stamp_input(const char *path, lf_stamp *stamp);
+/* The same for an experiment, whose folders are not listed again unless `listed` is NULL. */
+bool lf_stamp_experiment(const char *path, const lf_experiment_listing *listed, lf_stamp *stamp);
 
 /* What is in an archive is as it was if the archive is. `path` is what follows the archive's. */
 lf_stamp lf_stamp_of_member(const char *path, const lf_file_status *archive);

@@ -94,13 +94,17 @@ static bool list_entries(lf_walker *walk, const char *file)
 static bool is_experiment(lf_walker *walk, const char *file, lf_experiment_outline *outline)
 {
     lf_location at = lf_tree_locate(&walk->tree, file);
+    bool is_stamped = walk->takes_stamps && at.directory == &lf_file_system;
     return lf_is_experiment(at.directory, at.path, walk->entries.items, walk->entries.count,
-                            &walk->scratch, outline);
+                            is_stamped ? &walk->listing : NULL, &walk->scratch, outline);
 }
 
 static void found_experiment(lf_walker *walk, step it, const lf_experiment_outline *outline)
 {
-    found(walk, it, LF_FOUND_EXPERIMENT, outline->bytes, "");
+    step whole = it;
+    whole.at.has_stamp =
+        outline->is_listed && lf_stamp_experiment(it.file, &walk->listing, &whole.at.stamp);
+    found(walk, whole, LF_FOUND_EXPERIMENT, outline->bytes, "");
     it.at.is_nested = true;
     if (!it.at.is_searched) {
         it.at.is_unlabelled = true;
@@ -301,6 +305,7 @@ void lf_visit_path(lf_walker *walk, lf_search_step it)
 void lf_walker_free(lf_walker *walk)
 {
     free(walk->entries.items);
+    lf_experiment_listing_free(&walk->listing);
     lf_buffer_free(&walk->next);
     lf_buffer_free(&walk->inside);
     lf_tree_close(&walk->tree);

@@ -19,6 +19,8 @@ typedef struct {
         bool named, is_nested, is_unlabelled; /* as in lf_found */
         bool is_searched;                     /* the input's own path ended further up */
         bool resolved;                        /* `real` has followed the last component too */
+        bool has_stamp;
+        lf_stamp stamp;
     } at;
     const char *file;
     const char *real; /* without links, to notice a directory that was visited; "" for the input */
@@ -30,6 +32,8 @@ typedef struct {
 typedef struct {
     const lf_job *job;
     bool opens_no_archive; /* but those that an input's own path leads into */
+    bool takes_stamps;
+    lf_experiment_listing listing; /* of the last experiment, if it does */
     /* Packed steps. Those in `inside` are in the archive that this walker has open. */
     lf_buffer next, inside;
     lf_tree tree;

@@ -28,7 +28,7 @@ static int64_t end_of_tick(int64_t time_ns)
     return time_ns + (time_ns % second_ns ? 20 * millisecond_ns : 2 * second_ns);
 }
 
-static void format(lf_stamp stamp, char text[LF_HASH128_TEXT])
+void lf_stamp_format(lf_stamp stamp, char text[LF_HASH128_TEXT])
 {
     const uint64_t words[] = {stamp.hash.high, stamp.hash.low, LF_READER_VERSION};
     lf_hash128_format(lf_hash128_of((lf_span){(const char *)words, sizeof words}), text);
@@ -39,7 +39,7 @@ void lf_stamp_text(const char *path, char text[LF_HASH128_TEXT])
     lf_stamp stamp;
     *text = '\0';
     if (lf_stamp_input(path, &stamp))
-        format(stamp, text);
+        lf_stamp_format(stamp, text);
 }
 
 lf_read_status lf_load_stamped(lf_reader *reader, const char *path, const char *shown,
@@ -57,7 +57,7 @@ lf_read_status lf_load_stamped(lf_reader *reader, const char *path, const char *
         lf_stamp seen = lf_reader_stamp(reader);
         int64_t wait_ns = end_of_tick(seen.newest_ns) - started_ns;
         if (wait_ns <= 0)
-            format(seen, stamp);
+            lf_stamp_format(seen, stamp);
         if (wait_ns <= 0 || wait_ns > 3 * second_ns || !may_wait)
             return status;
         lf_pause((long)(wait_ns / millisecond_ns) + 1);

@@ -13,6 +13,7 @@ typedef struct {
 /* `recent`, if not NULL, is a file that was just made. */
 lf_file_clock lf_file_clock_start(const char *recent);
 
+void lf_stamp_format(lf_stamp stamp, char text[LF_HASH128_TEXT]);
 /* Opens no report. "" if the input cannot be listed. */
 void lf_stamp_text(const char *path, char text[LF_HASH128_TEXT]);
 

@@ -111,6 +111,33 @@ static bool has_our_marks(const copying *state, const char *path, hid_t object)
 
 static void copy_from_group(copying *state, const char *path, hid_t group);
 
+static herr_t count_attributes(hid_t group, const char *name, hsize_t *count)
+{
+#if H5_VERSION_GE(1, 12, 0)
+    H5O_info2_t info = {0};
+    herr_t result = H5Oget_info_by_name3(group, name, &info, H5O_INFO_NUM_ATTRS, H5P_DEFAULT);
+#else
+    H5O_info_t info = {0};
+    herr_t result = H5Oget_info_by_name2(group, name, &info, H5O_INFO_NUM_ATTRS, H5P_DEFAULT);
+#endif
+    *count = info.num_attrs;
+    return result;
+}
+
+/* Fast path of visit for a column that nobody has added to. Opening each of some 400 in both files
+ * would be half of what root does alone in an update. */
+static bool has_nothing_to_copy(const copying *state, const char *path, hid_t group,
+                                const char *name)
+{
+    static const char *const ours[] = {LF_FIRST_CHECKSUM, "DIMENSION_LIST", "description", "units"};
+    hsize_t count;
+    must(state, path, count_attributes(group, name, &count));
+    for (size_t i = 0; count == LF_COUNT(ours) && i < LF_COUNT(ours); i++)
+        if (!must(state, path, H5Aexists_by_name(group, name, ours[i], H5P_DEFAULT)))
+            return false;
+    return count == LF_COUNT(ours) && is_taken(state, path);
+}
+
 /* A format only adds, so the new store has every object of ours, but for labels and facts. */
 static void visit(copying *state, const char *path, const H5L_info_t *link)
 {
@@ -137,9 +164,10 @@ typedef struct {
 
 static herr_t visit_member(hid_t group, const char *name, const H5L_info_t *link, void *context)
 {
-    (void)group;
     const members *of = context;
-    visit(of->state, lf_path_join(&of->state->arena, of->path, name), link);
+    const char *path = lf_path_join(&of->state->arena, of->path, name);
+    if (link->type != H5L_TYPE_HARD || !has_nothing_to_copy(of->state, path, group, name))
+        visit(of->state, path, link);
     return 0;
 }
 
