@@ -91,7 +91,7 @@ lf_table lf_table_view(const lf_table *table, size_t first, size_t count)
 
 void lf_table_free(lf_table *table)
 {
-    for (int c = 0; table->capacity && c < LF_MAX_COLUMNS; c++)
+    for (int c = 0; table->capacity && c < table->schema->column_count; c++)
         free(table->column[c]);
     *table = (lf_table){.schema = table->schema};
 }

@@ -5,7 +5,9 @@ bool lf_contents_open(lf_contents *contents, const char *path, lf_error *error)
     *contents = (lf_contents){.path = path,
                               .store = lf_store_open(path, error),
                               .catalog = lf_catalog_empty(),
-                              .sites = LF_EMPTY(sites)};
+                              .sites = LF_EMPTY(sites),
+                              .series = LF_EMPTY(series),
+                              .comparisons = LF_EMPTY(comparisons)};
     return contents->store && lf_store_read_catalog(contents->store, &contents->catalog, error);
 }
 
@@ -21,6 +23,8 @@ void lf_contents_close(lf_contents *contents)
         lf_table_free(&partition->portions.table);
     }
     lf_table_free(&contents->sites.table);
+    lf_table_free(&contents->series.table);
+    lf_table_free(&contents->comparisons.table);
     lf_catalog_free(&contents->catalog);
     lf_arena_free(&contents->arena);
     lf_store_close(contents->store);
@@ -34,6 +38,14 @@ bool lf_read_sites(lf_contents *contents, lf_columns wanted, lf_error *error)
     wanted |= present | LF_BIT(sites, loop);
     return wanted == present || lf_store_read(contents->store, sites, wanted, 0,
                                               lf_store_rows(contents->store, sites->schema), error);
+}
+
+bool lf_read_groups(lf_contents *contents, lf_table *table, lf_error *error)
+{
+    if (table->rows || lf_store_read_all(contents->store, table, error))
+        return true;
+    lf_table_free(table);
+    return false;
 }
 
 const lf_job_requests *lf_read_requests(lf_contents *contents, lf_error *error)

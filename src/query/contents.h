@@ -26,6 +26,8 @@ typedef struct {
     lf_store *store;
     lf_catalog catalog;
     lf_sites sites;                            /* the columns that lf_read_sites was asked for */
+    lf_series series;                          /* see lf_read_groups */
+    lf_comparisons comparisons;                /* likewise */
     const lf_job_requests *requests;           /* see lf_read_requests */
     lf_reducer *reducer;                       /* see lf_loop_reducer */
     lf_partition partitions[LF_SORTS_OF_PART]; /* see lf_read_partition */
@@ -40,6 +42,8 @@ void lf_contents_close(lf_contents *contents);
 
 /* Adds the `wanted` columns, and `loop`, to contents->sites. */
 bool lf_read_sites(lf_contents *contents, lf_columns wanted, lf_error *error);
+/* Fills `table`, which is contents->series or contents->comparisons, unless that is done. */
+bool lf_read_groups(lf_contents *contents, lf_table *table, lf_error *error);
 /* What the job that made the store asked for, or NULL after a failure. */
 const lf_job_requests *lf_read_requests(lf_contents *contents, lf_error *error);
 /* Scratch space for reducing observations to the store's loops. */

@@ -99,6 +99,22 @@ static void split_config(const building *state, int32_t stored)
     free(runs);
 }
 
+static int by_name(const void *a, const void *b)
+{
+    return strcmp((*(const lf_app *const *)a)->name, (*(const lf_app *const *)b)->name);
+}
+
+static void set_apps(lf_query *query, const lf_app *apps, lf_arena *arena)
+{
+    const lf_app **sorted =
+        (const lf_app **)lf_arena_alloc(arena, query->app_count, sizeof(lf_app *));
+    for (size_t i = 0; i < query->app_count; i++)
+        sorted[i] = &apps[i];
+    lf_sort((void *)sorted, query->app_count, sizeof(lf_app *), by_name);
+    query->apps = apps;
+    query->apps_by_name = sorted;
+}
+
 static void list_apps(lf_query *query, lf_arena *arena)
 {
     const lf_catalog *catalog = &query->catalog;
@@ -130,7 +146,7 @@ static void list_apps(lf_query *query, lf_arena *arena)
         app->configs[app->config_count++] = config;
         app->run_count += (size_t)catalog->configs.run_count[config];
     }
-    query->apps = apps;
+    set_apps(query, apps, arena);
     free(counts);
 }
 
@@ -198,13 +214,31 @@ const lf_query *lf_query_of_runs(const lf_query *query, const bool *chosen, lf_a
     return twin_of(build(query->contents, chosen, &(lf_keys){0}, arena), query->catalog.of);
 }
 
+/* It shares the catalog, since making one for each of many apps would take quadratic time. */
 const lf_query *lf_query_of_app(const lf_query *query, const lf_app *app, lf_arena *arena)
 {
-    bool *chosen = lf_arena_alloc(arena, query->stored->runs.rows, sizeof *chosen);
-    for (size_t i = 0; i < app->config_count; i++)
-        for (int32_t r = 0; r < query->catalog.configs.run_count[app->configs[i]]; r++)
-            chosen[lf_config_runs(&query->catalog, app->configs[i])[r]] = true;
-    return lf_query_of_runs(query, chosen, arena);
+    const lf_catalog *catalog = &query->catalog;
+    bool *runs = lf_arena_alloc(arena, catalog->runs.rows, sizeof *runs);
+    bool *configs = lf_arena_alloc(arena, catalog->configs.rows, sizeof *configs);
+    lf_query *own = lf_arena_alloc(arena, 1, sizeof *own);
+    *own = *query;
+    own->narrowed |= query->app_count > 1;
+    own->regrouped = false;
+    for (size_t i = 0; i < app->config_count; i++) {
+        int32_t config = app->configs[i];
+        configs[config] = true;
+        own->regrouped |= catalog->configs.first_stat[config] < 0;
+        for (int32_t r = 0; r < catalog->configs.run_count[config]; r++)
+            runs[lf_config_runs(catalog, config)[r]] = true;
+    }
+    own->run_chosen = runs;
+    own->config_chosen = configs;
+    own->app_count = 1;
+    set_apps(own, app, arena);
+    own->twins = (const lf_query **)lf_arena_alloc(arena, LF_SORTS_OF_PART, sizeof(lf_query *));
+    own->twins[LF_OF_LOOP] = own;
+    own->arena = arena;
+    return own;
 }
 
 const lf_query *lf_query_split(const lf_query *query, const lf_keys *keys, lf_arena *arena)
@@ -214,8 +248,9 @@ const lf_query *lf_query_split(const lf_query *query, const lf_keys *keys, lf_ar
 
 const lf_app *lf_find_app(const lf_query *query, const char *name)
 {
-    for (size_t i = 0; i < query->app_count; i++)
-        if (lf_same(query->apps[i].name, name))
-            return &query->apps[i];
-    return NULL;
+    const lf_app *wanted = &(lf_app){.name = name};
+    const lf_app *const *found =
+        (const lf_app *const *)bsearch((const void *)&wanted, (const void *)query->apps_by_name,
+                                       query->app_count, sizeof(lf_app *), by_name);
+    return found ? *found : NULL;
 }

@@ -25,6 +25,7 @@ typedef struct lf_query {
     const bool *run_chosen, *config_chosen;
     const lf_app *apps;
     size_t app_count;
+    const lf_app *const *apps_by_name;
 
     const lf_partition *partition; /* of the catalog's parts; NULL for loops */
     const struct lf_query **twins; /* by sort of part, as lf_query_of has made them */
@@ -39,11 +40,11 @@ const lf_query *lf_query_where(lf_contents *contents, const char *const *conditi
 /* The same runs and configs, divided into other parts; or NULL. It lasts as long as the query. */
 const lf_query *lf_query_of(const lf_query *query, lf_of of, lf_error *error);
 
-/* These last as long as `arena`, and have the parts of `query`. */
+/* These last as long as `arena` and `query`, and have its parts. */
 
 /* `chosen` is by run, and must last as long. */
 const lf_query *lf_query_of_runs(const lf_query *query, const bool *chosen, lf_arena *arena);
-/* The chosen runs of one app. */
+/* The chosen runs of one app, in the same configs. `query` is one of loops. */
 const lf_query *lf_query_of_app(const lf_query *query, const lf_app *app, lf_arena *arena);
 /* The same runs, with each stored config split where its runs differ in these keys. */
 const lf_query *lf_query_split(const lf_query *query, const lf_keys *keys, lf_arena *arena);

@@ -48,28 +48,47 @@ static void add_stored(const lf_query *query, lf_selection *selection, size_t nu
         LF_PUSH(selection->stored, (int32_t)number);
 }
 
+/* The stored groups that may be of a chosen app. They are in order of app. */
+static lf_row_range groups_to_try(const lf_query *query, const char *const *apps, size_t rows)
+{
+    if (query->app_count != 1)
+        return (lf_row_range){0, rows};
+    size_t first = 0;
+    for (size_t high = rows; first < high;) {
+        size_t middle = (first + high) / 2;
+        if (lf_natural_order(apps[middle], query->apps->name) < 0)
+            first = middle + 1;
+        else
+            high = middle;
+    }
+    size_t end = first;
+    while (end < rows && !lf_natural_order(apps[end], query->apps->name))
+        end++;
+    return (lf_row_range){first, end};
+}
+
 static bool stored_series(const lf_query *query, lf_selection *selection, lf_error *error)
 {
-    lf_series series = LF_EMPTY(series);
+    lf_series *series = &query->contents->series;
     lf_scaling rows = LF_EMPTY(scaling);
-    bool read = lf_store_read_all(query->contents->store, &series.table, error);
-    for (size_t i = 0; read && i < series.rows; i++) {
-        if (!lf_find_app(query, series.app[i]))
+    bool read = lf_read_groups(query->contents, &series->table, error);
+    lf_row_range range = groups_to_try(query, series->app, series->rows);
+    for (size_t i = range.first; read && i < range.end; i++) {
+        if (!lf_find_app(query, series->app[i]))
             continue;
         read = lf_fetch_matching(query, &rows.table,
                                  LF_BIT(scaling, config) | LF_BIT(scaling, workers), (int32_t)i,
                                  error);
-        lf_group group = {.app = series.app[i],
-                          .name = series.name[i],
-                          .key = series.over[i],
-                          .weak = lf_same(series.mode[i], "weak"),
-                          .clock = lf_clock_named(series.clock[i])};
+        lf_group group = {.app = series->app[i],
+                          .name = series->name[i],
+                          .key = series->over[i],
+                          .weak = lf_same(series->mode[i], "weak"),
+                          .clock = lf_clock_named(series->clock[i])};
         if (read)
-            add_stored(query, selection, i, group, series.base_config[i], rows.config, rows.workers,
-                       rows.rows);
+            add_stored(query, selection, i, group, series->base_config[i], rows.config,
+                       rows.workers, rows.rows);
     }
     lf_table_free(&rows.table);
-    lf_table_free(&series.table);
     return read;
 }
 
@@ -107,23 +126,23 @@ bool lf_select_series(const lf_query *query, const lf_series_request *request,
 
 static bool stored_comparisons(const lf_query *query, lf_selection *selection, lf_error *error)
 {
-    lf_comparisons all = LF_EMPTY(comparisons);
+    lf_comparisons *all = &query->contents->comparisons;
     lf_compare rows = LF_EMPTY(compare);
-    bool read = lf_store_read_all(query->contents->store, &all.table, error);
-    for (size_t i = 0; read && i < all.rows; i++) {
-        if (!lf_find_app(query, all.app[i]))
+    bool read = lf_read_groups(query->contents, &all->table, error);
+    lf_row_range range = groups_to_try(query, all->app, all->rows);
+    for (size_t i = range.first; read && i < range.end; i++) {
+        if (!lf_find_app(query, all->app[i]))
             continue;
         read = lf_fetch_matching(query, &rows.table, LF_BIT(compare, config), (int32_t)i, error);
-        lf_group group = {.app = all.app[i],
-                          .name = all.name[i],
-                          .key = all.by[i],
-                          .clock = lf_clock_named(all.clock[i])};
+        lf_group group = {.app = all->app[i],
+                          .name = all->name[i],
+                          .key = all->by[i],
+                          .clock = lf_clock_named(all->clock[i])};
         if (read)
-            add_stored(query, selection, i, group, all.base_config[i], rows.config, NULL,
+            add_stored(query, selection, i, group, all->base_config[i], rows.config, NULL,
                        rows.rows);
     }
     lf_table_free(&rows.table);
-    lf_table_free(&all.table);
     return read;
 }
 
@@ -155,10 +174,10 @@ static bool comparisons_of_job(const lf_query *query, lf_selection *selection, l
 static bool complete_request(const lf_query *query, lf_comparison_request *request, lf_arena *arena,
                              lf_error *error)
 {
-    lf_comparisons all = LF_EMPTY(comparisons);
+    lf_comparisons *all = &query->contents->comparisons;
     const lf_job_requests *job = lf_read_requests(query->contents, error);
-    bool read = job && lf_store_read_all(query->contents->store, &all.table, error);
-    const char *by = read && all.rows && *all.by[0] ? all.by[0] : NULL;
+    bool read = job && lf_read_groups(query->contents, &all->table, error);
+    const char *by = read && all->rows && *all->by[0] ? all->by[0] : NULL;
     if (by && !request->by && request->baseline &&
         !names_a_config(&query->catalog, request->baseline, by, arena)) {
         request->by = by;
@@ -167,9 +186,8 @@ static bool complete_request(const lf_query *query, lf_comparison_request *reque
         lf_keys keys;
         read = lf_parse_keys(query->stored, by, arena, &keys, error);
         request->baseline =
-            read ? lf_config_values(&query->catalog, &keys, all.base_config[0], arena) : NULL;
+            read ? lf_config_values(&query->catalog, &keys, all->base_config[0], arena) : NULL;
     }
-    lf_table_free(&all.table);
     return read;
 }
 

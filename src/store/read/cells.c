@@ -158,6 +158,51 @@ bool lf_store_read_column(lf_store *store, const lf_schema *schema, int column, 
     return source && lf_read_source(store, source, first, count, cells, error);
 }
 
+/* The first row whose value is above `value`. A search passes through more blocks than the cache
+ * holds, so it remembers how each starts. */
+static bool first_above(lf_store *store, lf_source *source, int32_t value, size_t *row,
+                        lf_error *error)
+{
+    size_t low = 0;
+    for (size_t high = lf_block_count(source->rows); low < high;) {
+        size_t middle = (low + high) / 2;
+        int32_t *start = &source->block_starts[middle];
+        if (!*start) {
+            if (!lf_read_source(store, source, middle * LF_BLOCK_ROWS, 1, start, error))
+                return false;
+            ++*start;
+        }
+        if (*start - 1 <= value)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    *row = 0;
+    if (!low)
+        return true;
+    const int32_t *cells =
+        (const int32_t *)(const void *)cached_block(store, source, low - 1, error);
+    if (!cells)
+        return false;
+    size_t first = (low - 1) * LF_BLOCK_ROWS;
+    *row =
+        first + lf_rows_with(cells, LF_MIN(source->rows - first, (size_t)LF_BLOCK_ROWS), value).end;
+    return true;
+}
+
+bool lf_store_find(lf_store *store, const lf_schema *schema, int32_t value, lf_row_range *rows,
+                   lf_error *error)
+{
+    lf_source *source = lf_open_column(store, schema, 0, error);
+    if (!source)
+        return false;
+    if (!source->block_starts)
+        source->block_starts = lf_store_own(store, lf_block_count(source->rows), sizeof(int32_t));
+    return (source->block_starts || lf_no_memory(store, error)) &&
+           first_above(store, source, value - 1, &rows->first, error) &&
+           first_above(store, source, value, &rows->end, error);
+}
+
 bool lf_store_setting(lf_store *store, const char *key, const char **value, lf_error *error)
 {
     const lf_schema *schema = &lf_settings_schema;

@@ -20,6 +20,7 @@ typedef struct lf_source {
     size_t stride, offset;  /* of a text's references, in the file */
     bool has_own_chunks;    /* as format/deflate.h makes them */
     const char **texts;
+    int32_t *block_starts; /* of row numbers: the first in each block, + 1; 0 until it is read */
     struct {
         void *cells;
         size_t block; /* + 1; 0 if empty */

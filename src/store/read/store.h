@@ -29,6 +29,10 @@ bool lf_store_is_compressed(lf_store *store);
 bool lf_store_read_column(lf_store *store, const lf_schema *schema, int column, size_t first,
                           size_t count, void *cells, lf_error *error);
 
+/* The rows that have this value in the first column, which is sorted. */
+bool lf_store_find(lf_store *store, const lf_schema *schema, int32_t value, lf_row_range *rows,
+                   lf_error *error);
+
 /* The names in /runs/labels or /runs/facts (`group` is "labels" or "facts"), with their columns. */
 bool lf_store_read_keyed(lf_store *store, const char *group, lf_keyed *keyed, lf_error *error);
 
