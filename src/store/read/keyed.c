@@ -5,26 +5,23 @@
 
 typedef struct {
     lf_store *store;
-    const char *parent;
+    const char *parent; /* ends with a slash */
     lf_keyed *keyed;
     size_t room;
     lf_error *error;
 } listing;
 
-static bool read_key(const listing *it, hid_t group, const char *name)
+static bool read_key(const listing *it, const char *name)
 {
     lf_store *store = it->store;
-    htri_t is_own = lf_is_keyed_column(group, name);
-    if (is_own <= 0)
-        return !is_own || lf_unreadable(store, it->parent, it->error);
     size_t rows = lf_store_rows(store, &lf_runs_schema),
-           size = strlen(it->parent) + strlen(name) + 2;
+           size = strlen(it->parent) + strlen(name) + 1;
     char *path = lf_store_own(store, size, 1);
     const char **values = lf_store_own(store, rows, sizeof *values);
     if (!path || !values)
         return lf_no_memory(store, it->error);
-    (void)snprintf(path, size, "%s/%s", it->parent, name);
-    const char *key = path + strlen(it->parent) + 1;
+    (void)snprintf(path, size, "%s%s", it->parent, name);
+    const char *key = path + strlen(it->parent);
     lf_source *source =
         lf_open_source(store, path, &(lf_column){.name = key, .type = LF_TEXT}, rows, it->error);
     it->keyed->keys[it->keyed->count] = key;
@@ -39,26 +36,52 @@ static herr_t visit_key(hid_t group, const char *name, const H5L_info_t *link, v
     const listing *it = context;
     if (it->keyed->count == it->room)
         return -1;
-    return !read_key(it, group, name);
+    htri_t is_own = lf_is_keyed_column(group, name);
+    return is_own <= 0 ? is_own : !read_key(it, name);
+}
+
+static bool make_room(listing *it, size_t count)
+{
+    it->room = count;
+    *it->keyed = (lf_keyed){.keys = lf_store_own(it->store, count, sizeof *it->keyed->keys),
+                            .values = lf_store_own(it->store, count, sizeof *it->keyed->values)};
+    return (it->keyed->keys && it->keyed->values) || lf_no_memory(it->store, it->error);
+}
+
+static bool read_through_hdf5(listing *it)
+{
+    H5G_info_t info = {0};
+    hid_t group = H5Gopen2(it->store->file, it->parent, H5P_DEFAULT);
+    herr_t result = group < 0 ? -1 : H5Gget_info(group, &info);
+    if (result >= 0)
+        result = make_room(it, info.nlinks)
+                     ? H5Literate(group, H5_INDEX_NAME, H5_ITER_INC, NULL, visit_key, it)
+                     : 1;
+    bool ok = result < 0 ? lf_unreadable(it->store, it->parent, it->error) : !result;
+    lf_release(group);
+    return ok;
+}
+
+static bool read_sealed(listing *it)
+{
+    const lf_seal *seal = &it->store->seal;
+    size_t first = lf_seal_search(seal, it->parent), end = first;
+    while (end < seal->columns.count && lf_starts_with(seal->columns.items[end].path, it->parent))
+        end++;
+    bool ok = make_room(it, end - first);
+    for (size_t i = first; ok && i < end; i++)
+        ok = read_key(it, seal->columns.items[i].path + strlen(it->parent));
+    return ok;
 }
 
 bool lf_store_read_keyed(lf_store *store, const char *group, lf_keyed *keyed, lf_error *error)
 {
     char path[32];
-    (void)snprintf(path, sizeof path, "/runs/%s", group);
+    (void)snprintf(path, sizeof path, "/runs/%s/", group);
+    *keyed = (lf_keyed){0};
+    listing it = {.store = store, .parent = path, .keyed = keyed, .error = error};
     lf_quiet before = lf_quiet_begin();
-    H5G_info_t info = {0};
-    hid_t opened = H5Gopen2(store->file, path, H5P_DEFAULT);
-    bool ok = (opened >= 0 && H5Gget_info(opened, &info) >= 0) || lf_unreadable(store, path, error);
-    *keyed = (lf_keyed){.keys = lf_store_own(store, info.nlinks, sizeof *keyed->keys),
-                        .values = lf_store_own(store, info.nlinks, sizeof *keyed->values)};
-    ok = ok && ((keyed->keys && keyed->values) || lf_no_memory(store, error));
-    if (ok) {
-        herr_t result = H5Literate(opened, H5_INDEX_NAME, H5_ITER_INC, NULL, visit_key,
-                                   &(listing){store, path, keyed, info.nlinks, error});
-        ok = result < 0 ? lf_unreadable(store, path, error) : !result;
-    }
-    lf_release(opened);
+    bool ok = store->file < 0 ? read_sealed(&it) : read_through_hdf5(&it);
     lf_quiet_end(before);
     return ok;
 }

@@ -49,11 +49,21 @@ static lf_source *start_source(lf_store *store, const char *path, const lf_colum
     lf_source *source = new_source(store, path, column, 0, error);
     if (!source)
         return NULL;
-    source->type = lf_memory_type_in(column, store->format);
+
     if (column->type == LF_ROW)
         source->row_limit = lf_store_rows(store, lf_schema_named(column->detail));
     else if (column->type == LF_ENUM)
         source->row_limit = (size_t)lf_enum_count_in(lf_enum_named(column->detail), store->format);
+    if (store->file < 0) {
+        const lf_extent *extent = lf_sealed_extent(store, path, error);
+        if (!extent)
+            return NULL;
+        source->rows = extent->rows;
+        source->first_checksum = extent->first_checksum;
+        source->address = extent->offset;
+        return source;
+    }
+    source->type = lf_memory_type_in(column, store->format);
     source->dataset = lf_open_dataset(store, path, &source->rows, error);
     bool ok = source->dataset >= 0 && (source->type >= 0 || lf_no_memory(store, error)) &&
               (lf_read_integer(source->dataset, LF_FIRST_CHECKSUM, &source->first_checksum) ||
@@ -72,22 +82,28 @@ static bool check_extent(const lf_store *store, const lf_source *source, lf_erro
     return ok || lf_damaged(store, error, "%s has no checksums", source->path);
 }
 
+static bool has_its_type(const lf_source *source)
+{
+    hid_t type = H5Dget_type(source->dataset);
+    bool ok = type >= 0 && (source->column.type == LF_TEXT ? H5Tis_variable_str(type) > 0
+                                                           : H5Tequal(type, source->type) > 0);
+    lf_release(type);
+    return ok;
+}
+
 lf_source *lf_open_source(lf_store *store, const char *path, const lf_column *column, size_t rows,
                           lf_error *error)
 {
     lf_source *source = start_source(store, path, column, error);
     if (!source)
         return NULL;
-    hid_t type = H5Dget_type(source->dataset);
-    bool ok = type >= 0 && (column->type == LF_TEXT ? H5Tis_variable_str(type) > 0
-                                                    : H5Tequal(type, source->type) > 0);
-    lf_release(type);
+    bool ok = source->dataset < 0 || has_its_type(source);
     if (!ok)
         lf_damaged(store, error, "%s has the wrong type", path);
     else if (source->rows != rows)
         ok = lf_damaged(store, error, "%s has %zu rows, not %zu", path, source->rows, rows);
-    source->has_own_chunks = ok && source->first_checksum >= 0 && column->type != LF_TEXT &&
-                             lf_has_own_chunks(source->dataset, rows);
+    source->has_own_chunks = ok && source->dataset >= 0 && source->first_checksum >= 0 &&
+                             column->type != LF_TEXT && lf_has_own_chunks(source->dataset, rows);
     return ok && check_extent(store, source, error) ? source : NULL;
 }
 
@@ -160,6 +176,8 @@ bool lf_store_written(lf_store *store, const lf_schema *schema, lf_columns *writ
 
 bool lf_store_is_compressed(lf_store *store)
 {
+    if (store->file < 0)
+        return false;
     lf_error ignored;
     lf_quiet before = lf_quiet_begin();
     const lf_source *source =

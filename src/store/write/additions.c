@@ -7,7 +7,7 @@
 typedef struct {
     lf_copies copies;
     const char *store;
-    bool is_replaced;
+    bool is_replaced, has_copied_link;
     lf_arena arena;
 } copying;
 
@@ -92,6 +92,7 @@ static void copy_whole(copying *state, const char *path, const H5L_info_t *link)
                        path, state->store);
     if (link->type != H5L_TYPE_HARD) {
         copy_link(state, path, name, link);
+        state->has_copied_link = true;
         return;
     }
     must(state, path,
@@ -179,7 +180,7 @@ static void copy_from_group(copying *state, const char *path, hid_t group)
         H5Literate(group, H5_INDEX_NAME, H5_ITER_INC, NULL, visit_member, &(members){state, path}));
 }
 
-void lf_copy_additions(const lf_target *target, const char *path, bool is_replaced)
+bool lf_copy_additions(const lf_target *target, const char *path, bool is_replaced)
 {
     copying state = {.copies.to = target->file, .store = path, .is_replaced = is_replaced};
     hid_t access = lf_must(target, H5Pcreate(H5P_FILE_ACCESS));
@@ -196,4 +197,5 @@ void lf_copy_additions(const lf_target *target, const char *path, bool is_replac
     lf_release(state.copies.from);
     lf_release(access);
     lf_arena_free(&state.arena);
+    return state.copies.list.count || state.has_copied_link;
 }
