@@ -12,13 +12,12 @@ from typing import Optional
 from measure import Contender, Word, race, range_of_ratios, read_into_cache
 from pack_campaign import pack_campaign
 from nightly import score_year
+from shapes import SHAPES, TEXT_HEADER, Shapes
 
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parents[1]
 SHARED = ROOT.parent / "shared"
 PHASES = ("start", "plan", "read", "catalog", "match", "reduce", "write", "derive", "publish")
-HEADER = ("OV - exec - Loops\n\nLoop id\tSource Location\tSource Function\tLevel\t"
-          "Coverage run_0 (%)\tTime w.r.t. Wall Time run_0 (s)\n")
 READ_HTML = """import sys, time, pathlib, pandas, lxml.html
 pages = sorted(pathlib.Path(sys.argv[1]).glob(sys.argv[2]))
 start = time.perf_counter()
@@ -40,6 +39,7 @@ class Bench:
         self.work.mkdir(parents=True, exist_ok=True)
         self.repeats: int = options.repeats
         self.missed = 0
+        self.of_shapes = Shapes(options.program, self.work, min(self.repeats, 3), self.target)
 
     def target(self, what: str, value: float, least: float = 0, most: float = float("inf")) -> None:
         met = least <= value <= most
@@ -74,12 +74,14 @@ class Bench:
         return Contender([*launcher, self.options.program, "aggregate", *words, "-o", store, "-q",
                           "--timings"], store)
 
+    def peer(self, engine: str, variants: int) -> Contender:
+        out = self.work / "peer-output"
+        return Contender([self.peer_python(), HERE / "peer.py", engine, self.campaign(variants),
+                          out], out)
+
     def against_peers(self, variants: int, ours: list[Contender]) -> Contender:
         """Returns the fastest peer."""
-        out = self.work / "peer-output"
-        peers = {engine: Contender([self.peer_python(), HERE / "peer.py", engine,
-                                    self.campaign(variants), out], out)
-                 for engine in ("duckdb", "polars", "pandas")}
+        peers = {engine: self.peer(engine, variants) for engine in ("duckdb", "polars", "pandas")}
         race([*ours, peers["duckdb"], peers["polars"]], self.repeats,
              inputs=self.campaign(variants))
         peers["pandas"].trials.append(peers["pandas"].run())  # far behind, so only once
@@ -108,15 +110,16 @@ class Bench:
         self.speed_target("speed over the fastest", ours, fastest, least=3)
 
     def growth(self) -> None:
-        """From 4,800 to 48,000 runs, on 2 ranks"""
+        """From 4,800 to 100,000 runs, on 2 ranks"""
         small, large = (self.aggregate(2, "-j", self.campaign(variants) / "job.json", name=name)
-                        for variants, name in ((30, "store"), (300, "large")))
-        for variants, it in ((30, small), (300, large)):
+                        for variants, name in ((30, "store"), (625, "large")))
+        for variants, it in ((30, small), (625, large)):
             it.prepare = partial(read_into_cache, self.campaign(variants))
         race([small, large], min(self.repeats, 3))
-        print(f"  4,800: {small.spread}; 48,000: {large.spread}")
+        print(f"  4,800: {small.spread}; 100,000: {large.spread}")
         print("   ", ", ".join(f"{phase} {large.phase(phase):.2f}" for phase in PHASES))
-        self.target("growth of the time", large.seconds / small.seconds, most=11)
+        print(f"  turn by turn: {range_of_ratios(large, small)}")
+        self.target("growth of the time", large.seconds / small.seconds, most=25)
         self.target("MiB of the largest rank", large.phase("total", "peak_mib"), most=1024)
         (self.work / "large.h5").unlink()
 
@@ -134,7 +137,7 @@ class Bench:
                 rows = (f"{i}\texec - one.c:{4 * i + 1 + drift}-{4 * i + 9}\tf{i // 10}\t"
                         f"{('Innermost', 'InBetween')[i % 2]}\t0\t0.01\n"
                         for i in range(count // 2))
-                (folder / f"{drift}.tsv").write_text(HEADER + "".join(rows))
+                (folder / f"{drift}.tsv").write_text(TEXT_HEADER + "".join(rows))
             jobs.append(self.aggregate(None, folder))
         race(jobs, self.repeats)
         few, many = (job.phase("match") for job in jobs)
@@ -235,12 +238,28 @@ class Bench:
     def compress(self) -> None:
         """--compress on 4,800 runs, on 2 ranks"""
         job = self.campaign(30) / "job.json"
-        both = {"plain": self.aggregate(2, "-j", job),
-                "compressed": self.aggregate(2, "-j", job, "--compress", name="compressed")}
-        race(list(both.values()), min(self.repeats, 3))
-        for name, it in both.items():
-            assert it.product
-            print(f"  {name}: {it.spread}, {it.product.stat().st_size / 1e6:.0f} MB")
+        plain, peer = self.aggregate(2, "-j", job), self.peer("duckdb", 30)
+        compressed = self.aggregate(2, "-j", job, "--compress", name="compressed")
+        race([plain, compressed], self.repeats, inputs=job.parent)
+        peer.run()
+        for name, it in (("plain", plain), ("compressed", compressed)):
+            print(f"  {name}: {it.spread}, {it.product_mib:.0f} MiB")
+        print(f"  turn by turn: {range_of_ratios(compressed, plain)}")
+        self.target("time over the plain store's", compressed.seconds / plain.seconds, most=2)
+        self.target("MiB, against DuckDB's Parquet", compressed.product_mib, most=peer.product_mib)
+        columns = [subprocess.run(["h5dump", "-A", "0", "-d", "/observations/time_s", it.product],
+                                  check=True, capture_output=True).stdout.partition(b"\n")[2]
+                   for it in (plain, compressed) if it.product]
+        self.target("columns that h5dump reads differently", columns[0] != columns[1], most=0)
+
+    def shapes(self) -> None:
+        """Ten times the configs, apps, nights or label keys, in processor time"""
+        for shape in SHAPES:
+            self.of_shapes.grow(shape)
+
+    def merges(self) -> None:
+        """Nightly stores, in processor time"""
+        self.of_shapes.merge()
 
     def queries(self) -> None:
         """One app of the 4,800 runs"""
@@ -266,8 +285,8 @@ class Bench:
         self.target("quiet years with a step", sum(it["false"] > 0 for it in years(0)), most=1)
 
 
-BENCHMARKS = ("peers", "usual", "experiments", "archives", "update", "growth", "sites", "skew",
-              "pages", "compress", "queries", "history")
+BENCHMARKS = ("peers", "usual", "experiments", "archives", "update", "compress", "growth", "shapes",
+              "merges", "sites", "skew", "pages", "queries", "history")
 
 
 def main() -> int:

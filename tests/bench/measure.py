@@ -2,6 +2,7 @@
 
 import os
 import re
+import resource
 import shutil
 import subprocess
 import sys
@@ -18,9 +19,16 @@ PERMIT_LOCAL_RANKS = {"OMPI_ALLOW_RUN_AS_ROOT": "1", "OMPI_ALLOW_RUN_AS_ROOT_CON
 PHASE_COLUMNS = ("wall_s", "cpu_s", "imbalance", "peak_mib", "all_mib")
 
 
+def processor_time() -> float:
+    """Of all the commands that have ended."""
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
 @dataclass
 class Trial:
     seconds: float
+    cpu_s: float
     peak_mib: float
     output: str
 
@@ -44,18 +52,29 @@ class Contender:
         os.sync()
         # Through GNU time: a direct child would inherit this process's peak memory.
         words = ["time", "-f", "\n%M", *map(str, self.words)]
-        start = time.perf_counter()
+        used, start = processor_time(), time.perf_counter()
         done = subprocess.run(words, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE,
                               stderr=subprocess.STDOUT, text=True, check=False,
                               env={**os.environ, **PERMIT_LOCAL_RANKS})
         seconds = time.perf_counter() - start
         if done.returncode:
             sys.exit(f"{' '.join(words[3:])} failed:\n{done.stdout}")
-        return Trial(seconds, int(done.stdout.split()[-1]) / 1024, done.stdout)
+        return Trial(seconds, processor_time() - used, int(done.stdout.split()[-1]) / 1024,
+                     done.stdout)
 
     @property
     def seconds(self) -> float:
         return median(trial.seconds for trial in self.trials)
+
+    @property
+    def cpu_s(self) -> float:
+        return median(trial.cpu_s for trial in self.trials)
+
+    @property
+    def product_mib(self) -> float:
+        assert self.product
+        files = self.product.iterdir() if self.product.is_dir() else [self.product]
+        return sum(file.stat().st_size for file in files) / (1 << 20)
 
     @property
     def peak_mib(self) -> float:
