@@ -5,7 +5,7 @@
 static int32_t number_sighting(lf_share *share, lf_of of, const char *app, lf_sighting it)
 {
     lf_buffer *key = &share->key;
-    const char *const texts[] = {app, it.module, it.name, it.category};
+    const char *const texts[] = {app, it.module, it.name, it.category, it.executable};
     key->size = 0;
     LF_PACK(key, it.in_executable);
     for (size_t i = 0; i < LF_COUNT(texts); i++)
@@ -16,7 +16,7 @@ static int32_t number_sighting(lf_share *share, lf_of of, const char *app, lf_si
 lf_sighting lf_unpack_sighting(lf_span key, const char **app)
 {
     lf_sighting it = {0};
-    const char **texts[] = {app, &it.module, &it.name, &it.category};
+    const char **texts[] = {app, &it.module, &it.name, &it.category, &it.executable};
     LF_UNPACK(&key, it.in_executable);
     for (size_t i = 0; i < LF_COUNT(texts); i++)
         *texts[i] = lf_unpack_text(&key);

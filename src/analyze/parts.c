@@ -26,9 +26,11 @@ lf_sighting lf_sight(lf_of of, const char *executable, const char *module, const
                      const char *category)
 {
     if (of == LF_OF_CATEGORY)
-        return (lf_sighting){.module = "", .name = name, .category = name};
+        return (lf_sighting){.module = "", .name = name, .category = name, .executable = ""};
     module = lf_module_in_run(of == LF_OF_MODULE ? name : module, executable);
-    return (lf_sighting){.in_executable = is_executable(module, executable),
+    bool in_executable = is_executable(module, executable);
+    return (lf_sighting){.in_executable = in_executable,
+                         .executable = in_executable ? executable : "",
                          .module = module,
                          .name = of == LF_OF_MODULE ? module : name,
                          .category = category};
@@ -47,20 +49,31 @@ static lf_span module_key(lf_buffer *key, const lf_sighting *it)
     return lf_buffer_span(key);
 }
 
-/* Builds of one program are often named after their flags, and their functions must still meet. */
+static const char *common_name(const char *so_far, const char *name)
+{
+    return !so_far || lf_same(so_far, name) ? name : LF_ANY_EXECUTABLE;
+}
+
+/* Builds of one program are often named after their flags, and their functions must still meet.
+ * Files of several names behind one command take its name, as a store keeps no more of them. */
 static void join_executables(lf_of of, entry *entries, size_t count, size_t app_count)
 {
     const char **names = lf_zalloc(app_count, sizeof *names);
+    const char **commands = lf_zalloc(app_count, sizeof *commands);
     lf_interner executables = {0};
     lf_buffer key = {0};
     for (const entry *it = entries; it < entries + count; it++) {
-        size_t known = executables.keys.count;
-        if (!it->is.in_executable ||
-            (size_t)lf_intern(&executables, module_key(&key, &it->is)) < known ||
-            lf_same(it->is.module, unnamed))
+        if (!it->is.in_executable)
             continue;
-        names[it->is.app] = names[it->is.app] ? LF_ANY_EXECUTABLE : it->is.module;
+        (void)lf_intern(&executables, module_key(&key, &it->is));
+        if (lf_same(it->is.module, unnamed))
+            continue;
+        names[it->is.app] = common_name(names[it->is.app], it->is.module);
+        commands[it->is.app] = common_name(commands[it->is.app], it->is.executable);
     }
+    for (size_t app = 0; app < app_count; app++)
+        if (names[app] && lf_same(names[app], LF_ANY_EXECUTABLE))
+            names[app] = commands[app];
     for (entry *it = entries; it < entries + count; it++) {
         if (!names[it->is.app] || lf_intern_find(&executables, module_key(&key, &it->is)) < 0)
             continue;
@@ -70,6 +83,7 @@ static void join_executables(lf_of of, entry *entries, size_t count, size_t app_
     }
     lf_buffer_free(&key);
     lf_interner_free(&executables);
+    free(commands);
     free(names);
 }
 

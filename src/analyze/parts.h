@@ -14,7 +14,8 @@ typedef struct {
     bool in_executable;
     bool is_from_loops; /* a sum of loops, which is never one part with ONE View's own figure */
     const char *module, *name, *category;
-    float coverage_pct; /* a part gets the category of its largest sighting */
+    const char *executable; /* what the run calls it, if `in_executable` */
+    float coverage_pct;     /* a part gets the category of its largest sighting */
 } lf_sighting;
 
 /* `executable` is what the run calls its own, or "". A module or a category needs only `name`. */
