@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-static bool in_range(const lf_source *source, const void *cells, size_t count)
+static bool in_range(const lf_cell_source *source, const void *cells, size_t count)
 {
     uint32_t highest = 0;
     if (source->column.type == LF_ROW)
@@ -18,8 +18,8 @@ static bool in_range(const lf_source *source, const void *cells, size_t count)
 }
 
 /* `first` starts a block, and `first + count` ends one. */
-static bool check_blocks(const lf_store *store, const lf_source *source, size_t first, size_t count,
-                         const void *cells, lf_error *error)
+static bool check_blocks(const lf_store *store, const lf_cell_source *source, size_t first,
+                         size_t count, const void *cells, lf_error *error)
 {
     const uint32_t *checksums = store->checksums + source->first_checksum;
     for (size_t done = 0; done < count; done += LF_BLOCK_ROWS) {
@@ -35,7 +35,7 @@ static bool check_blocks(const lf_store *store, const lf_source *source, size_t 
     return true;
 }
 
-static bool read_unchecked(const lf_store *store, const lf_source *source, size_t first,
+static bool read_unchecked(const lf_store *store, const lf_cell_source *source, size_t first,
                            size_t count, void *cells, lf_error *error)
 {
     size_t size = lf_type_size(source->column.type);
@@ -55,8 +55,8 @@ static bool read_unchecked(const lf_store *store, const lf_source *source, size_
     return ok;
 }
 
-static bool read_blocks(const lf_store *store, const lf_source *source, size_t first, size_t count,
-                        void *cells, lf_error *error)
+static bool read_blocks(const lf_store *store, const lf_cell_source *source, size_t first,
+                        size_t count, void *cells, lf_error *error)
 {
     lf_quiet before = lf_quiet_begin();
     bool is_read = source->has_own_chunks && lf_read_chunks(source, first, count, cells);
@@ -65,8 +65,8 @@ static bool read_blocks(const lf_store *store, const lf_source *source, size_t f
            check_blocks(store, source, first, count, cells, error);
 }
 
-bool lf_check_unwritten(const lf_store *store, const lf_source *source, void *cells, size_t room,
-                        lf_error *error)
+bool lf_check_unwritten(const lf_store *store, const lf_cell_source *source, void *cells,
+                        size_t room, lf_error *error)
 {
     if (source->dataset < 0 || !H5Dget_storage_size(source->dataset))
         return true;
@@ -82,7 +82,8 @@ bool lf_check_unwritten(const lf_store *store, const lf_source *source, void *ce
     return true;
 }
 
-static const char *cached_block(lf_store *store, lf_source *source, size_t block, lf_error *error)
+static const char *cached_block(lf_store *store, lf_cell_source *source, size_t block,
+                                lf_error *error)
 {
     size_t slot = block % LF_CACHED_BLOCKS;
     if (source->cache[slot].block == block + 1)
@@ -101,7 +102,7 @@ static const char *cached_block(lf_store *store, lf_source *source, size_t block
     return source->cache[slot].cells;
 }
 
-static bool read_numbers(lf_store *store, lf_source *source, size_t first, size_t count,
+static bool read_numbers(lf_store *store, lf_cell_source *source, size_t first, size_t count,
                          char *cells, lf_error *error)
 {
     /* As many blocks as stay in the processor's cache until they are checked. */
@@ -125,8 +126,8 @@ static bool read_numbers(lf_store *store, lf_source *source, size_t first, size_
     return true;
 }
 
-static bool read_texts(lf_store *store, lf_source *source, size_t first, size_t count, void *cells,
-                       lf_error *error)
+static bool read_texts(lf_store *store, lf_cell_source *source, size_t first, size_t count,
+                       void *cells, lf_error *error)
 {
     if (!source->texts) {
         lf_quiet before = lf_quiet_begin();
@@ -142,8 +143,8 @@ static bool read_texts(lf_store *store, lf_source *source, size_t first, size_t 
     return true;
 }
 
-bool lf_read_source(lf_store *store, lf_source *source, size_t first, size_t count, void *cells,
-                    lf_error *error)
+bool lf_read_source(lf_store *store, lf_cell_source *source, size_t first, size_t count,
+                    void *cells, lf_error *error)
 {
     if (first > source->rows || count > source->rows - first)
         return lf_damaged(store, error, "another table points past the end of %s", source->path);
@@ -158,13 +159,13 @@ bool lf_read_source(lf_store *store, lf_source *source, size_t first, size_t cou
 bool lf_store_read_column(lf_store *store, const lf_schema *schema, int column, size_t first,
                           size_t count, void *cells, lf_error *error)
 {
-    lf_source *source = lf_open_column(store, schema, column, error);
+    lf_cell_source *source = lf_open_column(store, schema, column, error);
     return source && lf_read_source(store, source, first, count, cells, error);
 }
 
 /* The first row whose value is above `value`. A search passes through more blocks than the cache
  * holds, so it remembers how each starts. */
-static bool first_above(lf_store *store, lf_source *source, int32_t value, size_t *row,
+static bool first_above(lf_store *store, lf_cell_source *source, int32_t value, size_t *row,
                         lf_error *error)
 {
     size_t low = 0;
@@ -197,7 +198,7 @@ static bool first_above(lf_store *store, lf_source *source, int32_t value, size_
 bool lf_store_find(lf_store *store, const lf_schema *schema, int32_t value, lf_row_range *rows,
                    lf_error *error)
 {
-    lf_source *source = lf_open_column(store, schema, 0, error);
+    lf_cell_source *source = lf_open_column(store, schema, 0, error);
     if (!source)
         return false;
     if (!source->block_starts)

@@ -33,7 +33,7 @@ static size_t read_deflated(hid_t dataset, hsize_t first, char *into, size_t roo
     return result < 0 || skipped_filters ? 0 : size;
 }
 
-bool lf_read_chunks(const lf_source *source, size_t first, size_t count, char *cells)
+bool lf_read_chunks(const lf_cell_source *source, size_t first, size_t count, char *cells)
 {
     size_t cell = lf_type_size(source->column.type), rows = lf_chunk_rows(source->rows);
     size_t bytes = rows * cell, room = lf_deflated_limit(bytes);

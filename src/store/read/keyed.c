@@ -22,7 +22,7 @@ static bool read_key(const listing *it, const char *name)
         return lf_no_memory(store, it->error);
     (void)snprintf(path, size, "%s%s", it->parent, name);
     const char *key = path + strlen(it->parent);
-    lf_source *source =
+    lf_cell_source *source =
         lf_open_source(store, path, &(lf_column){.name = key, .type = LF_TEXT}, rows, it->error);
     it->keyed->keys[it->keyed->count] = key;
     it->keyed->values[it->keyed->count++] = values;

@@ -11,8 +11,8 @@
 enum { LF_CACHED_BLOCKS = 16 };
 
 /* A column: a dataset, or a member of a compound one. */
-typedef struct lf_source {
-    struct lf_source *next;
+typedef struct lf_cell_source {
+    struct lf_cell_source *next;
     char path[128];
     lf_column column;
     size_t rows, row_limit; /* the limit is for row numbers and enum values */
@@ -27,7 +27,7 @@ typedef struct lf_source {
         void *cells;
         size_t block; /* + 1; 0 if empty */
     } cache[LF_CACHED_BLOCKS];
-} lf_source;
+} lf_cell_source;
 
 struct lf_store {
     char *path;
@@ -39,8 +39,8 @@ struct lf_store {
     uint32_t *checksums;
     size_t checksum_count;
     size_t rows[LF_TABLE_COUNT]; /* in the order of lf_schemas */
-    lf_source *columns[LF_TABLE_COUNT][LF_MAX_COLUMNS];
-    lf_source *sources;
+    lf_cell_source *columns[LF_TABLE_COUNT][LF_MAX_COLUMNS];
+    lf_cell_source *sources;
     struct lf_owned *owned;
 };
 
@@ -73,22 +73,24 @@ hid_t lf_open_dataset(const lf_store *store, const char *path, size_t *rows, lf_
 bool lf_read_integer(hid_t object, const char *attribute, int64_t *value);
 
 /* Each returns NULL on failure. The store closes what they open. */
-lf_source *lf_open_column(lf_store *store, const lf_schema *schema, int column, lf_error *error);
-lf_source *lf_open_source(lf_store *store, const char *path, const lf_column *column, size_t rows,
-                          lf_error *error);
-lf_source *lf_open_member(lf_store *store, const lf_schema *digest, int column, lf_error *error);
+lf_cell_source *lf_open_column(lf_store *store, const lf_schema *schema, int column,
+                               lf_error *error);
+lf_cell_source *lf_open_source(lf_store *store, const char *path, const lf_column *column,
+                               size_t rows, lf_error *error);
+lf_cell_source *lf_open_member(lf_store *store, const lf_schema *digest, int column,
+                               lf_error *error);
 void lf_close_sources(lf_store *store);
 
-bool lf_read_source(lf_store *store, lf_source *source, size_t first, size_t count, void *cells,
-                    lf_error *error);
+bool lf_read_source(lf_store *store, lf_cell_source *source, size_t first, size_t count,
+                    void *cells, lf_error *error);
 /* Whether a dataset is compressed just as loopfold does it. */
 bool lf_has_own_chunks(hid_t dataset, size_t rows);
 /* Reads whole blocks of such a column. After a failure, HDF5 may still be able to. */
-bool lf_read_chunks(const lf_source *source, size_t first, size_t count, char *cells);
+bool lf_read_chunks(const lf_cell_source *source, size_t first, size_t count, char *cells);
 /* h5repack gives an unwritten column its space. Checks that it has still no values. */
-bool lf_check_unwritten(const lf_store *store, const lf_source *source, void *cells, size_t room,
-                        lf_error *error);
+bool lf_check_unwritten(const lf_store *store, const lf_cell_source *source, void *cells,
+                        size_t room, lf_error *error);
 /* Sets source->texts, not yet checked against the checksums. */
-bool lf_load_texts(lf_store *store, lf_source *source, lf_error *error);
+bool lf_load_texts(lf_store *store, lf_cell_source *source, lf_error *error);
 
 #endif

@@ -22,31 +22,31 @@ size_t lf_store_rows(const lf_store *store, const lf_schema *schema)
 }
 
 /* As it is, it stands for a column that the store does not have. */
-static lf_source *new_source(lf_store *store, const char *path, const lf_column *column,
-                             size_t rows, lf_error *error)
+static lf_cell_source *new_source(lf_store *store, const char *path, const lf_column *column,
+                                  size_t rows, lf_error *error)
 {
-    lf_source *source = lf_store_own(store, 1, sizeof *source);
+    lf_cell_source *source = lf_store_own(store, 1, sizeof *source);
     if (!source) {
         lf_no_memory(store, error);
         return NULL;
     }
-    *source = (lf_source){.next = store->sources,
-                          .column = *column,
-                          .rows = rows,
-                          .dataset = H5I_INVALID_HID,
-                          .type = H5I_INVALID_HID,
-                          .first_checksum = -1,
-                          .stride = LF_HEAP_REFERENCE_BYTES};
+    *source = (lf_cell_source){.next = store->sources,
+                               .column = *column,
+                               .rows = rows,
+                               .dataset = H5I_INVALID_HID,
+                               .type = H5I_INVALID_HID,
+                               .first_checksum = -1,
+                               .stride = LF_HEAP_REFERENCE_BYTES};
     store->sources = source;
     (void)snprintf(source->path, sizeof source->path, "%s", path);
     return source;
 }
 
 /* Opens the dataset and reads its attribute. */
-static lf_source *start_source(lf_store *store, const char *path, const lf_column *column,
-                               lf_error *error)
+static lf_cell_source *start_source(lf_store *store, const char *path, const lf_column *column,
+                                    lf_error *error)
 {
-    lf_source *source = new_source(store, path, column, 0, error);
+    lf_cell_source *source = new_source(store, path, column, 0, error);
     if (!source)
         return NULL;
 
@@ -71,7 +71,7 @@ static lf_source *start_source(lf_store *store, const char *path, const lf_colum
     return ok ? source : NULL;
 }
 
-static bool check_extent(const lf_store *store, const lf_source *source, lf_error *error)
+static bool check_extent(const lf_store *store, const lf_cell_source *source, lf_error *error)
 {
     lf_type type = source->column.type;
     bool may_be_unwritten = !source->rows || type == LF_FLOAT || type == LF_INT;
@@ -82,7 +82,7 @@ static bool check_extent(const lf_store *store, const lf_source *source, lf_erro
     return ok || lf_damaged(store, error, "%s has no checksums", source->path);
 }
 
-static bool has_its_type(const lf_source *source)
+static bool has_its_type(const lf_cell_source *source)
 {
     hid_t type = H5Dget_type(source->dataset);
     bool ok = type >= 0 && (source->column.type == LF_TEXT ? H5Tis_variable_str(type) > 0
@@ -91,10 +91,10 @@ static bool has_its_type(const lf_source *source)
     return ok;
 }
 
-lf_source *lf_open_source(lf_store *store, const char *path, const lf_column *column, size_t rows,
-                          lf_error *error)
+lf_cell_source *lf_open_source(lf_store *store, const char *path, const lf_column *column,
+                               size_t rows, lf_error *error)
 {
-    lf_source *source = start_source(store, path, column, error);
+    lf_cell_source *source = start_source(store, path, column, error);
     if (!source)
         return NULL;
     bool ok = source->dataset < 0 || has_its_type(source);
@@ -112,9 +112,10 @@ static bool is_newer(const lf_store *store, const lf_schema *schema, int column)
     return LF_MAX(schema->since, schema->columns[column].since) > store->format;
 }
 
-lf_source *lf_open_column(lf_store *store, const lf_schema *schema, int column, lf_error *error)
+lf_cell_source *lf_open_column(lf_store *store, const lf_schema *schema, int column,
+                               lf_error *error)
 {
-    lf_source **slot = &store->columns[table_number(schema)][column];
+    lf_cell_source **slot = &store->columns[table_number(schema)][column];
     if (!*slot) {
         char path[128];
         (void)snprintf(path, sizeof path, "/%s/%s", schema->name, schema->columns[column].name);
@@ -126,14 +127,15 @@ lf_source *lf_open_column(lf_store *store, const lf_schema *schema, int column, 
     return *slot;
 }
 
-lf_source *lf_open_member(lf_store *store, const lf_schema *digest, int column, lf_error *error)
+lf_cell_source *lf_open_member(lf_store *store, const lf_schema *digest, int column,
+                               lf_error *error)
 {
     char path[128];
     (void)snprintf(path, sizeof path, "/digest/%s", lf_digest_name(digest));
     const lf_column *wanted = &digest->columns[column];
     if (is_newer(store, digest, column))
         return new_source(store, path, wanted, 0, error);
-    lf_source *source = start_source(store, path, wanted, error);
+    lf_cell_source *source = start_source(store, path, wanted, error);
     if (!source)
         return NULL;
     source->first_checksum += column * (int64_t)lf_block_count(source->rows);
@@ -155,7 +157,7 @@ lf_source *lf_open_member(lf_store *store, const lf_schema *digest, int column, 
 
 void lf_close_sources(lf_store *store)
 {
-    for (lf_source *source = store->sources; source; source = source->next) {
+    for (lf_cell_source *source = store->sources; source; source = source->next) {
         lf_release(source->type);
         lf_release(source->dataset);
     }
@@ -166,7 +168,7 @@ bool lf_store_written(lf_store *store, const lf_schema *schema, lf_columns *writ
 {
     *written = 0;
     for (int c = 0; c < schema->column_count; c++) {
-        const lf_source *source = lf_open_column(store, schema, c, error);
+        const lf_cell_source *source = lf_open_column(store, schema, c, error);
         if (!source)
             return false;
         *written |= (lf_columns)(source->first_checksum >= 0) << c;
@@ -180,7 +182,7 @@ bool lf_store_is_compressed(lf_store *store)
         return false;
     lf_error ignored;
     lf_quiet before = lf_quiet_begin();
-    const lf_source *source =
+    const lf_cell_source *source =
         lf_open_column(store, &lf_stats_schema, LF_INDEX(stats, part), &ignored);
     hid_t properties = source ? H5Dget_create_plist(source->dataset) : H5I_INVALID_HID;
     bool compressed = properties >= 0 && H5Pget_nfilters(properties) > 0;

@@ -6,7 +6,7 @@
 #include <errno.h>
 
 /* Copies the texts into one block that the store owns. */
-static bool keep(lf_store *store, lf_source *source, const lf_span *texts, lf_error *error)
+static bool keep(lf_store *store, lf_cell_source *source, const lf_span *texts, lf_error *error)
 {
     /* Neighbours are often equal, and then share their copy. */
     size_t bytes = 1;
@@ -30,7 +30,7 @@ static bool keep(lf_store *store, lf_source *source, const lf_span *texts, lf_er
     return true;
 }
 
-static bool load_from_heap(lf_store *store, lf_source *source, haddr_t address, lf_span *texts,
+static bool load_from_heap(lf_store *store, lf_cell_source *source, haddr_t address, lf_span *texts,
                            lf_error *error)
 {
     char *references = calloc(source->rows, source->stride);
@@ -52,7 +52,8 @@ static bool load_from_heap(lf_store *store, lf_source *source, haddr_t address, 
 }
 
 /* For a store that another tool has repacked. */
-static bool load_through_hdf5(lf_store *store, lf_source *source, lf_span *texts, lf_error *error)
+static bool load_through_hdf5(lf_store *store, lf_cell_source *source, lf_span *texts,
+                              lf_error *error)
 {
     char **read = calloc(source->rows, sizeof *read);
     if (!read)
@@ -69,7 +70,7 @@ static bool load_through_hdf5(lf_store *store, lf_source *source, lf_span *texts
     return ok;
 }
 
-bool lf_load_texts(lf_store *store, lf_source *source, lf_error *error)
+bool lf_load_texts(lf_store *store, lf_cell_source *source, lf_error *error)
 {
     lf_span *texts = calloc(source->rows, sizeof *texts);
     if (!texts)

@@ -25,7 +25,7 @@ static size_t share_start(const checking *state, size_t rows, size_t part)
     return LF_MIN(lf_block_count(rows) * part / state->parts * LF_BLOCK_ROWS, rows);
 }
 
-static bool read_rows(checking *state, lf_source *source, size_t first, size_t end)
+static bool read_rows(checking *state, lf_cell_source *source, size_t first, size_t end)
 {
     if (!source)
         return false;
