@@ -34,10 +34,26 @@ def test_within_ranks_only_like_with_like(sweep):
 
 def test_columns_give_people_a_grid_and_programs_its_cells(sweep):
     asked = ("best", sweep, "--by", "compiler", "--columns", "flags")
-    assert [[cell for cell in row if cell != "-"] for row in tables(*asked)[0][1:]] == [
+    assert [[cell for cell in row if cell != "-"] for row in tables(*asked)[0][1:-1]] == [
         ["compiler", "O2", "O3", "Ofast"], ["icx", "5.00", "2.00"], ["gcc", "4.00", "3.00"]]
     assert "30.00" in tables(*asked, "--within", "size")[1][3]
     assert {(row["compiler"], row["flags"]): round(row["time_s"], 2) for row in query(*asked)} == TIMES
+
+
+@pytest.mark.parametrize("options, is_told", [
+    ("", True), ("--by compiler", True), ("--by compiler --columns flags", True),
+    ("--within size", False), ("--by compiler --columns size", False), ("--where size=L2", False)])
+def test_it_says_when_a_smaller_size_wins(sweep, options, is_told):
+    assert ("Add --within size" in loopfold("best", sweep, *options.split()).stdout) == is_told
+
+
+def test_columns_of_sizes_may_differ_in_command(tmp_path):
+    for cc, size, argument in (("gcc", 1, 1), ("gcc", 2, 2), ("icx", 1, 1), ("icx", 2, 2), ("xlc", 2, 3)):
+        run = oneview.Run(loops=oneview.LOOPS[:2], command=f"<executable> {argument}")
+        write_all(tmp_path / f"in/{cc}_{size}", oneview.profiled_experiment([run]))
+    asked = ("best", aggregate(tmp_path, tmp_path / "in/{cc}_{size}")[0], "--by", "cc", "--columns", "size")
+    assert "differ in command" in loopfold(*asked).stdout
+    assert "differ in" not in loopfold(*asked, "--where", "cc!=xlc").stdout
 
 
 @pytest.mark.parametrize("options, message", [

@@ -102,20 +102,63 @@ const char *lf_usual_spelling(lf_span text, lf_token_kind kind, lf_arena *arena)
     return spelling;
 }
 
+/* The next run of letters; empty if there is none. */
+static lf_span take_word(lf_span *text)
+{
+    while (text->size && !lf_is_letter(*text->data))
+        *text = lf_from(*text, 1);
+    lf_span word = lf_before(*text, 0);
+    while (word.size < text->size && lf_is_letter(text->data[word.size]))
+        word.size++;
+    *text = lf_from(*text, word.size);
+    return word;
+}
+
+bool lf_says_serial(lf_span text)
+{
+    return listed("seq serial sequential sequentiel", text).size;
+}
+
+bool lf_names_a_study(lf_span text)
+{
+    static const char words[] = "strong weak forte faible scal scaling scalability scalabilite";
+    lf_span word = take_word(&text);
+    bool has_any = word.size;
+    while (word.size && listed(words, word).size)
+        word = take_word(&text);
+    return has_any && !word.size;
+}
+
+bool lf_may_name_a_study(lf_span text)
+{
+    return lf_names_a_study(text) || listed("hybrid hybride single stability", text).size;
+}
+
+bool lf_says_weak(const char *path)
+{
+    for (lf_span rest = lf_span_of(path), word; (word = take_word(&rest)).size;)
+        if (lf_has_prefix(word, "weak") || lf_is_word(word, "faible"))
+            return true;
+    return false;
+}
+
+bool lf_sets_the_work(const char *key)
+{
+    return listed("size workload", (lf_span){key, strcspn(key, "0123456789")}).size;
+}
+
 lf_baseline_claim lf_claim_of(const char *value)
 {
     static const char named[] = "base baseline orig original origin ref reference initial naive "
-                                "naif noopt unoptimized vanilla old before main master trunk";
+                                "naif noopt unoptimized unoptimised vanilla old before main master "
+                                "trunk initiale originale origine avant";
+    static const char usual[] = "default gcc gnu gfortran scalar no none off without sans";
     lf_baseline_claim claim = LF_NO_BASELINE;
-    for (lf_span rest = lf_span_of(value); rest.size;) {
-        size_t size = 0;
-        while (size < rest.size && lf_is_letter(rest.data[size]))
-            size++;
-        if (listed(named, lf_before(rest, size)).size)
+    for (lf_span rest = lf_span_of(value), word; (word = take_word(&rest)).size;) {
+        if (listed(named, word).size)
             return LF_NAMED_BASELINE;
-        if (listed("default gcc gnu gfortran seq serial scalar", lf_before(rest, size)).size)
+        if (listed(usual, word).size || lf_says_serial(word))
             claim = LF_USUAL_CHOICE;
-        rest = lf_from(rest, LF_MAX(size, 1));
     }
     return claim;
 }
@@ -125,6 +168,16 @@ bool lf_is_generic_executable(const char *name)
     return !*name || lf_is_interpreter(name) ||
            listed("exec a.out main prog program app run test bench binary exe", lf_span_of(name))
                .size;
+}
+
+bool lf_may_name_a_program(const char *word)
+{
+    enum { SHORTEST = 3 };
+    lf_span text = lf_span_of(word);
+    return text.size >= SHORTEST && !lf_is_generic_executable(word) && !lf_key_announced_by(text) &&
+           lf_claim_of(word) == LF_NO_BASELINE &&
+           !listed("maqao oneview report rapport result results loops profile exp out output", text)
+                .size;
 }
 
 bool lf_is_interpreter(const char *executable)

@@ -14,6 +14,15 @@ const char *lf_key_announced_by(lf_span word);
 /* One spelling for gcc and GCC, and for O3, o3 and 03. */
 const char *lf_usual_spelling(lf_span text, lf_token_kind kind, lf_arena *arena);
 
+bool lf_says_serial(lf_span text);
+/* Whether it says no more than how runs were scaled, as weak_scaling does. */
+bool lf_names_a_study(lf_span text);
+/* The same, or it is a word such as `hybrid`, which only beside those is no variant. */
+bool lf_may_name_a_study(lf_span text);
+bool lf_says_weak(const char *path);
+/* Whether runs that differ in this label did different work. */
+bool lf_sets_the_work(const char *key);
+
 typedef enum { LF_NO_BASELINE, LF_USUAL_CHOICE, LF_NAMED_BASELINE } lf_baseline_claim;
 
 /* How strongly a label's value says that it is what the others are measured against. */
@@ -21,6 +30,8 @@ lf_baseline_claim lf_claim_of(const char *value);
 
 /* Whether an executable's name says nothing about the program, as a.out does. */
 bool lf_is_generic_executable(const char *name);
+/* Whether a word of a path is none of those that any study may have, such as `report`. */
+bool lf_may_name_a_program(const char *word);
 bool lf_is_interpreter(const char *executable);
 /* Whether a module is one of those that any program may spend time in. */
 bool lf_is_runtime(const char *module);

@@ -1,3 +1,4 @@
+#include "analyze/naming/vocabulary.h"
 #include "base/intern.h"
 #include "query/answer/answer.h"
 #include "query/answer/caveats.h"
@@ -111,6 +112,41 @@ static void show_keys(const standings *table, const lf_keys *keys)
         lf_section_show(answer->result, lf_key_field(answer, keys->keys[i], keys->columns[i]));
 }
 
+static bool is_asked_for(const asking *asked, const char *key)
+{
+    for (size_t k = 0; k < asked->all.count; k++)
+        if (lf_same(key, asked->all.keys[k]))
+            return true;
+    return false;
+}
+
+static bool varies(const standings *table, const char *const *column)
+{
+    const lf_catalog *catalog = table->answer->catalog;
+    for (size_t i = 0; i < table->ranking.count; i++)
+        if (!lf_same(lf_config_value(catalog, column, table->ranking.standings[i].config),
+                     lf_config_value(catalog, column, table->fastest)))
+            return true;
+    return false;
+}
+
+/* A size that was compiled in shows in no command, only in a label. */
+static void note_unlike_work(const standings *table)
+{
+    const lf_catalog *catalog = table->answer->catalog;
+    const char *keys = "";
+    for (size_t k = 0; k < catalog->labels.count; k++) {
+        const char *key = catalog->labels.keys[k];
+        if (lf_sets_the_work(key) && !is_asked_for(table->asked, key) &&
+            varies(table, lf_catalog_column(catalog, key)))
+            keys = lf_arena_format(table->answer->arena, "%s%s%s", keys, *keys ? "," : "", key);
+    }
+    if (*keys)
+        lf_section_note(table->answer->result,
+                        "The configs differ in %s, so the least work wins. Add --within %s.", keys,
+                        keys);
+}
+
 static void add_ranking(const standings *table)
 {
     static const int figures[] = {LF_FIELD_CONFIG, WORKERS, TIME, SPREAD, BEHIND};
@@ -160,11 +196,15 @@ static void add_layouts(const standings *table)
     lf_section_end(result, LF_NO_FIELD, LF_UNCUT);
 }
 
+static const char *shown_value(const asking *asked, const char *const *column, int32_t config)
+{
+    const char *value = lf_config_value(asked->answer.catalog, column, config);
+    return *value ? value : "(none)";
+}
+
 static const char *heading_of(const asking *asked, int32_t config)
 {
-    const char *value =
-        lf_config_value(asked->answer.catalog, asked->cells.columns[asked->rows.count], config);
-    return *value ? value : "(none)";
+    return shown_value(asked, asked->cells.columns[asked->rows.count], config);
 }
 
 static int by_value(const void *a, const void *b)
@@ -205,6 +245,10 @@ static void add_grid(const standings *table)
     size_t first = result->rows;
     lf_interner rows = {0};
     lf_conditions differs = 0;
+    /* Columns of sizes are meant to differ, so each cell is set against the fastest of its own. */
+    bool is_work = lf_sets_the_work(asked->request->columns);
+    standings *columns =
+        lf_arena_alloc(table->answer->arena, asked->headings.keys.count, sizeof *columns);
     for (const lf_standing *it = table->ranking.standings;
          it < table->ranking.standings + table->ranking.count; it++) {
         size_t row = first + number_of(table->answer->catalog, &asked->rows, it->config, &rows);
@@ -212,10 +256,15 @@ static void add_grid(const standings *table)
             add_standing(table, it);
         int heading = lf_intern_find(&asked->headings, lf_span_of(heading_of(asked, it->config)));
         lf_cell *cell = &lf_result_row(result, row)[asked->first_heading + heading];
-        if (isnan(cell->number)) {
-            cell->number = it->time_s;
-            differs |= caveat_of(table, it->config).differs;
+        if (!isnan(cell->number))
+            continue;
+        cell->number = it->time_s;
+        standings *column = is_work ? &columns[heading] : columns;
+        if (!column->answer) {
+            *column = *table;
+            column->fastest = it->config;
         }
+        differs |= caveat_of(column, it->config).differs;
     }
     lf_interner_free(&rows);
     lf_section_end(result, LF_NO_FIELD, LF_UNCUT);
@@ -236,6 +285,7 @@ static void add_tables(const standings *table)
         lf_warn_of_unlike_repeats(answer, table->ranking.standings[i].config);
     }
     (table->asked->headings.keys.count ? add_grid : add_ranking)(table);
+    note_unlike_work(table);
     if (answer->result->view.for_people && !table->asked->request->by && counts > 1 &&
         counts < table->ranking.count &&
         (!table->is_one_of_several || !lf_result_is_summary(answer->result)))
@@ -270,7 +320,7 @@ static const char *title_of(const asking *asked, const lf_app *app, int32_t conf
     for (size_t i = 0; i < asked->within.count; i++)
         values =
             lf_arena_format(answer->arena, "%s%s%s=%s", values, i ? "," : "", asked->within.keys[i],
-                            lf_config_value(answer->catalog, asked->within.columns[i], config));
+                            shown_value(asked, asked->within.columns[i], config));
     return lf_title(answer, app->name, values);
 }
 

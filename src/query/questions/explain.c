@@ -1,3 +1,4 @@
+#include "query/answer/caveats.h"
 #include "query/answer/hints.h"
 #include "query/answer/ledger_rows.h"
 #include "query/answer/workers.h"
@@ -94,6 +95,17 @@ static bool choose_subjects(explaining *state, const lf_explain_request *request
     return done;
 }
 
+/* Other workers are plain from the ledger, and often what was asked for. */
+static void note_caveat(const lf_answer *answer, const lf_ledger_subject *subject)
+{
+    if (subject->question != LF_ASKS_COMPARE)
+        return;
+    const lf_caveat caveat =
+        lf_find_caveat(answer->catalog, subject->base_config, subject->config, 1U << LF_WORKERS);
+    if (caveat.differs)
+        lf_section_note(answer->result, "Not like for like: %s.", lf_caveat_text(answer, &caveat));
+}
+
 static bool add_subject(explaining *state, size_t index)
 {
     const lf_answer *answer = &state->answer;
@@ -107,6 +119,7 @@ static bool add_subject(explaining *state, size_t index)
     lf_add_ledger_section(answer, &state->ledger, has_loops ? &state->inner : NULL,
                           lf_result_limit(result, TERMS_SHOWN));
     lf_section_sort(result, LF_NO_FIELD);
+    note_caveat(answer, subject);
     return lf_note_extremes(answer, subject->config);
 }
 
