@@ -35,8 +35,8 @@ static bool check_outcome(const lf_aggregate_options *options, const lf_plan *pl
     if (!listing->catalog.runs.rows && plan->removing.count)
         return LF_MISUSE(error, "that would remove every run; delete %s instead", plan->old->path);
     if (!listing->catalog.runs.rows && !listing->rejected)
-        return LF_FAIL(error, "no ONE View report was found among the inputs (%zu other files)",
-                       listing->origins[LF_IGNORED]);
+        return LF_FAIL(error, "no ONE View report was found among the inputs (%zu other file%s)",
+                       listing->origins[LF_IGNORED], listing->origins[LF_IGNORED] == 1 ? "" : "s");
     if (!listing->catalog.runs.rows)
         return LF_FAIL(error, "no export could be read, so no store is written");
     if (options->strict && listing->rejected)

@@ -84,13 +84,25 @@ static void add_requests(lf_buffer *text, const lf_draft *draft, lf_arena *arena
     const lf_drafted_requests *it = &draft->requests;
     if (it->over)
         lf_buffer_format(text, "Scaling%s over %s\n", it->weak ? " (weak)" : "", it->over);
-    if (!it->by_count)
+    if (it->is_partly_weak)
+        add_line(text, "A job has one mode, so its weak series are judged as strong; ask for them "
+                       "with 'scaling --weak'");
+    if (it->is_to_avert)
+        lf_buffer_format(text,
+                         "Runs of different work are not compared: the job compares by %s only to "
+                         "prevent that\n",
+                         *it->by);
+    if (!it->by_count || it->is_to_avert)
         return;
     add_line(text,
              lf_arena_format(arena, "Compared by %s against %s",
                              lf_list(arena, it->by, it->by_count, SIZE_MAX),
                              it->baseline ? lf_list(arena, it->baseline, it->by_count, SIZE_MAX)
                                           : "the first in order"));
+    if (it->is_guess)
+        add_line(text, "No value is named like a baseline, so that one is a guess");
+    if (!it->baseline && draft->survey.program_count > 1)
+        add_line(text, "No baseline suits most of the exports; give unrelated studies a job each");
     for (size_t i = 0; i < draft->survey.exports.count; i++)
         if (draft->survey.exports.items[i].kind == LF_COMPARE) {
             add_line(text, "The runs of compare reports are not in that; ask for them with "

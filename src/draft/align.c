@@ -146,8 +146,10 @@ lf_grid lf_align(const lf_family *family, lf_arena *arena)
         for (size_t m = 0; m < family->count; m++)
             if ((family->tokens[m].count == state.usual_tokens) == usual)
                 add_member(&state, m);
-    lf_grid grid = {family, lf_arena_alloc(arena, state.count, sizeof(lf_grid_column)), state.count,
-                    arena};
+    lf_grid grid = {.family = family,
+                    .columns = lf_arena_alloc(arena, state.count, sizeof(lf_grid_column)),
+                    .count = state.count,
+                    .arena = arena};
     for (size_t c = 0; c < grid.count; c++)
         grid.columns[c] =
             (lf_grid_column){.cells = state.slots[c].cells, .kind = kind_of(&state.slots[c])};

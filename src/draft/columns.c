@@ -3,6 +3,7 @@
 #include "analyze/naming/vocabulary.h"
 #include "base/words.h"
 #include "draft/evidence.h"
+#include "draft/series.h"
 
 static bool varies(const lf_grid *grid, const lf_grid_column *it)
 {
@@ -56,6 +57,26 @@ static lf_span word_beside(const lf_grid *grid, const lf_grid_column *column,
     return word;
 }
 
+/* Whether the next column has the word for this number, as in 4T, 4_threads and 2.4GHz, and not for
+ * the number after it. `has_rival`: the word before could be that too. */
+static bool follows_as_unit(const lf_grid *grid, const lf_grid_column *it, bool has_rival)
+{
+    enum { SHORTEST_UNKNOWN = 3 };
+    const lf_grid_column *after = it + 1;
+    lf_span word = word_beside(grid, it, after);
+    relation to = relate(grid, it->cells, after->cells);
+    bool is_unit = lf_key_announced_by(word)
+                       ? to.touch || (to.in_one_name && !has_rival)
+                       : to.touch && !has_rival && word.size >= SHORTEST_UNKNOWN && !to.only_second;
+    if (!is_unit || after + 1 == grid->columns + grid->count || after[1].kind != LF_TOKEN_NUMBER)
+        return is_unit;
+    relation onward = relate(grid, after->cells, after[1].cells);
+    bool next_has_own = after + 2 < grid->columns + grid->count &&
+                        relate(grid, after[1].cells, after[2].cells).touch &&
+                        lf_key_announced_by(word_beside(grid, after + 1, after + 2));
+    return !onward.in_one_name || (to.touch && (!onward.touch || next_has_own));
+}
+
 /* The column of the word that says what a number counts: t4, threads_4, 4T, block16 or block=16. */
 static lf_grid_column *announcer_of(const lf_grid *grid, lf_grid_column *it)
 {
@@ -64,15 +85,9 @@ static lf_grid_column *announcer_of(const lf_grid *grid, lf_grid_column *it)
     if (word.size && (relate(grid, before->cells, it->cells).touch || word.data[word.size] == '='))
         return before;
     bool is_announced = word.size && lf_key_announced_by(word);
-    if (after < grid->columns + grid->count && lf_key_announced_by(word_beside(grid, it, after))) {
-        relation next = relate(grid, it->cells, after->cells);
-        bool announces_next = after + 1 < grid->columns + grid->count &&
-                              after[1].kind == LF_TOKEN_NUMBER &&
-                              relate(grid, after->cells, after[1].cells).in_one_name;
-        if (next.in_one_name && !announces_next && (next.touch || !is_announced))
-            return after;
-    }
-    return is_announced ? before : NULL;
+    bool is_followed =
+        after < grid->columns + grid->count && follows_as_unit(grid, it, is_announced);
+    return is_followed ? after : is_announced ? before : NULL;
 }
 
 /* Slurm's job ids, and the like, serve as timestamps do. */
@@ -110,12 +125,11 @@ static void name_numbers(lf_grid *grid, lf_grid_column *it)
         it->kind == LF_TOKEN_NUMBER)
         return;
     it->key = lf_key_of_numbers(grid, it, word);
-    if (it->key && lf_same(it->key, "nodes") && lf_processes_vary(grid, it)) {
+    if (lf_has_key(it, "nodes") && lf_processes_vary(grid, it)) {
         it->key = "processes";
         it->gives_processes = true;
     }
-    if (it->kind == LF_TOKEN_NUMBER && !(it->key && lf_same(it->key, "size")) &&
-        are_serial_numbers(grid, it)) {
+    if (it->kind == LF_TOKEN_NUMBER && !lf_has_key(it, "size") && are_serial_numbers(grid, it)) {
         it->kind = LF_TOKEN_MOMENT;
         it->key = NULL;
     }
@@ -257,7 +271,7 @@ static void name_texts(lf_grid *grid)
                 grid, it, it > grid->columns ? word_beside(grid, it, it - 1) : lf_span_of(""));
         else if (!it->key)
             it->key = lf_key_of_kind(it->kind);
-        if (it->is_loose && !(it->key && lf_same(it->key, "workload")))
+        if (it->is_loose && !lf_has_key(it, "workload") && !lf_has_key(it, "study"))
             it->key = "variant";
         so_far = finer;
         last = it;
@@ -286,7 +300,7 @@ static bool agree(const lf_grid *grid, const lf_span *a, const lf_span *b)
 static bool is_taken(const lf_grid *grid, const lf_grid_column *it, const char *key)
 {
     for (const lf_grid_column *other = grid->columns; other < it; other++)
-        if (other->key && lf_same(other->key, key) && !agree(grid, other->cells, it->cells))
+        if (lf_has_key(other, key) && !agree(grid, other->cells, it->cells))
             return true;
     return false;
 }
@@ -318,6 +332,7 @@ bool lf_name_columns(lf_grid *grid)
         join_loose_columns(grid);
     find_app(grid);
     name_texts(grid);
+    lf_join_series(grid);
     settle_keys(grid);
     return has_scheme;
 }

@@ -76,6 +76,21 @@ bool lf_processes_vary(const lf_grid *grid, const lf_grid_column *column)
     return vary && can_be_count(grid, column->cells, PROCESSES);
 }
 
+/* Whether the processes are the number times a count for each node, which other parts may give. */
+static bool counts_nodes(const lf_grid *grid, const lf_grid_column *column)
+{
+    lf_span *shares = lf_arena_alloc(grid->arena, grid->family->count, sizeof *shares);
+    for (size_t m = 0; m < grid->family->count; m++) {
+        int32_t nodes = number_in(column->cells[m]);
+        int32_t processes = reported(grid->family->members[m], PROCESSES);
+        if (nodes < 1 || processes < nodes || processes % nodes)
+            return false;
+        shares[m] = lf_span_of(lf_arena_format(grid->arena, "%d", processes / nodes));
+    }
+    lf_classes others = lf_classes_without(grid, column);
+    return others.count < grid->family->count && lf_settles(grid, others, shares);
+}
+
 static const char *key_of_count(const lf_grid *grid, const lf_span *cells, const char *announced,
                                 lf_span word)
 {
@@ -184,14 +199,43 @@ static bool is_one_of(const char *key, const char *a, const char *b, const char 
     return lf_same(key, a) || lf_same(key, b) || lf_same(key, c);
 }
 
+/* As nbody is in nbody3, where the executable has that name too. */
+static bool is_name_of_program(const lf_grid *grid, lf_span word)
+{
+    for (size_t m = 0; m < grid->family->count; m++) {
+        const char *app = grid->family->members[m]->app;
+        if (word.size < 2 || strncmp(app, word.data, word.size) != 0 ||
+            lf_is_letter(app[word.size]))
+            return false;
+    }
+    return true;
+}
+
+/* A number with dots is a version, unless it has a unit or an equals sign, is below 1 in every
+ * member, or was given to the program. */
+static const char *key_of_decimals(const lf_grid *grid, const lf_grid_column *column, lf_span word,
+                                   const char *own)
+{
+    bool are_fractions = true, is_quantity = is_in_command(grid, column->cells, grid->arena);
+    for (size_t m = 0; m < grid->family->count; m++) {
+        lf_span cell = column->cells[m];
+        if (!cell.size)
+            continue;
+        are_fractions &= lf_has_prefix(cell, "0.") && !memchr(cell.data + 2, '.', cell.size - 2);
+        is_quantity |= word.size && (lf_is_letter(cell.data[cell.size]) || cell.data[-1] == '=');
+    }
+    const char *announced = lf_key_announced_by(word);
+    if (!own || (announced && lf_same(announced, "variant")))
+        return "version";
+    return is_quantity || are_fractions || lf_is_interpreter(own) ? own : "version";
+}
+
 const char *lf_key_of_numbers(const lf_grid *grid, const lf_grid_column *column, lf_span word)
 {
     const char *announced = lf_key_announced_by(word), *own = key_from(word, grid->arena);
     announced = announced ? announced : "";
-    if (column->kind == LF_TOKEN_VERSION && own && lf_is_interpreter(own))
-        return own;
     if (column->kind == LF_TOKEN_VERSION)
-        return own && is_in_command(grid, column->cells, grid->arena) ? own : "version";
+        return key_of_decimals(grid, column, word, own);
     if (lf_same(announced, "nodes"))
         return announced;
     bool says_repeat = lf_same(announced, "repeat");
@@ -200,10 +244,15 @@ const char *lf_key_of_numbers(const lf_grid *grid, const lf_grid_column *column,
     const char *count = key_of_count(grid, column->cells, announced, word);
     if (count || column->is_of_program || lf_same(announced, "variant"))
         return count;
+    if (lf_is_word(word, "n") && counts_nodes(grid, column))
+        return "nodes";
     if (is_one_of(announced, "size", "workload", "date"))
         return announced;
+    bool is_program = is_name_of_program(grid, word);
     if (is_in_command(grid, column->cells, grid->arena))
-        return own && word.size > 1 && !says_repeat ? own : "size";
+        return own && word.size > 1 && !says_repeat && !is_program ? own : "size";
+    if (is_program)
+        return "variant";
     return !word.size && are_repeats(grid, column, word, false) ? "repeat" : own;
 }
 
@@ -223,6 +272,20 @@ static bool goes_with(const lf_grid *grid, const lf_grid_column *column, const c
            lf_settles(grid, by_column, facts);
 }
 
+static bool names_studies(const lf_grid *grid, const lf_span *cells)
+{
+    lf_classes values = lf_classes_of(grid, cells);
+    size_t seen = 0, studies = 0;
+    bool is_sure = false;
+    for (size_t m = 0; m < grid->family->count; m++)
+        if ((size_t)values.of_member[m] == seen) {
+            seen++;
+            studies += lf_may_name_a_study(cells[m]);
+            is_sure |= lf_names_a_study(cells[m]);
+        }
+    return is_sure && 2 * studies >= values.count;
+}
+
 const char *lf_key_of_texts(const lf_grid *grid, const lf_grid_column *column, lf_span word)
 {
     static const struct {
@@ -235,6 +298,8 @@ const char *lf_key_of_texts(const lf_grid *grid, const lf_grid_column *column, l
     const char *announced = lf_key_announced_by(word);
     if (announced && is_one_of(announced, "size", "workload", "variant"))
         return announced;
+    if (names_studies(grid, column->cells))
+        return "study";
     for (size_t m = 0; m < grid->family->count; m++) {
         lf_span cell = column->cells[m], start = lf_before(cell, 0);
         if (!cell.size)
@@ -246,7 +311,7 @@ const char *lf_key_of_texts(const lf_grid *grid, const lf_grid_column *column, l
             start.size++;
         announced = lf_key_announced_by(start);
         if (lf_claim_of(lf_arena_span(grid->arena, cell)) == LF_NAMED_BASELINE ||
-            (announced && lf_same(announced, "variant")))
+            lf_says_serial(cell) || (announced && lf_same(announced, "variant")))
             return "variant";
     }
     for (size_t i = 0; i < LF_COUNT(followed); i++)
@@ -257,17 +322,21 @@ const char *lf_key_of_texts(const lf_grid *grid, const lf_grid_column *column, l
 
 const char *lf_key_of_moments(const lf_grid *grid, const lf_grid_column *column)
 {
+    const char *key = "job";
+    for (size_t m = 0; m < grid->family->count; m++)
+        if (lf_is_same_day(column->cells[m], column->cells[m]))
+            key = "date";
     /* With nothing else in their names, they are as likely to be one edit after another. */
     lf_classes others = lf_classes_without(grid, column);
     if (others.count == lf_classes_of_programs(grid).count || !ran_alike(grid, others))
-        return "date";
+        return key;
     lf_span *firsts = lf_arena_alloc(grid->arena, others.count, sizeof *firsts);
     for (size_t m = 0; m < grid->family->count; m++) {
         lf_span *first = &firsts[others.of_member[m]], own = column->cells[m];
         if (!first->size)
             *first = own;
         else if (own.size && !lf_is_same_day(*first, own))
-            return "date";
+            return key;
     }
     return "repeat";
 }

@@ -10,7 +10,7 @@
 const char *lf_key_of_numbers(const lf_grid *grid, const lf_grid_column *column, lf_span word);
 /* For what is left when the parts of a name have been joined. */
 const char *lf_key_of_texts(const lf_grid *grid, const lf_grid_column *column, lf_span word);
-/* For timestamps that alone tell some members apart. */
+/* For timestamps or job ids that alone tell some members apart. */
 const char *lf_key_of_moments(const lf_grid *grid, const lf_grid_column *column);
 
 /* Whether the reports' own counts of processes differ among the members that have the column. */

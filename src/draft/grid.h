@@ -9,18 +9,25 @@ typedef struct {
     lf_span *cells; /* by member, in its path; empty where it lacks this part */
     /* Telling if half the values are of that kind; a number or a version only if all are. */
     lf_token_kind kind;
-    const char *key;      /* the label that it gives; NULL until that is known */
-    bool is_of_program;   /* it varies only from one program to the next */
-    bool gives_processes; /* it counts nodes, and the label is the reports' own count */
-    bool is_loose;        /* it is made of names that follow no scheme */
-    bool is_needless;     /* it tells nothing that the others do not */
+    const char *key;       /* the label that it gives; NULL until that is known */
+    bool is_of_program;    /* it varies only from one program to the next */
+    bool gives_processes;  /* it counts nodes, and the label is the reports' own count */
+    bool is_one_if_absent; /* it counts workers, and the others are serial */
+    bool is_loose;         /* it is made of names that follow no scheme */
+    bool is_needless;      /* it tells nothing that the others do not */
 } lf_grid_column;
+
+static inline bool lf_has_key(const lf_grid_column *it, const char *key)
+{
+    return it->key && lf_same(it->key, key);
+}
 
 typedef struct {
     const lf_family *family;
     lf_grid_column *columns;
     size_t count;
     lf_arena *arena;
+    bool is_weak; /* the size grows with the workers */
 } lf_grid;
 
 /* Numbers the members from 0 by some property, in order of arrival. Zero one to start: all are then

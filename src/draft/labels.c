@@ -2,6 +2,7 @@
 
 #include "analyze/naming/vocabulary.h"
 #include "base/unique.h"
+#include "base/words.h"
 #include "draft/align.h"
 #include "draft/columns.h"
 #include "model/catalog.h"
@@ -13,6 +14,7 @@ typedef struct {
     const char **folders;       /* what the paths call it, or NULL */
     const lf_surveyed **firsts; /* its first export */
     bool *is_swept;             /* its family has more exports than programs */
+    bool *is_stated;            /* an export gives an executable or script to call it by */
     size_t *counts;             /* of its exports */
     lf_arena *arena;
 } labelling;
@@ -30,8 +32,12 @@ static void label_member(labelling *state, const lf_grid *grid, size_t member)
     const lf_surveyed *export = grid->family->members[member];
     lf_labelled *it = &state->all[export - state->survey->exports.items];
     it->parts = lf_arena_alloc(state->arena, grid->count, sizeof *it->parts);
+    it->is_weak = grid->is_weak || lf_says_weak(export->path);
     for (const lf_grid_column *at = grid->columns; at < grid->columns + grid->count; at++) {
         lf_span cell = at->cells[member];
+        if (!cell.size && at->is_one_if_absent)
+            lf_pairs_set(&it->labelling.all, state->arena, lf_arena_text(state->arena, at->key),
+                         "1");
         if (!cell.size || (!at->key && !at->is_needless))
             continue;
         const char *key = at->key ? lf_arena_text(state->arena, at->key) : NULL;
@@ -107,12 +113,36 @@ static lf_span place_of(const labelling *state, size_t program)
                                  : first->path);
 }
 
+/* The word that starts the names of all its exports, as amg does amg-gcc.txt and amg-icx.txt; or
+ * empty. */
+static lf_span shared_word(const labelling *state, size_t program, lf_arena *arena)
+{
+    const lf_surveyed *end = state->survey->exports.items + state->survey->exports.count;
+    lf_tokens tokens =
+        lf_tokenize(lf_arena_span(arena, lf_export_name(state->firsts[program]->path)), arena);
+    const char *word = tokens.count ? lf_arena_span(arena, tokens.items->text) : "";
+    if (!tokens.count || tokens.items->kind != LF_TOKEN_TEXT || !lf_may_name_a_program(word))
+        return lf_span_of("");
+    for (const lf_surveyed *it = state->firsts[program]; it < end; it++) {
+        lf_span name = lf_export_name(it->path);
+        if ((size_t)it->program == program &&
+            (!lf_take_prefix(&name, word) || (name.size && !strchr("-_.", *name.data))))
+            return lf_span_of("");
+    }
+    return lf_span_of(word);
+}
+
 static const char *name_program(const void *context, lf_arena *arena, size_t program, int detail)
 {
     const labelling *state = context;
     const char *own = state->survey->program_names[program], *folder = state->folders[program];
     if (folder && !detail && (state->is_swept[program] || lf_is_generic_executable(own)))
         return folder;
+    if (!detail && state->counts[program] > 1 && !state->is_stated[program] &&
+        !(*own && lf_is_generic_executable(own))) {
+        lf_span word = shared_word(state, program, arena);
+        own = word.size ? word.data : own;
+    }
     /* A lone report that states no app keeps the default, which is its own name. */
     if (*own && !detail && (*state->firsts[program]->app || state->counts[program] > 1))
         return own;
@@ -132,6 +162,9 @@ static void name_programs(labelling *state)
     for (size_t i = survey->exports.count; i-- > 0;) {
         state->firsts[survey->exports.items[i].program] = &survey->exports.items[i];
         state->counts[survey->exports.items[i].program]++;
+        const char *executable = survey->exports.items[i].app;
+        state->is_stated[survey->exports.items[i].program] |=
+            !lf_is_generic_executable(executable) || lf_is_interpreter(executable);
         scopes[survey->exports.items[i].program] = "";
     }
     lf_unique_names(name_program, state, MOST_DETAIL, scopes, count, state->arena, names);
@@ -161,6 +194,7 @@ lf_labelled *lf_label_exports(const lf_survey *survey, lf_arena *arena)
                        lf_arena_alloc(arena, survey->exports.count, sizeof(lf_labelled)),
                        lf_arena_alloc(arena, programs, sizeof(const char *)),
                        lf_arena_alloc(arena, programs, sizeof(const lf_surveyed *)),
+                       lf_arena_alloc(arena, programs, sizeof(bool)),
                        lf_arena_alloc(arena, programs, sizeof(bool)),
                        lf_arena_alloc(arena, programs, sizeof(size_t)),
                        arena};

@@ -16,6 +16,7 @@ typedef struct {
     lf_labelling labelling;
     lf_path_part *parts; /* in order */
     size_t part_count;
+    bool is_weak; /* of a series whose work grows with its workers */
 } lf_labelled;
 
 /* One for each export of the survey. */

@@ -36,31 +36,57 @@ static bool varies(const choosing *state, const char *key, bool may_be_unsaid)
     return false;
 }
 
+/* As where one node is shared out in several ways between processes and threads. */
+static bool has_fixed_workers(const choosing *state)
+{
+    int32_t *firsts = lf_arena_alloc(state->arena, state->survey->program_count, sizeof *firsts);
+    for (size_t i = 0; i < state->count; i++) {
+        const lf_surveyed *export = &state->survey->exports.items[i];
+        int32_t *first = &firsts[export->program];
+        if (export->kind == LF_COMPARE)
+            continue;
+        if (export->kind == LF_SCALABILITY || export->workers < 1 ||
+            (*first && *first != export->workers))
+            return false;
+        *first = export->workers;
+    }
+    return true;
+}
+
 static void choose_scaling(const choosing *state, lf_drafted_requests *requests)
 {
     static const char *const counts[] = {"nodes", "workers", "processes", "threads"};
     for (size_t k = 0; k < LF_COUNT(counts); k++)
         if (varies(state, counts[k], false))
             requests->over = requests->over ? "workers" : counts[k];
-    requests->weak = requests->over;
+    if (varies(state, "processes", false) && varies(state, "threads", false) &&
+        has_fixed_workers(state))
+        requests->over = NULL;
+    size_t weak = 0;
     for (size_t i = 0; requests->over && i < state->count; i++) {
         const lf_surveyed *export = &state->survey->exports.items[i];
         /* The request replaces the series that such a report is by itself. */
         if (export->kind == LF_SCALABILITY && !lf_same(requests->over, "nodes"))
             requests->over = "workers";
-        requests->weak &= lf_contains(lf_span_of(export->path), "weak");
+        weak += state->all[i].is_weak;
+        requests->is_partly_weak |= state->all[i].is_weak && export->kind != LF_SCALABILITY;
     }
+    requests->weak = weak == state->count;
+    requests->is_partly_weak &= !requests->weak;
 }
 
 /* The lower, the likelier to be what the study is about. -1 for a label that sets the work to be
  * done or the means for it: across those, nothing is like with like. */
 static int rank_of(const char *key)
 {
-    static const char *const conditions[] = {"app",     "repeat",    "size",    "workload",
-                                             "threads", "processes", "workers", "nodes"};
-    static const char *const choices[] = {"variant", "version", "commit", "compiler", "flags",
-                                          "mpi",     "memory",  "",       "machine",  "date"};
+    static const char *const conditions[] = {"app",       "repeat",  "study", "threads",
+                                             "processes", "workers", "nodes"};
+    static const char *const choices[] = {"variant", "version", "commit", "compiler",
+                                          "flags",   "mpi",     "memory", "",
+                                          "machine", "date",    "job"};
     lf_span stem = {key, strcspn(key, "0123456789")};
+    if (lf_sets_the_work(key))
+        return -1;
     if (lf_is_interpreter(key))
         stem = lf_span_of("version");
     for (size_t i = 0; i < LF_COUNT(conditions); i++)
@@ -124,7 +150,9 @@ static size_t list_choices(const choosing *state, const char ***keys)
 typedef struct {
     const char **by, **baseline;
     size_t by_count, covered;
-    const char *date; /* of a run of the baseline, or "" */
+    const char *date; /* of the baseline's first run, or "" */
+    bool is_named;    /* as a baseline */
+    bool is_to_avert;
 } proposal;
 
 static bool is_among(const char *key, const proposal *it)
@@ -189,18 +217,43 @@ static const char **values_of(const choosing *state, size_t export, const propos
     return values;
 }
 
-static bool is_named(const proposal *it)
+/* `is_rare` is by key. The one folder of a sweep that ends in _old is a leftover, unless most
+ * exports can be set against it. */
+static bool is_named(const proposal *it, const bool *is_rare, size_t comparable)
 {
-    for (size_t k = 0; it->baseline && k < it->by_count; k++)
-        if (lf_claim_of(it->baseline[k]) == LF_NAMED_BASELINE)
+    for (size_t k = 0; k < it->by_count; k++)
+        if (lf_claim_of(it->baseline[k]) == LF_NAMED_BASELINE &&
+            (!is_rare[k] || 2 * it->covered > comparable))
             return true;
     return false;
 }
 
-/* Version 1.9 comes before 1.10, and hashes have no order of their own. */
+static const bool *find_rare(const choosing *state, const proposal *it, const bool *compared)
+{
+    bool *is_rare = lf_arena_alloc(state->arena, it->by_count, sizeof *is_rare);
+    for (size_t k = 0; k < it->by_count; k++) {
+        size_t with = 0, without = 0;
+        for (size_t i = 0; i < state->count; i++)
+            *(label_of(state, i, it->by[k]) ? &with : &without) += compared[i];
+        is_rare[k] = with < without;
+    }
+    return is_rare;
+}
+
+/* Whether the values say which came first, as v2 and v10 do, and O2 and Ofast. */
+static bool have_order(const char *key, const char *a, const char *b)
+{
+    size_t stem = strcspn(a, "0123456789");
+    if (lf_same(key, "commit") || lf_same(key, "date"))
+        return false;
+    return lf_same(key, "flags") || (stem == strcspn(b, "0123456789") && !strncmp(a, b, stem));
+}
+
+/* Version 1.9 comes before 1.10. Of words and hashes, people start with the baseline. */
 static int order_of_baselines(const proposal *a, const proposal *b, size_t k)
 {
-    if (lf_same(a->by[k], "commit") && !lf_same(a->date, b->date))
+    if (!have_order(a->by[k], a->baseline[k], b->baseline[k]) && *a->date && *b->date &&
+        !lf_same(a->date, b->date))
         return strcmp(a->date, b->date);
     return (rank_of(a->by[k]) == rank_of("version") ? lf_natural_order : lf_value_order)(
         a->baseline[k], b->baseline[k]);
@@ -210,13 +263,14 @@ static bool is_better_baseline(const proposal *a, const proposal *b)
 {
     if (!a->covered || !b->covered)
         return a->covered;
-    if (is_named(a) != is_named(b))
-        return is_named(a);
+    if (a->is_named != b->is_named)
+        return a->is_named;
     if (a->covered != b->covered)
         return a->covered > b->covered;
     for (size_t k = 0; k < a->by_count; k++) {
         int order = LF_ORDER(lf_claim_of(b->baseline[k]), lf_claim_of(a->baseline[k]));
-        order = order ? order : order_of_baselines(a, b, k);
+        if (!order && !lf_same(a->baseline[k], b->baseline[k]))
+            order = order_of_baselines(a, b, k);
         if (order)
             return order < 0;
     }
@@ -253,8 +307,11 @@ static proposal propose(const choosing *state, const char **by, size_t by_count)
         for (size_t k = 0; k < by_count; k++)
             lf_pack_text(&key, values[k]);
         int32_t choice = lf_intern(&choice_keys, lf_buffer_span(&key));
-        choices[choice] = (proposal){by, values, by_count, 0,
-                                     lf_surveyed_fact(&state->survey->exports.items[i], "date")};
+        const char *date = lf_surveyed_fact(&state->survey->exports.items[i], "date");
+        const char *first = choices[choice].date;
+        if (!first || !*first || (*date && strcmp(date, first) < 0))
+            choices[choice] =
+                (proposal){.by = by, .baseline = values, .by_count = by_count, .date = date};
         size_t known = pairs.keys.count;
         groups[own].exports++;
         groups[own].choices += (size_t)lf_intern(&pairs, LF_TUPLE(own, choice)) == known;
@@ -266,9 +323,12 @@ static proposal propose(const choosing *state, const char **by, size_t by_count)
     }
     for (size_t g = 0; g < group_keys.keys.count; g++)
         any.covered += groups[g].choices > 1 ? groups[g].exports : 0;
-    for (size_t c = 0; c < choice_keys.keys.count; c++)
+    const bool *is_rare = find_rare(state, &any, compared);
+    for (size_t c = 0; c < choice_keys.keys.count; c++) {
+        choices[c].is_named = is_named(&choices[c], is_rare, any.covered);
         if (can_be_listed(&choices[c]) && is_better_baseline(&choices[c], &best))
             best = choices[c];
+    }
     free(groups);
     free(choices);
     lf_buffer_free(&key);
@@ -276,9 +336,23 @@ static proposal propose(const choosing *state, const char **by, size_t by_count)
     lf_interner_free(&choice_keys);
     lf_interner_free(&pairs);
     /* Unrelated studies have no baseline in common. */
-    return 2 * best.covered > any.covered || (is_named(&best) && state->survey->program_count == 1)
+    return 2 * best.covered > any.covered || (best.is_named && state->survey->program_count == 1)
                ? best
                : any;
+}
+
+static bool has_lone_runs_to_compare(const choosing *state)
+{
+    bool *has_one = lf_arena_alloc(state->arena, state->survey->program_count, sizeof *has_one);
+    for (size_t i = 0; i < state->count; i++) {
+        const lf_surveyed *export = &state->survey->exports.items[i];
+        if (export->kind != LF_SINGLE)
+            continue;
+        if (has_one[export->program])
+            return true;
+        has_one[export->program] = true;
+    }
+    return false;
 }
 
 /* The fewest labels that bring in nearly all the exports that more of them would. */
@@ -296,13 +370,23 @@ static proposal choose_comparison(const choosing *state)
     for (int needs_name = 1; most && needs_name >= 0; needs_name--)
         for (size_t k = 0; k < count; k++)
             if ((double)proposals[k].covered >= nearly_all * (double)most &&
-                (!needs_name || is_named(&proposals[k])))
+                (!needs_name || proposals[k].is_named))
                 return proposals[k];
-    if (!varies(state, "size", false) && !varies(state, "workload", false))
+    if (!varies(state, "size", false) && !varies(state, "workload", false) &&
+        !(varies(state, "study", false) && has_lone_runs_to_compare(state)))
         return (proposal){0};
     /* With no request at all, every size would be judged against the earliest. */
     keys[0] = count ? keys[0] : "workers";
-    return (proposal){.by = keys, .by_count = 1};
+    return (proposal){.by = keys, .by_count = 1, .is_to_avert = true};
+}
+
+static bool is_guess(const proposal *it)
+{
+    for (size_t k = 0; it->baseline && k < it->by_count; k++)
+        if (lf_claim_of(it->baseline[k]) != LF_NO_BASELINE ||
+            strpbrk(it->baseline[k], "0123456789"))
+            return false;
+    return it->baseline;
 }
 
 static bool runs_differ(const lf_surveyed *export)
@@ -368,8 +452,11 @@ lf_drafted_requests lf_choose_requests(const lf_survey *survey, lf_labelled *lab
 {
     const choosing state = {survey, labelled, survey->exports.count, arena};
     proposal chosen = choose_comparison(&state);
-    lf_drafted_requests requests = {
-        .by = chosen.by, .baseline = chosen.baseline, .by_count = chosen.by_count};
+    lf_drafted_requests requests = {.by = chosen.by,
+                                    .baseline = chosen.baseline,
+                                    .by_count = chosen.by_count,
+                                    .is_guess = is_guess(&chosen),
+                                    .is_to_avert = chosen.is_to_avert};
     choose_scaling(&state, &requests);
     if (!requests.over && !requests.by_count)
         return requests;

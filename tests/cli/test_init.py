@@ -17,7 +17,7 @@ SERIAL = itertools.count()
 
 
 def experiment(executable="exec", source="kernel", seconds=10, threads=1, ranks=1,
-               command="<executable>", compiler="GNU C17 12.2.0"):
+               command="<executable>", compiler="GNU C17 12.2.0", day=None):
     """No two are of one execution."""
     seconds += next(SERIAL) % 100 / 1000
     loops = [oneview.Loop(7, [(f"/src/{source}.c", 10, 14)], source, seconds, module=executable)]
@@ -26,8 +26,9 @@ def experiment(executable="exec", source="kernel", seconds=10, threads=1, ranks=
                       threads=[oneview.Thread(100 * rank, 100 * rank + thread, seconds)
                                for rank in range(1, ranks + 1) for thread in range(threads)],
                       metrics={"compilation_flags": f'"+ {executable}: {compiler} -O2 "'})
+    dated = {"shared/run_0/local_vars.csv": f"metric;value;\ntimestamp;{day} 07:08:09;\n"} if day else {}
     return {name: text.replace('"./exec"', f'"./{executable}"')
-            for name, text in oneview.profile_files(0, run).items()}
+            for name, text in {**oneview.profile_files(0, run), **dated}.items()}
 
 
 def lay_out(folder, experiments):
@@ -134,6 +135,50 @@ def test_a_hybrid_sweep_is_scaled_over_its_workers(tmp_path, name):
     assert job["scaling"] == {"over": "workers"}
 
 
+def test_layouts_of_the_same_workers_are_no_series(tmp_path):
+    lay_out(tmp_path, {f"mpi{ranks}_omp{4 // ranks}": {"ranks": ranks, "threads": 4 // ranks}
+                       for ranks in (1, 2, 4)})
+    assert "scaling" not in draft(tmp_path)[0]
+
+
+@pytest.mark.parametrize("name", ["N{nodes}_ppn{each}", "{nodes}n{each}p"])
+def test_n_counts_nodes_if_the_processes_are_a_multiple(tmp_path, name):
+    lay_out(tmp_path, {name.format(nodes=nodes, each=each): {"ranks": nodes * each}
+                       for nodes in (1, 2) for each in (3, 4)})
+    assert draft(tmp_path)[1][name.format(nodes=2, each=3)]["processes"] == "6"
+    assert len(table(tmp_path / "loopfold.h5", "series")) == 2
+
+
+def sized(ranks, size):
+    return {"ranks": ranks, "command": f"<executable> {size}"}
+
+
+@pytest.mark.parametrize("name, counts, is_weak", [
+    ("weak/{}ranks_{}", (1, 2), True), ("np{}_n{}", (1, 2, 4), True), ("np{}_n{}", (1, 2), False)])
+def test_a_size_that_grows_with_the_workers_is_weak_scaling(tmp_path, name, counts, is_weak):
+    lay_out(tmp_path, {name.format(n, 100 * n): sized(n, 100 * n) for n in counts})
+    job, labels = draft(tmp_path)
+    assert (job["scaling"].get("mode") == "weak") == is_weak
+    assert ("size" in labels[name.format(2, 200)]) != is_weak
+    assert len(table(tmp_path / "loopfold.h5", "series")) == is_weak
+
+
+def test_a_weak_study_is_not_set_against_a_strong_one(tmp_path):
+    lay_out(tmp_path, {f"{study}/np{n}_n{size}": sized(n, size) for n in (1, 2, 4)
+                       for study, size in (("strong", 100), ("weak", 100 * n))})
+    job, labels = draft(tmp_path)
+    assert labels["weak/np2_n200"] == {"app": "exec", "study": "weak", "processes": "2"}
+    assert job["compare"] == {"by": "workers"} and len(table(tmp_path / "loopfold.h5", "series")) == 2
+    said = loopfold("init", "in", "-o", "-", cwd=tmp_path).stderr
+    assert "scaling --weak" in said and "Compared by" not in said
+
+
+@pytest.mark.parametrize("counts, more", [((2, 4), {}), ((1, 2), {"variant": "seq"})])
+def test_a_serial_run_has_one_thread(tmp_path, counts, more):
+    lay_out(tmp_path, {"seq": {}, **{f"omp_{n}": {"threads": n} for n in counts}})
+    assert draft(tmp_path)[1]["seq"] == {"app": "exec", "threads": "1", **more}
+
+
 def test_nodes_are_scaled_over_as_the_processes_that_they_hold(tmp_path):
     lay_out(tmp_path, {f"{n}nodes": {"ranks": 4 * n} for n in (1, 2, 4)})
     job, labels = draft(tmp_path)
@@ -156,6 +201,18 @@ def test_nodes_are_scaled_over_as_the_processes_that_they_hold(tmp_path):
     (["cat", "dog"], {"command": ["<executable> a", "<executable> b"]}, {"workload": "dog"}),
     (["2024-05-06", "2024-05-07"], {}, {"date": "2024-05-07"}),
     (["maqao_2021-4-7_16-5-30", "maqao_2021-4-7_17-0-1"], {}, {"date": "2021-4-7_17-0-1"}),
+    (["20250103_0201", "20250104_0159"], {}, {"date": "20250104_0159"}),
+    (["x_2025-03-14_10h22", "x_2025-03-15_09h00"], {}, {"date": "2025-03-15_09h00"}),
+    (["20250103_1024", "20250103_2048"], {}, {"part1": "2048"}),
+    (["31-01-2026", "01-02-2026"], {}, {"date": "01-02-2026"}),
+    (["job_4412007", "job_4412014"], {}, {"job": "4412014"}),
+    (["x_1.2GHz", "x_2.4GHz"], {}, {"ghz": "2.4"}),
+    (["dt0.01", "dt0.5"], {}, {"dt": "0.5"}),
+    (["v0.1", "v0.2"], {}, {"version": "0.2"}),
+    (["x_1e6", "x_5e7"], {}, {"size": "5e7"}),
+    (["nbody0", "nbody1"], {"executable": ["nbody0", "nbody1"]}, {"app": "nbody", "variant": "1"}),
+    (["single", "hybrid"], {}, {"part1": "hybrid"}),
+    (["single", "hybrid", "strong"], {}, {"study": "strong"}),
     (["c45d9aa", "0b1f2e3"], {}, {"commit": "0b1f2e3"}),
     (["gcc/xp_gcc_481516", "icx/xp_icx_482342"], {}, {"compiler": "icx"}),
     (["old/mg.A.x", "new/mg.A.x", "old/mg.B.x"], {}, {"variant": "old", "size": "B"})])
@@ -179,9 +236,36 @@ def test_one_size_is_never_set_against_another(tmp_path, names):
     assert table(tmp_path / "loopfold.h5", "comparisons").empty
 
 
-def test_the_baseline_is_the_oldest_version(tmp_path):
-    lay_out(tmp_path, dict.fromkeys(("1.9", "1.10", "2.0"), {}))
-    assert draft(tmp_path)[0]["compare"] == {"by": "version", "baseline": "1.9"}
+@pytest.mark.parametrize("in_order_run, baseline, is_guess", [
+    ("2.0 1.10 1.9", "1.9", False), ("v10 v2", "v2", False), ("Ofast O2", "O2", False),
+    ("ijk blocked cblas", "ijk", True), ("f3a91c2 0b77e10", "f3a91c2", False),
+    ("31-01-2026 01-02-2026", "31-01-2026", False), ("with_x without_x", "without", False),
+    ("tiled naive", "naive", False)])
+def test_the_baseline_is_named_so_or_came_first(tmp_path, in_order_run, baseline, is_guess):
+    lay_out(tmp_path, {name: {"day": f"2026-03-0{n}"} for n, name in enumerate(in_order_run.split(), 1)})
+    assert draft(tmp_path)[0]["compare"]["baseline"] == baseline
+    assert ("a guess" in loopfold("init", "in", "-o", "-", cwd=tmp_path).stderr) == is_guess
+
+
+def test_the_first_explanation_says_when_the_runs_are_unlike(tmp_path):
+    lay_out(tmp_path, {"O2": {"command": "<executable> 500"}, "O3": {"command": "<executable> 3"}})
+    draft(tmp_path)
+    assert "Not like for like: command" in loopfold("explain", tmp_path / "loopfold.h5").stdout
+
+
+def test_a_leftover_is_not_the_baseline(tmp_path):
+    names = [f"{cc}_{size}" for cc in ("gcc", "icc") for size in ("L1", "L2", "RAM")]
+    lay_out(tmp_path, dict.fromkeys([*names, "gcc_L1_old"], {}))
+    assert draft(tmp_path)[0]["compare"]["baseline"] == ["default", "gcc"]
+    assert len(table(tmp_path / "loopfold.h5", "comparisons")) == 3
+
+
+@pytest.mark.parametrize("word, app", [("amg", "amg"), ("report", "relax")])
+def test_reports_with_no_executable_are_called_by_their_files(tmp_path, word, app):
+    for seconds, cc in enumerate(("gcc", "icx"), 1):
+        write(tmp_path / f"in/{word}-{cc}.txt", loops_report([("relax.c:1-2", seconds)]).split("\n", 2)[2]
+              .replace("exec - ", "libsolve.so - "))
+    assert draft(tmp_path)[1][f"{word}-gcc.txt"]["app"] == app
 
 
 def test_programs_with_one_executable_name_are_told_apart(tmp_path):

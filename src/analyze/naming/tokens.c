@@ -38,11 +38,25 @@ static bool take_fields(lf_span *text, const char *marks, int count)
     return true;
 }
 
-/* 2024-05-06, 2024_5_6 or 20240506. */
+/* The -05-2024 of 06-05-2024. */
+static bool take_month_and_year(lf_span *text)
+{
+    lf_span rest = *text;
+    if (!take_fields(&rest, "-_.", 1) || !rest.size || *rest.data != *text->data ||
+        run_of(lf_from(rest, 1), DIGITS) != 4 || !lf_has_prefix(lf_from(rest, 1), "20") ||
+        rest.data[3] < '1' || rest.data[3] > '3')
+        return false;
+    *text = lf_from(rest, 5);
+    return true;
+}
+
+/* 2024-05-06, 2024_5_6, 20240506 or 06-05-2024. */
 static size_t day_size(lf_span text)
 {
     size_t digits = run_of(text, DIGITS);
     lf_span rest = lf_from(text, digits);
+    if (digits == 2 && take_month_and_year(&rest))
+        return text.size - rest.size;
     if (!lf_has_prefix(text, "20"))
         return 0;
     if (digits == 4)
@@ -51,14 +65,34 @@ static size_t day_size(lf_span text)
     return has_month && (digits == 8 || digits == 14) ? 8 : 0;
 }
 
-/* What follows a day: _07-08-09, T070809 or 070809. */
+/* 0708, 07h08 or 07-08. A number such as 1024 or 2000 is rather a size. */
+static size_t hour_and_minute_size(lf_span text)
+{
+    static const char *const sizes[] = {"1000", "1024", "2000", "2048"};
+    for (size_t i = 0; i < LF_COUNT(sizes); i++)
+        if (lf_has_prefix(text, sizes[i]))
+            return 0;
+    size_t digits = run_of(text, DIGITS), size = digits == 4 ? 4 : 0;
+    if (digits == 2 && run_of(lf_from(text, 2), "-:h") == 1 &&
+        run_of(lf_from(text, 3), DIGITS) == 2)
+        size = 5;
+    return size && ends_at(text, size) && memcmp(text.data, "24", 2) < 0 &&
+                   text.data[size - 2] < '6'
+               ? size
+               : 0;
+}
+
+/* What follows a day: _07-08-09, T070809, 070809 or _0708. */
 static size_t clock_size(lf_span text)
 {
     size_t mark = run_of(text, "-_T ") == 1;
     lf_span rest = text;
     if (run_of(lf_from(text, mark), DIGITS) == 6)
         return mark + 6;
-    return take_fields(&rest, "-_:.Thm ", 3) ? text.size - rest.size : 0;
+    if (take_fields(&rest, "-_:.Thm ", 3))
+        return text.size - rest.size;
+    size_t size = hour_and_minute_size(lf_from(text, mark));
+    return size ? mark + size : 0;
 }
 
 /* Seconds since 1970, from 2011 to 2039. A round number is rather a size. */
@@ -87,6 +121,11 @@ static lf_token take_number(lf_span text, char separator)
         size_t end = size + 1 + run_of(lf_from(text, size + 1), "iBb");
         if (ends_at(text, end))
             return token(text, end, LF_TOKEN_SIZE);
+    }
+    if (separator && run_of(lf_from(text, size), "eE") == 1) {
+        size_t exponent = run_of(lf_from(text, size + 1), DIGITS);
+        if (exponent && ends_at(text, size + 1 + exponent))
+            return token(text, size + 1 + exponent, LF_TOKEN_SIZE);
     }
     while (size + 1 < text.size && text.data[size] == '.' && lf_is_digit(text.data[size + 1]))
         size += 1 + run_of(lf_from(text, size + 1), DIGITS);
