@@ -127,6 +127,20 @@ static lf_verdict judge(const lf_judging *judging, const side *base, const side 
     return time_s > base_s ? LF_SLOWER : LF_FASTER;
 }
 
+/* Corrects the p-values of the rows from `first` on, and withdraws the verdicts that fail. */
+static void keep_significant(const lf_judging *judging, lf_compare *rows, size_t first)
+{
+    /* The whole run is one question, asked in advance. Corrected along with hundreds of loops that
+     * did not change, even a doubled time could pass a gate. */
+    double whole_run_p = rows->rows > first ? rows->p_adjusted[first] : NAN;
+    lf_adjust_false_discovery(rows->p_adjusted + first, rows->rows - first);
+    for (size_t row = first; row < rows->rows; row++)
+        if ((judging->kinds[rows->part[row]] == LF_PART_APPLICATION
+                 ? whole_run_p
+                 : rows->p_adjusted[row]) > SIGNIFICANCE)
+            rows->verdict[row] = LF_SAME;
+}
+
 void lf_compare_pair(const lf_judging *judging, const lf_profile *base, const lf_profile *test,
                      lf_compare *rows)
 {
@@ -168,16 +182,7 @@ void lf_compare_pair(const lf_judging *judging, const lf_profile *base, const lf
 
     lf_student_tails(tests, rows->rows - first, rows->p_adjusted + first);
     free(tests);
-
-    /* The whole run is one question, asked in advance. Corrected along with hundreds of loops that
-     * did not change, even a doubled time could pass a gate. */
-    double whole_run_p = rows->rows > first ? rows->p_adjusted[first] : NAN;
-    lf_adjust_false_discovery(rows->p_adjusted + first, rows->rows - first);
-    for (size_t row = first; row < rows->rows; row++)
-        if ((judging->kinds[rows->part[row]] == LF_PART_APPLICATION
-                 ? whole_run_p
-                 : rows->p_adjusted[row]) > SIGNIFICANCE)
-            rows->verdict[row] = LF_SAME;
+    keep_significant(judging, rows, first);
 }
 
 size_t lf_compare_row_count(const int8_t *kinds, const lf_stats *base, const lf_stats *test)

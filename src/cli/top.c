@@ -18,7 +18,8 @@ static lf_answer_status answer(void *arguments, const lf_query *query, lf_result
 int lf_command_top(int argc, char **argv)
 {
     const char *by = NULL;
-    const lf_option options[] = {{"by", 0, "PART", "the same as --of", .value = &by}};
+    const lf_option options[] = {
+        {"by", 0, "PART", "loop, function, file, module or category", .value = &by}};
     const lf_question question = {
         .syntax = {"top STORE [OPTION]...", description, examples, options, LF_COUNT(options)},
         .of = &by,

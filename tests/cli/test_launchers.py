@@ -9,7 +9,7 @@ import pytest
 
 from launchers import AGGREGATE, build_caller, needs_open_mpi_4, writers
 from stores import assert_identical, small_campaign
-from support import MPIEXEC, PROGRAM, ROOT, environment, loopfold
+from support import MPIEXEC, ROOT, environment, loopfold
 
 RANK = "${OMPI_COMM_WORLD_RANK:-$PMI_RANK}"
 # Rank 0 of a launcher that is gone. MPI_Init fails in either MPI, so success shows it is not tried.

@@ -55,7 +55,8 @@ def test_the_compare_page_of_cp2k_agrees_with_the_two_reports(store_of):
     def changes(store, *options):
         return {row["function"]: row["speedup"]
                 for row in query("compare", store, "--of", "function", *options)
-                if row["kind"] == "function" and min(row["time_s"] or 0, row["base_time_s"] or 0) > 0.3}
+                if row["kind"] == "function" and min(row["time_s"] or 0,
+                                                     row["base_time_s"] or 0) > 0.3}
 
     paged = changes(store_of("cp2k-compare"))
     own = changes(store_of("cp2k-master", "cp2k-chebyshev"), "--baseline", "cp2k-master")

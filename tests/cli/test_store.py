@@ -112,7 +112,8 @@ def test_the_manual_lists_every_column_as_the_store_describes_it(store):
                 assert set(table(store, name)) ^ set(table(store, name.split("/")[-1])) == {
                     "loop", "part"}
                 continue
-            section = re.search(rf"^### .*`/{name.split('/')[0]}`.*\n((?:(?!#).*\n)*)", manual, re.MULTILINE)[1]
+            section = re.search(rf"^### .*`/{name.split('/')[0]}`.*\n((?:(?!#).*\n)*)", manual,
+                                re.MULTILINE)[1]
             listed = dict(re.findall(r"^\| `(\w+)` \|.*\| (.*) \|$", section, re.MULTILINE))
             assert {key: text.replace("`", "") for key, text in listed.items()} == {
                 key: file[name][key].attrs["description"] for key in table(store, name)}

@@ -64,12 +64,12 @@ static bool has_value(const lf_catalog *catalog, const char *const *column, int3
 }
 
 /* A value of one config that the other lacks, or NULL. */
-static const char *own_value(const lf_catalog *catalog, const char *const *column, int32_t config,
-                             int32_t other)
+static const char *own_value(const lf_catalog *catalog, const char *const *column, int32_t owner,
+                             int32_t lacking)
 {
-    for (int32_t i = 0; i < catalog->configs.run_count[config]; i++) {
-        const char *value = column[lf_config_runs(catalog, config)[i]];
-        if (*value && !has_value(catalog, column, other, value))
+    for (int32_t i = 0; i < catalog->configs.run_count[owner]; i++) {
+        const char *value = column[lf_config_runs(catalog, owner)[i]];
+        if (*value && !has_value(catalog, column, lacking, value))
             return value;
     }
     return NULL;

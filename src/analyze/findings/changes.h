@@ -9,12 +9,12 @@
 
 typedef struct {
     int32_t base_config, config;
-    lf_verdict verdict;   /* of the whole run */
-    double change_pct;    /* NaN unless both sides have a whole-run time */
-    lf_cause cause;       /* what has over half of a change of the whole run */
-    lf_cause slower_part; /* of those judged slower, the one that lost most */
-    size_t slower_parts, faster_parts;
+    lf_verdict verdict;    /* of the whole run */
     lf_conditions differs; /* set by whoever knows what the question varies */
+    double change_pct;     /* NaN unless both sides have a whole-run time */
+    lf_cause cause;        /* what has over half of a change of the whole run */
+    lf_cause slower_part;  /* of those judged slower, the one that lost most */
+    size_t slower_parts, faster_parts;
 } lf_change;
 
 /* `rows` are those of one pair, which start with <application>. Leaves the cause to

@@ -13,6 +13,6 @@ const char *lf_base_title(const lf_answer *answer, const lf_group *group);
 /* "Total Time 13.81 s (median of 31 runs, spread 0.46%)". */
 const char *lf_whole_run(const lf_answer *answer, int32_t config);
 /* "app: file.c:10 in function". */
-const char *lf_part_title(const lf_answer *answer, int32_t loop);
+const char *lf_part_title(const lf_answer *answer, int32_t part);
 
 #endif

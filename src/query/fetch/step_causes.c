@@ -3,15 +3,15 @@
 enum { POINTS_A_SIDE = 16, FARTHEST_MOVE = 8 };
 
 static bool fetch_between(const lf_query *query, const lf_group *track, size_t before, size_t after,
-                          lf_ledger *ledger, lf_error *error)
+                          lf_ledger *mean, lf_error *error)
 {
     const lf_ledger_subject subject =
         lf_subject_of_pair(track->clock, track->configs[before], track->configs[after]);
-    return lf_fetch_ledger(query, &subject, ledger, error);
+    return lf_fetch_ledger(query, &subject, mean, error);
 }
 
 bool lf_fetch_step_ledger(const lf_query *query, const lf_history *history, const lf_step *step,
-                          lf_ledger *ledger, lf_error *error)
+                          lf_ledger *mean, lf_error *error)
 {
     size_t before[POINTS_A_SIDE], after[POINTS_A_SIDE];
     size_t before_count = lf_points_beside(history, step, false, before, POINTS_A_SIDE);
@@ -23,7 +23,7 @@ bool lf_fetch_step_ledger(const lf_query *query, const lf_history *history, cons
         read = fetch_between(query, history->track, before[i % before_count],
                              after[i % after_count], &pairs[i], error);
     if (read)
-        lf_average_ledgers(pairs, count, ledger);
+        lf_average_ledgers(pairs, count, mean);
     for (size_t i = 0; i < count; i++)
         lf_ledger_free(&pairs[i]);
     return read;
