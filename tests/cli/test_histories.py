@@ -9,7 +9,7 @@ from collections import Counter
 import pytest
 from pytest import approx
 
-from support import PROGRAM, ROOT, SHARED, loopfold, needs_shared, query, table, write
+from support import PROGRAM, ROOT, SHARED, loopfold, loops_report, needs_shared, query, table, write
 
 sys.path.append(str(ROOT / "tests" / "bench"))
 from histories import write_history  # noqa: E402
@@ -81,3 +81,46 @@ def test_shifted_loops_match_although_their_nests_are_missed(tmp_path):
     assert len(rows) == 7
     assert [(row["loop"], row["base_time_s"], row["time_s"]) for row in rows
             if row["verdict"] != "same"] == [("mg.c:1006", approx(1), approx(1.3))]
+
+
+@pytest.fixture
+def edited(tmp_path):
+    """An edit moves three loops of a.c five lines down, and leaves b.c alone."""
+    for name, by in (("old", 0), ("new", 5)):
+        loops = [(f"a.c:{first + by}-{last + by}", time)
+                 for first, last, time in ((10, 13, 8), (15, 18, 2), (40, 41, 5))]
+        lines = loops_report([*loops, ("b.c:7-9", 1)]).splitlines()
+        lines[2] += "\tSpeedup If Fully Vectorized"
+        write(tmp_path / f"{name}.txt",
+              "\n".join(lines[:3] + [line + "\t4.00" for line in lines[3:]]) + "\n")
+    loopfold("aggregate", "{v}.txt", "-o", "s.h5", cwd=tmp_path)
+    return tmp_path / "s.h5"
+
+
+@pytest.mark.parametrize("command", ["top", "advise"])
+def test_a_question_about_one_config_gives_its_own_lines(edited, command):
+    for version, lines in (("old", (40, 41)), ("new", (45, 46))):
+        assert {(row["first_line"], row["last_line"])
+                for row in query(command, edited, "--where", f"v={version}")
+                if row["loop"] == "a.c:40"} == {lines}
+
+
+@pytest.mark.parametrize("command", ["top", "advise", "explain"])
+def test_people_see_a_loop_under_the_lines_of_the_config(edited, command):
+    text = loopfold(command, edited, "--where", "v=new", "--top", "0").stdout
+    assert "a.c:45-46" in text and "a.c:40" not in text and "b.c:7 " in text
+
+
+def test_show_finds_a_loop_by_the_lines_of_any_build_and_says_which(edited):
+    text = loopfold("show", edited, "a.c:45", "--where", "v=old").stdout
+    assert "a.c:40" in text and re.search(r"It holds a.c:45 only in: (v=)?new\.", text)
+    for version, loops in (("old", ["a.c:15", "a.c:10"]), ("new", ["a.c:10", "a.c:15"])):
+        assert [row["loop"] for row in query("show", edited, "a.c:16", "--where", f"v={version}")
+                if row["kind"] == "loop"] == loops
+
+
+def test_compare_marks_the_pairs_that_an_edit_lies_between(edited):
+    words = "compare", edited, "--by", "v", "--baseline", "old"
+    rows = {row["loop"]: (row["edited"], row["base_lines"], row["lines"]) for row in query(*words)}
+    assert rows["a.c:10"] == (1, "10-13", "15-18") and rows["b.c:7"] == (0, "7-9", "7-9")
+    assert "edited: 10-13 to 15-18" in loopfold(*words, "--top", "0").stdout

@@ -112,7 +112,9 @@ static closeness closeness_of(const lf_appearance *old, const lf_appearance *now
     for (size_t i = 0; i < old->node_count; i++) {
         for (size_t j = 0; j < now->node_count; j++) {
             const lf_node *a = old->nodes[i], *b = now->nodes[j];
-            if (a != b && lf_link_strength(a, b, 0) <= 0)
+            if (a->hull.last == b->hull.last)
+                return SAME_END;
+            if (lf_link_strength(a, b, 0) <= 0)
                 continue;
             if (a->core.last == b->core.last)
                 return SAME_END;

@@ -7,6 +7,9 @@
 
 typedef LF_VECTOR(int32_t) lf_numbers;
 
+/* How far, in lines, compilers move the start or the end of one loop. */
+enum { LF_LINE_DRIFT = 6 };
+
 /* A heat tells how much of a run a site takes at most, with a bit for each mark that it reaches. So
  * the OR of several is the highest. Sampling misses loops that are not warm, but not hot ones. */
 enum { LF_WARM = 0x07, LF_HOT = 0x1f };

@@ -4,9 +4,6 @@
 
 #include "analyze/match/file.h"
 
-/* How far, in lines, compilers move the start or the end of one loop. */
-enum { LF_LINE_DRIFT = 6 };
-
 typedef struct {
     int32_t first, last;
 } lf_range;

@@ -40,6 +40,7 @@ void lf_answer_use(lf_answer *answer, const lf_query *query)
 {
     answer->query = query;
     answer->catalog = &query->catalog;
+    answer->lines = lf_line_cache_create(query, answer->arena, answer->error);
     answer->config_names = answer->result->view.for_people
                                ? lf_short_config_names(answer->catalog, answer->arena)
                                : answer->catalog->configs.name;
@@ -47,6 +48,8 @@ void lf_answer_use(lf_answer *answer, const lf_query *query)
 
 lf_answer_status lf_answer_finish(const lf_answer *answer, bool done)
 {
+    if (lf_line_cache_failed(answer->lines))
+        return LF_QUESTION_FAILED;
     if (done)
         return LF_ANSWERED;
     return answer->is_unanswered ? LF_NO_ANSWER : LF_QUESTION_FAILED;
@@ -195,6 +198,27 @@ lf_cell *lf_add_part_row(const lf_answer *answer, int32_t config, int32_t part)
     else
         put_loop(&answer->catalog->loops, part, row);
     return row;
+}
+
+lf_cell *lf_add_own_row(const lf_answer *answer, int32_t config, int32_t part)
+{
+    lf_cell *row = lf_add_part_row(answer, config, part);
+    if (answer->query->partition)
+        return row;
+    lf_loop_lines own = lf_lines_in(answer->lines, config, part);
+    if (!lf_is_elsewhere(&answer->catalog->loops, own))
+        return row;
+    row[LF_FIELD_FIRST_LINE].number = own.first;
+    row[LF_FIELD_LAST_LINE].number = own.last;
+    if (answer->result->view.for_people)
+        row[LF_FIELD_PART].text = lf_own_name(answer, config, part);
+    return row;
+}
+
+const char *lf_own_name(const lf_answer *answer, int32_t config, int32_t loop)
+{
+    return lf_name_at(answer->arena, &answer->catalog->loops,
+                      lf_lines_in(answer->lines, config, loop));
 }
 
 int lf_place_field(const lf_answer *answer)

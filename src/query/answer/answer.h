@@ -4,7 +4,7 @@
 
 #include "analyze/findings/findings.h"
 #include "query/answer/status.h"
-#include "query/query.h"
+#include "query/fetch/lines.h"
 #include "render/result.h"
 
 /* The first fields of a result. A question numbers its own from one of the two ends. */
@@ -38,6 +38,7 @@ typedef struct {
     lf_result *result;
     lf_arena *arena; /* the result's */
     lf_error *error;
+    lf_line_cache *lines;
     lf_keyed_field *keyed;
     size_t keyed_count;
     lf_app_findings *findings; /* for each app of the query; NULL if they are not wanted */
@@ -73,6 +74,10 @@ bool lf_answer_add_fields(lf_answer *answer, size_t shared, const lf_field *fiel
 void lf_put_keyed(const lf_answer *answer, lf_cell *row, int32_t run);
 lf_cell *lf_add_config_row(const lf_answer *answer, int32_t config);
 lf_cell *lf_add_part_row(const lf_answer *answer, int32_t config, int32_t part);
+/* The same for a question about that config alone: a loop is on the lines that it has there. */
+lf_cell *lf_add_own_row(const lf_answer *answer, int32_t config, int32_t part);
+/* What people call a loop in such a question. */
+const char *lf_own_name(const lf_answer *answer, int32_t config, int32_t loop);
 /* What people see beside a part's name: a loop's function, or a function's module. */
 int lf_place_field(const lf_answer *answer);
 /* "loop", "function" and so on; and their plurals. */

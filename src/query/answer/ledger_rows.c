@@ -36,6 +36,14 @@ void lf_answer_add_ledger_fields(lf_answer *answer)
     }
 }
 
+/* A comparison has two builds, so its loops keep their names. */
+static const char *loop_label(const lf_answer *answer, const lf_ledger *ledger, int32_t loop)
+{
+    return ledger->subject.question == LF_ASKS_COMPARE || !answer->result->view.for_people
+               ? answer->catalog->loops.name[loop]
+               : lf_own_name(answer, ledger->subject.config, loop);
+}
+
 lf_cell *lf_add_term_row(const lf_answer *answer, const lf_ledger *ledger, const lf_term *term)
 {
     const lf_ledger_subject *subject = &ledger->subject;
@@ -51,8 +59,10 @@ lf_cell *lf_add_term_row(const lf_answer *answer, const lf_ledger *ledger, const
         row[LF_LEDGER_LABEL].text = lf_short_name(answer, term->name);
     row[LF_LEDGER_MODULE].text = term->module;
     row[LF_LEDGER_CATEGORY].text = term->category;
-    if (term->kind == LF_TERM_LOOP && ledger->of == LF_OF_LOOP)
+    if (term->kind == LF_TERM_LOOP && ledger->of == LF_OF_LOOP) {
         row[LF_LEDGER_FUNCTION].text = answer->catalog->loops.function[term->part];
+        row[LF_LEDGER_LABEL].text = loop_label(answer, ledger, term->part);
+    }
     row[LF_LEDGER_BASE].number = row[LF_LEDGER_IDEAL].number = term->base_s;
     row[LF_LEDGER_TIME].number = term->time_s;
     row[LF_LEDGER_DELTA].number = row[LF_LEDGER_LOST].number = term->delta_s;
@@ -97,7 +107,8 @@ static void add_loops(const lf_answer *answer, const lf_ledger *ledger, const lf
         if (!answer->result->view.for_people)
             continue;
         row[LF_LEDGER_LABEL].text =
-            lf_arena_format(answer->arena, "  of it %s", loops.items[i].name);
+            lf_arena_format(answer->arena, "  of it %s",
+                            loop_label(answer, ledger, inner->loop_of[loops.items[i].part]));
         row[LF_LEDGER_MODULE].text = row[LF_LEDGER_CATEGORY].text = "";
     }
 }

@@ -71,12 +71,14 @@ static void number_loops(const lf_contents *contents, lf_inner_loops *inner)
 
     inner->parts.table.schema = functions->parts.table.schema;
     inner->function_of = lf_alloc(count + 2, sizeof(int32_t));
+    inner->loop_of = lf_alloc(count + 2, sizeof(int32_t));
     inner->part_of_site = lf_alloc(count, sizeof(int32_t));
     add_part(inner, LF_PART_APPLICATION, -1);
     add_part(inner, LF_PART_REST, -1);
     for (const placement *it = all; it < all + count; it++) {
         if (it == all || by_function_and_loop(it - 1, it)) {
             size_t row = add_part(inner, LF_PART, it->function);
+            inner->loop_of[row] = it->loop;
             inner->parts.name[row] = contents->catalog.loops.name[it->loop];
             inner->parts.module[row] = functions->parts.module[it->function];
             inner->parts.category[row] = functions->parts.category[it->function];
@@ -140,6 +142,7 @@ void lf_inner_loops_free(lf_inner_loops *inner)
         lf_reducer_destroy(inner->reducer);
     lf_table_free(&inner->parts.table);
     free(inner->function_of);
+    free(inner->loop_of);
     free(inner->part_of_site);
     free(inner->terms.items);
     *inner = (lf_inner_loops){0};

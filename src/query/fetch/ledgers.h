@@ -18,7 +18,7 @@ bool lf_fetch_category_ledger(const lf_query *query, const lf_ledger_subject *su
  * start. */
 typedef struct {
     lf_parts parts; /* <application>, a rest, then by function */
-    int32_t *function_of, *part_of_site;
+    int32_t *function_of, *loop_of, *part_of_site;
     lf_reducer *reducer;
     lf_terms terms; /* of the latest ledger, by function */
 } lf_inner_loops;

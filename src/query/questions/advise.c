@@ -135,7 +135,7 @@ static void add_levers(const advising *state)
     for (size_t from = 1; from < stats->rows; from++)
         for (lf_lever lever = 0; lever < LF_LEVERS; lever++)
             if (lf_advise(state->adviser, stats->part[from], lever, &it))
-                put_advice(&state->answer, it, lf_add_part_row(&state->answer, it.config, it.part));
+                put_advice(&state->answer, it, lf_add_own_row(&state->answer, it.config, it.part));
 }
 
 static bool add_levers_outside(const lf_answer *answer, int32_t config)

@@ -77,7 +77,7 @@ static lf_cell *add_row(const lf_answer *answer, const lf_curves *curves, size_t
 {
     const lf_group *series = curves->series;
     const lf_scaling *rows = &curves->rows;
-    lf_cell *row = lf_add_part_row(answer, rows->config[from], rows->part[from]);
+    lf_cell *row = lf_add_own_row(answer, rows->config[from], rows->part[from]);
     row[SERIES].text = series->name;
     row[BASE_CONFIG].text = answer->config_names[series->configs[series->base]];
     row[answer->differs_field].text =

@@ -8,7 +8,7 @@
 #include <math.h>
 
 /* After these come the measures of /observations that /stats lacks. */
-enum { RUN = LF_STAT_FIELDS, ASM_ID, REGIONS, LEVEL, STRIDES, OWN_FIELDS };
+enum { RUN = LF_STAT_FIELDS, ASM_ID, REGIONS, LEVEL, STRIDES, LINES, OWN_FIELDS };
 enum { MOST_IN_DETAIL = 5, ROWS_SHOWN = 12, STRIDE_KINDS = 5 };
 
 static const struct {
@@ -20,6 +20,7 @@ static const struct {
 
 typedef struct {
     lf_answer answer;
+    lf_location asked;
     int measure_fields[LF_MAX_COLUMNS]; /* by column of /observations */
     lf_profile profile;
     lf_observations observations;
@@ -32,6 +33,7 @@ static bool add_fields(showing *state)
         [ASM_ID] = {.name = "asm_id", .heading = "id", .style = LF_STYLE_COUNT},
         [REGIONS] = {.name = "regions", .heading = "lines", .spare = 2},
         [LEVEL] = {.name = "level", .spare = 9},
+        [LINES] = {.heading = "lines"},
         [STRIDES] = {.heading = "strides 0/1/n/?/indirect", .spare = 7}};
     lf_describe_statistics(fields);
     fields[LF_FIELD_MODULE] = (lf_field){.name = "module", .spare = 7};
@@ -54,18 +56,62 @@ static bool add_fields(showing *state)
     return lf_answer_add_fields(&state->answer, LF_PART_FIELDS, fields, (size_t)count);
 }
 
+/* Whether the line that was asked for is outside a loop, where a config has it. */
+static bool misses(const showing *state, lf_loop_lines it)
+{
+    return state->asked.line > 0 &&
+           lf_same(state->answer.catalog->loops.file[it.loop], state->asked.file) &&
+           (state->asked.line < it.first || state->asked.line > it.last);
+}
+
+/* Says which configs, chosen or not, have the line in a loop that has moved. */
+static void note_holders(const showing *state, int32_t loop)
+{
+    const lf_answer *answer = &state->answer;
+    const lf_catalog *catalog = answer->catalog;
+    lf_lines holders = {0};
+    bool is_moved = false, is_missed = false;
+    for (int32_t config = 0; (size_t)config < catalog->configs.rows; config++) {
+        const lf_loop_lines *own = lf_same(catalog->configs.app[config], catalog->loops.app[loop])
+                                       ? lf_find_lines(answer->lines, config, loop)
+                                       : NULL;
+        if (!own)
+            continue;
+        is_moved |= lf_is_elsewhere(&catalog->loops, *own);
+        if (misses(state, *own))
+            is_missed = true;
+        else
+            LF_PUSH(holders, answer->config_names[config]);
+    }
+    if (is_moved && is_missed && holders.count)
+        lf_section_note(answer->result, "It holds %s:%d only in: %s.", state->asked.file,
+                        state->asked.line, lf_list(answer->arena, holders.items, holders.count, 6));
+    free(holders.items);
+}
+
+/* For a loop that has moved, each row has its own lines. */
+static bool has_moved(const lf_answer *answer, const lf_app *app, int32_t loop)
+{
+    for (size_t i = 0; i < app->config_count; i++)
+        if (lf_is_elsewhere(&answer->catalog->loops,
+                            lf_lines_in(answer->lines, app->configs[i], loop)))
+            return true;
+    return false;
+}
+
 /* The loop in each chosen config that has it; `having` receives those. */
 static bool add_configs(showing *state, int32_t loop, lf_part_list *having)
 {
-    static const int shown[] = {LF_FIELD_CONFIG, LF_STAT_RUNS,      LF_STAT_MEDIAN,
-                                LF_STAT_SPREAD,  LF_STAT_COVERAGE,  LF_STAT_VERSIONS,
-                                LF_STAT_GFLOPS,  LF_STAT_VEC_RATIO, LF_STAT_VEC_LENGTH,
-                                LF_STAT_BALANCE, LF_NO_FIELD};
+    static const int shown[] = {LF_FIELD_CONFIG,    LINES,           LF_STAT_RUNS,
+                                LF_STAT_MEDIAN,     LF_STAT_SPREAD,  LF_STAT_COVERAGE,
+                                LF_STAT_VERSIONS,   LF_STAT_GFLOPS,  LF_STAT_VEC_RATIO,
+                                LF_STAT_VEC_LENGTH, LF_STAT_BALANCE, LF_NO_FIELD};
     const lf_answer *answer = &state->answer;
     const lf_loops *loops = &answer->catalog->loops;
     const lf_app *app = lf_find_app(answer->query, loops->app[loop]);
     const char **lacking = lf_arena_alloc(answer->arena, app->config_count, sizeof *lacking);
-    const char *lines = loops->first_line[loop] < 0
+    bool is_moved = has_moved(answer, app, loop);
+    const char *lines = loops->first_line[loop] < 0 || is_moved
                             ? ""
                             : lf_arena_format(answer->arena, ", lines %d-%d",
                                               loops->first_line[loop], loops->last_line[loop]);
@@ -82,10 +128,15 @@ static bool add_configs(showing *state, int32_t loop, lf_part_list *having)
             continue;
         }
         LF_PUSH(*having, config);
-        lf_put_statistics(answer, lf_add_part_row(answer, config, loop), &state->profile,
-                          (size_t)from);
+        lf_cell *row = lf_add_own_row(answer, config, loop);
+        lf_put_statistics(answer, row, &state->profile, (size_t)from);
+        if (is_moved)
+            row[LINES].text =
+                lf_lines_text(answer->arena, lf_lines_in(answer->lines, config, loop));
     }
     lf_section_end(answer->result, LF_NO_FIELD, ROWS_SHOWN);
+    if (answer->result->view.for_people)
+        note_holders(state, loop);
     if (having->count < app->config_count)
         lf_section_note(answer->result, "Not in: %s.",
                         lf_list(answer->arena, lacking, app->config_count - having->count, 6));
@@ -179,6 +230,7 @@ typedef struct {
     int32_t loop;
     double coverage_pct; /* added up over the chosen configs */
     bool seen;
+    bool holds; /* the line that was asked for, in a chosen config */
 } candidate;
 
 static int hottest_first(const void *left, const void *right)
@@ -186,6 +238,8 @@ static int hottest_first(const void *left, const void *right)
     const candidate *a = left, *b = right;
     if (a->seen != b->seen)
         return a->seen ? -1 : 1;
+    if (a->holds != b->holds)
+        return a->holds ? -1 : 1;
     int order = LF_ORDER(b->coverage_pct, a->coverage_pct);
     return order ? order : LF_ORDER(a->loop, b->loop);
 }
@@ -206,6 +260,8 @@ static bool rank(showing *state, lf_part_list *loops)
             ptrdiff_t row = lf_find_part_row(stats->part, stats->rows, loops->items[i]);
             all[i].loop = loops->items[i];
             all[i].seen |= row >= 0;
+            all[i].holds |= row >= 0 && !misses(state, lf_lines_in(answer->lines, (int32_t)config,
+                                                                   all[i].loop));
             all[i].coverage_pct += row < 0 ? 0 : fmax(stats->coverage_pct[row], 0);
         }
     }
@@ -222,6 +278,7 @@ lf_answer_status lf_ask_show(const lf_query *query, const char *where, lf_result
 {
     showing state = {.answer = lf_answer_start(query, result, error),
                      .observations = LF_EMPTY(observations)};
+    state.asked = lf_parse_location(state.answer.arena, where);
     lf_part_list loops = {0}, configs = {0};
     bool done = add_fields(&state) && lf_read_sites(query->contents, LF_ALL_COLUMNS, error) &&
                 lf_locate(&state.answer, where, &loops) && rank(&state, &loops);

@@ -91,7 +91,7 @@ static bool add_config(ranking *state, int32_t config)
     for (size_t from = 0; from < stats->rows; from++) {
         if (!is_ranked(state, stats->part[from]))
             continue;
-        lf_cell *row = lf_add_part_row(answer, config, stats->part[from]);
+        lf_cell *row = lf_add_own_row(answer, config, stats->part[from]);
         lf_put_statistics(answer, row, &state->profile, from);
         /* A part counts for nothing in the repeats that lack it. */
         row[SHARE].number =

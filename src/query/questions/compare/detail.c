@@ -15,10 +15,10 @@ static int8_t kind_of(const lf_answer *answer, const lf_config_pair *pair, size_
 
 static void add_parts(const lf_answer *answer, const lf_config_pair *pair, const char **families)
 {
-    const int shown[] = {LF_FIELD_PART,   lf_place_field(answer), LF_COMPARE_BASE_TIME,
-                         LF_COMPARE_TIME, LF_COMPARE_DELTA,       LF_COMPARE_CHANGE,
-                         LF_COMPARE_P,    LF_COMPARE_VERDICT,     answer->differs_field,
-                         LF_NO_FIELD};
+    const int shown[] = {
+        LF_FIELD_PART,         lf_place_field(answer), LF_COMPARE_BASE_TIME, LF_COMPARE_TIME,
+        LF_COMPARE_DELTA,      LF_COMPARE_CHANGE,      LF_COMPARE_P,         LF_COMPARE_VERDICT,
+        answer->differs_field, LF_COMPARE_PLACE,       LF_NO_FIELD};
     lf_result *result = answer->result;
     const lf_compare *rows = &pair->rows;
     const char *const *names = answer->config_names;

@@ -99,7 +99,7 @@ static void add_examples(const lf_overview *overview, size_t screenful)
                          LF_COMPARE_PAIRS,     LF_FIELD_CONFIG,
                          LF_COMPARE_BASE_TIME, LF_COMPARE_TIME,
                          LF_COMPARE_CHANGE,    lf_place_field(overview->answer),
-                         LF_NO_FIELD};
+                         LF_COMPARE_PLACE,     LF_NO_FIELD};
     lf_result *result = overview->answer->result;
     size_t count = (size_t)(overview->app->part_end - overview->app->application) * LF_VERDICTS;
     bool begun = false;

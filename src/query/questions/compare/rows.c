@@ -17,6 +17,10 @@ static const lf_field fields[LF_COMPARE_FIELDS] = {
     [LF_COMPARE_COVERAGE] = {"coverage_pct", "coverage (%)", LF_STYLE_TENTHS, .single = true},
     [LF_COMPARE_P] = {"p_adjusted", "p", LF_STYLE_PROBABILITY, .spare = 4},
     [LF_COMPARE_VERDICT] = {.name = "verdict", .style = LF_STYLE_VERDICT},
+    [LF_COMPARE_EDITED] = {.name = "edited", .style = LF_STYLE_FLAG, .is_added = true},
+    [LF_COMPARE_BASE_LINES] = {.name = "base_lines", .is_added = true},
+    [LF_COMPARE_LINES] = {.name = "lines", .is_added = true},
+    [LF_COMPARE_PLACE] = {.heading = "lines"},
     [LF_COMPARE_PART] = {.name = "part", .heading = "name"},
     [LF_COMPARE_LOOPS_SLOWER] = {.style = LF_STYLE_COUNT, .spare = 5},
     [LF_COMPARE_LOOPS_FASTER] = {.style = LF_STYLE_COUNT, .spare = 6},
@@ -29,6 +33,8 @@ bool lf_add_compare_fields(lf_answer *answer)
     bool added = lf_answer_add_fields(answer, LF_PART_FIELDS, fields, LF_COMPARE_FIELDS);
     lf_answer_add_differs(answer);
     lf_field *all = answer->result->fields.items;
+    for (int i = LF_COMPARE_EDITED; answer->query->partition && i <= LF_COMPARE_LINES; i++)
+        all[i].name = NULL;
     all[LF_COMPARE_LOOPS_SLOWER].heading =
         lf_arena_format(answer->arena, "%s slower", lf_part_plural(answer));
     all[LF_COMPARE_LOOPS_FASTER].heading =
@@ -52,6 +58,30 @@ static void put_times(const lf_answer *answer, const lf_config_pair *pair, lf_ce
     row[LF_COMPARE_WEIGHT].number = fabs(row[LF_COMPARE_DELTA].number);
 }
 
+/* Where each side has a loop. People are told only if that is not what its name says. */
+static void put_lines(const lf_answer *answer, const lf_config_pair *pair, int32_t loop,
+                      lf_cell *row)
+{
+    const lf_loops *loops = &answer->catalog->loops;
+    bool in_base = !isnan(row[LF_COMPARE_BASE_TIME].number);
+    bool in_test = !isnan(row[LF_COMPARE_TIME].number);
+    lf_loop_lines old =
+        lf_lines_in(answer->lines, in_base ? pair->base.config : pair->test.config, loop);
+    lf_loop_lines now = in_test ? lf_lines_in(answer->lines, pair->test.config, loop) : old;
+    const char *before = lf_lines_text(answer->arena, old);
+    const char *after = lf_lines_text(answer->arena, now);
+    bool is_edited = lf_is_edit_between(old, now);
+    row[LF_COMPARE_BASE_LINES].text = in_base ? before : "";
+    row[LF_COMPARE_LINES].text = in_test ? after : "";
+    if (in_base && in_test)
+        row[LF_COMPARE_EDITED].number = is_edited;
+    if (is_edited)
+        row[LF_COMPARE_PLACE].text =
+            lf_arena_format(answer->arena, "edited: %s to %s", before, after);
+    else if (lf_name_at(answer->arena, loops, now) != loops->name[loop])
+        row[LF_COMPARE_PLACE].text = after;
+}
+
 lf_cell *lf_add_compare_row(const lf_answer *answer, const lf_config_pair *pair, size_t from)
 {
     const lf_compare *rows = &pair->rows;
@@ -64,6 +94,8 @@ lf_cell *lf_add_compare_row(const lf_answer *answer, const lf_config_pair *pair,
     row[LF_COMPARE_COVERAGE].number = lf_pair_coverage(pair, from);
     row[LF_COMPARE_P].number = rows->p_adjusted[from];
     row[LF_COMPARE_VERDICT].text = lf_enum_member("verdict", rows->verdict[from]);
+    if (!answer->query->partition && *row[LF_FIELD_FILE].text && row[LF_FIELD_LAST_LINE].number > 0)
+        put_lines(answer, pair, rows->part[from], row);
     if (!from)
         lf_put_caveat(answer, row, &pair->caveat);
     return row;
