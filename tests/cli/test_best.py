@@ -37,7 +37,8 @@ def test_columns_give_people_a_grid_and_programs_its_cells(sweep):
     assert [[cell for cell in row if cell != "-"] for row in tables(*asked)[0][1:-1]] == [
         ["compiler", "O2", "O3", "Ofast"], ["icx", "5.00", "2.00"], ["gcc", "4.00", "3.00"]]
     assert "30.00" in tables(*asked, "--within", "size")[1][3]
-    assert {(row["compiler"], row["flags"]): round(row["time_s"], 2) for row in query(*asked)} == TIMES
+    assert {(row["compiler"], row["flags"]): round(row["time_s"], 2)
+            for row in query(*asked)} == TIMES
 
 
 @pytest.mark.parametrize("options, is_told", [
@@ -48,10 +49,12 @@ def test_it_says_when_a_smaller_size_wins(sweep, options, is_told):
 
 
 def test_columns_of_sizes_may_differ_in_command(tmp_path):
-    for cc, size, argument in (("gcc", 1, 1), ("gcc", 2, 2), ("icx", 1, 1), ("icx", 2, 2), ("xlc", 2, 3)):
+    for cc, size, argument in (("gcc", 1, 1), ("gcc", 2, 2), ("icx", 1, 1), ("icx", 2, 2),
+                               ("xlc", 2, 3)):
         run = oneview.Run(loops=oneview.LOOPS[:2], command=f"<executable> {argument}")
         write_all(tmp_path / f"in/{cc}_{size}", oneview.profiled_experiment([run]))
-    asked = ("best", aggregate(tmp_path, tmp_path / "in/{cc}_{size}")[0], "--by", "cc", "--columns", "size")
+    asked = ("best", aggregate(tmp_path, tmp_path / "in/{cc}_{size}")[0],
+             "--by", "cc", "--columns", "size")
     assert "differ in command" in loopfold(*asked).stdout
     assert "differ in" not in loopfold(*asked, "--where", "cc!=xlc").stdout
 
@@ -67,7 +70,8 @@ def test_a_wrong_request_is_refused(sweep, options, message):
     (["runs/gcc_1/results_1739220000", "runs/icx_2/results_1739220100"], ["gcc_1", "icx_2"]),
     (["gcc_2024-05-06_07-08-09", "icx_2024-05-06_07-09-00"], ["gcc", "icx"]),
     (["m_2024-05-06_07-08-09", "m_2024-05-06_07-09-00"], None), (["run_1", "run_2"], None),
-    (["stencil_kernel_on_skylake_gcc_O2", "stencil_kernel_on_skylake_icx_O2"], ["gcc_O2", "icx_O2"])])
+    (["stencil_kernel_on_skylake_gcc_O2", "stencil_kernel_on_skylake_icx_O2"],
+     ["gcc_O2", "icx_O2"])])
 def test_tables_show_what_tells_configs_apart(tmp_path, names, shown):
     for seconds, name in enumerate(names, 1):
         write(tmp_path / f"in/{name}.txt", report(seconds))
@@ -76,14 +80,16 @@ def test_tables_show_what_tells_configs_apart(tmp_path, names, shown):
     assert [row[1] for row in tables("best", store)[0][2:]] == shown
     assert [row["config"] for row in query("best", store)] == whole
     assert query("compare", store, "--baseline", shown[1])[0]["base_config"] == whole[1]
-    assert [row["config"] for row in query("runs", store, "--where", f"config={shown[0]}")] == whole[:1]
+    assert [row["config"] for row in query("runs", store, "--where", f"config={shown[0]}")] == \
+        whole[:1]
 
 
 def test_a_compared_run_that_has_its_own_directory_counts_once(tmp_path):
     def run(name, seconds):
         return oneview.Run(name, loops=oneview.LOOPS[:2], unprofiled=seconds)
 
-    write_all(tmp_path / "in/cmp", oneview.compare_experiment([run("/xp/old", 1), run("/xp/new", 2)]))
+    write_all(tmp_path / "in/cmp",
+              oneview.compare_experiment([run("/xp/old", 1), run("/xp/new", 2)]))
     write_all(tmp_path / "in/old", oneview.profiled_experiment([run("run_0", 1)]))
     store = aggregate(tmp_path, tmp_path / "in", "--label", "app=a")[0]
     assert [row["config"] for row in query("best", store)] == ["old", "/xp/new"]
@@ -100,7 +106,8 @@ def test_public_runs_count_once(tmp_path):
 @needs_shared
 def test_shared_cases(tmp_path):
     store = aggregate(tmp_path, SHARED / "cases/dated-folders/oneview_runs")[0]
-    assert sorted(row[1] for row in tables("best", store)[0][2:]) == ["gcc_1", "icx_2", "orig_default"]
+    assert sorted(row[1] for row in tables("best", store)[0][2:]) == [
+        "gcc_1", "icx_2", "orig_default"]
     store = tmp_path / "names.h5"
     loopfold("aggregate", SHARED / "cases/compare-run-names/loops.html", "-o", store)
     said = loopfold("compare", store, "--baseline", "ov_r1_clang").stdout

@@ -26,7 +26,8 @@ def experiment(executable="exec", source="kernel", seconds=10, threads=1, ranks=
                       threads=[oneview.Thread(100 * rank, 100 * rank + thread, seconds)
                                for rank in range(1, ranks + 1) for thread in range(threads)],
                       metrics={"compilation_flags": f'"+ {executable}: {compiler} -O2 "'})
-    dated = {"shared/run_0/local_vars.csv": f"metric;value;\ntimestamp;{day} 07:08:09;\n"} if day else {}
+    dated = {"shared/run_0/local_vars.csv": f"metric;value;\ntimestamp;{day} 07:08:09;\n"} \
+        if day else {}
     return {name: text.replace('"./exec"', f'"./{executable}"')
             for name, text in {**oneview.profile_files(0, run), **dated}.items()}
 
@@ -44,7 +45,8 @@ def draft(folder, *inputs, status=0):
     paths = table(store, "exports").path.to_numpy()[table(store, "runs").export]
     labels = {}
     for path, row in zip(paths, table(store, "runs/labels").to_dict("records")):
-        labels.setdefault(path.removeprefix("in/"), {key: value for key, value in row.items() if value})
+        labels.setdefault(path.removeprefix("in/"),
+                          {key: value for key, value in row.items() if value})
     for row in labels.values():
         if row.get("processes") == "1":
             del row["processes"]
@@ -80,7 +82,8 @@ def test_executables_named_after_their_flags(tmp_path):
     names = [f"k_{build}_{size}_{variant}" for build in ("gcc_O2", "gcc_O3", "icx_03", "0Fast")
              for size in ("L2", "L3", "RAM") for variant in ("ORIGINAL", "UNROLL4", "UNROLL8")]
     lay_out(tmp_path, {f"{name}_one_html": {"executable": name,
-                                            "compiler": "Intel 2" if "icx" in name else "GNU C17 12"}
+                                            "compiler":
+                                            "Intel 2" if "icx" in name else "GNU C17 12"}
                        for name in names})
     job, labels = draft(tmp_path)
     assert len(job["inputs"]) == 2 and len(labels) == len(names)
@@ -131,7 +134,8 @@ def test_a_hybrid_sweep_is_scaled_over_its_workers(tmp_path, name):
     layouts = [{"ranks": ranks, "threads": threads} for ranks in (2, 4) for threads in (1, 3)]
     lay_out(tmp_path, {name.format(**layout): layout for layout in layouts})
     job, labels = draft(tmp_path)
-    assert labels[name.format(ranks=4, threads=3)] == {"app": "exec", "processes": "4", "threads": "3"}
+    assert labels[name.format(ranks=4, threads=3)] == {
+        "app": "exec", "processes": "4", "threads": "3"}
     assert job["scaling"] == {"over": "workers"}
 
 
@@ -168,7 +172,8 @@ def test_a_weak_study_is_not_set_against_a_strong_one(tmp_path):
                        for study, size in (("strong", 100), ("weak", 100 * n))})
     job, labels = draft(tmp_path)
     assert labels["weak/np2_n200"] == {"app": "exec", "study": "weak", "processes": "2"}
-    assert job["compare"] == {"by": "workers"} and len(table(tmp_path / "loopfold.h5", "series")) == 2
+    assert job["compare"] == {"by": "workers"} and \
+        len(table(tmp_path / "loopfold.h5", "series")) == 2
     said = loopfold("init", "in", "-o", "-", cwd=tmp_path).stderr
     assert "scaling --weak" in said and "Compared by" not in said
 
@@ -191,7 +196,8 @@ def test_nodes_are_scaled_over_as_the_processes_that_they_hold(tmp_path):
     (["naive", "loop_swap", "loop_tile_32"], {}, {"variant": "loop_tile_32"}),
     (["first", "with_gcc_2", "blocked-64_L1_final", "O3_only", "try_icx_simd"], {},
      {"variant": "try_icx_simd"}),
-    (["gcc_O2", "icx_O2", "gcc_O3", "GCC_o3_native"], {}, {"compiler": "gcc", "flags": "O3_native"}),
+    (["gcc_O2", "icx_O2", "gcc_O3", "GCC_o3_native"], {},
+     {"compiler": "gcc", "flags": "O3_native"}),
     (["gcc-9.4", "clang-15.0", "gcc-12.2"], {}, {"compiler": "gcc-12.2"}),
     (["block=8,mode=a", "block=8,mode=b", "block=16,mode=a"], {}, {"block": "16", "mode": "a"}),
     (["a/run1", "a/run2", "b/run1", "b/run2"], {}, {"part1": "b", "repeat": "2"}),
@@ -225,7 +231,8 @@ def test_a_label_is_named_from_evidence_or_plainly(tmp_path, names, options, exp
 def test_a_parallel_variant_is_set_against_the_serial_one(tmp_path):
     for name, threads in (("original", 1), ("unroll", 1), ("openmp", 8)):
         write_all(tmp_path / "in" / name, oneview.experiment((("run_0", threads),)))
-    assert draft(tmp_path)[0]["compare"] == {"by": ["variant", "workers"], "baseline": ["original", "1"]}
+    assert draft(tmp_path)[0]["compare"] == {
+        "by": ["variant", "workers"], "baseline": ["original", "1"]}
     assert len({row["config"] for row in query("compare", tmp_path / "loopfold.h5")}) == 2
 
 
@@ -242,7 +249,8 @@ def test_one_size_is_never_set_against_another(tmp_path, names):
     ("31-01-2026 01-02-2026", "31-01-2026", False), ("with_x without_x", "without", False),
     ("tiled naive", "naive", False)])
 def test_the_baseline_is_named_so_or_came_first(tmp_path, in_order_run, baseline, is_guess):
-    lay_out(tmp_path, {name: {"day": f"2026-03-0{n}"} for n, name in enumerate(in_order_run.split(), 1)})
+    lay_out(tmp_path, {name: {"day": f"2026-03-0{n}"}
+                       for n, name in enumerate(in_order_run.split(), 1)})
     assert draft(tmp_path)[0]["compare"]["baseline"] == baseline
     assert ("a guess" in loopfold("init", "in", "-o", "-", cwd=tmp_path).stderr) == is_guess
 
@@ -263,7 +271,8 @@ def test_a_leftover_is_not_the_baseline(tmp_path):
 @pytest.mark.parametrize("word, app", [("amg", "amg"), ("report", "relax")])
 def test_reports_with_no_executable_are_called_by_their_files(tmp_path, word, app):
     for seconds, cc in enumerate(("gcc", "icx"), 1):
-        write(tmp_path / f"in/{word}-{cc}.txt", loops_report([("relax.c:1-2", seconds)]).split("\n", 2)[2]
+        write(tmp_path / f"in/{word}-{cc}.txt",
+              loops_report([("relax.c:1-2", seconds)]).split("\n", 2)[2]
               .replace("exec - ", "libsolve.so - "))
     assert draft(tmp_path)[1][f"{word}-gcc.txt"]["app"] == app
 
@@ -329,7 +338,8 @@ def test_it_prints_the_labels_and_never_overwrites(tmp_path):
     write(tmp_path / "empty", "")
     (tmp_path / "link").symlink_to("nowhere")
     for name in ("jobs/a.json", "empty", "link"):
-        assert "not overwritten" in loopfold("init", "in", "-o", name, cwd=tmp_path, status=2).stderr
+        assert "not overwritten" in \
+            loopfold("init", "in", "-o", name, cwd=tmp_path, status=2).stderr
     assert "lost: No such file" in loopfold("init", "in", "lost", cwd=tmp_path, status=1).stderr
     assert "no ONE View report" in loopfold("init", "jobs", cwd=tmp_path, status=1).stderr
     assert not (tmp_path / "loopfold.json").exists()
@@ -353,7 +363,8 @@ def test_any_names_give_a_job_that_keeps_every_export_once(tmp_path, seed):
     for n, path in enumerate(paths):
         write(tmp_path / "in" / path, loops_report([(chance.choice("aab") + ".c:1-2", 1 + n / 50)],
                                                    threads=chance.choice([1, 1, 2])))
-    assert len(draft(tmp_path)[1]) == len(table(tmp_path / "loopfold.h5", "runs")) == len(set(paths))
+    assert len(draft(tmp_path)[1]) == len(table(tmp_path / "loopfold.h5", "runs")) == \
+        len(set(paths))
 
 
 def test_the_campaign_gets_the_results_of_its_own_job(tmp_path):
