@@ -8,7 +8,7 @@ typedef struct {
     size_t digits; /* 0 for the name of a month */
 } field;
 
-enum { FIELDS = 3, PACKED_DIGITS = 8 };
+enum { FIELDS = 3, PACKED_DIGITS = 8, SHORT_PACKED_DIGITS = 6 };
 
 static size_t count_digits(const char *text)
 {
@@ -45,21 +45,42 @@ static bool take_field(const char **text, field *it)
     return false;
 }
 
+/* In the order in which they are looked for. */
+typedef enum { WHOLE, SHORT_PACKED, TWO_FIELDS, SHAPES } shape;
+
 /* Returns where they end, or NULL. */
-static const char *take_fields(const char *text, lf_date_form form, field fields[FIELDS])
+static const char *take_fields(const char *text, lf_date_form form, shape wanted,
+                               field fields[FIELDS])
 {
-    bool is_packed = count_digits(text) == PACKED_DIGITS;
-    for (size_t i = 0; i < FIELDS; i++) {
+    size_t digits = count_digits(text), count = wanted == TWO_FIELDS ? 2 : FIELDS;
+    bool is_packed = digits == (wanted == SHORT_PACKED ? SHORT_PACKED_DIGITS : PACKED_DIGITS);
+    for (size_t i = 0; i < count; i++) {
         if (is_packed) {
-            fields[i] = number_field(text, i == (form == LF_YEAR_FIRST ? 0 : 2) ? 4 : 2);
+            fields[i] = number_field(text, i == (form == LF_YEAR_FIRST ? 0 : 2) ? digits - 4 : 2);
             text += fields[i].digits;
             continue;
         }
-        text += i ? strspn(text, "-./_, ") : 0;
+        /* 1.10 is a number. */
+        text += i ? strspn(text, count == FIELDS ? "-./_, " : "-/_, ") : 0;
         if (!take_field(&text, &fields[i]))
             return NULL;
     }
     return text;
+}
+
+static bool is_year(int year)
+{
+    return year >= 1970 && year < 2100;
+}
+
+static bool is_month(field it)
+{
+    return it.digits <= 2 && it.value >= 1 && it.value <= 12;
+}
+
+static bool is_day(field it)
+{
+    return it.digits && it.digits <= 2 && it.value >= 1 && it.value <= 31;
 }
 
 static bool read_fields(const field fields[FIELDS], lf_date_form form, lf_date *date)
@@ -73,22 +94,35 @@ static bool read_fields(const field fields[FIELDS], lf_date_form form, lf_date *
     date->year = year.value + (is_short ? 2000 : 0);
     date->month = month.value;
     date->day = day.value;
-    return date->year >= 1970 && date->year < 2100 && month.digits <= 2 && month.value >= 1 &&
-           month.value <= 12 && day.digits && day.digits <= 2 && day.value >= 1 && day.value <= 31;
+    date->is_loose = is_short && month.digits && date->text.size == SHORT_PACKED_DIGITS;
+    return is_year(date->year) && is_month(month) && is_day(day);
+}
+
+static bool read_two_fields(const field fields[2], lf_date_form form, lf_date *date)
+{
+    const field month = fields[form != LF_MONTH_FIRST], other = fields[form == LF_MONTH_FIRST];
+    bool has_year = form != LF_DAY_FIRST && other.digits == 4;
+    date->year = has_year ? other.value : 0;
+    date->month = month.value;
+    date->day = has_year ? 0 : other.value;
+    date->is_loose = month.digits && !has_year;
+    return is_month(month) &&
+           (has_year ? is_year(date->year) : form != LF_YEAR_FIRST && is_day(other));
 }
 
 bool lf_find_date(const char *text, lf_date_form form, lf_date *date)
 {
-    for (const char *start = text; *start; start++) {
-        int (*continues)(int) = lf_is_digit(*start) ? isdigit : isalpha;
-        if (start > text && continues((unsigned char)start[-1]))
-            continue;
-        field fields[FIELDS];
-        const char *end = take_fields(start, form, fields);
-        if (end) {
-            date->text = (lf_span){start, (size_t)(end - start)};
-            return read_fields(fields, form, date);
+    for (shape wanted = WHOLE; wanted < SHAPES; wanted++)
+        for (const char *start = text; *start; start++) {
+            int (*continues)(int) = lf_is_digit(*start) ? isdigit : isalpha;
+            if (start > text && continues((unsigned char)start[-1]))
+                continue;
+            field fields[FIELDS];
+            const char *end = take_fields(start, form, wanted, fields);
+            if (end) {
+                date->text = (lf_span){start, (size_t)(end - start)};
+                return (wanted == TWO_FIELDS ? read_two_fields : read_fields)(fields, form, date);
+            }
         }
-    }
     return false;
 }

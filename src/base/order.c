@@ -16,6 +16,7 @@ const char *lf_reading_name(lf_reading reading)
                                         "day-first dates",
                                         "month-first dates",
                                         "numbers",
+                                        "numbers",
                                         "versions",
                                         "words",
                                         "hashes"};
@@ -49,15 +50,27 @@ static const char *version_text(lf_arena *arena, const char *value)
                            suffix);
 }
 
+/* The first digits, and their fraction. */
+static lf_span decimal_in(const char *value)
+{
+    const char *start = value + strcspn(value, DIGITS), *end = start + strspn(start, DIGITS);
+    if (*end == '.' && lf_is_digit(end[1]))
+        end += 1 + strspn(end + 1, DIGITS);
+    return (lf_span){start, (size_t)(end - start)};
+}
+
 const char *lf_sort_text(lf_arena *arena, lf_reading reading, const char *value)
 {
     lf_date date;
     if (reading == LF_AS_VERSIONS)
         return version_text(arena, value);
+    if (reading == LF_AS_QUANTITIES && decimal_in(value).size)
+        return lf_arena_span(arena, decimal_in(value));
     if (!lf_reads_dates(reading) || !lf_find_date(value, (lf_date_form)reading, &date))
         return value;
-    return lf_arena_format(arena, "%.*s%d-%02d-%02d%s", (int)(date.text.data - value), value,
-                           date.year, date.month, date.day, date.text.data + date.text.size);
+    return lf_arena_format(
+        arena, "%.*s%d-%02d%s%s", (int)(date.text.data - value), value, date.year, date.month,
+        date.day ? lf_arena_format(arena, "-%02d", date.day) : "", date.text.data + date.text.size);
 }
 
 typedef struct {
@@ -105,28 +118,36 @@ static lf_ordering choose(const label *it, lf_reading likelier, lf_reading other
     return chosen;
 }
 
-/* How many years the values span in that form, or -1 unless all are dates. */
-static int years_spanned(const label *it, lf_date_form form, bool may_be_version)
+/* How many years the values span in that form, or -1 unless they are dates. A few may be words,
+ * such as "latest". */
+static int years_spanned(const label *it, lf_date_form form, bool is_named_date)
 {
     int first = INT32_MAX, last = 0;
+    size_t words = 0;
     for (size_t i = 0; i < it->count; i++) {
+        if (!strpbrk(it->values[i], DIGITS)) {
+            words++;
+            continue;
+        }
         lf_date date;
-        if (!lf_find_date(it->values[i], form, &date) ||
-            (may_be_version && date.text.size == strlen("10.11.12") && date.text.data[2] == '.'))
+        if (!lf_find_date(it->values[i], form, &date))
+            return -1;
+        bool may_be_version = date.text.size == strlen("10.11.12") && date.text.data[2] == '.';
+        if (!is_named_date && (date.is_loose || may_be_version))
             return -1;
         first = LF_MIN(first, date.year);
         last = LF_MAX(last, date.year);
     }
-    return last - first;
+    return 2 * words < it->count && (first || !last) ? last - first : -1;
 }
 
 /* With years of two digits, the form in which they vary least is the likeliest. */
 static bool as_dates(const label *it, const char *key, lf_ordering *ordering)
 {
-    bool may_be_version = !strstr(key, "date") && !strstr(key, "day") && !strstr(key, "night");
+    bool is_named_date = strstr(key, "date") || strstr(key, "day") || strstr(key, "night");
     int spans[LF_DATE_FORMS], best = -1;
     for (int form = 0; form < LF_DATE_FORMS; form++) {
-        spans[form] = years_spanned(it, (lf_date_form)form, may_be_version);
+        spans[form] = years_spanned(it, (lf_date_form)form, is_named_date);
         if (spans[form] >= 0 && (best < 0 || spans[form] < spans[best]))
             best = form;
     }
@@ -148,12 +169,22 @@ static bool are_numbers(const label *it)
     return true;
 }
 
-/* Nobody pads just some of their decimals with zeros, or numbers a release 1.05. */
+/* 0.35 and 1.75 are seldom releases. */
+static bool is_round_fraction(const char *number)
+{
+    return lf_ends_with(number, "25") || lf_ends_with(number, "75") ||
+           (*number == '0' && lf_ends_with(number, "5"));
+}
+
+/* Nobody pads just some of their decimals with zeros, or numbers a release 1.05; and releases
+ * follow each other closely, as 3.9 and 3.12 do. */
 static lf_ordering order_of_numbers(const label *it, bool is_named_version)
 {
+    enum { CLOSE = 3 };
     const lf_ordering decimals = {LF_AS_WRITTEN, LF_AS_WRITTEN};
     size_t fewest = SIZE_MAX, most = 0;
-    bool ends_in_zero = false, all_end_in_five = true, is_below_one = false;
+    int last_short = 0, first_long = INT32_MAX;
+    bool ends_in_zero = false, all_round = true, is_below_one = false;
     for (size_t i = 0; i < it->count; i++) {
         const char *value = it->values[i], *point = strchr(value, '.');
         size_t digits = point ? strlen(point + 1) : 0;
@@ -162,21 +193,57 @@ static lf_ordering order_of_numbers(const label *it, bool is_named_version)
             return decimals;
         fewest = point ? LF_MIN(fewest, digits) : fewest;
         most = LF_MAX(most, digits);
+        if (digits == 1)
+            last_short = LF_MAX(last_short, point[1] - '0');
+        if (digits == 2)
+            first_long = LF_MIN(first_long, 10 * (point[1] - '0') + point[2] - '0');
         if (digits > 1) {
             ends_in_zero |= point[digits] == '0';
-            all_end_in_five &= point[digits] == '5';
+            all_round &= is_round_fraction(value);
             is_below_one |= *value == '0';
         }
     }
     if (is_named_version || (fewest < most && ends_in_zero && !is_below_one))
         return (lf_ordering){LF_AS_VERSIONS, LF_AS_VERSIONS};
-    if (fewest >= most || all_end_in_five)
+    if (fewest >= most || all_round)
         return decimals;
-    if (ends_in_zero)
+    if (first_long - last_short <= CLOSE)
         return choose(it, LF_AS_VERSIONS, LF_AS_WRITTEN);
     /* The values of a parameter are run in any order. */
-    return choose(&(label){it->values, is_below_one ? NULL : it->dates, it->count}, LF_AS_WRITTEN,
-                  LF_AS_VERSIONS);
+    return choose(&(label){it->values, is_below_one && !ends_in_zero ? NULL : it->dates, it->count},
+                  LF_AS_WRITTEN, LF_AS_VERSIONS);
+}
+
+/* Of texts that are alike but for one number with a point: dt0.25, 1.5GHz, python3.12. It is a
+ * decimal if it has a unit or looks like one. */
+static lf_ordering order_of_dotted(const label *it)
+{
+    const lf_ordering versions = {LF_AS_VERSIONS, LF_AS_VERSIONS};
+    const lf_span first = decimal_in(it->values[0]);
+    const char *unit = first.data + first.size;
+    lf_arena arena = {0};
+    const char **numbers = lf_arena_alloc(&arena, it->count, sizeof *numbers);
+    bool are_alike = *unit != '.', is_below_one = false;
+    for (size_t i = 0; i < it->count; i++) {
+        const lf_span number = decimal_in(it->values[i]);
+        numbers[i] = lf_arena_span(&arena, number);
+        are_alike &=
+            lf_same(number.data + number.size, unit) && without_v(it->values[i]) == it->values[i];
+        is_below_one |= *number.data == '0';
+    }
+    const lf_ordering bare = order_of_numbers(&(label){numbers, it->dates, it->count}, false);
+    lf_arena_free(&arena);
+    if (!are_alike || bare.reading == LF_AS_VERSIONS)
+        return versions;
+    /* gcc-9.4 and gcc-10.2 are in one order either way. */
+    if (!*unit && !is_below_one &&
+        choose(&(label){it->values, NULL, it->count}, LF_AS_VERSIONS, LF_AS_QUANTITIES).rival ==
+            LF_AS_VERSIONS)
+        return versions;
+    if (bare.rival == bare.reading || isalpha((unsigned char)*unit))
+        return (lf_ordering){LF_AS_QUANTITIES, LF_AS_QUANTITIES};
+    return is_below_one ? (lf_ordering){LF_AS_QUANTITIES, LF_AS_VERSIONS}
+                        : (lf_ordering){LF_AS_VERSIONS, LF_AS_QUANTITIES};
 }
 
 /* Six hexadecimal digits or more, after a prefix such as "git-" that all have. */
@@ -227,5 +294,7 @@ lf_ordering lf_find_ordering(const char *key, const char *const *values, const c
     if (are_numbers(&it))
         return order_of_numbers(&it, is_named_version);
     lf_reading reading = are_hashes(&it) ? LF_AS_HASHES : reading_of_texts(&it, is_named_version);
+    if (reading == LF_AS_VERSIONS && !is_named_version)
+        return order_of_dotted(&it);
     return (lf_ordering){reading, reading};
 }

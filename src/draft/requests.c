@@ -1,6 +1,7 @@
 #include "draft/requests.h"
 
 #include "analyze/naming/vocabulary.h"
+#include "base/order.h"
 #include "base/words.h"
 
 /* The value of a label that is compared by, for an export whose path leaves it out. */
@@ -255,8 +256,16 @@ static int order_of_baselines(const proposal *a, const proposal *b, size_t k)
     if (!have_order(a->by[k], a->baseline[k], b->baseline[k]) && *a->date && *b->date &&
         !lf_same(a->date, b->date))
         return strcmp(a->date, b->date);
-    return (rank_of(a->by[k]) == rank_of("version") ? lf_natural_order : lf_value_order)(
-        a->baseline[k], b->baseline[k]);
+    const char *const values[] = {a->baseline[k], b->baseline[k]};
+    if (lf_same(values[0], values[1]) || !*values[0] || !*values[1])
+        return strcmp(values[0], values[1]);
+    const char *key = rank_of(a->by[k]) == rank_of("version") ? "version" : a->by[k];
+    lf_reading reading = lf_find_ordering(key, values, NULL, 2).reading;
+    lf_arena arena = {0};
+    int order = lf_value_order(lf_sort_text(&arena, reading, values[0]),
+                               lf_sort_text(&arena, reading, values[1]));
+    lf_arena_free(&arena);
+    return order;
 }
 
 static bool is_better_baseline(const proposal *a, const proposal *b)

@@ -14,7 +14,8 @@ def pairs(store, *options):
 
 @pytest.mark.parametrize("key, values", [
     ("day", ["31-01-2026", "01-02-2026", "02-02-2026"]), ("gcc", ["1.9", "1.10", "2.0"]),
-    ("dt", ["0.25", "0.5", "1"]), ("commit", ["f3a91c2", "0b77e10", "c45d9aa"])])
+    ("dt", ["0.25", "0.5", "1"]), ("step", ["0.25s", "0.5s", "1s"]),
+    ("commit", ["f3a91c2", "0b77e10", "c45d9aa"])])
 def test_every_command_has_the_same_order(tmp_path, key, values):
     store, _ = store_of(tmp_path, f"{{{key}}}", {
         value: {"time": 10 + 3 * i, "date": key == "commit" and f"2026-03-0{i + 1}"}
@@ -38,6 +39,7 @@ def test_every_command_has_the_same_order(tmp_path, key, values):
 @pytest.mark.parametrize("dates, doubt", [
     ({"02-01-2026": None, "01-02-2026": None}, "is ambiguous"),
     ({"1.9": "2026-03-02", "1.10": "2026-03-01"}, "was run after it"),
+    ({"Dec30": None, "Jan02": None}, "has no year"),
     ({"f3a91c2": None, "0b77e10": None}, "no order of its own")])
 def test_a_doubtful_order_is_told(tmp_path, dates, doubt):
     store, _ = store_of(tmp_path, "{x}", {value: {"time": 10 + i, "date": date}

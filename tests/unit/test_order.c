@@ -17,7 +17,24 @@ static void values_are_ordered_as_people_mean_them(void **state)
                  {"x", {"0.125", "0.25", "0.5", "1", "1.5"}, false},
                  {"x", {"0.05", "0.10", "0.2"}, false},
                  {"x", {"-1.5", "1e-3", "0.12", "0.2"}, false},
-                 {"x", {"1.11", "1.9"}, true},
+                 {"x", {"3.9", "3.12"}, true},
+                 {"x", {"1.15", "1.5"}, true},
+                 {"x", {"0.10", "0.25", "0.5"}, true},
+                 {"x", {"dt0.25", "dt0.5", "dt1"}, false},
+                 {"x", {"1.12GHz", "1.5GHz", "2GHz"}, false},
+                 {"x", {"python3.9", "python3.12"}, false},
+                 {"x", {"gcc-4.9", "gcc-4.10", "gcc-13"}, false},
+                 {"x", {"v0.5", "v0.25"}, false},
+                 {"x", {"31-01-2026", "01-02-2026", "latest"}, false},
+                 {"x", {"job123456_31-01-2026", "job123456_01-02-2026"}, false},
+                 {"x", {"12-2025", "01-2026"}, false},
+                 {"x", {"Nov2025", "Jan2026"}, false},
+                 {"x", {"Jan31", "Feb01"}, false},
+                 {"x", {"1-2", "2-1", "16-1"}, false},
+                 {"x", {"010226", "310126"}, false},
+                 {"day", {"310126", "010226"}, false},
+                 {"day", {"251231", "260101", "260114"}, false},
+                 {"day", {"31-01", "01-02"}, false},
                  {"x", {"31-01-2026", "01-02-2026"}, false},
                  {"x", {"run_31.12.2025_23h", "run_1.1.2026_9h", "run_1.1.2026_10h"}, false},
                  {"x", {"12/31/2025", "01/02/2026", "02/01/2026"}, false},
@@ -54,7 +71,7 @@ static void the_dates_of_runs_settle_an_ambiguity(void **state)
     const char *const dates[] = {"2026-01-02", "2026-02-01"};
     lf_ordering it = lf_find_ordering("x", (const char *[]){"01-02-2026", "02-01-2026"}, dates, 2);
     assert_true(it.reading == (lf_reading)LF_MONTH_FIRST && it.rival == it.reading);
-    assert_int_equal(lf_find_ordering("x", (const char *[]){"1.9", "1.11"}, dates, 2).reading,
+    assert_int_equal(lf_find_ordering("x", (const char *[]){"1.5", "1.11"}, dates, 2).reading,
                      LF_AS_VERSIONS);
     assert_int_equal(lf_find_ordering("x", (const char *[]){"0.5", "0.25"}, dates, 2).reading,
                      LF_AS_WRITTEN);

@@ -79,6 +79,15 @@ static bool is_undated(const char *text)
     return lf_starts_with(text, UNDATED);
 }
 
+static bool may_span_new_year(lf_reading reading, const char *first, const char *next)
+{
+    enum { HALF_A_YEAR = 6 };
+    lf_date a, b;
+    return lf_reads_dates(reading) && lf_find_date(first, (lf_date_form)reading, &a) &&
+           lf_find_date(next, (lf_date_form)reading, &b) && !a.year &&
+           b.month - a.month > HALF_A_YEAR;
+}
+
 /* What is wrong with one run's following another. */
 static const char *doubt_pair(const lf_catalog *catalog, const lf_run_order *order, int32_t first,
                               int32_t next, lf_arena *arena)
@@ -99,6 +108,11 @@ static const char *doubt_pair(const lf_catalog *catalog, const lf_run_order *ord
     if (dates && *dates[next] && strcmp(dates[first], dates[next]) > 0)
         return lf_arena_format(arena, "%s=%s comes before %s, but was run after it: %s against %s",
                                order->key, a, b, dates[first], dates[next]);
+    if (!(dates && *dates[first] && *dates[next]) &&
+        may_span_new_year(order->ordering.reading, a, b))
+        return lf_arena_format(
+            arena, "%s has no year, so that %s is taken to come before %s, which may be wrong",
+            order->key, a, b);
     return NULL;
 }
 
@@ -181,10 +195,10 @@ static bool renumber_paths(const lf_catalog *catalog, const lf_run_order *order,
 /* Whole numbers, as most labels are, are in their natural order unless they are dates. */
 static bool are_small_counts(const lf_catalog *catalog, const char *const *column)
 {
-    enum { DIGITS_OF_A_DATE = 8 };
+    enum { DIGITS_OF_A_DATE = 6 };
     for (size_t run = 0; run < catalog->runs.rows; run++) {
         size_t digits = strspn(column[run], "0123456789");
-        if (column[run][digits] || digits == DIGITS_OF_A_DATE)
+        if (column[run][digits] || digits >= DIGITS_OF_A_DATE)
             return false;
     }
     return true;

@@ -20,11 +20,18 @@ def number_of(text: str) -> float | None:
 
 def are_versions(key: str, texts: set[str]) -> bool:
     """1.10 beside 1.9 is no decimal: nobody pads just some of their numbers with zeros, or numbers
-    a release 1.05."""
-    fractions = [text.partition(".")[2] for text in texts if "." in text]
-    return key.endswith(("version", "release")) or key in ("ver", "tag") or (
-        len(set(map(len, fractions))) > 1 and any(each[1:].endswith("0") for each in fractions)
-        and not any(each[:-1].startswith("0") for each in fractions))
+    a release 1.05; and releases follow each other closely."""
+    if key.endswith(("version", "release")) or key in ("ver", "tag"):
+        return True
+    parts = [text.partition(".") for text in texts if "." in text]
+    fractions = [fraction for _, _, fraction in parts]
+    if len(set(map(len, fractions))) < 2 or any(each[:-1].startswith("0") for each in fractions):
+        return False
+    long = [(whole, fraction) for whole, _, fraction in parts if len(fraction) > 1]
+    return (any(fraction.endswith("0") for _, fraction in long)
+            and all(whole != "0" for whole, _ in long)) or any(
+        str(minor) in fractions and str(later) in fractions
+        for minor in range(7, 10) for later in range(10, minor + 4))
 
 
 def dates_year_first(texts: set[str]) -> dict[str, str]:

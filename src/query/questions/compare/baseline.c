@@ -47,7 +47,9 @@ static const char *reason_by_config(const lf_catalog *catalog, const lf_group *g
     int32_t base = *lf_config_runs(catalog, group->configs[group->base]);
     int32_t other = *lf_config_runs(catalog, group->configs[group->base ? 0 : 1]);
     if (catalog->runs.export[base] == catalog->runs.export[other])
-        return "it comes first in its report";
+        return base && catalog->runs.export[base - 1] == catalog->runs.export[base]
+                   ? "its report takes it as the reference"
+                   : "it comes first in its report";
     return dates && !lf_same(dates[base], dates[other]) ? "it was run first"
                                                         : "its path comes first";
 }
