@@ -77,6 +77,32 @@ bool lf_has_moved(const lf_stats *base, size_t base_row, const lf_stats *test, s
     return has_moved_from(&before, &after) || has_moved_from(&after, &before);
 }
 
+static lf_moments moments_of(const lf_steady *it)
+{
+    return (lf_moments){it->n, it->mean, it->variance};
+}
+
+/* `steady` gets the repeats that the test counts. It means nothing if neither side has any. */
+static lf_student test_of(const side *base, const side *test, lf_steady steady[2])
+{
+    const lf_repeats *const sides[] = {&base->time, &test->time};
+    lf_steady_pair(sides, steady);
+    const lf_moments a = moments_of(&steady[0]), b = moments_of(&steady[1]);
+    if (a.n < 2 || b.n < 2)
+        return a.n < 2 ? lf_one_more(b, a.mean) : lf_one_more(a, b.mean);
+    /* A repeat that is too mild to be sure of can still hide a large change among few. */
+    lf_steady trimmed[2];
+    if (!lf_trim_pair(sides, trimmed))
+        return lf_welch(a, b);
+    const lf_student tests[] = {lf_welch(a, b),
+                                lf_pooled_ratio(moments_of(&trimmed[0]), moments_of(&trimmed[1]))};
+    double p[2];
+    lf_student_tails(tests, 2, p);
+    if (p[1] < p[0])
+        memcpy(steady, trimmed, sizeof trimmed);
+    return tests[p[1] < p[0]];
+}
+
 void lf_find_outliers(lf_clock clock, const lf_profile *base, const lf_profile *test,
                       double outliers_s[2])
 {
@@ -88,19 +114,9 @@ void lf_find_outliers(lf_clock clock, const lf_profile *base, const lf_profile *
         round_as_whole_run(clock, profiles[i], LF_PART_APPLICATION, &sides[i]);
     }
     lf_steady steady[2];
-    lf_steady_pair((const lf_repeats *[]){&sides[0].time, &sides[1].time}, steady);
+    (void)test_of(&sides[0], &sides[1], steady);
     for (int i = 0; i < 2; i++)
         outliers_s[i] = steady[i].outlier;
-}
-
-/* At least one side has repeats. */
-static lf_student test_of(const side *base, const side *test)
-{
-    lf_steady steady[2];
-    lf_steady_pair((const lf_repeats *[]){&base->time, &test->time}, steady);
-    const lf_moments a = {steady[0].n, steady[0].mean, steady[0].variance};
-    const lf_moments b = {steady[1].n, steady[1].mean, steady[1].variance};
-    return a.n < 2 ? lf_one_more(b, a.mean) : b.n < 2 ? lf_one_more(a, b.mean) : lf_welch(a, b);
 }
 
 /* A tested change is provisional until the p-values have been corrected. */
@@ -118,8 +134,9 @@ static lf_verdict judge(const lf_judging *judging, const side *base, const side 
 
     double needed = LF_MAX(judging->threshold_pct / 100 * base_s + 1e-9,
                            base->rounding_s + test->rounding_s + 1e-6);
+    lf_steady steady[2];
     if (base->time.all.n >= 2 || test->time.all.n >= 2)
-        *student = test_of(base, test);
+        *student = test_of(base, test, steady);
     if (base->time.all.n < 2 || test->time.all.n < 2)
         needed = fmax(needed, 3 * sqrt(base->sample_s * base_s + test->sample_s * time_s));
     if (fabs(time_s - base_s) <= needed)

@@ -28,6 +28,14 @@ static const char *const *metric_column(const lf_catalog *stored, int metric, lf
     return values;
 }
 
+static bool has_metric(const lf_catalog *stored, int metric)
+{
+    for (int32_t run = 0; (size_t)run < stored->runs.rows; run++)
+        if (!isnan(lf_run_metric(stored, run, metric)))
+            return true;
+    return false;
+}
+
 const char *const *lf_key_column(const lf_catalog *stored, const char *key, lf_arena *arena,
                                  lf_error *error)
 {
@@ -55,7 +63,12 @@ const char *const *lf_key_column(const lf_catalog *stored, const char *key, lf_a
     for (size_t i = 0; i < LF_COUNT(built_in); i++)
         LF_PUSH(keys, built_in[i]);
     lf_keep_distinct(&keys);
-    lf_unknown(error, "label or fact", key, keys.items, keys.count);
+    size_t others = keys.count;
+    for (int i = 0; i < lf_metrics_schema.column_count; i++)
+        if (has_metric(stored, i))
+            LF_PUSH(keys, lf_metrics_schema.columns[i].name);
+    lf_unknown(error, keys.count > others ? "label, fact or metric" : "label or fact", key,
+               keys.items, keys.count);
     free(keys.items);
     return NULL;
 }

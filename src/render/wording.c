@@ -83,7 +83,7 @@ static const char *likely(const char *word, const char *const *choices, size_t c
 void lf_unknown(lf_error *error, const char *what, const char *word, const char *const *choices,
                 size_t count)
 {
-    enum { MOST_LISTED = 40, OBVIOUS = 4 };
+    enum { MOST_LISTED = 64, OBVIOUS = 4 };
     lf_arena arena = {0};
     double number;
     const char *guess = "";

@@ -4,7 +4,9 @@ import random
 
 import pytest
 
+import oneview
 from campaigns import build, report
+from reading import write_all
 from runs_with_facts import store_of
 from support import SHARED, loopfold, named, needs_shared, query
 
@@ -65,6 +67,23 @@ def test_a_smaller_problem_is_not_passed_off_as_a_faster_build(tmp_path):
     assert {row["differs"] for row in query("compare", store)} == {""}
 
 
+def test_runs_without_categories_are_not_said_to_have_the_same(tmp_path):
+    store = build(tmp_path, "{v}.tsv", {f"{v}.tsv": report([("a.c:1-5", 10 + v)], 0)
+                                        for v in range(4)})
+    text = loopfold("compare", store, "--by", "v", "--of", "category").stdout
+    assert "give no categories" in text and "No category changed" not in text
+    assert "give no categories" in loopfold("advise", store).stdout
+    text = loopfold("advise", store, "--of", "category").stdout
+    assert "gives no categories" in text and "No lever" not in text
+
+
+def test_a_mistyped_metric_is_suggested(tmp_path):
+    write_all(tmp_path / "in", oneview.profiled_experiment([oneview.Run("run_0")]))
+    loopfold("aggregate", tmp_path / "in", "-o", tmp_path / "store.h5")
+    assert "did you mean 'load_balance'" in loopfold(
+        "runs", tmp_path / "store.h5", "--where", "load_balanse<1", status=2).stderr
+
+
 def repeats(folder, **times):
     return store_of(folder, "{v}/{repeat}", {f"{v}/{repeat}": time for v, each in times.items()
                                              for repeat, time in enumerate(each)})[0]
@@ -73,7 +92,7 @@ def repeats(folder, **times):
 @pytest.mark.parametrize("main, pr, outliers", [
     ((16, 10, 10.1, 9.9, 10.02), (19, 13, 13.1, 12.9, 13.02), 2),
     ((16, 10, 10.1), (19, 13, 13.1), 2), ((10.2, 10, 10.1), (2, 13, 13.1), 1),
-    ((10,), (40, 13, 13.1, 12.9), 1)])
+    ((12, 10, 10.3), (19, 13, 13.4), 2), ((10,), (40, 13, 13.1, 12.9), 1)])
 def test_one_disturbed_repeat_hides_no_regression(tmp_path, main, pr, outliers):
     store = repeats(tmp_path, main=main, pr=pr)
     text = loopfold("compare", store, *BY, "--fail-over", "5", status=4).stdout
@@ -88,19 +107,34 @@ def test_repeats_on_one_side_lend_their_spread(tmp_path):
         ("same", False), ("slower", True)]
 
 
-@pytest.mark.parametrize("disturbed", [False, True])
-@pytest.mark.parametrize("count", [3, 5, 10])
-def test_with_no_change_few_verdicts_are_false(tmp_path, count, disturbed):
-    pairs, noise, chance = 1000, 0.05, random.Random(count)
+def simulate(folder, count, noise, disturbed, factor=1, pairs=1000):
+    """The verdicts on <application>. The first repeat of each side may be 10 to 100% slower."""
+    chance = random.Random(count)
 
-    def time(repeat):
-        return 100 * chance.gauss(1, noise) * (
-            chance.uniform(1.2, 2) if disturbed and not repeat else 1)
+    def time(v, repeat):
+        return 100 * chance.gauss(1, noise) * (factor if v == "b" else 1) * (
+            chance.uniform(1.1, 2) if disturbed and not repeat else 1)
 
-    store = build(tmp_path, "{pair}/{v}/{repeat}.tsv", {
-        f"{pair}/{v}/{repeat}.tsv": report([("a.c:1-5", time(repeat))], 0) + f"\n{pair}{v}{repeat}"
+    store = build(folder, "{pair}/{v}/{repeat}.tsv", {
+        f"{pair}/{v}/{repeat}.tsv":
+            report([("a.c:1-5", time(v, repeat))], 0) + f"\n{pair}{v}{repeat}"
         for pair in range(pairs) for v in "ab" for repeat in range(count)}, compare={"by": "v"})
     rows = named(store, "compare")
     verdicts = list(rows.verdict[rows.loop == "<application>"])
-    print(f"{100 - 100 * verdicts.count('same') / pairs:.1f}% false")
-    assert len(verdicts) == pairs and verdicts.count("same") >= 0.95 * pairs
+    assert len(verdicts) == pairs
+    return {verdict: 100 * verdicts.count(verdict) / pairs for verdict in ("same", "slower")}
+
+
+@pytest.mark.parametrize("disturbed", [False, True])
+@pytest.mark.parametrize("count", [3, 5, 10])
+def test_with_no_change_few_verdicts_are_false(tmp_path, count, disturbed):
+    false_pct = 100 - simulate(tmp_path, count, 0.05, disturbed)["same"]
+    print(f"{false_pct:.1f}% false")
+    assert false_pct <= 5
+
+
+@pytest.mark.parametrize("count, noise", [(3, 0.025), (5, 0.05)])
+def test_a_disturbed_repeat_of_any_size_seldom_hides_a_regression(tmp_path, count, noise):
+    found_pct = simulate(tmp_path, count, noise, True, factor=1.3, pairs=500)["slower"]
+    print(f"{found_pct:.1f}% found")
+    assert found_pct >= 97

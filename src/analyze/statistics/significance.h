@@ -2,6 +2,7 @@
 #ifndef LF_ANALYZE_STATISTICS_SIGNIFICANCE_H
 #define LF_ANALYZE_STATISTICS_SIGNIFICANCE_H
 
+#include <math.h>
 #include <stddef.h>
 
 typedef struct {
@@ -20,6 +21,16 @@ static inline lf_student lf_welch(lf_moments a, lf_moments b)
     return (lf_student){difference * difference * a.n * b.n / (u + v),
                         (u + v) * (u + v) * (a.n - 1) * (b.n - 1) /
                             (u * u * (b.n - 1) + v * v * (a.n - 1))};
+}
+
+/* Student's test of the ratio of two positive means, whose spreads are the same share of them. */
+static inline lf_student lf_pooled_ratio(lf_moments a, lf_moments b)
+{
+    double freedom = a.n + b.n - 2, difference = log(a.mean / b.mean);
+    double squares =
+        (a.n - 1) * a.variance / (a.mean * a.mean) + (b.n - 1) * b.variance / (b.mean * b.mean);
+    return (lf_student){difference * difference * freedom / (squares * (1 / a.n + 1 / b.n)),
+                        freedom};
 }
 
 /* Whether a single value could be one more of these. */

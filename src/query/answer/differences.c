@@ -31,6 +31,8 @@ static const char *own_words(lf_arena *arena, const char *text, const char *othe
         lf_buffer_add_text(&own, own.size && word.size ? " " : "");
         lf_buffer_add(&own, word.data, word.size);
     }
+    /* The last of a list with commas. */
+    own.size -= lf_ends_with(lf_buffer_text(&own), ",");
     const char *kept = lf_arena_text(arena, lf_buffer_text(&own));
     lf_buffer_free(&own);
     lf_interner_free(&words);

@@ -49,8 +49,8 @@ typedef struct {
     lf_profile profile;
     lf_observations observations;
     lf_adviser *adviser;
-    lf_advice *first_advice; /* by config, if findings are wanted */
-    size_t screenful;
+    lf_advice *first_advice;                  /* by config, if findings are wanted */
+    size_t screenful, advised, uncategorised; /* the last two count configs */
 } advising;
 
 static bool add_runs(advising *state, int32_t config)
@@ -138,8 +138,14 @@ static void add_levers(const advising *state)
                 put_advice(&state->answer, it, lf_add_own_row(&state->answer, it.config, it.part));
 }
 
-static bool add_levers_outside(const lf_answer *answer, int32_t config)
+static bool add_levers_outside(advising *state, int32_t config)
 {
+    const lf_answer *answer = &state->answer;
+    const lf_query *categories = lf_query_of(answer->query, LF_OF_CATEGORY, answer->error);
+    if (!categories)
+        return false;
+    state->uncategorised += lf_source_of(categories, config) != LF_FROM_TABLE;
+    state->advised++;
     const lf_ledger_subject subject = lf_subject_of_config(answer->catalog, config);
     lf_ledger ledger = {0};
     bool read = lf_fetch_category_ledger(answer->query, &subject, &ledger, answer->error);
@@ -207,11 +213,14 @@ static bool add_config(advising *state, int32_t config)
     add_levers(state);
     if ((result->view.for_people || result->view.for_report ||
          answer->catalog->of == LF_OF_CATEGORY) &&
-        !add_levers_outside(answer, config))
+        !add_levers_outside(state, config))
         return false;
     lf_section_end(result, WEIGHT, state->screenful);
     note_obstacles(answer, config);
-    if (result->rows == before)
+    bool has_parts = lf_source_of(answer->query, config) != LF_FROM_NOTHING;
+    if (!has_parts)
+        lf_section_note(result, "This run gives no %s.", lf_part_plural(answer));
+    else if (result->rows == before)
         lf_section_note(result,
                         "No lever would save %g%% of the run, or the report lacks ONE View's "
                         "'Speedup If' columns.",
@@ -276,6 +285,11 @@ lf_answer_status lf_ask_advise(const lf_query *query, lf_result *result, lf_app_
                        "models assume data in L1 cache, so a memory-bound loop gains less.",
                        query->partition ? "its loops run" : "the loop's main assembly version runs",
                        query->partition ? "" : "; all: if the loop's other versions gain too");
+    if (done && state.uncategorised && query->catalog.of != LF_OF_CATEGORY)
+        lf_result_note(result,
+                       "%s give no categories, so their time in MPI, OpenMP and other libraries is "
+                       "not among the levers.",
+                       state.uncategorised < state.advised ? "Some of these runs" : "These runs");
     lf_selection_free(&state.series);
     lf_curves_free(&state.curves);
     lf_profile_release(&state.profile);

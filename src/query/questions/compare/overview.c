@@ -18,6 +18,7 @@ struct lf_overview {
     example *examples; /* by loop of the app, then verdict */
     size_t applications[LF_VERDICTS];
     lf_regressions regressions;
+    bool has_parts; /* some pair could be compared part by part */
     lf_arena arena;
 };
 
@@ -85,8 +86,11 @@ void lf_overview_add(lf_overview *overview, const lf_config_pair *pair)
             record(overview, pair, row);
     }
     lf_cell *row = lf_add_compare_row(overview->answer, pair, 0);
-    row[LF_COMPARE_LOOPS_SLOWER].number = (double)change->slower_parts;
-    row[LF_COMPARE_LOOPS_FASTER].number = (double)change->faster_parts;
+    if (pair->source != LF_FROM_NOTHING) {
+        overview->has_parts = true;
+        row[LF_COMPARE_LOOPS_SLOWER].number = (double)change->slower_parts;
+        row[LF_COMPARE_LOOPS_FASTER].number = (double)change->faster_parts;
+    }
     if (change->cause.name)
         row[LF_COMPARE_CULPRIT].text = lf_cause_name(overview->answer, change->cause);
     overview->applications[change->verdict]++;
@@ -115,8 +119,11 @@ static void add_examples(const lf_overview *overview, size_t screenful)
     }
     if (begun)
         lf_section_end(result, LF_COMPARE_WEIGHT, screenful);
-    else
+    else if (overview->has_parts)
         lf_section_note(result, "No %s changed.", lf_part_noun(overview->answer));
+    else
+        lf_section_note(result, "These runs give no %s to compare.",
+                        lf_part_plural(overview->answer));
 }
 
 void lf_overview_end(lf_overview *overview, size_t screenful)
@@ -130,7 +137,7 @@ void lf_overview_end(lf_overview *overview, size_t screenful)
             unlike ? lf_arena_format(answer->arena, "; %zu not like for like", unlike) : "");
     lf_note_caveats(answer, "the baseline");
     add_examples(overview, screenful);
-    if (!answer->result->notes.count && overview->regressions.pairs)
+    if (!answer->result->notes.count && overview->has_parts)
         lf_result_note(answer->result, "For the %s of one config, add conditions such as %s.",
                        lf_part_plural(answer),
                        lf_where_hint(answer, overview->regressions.worst.config, NULL));
