@@ -18,6 +18,7 @@ has_header() {
     done
     "${CC:-cc}" -E - <<<"#include <$1>" >/dev/null 2>&1
 }
+has_firefox() { has_program firefox-esr || has_program firefox; }
 has_hdf5() { has_program h5pcc || [[ -n ${HDF5_ROOT:-} ]]; }
 
 # Group, need, Debian package, and the probe that finds it however it was installed. Without an
@@ -77,6 +78,7 @@ deb    required  file                 program file
 deb    required  git                  program git
 mpich  required  mpich                program mpiexec.mpich
 mpich  required  libhdf5-mpich-dev    program h5pcc.mpich
+gecko  optional  firefox-esr          firefox firefox
 END
 }
 
