@@ -1,6 +1,7 @@
 #include "report/report.h"
 
 #include "analyze/groups/tracks.h"
+#include "analyze/naming/short_names.h"
 #include "query/questions/questions.h"
 #include "query/selection.h"
 #include "render/cells.h"
@@ -55,9 +56,11 @@ static bool add_answer(reporting *state, const char *name, lf_answer_status stat
                        lf_result *result, lf_excerpt excerpt)
 {
     if (status == LF_ANSWERED) {
-        const lf_answer answer = lf_answer_start(state->query, result, state->error);
+        lf_result words = {0};
+        const lf_answer answer = lf_answer_start(state->query, &words, state->error);
         lf_report_add_result(&state->data, name, result, &excerpt);
         lf_report_add_findings(&state->data, &answer, &state->findings);
+        lf_result_free(&words);
     }
     lf_app_findings_free(&state->findings);
     lf_result_free(result);
@@ -237,6 +240,15 @@ static const char *history_key(reporting *state, const lf_app *app)
     return NULL;
 }
 
+/* Every experiment has a date, so a few of them are more likely variants than a history. */
+static bool is_incidental(reporting *state, const lf_app *app, const char *key)
+{
+    enum { FEW = 10 };
+    return !state->request->history && lf_same(key, "date") &&
+           !lf_keyed_column(&state->query->catalog.labels, key) &&
+           longest_track(state, app, key) < FEW;
+}
+
 static bool add_history(reporting *state, const lf_app *app)
 {
     const char *key = history_key(state, app);
@@ -248,6 +260,7 @@ static bool add_history(reporting *state, const lf_app *app)
     if (status == LF_ANSWERED) {
         state->has_history = true;
         lf_report_add_text(&state->data, "history_key", key);
+        lf_report_add_number(&state->data, "history_is_incidental", is_incidental(state, app, key));
         lf_result ledgers = {.view.top = (int64_t)state->most.terms};
         lf_list_step_ledgers(state->query, &state->findings, &ledgers);
         lf_report_add_result(&state->data, "step_ledgers", &ledgers,
@@ -274,14 +287,6 @@ static void add_loops(reporting *state, int32_t first, int32_t end)
     }
     lf_report_close(&state->data, ']');
     lf_arena_free(&arena);
-}
-
-static bool has_group(const lf_groups *groups, const char *app)
-{
-    for (size_t i = 0; i < groups->list.count; i++)
-        if (lf_same(groups->list.items[i].app, app))
-            return true;
-    return false;
 }
 
 /* Asking about one app at a time bounds the memory, and keeps its warnings with it. */
@@ -319,6 +324,20 @@ static bool refuse_pairs(const reporting *state, const lf_query *query)
     return false;
 }
 
+/* The answers name configs in full, since each may see other siblings. */
+static void add_short_names(lf_report_data *data, const lf_catalog *catalog, lf_arena *arena)
+{
+    const char *const *briefs = lf_short_config_names(catalog, arena);
+    lf_report_open(data, "short_names", '[');
+    for (size_t i = 0; i < catalog->configs.rows; i++) {
+        const char *texts[] = {catalog->configs.app[i], catalog->configs.name[i], briefs[i]};
+        if (!lf_same(briefs[i], texts[1]) &&
+            lf_intern_find(&data->texts, lf_span_of(texts[1])) >= 0)
+            lf_report_add_texts(data, NULL, texts, LF_COUNT(texts));
+    }
+    lf_report_close(data, ']');
+}
+
 /* A baseline that some apps lack is no mistake, so the request is first put to all of them. */
 static bool add_apps(reporting *state, const lf_query *query)
 {
@@ -328,10 +347,15 @@ static bool add_apps(reporting *state, const lf_query *query)
     bool done = lf_select_comparisons(query, asked, &arena, &all, state->error);
     if (done && (asked->by || asked->baseline) && !all.groups.list.count)
         done = refuse_pairs(state, query);
+    bool *is_compared = lf_arena_alloc(&arena, query->app_count, sizeof *is_compared);
+    for (size_t i = 0; done && i < all.groups.list.count; i++)
+        is_compared[lf_find_app(query, all.groups.list.items[i].app) - query->apps] = true;
     lf_report_open(&state->data, "apps", '[');
     for (size_t i = 0; done && i < query->app_count; i++)
-        done = add_app(state, query, &query->apps[i], has_group(&all.groups, query->apps[i].name));
+        done = add_app(state, query, &query->apps[i], is_compared[i]);
     lf_report_close(&state->data, ']');
+    if (done)
+        add_short_names(&state->data, &all.query->catalog, &arena);
     lf_selection_free(&all);
     lf_arena_free(&arena);
     return done;

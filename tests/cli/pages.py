@@ -152,6 +152,11 @@ def samples(tmp_path_factory):
     return store
 
 
+def store_of(folder, *inputs):
+    loopfold("aggregate", *inputs, "-o", folder / "store.h5", "--allow-rejected")
+    return folder / "store.h5"
+
+
 def aggregate(folder, reports, status=0, **job):
     for name, text in reports.items():
         write(folder / "runs" / name, text)

@@ -5,15 +5,10 @@ import itertools
 import pytest
 
 from campaigns import sweep
-from pages import aggregate, browser, page, samples  # noqa: F401 (fixtures)
-from support import ROOT, SHARED, loopfold, loops_report, needs_shared, query
+from pages import aggregate, browser, page, samples, store_of  # noqa: F401 (fixtures)
+from support import ROOT, loops_report, query
 
 MARKUP = "</script><!--<img src=x onerror=alert(1)>&amp;\"'@DATA@"
-
-
-def store_of(folder, *inputs):
-    loopfold("aggregate", *inputs, "-o", folder / "store.h5", "--allow-rejected")
-    return folder / "store.h5"
 
 
 def test_the_samples_lead_with_their_findings(page, samples):
@@ -131,6 +126,25 @@ def test_changed_loops_come_first_and_are_never_hidden(page, tmp_path):
     assert "slower: it takes longer" in page.text("#compare")
 
 
+def test_of_more_configs_than_are_drawn_the_slower_come_first(page, tmp_path):
+    reports = {f"v{number:03}.tsv": loops_report([("k.c:1-5", time)], total=time + 10 + number / 99)
+               for number, time in enumerate([50] * 110 + [70])}
+    page.open(aggregate(tmp_path, reports, inputs=["runs/{variant}.tsv"],
+                        compare={"by": "variant"}))
+    assert page.all("#compare .heat thead th")[0].text == "v110"
+    assert page.rows("#compare .bars:not(.waterfall)")[1][::3] == ["v110", "▲ slower"]
+
+
+def test_configs_have_the_short_names_of_the_tables(page, tmp_path):
+    reports = {f"a_long_shared_prefix_{name}.tsv": loops_report([("k.c:1-5", time)], total=time + 9)
+               for name, time in (("gcc", 30), ("icx", 40))}
+    page.open(aggregate(tmp_path, reports, inputs=["runs"]))
+    assert "icx takes 25.6% longer than gcc." in page.text("#findings")
+    assert [[row[0], row[-1]] for row in page.rows("#table-ranking table")] == [
+        [name, f"a_long_shared_prefix_{name}"] for name in ("gcc", "icx")]
+    page.visit_everything()
+
+
 def test_no_advice_gains_nothing(page, tmp_path):
     def advice(time):
         report = loops_report([("k.c:1-5", time)]).replace("Nb Threads run_0", (
@@ -194,6 +208,16 @@ def test_a_history_shows_its_step(page, tmp_path):
     page.visit_everything()
 
 
+def test_an_outlier_is_named_beside_its_comparison(page, tmp_path):
+    reports = {f"{night}.tsv": loops_report([("k.c:1-5", time)], total=time + 10 + night / 50)
+               for night, time in enumerate([40] * 3 + [70] + [40] * 16, 1)}
+    page.open(aggregate(tmp_path, reports, inputs=["runs/{night}.tsv"]))
+    assert page.text("#table-history .cut").startswith("Not shown: 12 rows.")
+    assert "outlier" not in page.text("#compare")
+    page.choose("test", "night=4")
+    assert "sets night=4 aside as an outlier" in page.text("#compare .card")
+
+
 def test_a_new_loop_is_blamed_for_the_time_it_adds(page, tmp_path):
     reports = {"a.tsv": loops_report([("old.c:1-9", 10, "old")], 12),
                "b.tsv": loops_report([("old.c:1-9", 11, "old"), ("new.c:1-9", 30, "new")], 43)}
@@ -238,22 +262,3 @@ def test_a_large_store_is_cut_to_size_and_says_so(page, tmp_path):
     assert shown + hidden == pytest.approx(1.25 * 5050 * 10, rel=1e-3)
     assert "Slower parts in 8 of 952 configs" in page.text("#findings")
     assert "k.c:991" in page.text("#findings")
-
-
-@needs_shared
-@pytest.mark.parametrize("width", [1280, 390])
-def test_real_experiments(page, tmp_path, width):
-    page.emulate(width)
-    page.open(store_of(tmp_path, SHARED / "experiments", SHARED / "studies"))
-    assert [row[1] for row in page.rows("#rejected table")].count("rejected") == 2
-    page.visit_everything()
-
-
-@needs_shared
-@pytest.mark.parametrize("inputs, expected", [
-    (["experiments/cp2k-master", "experiments/cp2k-chebyshev"], "__kmpc_atomic_float8_add"),
-    (["studies/lbm-scaling"], "<unprofiled> loses 4.31 s"),
-    (["studies/kernel-args-O2", "studies/kernel-args-O3"], "300 500 500")])
-def test_the_first_screen_says_why(page, tmp_path, inputs, expected):
-    page.open(store_of(tmp_path, *(SHARED / each for each in inputs)))
-    assert expected in page.text("#findings") and page.is_in_view(page.all("#findings")[0])

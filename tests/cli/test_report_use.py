@@ -171,6 +171,7 @@ def test_an_open_loop_prints_once_and_whole(page, sweep):
     printed = squeezed("".join(sheets))
     assert len(sheets) > 2 and printed.count("Ineachconfig") == 1 and "Hotspots" not in printed
     assert all(squeezed("".join(row)) in printed for row in rows)
+    assert all("Time(s)" in squeezed(sheet) for sheet in sheets[1:])
 
 
 def test_the_dark_theme_prints_as_the_light_one(page, samples):

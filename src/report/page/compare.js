@@ -89,7 +89,16 @@ function changeMap(app, {pairs, by}) {
   });
 }
 
-function comparisonCards(app, comparison) {
+/* Where there are too many to draw, those that are slower in the whole or in a part come first. */
+function inDrawingOrder(pairs) {
+  if (pairs.length < MOST_BARS) return pairs;
+  const loss = ({rows}) => greatest(rows.map(row => (row.verdict === 'slower' ? row.delta_s : NaN)));
+  const slower = pairs.filter(({whole}) => whole.verdict === 'slower');
+  return distinct([...largestFirst(slower, loss), ...largestFirst(pairs, loss), ...pairs]);
+}
+
+function comparisonCards(app, asStored) {
+  const comparison = {...asStored, pairs: inDrawingOrder(asStored.pairs)};
   const {base, baseShort, pairs} = comparison;
   const bars = [
     {name: baseShort, config: base},
@@ -167,6 +176,10 @@ function unjudgedPair(app, base, config) {
   };
 }
 
+const outlierWarning = (app, {name}) =>
+  app.tracks.some(({rows}) => rows.some(row => row.outlier && row.config === name)) &&
+  `The history sets ${name} aside as an outlier: a steady neighbour would be a fairer side.`;
+
 function pairCards(app, pair) {
   const {base, config, whole, ledger, comparison} = pair;
   const verdict = comparison ? verdictWord(whole.verdict) : toned('faint', 'not judged');
@@ -179,7 +192,11 @@ function pairCards(app, pair) {
       `Why ${config.name} differs from ${base.name}`,
       '',
       lead,
-      warnings(!comparison && unjudged, pair.warnings),
+      warnings(
+        !comparison && unjudged,
+        pair.warnings,
+        [base, config].map(side => outlierWarning(app, side)),
+      ),
       ledger
         ? [
             caption('The rows add up to the whole run.', meansRemark(base, config)),

@@ -48,6 +48,7 @@ function rankingTable(app) {
       show: row =>
         html('span', {class: 'bad', tip: row.caveat}, row.differs?.replaceAll(',', ', ')),
     },
+    textColumn('Full name', row => app.configs.get(row.config).fullName),
   ]);
 }
 

@@ -35,6 +35,8 @@ function readConfigs(app) {
     app.configs.set(name, {name, short: name, stats: each});
     for (const row of each.rows) row.loop.heat += row.coverage_pct ?? 0;
   }
+  for (const [, whole, brief] of shortNames.get(app.key) ?? [])
+    configNamed(app, textOf(brief)).fullName = textOf(whole);
   for (const row of best.sections[0].rows) app.configs.get(row.config).summary = row;
   for (const row of conditions.sections[0].rows) {
     const config = app.configs.get(row.config),
@@ -172,7 +174,8 @@ function readTracks(app, allSteps) {
       });
     // The newest needs attention, whatever its size.
     const leading =
-      steps.find(step => !step.is_confirmed) ?? largestFirst(steps, step => step.share_pct ?? 0)[0];
+      steps.findLast(step => !step.is_confirmed) ??
+      largestFirst(steps, step => step.share_pct ?? 0)[0];
     return {name: rows[0].track || app.name, rows, notes, steps, leading};
   });
 }
@@ -188,17 +191,19 @@ function readApp(source) {
     'pair_ledgers',
     'step_ledgers',
   ];
+  const read = textReader(source.name);
   const app = {
+    key: source.name,
     name: textOf(source.name),
     runCount: source.run_count,
     loopCount: source.loop_count,
     loopsKept: source.loops_kept,
     historyKey: textOf(source.history_key),
-    regressions: unpackFinding(source.regressions),
-    losses: unpackFinding(source.losses ?? []),
-    firstAdvice: unpackFinding(source.first_advice),
+    regressions: unpackFinding(read, source.regressions),
+    losses: unpackFinding(read, source.losses ?? []),
+    firstAdvice: unpackFinding(read, source.first_advice),
     answers: Object.fromEntries(
-      [...WITH_LOOPS, ...OTHERS].map(name => [name, unpack(source[name])]),
+      [...WITH_LOOPS, ...OTHERS].map(name => [name, unpack(read, source[name])]),
     ),
     loops: new Map(),
     configs: new Map(),
@@ -216,12 +221,13 @@ function readApp(source) {
   app.worstSeries = app.series.find(({loss}) => loss === app.losses[source.worst_loss]);
   app.comparisons = readComparisons(app);
   app.pairs = app.comparisons.flatMap(({pairs}) => pairs);
-  app.tracks = readTracks(app, unpackFinding(source.steps ?? []));
-  app.leadingTrack =
-    app.tracks.find(({rows}) => rows[0].config === textOf(source.step_config)) ?? app.tracks[0];
+  app.tracks = readTracks(app, unpackFinding(read, source.steps ?? []));
+  const stepConfig = read('config', source.step_config);
+  app.leadingTrack = app.tracks.find(({rows}) => rows[0].config === stepConfig) ?? app.tracks[0];
+  app.leadsWithHistory = app.tracks.length > 0 && !source.history_is_incidental;
   // Unless asked otherwise, a store compares every point of a history with the first.
   app.isTimeline =
-    app.tracks.length > 0 &&
+    app.leadsWithHistory &&
     !app.series.length &&
     !packed.pairs_were_asked &&
     app.comparisons.every(({by}) => !by);

@@ -21,8 +21,8 @@ function whyChanged(app, cause, ledger) {
 }
 
 function historyFinding(app) {
+  if (!app.leadsWithHistory) return null;
   const track = app.leadingTrack;
-  if (!track) return null;
   const {steps, leading: step} = track,
     slower = steps.filter(({verdict}) => verdict === 'slower').length;
   const points = counted(track.rows.length, 'point');
@@ -77,8 +77,8 @@ function regressionFinding(app) {
     return {
       ...about,
       lead: `None in ${configs}`,
-      sentences: [`${none}, and no loop is slower.`, why && whole],
-      why,
+      sentences: [`${none}, and no loop is slower.`],
+      why: why && [whole, ' ', why],
     };
   const {part, seconds: lost} = change.slower_part;
   return {

@@ -67,6 +67,19 @@ const whenColumn = (app, pointOf) =>
     pointOf(row).config.includes(pointOf(row).when) ? '' : pointOf(row).when,
   );
 
+/* "cpu: A -> B; os: C -> D", one by one. */
+const changesIn = text => (text ? text.split(/; (?=[\w.-]+: )/) : []);
+
+/* Compiler flags alone can fill a screen, so long changes are known by their keys. */
+function changedColumn(changed) {
+  const keys = text => {
+    const [first, second, ...rest] = distinct(changesIn(text).map(change => change.split(':')[0]));
+    return [first, second && `, ${second}`, rest.length > 0 && ` and ${rest.length} more`];
+  };
+  const brief = text => (text?.length > 40 ? html('span', {tip: text}, keys(text)) : text);
+  return {...textColumn('What changed', changed), show: row => brief(changed(row))};
+}
+
 function stepsTable(app, track) {
   const choose = step =>
     link(step.name, () => jump({at: 'step', track: track.name, step: step.name}));
@@ -76,14 +89,19 @@ function stepsTable(app, track) {
     numberColumn('Before (s)', step => step.before_s, 2),
     numberColumn('After (s)', step => step.after_s, 2),
     numberColumn('Step (%)', step => step.change_pct, 1, signed),
-    verdictColumn('Verdict', step => step.verdict),
+    {
+      ...verdictColumn('Verdict', step => step.verdict),
+      show: step => [
+        verdictWord(step.verdict),
+        !step.is_confirmed && html('small', {}, 'unconfirmed'),
+      ],
+    },
     {
       ...textColumn('Mostly in', step => step.cause?.part),
       show: ({cause}) => cause && partLink(app, cause.part),
     },
-    textColumn('What changed', step => step.changed),
+    changedColumn(step => step.changed),
     differsColumn(step => step.row.differs),
-    textColumn('Remark', step => (step.is_confirmed ? '' : 'not yet confirmed')),
   ]);
 }
 
@@ -113,12 +131,14 @@ function stepSection(app, track) {
           link('Compare the two neighbours', compare, {class: 'link on-screen'}),
         ),
         waterfall(app, step.ledger),
+        notes(changesIn(step.changed).map(change => `Changed ${change}`)),
       ),
     ),
   );
 }
 
 function historyPoints(app, {rows}) {
+  const mark = row => (row.outlier ? 'outlier' : verdictText(row.step));
   return dataTable(
     'history',
     [...rows].reverse(),
@@ -129,12 +149,11 @@ function historyPoints(app, {rows}) {
       numberColumn('Spread (%)', row => row.spread_pct, 2),
       numberColumn('Change (%)', row => row.change_pct, 1, signed),
       numberColumn('Level (s)', row => row.level_s, 2),
-      verdictColumn('Step', row => row.step),
-      textColumn('Remark', row => (row.outlier ? 'outlier' : '')),
-      textColumn('What changed', row => row.changed),
+      wordColumn('Step', mark, row => (row.step ? verdictWord(row.step) : mark(row))),
+      changedColumn(row => row.changed),
       differsColumn(row => row.differs),
     ],
-    {firstRows: 8},
+    {firstRows: 8, judged: 'step'},
   );
 }
 
@@ -152,6 +171,7 @@ function historySection(app) {
         'A level is the steady time around a point, and a step is a lasting change of it.',
         historyChart(app, track),
         track.steps.length > 0 && stepsTable(app, track),
+        verdictKey(track.steps.map(step => step.verdict)),
         notes(track.notes, answer.notes),
       ),
     ),

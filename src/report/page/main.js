@@ -1,7 +1,7 @@
 /* Puts the page together. Only the app of the view is drawn. */
 
 const apps = packed.apps.map(readApp);
-const unused = unpack(packed.unused).sections;
+const unused = unpack(textReader(), packed.unused).sections;
 const currentApp = () => apps.find(({name}) => name === view.get('app')) ?? apps[0];
 
 function drawMasthead() {
@@ -51,7 +51,8 @@ function sectionsOf(app) {
     app.regressions && !app.isTimeline
       ? [compareSection, scalingSection, hotspotsSection]
       : [scalingSection, hotspotsSection, compareSection];
-  return [findingsSection, historySection, ...answers, configsSection].map(draw => draw(app));
+  const [first, last] = app.leadsWithHistory ? [[historySection], []] : [[], [historySection]];
+  return [findingsSection, ...first, ...answers, configsSection, ...last].map(draw => draw(app));
 }
 
 function unusedExports() {

@@ -274,6 +274,7 @@ function scalingSection(app) {
         'Time lost, loop by loop',
         `What perfect scaling would save in ${point.name}.`,
         lossesTable(point),
+        verdictKey(point.rows.map(row => row.status)),
       ),
       wideCard(
         'Efficiency of each loop',

@@ -68,13 +68,13 @@ const searchText = (columns, row) =>
   );
 
 /* Says what a table does not show: `hidden` rows, and those that its `source` left out. */
-function cutNote(hidden, {source, amount}) {
+function cutNote(hidden, {source, amount, judged = 'verdict'}) {
   const leftOut = source?.leftOut ?? 0,
     count = hidden.length + leftOut;
   if (!count) return '';
   const time = amount && `, with ${amount.words(sum(hidden, amount.of) + (source?.rest ?? 0))}`;
   const slower =
-    hidden.filter(row => row.verdict === 'slower').length + (source?.slowerLeftOut ?? 0);
+    hidden.filter(row => row[judged] === 'slower').length + (source?.slowerLeftOut ?? 0);
   const absent = leftOut
     ? ` This report does not hold ${hidden.length ? `${leftOut} of them` : 'them'}.`
     : '';
@@ -83,7 +83,7 @@ function cutNote(hidden, {source, amount}) {
 
 /* The view has its filter, order and length under `id`. Columns that are empty throughout are left
  * out. `source` is the section that the rows are from. `amount` has of(row), its seconds, and
- * words(seconds), for those that are not shown. */
+ * words(seconds), for those that are not shown. `judged` is the key of a row's verdict. */
 function dataTable(id, rows, allColumns, options = {}) {
   const columns = filledColumns(allColumns, rows);
   const setting = name => view.get(`${id}.${name}`) ?? '';
@@ -105,7 +105,8 @@ function dataTable(id, rows, allColumns, options = {}) {
     html(
       'th',
       {class: column.style, scope: 'col'},
-      html('button', {onclick: () => sort(column)}, column.heading),
+      // Chromium leaves buttons out of the headings that it repeats on later sheets.
+      isPrinting ? column.heading : html('button', {onclick: () => sort(column)}, column.heading),
     ),
   );
   const filter = html('input', {
