@@ -22,6 +22,8 @@ void lf_contents_close(lf_contents *contents)
         lf_table_free(&partition->parts.table);
         lf_table_free(&partition->portions.table);
     }
+    lf_reducer_destroy(contents->nesting.reducer);
+    lf_table_free(&contents->nesting.parts.table);
     lf_table_free(&contents->sites.table);
     lf_table_free(&contents->series.table);
     lf_table_free(&contents->comparisons.table);

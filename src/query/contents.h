@@ -21,6 +21,13 @@ typedef struct {
     lf_reducer *reducer;
 } lf_partition;
 
+/* Loops within functions. Code that is inlined in several has a part in each. */
+typedef struct {
+    lf_parts parts; /* <application>, a rest, then by function */
+    int32_t *function_of, *loop_of, *part_of_site;
+    lf_reducer *reducer;
+} lf_nesting;
+
 typedef struct {
     const char *path;
     lf_store *store;
@@ -30,6 +37,8 @@ typedef struct {
     lf_comparisons comparisons;                /* likewise */
     const lf_job_requests *requests;           /* see lf_read_requests */
     lf_reducer *reducer;                       /* see lf_loop_reducer */
+    const bool *lines_vary;                    /* see fetch/lines.c */
+    lf_nesting nesting;                        /* see lf_fetch_inner_loops */
     lf_partition partitions[LF_SORTS_OF_PART]; /* see lf_read_partition */
     const int32_t *run_order;                  /* see lf_list_runs; made with the first query */
     lf_arena arena;                            /* for what lasts until the store is closed */

@@ -1,8 +1,16 @@
 #include "query/query.h"
 
 #include "analyze/groups/order.h"
+#include "analyze/naming/short_names.h"
 #include "query/partition.h"
 #include "query/where.h"
+
+/* Made when first needed, for a query and for all that share its configs. */
+struct lf_common {
+    const lf_query *owner;
+    const char *const *short_names;
+    lf_catalog catalogs[LF_SORTS_OF_PART];
+};
 
 typedef struct {
     lf_query *query;
@@ -115,6 +123,14 @@ static void set_apps(lf_query *query, const lf_app *apps, lf_arena *arena)
     query->apps_by_name = sorted;
 }
 
+static int32_t end_of_app(const lf_parts *parts, int32_t application)
+{
+    int32_t end = application + 1;
+    while ((size_t)end < parts->rows && parts->kind[end] != LF_PART_APPLICATION)
+        end++;
+    return end;
+}
+
 static void list_apps(lf_query *query, lf_arena *arena)
 {
     const lf_catalog *catalog = &query->catalog;
@@ -128,13 +144,10 @@ static void list_apps(lf_query *query, lf_arena *arena)
     for (size_t part = 0; part < parts->rows; part++) {
         if (!counts[part])
             continue;
-        size_t end = part + 1;
-        while (end < parts->rows && parts->kind[end] != LF_PART_APPLICATION)
-            end++;
         apps[query->app_count] =
             (lf_app){.name = parts->app[part],
                      .application = (int32_t)part,
-                     .part_end = (int32_t)end,
+                     .part_end = end_of_app(parts, (int32_t)part),
                      .configs = lf_arena_alloc(arena, counts[part], sizeof(int32_t))};
         app_of[part] = query->app_count++;
     }
@@ -154,12 +167,22 @@ static const lf_query *twin_of(const lf_query *query, lf_of of)
 {
     if (query->twins[of])
         return query->twins[of];
+    struct lf_common *common = query->common;
+    const lf_partition *partition = &query->contents->partitions[of];
+    if (!common->catalogs[of].config_application)
+        common->catalogs[of] =
+            lf_catalog_of(&query->catalog, of, &partition->parts, common->owner->arena);
     lf_query *twin = lf_arena_alloc(query->arena, 1, sizeof *twin);
     *twin = *query;
-    twin->partition = &query->contents->partitions[of];
-    twin->catalog = lf_catalog_of(&query->catalog, of, &twin->partition->parts, query->arena);
-    twin->app_count = 0;
-    list_apps(twin, query->arena);
+    twin->partition = partition;
+    twin->catalog = common->catalogs[of];
+    lf_app *apps = lf_arena_alloc(query->arena, query->app_count, sizeof *apps);
+    for (size_t i = 0; i < query->app_count; i++) {
+        apps[i] = query->apps[i];
+        apps[i].application = twin->catalog.config_application[apps[i].configs[0]];
+        apps[i].part_end = end_of_app(&partition->parts, apps[i].application);
+    }
+    set_apps(twin, apps, query->arena);
     return query->twins[of] = twin;
 }
 
@@ -186,6 +209,8 @@ static const lf_query *build(lf_contents *contents, const bool *run_chosen, cons
         .twins = (const lf_query **)lf_arena_alloc(arena, LF_SORTS_OF_PART, sizeof(lf_query *)),
         .arena = arena};
     state.query->twins[LF_OF_LOOP] = state.query;
+    state.query->common = lf_arena_alloc(arena, 1, sizeof(struct lf_common));
+    state.query->common->owner = state.query;
     for (size_t run = 0; run < stored->runs.rows; run++)
         state.query->narrowed |= !run_chosen[run];
     for (size_t config = 0; config < stored->configs.rows; config++)
@@ -253,4 +278,14 @@ const lf_app *lf_find_app(const lf_query *query, const char *name)
         (const lf_app *const *)bsearch((const void *)&wanted, (const void *)query->apps_by_name,
                                        query->app_count, sizeof(lf_app *), by_name);
     return found ? *found : NULL;
+}
+
+const char *const *lf_short_names_of(const lf_query *query)
+{
+    struct lf_common *common = query->common;
+    const lf_query *owner = common->owner;
+    if (!common->short_names)
+        common->short_names =
+            lf_short_config_names(&owner->catalog, owner->config_chosen, owner->arena);
+    return common->short_names;
 }

@@ -26,6 +26,7 @@ typedef struct lf_query {
     const lf_app *apps;
     size_t app_count;
     const lf_app *const *apps_by_name;
+    struct lf_common *common;
 
     const lf_partition *partition; /* of the catalog's parts; NULL for loops */
     const struct lf_query **twins; /* by sort of part, as lf_query_of has made them */
@@ -51,5 +52,7 @@ const lf_query *lf_query_split(const lf_query *query, const lf_keys *keys, lf_ar
 
 /* The chosen application of this name, or NULL. */
 const lf_app *lf_find_app(const lf_query *query, const char *name);
+/* By config: see analyze/naming/short_names.h. */
+const char *const *lf_short_names_of(const lf_query *query);
 
 #endif

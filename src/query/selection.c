@@ -147,16 +147,17 @@ static bool stored_comparisons(const lf_query *query, lf_selection *selection, l
 }
 
 /* A value of the label `by` comes before a config's short name, but not before its whole one. */
-static bool names_a_config(const lf_catalog *catalog, const char *name, const char *by,
-                           lf_arena *arena)
+static bool names_a_config(const lf_query *query, const char *name, const char *by, lf_arena *arena)
 {
+    const lf_catalog *catalog = &query->catalog;
     const char *const *values = lf_catalog_column(catalog, by);
     bool is_value = false;
     for (size_t run = 0; values && run < catalog->runs.rows; run++)
         is_value |= lf_same(values[run], name);
-    const bool *called = lf_configs_called(catalog, name, arena);
+    const bool *called =
+        is_value ? NULL : lf_configs_called(catalog, query->config_chosen, name, arena);
     for (size_t config = 0; config < catalog->configs.rows; config++)
-        if (called[config] && (!is_value || lf_same(catalog->configs.name[config], name)))
+        if (called ? called[config] : lf_same(catalog->configs.name[config], name))
             return true;
     return false;
 }
@@ -179,7 +180,7 @@ static bool complete_request(const lf_query *query, lf_comparison_request *reque
     bool read = job && lf_read_groups(query->contents, &all->table, error);
     const char *by = read && all->rows && *all->by[0] ? all->by[0] : NULL;
     if (by && !request->by && request->baseline &&
-        !names_a_config(&query->catalog, request->baseline, by, arena)) {
+        !names_a_config(query, request->baseline, by, arena)) {
         request->by = by;
     } else if (by && job->compare.baseline && request->by && !request->baseline &&
                lf_same(request->by, by)) {

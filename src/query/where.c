@@ -98,7 +98,7 @@ static bool mark_equal(const condition *test, const char *wanted, bool *meets)
         if (lf_same(test->column[run], wanted) || is_within(test, test->order.texts[run], wanted))
             found = meets[run] = true;
     if (!found && lf_same(test->key, "config")) {
-        const bool *called = lf_configs_called(test->stored, wanted, test->arena);
+        const bool *called = lf_configs_called(test->stored, NULL, wanted, test->arena);
         for (size_t run = 0; run < test->stored->runs.rows; run++)
             if (called[test->stored->runs.config[run]])
                 found = meets[run] = true;

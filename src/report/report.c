@@ -1,7 +1,6 @@
 #include "report/report.h"
 
 #include "analyze/groups/tracks.h"
-#include "analyze/naming/short_names.h"
 #include "query/questions/questions.h"
 #include "query/selection.h"
 #include "render/cells.h"
@@ -325,9 +324,10 @@ static bool refuse_pairs(const reporting *state, const lf_query *query)
 }
 
 /* The answers name configs in full, since each may see other siblings. */
-static void add_short_names(lf_report_data *data, const lf_catalog *catalog, lf_arena *arena)
+static void add_short_names(lf_report_data *data, const lf_query *query)
 {
-    const char *const *briefs = lf_short_config_names(catalog, arena);
+    const lf_catalog *catalog = &query->catalog;
+    const char *const *briefs = lf_short_names_of(query);
     lf_report_open(data, "short_names", '[');
     for (size_t i = 0; i < catalog->configs.rows; i++) {
         const char *texts[] = {catalog->configs.app[i], catalog->configs.name[i], briefs[i]};
@@ -355,7 +355,7 @@ static bool add_apps(reporting *state, const lf_query *query)
         done = add_app(state, query, &query->apps[i], is_compared[i]);
     lf_report_close(&state->data, ']');
     if (done)
-        add_short_names(&state->data, &all.query->catalog, &arena);
+        add_short_names(&state->data, all.query);
     lf_selection_free(&all);
     lf_arena_free(&arena);
     return done;

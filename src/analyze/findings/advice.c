@@ -53,7 +53,7 @@ lf_adviser *lf_adviser_create(const lf_catalog *catalog)
     lf_adviser *adviser = lf_zalloc(1, sizeof *adviser);
     adviser->parts = &catalog->parts;
     adviser->has_versions = catalog->of == LF_OF_LOOP;
-    adviser->by_part = lf_zalloc(catalog->parts.rows, sizeof *adviser->by_part);
+    adviser->by_part = lf_alloc(catalog->parts.rows, sizeof *adviser->by_part);
     return adviser;
 }
 

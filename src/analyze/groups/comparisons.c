@@ -172,7 +172,7 @@ static bool by_config_name(const lf_catalog *catalog, const char *name, const bo
 {
     lf_interner others = {0};
     bool found = false;
-    const bool *called = lf_configs_called(catalog, name, &groups->arena);
+    const bool *called = lf_configs_called(catalog, chosen, name, &groups->arena);
     collect_apps(catalog, false, candidates);
     for (size_t d = 0; d < candidates->count; d++) {
         lf_group_candidate *candidate = &candidates->items[d];

@@ -10,7 +10,7 @@
 
 /* The configs of one app. */
 typedef struct {
-    const int32_t *configs;
+    int32_t *configs;
     size_t count;
     lf_arena *arena;
 } siblings;
@@ -156,21 +156,52 @@ static void shorten(const lf_catalog *catalog, const siblings *app, const char *
         by_config[app->configs[i]] = names[i];
 }
 
-const char *const *lf_short_config_names(const lf_catalog *catalog, lf_arena *arena)
+typedef LF_VECTOR(siblings) app_list;
+
+/* The apps that have a chosen config, each with all of its own. The caller frees the items. */
+static app_list list_apps(const lf_configs *configs, const bool *chosen, lf_arena *arena)
 {
-    size_t count = catalog->configs.rows;
-    const char **names = lf_arena_alloc(arena, count, sizeof *names);
-    int32_t *configs = lf_arena_alloc(arena, count, sizeof *configs);
-    for (size_t first = 0; first < count; first++) {
-        siblings app = {configs, 0, arena};
-        for (size_t config = first; !names[first] && config < count; config++)
-            if (lf_same(catalog->configs.app[config], catalog->configs.app[first]))
-                configs[app.count++] = (int32_t)config;
-        if (app.count == 1)
-            names[first] = catalog->configs.name[first];
-        else if (app.count)
-            shorten(catalog, &app, names);
+    lf_interner names = {0};
+    app_list apps = {0};
+    for (size_t config = 0; config < configs->rows; config++)
+        if ((!chosen || chosen[config]) &&
+            (size_t)lf_intern(&names, lf_span_of(configs->app[config])) == apps.count)
+            LF_PUSH(apps, (siblings){.arena = arena});
+    int32_t *app_of = lf_alloc(configs->rows, sizeof *app_of);
+    for (size_t config = 0; config < configs->rows; config++)
+        if ((app_of[config] = lf_intern_find(&names, lf_span_of(configs->app[config]))) >= 0)
+            apps.items[app_of[config]].count++;
+    for (size_t i = 0; i < apps.count; i++) {
+        apps.items[i].configs = lf_arena_alloc(arena, apps.items[i].count, sizeof(int32_t));
+        apps.items[i].count = 0;
     }
+    for (size_t config = 0; config < configs->rows; config++)
+        if (app_of[config] >= 0) {
+            siblings *app = &apps.items[app_of[config]];
+            app->configs[app->count++] = (int32_t)config;
+        }
+    free(app_of);
+    lf_interner_free(&names);
+    return apps;
+}
+
+static const char **shorten_all(const lf_catalog *catalog, const app_list *apps, lf_arena *arena)
+{
+    const char **names = lf_arena_alloc(arena, catalog->configs.rows, sizeof *names);
+    for (size_t config = 0; config < catalog->configs.rows; config++)
+        names[config] = catalog->configs.name[config];
+    for (size_t i = 0; i < apps->count; i++)
+        if (apps->items[i].count > 1)
+            shorten(catalog, &apps->items[i], names);
+    return names;
+}
+
+const char *const *lf_short_config_names(const lf_catalog *catalog, const bool *chosen,
+                                         lf_arena *arena)
+{
+    app_list apps = list_apps(&catalog->configs, chosen, arena);
+    const char **names = shorten_all(catalog, &apps, arena);
+    free(apps.items);
     return names;
 }
 
@@ -187,19 +218,34 @@ static fit fit_of(const char *name, const char *whole, const char *brief)
     return !start || whole[start - 1] == '/' ? BY_LAST_FOLDERS : BY_LAST_WORDS;
 }
 
-const bool *lf_configs_called(const lf_catalog *catalog, const char *name, lf_arena *arena)
+static const bool *find_called(const lf_catalog *catalog, const bool *chosen, const char *name,
+                               lf_arena *arena)
 {
-    const lf_configs *configs = &catalog->configs;
-    const char *const *briefs = lf_short_config_names(catalog, arena);
-    fit *fits = lf_arena_alloc(arena, configs->rows, sizeof *fits);
-    bool *called = lf_arena_alloc(arena, configs->rows, sizeof *called);
-    for (size_t config = 0; config < configs->rows; config++)
-        fits[config] = fit_of(name, configs->name[config], briefs[config]);
-    for (size_t config = 0; config < configs->rows; config++) {
-        called[config] = fits[config] != NO_FIT;
-        for (size_t other = 0; called[config] && other < configs->rows; other++)
-            called[config] = other == config || fits[other] < fits[config] ||
-                             !lf_same(configs->app[other], configs->app[config]);
+    app_list apps = list_apps(&catalog->configs, chosen, arena);
+    const char **briefs = shorten_all(catalog, &apps, arena);
+    bool *called = lf_arena_alloc(arena, catalog->configs.rows, sizeof *called);
+    for (size_t a = 0; a < apps.count; a++) {
+        fit best = NO_FIT;
+        int32_t only = -1;
+        for (size_t i = 0; i < apps.items[a].count; i++) {
+            int32_t config = apps.items[a].configs[i];
+            fit own = fit_of(name, catalog->configs.name[config], briefs[config]);
+            if (own >= best)
+                only = own > best ? config : -1;
+            best = LF_MAX(best, own);
+        }
+        if (only >= 0)
+            called[only] = true;
     }
+    free(apps.items);
     return called;
+}
+
+const bool *lf_configs_called(const lf_catalog *catalog, const bool *chosen, const char *name,
+                              lf_arena *arena)
+{
+    const bool *called = find_called(catalog, chosen, name, arena);
+    if (!chosen || memchr(called, true, catalog->configs.rows))
+        return called;
+    return find_called(catalog, NULL, name, arena);
 }

@@ -1,6 +1,5 @@
 #include "query/answer/answer.h"
 #include "analyze/names.h"
-#include "analyze/naming/short_names.h"
 #include "render/cells.h"
 
 #include <math.h>
@@ -41,9 +40,8 @@ void lf_answer_use(lf_answer *answer, const lf_query *query)
     answer->query = query;
     answer->catalog = &query->catalog;
     answer->lines = lf_line_cache_create(query, answer->arena, answer->error);
-    answer->config_names = answer->result->view.for_people
-                               ? lf_short_config_names(answer->catalog, answer->arena)
-                               : answer->catalog->configs.name;
+    answer->config_names =
+        answer->result->view.for_people ? lf_short_names_of(query) : answer->catalog->configs.name;
 }
 
 lf_answer_status lf_answer_finish(const lf_answer *answer, bool done)

@@ -11,10 +11,12 @@ const char *lf_title(const lf_answer *answer, const char *app, const char *name)
 const char *lf_config_title(const lf_answer *answer, int32_t config)
 {
     const lf_catalog *catalog = answer->catalog;
+    const int32_t *apps = catalog->config_application;
+    /* Outwards, as an app's configs tend to be neighbours. */
     bool alone = true;
-    for (size_t other = 0; alone && other < catalog->configs.rows; other++)
-        alone = other == (size_t)config ||
-                catalog->config_application[other] != catalog->config_application[config];
+    for (size_t at = (size_t)config, step = 1; alone && step < catalog->configs.rows; step++)
+        alone = (step > at || apps[at - step] != apps[at]) &&
+                (at + step >= catalog->configs.rows || apps[at + step] != apps[at]);
     return lf_title(answer, catalog->configs.app[config],
                     alone ? "" : answer->config_names[config]);
 }

@@ -51,7 +51,7 @@ static int by_function_and_loop(const void *left, const void *right)
                                       : LF_ORDER(a->loop, b->loop);
 }
 
-static size_t add_part(lf_inner_loops *inner, lf_part_kind kind, int32_t function)
+static size_t add_part(lf_nesting *inner, lf_part_kind kind, int32_t function)
 {
     size_t row = lf_table_add_row(&inner->parts.table);
     inner->parts.kind[row] = (int8_t)kind;
@@ -59,8 +59,9 @@ static size_t add_part(lf_inner_loops *inner, lf_part_kind kind, int32_t functio
     return row;
 }
 
-static void number_loops(const lf_contents *contents, lf_inner_loops *inner)
+static void number_loops(lf_contents *contents)
 {
+    lf_nesting *inner = &contents->nesting;
     const lf_partition *functions = &contents->partitions[LF_OF_FUNCTION];
     size_t count = contents->sites.rows;
     placement *all = lf_alloc(count, sizeof *all);
@@ -70,9 +71,9 @@ static void number_loops(const lf_contents *contents, lf_inner_loops *inner)
     lf_sort(all, count, sizeof *all, by_function_and_loop);
 
     inner->parts.table.schema = functions->parts.table.schema;
-    inner->function_of = lf_alloc(count + 2, sizeof(int32_t));
-    inner->loop_of = lf_alloc(count + 2, sizeof(int32_t));
-    inner->part_of_site = lf_alloc(count, sizeof(int32_t));
+    inner->function_of = lf_arena_alloc(&contents->arena, count + 2, sizeof(int32_t));
+    inner->loop_of = lf_arena_alloc(&contents->arena, count + 2, sizeof(int32_t));
+    inner->part_of_site = lf_arena_alloc(&contents->arena, count, sizeof(int32_t));
     add_part(inner, LF_PART_APPLICATION, -1);
     add_part(inner, LF_PART_REST, -1);
     for (const placement *it = all; it < all + count; it++) {
@@ -95,9 +96,14 @@ bool lf_fetch_inner_loops(const lf_query *query, const lf_ledger *ledger, lf_inn
     inner->terms.count = 0;
     if (ledger->of != LF_OF_FUNCTION)
         return true;
-    if (!inner->reducer)
-        number_loops(query->contents, inner);
-    const lf_joining joining = {inner->reducer, inner->part_of_site, 0, LF_REST_AFTER_APPLICATION};
+    const lf_nesting *nesting = &query->contents->nesting;
+    if (!nesting->reducer)
+        number_loops(query->contents);
+    inner->parts = nesting->parts;
+    inner->function_of = nesting->function_of;
+    inner->loop_of = nesting->loop_of;
+    const lf_joining joining = {nesting->reducer, nesting->part_of_site, 0,
+                                LF_REST_AFTER_APPLICATION};
     const lf_ledger_subject *subject = &ledger->subject;
     bool has_base = subject->base_config >= 0;
     lf_profile base = {0}, test = {0};
@@ -138,12 +144,6 @@ lf_terms lf_loops_of_function(const lf_inner_loops *inner, const lf_ledger *ledg
 
 void lf_inner_loops_free(lf_inner_loops *inner)
 {
-    if (inner->reducer)
-        lf_reducer_destroy(inner->reducer);
-    lf_table_free(&inner->parts.table);
-    free(inner->function_of);
-    free(inner->loop_of);
-    free(inner->part_of_site);
     free(inner->terms.items);
     *inner = (lf_inner_loops){0};
 }

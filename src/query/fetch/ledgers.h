@@ -14,12 +14,10 @@ bool lf_fetch_ledger(const lf_query *query, const lf_ledger_subject *subject, lf
 bool lf_fetch_category_ledger(const lf_query *query, const lf_ledger_subject *subject,
                               lf_ledger *ledger, lf_error *error);
 
-/* The loops of each function. Code that is inlined in several has a part in each. Zero one to
- * start. */
+/* The loops of each function. Zero one to start. */
 typedef struct {
-    lf_parts parts; /* <application>, a rest, then by function */
-    int32_t *function_of, *loop_of, *part_of_site;
-    lf_reducer *reducer;
+    lf_parts parts; /* a view of lf_contents.nesting */
+    const int32_t *function_of, *loop_of;
     lf_terms terms; /* of the latest ledger, by function */
 } lf_inner_loops;
 

@@ -13,8 +13,8 @@ struct lf_line_cache {
     lf_arena *arena;
     lf_error *error;
     bool has_failed;
-    bool *varies;    /* by loop: its sites are not all on the same lines; NULL until that is read */
-    int32_t *places; /* by loop: scratch, from 1 */
+    const bool *varies; /* by loop: its sites are not all on the same lines; NULL until read */
+    int32_t *places;    /* by loop: scratch, from 1 */
     config_lines *configs;
 };
 
@@ -30,25 +30,29 @@ bool lf_line_cache_failed(const lf_line_cache *cache)
     return cache->has_failed;
 }
 
-static bool read_sites(lf_line_cache *cache)
+static const bool *find_varying(lf_contents *contents)
 {
-    const lf_sites *sites = &cache->query->contents->sites;
-    const lf_loops *loops = &cache->query->catalog.loops;
-    if (!lf_read_sites(cache->query->contents,
-                       LF_BIT(sites, first_line) | LF_BIT(sites, last_line) |
-                           LF_BIT(sites, edition),
-                       cache->error))
-        return false;
-    cache->varies = lf_arena_alloc(cache->arena, loops->rows, sizeof(bool));
-    cache->places = lf_arena_alloc(cache->arena, loops->rows, sizeof(int32_t));
-    cache->configs =
-        lf_arena_alloc(cache->arena, cache->query->catalog.configs.rows, sizeof(config_lines));
+    const lf_sites *sites = &contents->sites;
+    const lf_loops *loops = &contents->catalog.loops;
+    bool *varies = lf_arena_alloc(&contents->arena, loops->rows, sizeof *varies);
     for (size_t site = 0; site < sites->rows; site++) {
         int32_t loop = sites->loop[site];
-        cache->varies[loop] |=
-            *loops->file[loop] && (sites->first_line[site] != loops->first_line[loop] ||
-                                   sites->last_line[site] != loops->last_line[loop]);
+        varies[loop] |= *loops->file[loop] && (sites->first_line[site] != loops->first_line[loop] ||
+                                               sites->last_line[site] != loops->last_line[loop]);
     }
+    return varies;
+}
+
+static bool read_sites(lf_line_cache *cache)
+{
+    lf_contents *contents = cache->query->contents;
+    if (!lf_read_sites(
+            contents, LF_BIT(sites, first_line) | LF_BIT(sites, last_line) | LF_BIT(sites, edition),
+            cache->error))
+        return false;
+    if (!contents->lines_vary)
+        contents->lines_vary = find_varying(contents);
+    cache->varies = contents->lines_vary;
     return true;
 }
 
@@ -108,6 +112,11 @@ const lf_loop_lines *lf_find_lines(lf_line_cache *cache, int32_t config, int32_t
         cache->has_failed = !read_sites(cache);
     if (cache->has_failed || !cache->varies[loop])
         return NULL;
+    if (!cache->configs) {
+        const lf_catalog *catalog = &cache->query->catalog;
+        cache->places = lf_arena_alloc(cache->arena, catalog->loops.rows, sizeof(int32_t));
+        cache->configs = lf_arena_alloc(cache->arena, catalog->configs.rows, sizeof(config_lines));
+    }
     const config_lines *own = &cache->configs[config];
     if (!own->items)
         cache->has_failed = !read_config(cache, config);

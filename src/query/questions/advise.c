@@ -1,3 +1,4 @@
+#include "base/intern.h"
 #include "model/issues.h"
 #include "query/answer/ledger_rows.h"
 #include "query/answer/sources.h"
@@ -43,8 +44,14 @@ static const lf_field fields[FIELD_COUNT] = {
 enum { MOST_IN_DETAIL = 3, ROWS_SHOWN = 10, ROWS_SHOWN_OF_SEVERAL = 5, BLOCKED_TOLD = 3 };
 
 typedef struct {
+    size_t series, index;
+} point;
+
+typedef struct {
     lf_answer answer;
     lf_selection series;
+    lf_interner scaled;      /* the configs that are in one, and not its base */
+    LF_VECTOR(point) points; /* of those */
     lf_curves curves;
     lf_profile profile;
     lf_observations observations;
@@ -70,25 +77,33 @@ static bool add_runs(advising *state, int32_t config)
     return true;
 }
 
+static void index_points(advising *state)
+{
+    const lf_groups *groups = &state->series.groups;
+    for (size_t s = 0; s < groups->list.count; s++) {
+        const lf_group *series = &groups->list.items[s];
+        for (size_t i = 0; i < series->count; i++)
+            if (i != series->base &&
+                (size_t)lf_intern(&state->scaled, LF_TUPLE(series->configs[i])) ==
+                    state->points.count)
+                LF_PUSH(state->points, (point){s, i});
+    }
+}
+
 /* From the first stored series that has the config. *base is its base, or -1. */
 static bool add_scaling(advising *state, int32_t config, int32_t *base)
 {
-    const lf_groups *groups = &state->series.groups;
     *base = -1;
-    for (size_t s = 0; s < groups->list.count; s++) {
-        const lf_group *series = &groups->list.items[s];
-        size_t point = 0;
-        while (point < series->count && series->configs[point] != config)
-            point++;
-        if (point == series->count || point == series->base)
-            continue;
-        if (state->curves.series != series &&
-            !lf_fetch_curves(&state->series, s, &state->curves, state->answer.error))
-            return false;
-        lf_adviser_add_point(state->adviser, &state->curves.rows, state->curves.points.rows[point]);
-        *base = series->configs[series->base];
-        break;
-    }
+    int32_t number = lf_intern_find(&state->scaled, LF_TUPLE(config));
+    if (number < 0)
+        return true;
+    const point at = state->points.items[number];
+    const lf_group *series = &state->series.groups.list.items[at.series];
+    if (state->curves.series != series &&
+        !lf_fetch_curves(&state->series, at.series, &state->curves, state->answer.error))
+        return false;
+    lf_adviser_add_point(state->adviser, &state->curves.rows, state->curves.points.rows[at.index]);
+    *base = series->configs[series->base];
     return true;
 }
 
@@ -249,6 +264,8 @@ static bool add_app(advising *state, const lf_app *app)
                            : ROWS_SHOWN_OF_SEVERAL;
     const lf_ranking ranking =
         lf_rank_configs(answer->catalog, app->configs, app->config_count, answer->arena);
+    for (size_t i = 0; state->first_advice && i < app->config_count; i++)
+        state->first_advice[app->configs[i]] = (lf_advice){0};
     if (brief && !add_config(state, ranking.standings[0].config))
         return false;
     if (brief)
@@ -271,11 +288,11 @@ lf_answer_status lf_ask_advise(const lf_query *query, lf_result *result, lf_app_
                       .adviser = lf_adviser_create(&query->catalog)};
     state.answer.findings = findings;
     if (findings)
-        state.first_advice =
-            lf_arena_alloc(&result->arena, query->catalog.configs.rows, sizeof(lf_advice));
+        state.first_advice = lf_alloc(query->catalog.configs.rows, sizeof(lf_advice));
     bool done = lf_answer_add_fields(&state.answer, LF_PART_FIELDS, fields, FIELD_COUNT) &&
                 lf_read_sites(query->contents, 0, error) &&
                 lf_select_series(query, &(lf_series_request){0}, &state.series, error);
+    index_points(&state);
     for (size_t i = 0; done && i < query->app_count; i++)
         done = add_app(&state, &query->apps[i]);
     if (done && result->rows)
@@ -290,6 +307,9 @@ lf_answer_status lf_ask_advise(const lf_query *query, lf_result *result, lf_app_
                        "%s give no categories, so their time in MPI, OpenMP and other libraries is "
                        "not among the levers.",
                        state.uncategorised < state.advised ? "Some of these runs" : "These runs");
+    free(state.first_advice);
+    free(state.points.items);
+    lf_interner_free(&state.scaled);
     lf_selection_free(&state.series);
     lf_curves_free(&state.curves);
     lf_profile_release(&state.profile);
