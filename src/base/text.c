@@ -21,13 +21,13 @@ bool lf_ends_with(const char *text, const char *suffix)
     return size >= tail && strcmp(text + size - tail, suffix) == 0;
 }
 
-bool lf_is_end_of(const char *name, const char *end)
+bool lf_is_end_of(const char *text, const char *ending)
 {
-    size_t size = strlen(name) - (lf_ends_with(name, "/") && !lf_ends_with(end, "/")),
-           tail = strlen(end);
-    return tail && size >= tail && !memcmp(name + size - tail, end, tail) &&
-           (size == tail || !isalnum((unsigned char)name[size - tail - 1]) ||
-            !isalnum((unsigned char)*end));
+    size_t size = strlen(text) - (lf_ends_with(text, "/") && !lf_ends_with(ending, "/")),
+           tail = strlen(ending);
+    return tail && size >= tail && !memcmp(text + size - tail, ending, tail) &&
+           (size == tail || !isalnum((unsigned char)text[size - tail - 1]) ||
+            !isalnum((unsigned char)*ending));
 }
 
 const char *lf_base_name(const char *path)

@@ -31,8 +31,8 @@ static inline bool lf_is_digit(char c)
 bool lf_span_is(lf_span span, const char *text);
 bool lf_starts_with(const char *text, const char *prefix);
 bool lf_ends_with(const char *text, const char *suffix);
-/* Whether `end` is the whole of a name, or its last words. A closing '/' may be left off. */
-bool lf_is_end_of(const char *name, const char *end);
+/* Whether `ending` is the whole of a text, or its last words. A closing '/' may be left off. */
+bool lf_is_end_of(const char *text, const char *ending);
 /* What follows the last '/'. */
 const char *lf_base_name(const char *path);
 
