@@ -49,6 +49,9 @@ def loop_names(store):
     ([("a.c:5-9", 1, "f"), ("a.c:20-24", 9, "f"), ("a.c:40-47", 1, "f")],
      [("a.c:5-9", 1, "f"), ("a.c:31-50", 4, "f"), ("a.c:66-73", 1, "f")],
      ["a.c:5", "a.c:20", "a.c:40"]),
+    # The only hot loop of a function is rewritten and moved. A faint one may be any other loop.
+    ([("a.c:10-14", 40, "f")], [("a.c:50-61", 20, "f")], ["a.c:10"]),
+    ([("a.c:17-18", 0.04, "f")], [("a.c:76-77", 0.7, "f")], ["a.c:17", "a.c:76"]),
     # Either of two loops could be the old one.
     ([("a.c:10-14", 4, "f")], [("a.c:50-54", 4, "f"), ("a.c:70-74", 4, "f")],
      ["a.c:10", "a.c:50", "a.c:70"]),

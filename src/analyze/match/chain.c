@@ -193,6 +193,15 @@ static void doubt(const chaining *state, const reach *down, const int32_t *chose
     free(up);
 }
 
+/* A few faint loops that have all moved may be others, which sampling found by turns. */
+static bool is_chance(const chaining *state, const reach *down, int32_t last)
+{
+    for (int32_t at = last; at >= 0; at = down[at].previous)
+        if (state->pairs.items[at].in_place || state->pairs.items[at].is_hot)
+            return false;
+    return last >= 0 && down[last].bits < LF_PLAIN_SHIFT;
+}
+
 void lf_chain(const lf_known *known, size_t known_count, const lf_appearance *const *appearances,
               size_t count, lf_chained *choices)
 {
@@ -203,6 +212,8 @@ void lf_chain(const lf_known *known, size_t known_count, const lf_appearance *co
     for (int32_t at = 0; (size_t)at < state.pairs.count; at++)
         if (down[at].bits > (last < 0 ? 0 : down[last].bits))
             last = at;
+    if (is_chance(&state, down, last))
+        last = -1;
 
     int32_t *by_appearance = lf_alloc(count + known_count, sizeof(int32_t));
     int32_t *by_known = by_appearance + count;

@@ -43,7 +43,7 @@ static int32_t weigh_lengths(lf_range a, lf_range b)
     int64_t shorter = LF_MIN(lf_length(a), lf_length(b));
     int64_t extra = llabs(lf_length(a) - lf_length(b));
     if (!extra)
-        return LF_MIN(2 + doublings(shorter), SAME_LENGTH_AT_MOST);
+        return shorter == 1 ? CLOSE_LENGTH : LF_MIN(2 + doublings(shorter), SAME_LENGTH_AT_MOST);
     if (extra <= LF_MAX(2, shorter / 4))
         return CLOSE_LENGTH;
     return extra <= LF_MAX(LF_LINE_DRIFT, shorter) ? OTHER_LENGTH : FAR_LENGTH;
@@ -134,7 +134,7 @@ bool lf_weigh_pair(const lf_known *known, const lf_appearance *now, lf_pair_odds
     if (a->leaf != b->leaf || (!a->leaf && a->level != b->level) ||
         (differ && (lf_length(a->core) != lf_length(b->core) || a->pattern != b->pattern)))
         return false;
-    *odds = (lf_pair_odds){0};
+    *odds = (lf_pair_odds){.is_hot = LF_MIN(old->heat, now->heat) >= LF_HOT};
     weigh_lines(known, now, odds);
     if (differ) {
         odds->bits = OTHER_FUNCTION;

@@ -20,6 +20,7 @@ typedef struct {
     int32_t bits;
     int32_t family; /* 0 unless both have it */
     bool in_place;  /* their lines link, with no shift */
+    bool is_hot;    /* both are */
     uint8_t shift_count;
     int64_t shifts[LF_MAX_SHIFTS]; /* how far it may have moved, going by either end */
 } lf_pair_odds;
@@ -28,6 +29,8 @@ typedef struct {
 enum { LF_CLEAR_LEAD = 3 };
 /* The bits that a pair needs of its own, if it has not moved as its neighbours have. */
 enum { LF_PLAIN_PAIR = 5 };
+/* The bits that a whole chain needs, if none of its pairs is hot or in place. */
+enum { LF_PLAIN_SHIFT = 6 };
 
 /* Whether their functions allow two loops to be one, if the first has moved down by `shift`. */
 bool lf_functions_allow(const lf_appearance *old, const lf_appearance *now, int64_t shift);
