@@ -5,13 +5,16 @@ import shutil
 import subprocess
 import sys
 from collections import Counter
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import Optional
 
+from histories import write_history
 from measure import Contender, Word, race, range_of_ratios, read_into_cache
 from pack_campaign import pack_campaign
-from nightly import score_year
+from nightly import GENERATOR, output_of, score_year
+from scores import Observation, count_pairs, observations, right_pct
 from shapes import SHAPES, TEXT_HEADER, Shapes
 
 HERE = Path(__file__).resolve().parent
@@ -284,9 +287,37 @@ class Bench:
         self.target("false steps", score["false"], most=3)
         self.target("quiet years with a step", sum(it["false"] > 0 for it in years(0)), most=1)
 
+    def matched(self, write: Callable[[Path], object]) -> list[Observation]:
+        folder = self.fresh("edited")
+        write(folder)
+        store = folder / "store.h5"
+        output_of(self.options.program, "aggregate", "-j", folder / "job.json", "-o", store, "-q")
+        return observations(self.options.program, store)
+
+    def matching(self) -> None:
+        """Observations that are in their right loop after edits, over ten seeds"""
+        def nightly(seed: int, nights: int) -> float:
+            return right_pct(self.matched(lambda folder: output_of(
+                sys.executable, GENERATOR, folder, "--seed", seed, "--nights", nights)))
+
+        def harder(seed: int, nights: int, edits: int) -> list[Observation]:
+            return self.matched(partial(write_history, seed=seed, nights=nights, edits=edits))
+
+        seeds = range(self.options.seed, self.options.seed + 10)
+        for nights, least in ((365, 99.5), (3650, 99)):
+            self.target(f"least % in {nights} nights of moved lines",
+                        min(nightly(seed, nights) for seed in seeds), least=least)
+        years = [right_pct(harder(seed, 365, 1)) for seed in seeds]
+        print(f"  a year of harder edits: {min(years):.1f} to {max(years):.1f}%")
+        for edits in (10, 40):
+            pairs: Counter[str] = sum((count_pairs(harder(seed, 2, edits)) for seed in seeds),
+                                      Counter())
+            print(f"  two builds {edits} such edits apart: of {pairs['both']} loops in both, "
+                  f"{pairs['right']} right; {pairs['wrong']} wrong pairs")
+
 
 BENCHMARKS = ("peers", "usual", "experiments", "archives", "update", "compress", "growth", "shapes",
-              "merges", "sites", "skew", "pages", "queries", "history")
+              "merges", "sites", "skew", "pages", "queries", "history", "matching")
 
 
 def main() -> int:
