@@ -79,7 +79,8 @@ class Program:
 
     def new_loop(self, depth: int) -> Block:
         rng = self.rng
-        loop = Block(rng.choice((0, 1, 1, 2, 4, 9, 20)), rng.choice((1, 1, 2, 2, 3, 4, 6, 9, 15, 25)),
+        loop = Block(rng.choice((0, 1, 1, 2, 4, 9, 20)),
+                     rng.choice((1, 1, 2, 2, 3, 4, 6, 9, 15, 25)),
                      number=self.new_number(), time_s=rng.lognormvariate(-1.5, 2.2))
         if depth < 2 and rng.random() < 0.5:
             loop.body, loop.tail = rng.choice((0, 0, 1, 3)), rng.choice((0, 0, 0, 2))
@@ -164,7 +165,8 @@ def profile(program: Program, compiler: int) -> str:
                 expected = it.loop.time_s / SAMPLE_S / 10 ** version
                 samples = round(program.rng.gauss(expected, max(expected, 0.25) ** 0.5))
                 if samples > 0:
-                    rows.append((samples * SAMPLE_S, version * NUMBERS + it.loop.number, regions, it))
+                    asm_id = version * NUMBERS + it.loop.number
+                    rows.append((samples * SAMPLE_S, asm_id, regions, it))
     to_percent = 90 / sum(row[0] for row in rows)
     suffix = ("._omp_fn.0", ".extracted")[compiler % 2]
     return HEADER + "".join(

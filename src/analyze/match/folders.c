@@ -23,6 +23,7 @@ typedef struct {
 static void list_folders(const lf_matched_file *file, splitting *state)
 {
     lf_interner names = {0};
+    LF_RESERVE(state->folders, 1);
     for (size_t site = 0; site < file->sites->rows; site++) {
         const char *name = file->sites->folder[site];
         state->of_site[site] = -1;

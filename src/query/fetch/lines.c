@@ -82,7 +82,7 @@ static int by_loop(const void *a, const void *b)
     return LF_ORDER(((const lf_loop_lines *)a)->loop, ((const lf_loop_lines *)b)->loop);
 }
 
-static bool read_config(const lf_line_cache *cache, int32_t config)
+static bool read_config(const lf_line_cache *cache, int32_t config, config_lines *own)
 {
     const lf_catalog *catalog = &cache->query->catalog;
     lf_observations rows = LF_EMPTY(observations);
@@ -95,7 +95,6 @@ static bool read_config(const lf_line_cache *cache, int32_t config)
             add_site(cache, rows.site[row], &found);
     }
     LF_SORT(found, by_loop);
-    config_lines *own = &cache->configs[config];
     own->items = lf_arena_alloc(cache->arena, found.count + 1, sizeof *own->items);
     for (; own->count < found.count; own->count++) {
         own->items[own->count] = found.items[own->count];
@@ -117,9 +116,9 @@ const lf_loop_lines *lf_find_lines(lf_line_cache *cache, int32_t config, int32_t
         cache->places = lf_arena_alloc(cache->arena, catalog->loops.rows, sizeof(int32_t));
         cache->configs = lf_arena_alloc(cache->arena, catalog->configs.rows, sizeof(config_lines));
     }
-    const config_lines *own = &cache->configs[config];
+    config_lines *own = &cache->configs[config];
     if (!own->items)
-        cache->has_failed = !read_config(cache, config);
+        cache->has_failed = !read_config(cache, config, own);
     return bsearch(&(lf_loop_lines){.loop = loop}, own->items, own->count, sizeof *own->items,
                    by_loop);
 }
