@@ -2,7 +2,7 @@
 
 #include "analyze/names.h"
 
-lf_location lf_parse_location(lf_arena *arena, const char *where)
+lf_sought_line lf_parse_sought_line(lf_arena *arena, const char *where)
 {
     const char *colon = strrchr(where, ':');
     int32_t line = -1;
@@ -11,11 +11,11 @@ lf_location lf_parse_location(lf_arena *arena, const char *where)
         line = lf_to_count(lf_arena_span(arena, (lf_span){colon + 1, strcspn(colon + 1, "-")}));
     if (line > 0)
         where = lf_arena_span(arena, (lf_span){where, (size_t)(colon - where)});
-    return (lf_location){lf_base_name(where), line};
+    return (lf_sought_line){lf_base_name(where), line};
 }
 
 /* Whether one of the ranges in other files, as in "4-7,other.h:3-5", holds the line. */
-static bool inlines(const char *regions, lf_location at)
+static bool inlines(const char *regions, lf_sought_line at)
 {
     size_t size = strlen(at.file);
     for (const char *part = regions; part; part = strchr(part, ',')) {
@@ -31,7 +31,7 @@ static bool inlines(const char *regions, lf_location at)
     return false;
 }
 
-static bool holds(const lf_sites *sites, size_t site, lf_location at)
+static bool holds(const lf_sites *sites, size_t site, lf_sought_line at)
 {
     if (lf_same(sites->file[site], at.file))
         return at.line < 0 ||
@@ -53,7 +53,7 @@ static bool is_named(const lf_answer *answer, size_t part, const char *where)
            (lf_ends_with(family, where) && family[strlen(family) - strlen(where) - 1] == ':');
 }
 
-static bool not_found(lf_answer *answer, const char *where, lf_location at)
+static bool not_found(lf_answer *answer, const char *where, lf_sought_line at)
 {
     const lf_loops *loops = &answer->catalog->loops;
     lf_lines files = {0}, nearby = {0};
@@ -108,7 +108,7 @@ bool lf_locate(lf_answer *answer, const char *where, lf_part_list *found)
                            LF_BIT(sites, regions),
                        answer->error))
         return false;
-    lf_location at = lf_parse_location(answer->arena, where);
+    lf_sought_line at = lf_parse_sought_line(answer->arena, where);
     bool *held = lf_arena_alloc(answer->arena, query->catalog.loops.rows, sizeof *held);
     for (size_t site = 0; *at.file && site < sites->rows; site++)
         held[sites->loop[site]] |= holds(sites, site, at);

@@ -9,9 +9,9 @@ typedef LF_VECTOR(int32_t) lf_part_list;
 typedef struct {
     const char *file;
     int32_t line; /* -1 for any */
-} lf_location;
+} lf_sought_line;
 
-lf_location lf_parse_location(lf_arena *arena, const char *where);
+lf_sought_line lf_parse_sought_line(lf_arena *arena, const char *where);
 
 /* The loops of the chosen apps that `where` names, in order: FILE:LINE, a loop's name, a file or a
  * function. Fails, with what there is nearby, if there are none. */

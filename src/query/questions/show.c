@@ -20,7 +20,7 @@ static const struct {
 
 typedef struct {
     lf_answer answer;
-    lf_location asked;
+    lf_sought_line asked;
     int measure_fields[LF_MAX_COLUMNS]; /* by column of /observations */
     lf_profile profile;
     lf_observations observations;
@@ -278,7 +278,7 @@ lf_answer_status lf_ask_show(const lf_query *query, const char *where, lf_result
 {
     showing state = {.answer = lf_answer_start(query, result, error),
                      .observations = LF_EMPTY(observations)};
-    state.asked = lf_parse_location(state.answer.arena, where);
+    state.asked = lf_parse_sought_line(state.answer.arena, where);
     lf_part_list loops = {0}, configs = {0};
     bool done = add_fields(&state) && lf_read_sites(query->contents, LF_ALL_COLUMNS, error) &&
                 lf_locate(&state.answer, where, &loops) && rank(&state, &loops);
