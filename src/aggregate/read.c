@@ -162,7 +162,7 @@ void lf_step_read(const lf_aggregate_options *options, const lf_plan *plan,
     uint64_t *weights = lf_alloc(plan->tasks.count, sizeof *weights), total = 0;
     for (size_t i = 0; i < plan->tasks.count; i++)
         total += weights[i] = tasks[i].bytes + BYTES_PER_OPEN;
-    size_t *starts = lf_partition(weights, plan->tasks.count, (size_t)lf_team_size());
+    size_t *starts = lf_split_by_weight(weights, plan->tasks.count, (size_t)lf_team_size());
 
     if (!options->dry_run)
         lf_share_start_spools(share, output);

@@ -81,7 +81,7 @@ static schedule make_schedule(const reducing *state)
     for (size_t run = 0; run < state->numbering->run_count; run++)
         bytes[state->numbering->runs[run].config] +=
             BYTES_PER_SAMPLE * ((uint64_t)state->result->sample_counts[run] + 1);
-    size_t *starts = lf_partition(bytes, configs, (size_t)lf_team_size());
+    size_t *starts = lf_split_by_weight(bytes, configs, (size_t)lf_team_size());
     schedule plan = {lf_zalloc(configs, sizeof(int32_t)), lf_zalloc(configs, sizeof(int32_t)), 0};
     for (int rank = 0; rank < lf_team_size(); rank++) {
         uint64_t filled = 0;

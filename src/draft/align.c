@@ -1,5 +1,7 @@
 #include "draft/align.h"
 
+#include "analyze/naming/vocabulary.h"
+
 /* Paths of no scheme could each add columns. Past this many, their other tokens get none. */
 enum { MOST_COLUMNS = 128 };
 

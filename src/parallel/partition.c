@@ -17,7 +17,7 @@ static bool fill(const uint64_t *weights, size_t count, size_t parts, uint64_t l
     return next == count;
 }
 
-size_t *lf_partition(const uint64_t *weights, size_t count, size_t parts)
+size_t *lf_split_by_weight(const uint64_t *weights, size_t count, size_t parts)
 {
     size_t *starts = lf_zalloc(parts + 1, sizeof *starts);
     uint64_t low = 0, high = 0;

@@ -211,7 +211,7 @@ def test_verify_checks_the_schema(store, tmp_path, replacement):
 def spoil(kind, store, copy):
     shutil.copy(store, copy)
     if kind == "truncated":
-        write(copy, store.read_bytes()[:-1000])
+        write(copy, store.read_bytes()[:store.stat().st_size * 3 // 4])  # past the seal
     elif kind == "not an HDF5 file":
         write(copy, "loop,time\n" * 1000)
     elif kind == "some other HDF5 file":
@@ -233,7 +233,8 @@ def test_every_command_explains_a_store_it_cannot_use(store, tmp_path, kind):
     extra = {"show": ["ams.c:3672"], "history": ["--over", "threads"], "export": ["--to", "csv"],
              "report": ["-o", tmp_path / "r.html"], "remove": ["--where", "app=gmx_mpi"]}
     names = re.findall(r"^  (\w+) ", loopfold("--help").stdout, re.MULTILINE)
-    lines = [[name, copy, *extra.get(name, [])] for name in names if name != "aggregate"]
+    lines = [[name, copy, *extra.get(name, [])] for name in names
+             if name not in ("aggregate", "init")]
     lines.append(["aggregate", ROOT / "data", "-o", copy, "--update"])
     if kind != "not an HDF5 file":
         lines.append(["aggregate", copy, "-o", tmp_path / "merged.h5"])

@@ -133,7 +133,7 @@ static void no_partition_is_better_balanced(void **state)
         size_t count = draw(&random, LF_COUNT(weights) + 1);
         for (size_t i = 0; i < count; i++)
             weights[i] = draw(&random, 4) ? draw(&random, 10) : (uint64_t)draw(&random, 9) << 32;
-        size_t *starts = lf_partition(weights, count, 3);
+        size_t *starts = lf_split_by_weight(weights, count, 3);
         assert_true(starts[0] == 0 && starts[3] == count);
         for (size_t a = 0; a <= count; a++)
             for (size_t b = a; b <= count; b++)

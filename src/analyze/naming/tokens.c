@@ -181,11 +181,6 @@ lf_tokens lf_tokenize(const char *path, lf_arena *arena)
     return tokens;
 }
 
-bool lf_may_be_level(lf_span text)
-{
-    return text.size == 2 && text.data[0] == '0' && text.data[1] >= '0' && text.data[1] <= '3';
-}
-
 bool lf_is_same_day(lf_span a, lf_span b)
 {
     enum { DAY_S = 86400, DECIMAL = 10 };

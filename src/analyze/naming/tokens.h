@@ -41,8 +41,6 @@ typedef struct {
 /* Leaves out the endings of reports and archives, and the names that ONE View chose. */
 lf_tokens lf_tokenize(const char *path, lf_arena *arena);
 
-/* Whether a token could be -O3 or the like, typed with a zero. */
-bool lf_may_be_level(lf_span text);
 /* Whether two tokens of LF_TOKEN_MOMENT are less than a day apart. */
 bool lf_is_same_day(lf_span a, lf_span b);
 

@@ -86,6 +86,11 @@ const char *lf_key_announced_by(lf_span word)
     return NULL;
 }
 
+bool lf_may_be_level(lf_span text)
+{
+    return text.size == 2 && text.data[0] == '0' && text.data[1] >= '0' && text.data[1] <= '3';
+}
+
 const char *lf_usual_spelling(lf_span text, lf_token_kind kind, lf_arena *arena)
 {
     char *spelling = lf_arena_span(arena, text);

@@ -6,6 +6,8 @@
 
 /* The length of the longest word of a telling kind that starts `text`, or 0. */
 size_t lf_known_word(lf_span text, lf_token_kind *kind);
+/* Whether a token could be -O3 or the like, typed with a zero. */
+bool lf_may_be_level(lf_span text);
 /* The label for tokens of a telling kind. */
 const char *lf_key_of_kind(lf_token_kind kind);
 /* The label that a word announces, as `np` does in np4; or NULL. */
