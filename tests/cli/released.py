@@ -1,8 +1,8 @@
-"""The stores that release 0.1.0 wrote, and the made-up experiments behind the second of them.
+"""The stores that the releases wrote, and the made-up experiments behind two of them.
 
-`python3 tests/cli/released.py FOLDER` writes those experiments and their job. The store in
-tests/stores came from `loopfold aggregate -j FOLDER/job.json` of that release, so what
-write_experiments() writes must never change.
+`python3 tests/cli/released.py FOLDER` writes those experiments and their job. In that folder,
+0.1.0 made format-1-experiments with `loopfold aggregate -j job.json`, so what write_experiments()
+writes must never change. 0.2.0 made format-2 from the same and a copy of data/made-up.
 """
 
 import gzip
@@ -14,7 +14,8 @@ import oneview
 from oneview import Loop, semicolons
 from support import ROOT, write
 
-STORES = ("format-1", "format-1-experiments")
+# The format of each.
+STORES = {"format-1": 1, "format-1-experiments": 1, "format-2": 2}
 
 JOB = {"inputs": [
     "single",

@@ -20,6 +20,9 @@ GOLDEN = ROOT / "tests" / "golden"
 
 TABLES = ("exports runs sites observations loops samples configs stats series scaling fits "
           "comparisons compare categories modules settings").split()
+PROFILE_TABLES = ["threads", "metrics", "hosts"] + [
+    f"breakdowns/{sort}/{name}" for sort in ("functions", "modules", "categories")
+    for name in ("parts", "samples", "stats", "scaling", "compare")]
 EXPORTS = [f"--to csv --table {name}" for name in TABLES]
 
 # The options that each command is tried with, on each store.
@@ -68,6 +71,14 @@ OPTIONS = {
         "export": [*EXPORTS, "--to csv --where app=heat --where repeat=1",
                    "--to extrap --where app=wave",
                    "--to extrap --where app=flow --over processes,threads"],
+    },
+    "format-2": {
+        "info": [""],
+        "top": ["--where app=nbody --of function", "--where app=nbody --of category"],
+        "compare": ["--where app=nbody --of function", "--where app=heat --top 2"],
+        "history": ["--over night"],
+        "explain": ["--where app=nbody", "--where app=wave --where workers=8 --top 3"],
+        "export": [f"--to csv --table {name} --top 3" for name in (*TABLES, *PROFILE_TABLES)],
     },
 }
 

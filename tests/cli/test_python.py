@@ -81,7 +81,7 @@ def test_a_table_is_what_export_gives(module, campaign, profiles, table):
 
 
 @pytest.mark.parametrize("name", released.STORES)
-def test_so_is_every_table_of_the_first_format(module, tmp_path, name):
+def test_so_is_every_table_of_a_released_store(module, tmp_path, name):
     store = released.unpack(name, tmp_path)
     assert sum(check_table(module, store, table) for table in TABLES) > 1000
     assert sum(check_table(module, store, table, ["workers>=2"]) for table in TABLES) > 100
