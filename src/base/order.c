@@ -1,6 +1,7 @@
 #include "base/order.h"
 
 #include <ctype.h>
+#include <stdio.h>
 #include <strings.h>
 
 #define DIGITS "0123456789"
@@ -12,14 +13,9 @@ typedef struct {
 
 const char *lf_reading_name(lf_reading reading)
 {
-    static const char *const names[] = {"year-first dates",
-                                        "day-first dates",
-                                        "month-first dates",
-                                        "numbers",
-                                        "numbers",
-                                        "versions",
-                                        "words",
-                                        "hashes"};
+    static const char *const names[] = {"year-first dates", "day-first dates", "month-first dates",
+                                        "numbers",          "numbers",         "sizes",
+                                        "versions",         "words",           "hashes"};
     return names[reading];
 }
 
@@ -59,9 +55,46 @@ static lf_span decimal_in(const char *value)
     return (lf_span){start, (size_t)(end - start)};
 }
 
+typedef struct {
+    lf_span stem;
+    double amount;    /* multiplied out */
+    int power;        /* 1 for K, 2 for M */
+    const char *unit; /* "" for bytes too */
+} quantity;
+
+static bool is_bytes(const char *unit)
+{
+    return !*unit || !strcasecmp(unit, "B") || !strcasecmp(unit, "iB") || lf_same(unit, "i");
+}
+
+static bool read_size(const char *value, quantity *it)
+{
+    static const char multipliers[] = "KMGT";
+    const lf_span number = decimal_in(value);
+    const char *unit = number.data + number.size;
+    char digits[32];
+    (void)snprintf(digits, sizeof digits, "%.*s", (int)number.size, number.data);
+    *it = (quantity){.stem = {value, (size_t)(number.data - value)}};
+    if (number.size >= sizeof digits || !lf_to_number(digits, &it->amount))
+        return false;
+    const char *found = *unit ? strchr(multipliers, toupper((unsigned char)*unit)) : NULL;
+    /* 500ms is no size, and 4t counts threads. */
+    if (found && (*unit == *found || *unit == 'k' || (*unit != 't' && is_bytes(unit + 1)))) {
+        it->power = 1 + (int)(found - multipliers);
+        unit++;
+    }
+    for (int i = 0; i < it->power; i++)
+        it->amount *= *unit && is_bytes(unit) ? 1024 : 1000;
+    it->unit = is_bytes(unit) ? "" : unit;
+    return true;
+}
+
 const char *lf_sort_text(lf_arena *arena, lf_reading reading, const char *value)
 {
     lf_date date;
+    quantity size;
+    if (reading == LF_AS_SIZES && read_size(value, &size))
+        return lf_arena_format(arena, "%.3f", size.amount);
     if (reading == LF_AS_VERSIONS)
         return version_text(arena, value);
     if (reading == LF_AS_QUANTITIES && decimal_in(value).size)
@@ -246,6 +279,23 @@ static lf_ordering order_of_dotted(const label *it)
                         : (lf_ordering){LF_AS_VERSIONS, LF_AS_QUANTITIES};
 }
 
+/* Texts that are alike but for a number and its multiplier, which varies. */
+static bool are_sizes(const label *it)
+{
+    quantity first, other;
+    bool varies = false;
+    if (!read_size(it->values[0], &first))
+        return false;
+    for (size_t i = 1; i < it->count; i++) {
+        if (!read_size(it->values[i], &other) || !lf_same(first.unit, other.unit) ||
+            first.stem.size != other.stem.size ||
+            memcmp(first.stem.data, other.stem.data, first.stem.size) != 0)
+            return false;
+        varies |= first.power != other.power;
+    }
+    return varies;
+}
+
 /* Six hexadecimal digits or more, after a prefix such as "git-" that all have. */
 static bool are_hashes(const label *it)
 {
@@ -293,6 +343,8 @@ lf_ordering lf_find_ordering(const char *key, const char *const *values, const c
         return ordering;
     if (are_numbers(&it))
         return order_of_numbers(&it, is_named_version);
+    if (!is_named_version && are_sizes(&it))
+        return (lf_ordering){LF_AS_SIZES, LF_AS_SIZES};
     lf_reading reading = are_hashes(&it) ? LF_AS_HASHES : reading_of_texts(&it, is_named_version);
     if (reading == LF_AS_VERSIONS && !is_named_version)
         return order_of_dotted(&it);

@@ -10,6 +10,7 @@
 typedef enum {
     LF_AS_WRITTEN = LF_DATE_FORMS, /* numbers by value, and other texts naturally */
     LF_AS_QUANTITIES,              /* by the decimal within a text: dt0.25, 1.5GHz */
+    LF_AS_SIZES,                   /* by that decimal and its multiplier: 512K, 2M, 800MHz */
     LF_AS_VERSIONS,
     LF_AS_WORDS, /* these two have no order of their own */
     LF_AS_HASHES
