@@ -123,9 +123,15 @@ static void warn_of_unknown_runs(lf_share *share, const char *path, const lf_lab
         list[i] = lf_intern_text(&names, export->runs[i].name);
     for (size_t i = 0; i < labelling->run_count; i++) {
         const char *name = labelling->runs[i].run;
-        if (lf_intern_find(&names, lf_span_of(name)) < 0)
+        if (lf_intern_find(&names, lf_span_of(name)) >= 0)
+            continue;
+        const char *nearest = lf_nearest(name, list, export->run_count);
+        if (nearest)
             lf_share_warn(share, "%s has no run '%s' to label; did you mean '%s'?", path, name,
-                          lf_nearest(name, list, export->run_count));
+                          nearest);
+        else
+            lf_share_warn(share, "%s has no run '%s' to label; 'loopfold runs' lists their names",
+                          path, name);
     }
     lf_interner_free(&names);
 }

@@ -142,32 +142,44 @@ size_t lf_escape(lf_span text, char *out)
     return (size_t)(next - out);
 }
 
-/* Levenshtein distance between the first bytes of two words, ignoring case. */
+static bool is_alike(char a, char b)
+{
+    return tolower((unsigned char)a) == tolower((unsigned char)b);
+}
+
+/* Between the first bytes of two words, ignoring case. A swap of neighbours is one edit. */
 static size_t edit_distance(const char *a, const char *b)
 {
     enum { MAX_BYTES = 128 };
-    size_t row[MAX_BYTES + 1], width = strnlen(b, MAX_BYTES);
-    for (size_t j = 0; j <= width; j++)
-        row[j] = j;
-    for (size_t i = 0; i < MAX_BYTES && a[i]; i++) {
-        size_t diagonal = row[0]++;
-        for (size_t j = 0; j < width; j++) {
-            size_t replace =
-                diagonal + (tolower((unsigned char)a[i]) != tolower((unsigned char)b[j]));
-            diagonal = row[j + 1];
-            row[j + 1] = LF_MIN(replace, LF_MIN(row[j], diagonal) + 1);
+    size_t rows[3][MAX_BYTES + 1] = {{0}};
+    const size_t height = strnlen(a, MAX_BYTES), width = strnlen(b, MAX_BYTES);
+    for (size_t i = 0; i <= height; i++) {
+        size_t *row = rows[i % 3];
+        const size_t *above = rows[(i + 2) % 3], *two_above = rows[(i + 1) % 3];
+        for (size_t j = 0; j <= width; j++) {
+            if (!i || !j) {
+                row[j] = i + j;
+                continue;
+            }
+            size_t replace = above[j - 1] + !is_alike(a[i - 1], b[j - 1]);
+            row[j] = LF_MIN(replace, LF_MIN(row[j - 1], above[j]) + 1);
+            if (i > 1 && j > 1 && is_alike(a[i - 1], b[j - 2]) && is_alike(a[i - 2], b[j - 1]))
+                row[j] = LF_MIN(row[j], two_above[j - 2] + 1);
         }
     }
-    return row[width];
+    return rows[height % 3][width];
 }
 
 const char *lf_nearest(const char *word, const char *const *choices, size_t count)
 {
+    for (size_t i = 0; *word && i < count; i++)
+        if (lf_starts_with(choices[i], word))
+            return choices[i];
     const char *nearest = NULL;
     size_t fewest = SIZE_MAX;
     for (size_t i = 0; i < count; i++) {
         size_t edits = edit_distance(word, choices[i]);
-        if (edits < fewest) {
+        if (edits < fewest && 5 * edits <= 2 * LF_MAX(strlen(word), strlen(choices[i]))) {
             fewest = edits;
             nearest = choices[i];
         }

@@ -53,7 +53,8 @@ bool lf_is_utf8(lf_span text);
 enum { LF_ESCAPE_GROWTH = 4 };
 size_t lf_escape(lf_span text, char *out);
 
-/* The choice that is the fewest edits away from `word`, or NULL if there are no choices. */
+/* The choice that `word` is the start of, else the one that is the fewest edits away; NULL if that
+ * would change more than two letters in five. */
 const char *lf_nearest(const char *word, const char *const *choices, size_t count);
 
 #endif

@@ -50,8 +50,12 @@ static int dispatch(int argc, char **argv)
     for (size_t i = 0; i < LF_COUNT(names); i++)
         if (lf_same(argv[1], names[i]))
             return functions[i](argc - 1, argv + 1);
-    lf_log_error("unknown command '%s'; did you mean '%s'? See 'loopfold --help'", argv[1],
-                 lf_nearest(argv[1], names, LF_COUNT(names)));
+    const char *nearest = lf_nearest(argv[1], names, LF_COUNT(names));
+    if (nearest)
+        lf_log_error("unknown command '%s'; did you mean '%s'? See 'loopfold --help'", argv[1],
+                     nearest);
+    else
+        lf_log_error("unknown command '%s'. See 'loopfold --help'", argv[1]);
     return LF_EXIT_USAGE;
 }
 

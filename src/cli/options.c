@@ -27,6 +27,8 @@ static bool unknown_option(const lf_syntax *syntax, const char *command, const c
     (void)snprintf(name, sizeof name, "%.*s", (int)strcspn(start, "="), start);
     const char *nearest = lf_nearest(name, names.items, names.count);
     free(names.items);
+    if (!nearest)
+        return LF_MISUSE(error, "unknown option '%s'. See 'loopfold %s --help'", word, command);
     return LF_MISUSE(error, "unknown option '%s'; did you mean --%s? See 'loopfold %s --help'",
                      word, nearest, command);
 }

@@ -25,9 +25,13 @@ static bool check_keys(const reading *state, const cJSON *object, const char *wh
         size_t i = 0;
         while (i < count && !lf_same(keys[i], item->string))
             i++;
-        if (i == count)
-            return REFUSE(state, item, "unknown key \"%s\" in %s; did you mean \"%s\"?",
-                          item->string, what, lf_nearest(item->string, keys, count));
+        if (i < count)
+            continue;
+        const char *nearest = lf_nearest(item->string, keys, count);
+        if (!nearest)
+            return REFUSE(state, item, "unknown key \"%s\" in %s", item->string, what);
+        return REFUSE(state, item, "unknown key \"%s\" in %s; did you mean \"%s\"?", item->string,
+                      what, nearest);
     }
     return true;
 }

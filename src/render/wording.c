@@ -69,17 +69,6 @@ void lf_keep_distinct(lf_lines *lines)
     lf_arena_free(&arena);
 }
 
-/* What the word is the start of, else the nearest choice if that is about as long; or NULL. */
-static const char *likely(const char *word, const char *const *choices, size_t count)
-{
-    for (size_t i = 0; *word && i < count; i++)
-        if (lf_starts_with(choices[i], word))
-            return choices[i];
-    const char *nearest = lf_nearest(word, choices, count);
-    size_t sizes[] = {strlen(word), strlen(nearest)};
-    return LF_MAX(sizes[0], sizes[1]) - LF_MIN(sizes[0], sizes[1]) <= 2 ? nearest : NULL;
-}
-
 void lf_unknown(lf_error *error, const char *what, const char *word, const char *const *choices,
                 size_t count)
 {
@@ -88,7 +77,7 @@ void lf_unknown(lf_error *error, const char *what, const char *word, const char 
     double number;
     const char *guess = "";
     const char *nearest =
-        count > OBVIOUS && !lf_to_number(word, &number) ? likely(word, choices, count) : NULL;
+        count > OBVIOUS && !lf_to_number(word, &number) ? lf_nearest(word, choices, count) : NULL;
     if (nearest)
         guess = lf_arena_format(&arena, "; did you mean '%s'?", nearest);
     if (count)

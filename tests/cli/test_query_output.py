@@ -53,6 +53,12 @@ def test_a_value_may_hold_commas(store):
     assert len(query("runs", store, *where(config=config))) == 3
 
 
+@pytest.mark.parametrize("words", ["top STORE --where zzz=1", "top STORE -n 3", "frobnicate"])
+def test_a_word_unlike_any_choice_gets_no_guess(store, words):
+    said = loopfold(*(store if it == "STORE" else it for it in words.split()), status=2).stderr
+    assert "did you mean" not in said
+
+
 @pytest.mark.parametrize("options, status, hints", [
     ("--where varaint=old", 2, ["'variant'?", "threads"]),
     ("--where variant=odl", 2, ["new, old, same"]),
