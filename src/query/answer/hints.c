@@ -41,6 +41,23 @@ static bool is_along(const char *label, const char *key)
                                     (lf_same(label, "processes") || lf_same(label, "threads"))));
 }
 
+/* Whether no other config of the app has the same labels. */
+static bool has_own_labels(const lf_answer *answer, const lf_app *app, int32_t config)
+{
+    const lf_keyed *labels = &answer->catalog->labels;
+    for (size_t i = 0; i < app->config_count; i++) {
+        bool is_alike = app->configs[i] != config;
+        for (size_t k = 0; is_alike && k < labels->count; k++)
+            is_alike =
+                lf_same(labels->keys[k], "repeat") ||
+                lf_same(lf_config_value(answer->catalog, labels->values[k], config),
+                        lf_config_value(answer->catalog, labels->values[k], app->configs[i]));
+        if (is_alike)
+            return false;
+    }
+    return true;
+}
+
 const char *lf_where_hint(const lf_answer *answer, int32_t config, const char *along)
 {
     const lf_catalog *stored = answer->query->stored;
@@ -51,7 +68,8 @@ const char *lf_where_hint(const lf_answer *answer, int32_t config, const char *a
     if (answer->query->app_count > 1)
         add_condition(&hint, "app", app->name);
     size_t before = hint.size;
-    for (size_t i = 0; i < labels->count; i++)
+    bool by_labels = along || answer->query->regrouped || has_own_labels(answer, app, config);
+    for (size_t i = 0; by_labels && i < labels->count; i++)
         if ((answer->query->regrouped || !lf_same(labels->keys[i], "repeat")) &&
             !is_along(labels->keys[i], along) && varies_in_app(answer, app, labels->values[i]))
             add_condition(&hint, labels->keys[i], labels->values[i][run]);
