@@ -111,6 +111,14 @@ def test_people_see_a_loop_under_the_lines_of_the_config(edited, command):
     assert "a.c:45-46" in text and "a.c:40" not in text and "b.c:7 " in text
 
 
+def test_a_compiler_that_drops_a_first_line_gives_other_lines_too(tmp_path):
+    for name, place in (("gcc", "a.c:10-20"), ("icx", "a.c:12-20")):
+        write(tmp_path / f"{name}.txt", loops_report([(place, 8)]))
+    loopfold("aggregate", "{v}.txt", "-o", "s.h5", cwd=tmp_path)
+    assert "a.c:12-20" in loopfold("top", tmp_path / "s.h5", "--where", "v=icx").stdout
+    assert "a.c:10 " in loopfold("top", tmp_path / "s.h5", "--where", "v=gcc").stdout
+
+
 def test_show_finds_a_loop_by_the_lines_of_any_build_and_says_which(edited):
     text = loopfold("show", edited, "a.c:45", "--where", "v=old").stdout
     assert "a.c:40" in text and re.search(r"It holds a.c:45 only in: (v=)?new\.", text)

@@ -204,10 +204,10 @@ lf_cell *lf_add_own_row(const lf_answer *answer, int32_t config, int32_t part)
     if (answer->query->partition)
         return row;
     lf_loop_lines own = lf_lines_in(answer->lines, config, part);
-    if (!lf_is_elsewhere(&answer->catalog->loops, own))
-        return row;
-    row[LF_FIELD_FIRST_LINE].number = own.first;
-    row[LF_FIELD_LAST_LINE].number = own.last;
+    if (lf_is_elsewhere(&answer->catalog->loops, own)) {
+        row[LF_FIELD_FIRST_LINE].number = own.first;
+        row[LF_FIELD_LAST_LINE].number = own.last;
+    }
     if (answer->result->view.for_people)
         row[LF_FIELD_PART].text = lf_own_name(answer, config, part);
     return row;

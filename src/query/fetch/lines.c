@@ -155,8 +155,8 @@ const char *lf_lines_text(lf_arena *arena, lf_loop_lines it)
 const char *lf_name_at(lf_arena *arena, const lf_loops *loops, lf_loop_lines it)
 {
     const char *name = loops->name[it.loop], *colon = strrchr(name, ':');
-    if (!colon || !lf_is_elsewhere(loops, it) ||
-        (it.first == loops->first_line[it.loop] && !strchr(colon, '-')))
+    if (!colon || (it.first == loops->first_line[it.loop] &&
+                   (it.last == loops->last_line[it.loop] || !strchr(colon, '-'))))
         return name;
     return lf_arena_format(arena, "%.*s:%s", (int)(colon - name), name, lf_lines_text(arena, it));
 }

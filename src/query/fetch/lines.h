@@ -27,7 +27,7 @@ bool lf_is_elsewhere(const lf_loops *loops, lf_loop_lines it);
 bool lf_is_edit_between(lf_loop_lines a, lf_loop_lines b);
 /* "104-114", or "104". */
 const char *lf_lines_text(lf_arena *arena, lf_loop_lines it);
-/* The loop's name, with these lines in it if they are elsewhere. */
+/* The loop's name, with these lines in it if it has others. */
 const char *lf_name_at(lf_arena *arena, const lf_loops *loops, lf_loop_lines it);
 
 #endif

@@ -78,7 +78,8 @@ static void put_lines(const lf_answer *answer, const lf_config_pair *pair, int32
     if (is_edited)
         row[LF_COMPARE_PLACE].text =
             lf_arena_format(answer->arena, "edited: %s to %s", before, after);
-    else if (lf_name_at(answer->arena, loops, now) != loops->name[loop])
+    else if (lf_is_elsewhere(loops, now) &&
+             lf_name_at(answer->arena, loops, now) != loops->name[loop])
         row[LF_COMPARE_PLACE].text = after;
 }
 
