@@ -240,7 +240,7 @@ static void write_digest(void *writer, const lf_table *digest)
     lf_writer_add_digest(writer, digest);
 }
 
-static void draw_ledger(void *context, const lf_ledger_subject *subject, lf_ledger *ledger)
+static bool draw_ledger(const void *context, const lf_ledger_subject *subject, lf_ledger *ledger)
 {
     const deriving *state = context;
     const source *from = &state->sources[LF_OF_FUNCTION];
@@ -253,6 +253,7 @@ static void draw_ledger(void *context, const lf_ledger_subject *subject, lf_ledg
     lf_draw_ledger(&from->catalog, subject, has_base ? &base : NULL, &test, ledger);
     lf_buffer_free(&rooms[0]);
     lf_buffer_free(&rooms[1]);
+    return true;
 }
 
 static void write_digests(deriving *state)
@@ -267,7 +268,9 @@ static void write_digests(deriving *state)
 
     lf_digest_configs configs = LF_EMPTY(digest_configs);
     lf_digest_explain explain = LF_EMPTY(digest_explain);
-    lf_run_digester_finish(state->run_digester, draw_ledger, state, &configs, &explain);
+    lf_run_digester_finish(state->run_digester, state->requests->compare.baseline != NULL,
+                           state->requests->threshold_pct, (lf_ledger_source){draw_ledger, state},
+                           &configs, &explain);
     lf_writer_add_digest(state->writer, &configs.table);
     lf_writer_add_digest(state->writer, &explain.table);
     lf_table_free(&configs.table);

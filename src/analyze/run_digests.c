@@ -1,6 +1,7 @@
 #include "analyze/run_digests.h"
 
 #include "analyze/findings/losses.h"
+#include "analyze/findings/unasked_history.h"
 #include "analyze/verdicts.h"
 
 enum { TERMS_PER_LEDGER = 5 };
@@ -14,6 +15,7 @@ typedef struct {
 typedef struct {
     LF_VECTOR(int32_t) configs;
     pick change, loss;
+    const lf_group *comparison; /* of `change` */
 } app;
 
 struct lf_run_digester {
@@ -41,10 +43,12 @@ lf_run_digester *lf_run_digester_create(const lf_catalog *catalog)
     return digester;
 }
 
-static void offer(pick *best, double score, lf_ledger_subject subject)
+static bool offer(pick *best, double score, lf_ledger_subject subject)
 {
-    if (!isnan(score) && (!best->is_set || score > best->score))
+    bool is_best = !isnan(score) && (!best->is_set || score > best->score);
+    if (is_best)
         *best = (pick){true, score, subject};
+    return is_best;
 }
 
 void lf_offer_series(lf_run_digester *digester, const lf_group *series, const lf_scaling *rows,
@@ -61,9 +65,11 @@ void lf_offer_series(lf_run_digester *digester, const lf_group *series, const lf
 void lf_offer_pair(lf_run_digester *digester, const lf_group *comparison, const lf_compare *rows,
                    size_t first)
 {
-    offer(&app_of(digester, rows->config[first])->change, fabs(log(rows->speedup[first])),
-          lf_subject_of_pair(comparison->clock, comparison->configs[comparison->base],
-                             rows->config[first]));
+    app *it = app_of(digester, rows->config[first]);
+    if (offer(&it->change, fabs(log(rows->speedup[first])),
+              lf_subject_of_pair(comparison->clock, comparison->configs[comparison->base],
+                                 rows->config[first])))
+        it->comparison = comparison;
 }
 
 static void add_configs(const lf_catalog *catalog, const lf_ranking *ranking,
@@ -105,8 +111,24 @@ static void add_ledger(const lf_configs *configs, const lf_ledger *ledger, lf_di
     }
 }
 
-void lf_run_digester_finish(lf_run_digester *digester, lf_ledger_drawer *draw, void *context,
-                            lf_digest_configs *configs, lf_digest_explain *explain)
+static void add_largest_step(const lf_catalog *catalog, const lf_group *comparison,
+                             double threshold_pct, lf_ledger_source source, lf_digest_explain *out)
+{
+    lf_ledgers steps = {0};
+    if (lf_draw_step_ledgers(catalog, comparison, NULL, threshold_pct, source, &steps) &&
+        steps.count) {
+        const lf_ledger *largest = steps.items;
+        for (const lf_ledger *it = steps.items; it < steps.items + steps.count; it++)
+            if (lf_weight_of_ledger(it) > lf_weight_of_ledger(largest))
+                largest = it;
+        add_ledger(&catalog->configs, largest, out);
+    }
+    lf_ledgers_free(&steps);
+}
+
+void lf_run_digester_finish(lf_run_digester *digester, bool is_baseline_named, double threshold_pct,
+                            lf_ledger_source source, lf_digest_configs *configs,
+                            lf_digest_explain *explain)
 {
     const lf_catalog *catalog = digester->catalog;
     lf_ledger ledger = {0};
@@ -117,15 +139,17 @@ void lf_run_digester_finish(lf_run_digester *digester, lf_ledger_drawer *draw, v
         const lf_ranking ranking =
             lf_rank_configs(catalog, it->configs.items, it->configs.count, &digester->arena);
         add_configs(catalog, &ranking, configs);
+        if (it->comparison && !is_baseline_named &&
+            lf_history_label(catalog, it->comparison, NULL)) {
+            add_largest_step(catalog, it->comparison, threshold_pct, source, explain);
+            it->change.is_set = false;
+        }
         const pick picks[] = {it->change,
                               it->loss,
                               {true, 0, lf_subject_of_config(catalog, ranking.standings->config)}};
-        for (size_t i = 0; i < LF_COUNT(picks); i++) {
-            if (!picks[i].is_set)
-                continue;
-            draw(context, &picks[i].subject, &ledger);
-            add_ledger(&catalog->configs, &ledger, explain);
-        }
+        for (size_t i = 0; i < LF_COUNT(picks); i++)
+            if (picks[i].is_set && source.draw(source.context, &picks[i].subject, &ledger))
+                add_ledger(&catalog->configs, &ledger, explain);
         free(it->configs.items);
     }
     lf_ledger_free(&ledger);

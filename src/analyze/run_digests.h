@@ -16,10 +16,9 @@ void lf_offer_series(lf_run_digester *digester, const lf_group *series, const lf
 void lf_offer_pair(lf_run_digester *digester, const lf_group *comparison, const lf_compare *rows,
                    size_t first);
 
-typedef void lf_ledger_drawer(void *context, const lf_ledger_subject *subject, lf_ledger *ledger);
-
-/* Fills two empty tables, and destroys the digester. */
-void lf_run_digester_finish(lf_run_digester *digester, lf_ledger_drawer *draw, void *context,
-                            lf_digest_configs *configs, lf_digest_explain *explain);
+/* Fills two empty tables, and destroys the digester. The offered comparisons must still exist. */
+void lf_run_digester_finish(lf_run_digester *digester, bool is_baseline_named, double threshold_pct,
+                            lf_ledger_source source, lf_digest_configs *configs,
+                            lf_digest_explain *explain);
 
 #endif

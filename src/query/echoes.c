@@ -32,11 +32,12 @@ static bool started_together(const lf_catalog *stored, const char *const *dates,
     return own.size == name.size && memcmp(own.data, name.data, own.size) == 0;
 }
 
-static bool is_echo(const lf_query *query, const lf_keys *keys, size_t echo)
+/* The chosen run that one of a compare report repeats, or -1. */
+static ptrdiff_t original_of(const lf_query *query, const lf_keys *keys, size_t echo)
 {
     const lf_catalog *stored = query->stored;
     const char *const *dates = lf_keyed_column(&stored->facts, "date");
-    for (size_t run = 0; run < stored->runs.rows; run++) {
+    for (size_t run = 0; is_compared(stored, echo) && run < stored->runs.rows; run++) {
         bool is_same = query->run_chosen[run] && took_as_long(&stored->runs, echo, run) &&
                        !is_compared(stored, run) &&
                        lf_same(stored->runs.app[echo], stored->runs.app[run]) &&
@@ -45,18 +46,43 @@ static bool is_echo(const lf_query *query, const lf_keys *keys, size_t echo)
             is_same = !lf_same(keys->keys[k], "name") &&
                       (*keys->columns[k][run] || !*keys->columns[k][echo]);
         if (is_same)
-            return true;
+            return (ptrdiff_t)run;
     }
-    return false;
+    return -1;
 }
 
 const lf_query *lf_query_without_echoes(const lf_query *query, const lf_keys *keys, lf_arena *arena)
 {
     bool *chosen = lf_arena_alloc(arena, query->stored->runs.rows, sizeof *chosen), any = false;
     for (size_t run = 0; run < query->stored->runs.rows; run++) {
-        chosen[run] = query->run_chosen[run] &&
-                      !(is_compared(query->stored, run) && is_echo(query, keys, run));
+        chosen[run] = query->run_chosen[run] && original_of(query, keys, run) < 0;
         any |= chosen[run] != query->run_chosen[run];
     }
     return any ? lf_query_of_runs(query, chosen, arena) : query;
+}
+
+static bool has_config(const lf_group *group, int32_t config)
+{
+    for (size_t i = 0; i < group->count; i++)
+        if (group->configs[i] == config)
+            return true;
+    return false;
+}
+
+bool lf_echoes_another(const lf_query *query, const lf_groups *comparisons,
+                       const lf_group *comparison)
+{
+    const lf_group *other = comparisons->list.items, *end = other + comparisons->list.count;
+    for (size_t i = 0; i < comparison->count; i++) {
+        ptrdiff_t run = original_of(
+            query, &(lf_keys){0}, (size_t)*lf_config_runs(&query->catalog, comparison->configs[i]));
+        if (run < 0)
+            return false;
+        int32_t config = query->catalog.runs.config[run];
+        while (!i && other < end && !has_config(other, config))
+            other++;
+        if (other == end || other == comparison || !has_config(other, config))
+            return false;
+    }
+    return true;
 }

@@ -2,6 +2,7 @@
 #ifndef LF_QUERY_ECHOES_H
 #define LF_QUERY_ECHOES_H
 
+#include "analyze/groups/groups.h"
 #include "query/query.h"
 
 /* The query less those runs of compare reports, since the directory has the whole profile. One
@@ -9,5 +10,8 @@
  * names its runs. It lasts as long as `arena`. */
 const lf_query *lf_query_without_echoes(const lf_query *query, const lf_keys *keys,
                                         lf_arena *arena);
+/* Whether a comparison has only such runs, and another has all those that they repeat. */
+bool lf_echoes_another(const lf_query *query, const lf_groups *comparisons,
+                       const lf_group *comparison);
 
 #endif

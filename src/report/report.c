@@ -218,9 +218,7 @@ static size_t longest_track(reporting *state, const lf_app *app, const char *key
     if (column)
         lf_find_tracks(&state->query->catalog, app->configs, app->config_count, key, column,
                        &tracks);
-    size_t longest = 0;
-    for (size_t i = 0; i < tracks.list.count; i++)
-        longest = LF_MAX(longest, tracks.list.items[i].count);
+    size_t longest = lf_longest_track(&tracks);
     lf_groups_free(&tracks);
     return longest;
 }
@@ -228,24 +226,21 @@ static size_t longest_track(reporting *state, const lf_app *app, const char *key
 /* Two runs on different days are a comparison, unless the user calls them a history. */
 static const char *history_key(reporting *state, const lf_app *app)
 {
-    static const char *const usual[] = {"night",   "day",     "week", "revision",
-                                        "release", "version", "date"};
     const char *asked = state->request->history;
     if (asked)
         return longest_track(state, app, asked) >= 2 ? asked : NULL;
-    for (size_t i = 0; i < LF_COUNT(usual); i++)
-        if (longest_track(state, app, usual[i]) >= 3)
-            return usual[i];
+    for (const char *const *key = lf_time_keys; *key; key++)
+        if (longest_track(state, app, *key) >= 3)
+            return *key;
     return NULL;
 }
 
 /* Every experiment has a date, so a few of them are more likely variants than a history. */
 static bool is_incidental(reporting *state, const lf_app *app, const char *key)
 {
-    enum { FEW = 10 };
     return !state->request->history && lf_same(key, "date") &&
            !lf_keyed_column(&state->query->catalog.labels, key) &&
-           longest_track(state, app, key) < FEW;
+           longest_track(state, app, key) < LF_LONG_TRACK;
 }
 
 static bool add_history(reporting *state, const lf_app *app)

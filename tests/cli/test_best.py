@@ -96,11 +96,25 @@ def test_a_compared_run_that_has_its_own_directory_counts_once(tmp_path):
     assert len(query("best", store, "--where", "config=/xp/old")) == 1
 
 
+@pytest.mark.parametrize("folders", [("old", "new"), ("new",), ()])
+def test_a_pair_is_explained_once(tmp_path, folders):
+    def run(name, folder):
+        return oneview.Run(name, loops=oneview.LOOPS[:2], unprofiled=1 + (folder == "new"))
+
+    write_all(tmp_path / "in/cmp",
+              oneview.compare_experiment([run(f"/xp/{it}", it) for it in ("old", "new")]))
+    for folder in folders:
+        write_all(tmp_path / "in" / folder, oneview.profiled_experiment([run("run_0", folder)]))
+    store = aggregate(tmp_path, tmp_path / "in", "--label", "app=a")[0]
+    assert loopfold("explain", store).stdout.count(" differs in ") == 1
+
+
 @needs_shared
 def test_public_runs_count_once(tmp_path):
     store = aggregate(tmp_path, *(SHARED / "experiments").glob("cp2k-*"))[0]
     assert [row["config"] for row in query("best", store)] == ["cp2k-master", "cp2k-chebyshev"]
     assert len(query("history", store, "--over", "date")) == 2
+    assert "xp_master" not in loopfold("advise", store).stdout
 
 
 @needs_shared

@@ -183,3 +183,10 @@ def test_an_update_sees_a_table_of_functions_come_and_keeps_one_that_goes(tmp_pa
     for path in extra:
         shutil.move(tmp_path / "in/1" / path, tmp_path / "gone")
     assert update() == [True]
+
+
+def test_other_workers_are_a_caveat_unless_they_are_what_is_compared(tmp_path):
+    store = build(tmp_path, {name: profiled_experiment([run("run_0", ranks, 20, 2)])
+                             for name, ranks in (("a", 2), ("b", 4))}, pattern="{v}")
+    assert "workers: 2 -> 4" in loopfold("explain", store, "--baseline", "a", "--by", "v").stdout
+    assert "like for like" not in loopfold("explain", store, "--by", "v,workers").stdout

@@ -3,6 +3,7 @@
 import random
 import sys
 
+import h5py
 import pytest
 from pytest import approx
 
@@ -128,3 +129,29 @@ def test_a_year_of_nights(tmp_path, seed, count):
     from nightly import score_year
     score = score_year(PROGRAM, tmp_path / "year", seed, count)
     assert (score["found"], score["blamed"], score["false"]) == (count, count, 0)
+
+
+def explained(store):
+    with h5py.File(store) as file:
+        return [(row["base_config"].decode(), row["config"].decode(), row["delta_s"])
+                for row in file["digest/explain"][:] if row["question"] == b"compare"]
+
+
+def test_nights_are_explained_by_their_step_and_not_by_disturbed_ones(tmp_path):
+    times = [(20, 80)] * 15 + [(30, 80)] * 15
+    times[0], times[22] = (26, 104), (45, 120)
+    store = nights(tmp_path, times)
+    assert explained(store)[0] == ("night=15", "night=16", approx(10, abs=0.1))
+    said = loopfold("explain", store).stdout
+    assert "in night=16 from night=15" in said and "night=23" not in said
+    said = loopfold("explain", store, "--baseline", "night=1").stdout
+    assert said.startswith("29 ledgers")
+    assert len({row["config"] for row in query("explain", store)}) == 29
+    assert "history --over night" in loopfold("compare", store).stdout
+
+
+def test_nights_with_no_step_have_no_change_to_explain(tmp_path):
+    store = nights(tmp_path, [100] * 6 + [140] + [100] * 6)
+    assert not explained(store)
+    said = loopfold("explain", store).stdout
+    assert "has no step" in said and "night=13" in said

@@ -230,6 +230,14 @@ void lf_average_ledgers(const lf_ledger *ledgers, size_t count, lf_ledger *mean)
     free(all.items);
 }
 
+double lf_weight_of_ledger(const lf_ledger *ledger)
+{
+    const lf_term *whole = &ledger->whole;
+    return ledger->subject.question == LF_ASKS_PROFILE
+               ? 0
+               : fabs(whole->delta_s) / fmax(whole->base_s, whole->time_s);
+}
+
 double lf_share_pct(const lf_ledger *ledger, double delta_s)
 {
     double whole_s = ledger->whole.delta_s;

@@ -49,6 +49,12 @@ typedef struct {
     lf_terms terms;
 } lf_ledger;
 
+/* What can replace a ledger with that of any subject. `draw` is false after a failure to read. */
+typedef struct {
+    bool (*draw)(const void *context, const lf_ledger_subject *subject, lf_ledger *ledger);
+    const void *context;
+} lf_ledger_source;
+
 /* Replaces a ledger. The profiles are of the catalog's parts, and have LF_COMPARE_NEEDS. `base` is
  * NULL for a profile. */
 void lf_draw_ledger(const lf_catalog *catalog, const lf_ledger_subject *subject,
@@ -65,6 +71,8 @@ void lf_add_terms(const lf_ledger *ledger, lf_of of, const lf_parts *parts, cons
                   const lf_profile *test, lf_terms *terms);
 /* Orders terms as those of the ledger are. */
 void lf_sort_terms(const lf_ledger *ledger, lf_term *terms, size_t count);
+/* How much the two sides differ, from 0 to 1; 0 for a profile. */
+double lf_weight_of_ledger(const lf_ledger *ledger);
 /* A difference as a share of that of the whole; NaN if the whole has none to speak of. */
 double lf_share_pct(const lf_ledger *ledger, double delta_s);
 lf_cause lf_cause_of(const lf_term *term);

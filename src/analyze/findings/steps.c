@@ -8,12 +8,15 @@
 lf_leveled lf_history_point(const lf_history *history, const lf_profile *profile)
 {
     lf_clock clock = history->track->clock;
-    ptrdiff_t row = lf_find_part_row(profile->stats.part, profile->stats.rows, history->part);
+    ptrdiff_t row = history->is_whole
+                        ? 0
+                        : lf_find_part_row(profile->stats.part, profile->stats.rows, history->part);
     if (row < 0)
         return (lf_leveled){.time_s = profile->listing_runs ? 0 : NAN};
     const lf_repeats repeats = {.all = lf_time_of(profile, clock, (size_t)row)};
     lf_leveled it = {.time_s = repeats.all.median,
-                     .rounding_s = LF_HALF_DIGIT_S * LF_MAX(profile->stats.versions[row], 1)};
+                     .rounding_s =
+                         LF_HALF_DIGIT_S * (row ? LF_MAX(profile->stats.versions[row], 1) : 1)};
     if (history->is_whole && clock == LF_CLOCK_PROFILED)
         it.rounding_s = fmax(it.rounding_s, profile->profiled_error_s);
     if (!history->is_whole && 2 * repeats.all.n <= profile->listing_runs)

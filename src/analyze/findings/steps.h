@@ -30,7 +30,7 @@ typedef struct {
     double drift_pct; /* what the levels change besides; 0 if within the threshold */
 } lf_history;
 
-/* A point of a history, from the profile of its config. */
+/* A point of a history, from the profile of its config. The whole run needs no stats. */
 lf_leveled lf_history_point(const lf_history *history, const lf_profile *profile);
 /* Finds the levels of the points, and the steps but for their causes. The caller frees `steps`.
  * `whole_s` has the time of the whole run at each point. */

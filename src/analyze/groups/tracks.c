@@ -4,6 +4,9 @@
 #include "base/buffer.h"
 #include "base/intern.h"
 
+const char *const lf_time_keys[] = {"night",   "day",     "week", "revision",
+                                    "release", "version", "date", NULL};
+
 typedef struct {
     int32_t config, run, track;
     const char *value, *text; /* of the key; and as it is ordered */
@@ -101,4 +104,12 @@ void lf_find_tracks(const lf_catalog *catalog, const int32_t *configs, size_t co
     lf_interner_free(&names);
     lf_arena_free(&scratch);
     free(points);
+}
+
+size_t lf_longest_track(const lf_groups *tracks)
+{
+    size_t longest = 0;
+    for (size_t i = 0; i < tracks->list.count; i++)
+        longest = LF_MAX(longest, tracks->list.items[i].count);
+    return longest;
 }

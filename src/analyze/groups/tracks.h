@@ -13,5 +13,11 @@
  * `threads` in a nightly sweep, tells tracks apart. */
 void lf_find_tracks(const lf_catalog *catalog, const int32_t *configs, size_t count,
                     const char *key, const char *const *column, lf_groups *tracks);
+size_t lf_longest_track(const lf_groups *tracks);
+
+/* The keys that usually mean time, the likeliest first, and then NULL. */
+extern const char *const lf_time_keys[];
+/* With fewer points, a track may as well be a few variants. */
+enum { LF_LONG_TRACK = 10 };
 
 #endif

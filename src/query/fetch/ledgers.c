@@ -34,6 +34,24 @@ bool lf_fetch_ledger(const lf_query *query, const lf_ledger_subject *subject, lf
                            error);
 }
 
+typedef struct {
+    const lf_query *query;
+    lf_error *error;
+} ledger_reader;
+
+static bool read_ledger(const void *context, const lf_ledger_subject *subject, lf_ledger *ledger)
+{
+    const ledger_reader *it = context;
+    return lf_fetch_ledger(it->query, subject, ledger, it->error);
+}
+
+lf_ledger_source lf_ledgers_of(const lf_query *query, lf_arena *arena, lf_error *error)
+{
+    ledger_reader *it = lf_arena_alloc(arena, 1, sizeof *it);
+    *it = (ledger_reader){query, error};
+    return (lf_ledger_source){read_ledger, it};
+}
+
 bool lf_fetch_category_ledger(const lf_query *query, const lf_ledger_subject *subject,
                               lf_ledger *ledger, lf_error *error)
 {

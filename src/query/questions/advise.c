@@ -3,6 +3,7 @@
 #include "query/answer/ledger_rows.h"
 #include "query/answer/sources.h"
 #include "query/answer/titles.h"
+#include "query/echoes.h"
 #include "query/fetch/curves.h"
 #include "query/fetch/ledgers.h"
 #include "query/fetch/profiles.h"
@@ -283,6 +284,8 @@ static bool add_app(advising *state, const lf_app *app)
 lf_answer_status lf_ask_advise(const lf_query *query, lf_result *result, lf_app_findings *findings,
                                lf_error *error)
 {
+    if (result->view.for_people && !findings)
+        query = lf_query_without_echoes(query, &(lf_keys){0}, &result->arena);
     advising state = {.answer = lf_answer_start(query, result, error),
                       .observations = LF_EMPTY(observations),
                       .adviser = lf_adviser_create(&query->catalog)};

@@ -1,7 +1,9 @@
+#include "analyze/findings/unasked_history.h"
 #include "query/answer/caveats.h"
 #include "query/answer/hints.h"
 #include "query/answer/ledger_rows.h"
 #include "query/answer/workers.h"
+#include "query/echoes.h"
 #include "query/fetch/curves.h"
 #include "query/questions/questions.h"
 
@@ -9,8 +11,16 @@ enum { WEIGHT = LF_CONFIG_FIELDS + LF_LEDGER_FIELDS, INDEX, FIELD_COUNT };
 enum { MOST_IN_DETAIL = 3, TERMS_SHOWN = 10, SUBJECTS_SHOWN = 10 };
 
 typedef struct {
+    lf_ledger_subject of;
+    lf_conditions varied; /* on purpose */
+    size_t step;          /* its place in `steps`, from 1; else 0 */
+} topic;
+
+typedef struct {
     lf_answer answer;
-    LF_VECTOR(lf_ledger_subject) subjects;
+    LF_VECTOR(topic) subjects;
+    lf_ledgers steps;
+    const char *history_label;
     bool *is_grouped; /* by config */
     lf_ledger ledger;
     lf_inner_loops inner;
@@ -37,24 +47,61 @@ static bool take_series(explaining *state, lf_selection *selection)
         for (size_t point = 0; read && point < series->count; point++)
             if (brief ? point == curves.points.judged || point == curves.points.worst
                       : point != series->base)
-                LF_PUSH(state->subjects, lf_subject_of_point(series, point));
+                LF_PUSH(state->subjects, (topic){.of = lf_subject_of_point(series, point)});
     }
     lf_curves_free(&curves);
     return read;
 }
 
-static void take_comparisons(explaining *state, lf_groups *groups)
+static void take_pairs(explaining *state, const lf_group *group)
 {
-    lf_adopt_groups(&state->answer, groups);
+    for (size_t i = 0; i < group->count; i++)
+        if (i != group->base)
+            LF_PUSH(state->subjects,
+                    (topic){.of = lf_subject_of_pair(group->clock, group->configs[group->base],
+                                                     group->configs[i]),
+                            .varied = lf_varied_along(group->key)});
+}
+
+/* A history with no step has the profile of its last config. */
+static bool take_steps(explaining *state, const lf_group *group, double threshold_pct)
+{
+    const lf_answer *answer = &state->answer;
+    const size_t first = state->steps.count;
+    bool read = lf_draw_step_ledgers(
+        answer->catalog, group, answer->query->config_chosen, threshold_pct,
+        lf_ledgers_of(answer->query, answer->arena, answer->error), &state->steps);
+    for (size_t i = first; i < state->steps.count; i++)
+        LF_PUSH(state->subjects, (topic){.of = state->steps.items[i].subject, .step = i + 1});
+    if (state->steps.count == first)
+        LF_PUSH(state->subjects, (topic){.of = lf_subject_of_config(
+                                             answer->catalog, group->configs[group->count - 1])});
+    return read;
+}
+
+/* Unless they ask for pairs, people get the steps of a history, and no pair twice. */
+static bool take_comparisons(explaining *state, lf_groups *groups, bool asks_pairs)
+{
+    const lf_answer *answer = &state->answer;
+    const lf_job_requests *job = lf_read_requests(answer->query->contents, answer->error);
+    const bool is_free = !asks_pairs && answer->result->view.for_people;
+    bool read = job != NULL;
+    lf_adopt_groups(answer, groups);
     for (const lf_group *group = groups->list.items;
-         group < groups->list.items + groups->list.count; group++) {
+         read && group < groups->list.items + groups->list.count; group++) {
         mark_group(state, group);
-        for (size_t i = 0; i < group->count; i++)
-            if (i != group->base)
-                LF_PUSH(state->subjects,
-                        lf_subject_of_pair(group->clock, group->configs[group->base],
-                                           group->configs[i]));
+        const char *label =
+            is_free && !job->compare.baseline
+                ? lf_history_label(answer->catalog, group, answer->query->config_chosen)
+                : NULL;
+        if (label) {
+            state->history_label = label;
+            read = take_steps(state, group, job->threshold_pct);
+        } else if (!is_free || !lf_echoes_another(answer->query, groups, group)) {
+            take_pairs(state, group);
+        }
     }
+    return read;
 }
 
 static void take_lone_configs(explaining *state)
@@ -63,7 +110,7 @@ static void take_lone_configs(explaining *state)
     for (int32_t config = 0; (size_t)config < query->catalog.configs.rows; config++)
         if (query->config_chosen[config] && !state->is_grouped[config]) {
             lf_warn_of_layouts(&state->answer, &config, 1);
-            LF_PUSH(state->subjects, lf_subject_of_config(&query->catalog, config));
+            LF_PUSH(state->subjects, (topic){.of = lf_subject_of_config(&query->catalog, config)});
         }
 }
 
@@ -81,8 +128,7 @@ static bool choose_subjects(explaining *state, const lf_explain_request *request
     done =
         done &&
         (asks_pairs || lf_select_series(answer->query, &request->series, &series, answer->error)) &&
-        take_series(state, &series);
-    take_comparisons(state, &comparisons.groups);
+        take_series(state, &series) && take_comparisons(state, &comparisons.groups, asks_pairs);
     lf_selection_free(&series);
     lf_selection_free(&comparisons);
     if (done && (asks_series || asks_pairs) && !state->subjects.count && answer->query->app_count) {
@@ -95,49 +141,55 @@ static bool choose_subjects(explaining *state, const lf_explain_request *request
     return done;
 }
 
-/* Other workers are plain from the ledger, and often what was asked for. */
-static void note_caveat(const lf_answer *answer, const lf_ledger_subject *subject)
+static void note_caveat(const lf_answer *answer, const topic *subject)
 {
-    if (subject->question != LF_ASKS_COMPARE)
+    if (subject->of.question != LF_ASKS_COMPARE)
         return;
-    const lf_caveat caveat =
-        lf_find_caveat(answer->catalog, subject->base_config, subject->config, 1U << LF_WORKERS);
+    const lf_caveat caveat = lf_find_caveat(answer->catalog, subject->of.base_config,
+                                            subject->of.config, subject->varied);
     if (caveat.differs)
         lf_section_note(answer->result, "Not like for like: %s.", lf_caveat_text(answer, &caveat));
+}
+
+/* NULL after a failure. */
+static const lf_ledger *ledger_of(explaining *state, size_t index)
+{
+    const topic *subject = &state->subjects.items[index];
+    if (subject->step)
+        return &state->steps.items[subject->step - 1];
+    return lf_fetch_ledger(state->answer.query, &subject->of, &state->ledger, state->answer.error)
+               ? &state->ledger
+               : NULL;
 }
 
 static bool add_subject(explaining *state, size_t index)
 {
     const lf_answer *answer = &state->answer;
-    const lf_ledger_subject *subject = &state->subjects.items[index];
-    if (!lf_fetch_ledger(answer->query, subject, &state->ledger, answer->error) ||
-        !lf_fetch_inner_loops(answer->query, &state->ledger, &state->inner, answer->error))
-        return false;
+    const topic *subject = &state->subjects.items[index];
+    const lf_ledger *ledger = ledger_of(state, index);
     lf_result *result = answer->result;
     /* Ordered by a column, a loop would no longer stand under its function. */
-    bool has_loops = !result->view.sort || !result->view.for_people;
-    lf_add_ledger_section(answer, &state->ledger, has_loops ? &state->inner : NULL,
+    bool has_loops = !subject->step && (!result->view.sort || !result->view.for_people);
+    if (!ledger ||
+        (has_loops && !lf_fetch_inner_loops(answer->query, ledger, &state->inner, answer->error)))
+        return false;
+    lf_add_ledger_section(answer, ledger, has_loops ? &state->inner : NULL,
                           lf_result_limit(result, TERMS_SHOWN));
     lf_section_sort(result, LF_NO_FIELD);
     note_caveat(answer, subject);
-    return lf_note_extremes(answer, subject->config);
+    return lf_note_extremes(answer, subject->of.config);
 }
 
-static void add_summary_row(explaining *state, size_t index)
+static void add_summary_row(const lf_answer *answer, const lf_ledger *ledger, size_t index)
 {
-    const lf_answer *answer = &state->answer;
-    const lf_ledger *ledger = &state->ledger;
     lf_cause cause = lf_mostly_in(ledger);
     lf_cell *row = lf_add_term_row(answer, ledger, &ledger->whole);
     row[LF_LEDGER_LABEL].text = lf_cause_name(answer, cause);
     row[LF_LEDGER_SHARE].number = cause.name ? lf_share_pct(ledger, cause.seconds) : NAN;
-    bool is_alone = ledger->subject.question == LF_ASKS_PROFILE;
-    if (is_alone)
+    if (ledger->subject.question == LF_ASKS_PROFILE)
         row[LF_LEDGER_BASE].number = row[LF_LEDGER_DELTA].number = NAN;
     row -= answer->ledger_fields;
-    row[WEIGHT].number =
-        is_alone ? 0
-                 : fabs(ledger->whole.delta_s) / fmax(ledger->whole.base_s, ledger->whole.time_s);
+    row[WEIGHT].number = lf_weight_of_ledger(ledger);
     row[INDEX].number = (double)index;
 }
 
@@ -156,16 +208,19 @@ static bool summarize(explaining *state)
     for (size_t i = 0; i < LF_COUNT(figures); i++)
         lf_section_show(result, answer->ledger_fields + figures[i]);
     for (size_t i = 0; i < state->subjects.count; i++) {
-        if (!lf_fetch_ledger(answer->query, &state->subjects.items[i], &state->ledger,
-                             answer->error))
+        const lf_ledger *ledger = ledger_of(state, i);
+        if (!ledger)
             return false;
-        add_summary_row(state, i);
+        add_summary_row(answer, ledger, i);
     }
     lf_section_end(result, WEIGHT, SUBJECTS_SHOWN);
     size_t first = (size_t)lf_result_row(result, 0)[INDEX].number;
-    const char *hint = lf_where_hint(answer, state->subjects.items[first].config, NULL);
-    lf_result_note(result, "For another ledger, choose its config with %s%s.",
-                   *hint ? "conditions such as " : "--where", hint);
+    const char *hint = lf_where_hint(answer, state->subjects.items[first].of.config, NULL);
+    if (state->subjects.items[first].step)
+        lf_result_note(result, "--top 0 shows the ledger of each step.");
+    else
+        lf_result_note(result, "For another ledger, choose its config with %s%s.",
+                       *hint ? "conditions such as " : "--where", hint);
     return add_subject(state, first);
 }
 
@@ -184,6 +239,14 @@ lf_answer_status lf_ask_explain(const lf_query *query, const lf_explain_request 
     else
         for (size_t i = 0; done && i < state.subjects.count; i++)
             done = add_subject(&state, i);
+    if (done && state.history_label)
+        lf_result_note(
+            result,
+            "The runs are a history over %s, %s. --baseline compares single configs instead.",
+            state.history_label,
+            state.steps.count ? "so these are its steps, each from the points around it"
+                              : "which has no step");
+    lf_ledgers_free(&state.steps);
     lf_ledger_free(&state.ledger);
     lf_inner_loops_free(&state.inner);
     free(state.subjects.items);

@@ -1,4 +1,5 @@
 /* Why the baseline is what it is, where the question does not name one. */
+#include "analyze/findings/unasked_history.h"
 #include "analyze/groups/order.h"
 #include "query/answer/hints.h"
 #include "query/answer/titles.h"
@@ -102,5 +103,10 @@ bool lf_explain_baseline(const lf_answer *answer, const lf_groups *groups,
                    keys.count ? reason_by_value(answer, groups, &keys)
                               : reason_by_config(answer->catalog, group),
                    suggestion(answer, group, &keys));
+    const char *label = lf_history_label(answer->catalog, group, answer->query->config_chosen);
+    if (label)
+        lf_result_note(answer->result,
+                       "One %s is a noisy baseline: 'history --over %s' finds the steps that last.",
+                       label, label);
     return true;
 }

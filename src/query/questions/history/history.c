@@ -1,3 +1,4 @@
+#include "analyze/findings/step_causes.h"
 #include "analyze/groups/tracks.h"
 #include "query/answer/caveats.h"
 #include "query/answer/gates.h"
@@ -7,7 +8,6 @@
 #include "query/answer/sources.h"
 #include "query/answer/titles.h"
 #include "query/echoes.h"
-#include "query/fetch/step_causes.h"
 #include "query/questions/history/sections.h"
 
 enum { MOST_IN_DETAIL = 4 };
@@ -22,8 +22,9 @@ static bool add_why(const lf_following *state, const lf_history *history)
         if (fabs(it->after_s - it->before_s) > fabs(largest->after_s - largest->before_s))
             largest = it;
     lf_ledger ledger = {0};
-    bool read =
-        lf_fetch_step_ledger(state->answer.query, history, largest, &ledger, state->answer.error);
+    bool read = lf_draw_step_ledger(
+        lf_ledgers_of(state->answer.query, state->answer.arena, state->answer.error), history,
+        largest, &ledger);
     if (read)
         lf_add_why_of(&state->answer, &ledger);
     lf_ledger_free(&ledger);
@@ -36,8 +37,8 @@ static bool keep_step_ledgers(const lf_answer *answer, const lf_history *history
     bool read = true;
     for (size_t i = 0; read && findings && history->is_whole && i < history->steps.count; i++) {
         lf_ledger ledger = {0};
-        read = lf_fetch_step_ledger(answer->query, history, &history->steps.items[i], &ledger,
-                                    answer->error);
+        read = lf_draw_step_ledger(lf_ledgers_of(answer->query, answer->arena, answer->error),
+                                   history, &history->steps.items[i], &ledger);
         LF_PUSH(findings->step_ledgers, ledger);
     }
     return read;

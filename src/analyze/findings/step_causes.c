@@ -1,17 +1,17 @@
-#include "query/fetch/step_causes.h"
+#include "analyze/findings/step_causes.h"
 
 enum { POINTS_A_SIDE = 16, FARTHEST_MOVE = 8 };
 
-static bool fetch_between(const lf_query *query, const lf_group *track, size_t before, size_t after,
-                          lf_ledger *mean, lf_error *error)
+static bool draw_between(lf_ledger_source source, const lf_group *track, size_t before,
+                         size_t after, lf_ledger *mean)
 {
     const lf_ledger_subject subject =
         lf_subject_of_pair(track->clock, track->configs[before], track->configs[after]);
-    return lf_fetch_ledger(query, &subject, mean, error);
+    return source.draw(source.context, &subject, mean);
 }
 
-bool lf_fetch_step_ledger(const lf_query *query, const lf_history *history, const lf_step *step,
-                          lf_ledger *mean, lf_error *error)
+bool lf_draw_step_ledger(lf_ledger_source source, const lf_history *history, const lf_step *step,
+                         lf_ledger *mean)
 {
     size_t before[POINTS_A_SIDE], after[POINTS_A_SIDE];
     size_t before_count = lf_points_beside(history, step, false, before, POINTS_A_SIDE);
@@ -20,8 +20,8 @@ bool lf_fetch_step_ledger(const lf_query *query, const lf_history *history, cons
     size_t count = LF_MAX(before_count, after_count);
     bool read = true;
     for (size_t i = 0; read && i < count; i++)
-        read = fetch_between(query, history->track, before[i % before_count],
-                             after[i % after_count], &pairs[i], error);
+        read = draw_between(source, history->track, before[i % before_count],
+                            after[i % after_count], &pairs[i]);
     if (read)
         lf_average_ledgers(pairs, count, mean);
     for (size_t i = 0; i < count; i++)
@@ -39,8 +39,8 @@ static double cost_of_later(const lf_ledger *at_point, const lf_ledger *whole, c
 }
 
 /* A step that is small beside the noise of the run is large in the one part that has it. */
-static bool sharpen(const lf_query *query, lf_history *history, lf_step *step,
-                    const lf_ledger *ledger, const lf_term *term, lf_error *error)
+static bool sharpen(const lf_catalog *catalog, lf_ledger_source source, lf_history *history,
+                    lf_step *step, const lf_ledger *ledger, const lf_term *term)
 {
     /* A part with much more than the whole change has traded time with others, maybe not then. */
     const double clearer = 2, most_share_pct = 130;
@@ -57,7 +57,7 @@ static bool sharpen(const lf_query *query, lf_history *history, lf_step *step,
         size_t count = lf_points_beside(history, step, after, points, LF_COUNT(points));
         double cost = 0;
         for (size_t i = 0; read && i + 1 < count; i++) {
-            read = fetch_between(query, history->track, step->before, points[i], &at_point, error);
+            read = draw_between(source, history->track, step->before, points[i], &at_point);
             double later = cost_of_later(&at_point, ledger, term);
             cost += after ? -later : later;
             if (read && cost < least_cost) {
@@ -68,23 +68,23 @@ static bool sharpen(const lf_query *query, lf_history *history, lf_step *step,
     }
     lf_ledger_free(&at_point);
     if (best != step->at)
-        lf_move_step(&query->catalog, history, step, best);
+        lf_move_step(catalog, history, step, best);
     return read;
 }
 
-bool lf_blame_steps(const lf_query *query, lf_history *history, lf_error *error)
+bool lf_blame_steps(const lf_catalog *catalog, lf_ledger_source source, lf_history *history)
 {
     lf_ledger ledger = {0};
     bool read = true;
     for (size_t i = 0; read && i < history->steps.count; i++) {
         lf_step *step = &history->steps.items[i];
-        read = lf_fetch_step_ledger(query, history, step, &ledger, error);
+        read = lf_draw_step_ledger(source, history, step, &ledger);
         lf_cause cause = read ? lf_mostly_in(&ledger) : (lf_cause){0};
         if (!cause.name || (cause.seconds > 0) != (step->verdict == LF_SLOWER))
             continue;
         step->cause = cause;
         if (cause.name == ledger.terms.items->name)
-            read = sharpen(query, history, step, &ledger, ledger.terms.items, error);
+            read = sharpen(catalog, source, history, step, &ledger, ledger.terms.items);
     }
     lf_ledger_free(&ledger);
     return read;

@@ -1,0 +1,85 @@
+#include "analyze/findings/unasked_history.h"
+
+#include "analyze/findings/step_causes.h"
+#include "analyze/groups/tracks.h"
+
+/* `tracks` receives those along the label. */
+static const char *find_history(const lf_catalog *catalog, const lf_group *comparison,
+                                const bool *chosen, lf_groups *tracks)
+{
+    int32_t *configs = lf_alloc(comparison->count, sizeof *configs);
+    size_t count = 0;
+    for (size_t i = 0; i < comparison->count; i++)
+        if (!chosen || chosen[comparison->configs[i]])
+            configs[count++] = comparison->configs[i];
+    const char *label = NULL;
+    for (const char *const *key = lf_time_keys; !label && count >= LF_LONG_TRACK && *key; key++) {
+        const char *const *column = lf_keyed_column(&catalog->labels, *key);
+        if (!column)
+            continue;
+        lf_find_tracks(catalog, configs, count, *key, column, tracks);
+        if (lf_longest_track(tracks) >= LF_LONG_TRACK) {
+            label = *key;
+        } else {
+            lf_groups_free(tracks);
+            *tracks = (lf_groups){0};
+        }
+    }
+    free(configs);
+    return label;
+}
+
+const char *lf_history_label(const lf_catalog *catalog, const lf_group *comparison,
+                             const bool *chosen)
+{
+    lf_groups tracks = {0};
+    const char *label = find_history(catalog, comparison, chosen, &tracks);
+    lf_groups_free(&tracks);
+    return label;
+}
+
+static bool draw_track(const lf_catalog *catalog, const lf_group *track, double threshold_pct,
+                       lf_ledger_source source, lf_ledgers *ledgers)
+{
+    lf_history history = {.track = track,
+                          .part = catalog->config_application[*track->configs],
+                          .is_whole = true,
+                          .points = lf_alloc(track->count, sizeof(lf_leveled))};
+    double *whole_s = lf_alloc(track->count, sizeof *whole_s);
+    for (size_t at = 0; at < track->count; at++) {
+        const lf_profile profile = lf_profile_of(catalog, track->configs[at]);
+        history.points[at] = lf_history_point(&history, &profile);
+        whole_s[at] = history.points[at].time_s;
+    }
+    lf_find_steps(catalog, &history, whole_s, threshold_pct);
+    bool read = lf_blame_steps(catalog, source, &history);
+    for (size_t i = 0; read && i < history.steps.count; i++) {
+        lf_ledger ledger = {0};
+        read = lf_draw_step_ledger(source, &history, &history.steps.items[i], &ledger);
+        LF_PUSH(*ledgers, ledger);
+    }
+    free(history.steps.items);
+    free(history.points);
+    free(whole_s);
+    return read;
+}
+
+bool lf_draw_step_ledgers(const lf_catalog *catalog, const lf_group *comparison, const bool *chosen,
+                          double threshold_pct, lf_ledger_source source, lf_ledgers *ledgers)
+{
+    lf_groups tracks = {0};
+    (void)find_history(catalog, comparison, chosen, &tracks);
+    bool read = true;
+    for (size_t i = 0; read && i < tracks.list.count; i++)
+        read = draw_track(catalog, &tracks.list.items[i], threshold_pct, source, ledgers);
+    lf_groups_free(&tracks);
+    return read;
+}
+
+void lf_ledgers_free(lf_ledgers *ledgers)
+{
+    for (size_t i = 0; i < ledgers->count; i++)
+        lf_ledger_free(&ledgers->items[i]);
+    free(ledgers->items);
+    *ledgers = (lf_ledgers){0};
+}
