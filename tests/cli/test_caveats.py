@@ -138,3 +138,11 @@ def test_a_disturbed_repeat_of_any_size_seldom_hides_a_regression(tmp_path, coun
     found_pct = simulate(tmp_path, count, noise, True, factor=1.3, pairs=500)["slower"]
     print(f"{found_pct:.1f}% found")
     assert found_pct >= 97
+
+
+@pytest.mark.parametrize("times, is_told", [((0.21, 0.35), True), ((0.21, 0.23), False),
+                                            ((21, 35), False)])
+def test_a_large_change_that_is_called_same_gets_a_caution(tmp_path, times, is_told):
+    store, _ = store_of(tmp_path, "{v}", {name: {"time": time, "workers": 1}
+                                          for name, time in zip("ab", times)})
+    assert ("'same' only means" in loopfold("compare", store).stdout) == is_told

@@ -38,6 +38,7 @@ bool lf_fetch_config_pairs(const lf_selection *selection, size_t index, double t
         if (!pair.base.run_count || source != pair.source)
             done = lf_fetch_parts(query, source, base, needs, &pair.base, error);
         pair.source = source;
+        pair.threshold_pct = threshold_pct;
         done = done && lf_fetch_parts(query, source, group->configs[i], needs, &pair.test, error);
         if (done && !stored) {
             rows.rows = range.end = 0;

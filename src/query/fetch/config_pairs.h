@@ -13,6 +13,7 @@ typedef struct {
     lf_change change;      /* with no cause */
     lf_caveat caveat;
     lf_source source;
+    double threshold_pct;
 } lf_config_pair;
 
 /* The pair lasts for the call. False is a failure, whose error the visitor has set. */

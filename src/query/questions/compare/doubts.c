@@ -68,6 +68,19 @@ static const char *unlike(const lf_answer *answer, const lf_config_pair *pair)
                                 : NULL;
 }
 
+/* `same` beside +65% reads as a mistake, or as a reassurance. */
+static const char *undecided(const lf_answer *answer, const lf_config_pair *pair)
+{
+    const double large_pct = 20;
+    if (pair->change.verdict != LF_SAME ||
+        !(fabs(pair->change.change_pct) > fmax(large_pct, pair->threshold_pct)))
+        return NULL;
+    return lf_arena_format(answer->arena,
+                           "the whole run changes by %+.1f%%, so 'same' only means that noise can "
+                           "explain it; longer runs or more repeats would tell",
+                           pair->change.change_pct);
+}
+
 /* Where people are told. Programs get warnings, and the page, which has findings, gets notes. */
 typedef enum { IN_A_WARNING, IN_A_NOTE, IN_A_NOTE_OF_ANY_TABLE } place;
 
@@ -77,6 +90,7 @@ static const struct {
     place place;
 } doubts[] = {{"unlike", unlike, IN_A_NOTE_OF_ANY_TABLE},
               {"outliers", outliers, IN_A_NOTE},
+              {"undecided", undecided, IN_A_NOTE},
               {"clocks", opposite_clocks, IN_A_WARNING},
               {"coverage", other_coverage, IN_A_WARNING}};
 
