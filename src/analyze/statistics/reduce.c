@@ -11,15 +11,20 @@ LF_DEFINE_TABLE(full_samples, LF_FULL_SAMPLES, "A part in a run, on its way to s
 /* In the order of LF_WEIGHTED. */
 enum { GFLOPS, VEC_RATIO, VEC_LENGTH, BALANCED, WEIGHTED };
 
+/* Two measures at a time, which every processor's vectors hold. */
+typedef double pair __attribute__((vector_size(2 * sizeof(double))));
+typedef int64_t pair_mask __attribute__((vector_size(sizeof(pair))));
+enum { PAIRS = WEIGHTED / 2 };
+
 typedef struct {
-    double sum[WEIGHTED], weight[WEIGHTED];
+    pair sum[PAIRS], weight[PAIRS];
     double time_s, coverage_pct;
     int32_t count, versions;
     size_t next_time; /* where its next time goes in lf_reducer.times */
 } tally;
 
 struct lf_reducer {
-    tally *tallies; /* by part; all zero between calls */
+    tally *tallies; /* by part; cleared between calls */
     int32_t *parts;
     lf_marks seen;
     LF_VECTOR(double) times;
@@ -51,20 +56,34 @@ static inline void weigh(tally *into, const float values[WEIGHTED], double time_
 {
     /* The small extra weight gives a plain mean where every time is zero. */
     double weight = (time_s > 0 ? time_s : 0) + 1e-12;
-    for (int w = 0; w < WEIGHTED; w++) {
-        double value = values[w];
-        into->sum[w] += isnan(value) ? 0 : value * weight;
-        into->weight[w] += isnan(value) ? 0 : weight;
+    for (size_t p = 0; p < PAIRS; p++) {
+        pair value = {values[2 * p], values[2 * p + 1]};
+        pair_mask is_known = (pair_mask)(value >= -INFINITY);
+        into->sum[p] += (pair)((pair_mask)(value * weight) & is_known);
+        into->weight[p] += (pair)((pair_mask)(pair){weight, weight} & is_known);
     }
+}
+
+/* Member by member: for the whole, GCC takes a string instruction that is slow to start. */
+static inline void clear(tally *it)
+{
+    for (size_t p = 0; p < PAIRS; p++)
+        it->sum[p] = it->weight[p] = (pair){0};
+    it->time_s = it->coverage_pct = 0;
+    it->count = it->versions = 0;
 }
 
 /* Writes the weighted means, NaN where nothing was weighed, to the last columns of a table. */
 static inline void put_means(const tally *from, lf_table *table, size_t row)
 {
     void *const *columns = table->column + table->schema->column_count - WEIGHTED;
-    for (int w = 0; w < WEIGHTED; w++)
-        ((float *)columns[w])[row] =
-            from->weight[w] > 0 ? (float)(from->sum[w] / from->weight[w]) : NAN;
+    for (size_t p = 0; p < PAIRS; p++) {
+        pair_mask is_weighed = (pair_mask)(from->weight[p] > 0);
+        pair mean = (pair)(((pair_mask)(from->sum[p] / from->weight[p]) & is_weighed) |
+                           ((pair_mask)(pair){NAN, NAN} & ~is_weighed));
+        ((float *)columns[2 * p])[row] = (float)mean[0];
+        ((float *)columns[2 * p + 1])[row] = (float)mean[1];
+    }
 }
 
 static const float *or_missing(lf_reducer *reducer, const float *column, size_t rows)
@@ -126,7 +145,7 @@ void lf_reduce_run(lf_reducer *reducer, const lf_run_totals *run,
         samples->coverage_pct[row] = (float)from->coverage_pct;
         samples->versions[row] = from->versions;
         put_means(from, &samples->table, row);
-        *from = (tally){0};
+        clear(from);
     }
 }
 
@@ -218,7 +237,7 @@ void lf_reduce_config(lf_reducer *reducer, int32_t config, const lf_run_totals *
         put_summary(stats, row,
                     lf_summarize(reducer->times.items + from->next_time - count, count));
         put_means(from, &stats->table, row);
-        *from = (tally){0};
+        clear(from);
     }
 }
 
