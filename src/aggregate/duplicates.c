@@ -83,6 +83,17 @@ static bool differ_in_extras(const lf_export_entry *a, const lf_export_entry *b)
     return a->is.reader == b->is.reader && !lf_same(a->full_hash, b->full_hash);
 }
 
+/* Loading may mean opening a store again, which takes as long as many exports. */
+static bool is_worth_loading(const lf_export_entry *a, const lf_export_entry *b)
+{
+    const lf_export_entry *part = a->is.run_count < b->is.run_count ? a : b,
+                          *whole = part == a ? b : a;
+    for (int32_t r = 0; r < whole->is.run_count; r++)
+        if (lf_sketches_agree(&part->runs->is.sketch, &whole->runs[r].is.sketch))
+            return true;
+    return false;
+}
+
 static bool is_one_execution(searching *state, size_t a, size_t b, lf_execution_match enough,
                              lf_surplus *surplus)
 {
@@ -93,7 +104,8 @@ static bool is_one_execution(searching *state, size_t a, size_t b, lf_execution_
         *surplus = (lf_surplus){x->is.reader > y->is.reader, y->is.reader > x->is.reader};
         return true;
     }
-    if (!load(state, a, 0, &first) || !load(state, b, 1, &second) ||
+    if ((!same_hash && !is_worth_loading(x, y)) || !load(state, a, 0, &first) ||
+        !load(state, b, 1, &second) ||
         (!same_hash && lf_match_executions(&first, &second, &state->places) < enough))
         return false;
     *surplus = lf_weigh_contents(&first, &second, &state->places);

@@ -4,6 +4,7 @@
 #define LF_AGGREGATE_ENTRIES_H
 
 #include "analyze/pop.h"
+#include "model/execution.h"
 
 /* What became of an export. */
 typedef enum {
@@ -23,6 +24,7 @@ typedef struct {
         double total_time_s, profiled_time_s, profiled_error_s, listed_coverage_pct;
         double sample_period_s;
         lf_pop pop;
+        lf_run_sketch sketch;
         float metrics[LF_METRIC_COUNT];
         int32_t thread_count;
         int32_t workers, observation_count, processes, threads, observed_threads;

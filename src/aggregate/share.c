@@ -108,6 +108,7 @@ static lf_run_entry describe_run(lf_arena *arena, const char *path, const lf_lab
         entry.is.profiled_time_s =
             lf_recover_profiled_time(&run->observations, &entry.is.profiled_error_s);
     entry.is.pop = lf_find_pop(run, entry.is.profiled_time_s);
+    entry.is.sketch = lf_sketch_run(run);
     memcpy(entry.is.metrics, run->metrics, sizeof entry.is.metrics);
     return entry;
 }

@@ -119,11 +119,16 @@ static double measure_of(const loop_row *row, int column)
 }
 
 /* Where no table had the time, the reader took it from two rounded figures. */
+static bool may_be_derived(const loop_row *row)
+{
+    return (float)row->time_s == (float)(row->coverage_pct / 100 * row->run->profiled_time_s) &&
+           isnan(measure_of(row, LF_INDEX(observations, max_time_s)));
+}
+
 static bool is_derived_time_of(const loop_row *derived, const loop_row *other)
 {
     double profiled_s = derived->run->profiled_time_s;
-    return (float)derived->time_s == (float)(derived->coverage_pct / 100 * profiled_s) &&
-           isnan(measure_of(derived, LF_INDEX(observations, max_time_s))) &&
+    return may_be_derived(derived) &&
            fabs(derived->time_s - other->time_s) <=
                margin(profiled_s) * (1 + (profiled_s + derived->coverage_pct) / 100);
 }
@@ -187,6 +192,12 @@ typedef struct {
     double bits;
 } evidence;
 
+/* How far apart the times of paired rows can be. Wide enough for a derived time. */
+static double reach_of(double time_s, double longest_s)
+{
+    return 2 * margin(time_s) + longest_s / 100;
+}
+
 /* Pairs each row of `a` with a row of `b` that agrees, where there is one. */
 static void pair_rows(loop_row *a, size_t a_count, loop_row *b, size_t b_count,
                       const lf_places *places, evidence *found)
@@ -194,8 +205,8 @@ static void pair_rows(loop_row *a, size_t a_count, loop_row *b, size_t b_count,
     double longest_s =
         LF_MAX(longest_time(&a->run->observations), longest_time(&b->run->observations));
     for (size_t i = 0, first = 0; i < a_count; i++) {
-        /* Wide enough for a derived time. It spares a table without ids the search of all rows. */
-        double reach_s = 2 * margin(a[i].time_s) + longest_s / 100;
+        /* It spares a table without ids the search of all rows. */
+        double reach_s = reach_of(a[i].time_s, longest_s);
         while (first < b_count &&
                (b[first].is_paired || b[first].id < a[i].id ||
                 (b[first].id == a[i].id && b[first].time_s < a[i].time_s - reach_s)))
@@ -340,4 +351,56 @@ void lf_add_execution_keys(const lf_export *export, lf_execution_keys *keys)
                 add_keys((uint64_t)table->asm_id[i], table->time_s[i], table->coverage_pct[i],
                          keys);
     }
+}
+
+lf_run_sketch lf_sketch_run(const lf_run *run)
+{
+    const lf_observations *table = &run->observations;
+    lf_run_sketch sketch = {.others_s = -INFINITY};
+    struct lf_sketched_loop *last = &sketch.loops[LF_SKETCHED_LOOPS - 1];
+    for (struct lf_sketched_loop *it = sketch.loops; it <= last; it++)
+        it->time_s = -INFINITY;
+    for (size_t i = 0; i < table->rows; i++) {
+        float time_s = table->time_s[i];
+        if (time_s <= sketch.others_s)
+            continue;
+        sketch.others_s =
+            fmaxf(sketch.others_s, isnan(time_s) ? INFINITY : LF_MIN(time_s, last->time_s));
+        if (!(time_s > last->time_s))
+            continue;
+        struct lf_sketched_loop *at = last;
+        for (; at > sketch.loops && at[-1].time_s < time_s; at--)
+            *at = at[-1];
+        const loop_row row = {run, i, table->asm_id[i], time_s, table->coverage_pct[i], false};
+        *at =
+            (struct lf_sketched_loop){time_s, table->coverage_pct[i], row.id, may_be_derived(&row)};
+    }
+    return sketch;
+}
+
+static bool may_have_loop(const lf_run_sketch *sketch, const struct lf_sketched_loop *loop,
+                          double longest_s)
+{
+    if (loop->time_s - reach_of(longest_s, longest_s) <= sketch->others_s)
+        return true;
+    for (const struct lf_sketched_loop *it = sketch->loops; it < sketch->loops + LF_SKETCHED_LOOPS;
+         it++)
+        if (it->id == loop->id && figures_agree(it->coverage_pct, loop->coverage_pct) &&
+            (it->may_be_derived || loop->may_be_derived || figures_agree(it->time_s, loop->time_s)))
+            return true;
+    return false;
+}
+
+static bool sketches_own_loop(const lf_run_sketch *sketch, const lf_run_sketch *other)
+{
+    double longest_s = LF_MAX(sketch->loops->time_s, other->loops->time_s);
+    for (size_t i = 0; i < LF_SKETCHED_LOOPS && sketch->loops[i].time_s > 0; i++)
+        if (!may_have_loop(other, &sketch->loops[i], longest_s))
+            return true;
+    return false;
+}
+
+bool lf_sketches_agree(const lf_run_sketch *a, const lf_run_sketch *b)
+{
+    return !sketches_own_loop(a, b) || !sketches_own_loop(b, a);
 }

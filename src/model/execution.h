@@ -30,4 +30,20 @@ typedef LF_VECTOR(uint64_t) lf_execution_keys;
  * key, and others seldom do. Keys are the same on every rank; they are not for storing. */
 void lf_add_execution_keys(const lf_export *export, lf_execution_keys *keys);
 
+enum { LF_SKETCHED_LOOPS = 6 };
+
+/* A run's longest loops. Repeats often share a key, and these tell most of them apart without the
+ * whole of either. */
+typedef struct {
+    struct lf_sketched_loop {
+        float time_s, coverage_pct;
+        int32_t id, may_be_derived;
+    } loops[LF_SKETCHED_LOOPS]; /* the longest first; unused ones have a time of -INFINITY */
+    float others_s;             /* no other loop is longer */
+} lf_run_sketch;
+
+lf_run_sketch lf_sketch_run(const lf_run *run);
+/* False only if lf_match_executions would find that the runs contradict each other. */
+bool lf_sketches_agree(const lf_run_sketch *a, const lf_run_sketch *b);
+
 #endif

@@ -84,7 +84,24 @@ static lf_execution_match match(profile a, profile b)
             share_key |= keys.items[i] == keys.items[j];
     free(keys.items);
     assert_true(share_key || found != LF_SAME_EXECUTION);
+    const lf_run_sketch sketches[] = {lf_sketch_run(&runs[0]), lf_sketch_run(&runs[1])};
+    assert_true(lf_sketches_agree(&sketches[0], &sketches[1]) || found == LF_OTHER_EXECUTION);
     return found;
+}
+
+static void sketches_tell_apart_repeats_whose_longest_loops_agree(void **state)
+{
+    (void)state;
+    uint64_t seed = 2;
+    profile first = random_profile(&seed);
+    first.count = 3;
+    for (size_t i = 0; i < first.count; i++)
+        first.time_s[i] = 30 - 10 * (float)i;
+    profile second = first;
+    second.time_s[2] += 0.1F;
+    const lf_run runs[] = {run_of(&first), run_of(&second)};
+    const lf_run_sketch sketches[] = {lf_sketch_run(&runs[0]), lf_sketch_run(&runs[1])};
+    assert_false(lf_sketches_agree(&sketches[0], &sketches[1]));
 }
 
 static void a_run_agrees_with_its_page_and_its_first_rows(void **state)
@@ -155,6 +172,7 @@ static void a_new_longest_loop_is_no_sign_of_pruning(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(sketches_tell_apart_repeats_whose_longest_loops_agree),
         cmocka_unit_test(a_run_agrees_with_its_page_and_its_first_rows),
         cmocka_unit_test(a_repeat_is_never_the_same),
         cmocka_unit_test(one_step_or_one_loop_tells_runs_apart),
