@@ -262,7 +262,7 @@ class Bench:
 
     def merges(self) -> None:
         """Nightly stores, in processor time"""
-        self.of_shapes.merge()
+        self.of_shapes.merge(self.experiment_campaign())
 
     def queries(self) -> None:
         """One app of the 4,800 runs"""

@@ -5,6 +5,7 @@ import json
 import random
 import tarfile
 from dataclasses import dataclass
+from itertools import product
 from pathlib import Path
 from typing import Callable, Iterator, Optional, Sequence
 
@@ -13,7 +14,7 @@ from measure import Contender, Word, race
 Target = Callable[..., None]
 Files = Iterator[tuple[str, str]]
 
-MOST_GROWTH = 13
+MOST_GROWTH, NIGHTS = 13, 365
 THREADS = (1, 2, 4, 8)
 LOOPS_PER_FILE, LOOPS_PER_FUNCTION = 12, 3
 TEXT_HEADER = ("OV - exec - Loops\n\nLoop id\tSource Location\tSource Function\tLevel\t"
@@ -133,7 +134,7 @@ OF_A_SWEEP = ("compare", "compare --of function", "compare --of module", "scalin
 SHAPES = (
     Shape("configs", write_configs, 10_000, OF_A_SWEEP),
     Shape("apps", write_apps, 200, OF_A_SWEEP),
-    Shape("nights", write_nights, 365,
+    Shape("nights", write_nights, NIGHTS,
           ("history --over night", "history --over night part0.c",
            "history --over night --of function", "compare",
            "explain", "advise", "report")),
@@ -182,32 +183,48 @@ class Shapes:
         for question in shape.questions:
             self.judge(question, *(self.ask(store, question) for store in stores))
 
-    def nightly_stores(self, reports: int, loops: int) -> Path:
-        """A store for each night. Paths start with the app, so those of the stores interleave."""
+    def store_each_night(self, folder: Path, patterns: Sequence[Path]) -> None:
+        """Paths start with the app, so those of the stores interleave. job.json has them all."""
+        inputs = [{"path": str(pattern), "labels": {"night": str(night)}}
+                  for night, pattern in enumerate(patterns)]
+        for night, pattern in enumerate(patterns):
+            self.aggregate(folder / f"{night}.h5", pattern, "--label", f"night={night}").run()
+        (folder / "job.json").write_text(json.dumps({"inputs": inputs}))
+
+    def stores_of_texts(self, reports: int, loops: int) -> Path:
         def write(folder: Path, nights: int) -> None:
             rng = random.Random(1)
-            for night in range(nights):
-                for app in range(reports):
-                    path = folder / f"app{app}" / f"n{night}.tsv"
-                    path.parent.mkdir(exist_ok=True)
-                    path.write_text(text_report(loops_of(rng, loops)))
-                self.aggregate(folder / f"{night}.h5", folder / f"{{app}}/n{night}.tsv",
-                               "--label", f"night={night}").run()
+            for night, app in product(range(nights), range(reports)):
+                path = folder / f"app{app}" / f"n{night}.tsv"
+                path.parent.mkdir(exist_ok=True)
+                path.write_text(text_report(loops_of(rng, loops)))
+            self.store_each_night(folder, [folder / f"{{app}}/n{night}.tsv"
+                                           for night in range(nights)])
 
-        return self.made(f"stores-{reports}", write, 365)
+        return self.made(f"stores-{reports}", write, NIGHTS)
 
-    def merge(self) -> None:
+    def stores_of_experiments(self, campaign: Path) -> Path:
+        """A night has one run of each of the campaign's apps."""
+        def write(folder: Path, nights: int) -> None:
+            first = campaign / "runs/app0"
+            self.store_each_night(folder, [first.with_name("{app}") / run.relative_to(first)
+                                           for run in sorted(first.glob("*/*/*"))[:nights]])
+
+        return self.made("stores-of-experiments", write, NIGHTS)
+
+    def merge(self, campaign: Path) -> None:
         store = self.work / "shapes/merged.h5"
-        year = self.nightly_stores(20, 400)
+        year = self.stores_of_texts(20, 400)
         print(" 36 to 360 stores of 20 reports, whose paths interleave")
         self.judge("aggregate", *(self.aggregate(store, *(year / f"{night}.h5"
                                                           for night in range(nights)))
                                   for nights in (36, 360)))
-        for what, folder in (("20 reports of 400 loops", year),
-                             ("one report of 120 loops", self.nightly_stores(1, 120))):
+        for what, folder in (("5 experiment directories", self.stores_of_experiments(campaign)),
+                             ("20 text reports of 400 loops", year),
+                             ("one text report of 120 loops", self.stores_of_texts(1, 120))):
             merged = self.aggregate(store, folder / "*.h5")
-            parsed = self.aggregate(store, folder / "{app}/n{night}.tsv")
+            parsed = self.aggregate(store, "-j", folder / "job.json")
             race([merged, parsed], self.repeats)
-            print(f" 365 nights of {what}: merged in {merged.cpu_s:.2f} s, "
+            print(f" {NIGHTS} nights of {what}: merged in {merged.cpu_s:.2f} s, "
                   f"parsed in {parsed.cpu_s:.2f} s")
             self.target("merging over parsing", merged.cpu_s / parsed.cpu_s, most=1)

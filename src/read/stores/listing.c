@@ -95,7 +95,7 @@ static void list_removed(const lf_removed *removed, lf_arena *arena, lf_listed_s
 const lf_listed_store *lf_list_store(const char *path, lf_arena *arena, lf_error *error)
 {
     tables from = {LF_EMPTY(exports), LF_EMPTY(freshness), LF_EMPTY(removed), LF_EMPTY(runs)};
-    lf_store *store = lf_store_open_input(path, error);
+    lf_store *store = lf_store_open_input(path, false, error);
     lf_listed_store *listed = NULL;
     const char *job;
     if (store && lf_store_setting(store, "job", &job, error) &&

@@ -65,10 +65,13 @@ static size_t *starts_of(lf_arena *arena, const int32_t *owners, size_t rows, si
 
 static bool read_small_tables(open_store *it, lf_error *error)
 {
+    const lf_columns derived =
+        LF_BIT(sites, loop) | LF_BIT(sites, app) | LF_BIT(sites, function) | LF_BIT(sites, edition);
     if (!lf_store_read_all(it->store, &it->exports.table, error) ||
         !lf_store_read_all(it->store, &it->runs.table, error) ||
         !lf_store_read_keyed(it->store, "facts", &it->facts, error) ||
-        !lf_store_read_all(it->store, &it->sites.table, error) ||
+        !lf_store_read(it->store, &it->sites.table, ~derived, 0,
+                       lf_store_rows(it->store, &lf_sites_schema), error) ||
         !lf_store_written(it->store, &lf_observations_schema, &it->written, error))
         return false;
     it->first_run = starts_of(&it->arena, it->runs.export, it->runs.rows, it->exports.rows);
@@ -83,7 +86,7 @@ static open_store *open_listed(const lf_listed_store *listed, lf_error *error)
 {
     open_store *it = lf_alloc(1, sizeof *it);
     *it = (open_store){.listed = listed,
-                       .store = lf_store_open_input(listed->path, error),
+                       .store = lf_store_open_input(listed->path, listed->is_sealed, error),
                        .exports = LF_EMPTY(exports),
                        .runs = LF_EMPTY(runs),
                        .sites = LF_EMPTY(sites),

@@ -89,15 +89,22 @@ static bool list_columns(lf_seal *seal, const footer *end)
     return true;
 }
 
-bool lf_seal_read(lf_seal *seal, int file, uint64_t file_size)
+static bool is_unchanged(int file, uint64_t size)
+{
+    uint64_t stated, hash;
+    return lf_read_at(file, &stated, sizeof stated, size) && hash_file(file, size, &hash) &&
+           hash == stated;
+}
+
+bool lf_seal_read(lf_seal *seal, int file, uint64_t file_size, bool is_trusted)
 {
     footer end;
-    uint64_t stated, hash, hashed = file_size - sizeof hash, footer_at = hashed - sizeof end;
-    if (file_size < sizeof end + sizeof hash || !lf_read_at(file, &end, sizeof end, footer_at) ||
+    uint64_t hashed = file_size - sizeof(uint64_t), footer_at = hashed - sizeof end;
+    if (file_size < sizeof end + sizeof(uint64_t) ||
+        !lf_read_at(file, &end, sizeof end, footer_at) ||
         memcmp(end.mark, mark, sizeof mark) != 0 || end.format != LF_FORMAT_VERSION ||
         end.bytes > footer_at || !end.count || end.count > end.bytes / sizeof(lf_extent) ||
-        !lf_read_at(file, &stated, sizeof stated, hashed) || !hash_file(file, hashed, &hash) ||
-        hash != stated)
+        (!is_trusted && !is_unchanged(file, hashed)))
         return false;
     *seal = (lf_seal){.columns.items = calloc(end.count, sizeof(lf_sealed_column)),
                       .is_compressed = end.is_compressed,

@@ -31,8 +31,9 @@ typedef struct {
 
 /* Appends the seal to a closed store, unless that is large. False, with errno, on failure. */
 bool lf_seal_write(lf_seal *seal, const char *path);
-/* False if the file has no seal of the present format, or has changed. Never calls lf_fatal. */
-bool lf_seal_read(lf_seal *seal, int file, uint64_t file_size);
+/* False if the file has no seal of the present format, or, unless it `is_trusted`, has changed.
+ * Never calls lf_fatal. */
+bool lf_seal_read(lf_seal *seal, int file, uint64_t file_size, bool is_trusted);
 void lf_seal_free(lf_seal *seal);
 
 /* The number of the first column whose path is not before this one. */

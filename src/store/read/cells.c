@@ -203,8 +203,9 @@ bool lf_store_find(lf_store *store, const lf_schema *schema, int32_t value, lf_r
         return false;
     if (!source->block_starts)
         source->block_starts = lf_store_own(store, lf_block_count(source->rows), sizeof(int32_t));
-    return (source->block_starts || lf_no_memory(store, error)) &&
-           first_above(store, source, value - 1, &rows->first, error) &&
+    if (!source->block_starts)
+        return lf_no_memory(store, error);
+    return first_above(store, source, value - 1, &rows->first, error) &&
            first_above(store, source, value, &rows->end, error);
 }
 

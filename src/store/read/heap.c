@@ -56,7 +56,7 @@ static bool index_objects(struct lf_heap_collection *collection, size_t size)
     return true;
 }
 
-static bool load(const lf_heap *heap, struct lf_heap_collection *collection)
+static bool load(lf_heap *heap, struct lf_heap_collection *collection)
 {
     char header[HEADER_BYTES];
     uint64_t address = collection->address;
@@ -67,6 +67,7 @@ static bool load(const lf_heap *heap, struct lf_heap_collection *collection)
     uint64_t size = number_at(header + SIZE_AT, 8);
     if (memcmp(header, "GCOL\1", 5) != 0 || size < HEADER_BYTES || size > heap->file_size - address)
         return damaged();
+    heap->bytes += size;
     collection->bytes = malloc(size);
     return collection->bytes && lf_read_at(heap->file, collection->bytes, size, address) &&
            index_objects(collection, size);
@@ -74,11 +75,13 @@ static bool load(const lf_heap *heap, struct lf_heap_collection *collection)
 
 static const struct lf_heap_collection *find(lf_heap *heap, uint64_t address)
 {
+    if (heap->latest < heap->count && heap->collections[heap->latest].address == address)
+        return &heap->collections[heap->latest];
     size_t low = 0;
     for (size_t high = heap->count; low < high;) {
         size_t middle = (low + high) / 2;
         if (heap->collections[middle].address == address)
-            return &heap->collections[middle];
+            return &heap->collections[heap->latest = middle];
         if (heap->collections[middle].address < address)
             low = middle + 1;
         else

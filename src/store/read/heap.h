@@ -16,6 +16,8 @@ typedef struct {
     uint64_t file_size;
     struct lf_heap_collection *collections; /* by address */
     size_t count, capacity;
+    size_t bytes;  /* that they hold */
+    size_t latest; /* the one that was last looked for */
 } lf_heap;
 
 /* False with errno set: ENOMEM, EILSEQ for damage, or what a read gave. The text lives until the

@@ -130,11 +130,11 @@ static bool read_checksums(lf_store *store, lf_error *error)
 }
 
 /* Leaves the file closed unless its seal can stand in for HDF5. */
-static bool open_sealed(lf_store *store)
+static bool open_sealed(lf_store *store, bool was_sealed)
 {
     lf_error ignored;
     if (open_plainly(store, &ignored) &&
-        lf_seal_read(&store->seal, store->heap.file, store->heap.file_size) &&
+        lf_seal_read(&store->seal, store->heap.file, store->heap.file_size, was_sealed) &&
         !store->seal.is_compressed)
         return true;
     if (store->heap.file >= 0)
@@ -166,7 +166,7 @@ static bool follow_seal(lf_store *store, lf_error *error)
                : lf_no_memory(store, error);
 }
 
-static lf_store *open_store(const char *path, bool is_input, lf_error *error)
+static lf_store *open_store(const char *path, bool is_input, bool was_sealed, lf_error *error)
 {
     lf_store *store = calloc(1, sizeof *store);
     char *copy = strdup(path);
@@ -179,7 +179,7 @@ static lf_store *open_store(const char *path, bool is_input, lf_error *error)
     store->path = copy;
     store->file = store->heap.file = -1;
     lf_quiet before = lf_quiet_begin();
-    bool ok = is_input && open_sealed(store)
+    bool ok = is_input && open_sealed(store, was_sealed)
                   ? follow_seal(store, error)
                   : open_file(store, error) && check_format(store, error) &&
                         count_rows(store, error) && read_checksums(store, error);
@@ -191,12 +191,12 @@ static lf_store *open_store(const char *path, bool is_input, lf_error *error)
 
 lf_store *lf_store_open(const char *path, lf_error *error)
 {
-    return open_store(path, false, error);
+    return open_store(path, false, false, error);
 }
 
-lf_store *lf_store_open_input(const char *path, lf_error *error)
+lf_store *lf_store_open_input(const char *path, bool was_sealed, lf_error *error)
 {
-    return open_store(path, true, error);
+    return open_store(path, true, was_sealed, error);
 }
 
 bool lf_store_is_sealed(const lf_store *store)
@@ -214,6 +214,7 @@ void lf_store_close(lf_store *store)
     lf_quiet_end(before);
     if (store->heap.file >= 0)
         (void)close(store->heap.file);
+    lf_heap_empty(&store->heap);
     lf_seal_free(&store->seal);
     lf_free_owned(store);
     free(store->path);

@@ -5,6 +5,8 @@
 
 #include <errno.h>
 
+enum { KEPT_HEAP_BYTES = 128 * 1024 };
+
 /* Copies the texts into one block that the store owns. */
 static bool keep(lf_store *store, lf_cell_source *source, const lf_span *texts, lf_error *error)
 {
@@ -17,7 +19,8 @@ static bool keep(lf_store *store, lf_cell_source *source, const lf_span *texts, 
     if (!kept || !next)
         return lf_no_memory(store, error);
     for (size_t row = 0; row < source->rows; row++) {
-        if (row && lf_span_is(texts[row], kept[row - 1])) {
+        if (row && texts[row].size == texts[row - 1].size &&
+            memcmp(texts[row].data, kept[row - 1], texts[row].size) == 0) {
             kept[row] = kept[row - 1];
             continue;
         }
@@ -46,7 +49,9 @@ static bool load_from_heap(lf_store *store, lf_cell_source *source, haddr_t addr
     else
         lf_damaged(store, error, "cannot read the text of %s (%s)", source->path,
                    errno == EILSEQ ? "its heap is corrupt" : strerror(errno));
-    lf_heap_empty(&store->heap);
+    /* Short columns share their collections. */
+    if (store->heap.bytes > KEPT_HEAP_BYTES)
+        lf_heap_empty(&store->heap);
     free(references);
     return ok;
 }
