@@ -163,6 +163,7 @@ static app_list list_apps(const lf_configs *configs, const bool *chosen, lf_aren
 {
     lf_interner names = {0};
     app_list apps = {0};
+    LF_RESERVE(apps, 1);
     for (size_t config = 0; config < configs->rows; config++)
         if ((!chosen || chosen[config]) &&
             (size_t)lf_intern(&names, lf_span_of(configs->app[config])) == apps.count)

@@ -286,8 +286,10 @@ static void complete_cell(lf_rows *rows, size_t first, lf_span attributes)
 }
 
 /* Fast path of take_cell, for a figure or a word and then "</td>". */
-static bool take_plain_cell(lf_rows *rows, lf_span *text)
+static bool take_plain_cell(lf_rows *rows, lf_span *text, const html_tag *opening)
 {
+    if (opening->kind != CELL || opening->may_span)
+        return false;
     static const char end[] = "</td>";
     const size_t longest = 2 * sizeof(uint64_t);
     size_t size = 0;
@@ -306,7 +308,7 @@ static bool take_plain_cell(lf_rows *rows, lf_span *text)
 /* Takes the content of a cell or a heading, up to the tag that ends it. */
 static bool take_cell(lf_rows *rows, lf_span *text, const html_tag *opening)
 {
-    if (opening->kind == CELL && !opening->may_span && take_plain_cell(rows, text))
+    if (take_plain_cell(rows, text, opening))
         return lf_rows_end_cell(rows);
     size_t first = rows->copy.size;
     lf_span tooltip_holder = opening->attributes;
