@@ -103,11 +103,13 @@ static void add_steps(lf_report_data *data, const lf_answer *answer,
     lf_report_add_text(data, "step_config", findings->catalog->configs.name[findings->step_config]);
 }
 
-static void add_advice(lf_report_data *data, const lf_catalog *catalog, const lf_advice *advice)
+static void add_advice(lf_report_data *data, const lf_answer *answer, const lf_catalog *catalog,
+                       const lf_advice *advice)
 {
     lf_report_open(data, "first_advice", '{');
     lf_report_add_text(data, "config", catalog->configs.name[advice->config]);
     lf_report_add_text(data, "loop", catalog->loops.name[advice->part]);
+    lf_report_add_text(data, "own_name", lf_own_name(answer, advice->config, advice->part));
     lf_report_add_text(data, "lever", lf_lever_name(advice->lever));
     lf_report_add_number(data, "coverage_pct", advice->coverage_pct);
     lf_report_add_number(data, "gain_bound", advice->gain);
@@ -123,7 +125,7 @@ void lf_report_add_findings(lf_report_data *data, const lf_answer *answer,
     if (findings->losses.count)
         add_losses(data, answer, findings);
     if (findings->has_advice)
-        add_advice(data, findings->catalog, &findings->advice);
+        add_advice(data, answer, findings->catalog, &findings->advice);
     if (findings->has_step)
         add_steps(data, answer, findings);
 }

@@ -5,7 +5,7 @@ static lf_answer start(const lf_query *query, lf_result *result, lf_error *error
     static const lf_field owners[LF_CONFIG_FIELDS] = {[LF_FIELD_CONFIG] = {.name = "config"}};
     lf_answer answer = lf_answer_start(query, result, error);
     answer.ledger_fields = LF_CONFIG_FIELDS;
-    result->view.for_people = true;
+    result->view.for_people = result->view.for_report = true;
     lf_result_add_fields(result, owners, LF_CONFIG_FIELDS);
     lf_result_add_fields(result, lf_ledger_fields, LF_LEDGER_FIELDS);
     return answer;
@@ -40,7 +40,7 @@ bool lf_list_ledgers(const lf_selection *selection, lf_ledger_question question,
     }
     lf_inner_loops_free(&inner);
     lf_ledger_free(&ledger);
-    return read;
+    return lf_answer_finish(&answer, read) == LF_ANSWERED;
 }
 
 void lf_list_step_ledgers(const lf_query *query, const lf_app_findings *findings, lf_result *result)
@@ -65,5 +65,5 @@ bool lf_list_own_ledgers(const lf_query *query, lf_result *result, lf_error *err
             lf_add_ledger_section(&answer, &ledger, NULL, SIZE_MAX);
     }
     lf_ledger_free(&ledger);
-    return read;
+    return lf_answer_finish(&answer, read) == LF_ANSWERED;
 }

@@ -23,11 +23,11 @@ bool lf_list_stats(const lf_query *query, lf_result *result, lf_error *error)
         begin_section(result);
         for (size_t row = 0; done && row < profile.stats.rows; row++)
             lf_put_statistics(&answer,
-                              lf_add_part_row(&answer, app->configs[i], profile.stats.part[row]),
+                              lf_add_own_row(&answer, app->configs[i], profile.stats.part[row]),
                               &profile, row);
     }
     lf_profile_release(&profile);
-    return done;
+    return lf_answer_finish(&answer, done) == LF_ANSWERED;
 }
 
 void lf_list_conditions(const lf_query *query, lf_result *result)

@@ -59,6 +59,7 @@ static bool add_answer(reporting *state, const char *name, lf_answer_status stat
         const lf_answer answer = lf_answer_start(state->query, &words, state->error);
         lf_report_add_result(&state->data, name, result, &excerpt);
         lf_report_add_findings(&state->data, &answer, &state->findings);
+        status = lf_answer_finish(&answer, true);
         lf_result_free(&words);
     }
     lf_app_findings_free(&state->findings);
@@ -76,9 +77,9 @@ static bool add_stats(reporting *state)
 {
     static const char *const columns[] = {"config", "loop",          "n",          "median_s",
                                           "min_s",  "max_s",         "spread_pct", "coverage_pct",
-                                          "gflops", "vec_ratio_pct", NULL};
+                                          "gflops", "vec_ratio_pct", "own_name",   NULL};
     const char *const *names = state->query->catalog.loops.name + state->query->apps->application;
-    lf_result result = {0};
+    lf_result result = {.view.for_report = true};
     bool listed = lf_list_stats(state->comparisons.query, &result, state->error);
     for (size_t i = 0; i <= LF_REST_AFTER_APPLICATION; i++)
         (void)lf_intern(&state->kept, lf_span_of(names[i]));
@@ -142,16 +143,10 @@ static bool add_best(reporting *state)
 
 static bool add_advice(reporting *state)
 {
-    static const char *const columns[] = {"config",
-                                          "loop",
-                                          "lever",
-                                          "coverage_pct",
-                                          "loop_speedup",
-                                          "gain_bound",
-                                          "all_versions_gain",
-                                          "saving_pct",
-                                          "blockers",
-                                          NULL};
+    static const char *const columns[] = {
+        "config",       "loop",         "own_name",   "lever",
+        "coverage_pct", "loop_speedup", "gain_bound", "all_versions_gain",
+        "saving_pct",   "blockers",     NULL};
     lf_result result = {.view = {.for_report = true, .top = (int64_t)state->most.extra_rows}};
     lf_answer_status status = lf_ask_advise(state->query, &result, &state->findings, state->error);
     return add_answer(state, "advice", status, &result, (lf_excerpt){.columns = columns});
@@ -161,6 +156,7 @@ static bool add_scaling(reporting *state)
 {
     static const char *const columns[] = {"config",
                                           "loop",
+                                          "own_name",
                                           "series",
                                           "base_config",
                                           "over",
@@ -197,7 +193,7 @@ static bool add_compare(reporting *state)
     static const char *const columns[] = {
         "config",      "loop",       "kind",    "function",    "part",   "comparison",
         "base_config", "by",         "clock",   "base_time_s", "time_s", "delta_s",
-        "change_pct",  "p_adjusted", "verdict", "differs",     NULL};
+        "change_pct",  "p_adjusted", "verdict", "differs",     "place",  NULL};
     if (!state->comparisons.groups.list.count)
         return true;
     const lf_compare_request request = {.groups = state->request->comparisons};

@@ -9,7 +9,8 @@ from collections import Counter
 import pytest
 from pytest import approx
 
-from support import PROGRAM, ROOT, SHARED, loopfold, loops_report, needs_shared, query, table, write
+from edits import edited_store
+from support import PROGRAM, ROOT, SHARED, loopfold, needs_shared, query, table, write
 
 sys.path.append(str(ROOT / "tests" / "bench"))
 from histories import write_history  # noqa: E402
@@ -85,16 +86,7 @@ def test_shifted_loops_match_although_their_nests_are_missed(tmp_path):
 
 @pytest.fixture
 def edited(tmp_path):
-    """An edit moves three loops of a.c five lines down, and leaves b.c alone."""
-    for name, by in (("old", 0), ("new", 5)):
-        loops = [(f"a.c:{first + by}-{last + by}", time)
-                 for first, last, time in ((10, 13, 8), (15, 18, 2), (40, 41, 5))]
-        lines = loops_report([*loops, ("b.c:7-9", 1)]).splitlines()
-        lines[2] += "\tSpeedup If Fully Vectorized"
-        write(tmp_path / f"{name}.txt",
-              "\n".join(lines[:3] + [line + "\t4.00" for line in lines[3:]]) + "\n")
-    loopfold("aggregate", "{v}.txt", "-o", "s.h5", cwd=tmp_path)
-    return tmp_path / "s.h5"
+    return edited_store(tmp_path)
 
 
 @pytest.mark.parametrize("command", ["top", "advise"])

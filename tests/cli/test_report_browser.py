@@ -5,6 +5,7 @@ import itertools
 import pytest
 
 from campaigns import sweep
+from edits import edited_store
 from pages import aggregate, browser, page, samples, store_of  # noqa: F401 (fixtures)
 from support import ROOT, loops_report, query
 
@@ -143,6 +144,33 @@ def test_configs_have_the_short_names_of_the_tables(page, tmp_path):
     assert [[row[0], row[-1]] for row in page.rows("#table-ranking table")] == [
         [name, f"a_long_shared_prefix_{name}"] for name in ("gcc", "icx")]
     page.visit_everything()
+
+
+def test_a_config_shows_its_own_lines(page, tmp_path):
+    edited = edited_store(tmp_path)
+    page.open(edited, "--by", "v", "--baseline", "old")
+    for config, names in (("v=old", ["a.c:10", "a.c:40", "a.c:15", "b.c:7"]),
+                          ("v=new", ["a.c:15-18", "a.c:45-46", "a.c:20-23", "b.c:7"])):
+        page.choose("config", config)
+        for table in ("loops", "advice"):
+            assert [row[0] for row in page.rows(f"#table-{table} table") if ".c" in row[0]] == names
+    page.click("#table-loops .loop", "a.c:15-18")
+    assert page.text("dialog h2") == "a.c:10"
+    assert {row[0]: row[1] for row in page.rows("#table-times table")} == {
+        "v=old": "", "v=new": "a.c:15-18"}
+    page.open(edited, "--where", "v=new")
+    assert "a.c:15-18 Full vectorisation" in page.text("#findings")
+
+
+def test_a_pair_is_marked_where_an_edit_lies_between(page, tmp_path):
+    def lines():
+        return {row[0]: row[-1] for row in page.rows("#table-pair table")}
+
+    page.open(edited_store(tmp_path), "--by", "v", "--baseline", "old")
+    assert (lines()["a.c:10"], lines()["b.c:7"]) == ("edited: 10-13 to 15-18", "")
+    assert "Check such a pair" in page.text("#compare")
+    page.choose("test", "v=old")
+    assert (lines()["a.c:10"], lines()["b.c:7"]) == ("a.c:15-18 to a.c:10", "")
 
 
 def test_no_advice_gains_nothing(page, tmp_path):

@@ -15,7 +15,8 @@ static const lf_field shared_fields[] = {
     [LF_FIELD_LAST_LINE] = {.name = "last_line", .style = LF_STYLE_COUNT},
     [LF_FIELD_MODULE] = {.spare = 2},
     [LF_FIELD_CATEGORY] = {.spare = 4},
-    [LF_FIELD_FROM_LOOPS] = {.style = LF_STYLE_FLAG, .is_added = true}};
+    [LF_FIELD_FROM_LOOPS] = {.style = LF_STYLE_FLAG, .is_added = true},
+    [LF_FIELD_OWN_NAME] = {.report_name = "own_name"}};
 
 /* Where programs get the name of a part. */
 static const int name_fields[LF_SORTS_OF_PART] = {[LF_OF_LOOP] = LF_FIELD_PART,
@@ -208,8 +209,10 @@ lf_cell *lf_add_own_row(const lf_answer *answer, int32_t config, int32_t part)
         row[LF_FIELD_FIRST_LINE].number = own.first;
         row[LF_FIELD_LAST_LINE].number = own.last;
     }
-    if (answer->result->view.for_people)
-        row[LF_FIELD_PART].text = lf_own_name(answer, config, part);
+    const lf_view *view = &answer->result->view;
+    if (view->for_people || view->for_report)
+        row[view->for_people ? LF_FIELD_PART : LF_FIELD_OWN_NAME].text =
+            lf_own_name(answer, config, part);
     return row;
 }
 

@@ -21,6 +21,7 @@ enum {
     LF_FIELD_MODULE,
     LF_FIELD_CATEGORY,
     LF_FIELD_FROM_LOOPS,
+    LF_FIELD_OWN_NAME, /* for the report, which finds a loop by LF_FIELD_PART */
     LF_PART_FIELDS
 };
 

@@ -106,9 +106,10 @@ static void add_loops(const lf_answer *answer, const lf_ledger *ledger, const lf
         row[LF_LEDGER_FUNCTION].text = function->name;
         if (!answer->result->view.for_people)
             continue;
-        row[LF_LEDGER_LABEL].text =
-            lf_arena_format(answer->arena, "  of it %s",
-                            loop_label(answer, ledger, inner->loop_of[loops.items[i].part]));
+        const char *label = loop_label(answer, ledger, inner->loop_of[loops.items[i].part]);
+        row[LF_LEDGER_LABEL].text = answer->result->view.for_report
+                                        ? label
+                                        : lf_arena_format(answer->arena, "  of it %s", label);
         row[LF_LEDGER_MODULE].text = row[LF_LEDGER_CATEGORY].text = "";
     }
 }

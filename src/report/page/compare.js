@@ -150,9 +150,17 @@ function unjudgedPair(app, base, config) {
     change_pct: before > 0 ? 100 * (after / before - 1) : undefined,
   });
   const median = (side, loop) => side.stats.of.get(loop)?.median_s;
+  const place = loop => {
+    const rows = [base, config].map(side => side.stats.of.get(loop)).filter(Boolean);
+    const names = distinct(rows.map(row => row.own_name || loop.name));
+    return rows.some(row => row.own_name) ? names.join(' to ') : '';
+  };
   const parts = loopsIn(app, [base.stats, config.stats])
     .filter(loop => loop !== app.whole)
-    .map(loop => difference(loop, median(base, loop), median(config, loop)));
+    .map(loop => ({
+      ...difference(loop, median(base, loop), median(config, loop)),
+      place: place(loop),
+    }));
   const whole = {
     ...difference(app.whole, base.summary.time_s, config.summary.time_s),
     clock: config.summary.clock,
@@ -213,13 +221,14 @@ function pairCards(app, pair) {
       dataTable(
         'pair',
         distinct([whole, ...pair.rows.filter(isChange), ...pair.rows]),
-        [loopColumn, functionColumn, ...changeColumns],
+        [loopColumn, functionColumn, ...changeColumns, placeColumn],
         {
           source: pair,
           amount: deltaAmount,
         },
       ),
       verdictKey(pair.rows.map(row => row.verdict)),
+      placeKey(pair.rows),
       notes(pair.notes, comparison ? app.answers.compare.notes : []),
     ),
     pair.rollUps.map(rollUpCard),

@@ -22,6 +22,7 @@ function detailOf(loop) {
         stats.length
           ? dataTable('times', stats, [
               configColumn,
+              ownNameColumn,
               ...statColumns(stats),
               ofRepeats('Min (s)', 'min_s'),
               ofRepeats('Max (s)', 'max_s'),
@@ -32,8 +33,9 @@ function detailOf(loop) {
         wideCard(
           'Against the baseline',
           '',
-          dataTable('verdicts', verdicts, [configColumn, ...changeColumns]),
+          dataTable('verdicts', verdicts, [configColumn, ...changeColumns, placeColumn]),
           verdictKey(verdicts.map(row => row.verdict)),
+          placeKey(verdicts),
         ),
       advice.length > 0 &&
         wideCard(

@@ -1,16 +1,19 @@
 /* What the report leads with: the program's findings on each app, put into words. A finding is
  * {title, lead, sentences, why, caveats}, and `view` is where the page has more of it. */
 
+const causeName = term => (term.kind === 'function' ? term.label : term.name);
+
 /* With its module, if the ledger has it: the names in a stripped library mislead. */
 function causeLink(app, name, ledger) {
-  const module = ledger?.rows.find(row => row.kind === 'function' && row.label === name)?.module;
-  return [partLink(app, name), module && module !== app.name && ` in ${module}`];
+  const term = ledger?.rows.find(row => causeName(row) === name);
+  const module = term?.kind === 'function' && term.module;
+  return [partLink(app, name, term?.label), module && module !== app.name && ` in ${module}`];
 }
 
 /* What has over half of a change; failing that, the ledger's largest term. */
 function whyChanged(app, cause, ledger) {
   const term = leadingTerm(ledger);
-  const {part, seconds: amount} = cause ?? {part: term?.label, seconds: term?.delta_s};
+  const {part, seconds: amount} = cause ?? {part: term && causeName(term), seconds: term?.delta_s};
   return (
     part && [
       cause ? 'Most of it is ' : 'The largest share is ',
@@ -124,7 +127,7 @@ function wholeRunFinding(app, config) {
     sentences: [n > 1 && `The median of ${n} runs, with a spread of ${fixed(spread, 2)}%.`],
     why: known(largest?.share_pct) && [
       `${fixed(largest.share_pct, 0)}% is in `,
-      causeLink(app, largest.label, config.ledger),
+      causeLink(app, causeName(largest), config.ledger),
       '.',
     ],
   };
@@ -169,7 +172,7 @@ function adviceFinding(app) {
   return {
     title: 'Optimise first',
     view: {at: 'hotspots', config: advice.config},
-    lead: partLink(app, advice.loop),
+    lead: partLink(app, advice.loop, advice.own_name),
     sentences: [
       `${LEVERS.get(advice.lever)} would gain ${bound}.`,
       `That code is ${fixed(advice.coverage_pct, 1)}% of ${app.ranking.length > 1 ? advice.config : 'the run'}.`,

@@ -22,9 +22,9 @@ function termColumn(app) {
   const name = row =>
     row.kind === 'function'
       ? html('span', {tip: row.name}, elide(row.label, 60))
-      : partLink(app, row.name);
+      : partLink(app, row.name, row.label);
   return {
-    ...textColumn('Where', row => `${row.name} ${place(row)}`),
+    ...textColumn('Where', row => `${row.kind === 'loop' ? row.label : row.name} ${place(row)}`),
     show: row => [
       row.depth === 2 && toned('faint', 'of it '),
       name(row),
@@ -119,6 +119,7 @@ function subtractLedgers(base, test) {
   const [whole, ...terms] = [...groupBy(sides, row => `${row.name}\n${row.module}`).values()].map(
     rows => ({
       ...rows[0],
+      label: rows[0].kind === 'function' ? rows[0].label : rows[0].name,
       base_s: sum(rows, row => row.base_s),
       time_s: sum(rows, row => row.time_s),
     }),

@@ -1,26 +1,40 @@
 /* A loop as a link, as columns of a table, and as a layer of a chart. */
 
-const loopLink = loop =>
-  link(elide(loop.name, 60), event => go({app: loop.app.name, loop: loop.name}, event.target), {
+/* Where one config is meant, `ownName` has the lines that the loop is on in that config. */
+function loopLink(loop, ownName) {
+  const name = ownName || loop.name;
+  const alias = name === loop.name ? '' : `, which comparisons call ${loop.name}`;
+  return link(elide(name, 60), event => go({app: loop.app.name, loop: loop.name}, event.target), {
     class: 'link loop',
-    tip: `${loop.name}\n${loop.function}`.trim(),
+    tip: `${name}${alias}\n${loop.function}`.trim(),
   });
+}
 
 /* A function, a category, or time such as <idle>, has only a name. */
-const partLink = (app, name) =>
+const partLink = (app, name, ownName) =>
   app.loops.has(name)
-    ? loopLink(app.loops.get(name))
+    ? loopLink(app.loops.get(name), ownName)
     : html('span', {class: 'part'}, elide(name, 60));
 
 const loopColumn = {
-  ...textColumn('Loop', row => row.name),
-  show: row => (row.loop ? loopLink(row.loop) : row.name),
+  ...textColumn('Loop', row => row.own_name || row.name),
+  show: row => (row.loop ? loopLink(row.loop, row.own_name) : row.name),
 };
 const functionColumn = {
   ...textColumn('Function', row => row.loop?.function),
   show: ({loop}) =>
     loop?.function && html('span', {class: 'faint', tip: loop.function}, elide(loop.short, 44)),
 };
+const ownNameColumn = textColumn('Lines in it', row => row.own_name);
+const placeColumn = wordColumn('Lines', row => row.place);
+const placeKey = rows =>
+  rows.some(row => row.place?.startsWith('edited')) &&
+  html(
+    'p',
+    {class: 'caption key'},
+    html('b', {}, 'edited'),
+    ': the loop was matched across an edit of its file. Check such a pair before acting on it.',
+  );
 const configColumn = textColumn('Config', row => row.config);
 const layoutColumn = config => ({
   ...wordColumn('Processes \u00d7 threads', row => config(row).layout),

@@ -47,7 +47,7 @@ function unpack(read, answer = {sections: [], notes: [], warnings: [], cautions:
 
 /* A finding, with texts in place of their numbers. */
 function unpackFinding(read, source) {
-  const TEXTS = ['config', 'base_config', 'lever', 'loop', 'part', 'verdict'];
+  const TEXTS = ['config', 'base_config', 'lever', 'loop', 'own_name', 'part', 'verdict'];
   if (Array.isArray(source)) return source.map(each => unpackFinding(read, each));
   if (!source || typeof source !== 'object') return source ?? undefined;
   return Object.fromEntries(

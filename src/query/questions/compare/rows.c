@@ -20,7 +20,7 @@ static const lf_field fields[LF_COMPARE_FIELDS] = {
     [LF_COMPARE_EDITED] = {.name = "edited", .style = LF_STYLE_FLAG, .is_added = true},
     [LF_COMPARE_BASE_LINES] = {.name = "base_lines", .is_added = true},
     [LF_COMPARE_LINES] = {.name = "lines", .is_added = true},
-    [LF_COMPARE_PLACE] = {.heading = "lines"},
+    [LF_COMPARE_PLACE] = {.heading = "lines", .report_name = "place"},
     [LF_COMPARE_PART] = {.name = "part", .heading = "name"},
     [LF_COMPARE_LOOPS_SLOWER] = {.style = LF_STYLE_COUNT, .spare = 5},
     [LF_COMPARE_LOOPS_FASTER] = {.style = LF_STYLE_COUNT, .spare = 6},
