@@ -113,7 +113,7 @@ bool lf_list_threads(const lf_query *query, size_t most, lf_result *result, lf_e
                                       {.name = "time_s", .style = LF_STYLE_HUNDREDTHS},
                                       {.name = "useful_s", .style = LF_STYLE_HUNDREDTHS}};
     const lf_answer answer = lf_answer_start(query, result, error);
-    result->view.for_people = true;
+    result->view.for_people = result->view.for_report = true;
     lf_result_add_fields(result, fields, LF_COUNT(fields));
     worker_list workers = {0};
     bool read = true;

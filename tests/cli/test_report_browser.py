@@ -146,6 +146,17 @@ def test_configs_have_the_short_names_of_the_tables(page, tmp_path):
     page.visit_everything()
 
 
+def test_warnings_have_the_short_names_too(page, tmp_path):
+    reports = {f"a_long_shared_prefix/{threads}.tsv":
+               loops_report([("k.c:1-5", 64 / threads ** 2)], total=80 / threads ** 2,
+                            threads=threads) for threads in (1, 2, 4)}
+    page.open(aggregate(tmp_path, reports, scaling={"over": "threads"}, inputs=[
+        {"path": f"runs/{name}", "labels": {"config": name[:-4] + "_threads", "threads": name[-5]}}
+        for name in reports]))
+    assert "has an efficiency of 4.00" in page.text("#findings")
+    assert "shared_prefix" not in page.text("#findings") + page.text("#scaling")
+
+
 def test_a_config_shows_its_own_lines(page, tmp_path):
     edited = edited_store(tmp_path)
     page.open(edited, "--by", "v", "--baseline", "old")

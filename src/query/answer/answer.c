@@ -41,8 +41,10 @@ void lf_answer_use(lf_answer *answer, const lf_query *query)
     answer->query = query;
     answer->catalog = &query->catalog;
     answer->lines = lf_line_cache_create(query, answer->arena, answer->error);
-    answer->config_names =
-        answer->result->view.for_people ? lf_short_names_of(query) : answer->catalog->configs.name;
+    const lf_view *view = &answer->result->view;
+    const char *const *whole = answer->catalog->configs.name;
+    answer->config_names = view->for_people || view->for_report ? lf_short_names_of(query) : whole;
+    answer->config_keys = view->for_report ? whole : answer->config_names;
 }
 
 lf_answer_status lf_answer_finish(const lf_answer *answer, bool done)
@@ -155,7 +157,7 @@ lf_cell *lf_add_config_row(const lf_answer *answer, int32_t config)
 {
     lf_cell *row = lf_section_add_row(answer->result);
     row[LF_FIELD_APP].text = answer->catalog->configs.app[config];
-    row[LF_FIELD_CONFIG].text = answer->config_names[config];
+    row[LF_FIELD_CONFIG].text = answer->config_keys[config];
     lf_put_keyed(answer, row, *lf_config_runs(answer->catalog, config));
     return row;
 }

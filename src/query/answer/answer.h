@@ -36,6 +36,9 @@ typedef struct {
     const lf_query *query;
     const lf_catalog *catalog;
     const char *const *config_names; /* short for people, and whole for programs */
+    /* For cells and the subjects of warnings: the same, but whole for the report, which joins
+     * answers by them. */
+    const char *const *config_keys;
     lf_result *result;
     lf_arena *arena; /* the result's */
     lf_error *error;

@@ -87,7 +87,7 @@ void lf_warn_of_unlike_repeats(const lf_answer *answer, int32_t config)
     const lf_configs *configs = &answer->catalog->configs;
     const lf_caveat caveat = lf_find_unlike_repeats(answer->catalog, config);
     if (caveat.differs)
-        lf_result_warn_of(answer->result, "unlike repeats", answer->config_names[config],
+        lf_result_warn_of(answer->result, "unlike repeats", answer->config_keys[config],
                           "%s: the repeats of %s are not like for like; %s", configs->app[config],
                           answer->config_names[config], lf_caveat_text(answer, &caveat));
 }

@@ -49,7 +49,7 @@ lf_cell *lf_add_term_row(const lf_answer *answer, const lf_ledger *ledger, const
     const lf_ledger_subject *subject = &ledger->subject;
     lf_cell *row = lf_add_config_row(answer, subject->config) + answer->ledger_fields;
     if (subject->base_config >= 0)
-        row[LF_LEDGER_BASE_CONFIG].text = answer->config_names[subject->base_config];
+        row[LF_LEDGER_BASE_CONFIG].text = answer->config_keys[subject->base_config];
     row[LF_LEDGER_QUESTION].text = lf_ledger_question_name(subject->question);
     row[LF_LEDGER_CLOCK].text = lf_clock_name(subject->clock);
     row[LF_LEDGER_DEPTH].number = term->kind != LF_TERM_APPLICATION;

@@ -79,7 +79,7 @@ static lf_cell *add_row(const lf_answer *answer, const lf_curves *curves, size_t
     const lf_scaling *rows = &curves->rows;
     lf_cell *row = lf_add_own_row(answer, rows->config[from], rows->part[from]);
     row[SERIES].text = series->name;
-    row[BASE_CONFIG].text = answer->config_names[series->configs[series->base]];
+    row[BASE_CONFIG].text = answer->config_keys[series->configs[series->base]];
     row[answer->differs_field].text =
         lf_name_conditions(answer->arena, caveat_at(answer, series, rows->config[from]).differs);
     row[OVER].text = series->key;
@@ -147,7 +147,7 @@ static void warn_about(const lf_answer *answer, const lf_curves *curves)
         const lf_caveat caveat = caveat_at(answer, series, config);
         lf_warn_of_unlike_repeats(answer, config);
         if (caveat.differs)
-            lf_result_warn_of(answer->result, "unlike points", names[config],
+            lf_result_warn_of(answer->result, "unlike points", answer->config_keys[config],
                               "%s: from %s to %s, the series is not like for like; %s", series->app,
                               names[series->configs[series->base]], names[config],
                               lf_caveat_text(answer, &caveat));

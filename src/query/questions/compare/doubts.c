@@ -108,9 +108,10 @@ void lf_warn_about_pair(const lf_answer *answer, const lf_config_pair *pair, boo
     for (size_t i = 0; i < LF_COUNT(doubts); i++) {
         const char *clause = is_noted(answer, i, is_brief) ? NULL : doubts[i].clause(answer, pair);
         if (clause)
-            lf_result_warn_of(answer->result, doubts[i].kind, names[pair->test.config],
-                              "%s: from %s to %s, %s", pair->comparison->app,
-                              names[pair->base.config], names[pair->test.config], clause);
+            lf_result_warn_of(answer->result, doubts[i].kind,
+                              answer->config_keys[pair->test.config], "%s: from %s to %s, %s",
+                              pair->comparison->app, names[pair->base.config],
+                              names[pair->test.config], clause);
     }
 }
 

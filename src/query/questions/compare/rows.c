@@ -46,7 +46,7 @@ static void put_times(const lf_answer *answer, const lf_config_pair *pair, lf_ce
                       double base_s, double time_s)
 {
     row[LF_COMPARE_COMPARISON].text = pair->comparison->name;
-    row[LF_COMPARE_BASE_CONFIG].text = answer->config_names[pair->base.config];
+    row[LF_COMPARE_BASE_CONFIG].text = answer->config_keys[pair->base.config];
     row[LF_COMPARE_BY].text = pair->comparison->key;
     row[LF_COMPARE_CLOCK].text = lf_clock_name(pair->comparison->clock);
     /* People read it beside the verdict on the whole run. */
