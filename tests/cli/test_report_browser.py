@@ -184,6 +184,15 @@ def test_a_pair_is_marked_where_an_edit_lies_between(page, tmp_path):
     assert (lines()["a.c:10"], lines()["b.c:7"]) == ("a.c:15-18 to a.c:10", "")
 
 
+def test_a_slower_loop_comes_before_those_that_did_not_match(page, tmp_path):
+    reports = {f"{name}.tsv": loops_report([("k.c:1-5", time), *(
+        (f"{name}{i}.c:1-5", 4, f"{name}{i}") for i in range(8))])
+        for name, time in (("a", 2), ("b", 3))}
+    page.open(aggregate(tmp_path, reports, inputs=["runs/{v}.tsv"], compare={"by": "v"}))
+    loop = page.rows("#table-pair table")[1]
+    assert loop[0] == "k.c:1" and "slower" in loop[-1]
+
+
 def test_no_advice_gains_nothing(page, tmp_path):
     def advice(time):
         report = loops_report([("k.c:1-5", time)]).replace("Nb Threads run_0", (

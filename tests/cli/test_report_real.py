@@ -35,3 +35,18 @@ def test_real_experiments(page, tmp_path, width):
 def test_the_first_screen_says_why(page, tmp_path, inputs, expected):
     page.open(store_of(tmp_path, *(SHARED / each for each in inputs)))
     assert expected in page.text("#findings") and page.is_in_view(page.all("#findings")[0])
+
+
+@needs_shared
+@pytest.mark.parametrize("name, sentences, outside", [
+    ("mpi-bench-scaling", ["of all its assembly versions would gain up to 1.03",
+                           "Its main version has 0.5% of the samples",
+                           "5.97\u00d7 on the whole run, with no time in MPI"], True),
+    ("stencil-arm", ["54.0% of the samples", "up to 4.67", "with no idle workers"], True),
+    ("omp-for", ["Full vectorisation would gain up to 3.89"], False)])
+def test_advice_says_what_its_figures_are_of_and_what_gains_more(page, tmp_path, name, sentences,
+                                                                 outside):
+    page.open(store_of(tmp_path, SHARED / "experiments" / name))
+    text = page.text("#findings")
+    assert [each for each in sentences if each not in text] == []
+    assert ("More lies outside the loops" in text) == outside

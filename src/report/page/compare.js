@@ -217,10 +217,15 @@ function pairCards(app, pair) {
     threadsCards(base, config),
     wideCard(
       'Loop by loop',
-      `Medians over the repeats, ${comparison ? 'the changes' : 'the largest differences'} first.`,
+      `Medians over the repeats, ${comparison ? 'the slower and faster loops' : 'the largest differences'} first.`,
       dataTable(
         'pair',
-        distinct([whole, ...pair.rows.filter(isChange), ...pair.rows]),
+        distinct([
+          whole,
+          ...pair.rows.filter(row => toneOf(row.verdict)),
+          ...pair.rows.filter(isChange),
+          ...pair.rows,
+        ]),
         [loopColumn, functionColumn, ...changeColumns, placeColumn],
         {
           source: pair,

@@ -102,7 +102,7 @@ function scalingFinding(app) {
     view: {at: 'scaling', series: series.name, point: loss.config},
     lead: `Efficiency ${fixed(loss.efficiency, 2)} on ${counted(loss.workers, 'worker')}`,
     sentences: [
-      app.series.length > 1 && `The lowest of ${app.series.length} series: ${series.name}.`,
+      app.series.length > 1 && `Of ${app.series.length} series, ${series.name} ends lowest.`,
       loss.is_ideal
         ? 'No time is lost against the ideal.'
         : `${seconds(loss.lost_s)} of ${seconds(loss.time_s)} are lost.`,
@@ -160,26 +160,36 @@ function bestFinding(app) {
   };
 }
 
+const gainBound = gain =>
+  known(gain) ? `up to ${fixed(gain, 2)}\u00d7 on the whole run` : 'nearly the whole run';
+
+/* Time in MPI, or idle workers, may be worth far more than the best loop. */
+function largerLever(app, advice) {
+  const [first] = adviceOf(configNamed(app, advice.config));
+  if (!first || isListed(first.loop)) return null;
+  const lever = LEVERS.get(first.lever).replace(/^./, letter => letter.toLowerCase());
+  return `More lies outside the loops: ${gainBound(first.gain_bound)}, with ${lever}.`;
+}
+
 function adviceFinding(app) {
   const advice = app.firstAdvice;
   if (!advice) return null;
   const {gain_bound: ofOne, all_versions_gain: ofAll} = advice;
   const gain = isWorthwhile(ofOne) ? ofOne : (ofAll ?? ofOne);
   if (!isWorthwhile(gain)) return null;
-  const bound = known(gain)
-    ? `up to ${fixed(gain, 2)}\u00d7 on the whole run`
-    : 'nearly the whole run';
+  const samples = `${fixed(advice.coverage_pct, 1)}% of the samples${app.ranking.length > 1 ? ` of ${advice.config}` : ''}`;
   return {
-    title: 'Optimise first',
+    title: 'Loop to optimise first',
     view: {at: 'hotspots', config: advice.config},
     lead: partLink(app, advice.loop, advice.own_name),
     sentences: [
-      `${LEVERS.get(advice.lever)} would gain ${bound}.`,
-      `That code is ${fixed(advice.coverage_pct, 1)}% of ${app.ranking.length > 1 ? advice.config : 'the run'}.`,
+      `${LEVERS.get(advice.lever)}${gain === ofOne ? '' : ' of all its assembly versions'} would gain ${gainBound(gain)}.`,
+      `${known(ofAll) ? 'Its main version' : 'That code'} has ${samples}.`,
       known(ofAll) &&
         gain !== ofAll &&
         `With all its assembly versions, the bound is ${fixed(ofAll, 2)}\u00d7.`,
     ],
+    caveats: [largerLever(app, advice)],
   };
 }
 
