@@ -3,11 +3,13 @@
 from support import loopfold, loops_report, write
 
 
-def edited_store(folder):
-    """An edit moves three loops of a.c five lines down, and leaves b.c alone."""
+def edited_store(folder, slowdown=0):
+    """An edit moves three loops of a.c five lines down, and leaves b.c alone. The first
+    loop then takes `slowdown` more seconds."""
     for name, by in (("old", 0), ("new", 5)):
+        hottest = 8 + slowdown * bool(by)
         loops = [(f"a.c:{first + by}-{last + by}", time)
-                 for first, last, time in ((10, 13, 8), (15, 18, 2), (40, 41, 5))]
+                 for first, last, time in ((10, 13, hottest), (15, 18, 2), (40, 41, 5))]
         lines = loops_report([*loops, ("b.c:7-9", 1)]).splitlines()
         lines[2] += "\tSpeedup If Fully Vectorized"
         write(folder / f"{name}.txt",

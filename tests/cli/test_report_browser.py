@@ -184,6 +184,11 @@ def test_a_pair_is_marked_where_an_edit_lies_between(page, tmp_path):
     assert (lines()["a.c:10"], lines()["b.c:7"]) == ("a.c:15-18 to a.c:10", "")
 
 
+def test_the_cause_of_a_regression_has_the_lines_of_the_slower_build(page, tmp_path):
+    page.open(edited_store(tmp_path, slowdown=4), "--by", "v", "--baseline", "old")
+    assert "a.c:10 (a.c:15-18 in v=new), 4.00 s" in page.text("#findings")
+
+
 def test_a_slower_loop_comes_before_those_that_did_not_match(page, tmp_path):
     reports = {f"{name}.tsv": loops_report([("k.c:1-5", time), *(
         (f"{name}{i}.c:1-5", 4, f"{name}{i}") for i in range(8))])

@@ -10,14 +10,21 @@ function causeLink(app, name, ledger) {
   return [partLink(app, name, term?.label), module && module !== app.name && ` in ${module}`];
 }
 
+/* A comparison calls a loop by one name, whose lines may not be those of the slower build. */
+function linesIn(app, name, config) {
+  const ownName = configNamed(app, config).stats.of.get(app.loops.get(name))?.own_name;
+  return ownName && ` (${ownName} in ${config})`;
+}
+
 /* What has over half of a change; failing that, the ledger's largest term. */
-function whyChanged(app, cause, ledger) {
+function whyChanged(app, {cause, config}, ledger) {
   const term = leadingTerm(ledger);
   const {part, seconds: amount} = cause ?? {part: term && causeName(term), seconds: term?.delta_s};
   return (
     part && [
       cause ? 'Most of it is ' : 'The largest share is ',
       causeLink(app, part, ledger),
+      linesIn(app, part, config),
       `, ${seconds(amount, signed)}.`,
     ]
   );
@@ -45,7 +52,7 @@ function historyFinding(app) {
       `The ${step.is_confirmed ? 'largest' : 'latest, not yet confirmed,'} is at ${step.title}: ` +
         `${seconds(step.before_s)} \u2192 ${seconds(step.after_s)} (${percent(step.change_pct)}).`,
     ],
-    why: whyChanged(app, step.cause, step.ledger),
+    why: whyChanged(app, step, step.ledger),
     caveats: step.warnings,
   };
 }
@@ -67,7 +74,7 @@ function regressionFinding(app) {
     ],
   };
   const whole = `${change.config} takes ${fixed(Math.abs(size), 1)}% ${size > 0 ? 'longer' : 'less time'} than ${change.base_config}.`;
-  const why = toneOf(verdict) && whyChanged(app, change.cause, pair.ledger);
+  const why = toneOf(verdict) && whyChanged(app, change, pair.ledger);
   if (slower)
     return {
       ...about,
@@ -88,7 +95,12 @@ function regressionFinding(app) {
     ...about,
     lead: `Slower parts in ${affected} of ${configs}`,
     sentences: [`${none}.`, why && [whole, ' ', why]],
-    why: ['The largest loss is ', partLink(app, part), `, ${seconds(lost)} in ${change.config}.`],
+    why: [
+      'The largest loss is ',
+      partLink(app, part),
+      linesIn(app, part, change.config),
+      `, ${seconds(lost)} in ${change.config}.`,
+    ],
   };
 }
 
