@@ -7,6 +7,7 @@ import pytest
 from campaigns import sweep
 from edits import edited_store
 from pages import aggregate, browser, page, samples, store_of  # noqa: F401 (fixtures)
+from runs_with_facts import add_run
 from support import ROOT, loops_report, query
 
 MARKUP = "</script><!--<img src=x onerror=alert(1)>&amp;\"'@DATA@"
@@ -147,14 +148,14 @@ def test_configs_have_the_short_names_of_the_tables(page, tmp_path):
 
 
 def test_warnings_have_the_short_names_too(page, tmp_path):
-    reports = {f"a_long_shared_prefix/{threads}.tsv":
-               loops_report([("k.c:1-5", 64 / threads ** 2)], total=80 / threads ** 2,
-                            threads=threads) for threads in (1, 2, 4)}
-    page.open(aggregate(tmp_path, reports, scaling={"over": "threads"}, inputs=[
-        {"path": f"runs/{name}", "labels": {"config": name[:-4] + "_threads", "threads": name[-5]}}
-        for name in reports]))
-    assert "has an efficiency of 4.00" in page.text("#findings")
-    assert "shared_prefix" not in page.text("#findings") + page.text("#scaling")
+    inputs = []
+    for (build, time), repeat in itertools.product((("gcc", 10), ("icx", 20)), "12"):
+        add_run(tmp_path / build / repeat, time, command=f"{repeat}.dat")
+        inputs.append({"path": f"{build}/{repeat}",
+                       "labels": {"config": f"a_long_shared_prefix/{build}", "repeat": repeat}})
+    page.open(aggregate(tmp_path, {}, inputs=inputs))
+    assert "the repeats of icx are not like for like" in page.text("#compare")
+    assert "shared_prefix" not in page.text("#findings") + page.text("#compare")
 
 
 def test_a_config_shows_its_own_lines(page, tmp_path):
