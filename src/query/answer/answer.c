@@ -212,9 +212,11 @@ lf_cell *lf_add_own_row(const lf_answer *answer, int32_t config, int32_t part)
         row[LF_FIELD_LAST_LINE].number = own.last;
     }
     const lf_view *view = &answer->result->view;
-    if (view->for_people || view->for_report)
-        row[view->for_people ? LF_FIELD_PART : LF_FIELD_OWN_NAME].text =
-            lf_own_name(answer, config, part);
+    if (!view->for_people && !view->for_report)
+        return row;
+    const char *name = lf_own_name(answer, config, part);
+    if (!lf_same(name, row[LF_FIELD_PART].text))
+        row[view->for_people ? LF_FIELD_PART : LF_FIELD_OWN_NAME].text = name;
     return row;
 }
 
