@@ -13,7 +13,7 @@
 void lf_share_start_spools(lf_share *share, const lf_replacement *output)
 {
     share->site_numbers = lf_spool_create(&lf_observations_schema, LF_MEBIBYTES(64), output);
-    share->measures = lf_spool_create(&lf_observations_schema, LF_MEBIBYTES(384), output);
+    share->measures = lf_spool_create(&lf_observations_schema, LF_MEBIBYTES(288), output);
     share->threads = lf_spool_create(&lf_threads_schema, LF_MEBIBYTES(32), output);
     for (lf_of of = LF_OF_FUNCTION; of < LF_BREAKDOWNS; of++)
         share->listed[of].rows = lf_spool_create(&lf_observations_schema, LF_MEBIBYTES(32), output);
