@@ -324,7 +324,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(prog="dev bench", description=__doc__)
     parser.add_argument("names", nargs="*", metavar="NAME", help=f"of {', '.join(BENCHMARKS)}")
     parser.add_argument("--work", type=Path, default=ROOT / "build/bench",
-                        help="where the inputs are made and kept; needs 18 GB")
+                        help="where the inputs are made and kept; needs 35 GB")
     parser.add_argument("--repeats", type=int, default=5)
     parser.add_argument("--seed", type=int, default=1, help="of the first year of nights")
     parser.add_argument("--program", type=Path, default=ROOT / "build/loopfold")

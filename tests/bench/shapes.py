@@ -110,6 +110,10 @@ def write_nights(folder: Path, count: int) -> None:
     write_job(folder, files, "{app}/n{night}")
 
 
+def write_inputs(folder: Path, inputs: Sequence[object]) -> None:
+    (folder / "job.json").write_text(json.dumps({"inputs": inputs}))
+
+
 def write_keys(folder: Path, count: int) -> None:
     rng = random.Random(1)
     inputs = []
@@ -117,7 +121,7 @@ def write_keys(folder: Path, count: int) -> None:
         (folder / f"{run}.tsv").write_text(text_report(loops_of(rng, 9)))
         labels = {f"key{key}": f"value{rng.randrange(10)}" for key in range(count)}
         inputs.append({"path": f"{run}.tsv", "labels": labels})
-    (folder / "job.json").write_text(json.dumps({"inputs": inputs}))
+    write_inputs(folder, inputs)
 
 
 @dataclass
@@ -184,12 +188,9 @@ class Shapes:
             self.judge(question, *(self.ask(store, question) for store in stores))
 
     def store_each_night(self, folder: Path, patterns: Sequence[Path]) -> None:
-        """Paths start with the app, so those of the stores interleave. job.json has them all."""
-        inputs = [{"path": str(pattern), "labels": {"night": str(night)}}
-                  for night, pattern in enumerate(patterns)]
+        """Paths start with the app, so those of the stores interleave."""
         for night, pattern in enumerate(patterns):
             self.aggregate(folder / f"{night}.h5", pattern, "--label", f"night={night}").run()
-        (folder / "job.json").write_text(json.dumps({"inputs": inputs}))
 
     def stores_of_texts(self, reports: int, loops: int) -> Path:
         def write(folder: Path, nights: int) -> None:
@@ -200,6 +201,7 @@ class Shapes:
                 path.write_text(text_report(loops_of(rng, loops)))
             self.store_each_night(folder, [folder / f"{{app}}/n{night}.tsv"
                                            for night in range(nights)])
+            write_inputs(folder, [{"path": "{app}/n{night}.tsv"}])
 
         return self.made(f"stores-{reports}", write, NIGHTS)
 
@@ -207,8 +209,11 @@ class Shapes:
         """A night has one run of each of the campaign's apps."""
         def write(folder: Path, nights: int) -> None:
             first = campaign / "runs/app0"
-            self.store_each_night(folder, [first.with_name("{app}") / run.relative_to(first)
-                                           for run in sorted(first.glob("*/*/*"))[:nights]])
+            patterns = [first.with_name("{app}") / run.relative_to(first)
+                        for run in sorted(first.glob("*/*/*"))[:nights]]
+            self.store_each_night(folder, patterns)
+            write_inputs(folder, [{"path": str(pattern), "labels": {"night": str(night)}}
+                                  for night, pattern in enumerate(patterns)])
 
         return self.made("stores-of-experiments", write, NIGHTS)
 
