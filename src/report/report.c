@@ -226,7 +226,7 @@ static const char *history_key(reporting *state, const lf_app *app)
     if (asked)
         return longest_track(state, app, asked) >= 2 ? asked : NULL;
     for (const char *const *key = lf_time_keys; *key; key++)
-        if (longest_track(state, app, *key) >= 3)
+        if (lf_catalog_column(state->query->stored, *key) && longest_track(state, app, *key) >= 3)
             return *key;
     return NULL;
 }

@@ -3,6 +3,7 @@
 #include "analyze/naming/tokens.h"
 #include "base/buffer.h"
 #include "base/intern.h"
+#include "base/words.h"
 
 /* A name is folders between slashes, or labels between commas. */
 #define BETWEEN_PARTS "/,"
@@ -34,6 +35,12 @@ static bool all_differ(const siblings *app, const char *const *names)
 /* Each goes with the separator before it, or else after it. */
 static const char *without_timestamps(const char *name, lf_arena *arena)
 {
+    enum { FEWEST_DIGITS = 8 }; /* of a timestamp; finding the tokens is slow */
+    size_t digits = 0;
+    for (const char *at = name; *at; at++)
+        digits += lf_is_digit(*at);
+    if (digits < FEWEST_DIGITS)
+        return name;
     lf_tokens tokens = lf_tokenize(name, arena);
     const char *kept = name;
     for (size_t i = tokens.count; i-- > 0;) {
