@@ -305,6 +305,11 @@ static bool take_plain_cell(lf_rows *rows, lf_span *text, const html_tag *openin
     return true;
 }
 
+static bool breaks_line(const lf_rows *rows, const html_tag *tag)
+{
+    return tag->kind == BREAK || (tag->kind == SPAN && tag->closes && rows->html.breaks_at_spans);
+}
+
 /* Takes the content of a cell or a heading, up to the tag that ends it. */
 static bool take_cell(lf_rows *rows, lf_span *text, const html_tag *opening)
 {
@@ -327,7 +332,7 @@ static bool take_cell(lf_rows *rows, lf_span *text, const html_tag *opening)
             break;
         } else {
             *text = after;
-            if (tag.kind == BREAK || (tag.kind == SPAN && tag.closes && rows->html.breaks_at_spans))
+            if (breaks_line(rows, &tag))
                 lf_buffer_add_text(&rows->copy, "\n");
             else if (tag.kind == SPAN && lf_contains(tag.attributes, "span_expand"))
                 skip_text(text); /* the button that unfolds a row of a tree */
