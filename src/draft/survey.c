@@ -123,30 +123,30 @@ static void read_found(reading *state, const lf_found *found, const char *file)
 {
     lf_survey *survey = state->survey;
     lf_arena *arena = &survey->arena;
-    const char *path = lf_surveyed_path(survey, found->file, arena);
+    const char *shown = lf_surveyed_path(survey, found->file, arena);
     if (found->kind == LF_FOUND_STORE || *found->problem) {
         const char *cause = *found->problem ? found->problem : "a store has its labels already";
-        LF_PUSH(survey->unread, (lf_unread){path, lf_arena_format(arena, "%s: %s", path, cause)});
+        LF_PUSH(survey->unread, (lf_unread){shown, lf_arena_format(arena, "%s: %s", shown, cause)});
         return;
     }
     lf_hash128 hash;
     lf_export export;
     lf_error error;
-    lf_read_status status = lf_reader_load(state->reader, file, path, &hash, &error);
+    lf_read_status status = lf_reader_load(state->reader, file, shown, &hash, &error);
     if (status == LF_READ_OK)
         status = lf_reader_parse(state->reader, &export, &error);
     if (status == LF_READ_OK) {
         lf_surveyed it = describe(&export, arena);
-        it.path = path;
+        it.path = shown;
         char *text = lf_arena_alloc(arena, LF_HASH128_TEXT, 1);
         lf_hash128_format(hash, text);
         it.hash = text;
         it.program = lf_programs_add(state->programs, &export, &state->places);
         LF_PUSH(survey->exports, it);
     } else if (status == LF_READ_REJECTED) {
-        LF_PUSH(survey->unread, (lf_unread){path, lf_arena_text(arena, error.message)});
+        LF_PUSH(survey->unread, (lf_unread){shown, lf_arena_text(arena, error.message)});
     } else {
-        lf_intern_text(&survey->other_files, path);
+        lf_intern_text(&survey->other_files, shown);
     }
 }
 
