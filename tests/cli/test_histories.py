@@ -10,7 +10,8 @@ import pytest
 from pytest import approx
 
 from edits import edited_store
-from support import PROGRAM, ROOT, SHARED, loopfold, needs_shared, query, table, write
+from support import (PROGRAM, ROOT, SHARED, loopfold, loops_report, needs_shared, query, table,
+                     write)
 
 sys.path.append(str(ROOT / "tests" / "bench"))
 from histories import write_history  # noqa: E402
