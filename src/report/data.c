@@ -145,7 +145,7 @@ size_t lf_keep_heaviest(const lf_result *result, const char *key, const char *we
         if (lf_intern_find(kept, lf_span_of(row[named].text)) >= 0)
             continue;
         size_t name = (size_t)lf_intern(&names, lf_span_of(row[named].text));
-        while (name >= all.count)
+        if (!all.items || name == all.count)
             LF_PUSH(all, (candidate){name, 0});
         all.items[name].weight = fmax(all.items[name].weight, row[weighed].number);
     }
