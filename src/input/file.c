@@ -1,6 +1,3 @@
-#ifndef _GNU_SOURCE
-#define _GNU_SOURCE /* getdents64 */
-#endif
 #include "input/file.h"
 
 #include "base/memory.h"
@@ -8,7 +5,6 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <stdalign.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -20,55 +16,23 @@ static bool close_after_failure(int descriptor)
     return false;
 }
 
-static void visit_entry(lf_entry_visitor *visit, void *context, const char *name)
+static bool list_directory(const lf_file *directory, const char *path, lf_entry_visitor *visit,
+                           void *context)
 {
-    if (name[0] != '.' || (!lf_same(name, ".") && !lf_same(name, "..")))
-        visit(context, name);
-}
-
-#if defined(__GLIBC__) && __GLIBC__ * 100 + __GLIBC_MINOR__ >= 230
-
-/* An experiment has nine small folders, and fdopendir adds three calls to the four of each. */
-static bool list_and_close(int descriptor, lf_entry_visitor *visit, void *context)
-{
-    alignas(struct dirent64) char entries[32 * 1024];
-    ssize_t size;
-    while ((size = getdents64(descriptor, entries, sizeof entries)) > 0) {
-        for (ssize_t at = 0; at < size;) {
-            const struct dirent64 *entry = (const void *)(entries + at);
-            visit_entry(visit, context, entry->d_name);
-            at += entry->d_reclen;
-        }
-    }
-    if (size < 0)
-        return close_after_failure(descriptor);
-    (void)close(descriptor);
-    return true;
-}
-
-#else
-
-static bool list_and_close(int descriptor, lf_entry_visitor *visit, void *context)
-{
+    int descriptor = openat((int)directory->handle, path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (descriptor < 0)
+        return false;
     DIR *entries = fdopendir(descriptor);
     if (!entries)
         return close_after_failure(descriptor);
     const struct dirent *entry;
     while (errno = 0, (entry = readdir(entries)))
-        visit_entry(visit, context, entry->d_name);
+        if (!lf_same(entry->d_name, ".") && !lf_same(entry->d_name, ".."))
+            visit(context, entry->d_name);
     int cause = errno;
     (void)closedir(entries);
     errno = cause;
     return !cause;
-}
-
-#endif
-
-static bool list_directory(const lf_file *directory, const char *path, lf_entry_visitor *visit,
-                           void *context)
-{
-    int descriptor = openat((int)directory->handle, path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    return descriptor >= 0 && list_and_close(descriptor, visit, context);
 }
 
 /* Times beyond the years 1678 to 2262 wrap around. */
