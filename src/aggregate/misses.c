@@ -3,6 +3,7 @@
 #include "base/intern.h"
 #include "base/log.h"
 #include "input/experiment.h"
+#include "input/names.h"
 #include "input/search.h"
 #include "read/read.h"
 

@@ -1,6 +1,7 @@
 #include "input/experiment.h"
 
 #include "base/words.h"
+#include "input/names.h"
 
 #include <errno.h>
 
@@ -58,20 +59,19 @@ static const known_file known_files[] = {
     {"application.html", LF_ROLE_THREADS_PAGE, WITH_PAGES, false},
     {"summary.html", LF_ROLE_OPTIMIZER_PAGE, WITH_PAGES, false}};
 
-static lf_span without_gz(const char *name)
-{
-    lf_span plain = lf_span_of(name);
-    (void)lf_take_suffix(&plain, ".gz");
-    return plain;
-}
-
 static const known_file *find_known(const char *name)
 {
-    lf_span plain = without_gz(name);
+    lf_span plain = lf_without_gz(name);
     for (size_t i = 0; i < LF_COUNT(known_files); i++)
         if (known_files[i].name[0] == name[0] && lf_span_is(plain, known_files[i].name))
             return &known_files[i];
     return NULL;
+}
+
+bool lf_is_main_file(const char *name)
+{
+    const known_file *known = find_known(name);
+    return known && known->role <= LF_ROLE_EXPERT;
 }
 
 /* N for run_N, lprof_run_N and lprof_npsu_run_N; 0 for lprof and lprof_npsu; else -1. */
@@ -114,11 +114,11 @@ static void note_file(lf_experiment_listing *listing, folder parent, const char 
         parent.owner > 0 && lf_starts_with(name, "config.") ? LF_ROLE_LAUNCH : known->role;
     lf_experiment_files *files = lf_is_extra(role) ? &listing->extras : &listing->files;
     const char *path = lf_arena_format(&listing->arena, "%s%s", parent.path, name);
-    LF_PUSH(*files, (lf_experiment_file){.path = path,
-                                         .name = lf_arena_span(&listing->arena, without_gz(path)),
-                                         .role = role,
-                                         .owner = known->is_of_run ? LF_MAX(parent.owner, 0)
-                                                                   : parent.owner});
+    LF_PUSH(*files, (lf_experiment_file){
+                        .path = path,
+                        .name = lf_arena_span(&listing->arena, lf_without_gz(path)),
+                        .role = role,
+                        .owner = known->is_of_run ? LF_MAX(parent.owner, 0) : parent.owner});
 }
 
 /* False if nothing is read from an entry of that name. */
@@ -144,15 +144,6 @@ static bool is_read_folder(folder_kind parent, const char *name, folder *child)
     return true;
 }
 
-static bool has_any_suffix(const char *name, const char *const *suffixes, size_t count)
-{
-    lf_span plain = without_gz(name);
-    for (size_t i = 0; i < count; i++)
-        if (lf_has_suffix(plain, suffixes[i]))
-            return true;
-    return false;
-}
-
 /* Of an entry that is not read. A folder of pages has thousands, so this goes by the name. */
 static bool is_stranger(folder_kind parent, const char *name)
 {
@@ -161,7 +152,7 @@ static bool is_stranger(folder_kind parent, const char *name)
     static const char *const folders[] = {"detailed", "functions", "loops", "modals",
                                           "binaries", "libs",      "logs",  "dataset"};
     if ((parent != ROOT && parent != PAGES) || name[0] == '.' || lf_search_skips(name) ||
-        has_any_suffix(name, suffixes, LF_COUNT(suffixes)))
+        lf_has_any_suffix(name, suffixes, LF_COUNT(suffixes)))
         return false;
     for (size_t i = 0; i < LF_COUNT(folders); i++)
         if (lf_same(name, folders[i]))
@@ -258,11 +249,9 @@ static void drop_needless_extras(lf_experiment_listing *listing)
     extras->count = kept;
 }
 
-/* With `only_pages`, the folders of the runs are counted but not listed. Nor is the root, if its
- * `entries` are given. */
-static bool list_files(lf_experiment_listing *listing, const lf_file *root,
-                       const char *const *entries, size_t count, bool only_pages, const char *shown,
-                       lf_error *error)
+bool lf_list_folders(lf_experiment_listing *listing, const lf_file *root,
+                     const char *const *entries, size_t count, bool only_pages, const char *shown,
+                     lf_error *error)
 {
     listing->files.count = listing->extras.count = listing->run_folders = 0;
     listing->strangers.count = 0;
@@ -301,7 +290,7 @@ static bool index_has_flags(const lf_experiment_files *files)
 }
 
 /* Their folder, with a file for each loop, is not worth listing. */
-static void note_flags(lf_experiment_listing *listing, const lf_file *root)
+void lf_list_flags(lf_experiment_listing *listing, const lf_file *root)
 {
     if (index_has_flags(&listing->files))
         return;
@@ -323,9 +312,9 @@ static void note_flags(lf_experiment_listing *listing, const lf_file *root)
 bool lf_list_experiment(lf_experiment_listing *listing, const lf_file *root, const char *shown,
                         lf_error *error)
 {
-    if (!list_files(listing, root, NULL, 0, false, shown, error))
+    if (!lf_list_folders(listing, root, NULL, 0, false, shown, error))
         return false;
-    note_flags(listing, root);
+    lf_list_flags(listing, root);
     return true;
 }
 
@@ -335,165 +324,6 @@ void lf_experiment_listing_free(lf_experiment_listing *listing)
     free(listing->extras.items);
     free(listing->strangers.items);
     lf_arena_free(&listing->arena);
-}
-
-size_t lf_bytes_to_recognise(const char *path)
-{
-    enum { HEAD_BYTES = 4096 };
-    const char *name = lf_base_name(path);
-    return lf_same(name, "loops.html") || lf_same(name, "index.html") ? HEAD_BYTES : 0;
-}
-
-/* Any web site may have a loops.html, or an index.html. */
-static bool is_report_page(const lf_file *root, const lf_experiment_file *file)
-{
-    size_t size = lf_bytes_to_recognise(file->path);
-    if (!size)
-        return file->role == LF_ROLE_PAGE;
-    lf_buffer head = {0};
-    bool is_report = lf_file_read_start(root, file->path, size, &head) &&
-                     lf_contains(lf_buffer_span(&head), "<title>OV - ");
-    lf_buffer_free(&head);
-    return is_report;
-}
-
-/* ONE View writes the manifest and the index first, so a report that was cut short has those. */
-static bool is_unfinished(const lf_experiment_listing *listing, const lf_file *root)
-{
-    bool has_start = false;
-    for (size_t i = 0; i < listing->files.count; i++) {
-        const lf_experiment_file *file = &listing->files.items[i];
-        lf_file_status status;
-        if (file->role == LF_ROLE_PAGE || file->role == LF_ROLE_LPROF ||
-            file->role == LF_ROLE_EXPERT)
-            return false;
-        has_start |= file->role == LF_ROLE_MANIFEST && lf_starts_with(file->name, "OTTER/");
-        has_start |= file->role == LF_ROLE_INDEX && is_report_page(root, file) &&
-                     !lf_file_status_of(root, LF_EXPERT_PAGE, &status);
-    }
-    return has_start;
-}
-
-/* A lone page or CSV is an export by itself, and must not hide the files beside it. */
-static bool files_make_experiment(const lf_experiment_listing *listing, const lf_file *root)
-{
-    size_t own_tables = 0, own_others = 0, own_pages = 0, pages = 0;
-    bool own_index = false;
-    for (size_t i = 0; i < listing->files.count; i++) {
-        const lf_experiment_file *file = &listing->files.items[i];
-        bool is_own = !strchr(file->name, '/');
-        bool is_config = lf_starts_with(lf_base_name(file->name), "config.");
-        if (lf_starts_with(file->name, "shared/") ? !is_config || file->owner >= 0
-                                                  : !is_own && lf_starts_with(file->name, "lprof"))
-            return true;
-        if (file->role == LF_ROLE_PAGE)
-            *(is_own ? &own_pages : &pages) += is_report_page(root, file);
-        else if (is_own && file->role == LF_ROLE_INDEX)
-            own_index = true;
-        else if (is_own && (file->role == LF_ROLE_LPROF || file->role == LF_ROLE_EXPERT))
-            own_tables++;
-        else
-            own_others += is_own && !is_config;
-    }
-    /* Several folders of pages with nothing to choose by are an export each. */
-    return pages == 1 || (own_pages && own_index) ||
-           (own_tables && own_tables + own_others + own_pages > 1) || is_unfinished(listing, root);
-}
-
-static bool could_be_experiment(const char *const *entries, size_t count)
-{
-    for (size_t i = 0; i < count; i++) {
-        const known_file *known = find_known(entries[i]);
-        if (lf_same(entries[i], "shared") || lf_same(entries[i], "RESULTS") ||
-            lf_same(entries[i], "OTTER") || lf_starts_with(entries[i], "lprof") ||
-            (known && known->role <= LF_ROLE_EXPERT))
-            return true;
-    }
-    return false;
-}
-
-/* A guess for the runs' files spares a parallel file system a call for each of them. */
-static uint64_t estimate_bytes(const lf_experiment_listing *listing, const lf_file *root)
-{
-    const uint64_t bytes_per_run_folder = 16 * 1024;
-    uint64_t bytes = listing->run_folders * bytes_per_run_folder;
-    for (size_t i = 0; i < listing->files.count; i++) {
-        const lf_experiment_file *file = &listing->files.items[i];
-        bool is_large = file->role <= LF_ROLE_INDEX ||
-                        (file->role <= LF_ROLE_EXPERT && !strchr(file->name, '/'));
-        lf_file_status status;
-        if (is_large && lf_file_status_of(root, file->path, &status))
-            bytes += status.size;
-    }
-    for (size_t i = 0; !listing->run_folders && i < listing->extras.count; i++) {
-        lf_file_status status;
-        if (lf_file_status_of(root, listing->extras.items[i].path, &status))
-            bytes += status.size;
-    }
-    return bytes;
-}
-
-bool lf_is_experiment(const lf_file *directory, const char *path, const char *const *entries,
-                      size_t count, lf_experiment_listing *whole, lf_arena *arena,
-                      lf_experiment_outline *outline)
-{
-    lf_file root;
-    if (!could_be_experiment(entries, count) || !lf_file_open(directory, path, &root))
-        return false;
-    /* One of these settles it for most versions, without a listing of the runs' folders. */
-    lf_file_status status;
-    bool is_certain = lf_file_status_of(&root, "shared/run_0/status.csv", &status) ||
-                      lf_file_status_of(&root, "shared/run_0/global_metrics.lua", &status);
-    lf_experiment_listing own = {0}, *listing = whole ? whole : &own;
-    lf_error ignored; /* loading will meet the failure again, and report it */
-    bool listed = list_files(listing, &root, entries, count, is_certain && !whole, path, &ignored);
-    bool is_experiment = is_certain || files_make_experiment(listing, &root);
-    if (is_experiment) {
-        *outline = (lf_experiment_outline){
-            estimate_bytes(listing, &root),
-            lf_arena_alloc(arena, listing->strangers.count, sizeof(const char *)),
-            listing->strangers.count, whole && listed};
-        for (size_t i = 0; i < listing->strangers.count; i++)
-            outline->strangers[i] = lf_arena_text(arena, listing->strangers.items[i]);
-        if (whole)
-            note_flags(whole, &root);
-    }
-    lf_experiment_listing_free(&own);
-    lf_file_close(&root);
-    return is_experiment;
-}
-
-/* LProf's tables of single threads, lprof_loops_HOST_PID_TID.csv, repeat the run's figures. */
-static bool is_table_of_thread(const char *name)
-{
-    lf_span rest = without_gz(name);
-    if (!lf_take_prefix(&rest, "lprof_loops_") || !lf_take_suffix(&rest, ".csv"))
-        return false;
-    for (int numbers = 0; numbers < 2; numbers++) {
-        size_t size = rest.size;
-        while (rest.size && lf_is_digit(rest.data[rest.size - 1]))
-            rest.size--;
-        if (rest.size == size || !lf_take_suffix(&rest, "_"))
-            return false;
-    }
-    return true;
-}
-
-bool lf_search_skips(const char *name)
-{
-    return lf_same(name, "__MACOSX") || lf_starts_with(name, "._") || is_table_of_thread(name);
-}
-
-bool lf_may_be_stray_report(const char *path)
-{
-    static const char *const suffixes[] = {".txt", ".tsv", ".md", "/loops_index.html"};
-    return has_any_suffix(path, suffixes, LF_COUNT(suffixes));
-}
-
-bool lf_has_report_name(const char *name)
-{
-    static const char *const suffixes[] = {".txt", ".tsv", ".md", ".csv", ".html", ".htm"};
-    return has_any_suffix(name, suffixes, LF_COUNT(suffixes));
 }
 
 bool lf_is_part_of_any(const lf_interner *experiments, const char *path)

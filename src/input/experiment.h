@@ -1,5 +1,4 @@
-/* Which directories are experiments, and which of their files matter, whatever the version that
- * wrote them. */
+/* Which files of an experiment matter, whatever the version that wrote it. */
 #ifndef LF_INPUT_EXPERIMENT_H
 #define LF_INPUT_EXPERIMENT_H
 
@@ -66,26 +65,20 @@ typedef struct {
 /* Lists folders, and opens no file. `shown` stands for `root` in the message. */
 bool lf_list_experiment(lf_experiment_listing *listing, const lf_file *root, const char *shown,
                         lf_error *error);
+/* The same in two parts, the first of which shows whether it is an experiment at all. With
+ * `only_pages`, the folders of the runs are counted but not listed. Nor is the root, if its
+ * `entries` are given. */
+bool lf_list_folders(lf_experiment_listing *listing, const lf_file *root,
+                     const char *const *entries, size_t count, bool only_pages, const char *shown,
+                     lf_error *error);
+void lf_list_flags(lf_experiment_listing *listing, const lf_file *root);
 void lf_experiment_listing_free(lf_experiment_listing *listing);
 
+/* Whether a file of this name is an index or a table of loops. */
+bool lf_is_main_file(const char *name);
 /* Whether two files of a listing are in one folder. */
 bool lf_is_beside(const lf_experiment_file *a, const lf_experiment_file *b);
 
-typedef struct {
-    uint64_t bytes; /* roughly how many loading it would read, to balance the ranks */
-    const char **strangers;
-    size_t stranger_count;
-    bool is_listed;
-} lf_experiment_outline;
-
-/* Whether the directory at `path`, which has these entries, is the root of one experiment. If so,
- * it fills `outline`, from `arena`. Unless `whole` is NULL it also does lf_list_experiment, whose
- * outcome is `is_listed`. */
-bool lf_is_experiment(const lf_file *directory, const char *path, const char *const *entries,
-                      size_t count, lf_experiment_listing *whole, lf_arena *arena,
-                      lf_experiment_outline *outline);
-/* How much of the start of such a file lf_is_experiment may read. */
-size_t lf_bytes_to_recognise(const char *path);
 /* Whether a path within an experiment is that of something which ONE View writes there. */
 bool lf_is_part_of_experiment(const char *path);
 /* The same for a whole path and these experiments: a pattern can match one and its files too. */
@@ -93,12 +86,5 @@ bool lf_is_part_of_any(const lf_interner *experiments, const char *path);
 
 /* It repeats the loops of loops_index.html, and is read only without that. */
 #define LF_EXPERT_PAGE "expert_summary.html"
-
-/* Whether a search passes over an entry of this name without a look, as it does __MACOSX. */
-bool lf_search_skips(const char *name);
-/* Whether a name ends as those of reports do. */
-bool lf_has_report_name(const char *name);
-/* The same for a file in an experiment's folder, where CSVs and pages are ONE View's own. */
-bool lf_may_be_stray_report(const char *path);
 
 #endif

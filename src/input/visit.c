@@ -1,7 +1,8 @@
 #include "input/visit.h"
 
 #include "base/file.h"
-#include "input/experiment.h"
+#include "input/names.h"
+#include "input/recognise.h"
 
 #include <errno.h>
 #include <sys/stat.h>

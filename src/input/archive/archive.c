@@ -3,7 +3,7 @@
 #include "base/batch.h"
 #include "base/intern.h"
 #include "base/words.h"
-#include "input/experiment.h"
+#include "input/recognise.h"
 
 #include <errno.h>
 
