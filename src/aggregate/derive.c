@@ -240,8 +240,10 @@ static void write_digest(void *writer, const lf_table *digest)
     lf_writer_add_digest(writer, digest);
 }
 
-static bool draw_ledger(const void *context, const lf_ledger_subject *subject, lf_ledger *ledger)
+static bool draw_ledger(const void *context, const lf_ledger_subject *subject, lf_ledger *ledger,
+                        lf_error *error)
 {
+    (void)error;
     const deriving *state = context;
     const source *from = &state->sources[LF_OF_FUNCTION];
     bool has_base = subject->base_config >= 0;
@@ -269,8 +271,8 @@ static void write_digests(deriving *state)
     lf_digest_configs configs = LF_EMPTY(digest_configs);
     lf_digest_explain explain = LF_EMPTY(digest_explain);
     lf_run_digester_finish(state->run_digester, state->requests->compare.baseline != NULL,
-                           state->requests->threshold_pct, (lf_ledger_source){draw_ledger, state},
-                           &configs, &explain);
+                           state->requests->threshold_pct,
+                           (lf_ledger_source){draw_ledger, state, NULL}, &configs, &explain);
     lf_writer_add_digest(state->writer, &configs.table);
     lf_writer_add_digest(state->writer, &explain.table);
     lf_table_free(&configs.table);

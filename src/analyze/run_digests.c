@@ -148,7 +148,8 @@ void lf_run_digester_finish(lf_run_digester *digester, bool is_baseline_named, d
                               it->loss,
                               {true, 0, lf_subject_of_config(catalog, ranking.standings->config)}};
         for (size_t i = 0; i < LF_COUNT(picks); i++)
-            if (picks[i].is_set && source.draw(source.context, &picks[i].subject, &ledger))
+            if (picks[i].is_set &&
+                source.draw(source.context, &picks[i].subject, &ledger, source.error))
                 add_ledger(&catalog->configs, &ledger, explain);
         free(it->configs.items);
     }

@@ -5,8 +5,6 @@ void lf_app_findings_free(lf_app_findings *findings)
     free(findings->worst_pairs.items);
     free(findings->losses.items);
     free(findings->steps.items);
-    for (size_t i = 0; i < findings->step_ledgers.count; i++)
-        lf_ledger_free(&findings->step_ledgers.items[i]);
-    free(findings->step_ledgers.items);
+    lf_ledgers_free(&findings->step_ledgers);
     *findings = (lf_app_findings){0};
 }

@@ -4,6 +4,7 @@
 
 #include "analyze/findings/advice.h"
 #include "analyze/findings/changes.h"
+#include "analyze/findings/ledger.h"
 #include "analyze/findings/losses.h"
 #include "analyze/findings/steps.h"
 
@@ -11,10 +12,10 @@
 typedef struct {
     const lf_catalog *catalog; /* whose configs and loops these are */
     lf_regressions regressions;
-    LF_VECTOR(lf_change) worst_pairs;  /* of each comparison */
-    LF_VECTOR(lf_loss) losses;         /* of each series, at its judged point */
-    LF_VECTOR(lf_step) steps;          /* of each history in turn */
-    LF_VECTOR(lf_ledger) step_ledgers; /* of those that are steps of a whole run */
+    LF_VECTOR(lf_change) worst_pairs; /* of each comparison */
+    LF_VECTOR(lf_loss) losses;        /* of each series, at its judged point */
+    LF_VECTOR(lf_step) steps;         /* of each history in turn */
+    lf_ledgers step_ledgers;          /* of those that are steps of a whole run */
     bool has_advice, has_step;
     lf_advice advice;    /* the first for the fastest config that has any */
     int32_t step_config; /* the first config of the history with the largest step */

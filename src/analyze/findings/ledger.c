@@ -144,6 +144,14 @@ void lf_ledger_free(lf_ledger *ledger)
     *ledger = (lf_ledger){0};
 }
 
+void lf_ledgers_free(lf_ledgers *ledgers)
+{
+    for (size_t i = 0; i < ledgers->count; i++)
+        lf_ledger_free(&ledgers->items[i]);
+    free(ledgers->items);
+    *ledgers = (lf_ledgers){0};
+}
+
 static int in_order_of_parts(const lf_term *a, const lf_term *b)
 {
     return a->kind != b->kind ? LF_ORDER(a->kind, b->kind) : LF_ORDER(a->part, b->part);

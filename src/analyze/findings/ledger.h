@@ -49,10 +49,14 @@ typedef struct {
     lf_terms terms;
 } lf_ledger;
 
+typedef LF_VECTOR(lf_ledger) lf_ledgers;
+
 /* What can replace a ledger with that of any subject. `draw` is false after a failure to read. */
 typedef struct {
-    bool (*draw)(const void *context, const lf_ledger_subject *subject, lf_ledger *ledger);
+    bool (*draw)(const void *context, const lf_ledger_subject *subject, lf_ledger *ledger,
+                 lf_error *error);
     const void *context;
+    lf_error *error; /* for `draw` */
 } lf_ledger_source;
 
 /* Replaces a ledger. The profiles are of the catalog's parts, and have LF_COMPARE_NEEDS. `base` is
@@ -62,6 +66,7 @@ void lf_draw_ledger(const lf_catalog *catalog, const lf_ledger_subject *subject,
 /* Replaces a ledger with the mean of the first, whose subject it takes, and of those like it. */
 void lf_average_ledgers(const lf_ledger *ledgers, size_t count, lf_ledger *mean);
 void lf_ledger_free(lf_ledger *ledger);
+void lf_ledgers_free(lf_ledgers *ledgers);
 /* Its term for what a term of another ledger stands for, or NULL. */
 const lf_term *lf_find_term(const lf_ledger *ledger, const lf_term *like);
 

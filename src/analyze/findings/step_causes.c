@@ -3,15 +3,15 @@
 enum { POINTS_A_SIDE = 16, FARTHEST_MOVE = 8 };
 
 static bool draw_between(lf_ledger_source source, const lf_group *track, size_t before,
-                         size_t after, lf_ledger *mean)
+                         size_t after, lf_ledger *ledger)
 {
     const lf_ledger_subject subject =
         lf_subject_of_pair(track->clock, track->configs[before], track->configs[after]);
-    return source.draw(source.context, &subject, mean);
+    return source.draw(source.context, &subject, ledger, source.error);
 }
 
 bool lf_draw_step_ledger(lf_ledger_source source, const lf_history *history, const lf_step *step,
-                         lf_ledger *mean)
+                         lf_ledger *ledger)
 {
     size_t before[POINTS_A_SIDE], after[POINTS_A_SIDE];
     size_t before_count = lf_points_beside(history, step, false, before, POINTS_A_SIDE);
@@ -23,9 +23,20 @@ bool lf_draw_step_ledger(lf_ledger_source source, const lf_history *history, con
         read = draw_between(source, history->track, before[i % before_count],
                             after[i % after_count], &pairs[i]);
     if (read)
-        lf_average_ledgers(pairs, count, mean);
+        lf_average_ledgers(pairs, count, ledger);
     for (size_t i = 0; i < count; i++)
         lf_ledger_free(&pairs[i]);
+    return read;
+}
+
+bool lf_add_step_ledgers(lf_ledger_source source, const lf_history *history, lf_ledgers *ledgers)
+{
+    bool read = true;
+    for (size_t i = 0; read && i < history->steps.count; i++) {
+        lf_ledger ledger = {0};
+        read = lf_draw_step_ledger(source, history, &history->steps.items[i], &ledger);
+        LF_PUSH(*ledgers, ledger);
+    }
     return read;
 }
 

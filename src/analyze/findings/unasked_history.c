@@ -52,12 +52,8 @@ static bool draw_track(const lf_catalog *catalog, const lf_group *track, double 
         whole_s[at] = history.points[at].time_s;
     }
     lf_find_steps(catalog, &history, whole_s, threshold_pct);
-    bool read = lf_blame_steps(catalog, source, &history);
-    for (size_t i = 0; read && i < history.steps.count; i++) {
-        lf_ledger ledger = {0};
-        read = lf_draw_step_ledger(source, &history, &history.steps.items[i], &ledger);
-        LF_PUSH(*ledgers, ledger);
-    }
+    bool read =
+        lf_blame_steps(catalog, source, &history) && lf_add_step_ledgers(source, &history, ledgers);
     free(history.steps.items);
     free(history.points);
     free(whole_s);
@@ -74,12 +70,4 @@ bool lf_draw_step_ledgers(const lf_catalog *catalog, const lf_group *comparison,
         read = draw_track(catalog, &tracks.list.items[i], threshold_pct, source, ledgers);
     lf_groups_free(&tracks);
     return read;
-}
-
-void lf_ledgers_free(lf_ledgers *ledgers)
-{
-    for (size_t i = 0; i < ledgers->count; i++)
-        lf_ledger_free(&ledgers->items[i]);
-    free(ledgers->items);
-    *ledgers = (lf_ledgers){0};
 }

@@ -5,8 +5,6 @@
 
 #include "analyze/findings/ledger.h"
 
-typedef LF_VECTOR(lf_ledger) lf_ledgers;
-
 /* The label along which a comparison is a history, such as "night"; or NULL. `chosen` is by config,
  * or NULL for all. */
 const char *lf_history_label(const lf_catalog *catalog, const lf_group *comparison,
@@ -15,6 +13,5 @@ const char *lf_history_label(const lf_catalog *catalog, const lf_group *comparis
 /* Appends the ledger of each step that the whole run takes along that label. */
 bool lf_draw_step_ledgers(const lf_catalog *catalog, const lf_group *comparison, const bool *chosen,
                           double threshold_pct, lf_ledger_source source, lf_ledgers *ledgers);
-void lf_ledgers_free(lf_ledgers *ledgers);
 
 #endif

@@ -34,22 +34,15 @@ bool lf_fetch_ledger(const lf_query *query, const lf_ledger_subject *subject, lf
                            error);
 }
 
-typedef struct {
-    const lf_query *query;
-    lf_error *error;
-} ledger_reader;
-
-static bool read_ledger(const void *context, const lf_ledger_subject *subject, lf_ledger *ledger)
+static bool read_ledger(const void *query, const lf_ledger_subject *subject, lf_ledger *ledger,
+                        lf_error *error)
 {
-    const ledger_reader *it = context;
-    return lf_fetch_ledger(it->query, subject, ledger, it->error);
+    return lf_fetch_ledger(query, subject, ledger, error);
 }
 
-lf_ledger_source lf_ledgers_of(const lf_query *query, lf_arena *arena, lf_error *error)
+lf_ledger_source lf_ledgers_of(const lf_query *query, lf_error *error)
 {
-    ledger_reader *it = lf_arena_alloc(arena, 1, sizeof *it);
-    *it = (ledger_reader){query, error};
-    return (lf_ledger_source){read_ledger, it};
+    return (lf_ledger_source){read_ledger, query, error};
 }
 
 bool lf_fetch_category_ledger(const lf_query *query, const lf_ledger_subject *subject,

@@ -10,8 +10,8 @@
 bool lf_fetch_ledger(const lf_query *query, const lf_ledger_subject *subject, lf_ledger *ledger,
                      lf_error *error);
 
-/* The same for code that does not know of queries. It lasts as long as `arena`. */
-lf_ledger_source lf_ledgers_of(const lf_query *query, lf_arena *arena, lf_error *error);
+/* The same for code that does not know of queries. */
+lf_ledger_source lf_ledgers_of(const lf_query *query, lf_error *error);
 
 /* As lf_fetch_ledger, by category. */
 bool lf_fetch_category_ledger(const lf_query *query, const lf_ledger_subject *subject,

@@ -45,11 +45,8 @@ static bool find_steps(const lf_query *query, lf_timeline *line, const double *w
     line->share_pct = NAN;
     for (size_t at = 0; at < history->track->count; at++)
         line->share_pct = fmax(line->share_pct, 100 * history->points[at].level_s / whole_s[at]);
-    lf_arena arena = {0};
-    bool read = !history->is_whole ||
-                lf_blame_steps(&query->catalog, lf_ledgers_of(query, &arena, error), history);
-    lf_arena_free(&arena);
-    return read;
+    return !history->is_whole ||
+           lf_blame_steps(&query->catalog, lf_ledgers_of(query, error), history);
 }
 
 bool lf_fetch_timelines(const lf_query *query, lf_source source, double threshold_pct,

@@ -68,9 +68,9 @@ static bool take_steps(explaining *state, const lf_group *group, double threshol
 {
     const lf_answer *answer = &state->answer;
     const size_t first = state->steps.count;
-    bool read = lf_draw_step_ledgers(
-        answer->catalog, group, answer->query->config_chosen, threshold_pct,
-        lf_ledgers_of(answer->query, answer->arena, answer->error), &state->steps);
+    bool read =
+        lf_draw_step_ledgers(answer->catalog, group, answer->query->config_chosen, threshold_pct,
+                             lf_ledgers_of(answer->query, answer->error), &state->steps);
     for (size_t i = first; i < state->steps.count; i++)
         LF_PUSH(state->subjects, (topic){.of = state->steps.items[i].subject, .step = i + 1});
     if (state->steps.count == first)

@@ -22,9 +22,8 @@ static bool add_why(const lf_following *state, const lf_history *history)
         if (fabs(it->after_s - it->before_s) > fabs(largest->after_s - largest->before_s))
             largest = it;
     lf_ledger ledger = {0};
-    bool read = lf_draw_step_ledger(
-        lf_ledgers_of(state->answer.query, state->answer.arena, state->answer.error), history,
-        largest, &ledger);
+    bool read = lf_draw_step_ledger(lf_ledgers_of(state->answer.query, state->answer.error),
+                                    history, largest, &ledger);
     if (read)
         lf_add_why_of(&state->answer, &ledger);
     lf_ledger_free(&ledger);
@@ -34,14 +33,9 @@ static bool add_why(const lf_following *state, const lf_history *history)
 static bool keep_step_ledgers(const lf_answer *answer, const lf_history *history)
 {
     lf_app_findings *findings = lf_findings_of(answer, history->track->app);
-    bool read = true;
-    for (size_t i = 0; read && findings && history->is_whole && i < history->steps.count; i++) {
-        lf_ledger ledger = {0};
-        read = lf_draw_step_ledger(lf_ledgers_of(answer->query, answer->arena, answer->error),
-                                   history, &history->steps.items[i], &ledger);
-        LF_PUSH(findings->step_ledgers, ledger);
-    }
-    return read;
+    return !findings || !history->is_whole ||
+           lf_add_step_ledgers(lf_ledgers_of(answer->query, answer->error), history,
+                               &findings->step_ledgers);
 }
 
 static bool is_seen(const lf_timeline *line)
