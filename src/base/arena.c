@@ -49,6 +49,18 @@ char *lf_arena_text(lf_arena *arena, const char *text)
     return lf_arena_span(arena, lf_span_of(text));
 }
 
+char *lf_arena_join(lf_arena *arena, const char *const *texts)
+{
+    size_t size = 0;
+    for (const char *const *text = texts; *text; text++)
+        size += strlen(*text);
+    char *joined = take(arena, size + 1, 1), *end = joined;
+    *end = '\0';
+    while (*texts)
+        end = stpcpy(end, *texts++);
+    return joined;
+}
+
 char *lf_arena_format(lf_arena *arena, const char *format, ...)
 {
     char short_text[256];

@@ -16,6 +16,9 @@ void *lf_arena_alloc(lf_arena *arena, size_t count, size_t size) LF_RETURNS_MEMO
 /* NUL-terminated copies. */
 char *lf_arena_span(lf_arena *arena, lf_span text) LF_RETURNS_MEMORY;
 char *lf_arena_text(lf_arena *arena, const char *text) LF_RETURNS_MEMORY;
+/* Texts one after another, far faster than by a format. */
+#define LF_JOIN(arena, ...) lf_arena_join(arena, (const char *const[]){__VA_ARGS__, NULL})
+char *lf_arena_join(lf_arena *arena, const char *const *texts) LF_RETURNS_MEMORY;
 char *lf_arena_format(lf_arena *arena, const char *format, ...) LF_PRINTF(2, 3) LF_RETURNS_MEMORY;
 
 /* `text` itself if it is UTF-8, as all in a store must be; else as lf_escape writes it. */

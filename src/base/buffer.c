@@ -10,13 +10,18 @@ void lf_buffer_add_text(lf_buffer *buffer, const char *text)
 
 void lf_buffer_format(lf_buffer *buffer, const char *format, ...)
 {
+    char short_text[256];
     va_list arguments;
     va_start(arguments, format);
-    int size = vsnprintf(NULL, 0, format, arguments);
+    int size = vsnprintf(short_text, sizeof short_text, format, arguments);
     va_end(arguments);
     if (size < 0)
         lf_fatal("a text is too long to format");
     char *text = lf_buffer_extend(buffer, (size_t)size);
+    if ((size_t)size < sizeof short_text) {
+        memcpy(text, short_text, (size_t)size + 1);
+        return;
+    }
     va_start(arguments, format);
     (void)vsnprintf(text, (size_t)size + 1, format, arguments);
     va_end(arguments);

@@ -213,7 +213,7 @@ lf_read_status lf_read_experiment_document(lf_parser *parser, const lf_content *
                                            const lf_experiment_file *file, lf_export *export,
                                            lf_error *error)
 {
-    const char *shown = lf_arena_format(&parser->arena, "%s/%s", content->shown, file->path);
+    const char *shown = LF_JOIN(&parser->arena, content->shown, "/", file->path);
     parser->accepts_no_time = file->role == LF_ROLE_EXPERT;
     lf_read_status status =
         read_bytes(parser, &parser->scratch, lf_bytes_of_file(content, file), shown, export, error);

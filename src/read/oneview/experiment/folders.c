@@ -22,7 +22,7 @@ static char separator_of(lf_span text)
 lf_rows *lf_open_rows(const lf_experiment *e, const lf_experiment_file *file)
 {
     lf_rows *rows = &e->parser->rows;
-    const char *shown = lf_arena_format(&e->parser->arena, "%s/%s", e->content->shown, file->path);
+    const char *shown = LF_JOIN(&e->parser->arena, e->content->shown, "/", file->path);
     lf_span text;
     lf_error cause;
     if (file->problem ||
