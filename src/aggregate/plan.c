@@ -105,6 +105,7 @@ static bool add_found(planning *state, const lf_found *found, lf_error *error)
                                      .file = found->file,
                                      .problem = problem,
                                      .labelling = labelling,
+                                     .files = found->files,
                                      .bytes = found->bytes,
                                      .stamp = found->stamp,
                                      .has_stamp = found->has_stamp,

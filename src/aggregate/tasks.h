@@ -20,6 +20,7 @@ typedef struct {
     lf_labelling labelling; /* of the file */
     const lf_stored_task *stored;
     size_t stored_count;
+    lf_span files; /* as in lf_found */
     uint64_t bytes;
     lf_stamp stamp; /* if the search took it */
     bool has_stamp, named, is_experiment, is_nested;

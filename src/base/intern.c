@@ -14,8 +14,7 @@ static struct lf_intern_slot *probe(const lf_interner *interner, lf_span key, ui
         if (!slot->entry)
             return slot;
         lf_span held = interner->keys.items[slot->entry - 1];
-        if (slot->hash == hash && held.size == key.size &&
-            (!key.size || memcmp(held.data, key.data, key.size) == 0))
+        if (slot->hash == hash && lf_same_spans(held, key))
             return slot;
     }
 }

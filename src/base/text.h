@@ -23,6 +23,11 @@ static inline bool lf_same(const char *a, const char *b)
     return a == b || strcmp(a, b) == 0;
 }
 
+static inline bool lf_same_spans(lf_span a, lf_span b)
+{
+    return a.size == b.size && (!a.size || memcmp(a.data, b.data, a.size) == 0);
+}
+
 static inline bool lf_is_digit(char c)
 {
     return c >= '0' && c <= '9';

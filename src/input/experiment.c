@@ -103,6 +103,15 @@ typedef struct {
     folder current;
 } folder_walk;
 
+static void add_file(lf_experiment_listing *listing, const char *path, lf_file_role role,
+                     int32_t owner)
+{
+    lf_span plain = lf_without_gz(path);
+    const char *name = path[plain.size] ? lf_arena_span(&listing->arena, plain) : path;
+    lf_experiment_files *files = lf_is_extra(role) ? &listing->extras : &listing->files;
+    LF_PUSH(*files, (lf_experiment_file){.path = path, .name = name, .role = role, .owner = owner});
+}
+
 static void note_file(lf_experiment_listing *listing, folder parent, const char *name,
                       const known_file *known)
 {
@@ -112,13 +121,8 @@ static void note_file(lf_experiment_listing *listing, folder parent, const char 
         return;
     lf_file_role role =
         parent.owner > 0 && lf_starts_with(name, "config.") ? LF_ROLE_LAUNCH : known->role;
-    lf_experiment_files *files = lf_is_extra(role) ? &listing->extras : &listing->files;
-    const char *path = lf_arena_format(&listing->arena, "%s%s", parent.path, name);
-    LF_PUSH(*files, (lf_experiment_file){
-                        .path = path,
-                        .name = lf_arena_span(&listing->arena, lf_without_gz(path)),
-                        .role = role,
-                        .owner = known->is_of_run ? LF_MAX(parent.owner, 0) : parent.owner});
+    add_file(listing, LF_JOIN(&listing->arena, parent.path, name), role,
+             known->is_of_run ? LF_MAX(parent.owner, 0) : parent.owner);
 }
 
 /* False if nothing is read from an entry of that name. */
@@ -169,13 +173,12 @@ static void note_entry(void *context, const char *name)
     if (known) {
         note_file(listing, parent, name, known);
     } else if (is_read_folder(parent.kind, name, &child)) {
-        child.path = lf_arena_format(&listing->arena, "%s%s/", parent.path, name);
+        child.path = LF_JOIN(&listing->arena, parent.path, name, "/");
         LF_PUSH(walk->queue, child);
     } else if (is_stranger(parent.kind, name)) {
         /* With one of these, what was taken for a folder of pages is a whole experiment. */
         bool is_root = lf_same(name, "shared") || lf_same(name, "RESULTS");
-        LF_PUSH(listing->strangers,
-                lf_arena_format(&listing->arena, "%s%s", parent.path, is_root ? "" : name));
+        LF_PUSH(listing->strangers, LF_JOIN(&listing->arena, parent.path, is_root ? "" : name));
     }
 }
 
@@ -249,13 +252,17 @@ static void drop_needless_extras(lf_experiment_listing *listing)
     extras->count = kept;
 }
 
-bool lf_list_folders(lf_experiment_listing *listing, const lf_file *root,
-                     const char *const *entries, size_t count, bool only_pages, const char *shown,
-                     lf_error *error)
+static void clear(lf_experiment_listing *listing)
 {
     listing->files.count = listing->extras.count = listing->run_folders = 0;
     listing->strangers.count = 0;
     lf_arena_reset(&listing->arena);
+}
+
+bool lf_list_folders(lf_experiment_listing *listing, const lf_file *root,
+                     const char *const *entries, size_t count, const char *shown, lf_error *error)
+{
+    clear(listing);
     folder_walk walk = {.listing = listing};
     LF_PUSH(walk.queue, (folder){"", ROOT, LF_WHOLE_EXPERIMENT});
     walk.current = walk.queue.items[0];
@@ -265,8 +272,6 @@ bool lf_list_folders(lf_experiment_listing *listing, const lf_file *root,
     for (size_t i = count > 0; listed && i < walk.queue.count; i++) {
         folder next = walk.current = walk.queue.items[i];
         listing->run_folders += next.kind == RUN;
-        if (only_pages && next.kind >= RUN)
-            continue;
         /* An entry may have a folder's name and be none. */
         listed = lf_file_list(root, *next.path ? next.path : ".", note_entry, &walk) ||
                  errno == ENOTDIR || errno == ENOENT || errno == ELOOP || next.kind >= TOOLS ||
@@ -300,10 +305,7 @@ void lf_list_flags(lf_experiment_listing *listing, const lf_file *root)
     for (size_t i = 0; i < LF_COUNT(paths); i++) {
         if (!lf_file_status_of(root, paths[i], &status))
             continue;
-        LF_PUSH(listing->extras, (lf_experiment_file){.path = paths[i],
-                                                      .name = paths[0],
-                                                      .role = LF_ROLE_FLAGS,
-                                                      .owner = LF_WHOLE_EXPERIMENT});
+        add_file(listing, paths[i], LF_ROLE_FLAGS, LF_WHOLE_EXPERIMENT);
         sort_files(&listing->extras);
         return;
     }
@@ -312,10 +314,36 @@ void lf_list_flags(lf_experiment_listing *listing, const lf_file *root)
 bool lf_list_experiment(lf_experiment_listing *listing, const lf_file *root, const char *shown,
                         lf_error *error)
 {
-    if (!lf_list_folders(listing, root, NULL, 0, false, shown, error))
+    if (!lf_list_folders(listing, root, NULL, 0, shown, error))
         return false;
     lf_list_flags(listing, root);
     return true;
+}
+
+static void pack_files(lf_buffer *message, const lf_experiment_files *files)
+{
+    for (size_t i = 0; i < files->count; i++) {
+        LF_PACK(message, files->items[i].role);
+        LF_PACK(message, files->items[i].owner);
+        lf_pack_text(message, files->items[i].path);
+    }
+}
+
+void lf_experiment_listing_pack(lf_buffer *message, const lf_experiment_listing *listing)
+{
+    pack_files(message, &listing->files);
+    pack_files(message, &listing->extras);
+}
+
+void lf_experiment_listing_unpack(lf_span message, lf_experiment_listing *listing)
+{
+    clear(listing);
+    while (message.size) {
+        lf_experiment_file file;
+        LF_UNPACK(&message, file.role);
+        LF_UNPACK(&message, file.owner);
+        add_file(listing, lf_unpack_text(&message), file.role, file.owner);
+    }
 }
 
 void lf_experiment_listing_free(lf_experiment_listing *listing)

@@ -65,13 +65,14 @@ typedef struct {
 /* Lists folders, and opens no file. `shown` stands for `root` in the message. */
 bool lf_list_experiment(lf_experiment_listing *listing, const lf_file *root, const char *shown,
                         lf_error *error);
-/* The same in two parts, the first of which shows whether it is an experiment at all. With
- * `only_pages`, the folders of the runs are counted but not listed. Nor is the root, if its
- * `entries` are given. */
+/* The same in two parts, the first of which shows whether it is an experiment at all. The root is
+ * not listed again if its `entries` are given. */
 bool lf_list_folders(lf_experiment_listing *listing, const lf_file *root,
-                     const char *const *entries, size_t count, bool only_pages, const char *shown,
-                     lf_error *error);
+                     const char *const *entries, size_t count, const char *shown, lf_error *error);
 void lf_list_flags(lf_experiment_listing *listing, const lf_file *root);
+/* Only the files, as a whole message. The unpacked paths point into it. */
+void lf_experiment_listing_pack(lf_buffer *message, const lf_experiment_listing *listing);
+void lf_experiment_listing_unpack(lf_span message, lf_experiment_listing *listing);
 void lf_experiment_listing_free(lf_experiment_listing *listing);
 
 /* Whether a file of this name is an index or a table of loops. */

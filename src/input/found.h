@@ -18,6 +18,7 @@ typedef struct {
     const char *file; /* to open it by; it may lead into an archive */
     const char *problem;
     lf_pairs captures;
+    lf_span files; /* of an experiment, a packed listing; or empty */
     uint64_t bytes;
     int32_t input;
     lf_found_kind kind;

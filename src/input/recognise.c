@@ -98,32 +98,28 @@ static uint64_t estimate_bytes(const lf_experiment_listing *listing, const lf_fi
 }
 
 bool lf_is_experiment(const lf_file *directory, const char *path, const char *const *entries,
-                      size_t count, lf_experiment_listing *whole, lf_arena *arena,
+                      size_t count, lf_experiment_listing *listing, lf_arena *arena,
                       lf_experiment_outline *outline)
 {
     lf_file root;
     if (!could_be_experiment(entries, count) || !lf_file_open(directory, path, &root))
         return false;
-    /* One of these settles it for most versions, without a listing of the runs' folders. */
-    lf_file_status status;
-    bool is_certain = lf_file_status_of(&root, "shared/run_0/status.csv", &status) ||
-                      lf_file_status_of(&root, "shared/run_0/global_metrics.lua", &status);
-    lf_experiment_listing own = {0}, *listing = whole ? whole : &own;
     lf_error ignored; /* loading will meet the failure again, and report it */
-    bool listed =
-        lf_list_folders(listing, &root, entries, count, is_certain && !whole, path, &ignored);
-    bool is_experiment = is_certain || files_make_experiment(listing, &root);
+    bool listed = lf_list_folders(listing, &root, entries, count, path, &ignored);
+    /* These show one of most versions, even if its folders cannot be listed. */
+    lf_file_status status;
+    bool is_experiment = files_make_experiment(listing, &root) ||
+                         lf_file_status_of(&root, "shared/run_0/status.csv", &status) ||
+                         lf_file_status_of(&root, "shared/run_0/global_metrics.lua", &status);
     if (is_experiment) {
         *outline = (lf_experiment_outline){
             estimate_bytes(listing, &root),
             lf_arena_alloc(arena, listing->strangers.count, sizeof(const char *)),
-            listing->strangers.count, whole && listed};
+            listing->strangers.count, listed};
         for (size_t i = 0; i < listing->strangers.count; i++)
             outline->strangers[i] = lf_arena_text(arena, listing->strangers.items[i]);
-        if (whole)
-            lf_list_flags(whole, &root);
+        lf_list_flags(listing, &root);
     }
-    lf_experiment_listing_free(&own);
     lf_file_close(&root);
     return is_experiment;
 }

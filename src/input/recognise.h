@@ -12,10 +12,10 @@ typedef struct {
 } lf_experiment_outline;
 
 /* Whether the directory at `path`, which has these entries, is the root of one experiment. If so,
- * it fills `outline`, from `arena`. Unless `whole` is NULL it also does lf_list_experiment, whose
+ * it fills `outline`, from `arena`. `listing` is then as lf_list_experiment leaves it, whose
  * outcome is `is_listed`. */
 bool lf_is_experiment(const lf_file *directory, const char *path, const char *const *entries,
-                      size_t count, lf_experiment_listing *whole, lf_arena *arena,
+                      size_t count, lf_experiment_listing *listing, lf_arena *arena,
                       lf_experiment_outline *outline);
 /* How much of the start of such a file lf_is_experiment may read. */
 size_t lf_bytes_to_recognise(const char *path);

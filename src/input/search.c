@@ -62,10 +62,15 @@ static void sort_out(lf_span message, lf_arena *arena, steps *level, steps *link
                      lf_findings *findings)
 {
     level->count = 0;
+    lf_span last_files = {0};
     while (message.size) {
         step it = lf_search_step_unpack(&message, arena);
+        if (it.files.size)
+            last_files = it.files;
+        else if (it.at.has_files)
+            it.files = last_files;
         if (it.at.state == LF_VISITED)
-            LF_PUSH(*findings, (lf_found){it.file, it.problem, it.captures, it.at.bytes,
+            LF_PUSH(*findings, (lf_found){it.file, it.problem, it.captures, it.files, it.at.bytes,
                                           it.at.input, it.at.kind, it.at.named, it.at.is_nested,
                                           it.at.is_unlabelled, it.at.has_stamp, it.at.stamp});
         else if (it.at.state == LF_TO_FOLLOW)
@@ -112,6 +117,7 @@ static bool walk(lf_walker *walker, const lf_sharing *sharing, size_t most, lf_a
             lf_visit_path(walker, level.items[i]);
             finish_archive(walker);
         }
+        walker->last_files.size = 0;
         if (sharing)
             sharing->share(&walker->next);
         sort_out(take_steps(&walker->next, arena), arena, &level, &links, findings);

@@ -23,6 +23,8 @@ static void emit(lf_walker *walk, const step *it)
     lf_pack_text(steps, is_done ? "" : it->real);
     lf_pack_text(steps, it->problem);
     lf_pairs_pack(steps, it->captures);
+    LF_PACK(steps, it->files.size);
+    lf_buffer_add(steps, it->files.data, it->files.size);
 }
 
 lf_search_step lf_search_step_unpack(lf_span *message, lf_arena *arena)
@@ -33,6 +35,8 @@ lf_search_step lf_search_step_unpack(lf_span *message, lf_arena *arena)
     it.real = lf_unpack_text(message);
     it.problem = lf_unpack_text(message);
     it.captures = lf_pairs_unpack(message, arena);
+    LF_UNPACK(message, it.files.size);
+    it.files.data = lf_unpack_bytes(message, it.files.size);
     return it;
 }
 
@@ -95,16 +99,31 @@ static bool list_entries(lf_walker *walk, const char *file)
 static bool is_experiment(lf_walker *walk, const char *file, lf_experiment_outline *outline)
 {
     lf_location at = lf_tree_locate(&walk->tree, file);
-    bool is_stamped = walk->takes_stamps && at.directory == &lf_file_system;
     return lf_is_experiment(at.directory, at.path, walk->entries.items, walk->entries.count,
-                            is_stamped ? &walk->listing : NULL, &walk->scratch, outline);
+                            &walk->listing, &walk->scratch, outline);
+}
+
+/* Empty if they are the last experiment's, as in a sweep they mostly are. */
+static lf_span pack_new_files(lf_walker *walk)
+{
+    lf_buffer before = walk->last_files;
+    walk->last_files = (lf_buffer){0};
+    lf_experiment_listing_pack(&walk->last_files, &walk->listing);
+    lf_span files = lf_buffer_span(&walk->last_files);
+    bool is_new = !lf_same_spans(files, lf_buffer_span(&before));
+    lf_buffer_free(&before);
+    return is_new ? files : (lf_span){0};
 }
 
 static void found_experiment(lf_walker *walk, step it, const lf_experiment_outline *outline)
 {
     step whole = it;
-    whole.at.has_stamp =
-        outline->is_listed && lf_stamp_experiment(it.file, &walk->listing, &whole.at.stamp);
+    if (outline->is_listed && walk->listing.files.count && !is_in_archive(walk, it.file)) {
+        whole.at.has_stamp =
+            walk->takes_stamps && lf_stamp_experiment(it.file, &walk->listing, &whole.at.stamp);
+        whole.at.has_files = true;
+        whole.files = pack_new_files(walk);
+    }
     found(walk, whole, LF_FOUND_EXPERIMENT, outline->bytes, "");
     it.at.is_nested = true;
     if (!it.at.is_searched) {
@@ -307,6 +326,7 @@ void lf_walker_free(lf_walker *walk)
 {
     free(walk->entries.items);
     lf_experiment_listing_free(&walk->listing);
+    lf_buffer_free(&walk->last_files);
     lf_buffer_free(&walk->next);
     lf_buffer_free(&walk->inside);
     lf_tree_close(&walk->tree);

@@ -19,13 +19,14 @@ typedef struct {
         bool named, is_nested, is_unlabelled; /* as in lf_found */
         bool is_searched;                     /* the input's own path ended further up */
         bool resolved;                        /* `real` has followed the last component too */
-        bool has_stamp;
+        bool has_stamp, has_files;
         lf_stamp stamp;
     } at;
     const char *file;
     const char *real; /* without links, to notice a directory that was visited; "" for the input */
     const char *problem;
     lf_pairs captures;
+    lf_span files; /* as in lf_found; with `has_files`, empty for the last ones in the message */
 } lf_search_step;
 
 /* Zero one to start, and set `job`. */
@@ -33,7 +34,8 @@ typedef struct {
     const lf_job *job;
     bool opens_no_archive; /* but those that an input's own path leads into */
     bool takes_stamps;
-    lf_experiment_listing listing; /* of the last experiment, if it does */
+    lf_experiment_listing listing; /* of the last experiment */
+    lf_buffer last_files;          /* that `next` has; empty it with that */
     /* Packed steps. Those in `inside` are in the archive that this walker has open. */
     lf_buffer next, inside;
     lf_tree tree;

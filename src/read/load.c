@@ -107,8 +107,7 @@ static bool load_listed_file(lf_content *content, const lf_file *root, lf_experi
                              lf_error *error)
 {
     lf_buffer *bytes = &content->bytes;
-    const char *shown =
-        lf_arena_format(&content->listing.arena, "%s/%s", content->shown, listed->path);
+    const char *shown = LF_JOIN(&content->listing.arena, content->shown, "/", listed->path);
     lf_file file;
     if (lf_open_input(root, listed->path, shown, &file, error) != LF_READ_OK) {
         (void)lf_stamp_listed(&content->stamp, root, listed->path);
@@ -149,11 +148,9 @@ static size_t count_runs(const lf_experiment_listing *listing)
     return runs;
 }
 
-bool lf_load_directory(lf_content *content, const lf_file *root, lf_error *error)
+static bool load_listed(lf_content *content, const lf_file *root, lf_error *error)
 {
     lf_experiment_listing *listing = &content->listing;
-    if (!lf_list_experiment(listing, root, content->shown, error))
-        return false;
     if (count_runs(listing) > LF_MAX_RUNS)
         return LF_FAIL(error, "%s: more runs than the limit of %d", content->shown, LF_MAX_RUNS);
     content->bytes.size = content->extras_size = 0;
@@ -166,6 +163,15 @@ bool lf_load_directory(lf_content *content, const lf_file *root, lf_error *error
         load_extra_file(content, root, &listing->extras.items[i]);
     content->extras_size = content->bytes.size - start;
     return true;
+}
+
+bool lf_load_directory(lf_content *content, const lf_file *root, lf_span files, lf_error *error)
+{
+    lf_experiment_listing_unpack(files, &content->listing);
+    /* The directory may have changed since those were listed. */
+    return (files.size && load_listed(content, root, error)) ||
+           (lf_list_experiment(&content->listing, root, content->shown, error) &&
+            load_listed(content, root, error));
 }
 
 void lf_content_free(lf_content *content)

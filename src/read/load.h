@@ -24,8 +24,8 @@ lf_read_status lf_open_input(const lf_file *directory, const char *path, const c
  * also undoes gzip. */
 bool lf_load_first_block(lf_content *content, const lf_file *file, lf_error *error);
 bool lf_load_rest(lf_content *content, const lf_file *file, lf_error *error);
-/* Lists and loads the files of an experiment, and undoes gzip. */
-bool lf_load_directory(lf_content *content, const lf_file *root, lf_error *error);
+/* Loads the files of an experiment, and undoes gzip. `files` is their packed listing, or empty. */
+bool lf_load_directory(lf_content *content, const lf_file *root, lf_span files, lf_error *error);
 void lf_content_free(lf_content *content);
 
 static inline lf_span lf_bytes_of_file(const lf_content *content, const lf_experiment_file *file)

@@ -24,6 +24,7 @@ struct lf_reader {
     lf_parser parser;
     lf_tree tree;
     lf_content content;
+    lf_span next_files;
     lf_hash128 hash; /* of the content, without its extra files */
 };
 
@@ -49,6 +50,11 @@ void lf_reader_expect(lf_reader *reader, const char *const *paths, size_t count)
 {
     reader->tree.coming = paths;
     reader->tree.coming_count = count;
+}
+
+void lf_reader_take_listing(lf_reader *reader, lf_span files)
+{
+    reader->next_files = files;
 }
 
 void lf_reader_close_archive(lf_reader *reader)
@@ -84,13 +90,13 @@ static bool check_not_packed(const lf_content *content, const lf_file *file, con
                    content->shown);
 }
 
-static lf_read_status load(lf_reader *reader, const lf_file *file, const char *path,
+static lf_read_status load(lf_reader *reader, const lf_file *file, const char *path, lf_span files,
                            lf_error *error)
 {
     lf_content *content = &reader->content;
     content->is_directory = file->status.kind == LF_DIRECTORY;
     if (content->is_directory)
-        return lf_load_directory(content, file, error) ? LF_READ_OK : LF_READ_REJECTED;
+        return lf_load_directory(content, file, files, error) ? LF_READ_OK : LF_READ_REJECTED;
     if (!lf_load_first_block(content, file, error) || !check_not_packed(content, file, path, error))
         return LF_READ_REJECTED;
     /* For a short file, parsing is the cheapest way to find out. */
@@ -127,11 +133,13 @@ lf_read_status lf_reader_load(lf_reader *reader, const char *path, const char *s
     lf_parser_reset(&reader->parser);
     reader->content.shown = shown;
     *hash = (lf_hash128){0, 0};
+    const lf_span files = reader->next_files;
+    reader->next_files.size = 0;
     lf_file file;
     lf_read_status status = open_input(reader, path, &file, error);
     if (status != LF_READ_OK)
         return status;
-    status = load(reader, &file, path, error);
+    status = load(reader, &file, path, files, error);
     lf_file_close(&file);
     lf_location at = lf_tree_locate(&reader->tree, path);
     if (at.directory != &lf_file_system)

@@ -27,6 +27,8 @@ void lf_reader_destroy(lf_reader *reader);
 /* The paths that the next loads will be given, in order; NULLs are passed over. With them, one pass
  * through an archive serves many loads. They must live until the next call. */
 void lf_reader_expect(lf_reader *reader, const char *const *paths, size_t count);
+/* Spares the next load the listing of its experiment, unless `files`, as in lf_found, is empty. */
+void lf_reader_take_listing(lf_reader *reader, lf_span files);
 /* Makes the next load read its archive afresh. */
 void lf_reader_close_archive(lf_reader *reader);
 
