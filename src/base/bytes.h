@@ -1,4 +1,4 @@
-/* Eight bytes at a time, in an ordinary register. */
+/* Eight bytes at a time in an ordinary register, or sixteen in whatever the compiler has. */
 #ifndef LF_BASE_BYTES_H
 #define LF_BASE_BYTES_H
 
@@ -17,12 +17,23 @@ static inline uint64_t lf_load_word(const char *bytes)
     return word;
 }
 
-/* The top bit of each byte of `word` that is `byte`. */
-static inline uint64_t lf_bytes_equal(uint64_t word, char byte)
+typedef signed char lf_sixteen __attribute__((vector_size(16)));
+
+static inline lf_sixteen lf_load_sixteen(const char *bytes)
 {
-    uint64_t difference = word ^ LF_EACH_BYTE((uint8_t)byte);
-    return ~(((difference & LF_EACH_BYTE(0x7f)) + LF_EACH_BYTE(0x7f)) | difference) &
-           LF_EACH_BYTE(0x80);
+    lf_sixteen loaded;
+    memcpy(&loaded, bytes, sizeof loaded);
+    return loaded;
+}
+
+/* The index of the first byte with its top bit set, as comparisons leave it; else 16. */
+static inline size_t lf_first_set(lf_sixteen bytes)
+{
+    const uint64_t low = lf_load_word((const char *)&bytes) & LF_EACH_BYTE(0x80);
+    const uint64_t high = lf_load_word((const char *)&bytes + 8) & LF_EACH_BYTE(0x80);
+    if (!(low | high))
+        return sizeof bytes;
+    return (size_t)(low ? __builtin_ctzll(low) : 64 + __builtin_ctzll(high)) / 8;
 }
 
 #endif

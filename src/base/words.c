@@ -29,17 +29,17 @@ bool lf_take_suffix(lf_span *text, const char *suffix)
     return true;
 }
 
-/* Fast path: skips eight bytes at a time, as long as the first two of `word` start at none. */
-static size_t skip_unlike(lf_span text, size_t at, const char *word)
+/* Fast path: skips sixteen bytes at a time, as long as `word` fits at none by its first and last.
+ */
+static size_t skip_unlike(lf_span text, size_t at, const char *word, size_t size)
 {
-    const char fold = 'a' ^ 'A';
-    for (; word[1] && at + sizeof(uint64_t) < text.size; at += sizeof(uint64_t)) {
-        uint64_t first = lf_load_word(text.data + at) | LF_EACH_BYTE('a' ^ 'A');
-        uint64_t second = lf_load_word(text.data + at + 1) | LF_EACH_BYTE('a' ^ 'A');
-        uint64_t found = lf_bytes_equal(first, (char)(word[0] | fold)) &
-                         lf_bytes_equal(second, (char)(word[1] | fold));
-        if (found)
-            return at + (size_t)__builtin_ctzll(found) / 8;
+    const signed char fold = 'a' ^ 'A', first = (signed char)(word[0] | fold),
+                      last = (signed char)(word[size - 1] | fold);
+    for (; at + size - 1 + sizeof(lf_sixteen) <= text.size; at += sizeof(lf_sixteen)) {
+        size_t found = lf_first_set(((lf_load_sixteen(text.data + at) | fold) == first) &
+                                    ((lf_load_sixteen(text.data + at + size - 1) | fold) == last));
+        if (found < sizeof(lf_sixteen))
+            return at + found;
     }
     return at;
 }
@@ -47,14 +47,15 @@ static size_t skip_unlike(lf_span text, size_t at, const char *word)
 bool lf_take_through(lf_span *text, const char *word)
 {
     size_t size = strlen(word);
-    for (size_t at = 0; (at = skip_unlike(*text, at, word)) + size <= text->size; at++) {
+    for (size_t at = 0; size && (at = skip_unlike(*text, at, word, size)) + size <= text->size;
+         at++) {
         lf_span rest = lf_from(*text, at);
         if (lf_take_prefix(&rest, word)) {
             *text = rest;
             return true;
         }
     }
-    return false;
+    return !size;
 }
 
 bool lf_has_suffix(lf_span text, const char *suffix)
@@ -78,12 +79,4 @@ int32_t lf_take_count(lf_span *text)
     }
     *text = lf_from(*text, size);
     return size ? (int32_t)value : -1;
-}
-
-lf_span lf_take_until(lf_span *text, char separator)
-{
-    const char *found = text->size ? memchr(text->data, separator, text->size) : NULL;
-    lf_span taken = lf_before(*text, found ? (size_t)(found - text->data) : text->size);
-    *text = lf_from(*text, taken.size + (found != NULL));
-    return taken;
 }

@@ -25,12 +25,18 @@ static inline char lf_lower(char c)
 
 static inline bool lf_is_letter(char c)
 {
-    return lf_lower(c) >= 'a' && lf_lower(c) <= 'z';
+    return (unsigned char)((c | ('a' ^ 'A')) - 'a') <= 'z' - 'a';
+}
+
+/* Any other byte is the same only as itself. */
+static inline bool lf_same_letter(char c, char other)
+{
+    return c == other || ((c ^ other) == ('a' ^ 'A') && lf_is_letter(other));
 }
 
 static inline bool lf_is_space(char c)
 {
-    return c == ' ' || (c >= '\t' && c <= '\r');
+    return (unsigned char)c <= ' ' && (c == ' ' || (c >= '\t' && c <= '\r'));
 }
 
 static inline lf_span lf_trim(lf_span text)
@@ -50,7 +56,7 @@ static inline bool lf_take_prefix(lf_span *text, const char *prefix)
 {
     size_t size = 0;
     for (; prefix[size]; size++)
-        if (size == text->size || lf_lower(text->data[size]) != lf_lower(prefix[size]))
+        if (size == text->size || !lf_same_letter(text->data[size], prefix[size]))
             return false;
     *text = lf_from(*text, size);
     return true;
@@ -74,6 +80,12 @@ bool lf_contains(lf_span text, const char *word);
 /* Takes the digits that start `text`. -1 if there are none, or too many. */
 int32_t lf_take_count(lf_span *text);
 /* Takes what precedes the next `separator`, and the separator. */
-lf_span lf_take_until(lf_span *text, char separator);
+static inline lf_span lf_take_until(lf_span *text, char separator)
+{
+    const char *found = text->size ? memchr(text->data, separator, text->size) : NULL;
+    lf_span taken = lf_before(*text, found ? (size_t)(found - text->data) : text->size);
+    *text = lf_from(*text, taken.size + (found != NULL));
+    return taken;
+}
 
 #endif

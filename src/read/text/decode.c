@@ -1,5 +1,6 @@
 #include "read/text/decode.h"
 
+#include "base/bytes.h"
 #include "base/memory.h"
 #include "base/words.h"
 #include "read/text/split.h"
@@ -61,12 +62,11 @@ static bool is_utf8(lf_span text, bool *has_no_break_space)
 {
     enum { BLOCK = 64 };
     for (size_t at = 0; at < text.size;) {
-        uint64_t words[BLOCK / sizeof(uint64_t)], all = 0;
-        memcpy(words, text.data + at, sizeof words);
-        for (size_t i = 0; i < LF_COUNT(words); i++)
-            all |= words[i];
+        lf_sixteen all = {0};
+        for (size_t i = 0; i < BLOCK; i += sizeof all)
+            all |= lf_load_sixteen(text.data + at + i);
         size_t end = LF_MIN(at + BLOCK, text.size);
-        if (!(all & 0x8080808080808080U))
+        if (lf_first_set(all) == sizeof all)
             at = end;
         for (size_t size; at < end; at += size) {
             uint32_t code;
