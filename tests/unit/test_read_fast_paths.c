@@ -265,6 +265,36 @@ static void a_tag_ends_outside_its_quotes(void **state)
     lf_buffer_free(&value);
 }
 
+static void tag_enders_agree(void **state)
+{
+    (void)state;
+    lf_buffer tag = {0}, value = {0};
+    for (int round = 0; round < 50000; round++) {
+        tag.size = 0;
+        for (size_t count = below(6); count; count--) {
+            bool is_single = !below(9);
+            fill(&value, below(70),
+                 is_single  ? "aaaaaa> \""
+                 : below(4) ? "aaaaaaaa '"
+                            : "aaaaaaaa>'");
+            lf_buffer_format(&tag, is_single ? " x='%s'" : " x=\"%s\"", lf_buffer_text(&value));
+        }
+        bool spans = below(2), is_cut = !below(9);
+        lf_buffer_add_text(&tag, !spans ? "" : below(2) ? " colspan=2" : " COLSPAN=2");
+        size_t end = tag.size;
+        lf_buffer_add_text(&tag, "> 'else\" >");
+        lf_pad(&tag);
+        lf_span text = {tag.data, is_cut ? end : tag.size};
+        for (lf_tag_ender *const *end_tag = lf_tag_enders(); *end_tag; end_tag++) {
+            bool may_span = false;
+            assert_int_equal((*end_tag)(text, &may_span), end);
+            assert_true(may_span || !spans);
+        }
+    }
+    lf_buffer_free(&tag);
+    lf_buffer_free(&value);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -278,6 +308,7 @@ int main(void)
         cmocka_unit_test(a_word_is_found_where_it_first_stands),
         cmocka_unit_test(only_utf8_is_left_as_it_is),
         cmocka_unit_test(a_tag_ends_outside_its_quotes),
+        cmocka_unit_test(tag_enders_agree),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -2,13 +2,10 @@
 
 #include "base/memory.h"
 #include "base/words.h"
+#include "read/text/blocks.h"
 
 #include <float.h>
 #include <math.h>
-
-#ifdef __x86_64__
-#include <immintrin.h>
-#endif
 
 #define DECLINED (-1.0F)
 #define POINT ('.' ^ '0')
@@ -31,17 +28,23 @@ static float convert_one(lf_span cell)
            divisors[__builtin_ctzll(others | 1ULL << 63) / 8];
 }
 
-/* Appends the digits that start `text` to `number`, which may wrap around, and counts them. */
-static inline size_t take_digits(lf_span *text, uint64_t *number)
+/* Appends the digits that start `text` to `number`, which may wrap around, and counts them. If
+ * `is_long`, eight bytes are readable before the end of the text. */
+static inline size_t take_digits(lf_span *text, bool is_long, uint64_t *number)
 {
+    static const uint32_t powers[] = {1,      10,      100,      1000,     10000,
+                                      100000, 1000000, 10000000, 100000000};
     size_t count = 0;
-    for (; count + 8 <= text->size; count += 8) {
-        uint64_t digits = lf_load_word(text->data + count) ^ LF_EACH_BYTE('0');
-        if (lf_non_digits(digits))
-            break;
-        *number = *number * 100000000 + (uint64_t)lf_join_digits(digits);
+    for (size_t taken = 8; is_long && taken == 8 && count < text->size; count += taken) {
+        size_t from = LF_MIN(count + 8, text->size);
+        uint64_t digits =
+            lf_load_word(text->data + from - 8) >> 8 * (count + 8 - from) ^ LF_EACH_BYTE('0');
+        uint64_t others = lf_non_digits(digits);
+        taken = others ? (size_t)__builtin_ctzll(others) / 8 : 8;
+        if (taken)
+            *number = *number * powers[taken] + (uint64_t)lf_join_digits(digits << 8 * (8 - taken));
     }
-    for (; count < text->size && lf_is_digit(text->data[count]); count++)
+    for (; !is_long && count < text->size && lf_is_digit(text->data[count]); count++)
         *number = *number * 10 + (uint64_t)(text->data[count] - '0');
     *text = lf_from(*text, count);
     return count;
@@ -54,9 +57,11 @@ bool lf_long_decimal(lf_span cell, double *value)
                                     1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
     enum { MOST_DIGITS = 19, MOST_EXPONENT_DIGITS = 2 };
     uint64_t digits = 0, exponent = 0;
-    size_t whole = take_digits(&cell, &digits);
-    size_t decimals = lf_take_prefix(&cell, ".") ? take_digits(&cell, &digits) : 0;
-    if (lf_take_prefix(&cell, "e-") && take_digits(&cell, &exponent) - 1 >= MOST_EXPONENT_DIGITS)
+    const bool is_long = cell.size >= 8;
+    size_t whole = take_digits(&cell, is_long, &digits);
+    size_t decimals = lf_take_prefix(&cell, ".") ? take_digits(&cell, is_long, &digits) : 0;
+    if (lf_take_prefix(&cell, "e-") &&
+        take_digits(&cell, false, &exponent) - 1 >= MOST_EXPONENT_DIGITS)
         return false;
     if (cell.size || !whole || whole + decimals > MOST_DIGITS || digits >> DBL_MANT_DIG ||
         decimals + exponent >= LF_COUNT(powers))
@@ -73,15 +78,14 @@ static void convert_portable(const char *bytes, const uint32_t *start, size_t co
 
 #ifdef __x86_64__
 
-#define AVX2 __attribute__((target("avx2")))
-
 /* Four cells, each in 64 bits. */
 typedef struct {
     __m256i digits, point, is_decimal, is_missing;
 } four_cells;
 
 /* The steps of convert_one for cells 0, 1, 4 and 5: the order that packing puts right. */
-AVX2 static inline four_cells split_four(const char *bytes, const uint32_t *start, __m256i shifts)
+LF_AVX2 static inline four_cells split_four(const char *bytes, const uint32_t *start,
+                                            __m256i shifts)
 {
     const __m256i zero = _mm256_setzero_si256();
     long long words[4];
@@ -100,7 +104,7 @@ AVX2 static inline four_cells split_four(const char *bytes, const uint32_t *star
 }
 
 /* lf_join_digits for eight cells. */
-AVX2 static inline __m256 join_eight(__m256i a, __m256i b)
+LF_AVX2 static inline __m256 join_eight(__m256i a, __m256i b)
 {
     const __m256i tens = _mm256_set1_epi16(0x100 + 10), hundreds = _mm256_set1_epi32(0x10000 + 100);
     __m256i fours = _mm256_packus_epi32(_mm256_madd_epi16(_mm256_maddubs_epi16(a, tens), hundreds),
@@ -108,7 +112,7 @@ AVX2 static inline __m256 join_eight(__m256i a, __m256i b)
     return _mm256_cvtepi32_ps(_mm256_madd_epi16(fours, _mm256_set1_epi32(0x10000 + 10000)));
 }
 
-AVX2 static inline void convert_eight(const char *bytes, const uint32_t *start, float *values)
+LF_AVX2 static inline void convert_eight(const char *bytes, const uint32_t *start, float *values)
 {
     const __m256i zero = _mm256_setzero_si256();
     __m256i strides = _mm256_sub_epi32(_mm256_loadu_si256((const __m256i *)(start + 1)),
@@ -129,7 +133,8 @@ AVX2 static inline void convert_eight(const char *bytes, const uint32_t *start, 
     _mm256_storeu_ps(values, _mm256_blendv_ps(others, numbers, _mm256_castsi256_ps(is_decimal)));
 }
 
-AVX2 static void convert_avx2(const char *bytes, const uint32_t *start, size_t count, float *values)
+LF_AVX2 static void convert_avx2(const char *bytes, const uint32_t *start, size_t count,
+                                 float *values)
 {
     if (count < 8) {
         convert_portable(bytes, start, count, values);
@@ -147,7 +152,7 @@ lf_converter *const *lf_converters(void)
 {
 #ifdef __x86_64__
     static lf_converter *const with_avx2[] = {convert_avx2, convert_portable, NULL};
-    if (__builtin_cpu_supports("avx2"))
+    if (lf_has_avx2())
         return with_avx2;
 #endif
     static lf_converter *const portable[] = {convert_portable, NULL};

@@ -40,60 +40,9 @@ static void skip_text(lf_span *text)
     *text = lf_from(*text, tag ? (size_t)(tag - text->data) : text->size);
 }
 
-/* The offset of the '>' that ends the attributes, else the size. Quotes count only after '='. */
-static size_t tag_end(lf_span text)
-{
-    size_t at = 0;
-    while (at < text.size && text.data[at] != '>') {
-        if (text.data[at++] != '=')
-            continue;
-        while (at < text.size && lf_is_space(text.data[at]))
-            at++;
-        if (at < text.size && (text.data[at] == '"' || text.data[at] == '\'')) {
-            const char *close = memchr(text.data + at + 1, text.data[at], text.size - at - 1);
-            at = close ? (size_t)(close - text.data) + 1 : text.size;
-        }
-    }
-    return at;
-}
-
-typedef signed char sixteen_bytes __attribute__((vector_size(16)));
-
-static uint64_t folded(sixteen_bytes bytes, bool by_xor)
-{
-    uint64_t halves[2];
-    memcpy(halves, &bytes, sizeof halves);
-    return by_xor ? halves[0] ^ halves[1] : halves[0] | halves[1];
-}
-
-/* Fast path of tag_end: the first '>' ends the tag if only pairs of double quotes precede it. The
- * same pass looks for the "ls" of "colspan". It reads into the text's padding. */
-static size_t quick_tag_end(lf_span text, bool *may_span)
-{
-    const sixteen_bytes lanes = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
-    *may_span = false;
-    if (text.size && text.data[0] == '>')
-        return 0;
-    const char *end = memchr(text.data, '>', text.size);
-    size_t size = end ? (size_t)(end - text.data) : text.size;
-    sixteen_bytes doubles = {0}, singles = {0}, spans = {0}, bytes, next;
-    for (size_t at = 0; at < size; at += sizeof bytes) {
-        memcpy(&bytes, text.data + at, sizeof bytes);
-        memcpy(&next, text.data + at + 1, sizeof next);
-        if (size - at < sizeof bytes)
-            bytes &= lanes < (signed char)(size - at);
-        doubles ^= bytes == '"';
-        singles |= bytes == '\'';
-        spans |= ((bytes | ('a' ^ 'A')) == 'l') & ((next | ('a' ^ 'A')) == 's');
-    }
-    bool is_plain =
-        !folded(singles, false) && !__builtin_parityll(folded(doubles, true) & LF_EACH_BYTE(1));
-    *may_span = !is_plain || folded(spans, false);
-    return is_plain ? size : tag_end(text);
-}
-
 /* Takes the tag, comment or script that follows a '<'. False if that '<' is mere text. */
-static bool take_tag(lf_span *text, html_tag *tag)
+static inline __attribute__((always_inline)) bool take_tag(const lf_rows *rows, lf_span *text,
+                                                           html_tag *tag)
 {
     lf_span rest = *text;
     *tag = (html_tag){.closes = lf_take_prefix(&rest, "/"), .attributes = lf_before(rest, 0)};
@@ -110,7 +59,9 @@ static bool take_tag(lf_span *text, html_tag *tag)
     tag->name = lf_before(rest, size);
     tag->kind = kind_of(tag->name);
     rest = lf_from(rest, size);
-    tag->attributes = lf_before(rest, quick_tag_end(rest, &tag->may_span));
+    bool may_span = false;
+    tag->attributes = lf_before(rest, rest.data[0] == '>' ? 0 : rows->end_tag(rest, &may_span));
+    tag->may_span = may_span;
     if (tag->attributes.size == rest.size)
         tag->kind = OTHER;
     *text = lf_from(rest, LF_MIN(tag->attributes.size + 1, rest.size));
@@ -291,16 +242,14 @@ static bool take_plain_cell(lf_rows *rows, lf_span *text, const html_tag *openin
     if (opening->kind != CELL || opening->may_span)
         return false;
     static const char end[] = "</td>";
-    const size_t longest = 2 * sizeof(uint64_t);
-    size_t size = 0;
-    while (size < longest && text->data[size] != '<' && text->data[size] != '&')
-        size++;
+    const lf_sixteen start = lf_load_sixteen(text->data);
+    const size_t size = lf_first_set((start == '<') | (start == '&'));
     if (!size || size + strlen(end) > text->size ||
         memcmp(text->data + size, end, strlen(end)) != 0 || text->data[size - 1] == '.' ||
         text->data[size - 1] == ']' || lf_is_space(text->data[size - 1]))
         return false;
-    memcpy(lf_buffer_extend(&rows->copy, longest), text->data, longest);
-    rows->copy.size -= longest - size;
+    memcpy(lf_buffer_extend(&rows->copy, sizeof start), &start, sizeof start);
+    rows->copy.size -= sizeof start - size;
     *text = lf_from(*text, size + strlen(end));
     return true;
 }
@@ -322,7 +271,7 @@ static bool take_cell(lf_rows *rows, lf_span *text, const html_tag *opening)
         lf_buffer_add(&rows->copy, words.data, LF_MIN(words.size, (size_t)LF_MAX_LINE_BYTES + 1));
         lf_span after = *text;
         html_tag tag;
-        if (!take_tag(&after, &tag)) {
+        if (!take_tag(rows, &after, &tag)) {
             lf_buffer_add(&rows->copy, "<", text->size > 0);
         } else if (tag.kind == CELL || tag.kind == ROW || tag.kind == TABLE ||
                    (tag.kind == HEADING && opening->kind == HEADING)) {
@@ -376,7 +325,7 @@ bool lf_html_next(lf_rows *rows)
             html->table = html->open_tables ? html->tables : 0;
         }
         html_tag tag;
-        if (!take_tag(&text, &tag))
+        if (!take_tag(rows, &text, &tag))
             continue;
         track(html, &tag);
         bool is_heading = tag.kind == HEADING && !rows->count;

@@ -12,6 +12,7 @@ void lf_rows_open(lf_rows *rows, lf_span text, char format, const char *shown, l
         rows->start = lf_zalloc(1 + LF_MAX_CELLS + LF_SPLIT_ROOM, sizeof *rows->start);
         rows->numbers = lf_alloc(LF_MAX_CELLS, sizeof *rows->numbers);
         rows->convert = lf_converters()[0];
+        rows->end_tag = lf_tag_enders()[0];
         rows->split = lf_splitters()[0];
     }
     rows->text = text;

@@ -8,6 +8,7 @@
 #include "read/text/decimal.h"
 #include "read/text/number.h"
 #include "read/text/split.h"
+#include "read/text/tag_end.h"
 
 /* A format is the separator of its cells, such as '\t', or one of these. */
 enum { LF_MARKDOWN = '|', LF_HTML = '<' };
@@ -47,6 +48,7 @@ typedef struct {
 
     lf_splitter *split;
     lf_converter *convert;
+    lf_tag_ender *end_tag;
     lf_buffer copy; /* the cells, where the text does not have them as they are */
     lf_html html;
 } lf_rows;
