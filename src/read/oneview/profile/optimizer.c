@@ -100,8 +100,8 @@ bool lf_read_optimizer(lf_rows *rows, lf_run *run, const lf_places *places, lf_a
     int64_t depth = 0;
     bool has_object = false;
     for (lf_span text = lf_trim(rows->text); text.size && !rows->failed;) {
-        while (text.size > 1 && text.data[0] == ' ')
-            text = lf_from(text, 1);
+        /* The text has no NUL, and its padding has. */
+        text = lf_from(text, LF_MIN(strcspn(text.data, "\"{}"), text.size - 1));
         char byte = text.data[0];
         rows->row_offset = (size_t)(text.data - rows->text.data);
         text = lf_from(text, 1);

@@ -9,32 +9,44 @@ void lf_add_run_row(lf_thread_list *list, const lf_time_row *row)
             LF_PUSH(list->categories, (lf_listed_category){row->categories[i], row->shares_pct[i]});
 }
 
-static double share_in(const lf_time_row *row, const char *const *categories, size_t count)
+enum { SERVING = 1, RUNTIME = 2, PROGRAM = 4, THREADING = 8 };
+
+int lf_traits_of_category(const char *category)
+{
+    static const struct {
+        const char *name;
+        int traits;
+    } known[] = {
+        {"Binary", PROGRAM},          {"MPI", SERVING | RUNTIME},   {"Pthread", SERVING | RUNTIME},
+        {"OMP", RUNTIME | THREADING}, {"TBB", RUNTIME | THREADING}, {"IO", SERVING},
+        {"System", SERVING},          {"String", SERVING},          {"Memory", SERVING}};
+    for (size_t i = 0; i < LF_COUNT(known); i++)
+        if (lf_same(category, known[i].name))
+            return known[i].traits;
+    return 0;
+}
+
+static double share_in(const lf_time_row *row, int trait)
 {
     double share_pct = 0;
     for (size_t i = 0; i < row->width; i++)
-        for (size_t c = 0; row->categories[i] && row->shares_pct[i] > 0 && c < count; c++)
-            if (lf_same(row->categories[i], categories[c]))
-                share_pct += row->shares_pct[i];
+        if (row->traits[i] & trait)
+            share_pct += row->shares_pct[i];
     return share_pct;
 }
-
-#define SHARE_IN(row, ...)                                                                         \
-    share_in(row, (const char *const[]){__VA_ARGS__},                                              \
-             LF_COUNT(((const char *const[]){__VA_ARGS__})))
 
 void lf_add_thread_row(lf_thread_list *list, lf_thread thread, const lf_time_row *row)
 {
     /* A thread can compute without entering the executable, as those of a BLAS or of TensorFlow
      * do. One that polls or waits is nearly always in these. */
     const double least_serving_pct = 90;
-    double serving_pct = SHARE_IN(row, "MPI", "IO", "System", "Pthread", "String", "Memory");
-    double runtime_pct = SHARE_IN(row, "MPI", "OMP", "TBB", "Pthread");
+    double serving_pct = share_in(row, SERVING);
+    double runtime_pct = share_in(row, RUNTIME);
     thread.time_s = (float)row->time_s;
     thread.useful_s = (float)(row->time_s * fmax(0, 1 - runtime_pct / 100));
     LF_PUSH(list->threads,
-            (lf_listed_thread){thread, row->samples, SHARE_IN(row, "Binary") > 0,
-                               SHARE_IN(row, "OMP", "TBB") > 0 || serving_pct < least_serving_pct});
+            (lf_listed_thread){thread, row->samples, share_in(row, PROGRAM) > 0,
+                               share_in(row, THREADING) > 0 || serving_pct < least_serving_pct});
     list->time_s = fmax(list->time_s, row->time_s);
     for (size_t i = 0; !list->has_run_row && i < row->width; i++)
         if (row->categories[i] && row->shares_pct[i] > 0)

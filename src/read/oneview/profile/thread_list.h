@@ -7,11 +7,15 @@
 /* A row of the table: a run, a node, a process or a thread. */
 typedef struct {
     const char *const *categories; /* by column; NULL for a column that is none */
+    const int *traits;             /* of the categories, or 0 */
     double *shares_pct;            /* by column */
     size_t width;
     double time_s;
     double samples; /* NaN if unknown */
 } lf_time_row;
+
+/* What time in a category says about a thread. */
+int lf_traits_of_category(const char *category);
 
 typedef struct {
     lf_thread thread;

@@ -37,13 +37,17 @@ static bool open_table(categorization *table, lf_rows *rows, const char *label,
     table->samples = either_column(sheet, "Nb Cycle Events", "#event_count");
     table->total = lf_sheet_column(sheet, "#total");
     const char **categories = (const char **)lf_arena_alloc(arena, sheet->width, sizeof(char *));
+    int *traits = lf_arena_alloc(arena, sheet->width, sizeof *traits);
     size_t width = 0; /* through the last category */
     for (size_t i = 0; i < sheet->width; i++) {
-        if (is_category(table, i))
-            categories[i] = lf_category_name(lf_span_of(sheet->labels[i]), arena);
-        width = categories[i] ? i + 1 : width;
+        if (!is_category(table, i))
+            continue;
+        categories[i] = lf_category_name(lf_span_of(sheet->labels[i]), arena);
+        traits[i] = lf_traits_of_category(categories[i]);
+        width = i + 1;
     }
     table->row = (lf_time_row){.categories = categories,
+                               .traits = traits,
                                .shares_pct = lf_arena_alloc(arena, sheet->width, sizeof(double)),
                                .width = width};
     return width || lf_rows_fail(rows, "the header has no category such as \"MPI (%%)\"");
