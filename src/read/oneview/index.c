@@ -94,7 +94,7 @@ static bool read_loops(lf_parser *parser, lf_locator *locator, const lf_header_p
             continue;
         }
         bool is_short = rows->count < plan->needed && !rows->ended;
-        if (!lf_locate_row(locator, rows, plan, &site))
+        if (!lf_locate_row(locator, rows, plan, id, &site))
             return is_short && lf_rows_fail(rows, "the report is cut off in this row");
         lf_rows_convert(rows, plan->first_measure, plan->needed);
         for (size_t r = 0; r < plan->run_count; r++) {

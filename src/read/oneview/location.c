@@ -271,12 +271,20 @@ static lf_span key_of(lf_locator *locator, const lf_rows *rows, const lf_header_
     return lf_buffer_span(&locator->key);
 }
 
-bool lf_locate_row(lf_locator *locator, lf_rows *rows, const lf_header_plan *plan, int32_t *site)
+bool lf_locate_row(lf_locator *locator, lf_rows *rows, const lf_header_plan *plan, int32_t id,
+                   int32_t *site)
 {
     lf_span key = key_of(locator, rows, plan);
+    /* Fast path: the runs of one build give a loop the same id. */
+    lf_recent_row *recent = &locator->recent[(uint32_t)id % LF_COUNT(locator->recent)];
+    if (recent->key.size && lf_same_spans(recent->key, key)) {
+        *site = recent->site;
+        return true;
+    }
     int32_t known = lf_intern_find(&locator->keys, key);
     if (known >= 0) {
         *site = locator->numbers.items[known];
+        *recent = (lf_recent_row){locator->keys.keys.items[known], *site};
         return true;
     }
     if (!locate_cells(locator, rows, plan, site))

@@ -18,12 +18,18 @@ typedef struct {
     int32_t scope;
 } lf_pending_place;
 
+typedef struct {
+    lf_span key;
+    int32_t site;
+} lf_recent_row;
+
 /* Set `places` and `warnings`, and zero the rest, to start. */
 typedef struct {
     lf_places *places;
     lf_interner *warnings;
     lf_interner keys; /* the cells of rows met before */
     LF_VECTOR(int32_t) numbers;
+    lf_recent_row recent[4096]; /* some of those, by their loop's id */
     LF_VECTOR(lf_pending_place) pending;
     LF_VECTOR(lf_region) regions;
     lf_arena arena; /* the texts of pending places */
@@ -34,7 +40,8 @@ typedef struct {
  * those of one `scope`. */
 
 /* The site of the current row of a loops index or a CSV. False after a failure of `rows`. */
-bool lf_locate_row(lf_locator *locator, lf_rows *rows, const lf_header_plan *plan, int32_t *site);
+bool lf_locate_row(lf_locator *locator, lf_rows *rows, const lf_header_plan *plan, int32_t id,
+                   int32_t *site);
 /* The site of a list of regions such as "/a/b.c: 4-7 /a/c.h: 3-5", or "b.c:4-7,c.h:3-5".
  * False if the list is malformed. */
 bool lf_locate_regions(lf_locator *locator, lf_place place, lf_span list, int32_t scope,
