@@ -159,8 +159,11 @@ static reach *sweep(const chaining *state, bool is_up)
         it.reaches[at] = (reach){pair->bits + (is_up ? 0 : lf_weigh_step(NULL, pair)), -1};
         for (int32_t slot = known_at(&it, at); slot > 0; slot -= slot & -slot)
             try_after(&it, it.best[slot], at);
+        /* Few are so good that even the best step would improve on that. */
+        const int64_t too_few = it.reaches[at].bits - pair->bits - LF_BEST_STEP;
         for (int32_t previous = first; previous-- > LF_MAX(first - LOOK_BACK, 0);)
-            try_after(&it, previous, at);
+            if (it.reaches[previous].bits > too_few)
+                try_after(&it, previous, at);
     }
     free(it.best);
     return it.reaches;

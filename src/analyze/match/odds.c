@@ -22,7 +22,7 @@ enum {
     OTHER_HEAT = -3,
     ABSENT = -1,
 
-    SAME_SHIFT = 5,
+    SAME_SHIFT = LF_BEST_STEP,
     BETWEEN_FUNCTIONS = -3,
     FAR_SHIFT = -5
 };

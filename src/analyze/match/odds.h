@@ -32,6 +32,9 @@ enum { LF_PLAIN_PAIR = 5 };
 /* The bits that a whole chain needs, if none of its pairs is hot or in place. */
 enum { LF_PLAIN_SHIFT = 6 };
 
+/* The most that lf_weigh_step gives. */
+enum { LF_BEST_STEP = 5 };
+
 /* Whether their functions allow two loops to be one, if the first has moved down by `shift`. */
 bool lf_functions_allow(const lf_appearance *old, const lf_appearance *now, int64_t shift);
 /* Fills all but the two numbers. False if they cannot be one loop. */
