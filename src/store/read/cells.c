@@ -111,8 +111,10 @@ static bool read_numbers(lf_store *store, lf_cell_source *source, size_t first, 
     for (size_t row = first, end = first + count, step; row < end; row += step) {
         char *into = cells + (row - first) * size;
         size_t skip = row % LF_BLOCK_ROWS;
-        if (!skip && end - row >= LF_BLOCK_ROWS) {
-            step = LF_MIN((end - row) / LF_BLOCK_ROWS * LF_BLOCK_ROWS, (size_t)AT_ONCE);
+        size_t whole =
+            end == source->rows ? end - row : (end - row) / LF_BLOCK_ROWS * LF_BLOCK_ROWS;
+        if (!skip && whole) {
+            step = LF_MIN(whole, (size_t)AT_ONCE);
             if (!read_blocks(store, source, row, step, into, error))
                 return false;
         } else {
