@@ -111,12 +111,11 @@ static void add_ledger(const lf_configs *configs, const lf_ledger *ledger, lf_di
     }
 }
 
-static void add_largest_step(const lf_catalog *catalog, const lf_group *comparison,
+static void add_largest_step(const lf_catalog *catalog, const lf_groups *tracks,
                              double threshold_pct, lf_ledger_source source, lf_digest_explain *out)
 {
     lf_ledgers steps = {0};
-    if (lf_draw_step_ledgers(catalog, comparison, NULL, threshold_pct, source, &steps) &&
-        steps.count) {
+    if (lf_draw_step_ledgers(catalog, tracks, threshold_pct, source, &steps) && steps.count) {
         const lf_ledger *largest = steps.items;
         for (const lf_ledger *it = steps.items; it < steps.items + steps.count; it++)
             if (lf_weight_of_ledger(it) > lf_weight_of_ledger(largest))
@@ -139,11 +138,13 @@ void lf_run_digester_finish(lf_run_digester *digester, bool is_baseline_named, d
         const lf_ranking ranking =
             lf_rank_configs(catalog, it->configs.items, it->configs.count, &digester->arena);
         add_configs(catalog, &ranking, configs);
+        lf_groups tracks = {0};
         if (it->comparison && !is_baseline_named &&
-            lf_history_label(catalog, it->comparison, NULL)) {
-            add_largest_step(catalog, it->comparison, threshold_pct, source, explain);
+            lf_find_history(catalog, it->comparison, NULL, &tracks)) {
+            add_largest_step(catalog, &tracks, threshold_pct, source, explain);
             it->change.is_set = false;
         }
+        lf_groups_free(&tracks);
         const pick picks[] = {it->change,
                               it->loss,
                               {true, 0, lf_subject_of_config(catalog, ranking.standings->config)}};

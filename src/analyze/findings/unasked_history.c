@@ -3,9 +3,8 @@
 #include "analyze/findings/step_causes.h"
 #include "analyze/groups/tracks.h"
 
-/* `tracks` receives those along the label. */
-static const char *find_history(const lf_catalog *catalog, const lf_group *comparison,
-                                const bool *chosen, lf_groups *tracks)
+const char *lf_find_history(const lf_catalog *catalog, const lf_group *comparison,
+                            const bool *chosen, lf_groups *tracks)
 {
     int32_t *configs = lf_alloc(comparison->count, sizeof *configs);
     size_t count = 0;
@@ -26,15 +25,6 @@ static const char *find_history(const lf_catalog *catalog, const lf_group *compa
         }
     }
     free(configs);
-    return label;
-}
-
-const char *lf_history_label(const lf_catalog *catalog, const lf_group *comparison,
-                             const bool *chosen)
-{
-    lf_groups tracks = {0};
-    const char *label = find_history(catalog, comparison, chosen, &tracks);
-    lf_groups_free(&tracks);
     return label;
 }
 
@@ -60,14 +50,11 @@ static bool draw_track(const lf_catalog *catalog, const lf_group *track, double 
     return read;
 }
 
-bool lf_draw_step_ledgers(const lf_catalog *catalog, const lf_group *comparison, const bool *chosen,
-                          double threshold_pct, lf_ledger_source source, lf_ledgers *ledgers)
+bool lf_draw_step_ledgers(const lf_catalog *catalog, const lf_groups *tracks, double threshold_pct,
+                          lf_ledger_source source, lf_ledgers *ledgers)
 {
-    lf_groups tracks = {0};
-    (void)find_history(catalog, comparison, chosen, &tracks);
     bool read = true;
-    for (size_t i = 0; read && i < tracks.list.count; i++)
-        read = draw_track(catalog, &tracks.list.items[i], threshold_pct, source, ledgers);
-    lf_groups_free(&tracks);
+    for (size_t i = 0; read && i < tracks->list.count; i++)
+        read = draw_track(catalog, &tracks->list.items[i], threshold_pct, source, ledgers);
     return read;
 }

@@ -6,12 +6,12 @@
 #include "analyze/findings/ledger.h"
 
 /* The label along which a comparison is a history, such as "night"; or NULL. `chosen` is by config,
- * or NULL for all. */
-const char *lf_history_label(const lf_catalog *catalog, const lf_group *comparison,
-                             const bool *chosen);
+ * or NULL for all. `tracks`, which starts zeroed, receives those along that label. */
+const char *lf_find_history(const lf_catalog *catalog, const lf_group *comparison,
+                            const bool *chosen, lf_groups *tracks);
 
-/* Appends the ledger of each step that the whole run takes along that label. */
-bool lf_draw_step_ledgers(const lf_catalog *catalog, const lf_group *comparison, const bool *chosen,
-                          double threshold_pct, lf_ledger_source source, lf_ledgers *ledgers);
+/* Appends the ledger of each step that the whole run takes along such tracks. */
+bool lf_draw_step_ledgers(const lf_catalog *catalog, const lf_groups *tracks, double threshold_pct,
+                          lf_ledger_source source, lf_ledgers *ledgers);
 
 #endif

@@ -106,11 +106,15 @@ void lf_student_tails(const lf_student *tests, size_t count, double *p)
     for (size_t first = 0; first < count; first += LANES) {
         size_t used = LF_MIN(count - first, (size_t)LANES);
         lf_student lanes[LANES];
-        double tails[LANES];
-        for (size_t i = 0; i < LANES; i++)
-            lanes[i] =
-                i < used && tests[first + i].t_squared >= 0 ? tests[first + i] : (lf_student){0, 1};
-        student_tails(lanes, tails);
+        double tails[LANES] = {0};
+        bool has_test = false;
+        for (size_t i = 0; i < LANES; i++) {
+            bool is_test = i < used && tests[first + i].t_squared >= 0;
+            lanes[i] = is_test ? tests[first + i] : (lf_student){0, 1};
+            has_test |= is_test;
+        }
+        if (has_test)
+            student_tails(lanes, tails);
         for (size_t i = 0; i < used; i++)
             p[first + i] = tests[first + i].t_squared >= 0 ? tails[i] : NAN;
     }

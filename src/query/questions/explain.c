@@ -64,13 +64,13 @@ static void take_pairs(explaining *state, const lf_group *group)
 }
 
 /* A history with no step has the profile of its last config. */
-static bool take_steps(explaining *state, const lf_group *group, double threshold_pct)
+static bool take_steps(explaining *state, const lf_group *group, const lf_groups *tracks,
+                       double threshold_pct)
 {
     const lf_answer *answer = &state->answer;
     const size_t first = state->steps.count;
-    bool read =
-        lf_draw_step_ledgers(answer->catalog, group, answer->query->config_chosen, threshold_pct,
-                             lf_ledgers_of(answer->query, answer->error), &state->steps);
+    bool read = lf_draw_step_ledgers(answer->catalog, tracks, threshold_pct,
+                                     lf_ledgers_of(answer->query, answer->error), &state->steps);
     for (size_t i = first; i < state->steps.count; i++)
         LF_PUSH(state->subjects, (topic){.of = state->steps.items[i].subject, .step = i + 1});
     if (state->steps.count == first)
@@ -90,16 +90,18 @@ static bool take_comparisons(explaining *state, lf_groups *groups, bool asks_pai
     for (const lf_group *group = groups->list.items;
          read && group < groups->list.items + groups->list.count; group++) {
         mark_group(state, group);
+        lf_groups tracks = {0};
         const char *label =
             is_free && !job->compare.baseline
-                ? lf_history_label(answer->catalog, group, answer->query->config_chosen)
+                ? lf_find_history(answer->catalog, group, answer->query->config_chosen, &tracks)
                 : NULL;
         if (label) {
             state->history_label = label;
-            read = take_steps(state, group, job->threshold_pct);
+            read = take_steps(state, group, &tracks, job->threshold_pct);
         } else if (!is_free || !lf_echoes_another(answer->query, groups, group)) {
             take_pairs(state, group);
         }
+        lf_groups_free(&tracks);
     }
     return read;
 }

@@ -103,7 +103,10 @@ bool lf_explain_baseline(const lf_answer *answer, const lf_groups *groups,
                    keys.count ? reason_by_value(answer, groups, &keys)
                               : reason_by_config(answer->catalog, group),
                    suggestion(answer, group, &keys));
-    const char *label = lf_history_label(answer->catalog, group, answer->query->config_chosen);
+    lf_groups tracks = {0};
+    const char *label =
+        lf_find_history(answer->catalog, group, answer->query->config_chosen, &tracks);
+    lf_groups_free(&tracks);
     if (label)
         lf_result_note(answer->result,
                        "One %s is a noisy baseline: 'history --over %s' finds the steps that last.",
