@@ -110,7 +110,9 @@ static void write_stretch(const writing *state, stretch mine)
             if (written >> c & 1)
                 lf_writer_put(state->writer, c, mine.first_row, it.rows,
                               gather_column(&it, mine.schema, c));
-        lf_staging_start_sync(state->output);
+        /* This blocks while the disk's queue is full. Other ranks do it later, as root derives. */
+        if (lf_team_size() == 1)
+            lf_staging_start_sync(state->output);
         mine.first_row += it.rows;
         it.first_piece += it.piece_count;
         /* The page cache can then take these pages, rather than as many again. */
