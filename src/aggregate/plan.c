@@ -8,6 +8,7 @@
 #include "input/experiment.h"
 #include "input/search.h"
 #include "parallel/team.h"
+#include "read/stamps.h"
 #include "store/read/store.h"
 
 #include <errno.h>
@@ -200,6 +201,26 @@ static void warn_of_dropped_requests(const planning *state)
     }
 }
 
+static bool is_among(const void *stamps, lf_stamp stamp)
+{
+    char text[LF_HASH128_TEXT];
+    lf_stamp_format(stamp, text);
+    return lf_intern_find(stamps, lf_span_of(text)) >= 0;
+}
+
+static void search(const planning *state, lf_findings *findings)
+{
+    lf_plan *plan = state->plan;
+    lf_interner stamps = {0};
+    const lf_known_stamps known = {is_among, &stamps};
+    for (size_t i = 0; plan->is_update && i < plan->old->export_count; i++)
+        lf_intern_text(&stamps, plan->old->exports[i].freshness.stamp);
+    lf_search_together(state->job, &(lf_sharing){lf_team_rank(), lf_team_size(), lf_team_share},
+                       plan->is_update && !state->options->recheck ? &known : NULL, &plan->arena,
+                       findings);
+    lf_interner_free(&stamps);
+}
+
 bool lf_step_plan(const lf_aggregate_options *options, const lf_job *job, const lf_staging *output,
                   lf_plan *plan, lf_error *error)
 {
@@ -210,8 +231,7 @@ bool lf_step_plan(const lf_aggregate_options *options, const lf_job *job, const 
         return false;
 
     lf_findings findings = {0}, unmatched = {0};
-    lf_search_together(job, &(lf_sharing){lf_team_rank(), lf_team_size(), lf_team_share},
-                       plan->is_update && !options->recheck, &plan->arena, &findings);
+    search(&state, &findings);
     lf_set_aside_unmatched(&findings, &unmatched);
     if (lf_is_root())
         warn_of_idle_inputs(job, &findings);

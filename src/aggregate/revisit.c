@@ -194,10 +194,9 @@ static void read_file(const visiting *state)
     const lf_visitor *visitor = state->visitor;
     const lf_task *task = state->task;
     lf_visit *result = state->result;
-    lf_reader_take_listing(visitor->reader, task->files);
     lf_read_status status =
-        lf_load_stamped(visitor->reader, task->file, task->path, &visitor->clock, result->hash,
-                        result->stamp, &result->error);
+        lf_load_stamped(visitor->reader, task->file, task->path, task->files, &visitor->clock,
+                        result->hash, result->stamp, &result->error);
     if (status == LF_READ_OK) {
         lf_hash128_format(lf_reader_full_hash(visitor->reader), result->full_hash);
         result->stored = find(state, has_the_content);

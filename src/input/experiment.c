@@ -255,7 +255,7 @@ static void drop_needless_extras(lf_experiment_listing *listing)
 static void clear(lf_experiment_listing *listing)
 {
     listing->files.count = listing->extras.count = listing->run_folders = 0;
-    listing->strangers.count = 0;
+    listing->strangers.count = listing->folders.count = 0;
     lf_arena_reset(&listing->arena);
 }
 
@@ -268,15 +268,22 @@ bool lf_list_folders(lf_experiment_listing *listing, const lf_file *root,
     walk.current = walk.queue.items[0];
     for (size_t i = 0; i < count; i++)
         note_entry(&walk, entries[i]);
-    bool listed = true;
+    bool listed = true, is_whole = true;
+    LF_PUSH(listing->folders, ".");
     for (size_t i = count > 0; listed && i < walk.queue.count; i++) {
         folder next = walk.current = walk.queue.items[i];
         listing->run_folders += next.kind == RUN;
+        if (*next.path)
+            LF_PUSH(listing->folders, next.path);
+        if (lf_file_list(root, *next.path ? next.path : ".", note_entry, &walk))
+            continue;
+        is_whole = false;
         /* An entry may have a folder's name and be none. */
-        listed = lf_file_list(root, *next.path ? next.path : ".", note_entry, &walk) ||
-                 errno == ENOTDIR || errno == ENOENT || errno == ELOOP || next.kind >= TOOLS ||
+        listed = errno == ENOTDIR || errno == ENOENT || errno == ELOOP || next.kind >= TOOLS ||
                  LF_FAIL(error, "%s/%s: cannot list it: %s", shown, next.path, strerror(errno));
     }
+    if (!is_whole || listing->strangers.count)
+        listing->folders.count = 0;
     free(walk.queue.items);
     sort_files(&listing->files);
     sort_files(&listing->extras);
@@ -301,6 +308,8 @@ void lf_list_flags(lf_experiment_listing *listing, const lf_file *root)
         return;
     static const char *const paths[] = {"static_data/sources/compilation_options.csv",
                                         "static_data/sources/compilation_options.csv.gz"};
+    if (listing->folders.count)
+        LF_PUSH(listing->folders, "static_data/sources/");
     lf_file_status status;
     for (size_t i = 0; i < LF_COUNT(paths); i++) {
         if (!lf_file_status_of(root, paths[i], &status))
@@ -331,6 +340,9 @@ static void pack_files(lf_buffer *message, const lf_experiment_files *files)
 
 void lf_experiment_listing_pack(lf_buffer *message, const lf_experiment_listing *listing)
 {
+    for (size_t i = 0; i < listing->folders.count; i++)
+        lf_pack_text(message, listing->folders.items[i]);
+    lf_pack_text(message, "");
     pack_files(message, &listing->files);
     pack_files(message, &listing->extras);
 }
@@ -338,6 +350,8 @@ void lf_experiment_listing_pack(lf_buffer *message, const lf_experiment_listing 
 void lf_experiment_listing_unpack(lf_span message, lf_experiment_listing *listing)
 {
     clear(listing);
+    for (const char *path; message.size && *(path = lf_unpack_text(&message));)
+        LF_PUSH(listing->folders, path);
     while (message.size) {
         lf_experiment_file file;
         LF_UNPACK(&message, file.role);
@@ -351,6 +365,7 @@ void lf_experiment_listing_free(lf_experiment_listing *listing)
     free(listing->files.items);
     free(listing->extras.items);
     free(listing->strangers.items);
+    free(listing->folders.items);
     lf_arena_free(&listing->arena);
 }
 

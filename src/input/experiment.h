@@ -59,6 +59,9 @@ typedef struct {
     lf_experiment_files extras;
     size_t run_folders;
     LF_VECTOR(const char *) strangers; /* the paths of what ONE View did not put there */
+    /* While none of these changes, neither does the listing. Empty if that would not hold, as one
+     * could not be listed, or if there are strangers. */
+    LF_VECTOR(const char *) folders;
     lf_arena arena;
 } lf_experiment_listing;
 
@@ -70,7 +73,7 @@ bool lf_list_experiment(lf_experiment_listing *listing, const lf_file *root, con
 bool lf_list_folders(lf_experiment_listing *listing, const lf_file *root,
                      const char *const *entries, size_t count, const char *shown, lf_error *error);
 void lf_list_flags(lf_experiment_listing *listing, const lf_file *root);
-/* Only the files, as a whole message. The unpacked paths point into it. */
+/* Only the files and folders, as a whole message. The unpacked paths point into it. */
 void lf_experiment_listing_pack(lf_buffer *message, const lf_experiment_listing *listing);
 void lf_experiment_listing_unpack(lf_span message, lf_experiment_listing *listing);
 void lf_experiment_listing_free(lf_experiment_listing *listing);

@@ -135,11 +135,10 @@ void lf_search(const lf_job *job, lf_arena *arena, lf_findings *findings)
     (void)walk(&(lf_walker){.job = job}, NULL, SIZE_MAX, arena, findings);
 }
 
-void lf_search_together(const lf_job *job, const lf_sharing *sharing, bool takes_stamps,
+void lf_search_together(const lf_job *job, const lf_sharing *sharing, const lf_known_stamps *known,
                         lf_arena *arena, lf_findings *findings)
 {
-    (void)walk(&(lf_walker){.job = job, .takes_stamps = takes_stamps}, sharing, SIZE_MAX, arena,
-               findings);
+    (void)walk(&(lf_walker){.job = job, .known = known}, sharing, SIZE_MAX, arena, findings);
 }
 
 bool lf_search_briefly(const lf_job *job, size_t most, lf_arena *arena, lf_findings *findings)

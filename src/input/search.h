@@ -16,9 +16,9 @@ typedef struct {
 /* By one process. The findings are in no particular order. */
 void lf_search(const lf_job *job, lf_arena *arena, lf_findings *findings);
 
-/* Collective; every process gets the same findings. With `takes_stamps`, experiments on disk come
- * with theirs, which spares an update a second listing of their folders. */
-void lf_search_together(const lf_job *job, const lf_sharing *sharing, bool takes_stamps,
+/* Collective; every process gets the same findings. Unless `known` is NULL, experiments on disk
+ * come with their stamps. */
+void lf_search_together(const lf_job *job, const lf_sharing *sharing, const lf_known_stamps *known,
                         lf_arena *arena, lf_findings *findings);
 
 /* lf_search, passing over archives. False if it stops after `most` paths. */

@@ -20,10 +20,18 @@ void lf_stamp_add(lf_stamp *stamp, const char *name, const lf_file_status *statu
 bool lf_stamp_listed(lf_stamp *stamp, const lf_file *root, const char *path)
 {
     lf_file_status status;
-    if (!lf_file_status_of(root, path, &status))
-        return false;
-    lf_stamp_add(stamp, path, &status);
-    return true;
+    bool is_there = lf_file_status_of(root, path, &status);
+    lf_stamp_add(stamp, path, is_there ? &status : &(lf_file_status){0});
+    return is_there;
+}
+
+void lf_stamp_folders(lf_stamp *stamp, const lf_file *root, const lf_experiment_listing *listing)
+{
+    for (size_t i = 0; i < listing->folders.count; i++)
+        if (lf_same(listing->folders.items[i], "."))
+            lf_stamp_add(stamp, ".", &root->status);
+        else
+            (void)lf_stamp_listed(stamp, root, listing->folders.items[i]);
 }
 
 static bool stamp_files(const lf_file *root, const lf_experiment_listing *listing, lf_stamp *stamp)
@@ -34,6 +42,7 @@ static bool stamp_files(const lf_file *root, const lf_experiment_listing *listin
     /* One that is not there, as behind a broken link, is not loaded either. */
     for (size_t i = 0; i < listing->extras.count; i++)
         (void)lf_stamp_listed(stamp, root, listing->extras.items[i].path);
+    lf_stamp_folders(stamp, root, listing);
     return true;
 }
 

@@ -5,7 +5,8 @@
 #include "base/hash.h"
 #include "input/experiment.h"
 
-/* It covers a file, or those files of an experiment that a reader loads. Zero one to start. */
+/* It covers a file, or those files of an experiment that a reader loads and the folders of its
+ * listing. Zero one to start. */
 typedef struct {
     /* Of their sizes, inodes and times of modification and change, and of their names within the
      * experiment. Not of the device, whose number differs between the clients of a file server. */
@@ -15,6 +16,12 @@ typedef struct {
      * tick shows that nothing has changed since. */
     int64_t newest_ns;
 } lf_stamp;
+
+/* The stamps that a store has. */
+typedef struct {
+    bool (*has)(const void *context, lf_stamp stamp);
+    const void *context;
+} lf_known_stamps;
 
 /* Stamps a file or an experiment directory. It lists folders and opens no file. False if something
  * cannot be listed or is not there: loading the input then says why. */
@@ -29,5 +36,7 @@ lf_stamp lf_stamp_of_member(const char *path, const lf_file_status *archive);
 void lf_stamp_add(lf_stamp *stamp, const char *name, const lf_file_status *status);
 /* The same for a file of the experiment at `root` that is not open. False if it is not there. */
 bool lf_stamp_listed(lf_stamp *stamp, const lf_file *root, const char *path);
+/* They come after the files. */
+void lf_stamp_folders(lf_stamp *stamp, const lf_file *root, const lf_experiment_listing *listing);
 
 #endif

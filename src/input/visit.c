@@ -115,16 +115,42 @@ static lf_span pack_new_files(lf_walker *walk)
     return is_new ? files : (lf_span){0};
 }
 
+static bool take_stamp(const lf_walker *walk, step *it)
+{
+    it->at.has_stamp = walk->known && lf_stamp_experiment(it->file, &walk->listing, &it->at.stamp);
+    return it->at.has_stamp;
+}
+
+static void found_listed(lf_walker *walk, step it)
+{
+    it.at.has_files = true;
+    it.files = pack_new_files(walk);
+    found(walk, it, LF_FOUND_EXPERIMENT, walk->bytes, "");
+}
+
+/* Spares the listing of a stored experiment that has the same files as the last. A stamp names
+ * every file and folder, so a known one shows that it had those, and that no folder has changed
+ * since. */
+static bool visit_unchanged(lf_walker *walk, step it)
+{
+    bool is = walk->listing.folders.count && walk->listing.files.count &&
+              !is_in_archive(walk, it.file) && take_stamp(walk, &it) &&
+              walk->known->has(walk->known->context, it.at.stamp);
+    if (is)
+        found_listed(walk, it);
+    return is;
+}
+
 static void found_experiment(lf_walker *walk, step it, const lf_experiment_outline *outline)
 {
-    step whole = it;
+    walk->bytes = outline->bytes;
     if (outline->is_listed && walk->listing.files.count && !is_in_archive(walk, it.file)) {
-        whole.at.has_stamp =
-            walk->takes_stamps && lf_stamp_experiment(it.file, &walk->listing, &whole.at.stamp);
-        whole.at.has_files = true;
-        whole.files = pack_new_files(walk);
+        step whole = it;
+        (void)take_stamp(walk, &whole);
+        found_listed(walk, whole);
+    } else {
+        found(walk, it, LF_FOUND_EXPERIMENT, outline->bytes, "");
     }
-    found(walk, whole, LF_FOUND_EXPERIMENT, outline->bytes, "");
     it.at.is_nested = true;
     if (!it.at.is_searched) {
         it.at.is_unlabelled = true;
@@ -190,6 +216,8 @@ static void visit_directory(lf_walker *walk, step it)
                               LF_MAX_DIRECTORY_DEPTH));
     } else if (component && !lf_has_wildcard(component)) {
         advance(walk, it, component, true);
+    } else if (!component && visit_unchanged(walk, it)) {
+        return;
     } else if (!list_entries(walk, it.file)) {
         /* What lies in an experiment need not be the user's to read. */
         if (!it.at.is_nested)

@@ -32,9 +32,10 @@ typedef struct {
 /* Zero one to start, and set `job`. */
 typedef struct {
     const lf_job *job;
-    bool opens_no_archive; /* but those that an input's own path leads into */
-    bool takes_stamps;
+    bool opens_no_archive;         /* but those that an input's own path leads into */
+    const lf_known_stamps *known;  /* NULL if no stamps are wanted */
     lf_experiment_listing listing; /* of the last experiment */
+    uint64_t bytes;                /* of that one */
     lf_buffer last_files;          /* that `next` has; empty it with that */
     /* Packed steps. Those in `inside` are in the archive that this walker has open. */
     lf_buffer next, inside;

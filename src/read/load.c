@@ -162,6 +162,7 @@ static bool load_listed(lf_content *content, const lf_file *root, lf_error *erro
     for (size_t i = 0; i < listing->extras.count; i++)
         load_extra_file(content, root, &listing->extras.items[i]);
     content->extras_size = content->bytes.size - start;
+    lf_stamp_folders(&content->stamp, root, listing);
     return true;
 }
 

@@ -43,11 +43,13 @@ void lf_stamp_text(const char *path, char text[LF_HASH128_TEXT])
 }
 
 lf_read_status lf_load_stamped(lf_reader *reader, const char *path, const char *shown,
-                               const lf_file_clock *clock, char hash[LF_HASH128_TEXT],
-                               char stamp[LF_HASH128_TEXT], lf_error *error)
+                               lf_span files, const lf_file_clock *clock,
+                               char hash[LF_HASH128_TEXT], char stamp[LF_HASH128_TEXT],
+                               lf_error *error)
 {
+    lf_reader_take_listing(reader, files);
     for (bool may_wait = true;; may_wait = false) {
-        int64_t started_ns = now_ns(clock);
+        int64_t started_ns = may_wait && files.size ? clock->start_ns : now_ns(clock);
         lf_hash128 content;
         *hash = *stamp = '\0';
         lf_read_status status = lf_reader_load(reader, path, shown, &content, error);
@@ -55,12 +57,13 @@ lf_read_status lf_load_stamped(lf_reader *reader, const char *path, const char *
             return status;
         lf_hash128_format(content, hash);
         lf_stamp seen = lf_reader_stamp(reader);
-        int64_t wait_ns = end_of_tick(seen.newest_ns) - started_ns;
-        if (wait_ns <= 0)
+        int64_t end_ns = end_of_tick(seen.newest_ns), wait_ns = end_ns - now_ns(clock);
+        if (end_ns <= started_ns)
             lf_stamp_format(seen, stamp);
-        if (wait_ns <= 0 || wait_ns > 3 * second_ns || !may_wait)
+        if (end_ns <= started_ns || wait_ns > 3 * second_ns || !may_wait)
             return status;
-        lf_pause((long)(wait_ns / millisecond_ns) + 1);
+        if (wait_ns > 0)
+            lf_pause((long)(wait_ns / millisecond_ns) + 1);
         lf_reader_close_archive(reader);
     }
 }

@@ -19,9 +19,11 @@ void lf_stamp_text(const char *path, char text[LF_HASH128_TEXT]);
 
 /* lf_reader_load, with the content's hash and a stamp that any later change will alter. A file can
  * change twice in one tick of its clock, so one that has just changed is loaded when that tick is
- * over. The stamp is "" for a file from the future, and both are after a failure. */
+ * over. The stamp is "" for a file from the future, and both are after a failure. `files`, for
+ * lf_reader_take_listing, were listed after the clock's start. */
 lf_read_status lf_load_stamped(lf_reader *reader, const char *path, const char *shown,
-                               const lf_file_clock *clock, char hash[LF_HASH128_TEXT],
-                               char stamp[LF_HASH128_TEXT], lf_error *error);
+                               lf_span files, const lf_file_clock *clock,
+                               char hash[LF_HASH128_TEXT], char stamp[LF_HASH128_TEXT],
+                               lf_error *error);
 
 #endif

@@ -1,5 +1,6 @@
-/* A stamp changes with what a reader would load, and with nothing else. */
-#include "read/read.h"
+/* A stamp changes with what a reader would load and the folders that hold it, and nothing else. */
+#include "base/clock.h"
+#include "read/stamps.h"
 #include "unit.h"
 
 #include <fcntl.h>
@@ -81,11 +82,10 @@ static void each_part_of_a_status_counts(void **state)
 static void only_the_files_that_are_read_count(void **state)
 {
     (void)state;
+    write_file("experiment/shared/run_0/log.txt", "first");
     lf_stamp stamp = stamp_of("experiment");
     write_file("experiment/shared/run_0/log.txt", "later");
-    assert_int_equal(rename("experiment", "moved"), 0);
-    assert_false(has_changed(&stamp, stamp_of("moved")));
-    assert_int_equal(rename("moved", "experiment"), 0);
+    assert_false(has_changed(&stamp, stamp_of("./experiment")));
     write_file("experiment/shared/run_0/status.csv", "lprof;\ntrue;");
     assert_true(has_changed(&stamp, stamp_of("experiment")));
     assert_int_equal(rename("experiment/shared/run_0", "experiment/shared/run_1"), 0);
@@ -142,6 +142,35 @@ static void loading_gives_the_same_stamp(void **state)
     lf_places_free(&places);
 }
 
+static void a_file_added_since_the_listing_is_loaded(void **state)
+{
+    (void)state;
+    const lf_file_clock clock = lf_file_clock_start(NULL);
+    lf_file root;
+    lf_experiment_listing listing = {0};
+    lf_buffer files = {0};
+    lf_error error;
+    assert_true(lf_file_open(&lf_file_system, "experiment", &root));
+    assert_true(lf_list_experiment(&listing, &root, "experiment", &error));
+    lf_experiment_listing_pack(&files, &listing);
+    write_file("experiment/shared/run_0/lprof_functions.csv", "module;");
+    lf_pause(50);
+
+    lf_places places = {0};
+    lf_reader *reader = lf_reader_create(&places);
+    char hash[LF_HASH128_TEXT], loaded[LF_HASH128_TEXT], now[LF_HASH128_TEXT];
+    assert_int_equal(lf_load_stamped(reader, "experiment", "input", lf_buffer_span(&files), &clock,
+                                     hash, loaded, &error),
+                     LF_READ_OK);
+    lf_stamp_text("experiment", now);
+    assert_string_equal(loaded, now);
+    lf_reader_destroy(reader);
+    lf_places_free(&places);
+    lf_buffer_free(&files);
+    lf_experiment_listing_free(&listing);
+    lf_file_close(&root);
+}
+
 static void what_is_missing_has_no_stamp(void **state)
 {
     (void)state;
@@ -161,6 +190,7 @@ int main(void)
         IN_FOLDER(a_replacement_of_the_same_size_and_age_counts),
         IN_FOLDER(the_newest_time_is_of_any_file_and_either_kind),
         IN_FOLDER(loading_gives_the_same_stamp),
+        IN_FOLDER(a_file_added_since_the_listing_is_loaded),
         IN_FOLDER(what_is_missing_has_no_stamp),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -22,8 +22,9 @@ static loaded write_and_load(int file, const char *path, const char *text, int64
     clock.start_ns += clock_error_s * 1000000000;
     loaded it;
     lf_error error;
-    assert_int_equal(lf_load_stamped(reader, path, path, &clock, it.hash, it.stamp, &error),
-                     LF_READ_OK);
+    assert_int_equal(
+        lf_load_stamped(reader, path, path, (lf_span){0}, &clock, it.hash, it.stamp, &error),
+        LF_READ_OK);
     struct stat status;
     assert_int_equal(fstat(file, &status), 0);
     it.age_s = lf_clock_seconds(CLOCK_REALTIME) - (double)status.st_ctim.tv_sec -
