@@ -67,22 +67,48 @@ static void make_samples(const reducing *state)
     lf_table_free(&samples.table);
 }
 
-/* Each rank owns a range of configs, and works through it in rounds of bounded size. */
 typedef struct {
-    int32_t *owner, *round; /* by config */
+    int32_t round, rank;
+    size_t piece; /* of this rank's samples */
+} delivery;
+
+/* Each rank owns a range of configs, and works through it in rounds that fit a processor's cache.
+ */
+typedef struct {
+    LF_VECTOR(delivery) deliveries; /* by round */
+    size_t done;
     int32_t round_count;
 } schedule;
+
+static int by_round(const void *a, const void *b)
+{
+    const delivery *x = a, *y = b;
+    return x->round != y->round ? LF_ORDER(x->round, y->round) : LF_ORDER(x->piece, y->piece);
+}
+
+static void list_deliveries(const lf_numbering *numbering, const delivery *of_config,
+                            schedule *plan)
+{
+    for (size_t i = 0; i < numbering->own_count; i++) {
+        if (numbering->own_runs[i] < 0)
+            continue;
+        const delivery *to = &of_config[numbering->runs[numbering->own_runs[i]].config];
+        LF_PUSH(plan->deliveries, (delivery){to->round, to->rank, i});
+    }
+    LF_SORT(plan->deliveries, by_round);
+}
 
 static schedule make_schedule(const reducing *state)
 {
     enum { BYTES_PER_SAMPLE = 36 };
     size_t configs = state->numbering->config_count;
-    uint64_t *bytes = lf_zalloc(configs, sizeof *bytes), most = lf_batch_bytes(LF_MEBIBYTES(4));
+    uint64_t *bytes = lf_zalloc(configs, sizeof *bytes), most = lf_batch_bytes(LF_MEBIBYTES(1));
     for (size_t run = 0; run < state->numbering->run_count; run++)
         bytes[state->numbering->runs[run].config] +=
             BYTES_PER_SAMPLE * ((uint64_t)state->result->sample_counts[run] + 1);
     size_t *starts = lf_split_by_weight(bytes, configs, (size_t)lf_team_size());
-    schedule plan = {lf_zalloc(configs, sizeof(int32_t)), lf_zalloc(configs, sizeof(int32_t)), 0};
+    delivery *of_config = lf_zalloc(configs, sizeof *of_config);
+    schedule plan = {0};
     for (int rank = 0; rank < lf_team_size(); rank++) {
         uint64_t filled = 0;
         int32_t round = 0;
@@ -92,30 +118,31 @@ static schedule make_schedule(const reducing *state)
                 round++;
             }
             filled += bytes[config];
-            plan.owner[config] = rank;
-            plan.round[config] = round;
+            of_config[config] = (delivery){.round = round, .rank = rank};
             plan.round_count = LF_MAX(plan.round_count, round + 1);
         }
     }
     state->result->first_config = starts[lf_team_rank()];
+    list_deliveries(state->numbering, of_config, &plan);
+    free(of_config);
     free(starts);
     free(bytes);
     return plan;
 }
 
-static void pack_round(const reducing *state, const schedule *plan, int32_t round,
-                       lf_buffer *outgoing)
+static void pack_round(const reducing *state, schedule *plan, int32_t round, lf_buffer *outgoing)
 {
     lf_buffer room = {0};
     for (int rank = 0; rank < lf_team_size(); rank++)
         outgoing[rank].size = 0;
-    for (size_t i = 0; i < state->numbering->own_count; i++) {
-        int64_t run = state->numbering->own_runs[i];
-        if (run < 0 || plan->round[state->numbering->runs[run].config] != round)
-            continue;
-        lf_buffer *message = &outgoing[plan->owner[state->numbering->runs[run].config]];
+    for (; plan->done < plan->deliveries.count; plan->done++) {
+        const delivery *it = &plan->deliveries.items[plan->done];
+        if (it->round != round)
+            break;
+        int64_t run = state->numbering->own_runs[it->piece];
+        lf_buffer *message = &outgoing[it->rank];
         lf_table samples;
-        lf_spool_view(state->result->samples, i, 1, &room, &samples);
+        lf_spool_view(state->result->samples, it->piece, 1, &room, &samples);
         LF_PACK(message, run);
         lf_piece_pack(message, &samples, ~LF_BIT(full_samples, run));
     }
@@ -185,8 +212,7 @@ static void make_statistics(const reducing *state)
         lf_buffer_free(&outgoing[rank]);
     free(outgoing);
     lf_buffer_free(&incoming);
-    free(plan.owner);
-    free(plan.round);
+    free(plan.deliveries.items);
 }
 
 void lf_step_reduce(const lf_numbering *numbering, const lf_breakdown *breakdown,

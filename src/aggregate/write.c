@@ -40,7 +40,7 @@ static bool is_written(const stretch *mine, size_t piece)
 /* Where the batch that starts at a piece ends. */
 static size_t batch_end(const lf_spool *spool, size_t first)
 {
-    size_t most_rows = lf_batch_bytes(LF_MEBIBYTES(2)) / sizeof(float), rows = 0, end = first;
+    size_t most_rows = lf_batch_bytes(LF_MEBIBYTES(1)) / sizeof(float), rows = 0, end = first;
     while (end < lf_spool_pieces(spool) && end - first < MOST_PIECES && rows < most_rows)
         rows += lf_spool_rows(spool, end++);
     return end;
