@@ -105,8 +105,9 @@ static bool write_store(results *it, lf_error *error)
                        it->writer);
     }
     /* Meanwhile the others wait for the disk. */
-    bool ok = lf_team_agree(lf_is_root() || lf_staging_sync(&it->output, error), error);
-    return ended(it, "derive", ROOT_ALONE, ok) &&
+    bool ok = lf_is_root() || lf_staging_sync(&it->output, error);
+    lf_team_rest();
+    return ended(it, "derive", ROOT_ALONE, lf_team_agree(ok, error)) &&
            ended(it, "publish", ALL_RANKS, lf_staging_publish(&it->output, error));
 }
 

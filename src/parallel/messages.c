@@ -84,6 +84,21 @@ bool lf_team_agree(bool ok, lf_error *error)
     return !from_end;
 }
 
+void lf_team_rest(void)
+{
+    if (lf_team_size() == 1)
+        return;
+    double start = lf_now();
+    MPI_Request barrier;
+    lf_mpi(MPI_Ibarrier(MPI_COMM_WORLD, &barrier));
+    for (int is_over = 0; !is_over;) {
+        lf_mpi(MPI_Test(&barrier, &is_over, MPI_STATUS_IGNORE));
+        if (!is_over && !lf_is_root())
+            lf_pause(1);
+    }
+    lf_count_waiting(start);
+}
+
 void lf_team_broadcast(lf_buffer *bytes)
 {
     size_t size = bytes->size;

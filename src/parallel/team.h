@@ -28,6 +28,8 @@ static inline bool lf_is_root(void)
 
 /* True if `ok` is on every rank. Otherwise all get the error of the lowest rank that failed. */
 bool lf_team_agree(bool ok, lf_error *error);
+/* A barrier at which the others sleep: MPI's own spins, and slows a root that shares its core. */
+void lf_team_rest(void);
 
 /* Every rank's buffer becomes root's. */
 void lf_team_broadcast(lf_buffer *bytes);
