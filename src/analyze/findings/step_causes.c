@@ -11,21 +11,21 @@ static bool draw_between(lf_ledger_source source, const lf_group *track, size_t 
 }
 
 bool lf_draw_step_ledger(lf_ledger_source source, const lf_history *history, const lf_step *step,
-                         lf_ledger *ledger)
+                         lf_ledger *mean)
 {
     size_t before[POINTS_A_SIDE], after[POINTS_A_SIDE];
     size_t before_count = lf_points_beside(history, step, false, before, POINTS_A_SIDE);
     size_t after_count = lf_points_beside(history, step, true, after, POINTS_A_SIDE);
-    lf_ledger pairs[POINTS_A_SIDE] = {0};
+    lf_ledger ledgers[POINTS_A_SIDE] = {0};
     size_t count = LF_MAX(before_count, after_count);
     bool read = true;
     for (size_t i = 0; read && i < count; i++)
         read = draw_between(source, history->track, before[i % before_count],
-                            after[i % after_count], &pairs[i]);
+                            after[i % after_count], &ledgers[i]);
     if (read)
-        lf_average_ledgers(pairs, count, ledger);
+        lf_average_ledgers(ledgers, count, mean);
     for (size_t i = 0; i < count; i++)
-        lf_ledger_free(&pairs[i]);
+        lf_ledger_free(&ledgers[i]);
     return read;
 }
 

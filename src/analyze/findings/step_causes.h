@@ -8,7 +8,7 @@
 
 /* Replaces a ledger. */
 bool lf_draw_step_ledger(lf_ledger_source source, const lf_history *history, const lf_step *step,
-                         lf_ledger *ledger);
+                         lf_ledger *mean);
 /* Appends that of each step. */
 bool lf_add_step_ledgers(lf_ledger_source source, const lf_history *history, lf_ledgers *ledgers);
 /* Sets the cause of each step, and moves it by a few points if its cause shows that it came then.
