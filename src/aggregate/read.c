@@ -86,9 +86,13 @@ static void add_file(reading *state, lf_visit *visit)
     }
     lf_labelling labelling = visit->stored ? relabel(state, visit->stored) : task->labelling;
     if (visit->origin == LF_KEPT)
-        lf_share_warn(state->share,
-                      "%s looks partly deleted or cut short, so its stored runs are kept",
-                      task->path);
+        lf_share_warn(
+            state->share,
+            visit->holds_less
+                ? "%s looks partly deleted or cut short, so its stored runs are kept"
+                : "%s has changed but holds no more than before, so its stored runs are kept; "
+                  "--recheck --force takes it as it is now",
+            task->path);
     if (!visit->stored && lf_was_removed(&state->visitor.plan->removals, task->path, &labelling))
         lf_share_warn(state->share,
                       "%s was removed, but is added again, as its content has changed", task->path);
@@ -166,7 +170,8 @@ void lf_step_read(const lf_aggregate_options *options, const lf_plan *plan,
 
     if (!options->dry_run)
         lf_share_start_spools(share, output);
-    reading state = {.visitor = {plan, options->recheck, lf_file_clock_start(output->temporary),
+    reading state = {.visitor = {plan, options->recheck, options->recheck && options->force,
+                                 lf_file_clock_start(output->temporary),
                                  lf_reader_create(&share->places),
                                  lf_restorer_create(&share->places, output), &share->places},
                      .share = share};

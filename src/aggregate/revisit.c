@@ -121,17 +121,19 @@ static bool recognise_stamp(const visiting *state)
     return known || result->origin == LF_BARRED;
 }
 
-/* An experiment that has changed but gained nothing has lost files, and with them perhaps digits or
- * names. A single report in that state has been edited. */
+/* An experiment that has changed but gained nothing may have lost files, and with them digits or
+ * names, so only its user can say that it was edited. A single report in that state was. */
 static lf_origin weigh(const visiting *state, const lf_stored_export *stored)
 {
     lf_export before = restored(state, stored);
     lf_surplus surplus = lf_weigh_contents(&before, &state->result->export, state->visitor->places);
-    if (!surplus.only_first && !surplus.only_second && lf_same(stored->hash, state->result->hash))
-        return stored->freshness.reader < LF_READER_VERSION ? LF_REREAD : LF_REUSED;
-    if (surplus.only_first || (!surplus.only_second && state->task->is_experiment))
+    state->result->holds_less = surplus.only_first > 0;
+    if (surplus.only_first)
         return LF_KEPT;
-    return surplus.only_second ? LF_REREAD : LF_REPLACED;
+    if (surplus.only_second || (stored->freshness.reader < LF_READER_VERSION &&
+                                lf_same(stored->hash, state->result->hash)))
+        return LF_REREAD;
+    return state->task->is_experiment && !state->visitor->takes_edits ? LF_KEPT : LF_REPLACED;
 }
 
 /* Whether the files that gave its runs are all there as they were. The first reader knew only those
@@ -144,7 +146,7 @@ static bool is_intact(const visiting *state, const lf_stored_export *stored)
 }
 
 /* The file has been parsed. `result->stored`, if set, has its content but is from an older reader,
- * or has only its hash. */
+ * was kept in spite of that content, or has only its hash. */
 static void place(const visiting *state)
 {
     lf_visit *result = state->result;
@@ -200,7 +202,8 @@ static void read_file(const visiting *state)
     if (status == LF_READ_OK) {
         lf_hash128_format(lf_reader_full_hash(visitor->reader), result->full_hash);
         result->stored = find(state, has_the_content);
-        if (result->stored && result->stored->export->freshness.reader >= LF_READER_VERSION) {
+        if (result->stored && result->stored->export->freshness.reader >= LF_READER_VERSION &&
+            (!visitor->takes_edits || is_intact(state, result->stored->export))) {
             result->origin = LF_REUSED;
             return;
         }

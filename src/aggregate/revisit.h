@@ -9,7 +9,8 @@
 
 typedef struct {
     const lf_plan *plan;
-    bool recheck; /* stamps are not believed */
+    bool recheck;     /* stamps are not believed */
+    bool takes_edits; /* of an experiment that holds as much as before */
     lf_file_clock clock;
     lf_reader *reader;
     lf_restorer *restorer;
@@ -22,6 +23,7 @@ typedef struct {
     lf_origin origin;
     const lf_stored_task *stored; /* the stored export that the file is or replaces; or NULL */
     lf_export export;             /* lives until the next visit */
+    bool holds_less;              /* than `stored`, where that is LF_KEPT */
     bool is_rejected;             /* then `error` says why, and nothing stands */
     lf_error error;
     /* Of the file; "" if unknown. See lf_reader_full_hash. */
