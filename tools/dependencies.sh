@@ -35,7 +35,7 @@ build  required  libhdf5-openmpi-dev  hdf5    h5pcc
 build  required  libcjson-dev         header  cjson/cJSON.h
 build  required  libxxhash-dev        header  xxhash.h
 build  required  zlib1g-dev           header  zlib.h
-build  optional  libdeflate-dev       header  libdeflate.h
+build  optional  libisal-dev          header  isa-l/igzip_lib.h
 build  optional  libarchive-dev       header  archive.h
 test   required  libarchive-dev       header  archive.h
 test   required  zip                  program zip

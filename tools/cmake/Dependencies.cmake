@@ -57,11 +57,11 @@ target_link_libraries(loopfold_store_dependencies INTERFACE
                       ${HDF5_HL_LIBRARIES} ${HDF5_LIBRARIES} MPI::MPI_C)
 
 # The same CRC-32 and deflate format as zlib's, faster.
-option(LOOPFOLD_LIBDEFLATE "Use libdeflate if it is found" ON)
-find_path(LIBDEFLATE_INCLUDE_DIR libdeflate.h)
-find_library(LIBDEFLATE_LIBRARY deflate)
-if(LOOPFOLD_LIBDEFLATE AND LIBDEFLATE_INCLUDE_DIR AND LIBDEFLATE_LIBRARY)
-  target_compile_definitions(loopfold_store_dependencies INTERFACE LF_HAVE_LIBDEFLATE)
-  target_include_directories(loopfold_store_dependencies SYSTEM INTERFACE ${LIBDEFLATE_INCLUDE_DIR})
-  target_link_libraries(loopfold_store_dependencies INTERFACE ${LIBDEFLATE_LIBRARY})
+option(LOOPFOLD_ISAL "Use ISA-L if it is found" ON)
+find_path(ISAL_INCLUDE_DIR isa-l/igzip_lib.h)
+find_library(ISAL_LIBRARY isal)
+if(LOOPFOLD_ISAL AND ISAL_INCLUDE_DIR AND ISAL_LIBRARY)
+  target_compile_definitions(loopfold_store_dependencies INTERFACE LF_HAVE_ISAL)
+  target_include_directories(loopfold_store_dependencies SYSTEM INTERFACE ${ISAL_INCLUDE_DIR})
+  target_link_libraries(loopfold_store_dependencies INTERFACE ${ISAL_LIBRARY})
 endif()

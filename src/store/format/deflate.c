@@ -2,14 +2,15 @@
 
 #include "base/memory.h"
 
+#ifdef LF_HAVE_ISAL
+#include <isa-l/crc.h>
+#include <isa-l/igzip_lib.h>
+#else
 #include <zlib.h>
-#ifdef LF_HAVE_LIBDEFLATE
-#include <libdeflate.h>
 #endif
 
 struct lf_deflater {
-    lf_buffer deflated;
-    void *engine;
+    lf_buffer deflated, scratch;
 };
 
 size_t lf_deflated_limit(size_t size)
@@ -17,56 +18,92 @@ size_t lf_deflated_limit(size_t size)
     return size + size / 8 + 1024;
 }
 
-#ifdef LF_HAVE_LIBDEFLATE
+#ifdef LF_HAVE_ISAL
 
-static void *create_engine(void)
+/* ISA-L 2.30 leaves the upper halves of the vector registers in use, and the arithmetic that
+ * follows then takes up to twice as long. */
+static void leave_isal(void)
 {
-    return libdeflate_alloc_compressor(1);
+#ifdef __x86_64__
+    if (__builtin_cpu_supports("avx"))
+        __asm__ volatile("vzeroupper");
+#endif
 }
 
-static void destroy_engine(void *engine)
+uint32_t lf_extend_crc(uint32_t crc, const void *bytes, size_t size)
 {
-    libdeflate_free_compressor(engine);
+    crc = crc32_gzip_refl(crc, bytes, size);
+    leave_isal();
+    return crc;
 }
 
-static size_t run_engine(void *engine, lf_span cells, void *into, size_t room)
+static size_t run_engine(lf_buffer *scratch, lf_span cells, void *into, size_t room)
 {
-    return engine ? libdeflate_zlib_compress(engine, cells.data, cells.size, into, room) : 0;
+    struct isal_zstream stream;
+    isal_deflate_stateless_init(&stream);
+    /* Level 1 is no faster, and level 3 no smaller. */
+    stream.level = 2;
+    scratch->size = 0;
+    stream.level_buf = (uint8_t *)lf_buffer_extend(scratch, ISAL_DEF_LVL2_DEFAULT);
+    stream.level_buf_size = ISAL_DEF_LVL2_DEFAULT;
+    stream.gzip_flag = IGZIP_ZLIB;
+    stream.end_of_stream = 1;
+    stream.next_in = (uint8_t *)cells.data;
+    stream.avail_in = (uint32_t)cells.size;
+    stream.next_out = into;
+    stream.avail_out = (uint32_t)room;
+    int result = isal_deflate_stateless(&stream);
+    leave_isal();
+    return result == COMP_OK ? stream.total_out : 0;
+}
+
+bool lf_inflate(lf_span deflated, void *cells, size_t size)
+{
+    struct inflate_state state;
+    isal_inflate_init(&state);
+    state.crc_flag = ISAL_ZLIB;
+    state.next_in = (uint8_t *)deflated.data;
+    state.avail_in = (uint32_t)deflated.size;
+    state.next_out = cells;
+    state.avail_out = (uint32_t)size;
+    int result = isal_inflate_stateless(&state);
+    leave_isal();
+    return result == ISAL_DECOMP_OK && state.total_out == size;
 }
 
 #else
 
-static void *create_engine(void)
+uint32_t lf_extend_crc(uint32_t crc, const void *bytes, size_t size)
 {
-    return NULL;
+    return (uint32_t)crc32_z(crc, bytes, size);
 }
 
-static void destroy_engine(void *engine)
+static size_t run_engine(lf_buffer *scratch, lf_span cells, void *into, size_t room)
 {
-    (void)engine;
-}
-
-static size_t run_engine(void *engine, lf_span cells, void *into, size_t room)
-{
-    (void)engine;
+    (void)scratch;
     uLongf size = room;
     return compress2(into, &size, (const Bytef *)cells.data, cells.size, 1) == Z_OK ? size : 0;
+}
+
+bool lf_inflate(lf_span deflated, void *cells, size_t size)
+{
+    uLongf made = size;
+    return uncompress(cells, &made, (const Bytef *)deflated.data, deflated.size) == Z_OK &&
+           made == size;
 }
 
 #endif
 
 lf_deflater *lf_deflater_create(void)
 {
-    lf_deflater *deflater = lf_zalloc(1, sizeof *deflater);
-    deflater->engine = create_engine();
-    return deflater;
+    return lf_zalloc(1, sizeof(lf_deflater));
 }
 
 void lf_deflater_destroy(lf_deflater *deflater)
 {
     if (!deflater)
         return;
-    destroy_engine(deflater->engine);
+    lf_buffer_free(&deflater->scratch);
     lf_buffer_free(&deflater->deflated);
     free(deflater);
 }
@@ -76,23 +113,8 @@ lf_span lf_deflate(lf_deflater *deflater, lf_span cells)
     size_t room = lf_deflated_limit(cells.size);
     deflater->deflated.size = 0;
     char *into = lf_buffer_extend(&deflater->deflated, room);
-    size_t size = run_engine(deflater->engine, cells, into, room);
+    size_t size = run_engine(&deflater->scratch, cells, into, room);
     if (!size)
-        lf_fatal("out of memory while compressing");
+        lf_fatal("cannot compress a column");
     return (lf_span){into, size};
-}
-
-bool lf_inflate(lf_span deflated, void *cells, size_t size)
-{
-#ifdef LF_HAVE_LIBDEFLATE
-    struct libdeflate_decompressor *engine = libdeflate_alloc_decompressor();
-    bool ok = engine && libdeflate_zlib_decompress(engine, deflated.data, deflated.size, cells,
-                                                   size, NULL) == LIBDEFLATE_SUCCESS;
-    libdeflate_free_decompressor(engine);
-    return ok;
-#else
-    uLongf made = size;
-    return uncompress(cells, &made, (const Bytef *)deflated.data, deflated.size) == Z_OK &&
-           made == size;
-#endif
 }

@@ -1,10 +1,15 @@
-/* The chunks of a compressed column: a block each, as HDF5's own deflate filter writes and reads
- * them. That filter calls zlib, which takes more than twice as long as these, and cannot be
- * replaced. */
+/* zlib's formats, by ISA-L if the build has it. The chunks of a compressed column are a block each,
+ * as HDF5's own deflate filter writes and reads them. That filter calls zlib, which takes several
+ * times as long, and cannot be replaced. */
 #ifndef LF_STORE_FORMAT_DEFLATE_H
 #define LF_STORE_FORMAT_DEFLATE_H
 
 #include "base/buffer.h"
+
+#include <stdint.h>
+
+/* CRC-32, which starts from 0. */
+uint32_t lf_extend_crc(uint32_t crc, const void *bytes, size_t size);
 
 typedef struct lf_deflater lf_deflater;
 

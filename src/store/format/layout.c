@@ -2,28 +2,17 @@
 
 #include "base/memory.h"
 #include "base/text.h"
+#include "store/format/deflate.h"
 
 #include <stdio.h>
 #include <zlib.h>
-#ifdef LF_HAVE_LIBDEFLATE
-#include <libdeflate.h>
-#endif
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "checksums are of little-endian cells");
-
-static uint32_t extend_crc(uint32_t crc, const void *bytes, size_t size)
-{
-#ifdef LF_HAVE_LIBDEFLATE
-    return libdeflate_crc32(crc, bytes, size);
-#else
-    return (uint32_t)crc32_z(crc, bytes, size);
-#endif
-}
 
 uint32_t lf_checksum(lf_type type, const void *cells, size_t count)
 {
     if (type != LF_TEXT)
-        return extend_crc(0, cells, count * lf_type_size(type));
+        return lf_extend_crc(0, cells, count * lf_type_size(type));
     /* Texts are short, and a CRC is fast only over long stretches. */
     char gathered[4096] = {0};
     size_t used = 0;
@@ -32,17 +21,17 @@ uint32_t lf_checksum(lf_type type, const void *cells, size_t count)
     for (size_t i = 0; i < count; i++) {
         size_t size = strlen(texts[i]) + 1;
         if (used + size > sizeof gathered) {
-            crc = extend_crc(crc, gathered, used);
+            crc = lf_extend_crc(crc, gathered, used);
             used = 0;
         }
         if (size > sizeof gathered) {
-            crc = extend_crc(crc, texts[i], size);
+            crc = lf_extend_crc(crc, texts[i], size);
         } else {
             memcpy(gathered + used, texts[i], size);
             used += size;
         }
     }
-    return extend_crc(crc, gathered, used);
+    return lf_extend_crc(crc, gathered, used);
 }
 
 void lf_add_checksums(uint32_t *checksums, lf_type type, const void *cells, size_t first,

@@ -10,7 +10,7 @@ class Loopfold(CMakePackage):
     # No download: `spack dev-build` builds the checkout that it is run in.
     version("develop")
 
-    variant("libdeflate", default=True, description="Faster checksums and compression")
+    variant("isal", default=True, description="Faster checksums and compression")
     variant("libarchive", default=True, description="Read zip and tar archives")
 
     depends_on("c", type="build")
@@ -21,7 +21,7 @@ class Loopfold(CMakePackage):
     depends_on("cjson")
     depends_on("xxhash@0.8:")
     depends_on("zlib-api")
-    depends_on("libdeflate", when="+libdeflate")
+    depends_on("isa-l", when="+isal")
     depends_on("libarchive@3.3.3:", when="+libarchive")
 
     def cmake_args(self) -> "list[str]":  # quoted, as Spack runs on Python 3.6
@@ -29,6 +29,6 @@ class Loopfold(CMakePackage):
             self.define("BUILD_TESTING", False),
             self.define("MPI_C_COMPILER", self.spec["mpi"].mpicc),
             self.define("HDF5_ROOT", self.spec["hdf5"].prefix),
-            self.define_from_variant("LOOPFOLD_LIBDEFLATE", "libdeflate"),
+            self.define_from_variant("LOOPFOLD_ISAL", "isal"),
             self.define_from_variant("LOOPFOLD_LIBARCHIVE", "libarchive"),
         ]
