@@ -1,6 +1,7 @@
 #include "aggregate/breakdowns.h"
 
 #include "aggregate/listed.h"
+#include "analyze/statistics/reduce.h"
 #include "parallel/team.h"
 
 enum { UNUSED = -1 };
@@ -8,8 +9,7 @@ enum { UNUSED = -1 };
 static void take_loops(const lf_share *share, const lf_matching *matching, lf_breakdown *loops)
 {
     loops->parts = lf_loops_as_parts(&matching->loops);
-    loops->sites = share->site_numbers;
-    loops->measures = share->measures;
+    loops->observations = share->observations;
     loops->site_rows = &matching->own_sites;
     loops->own_parts = lf_alloc(matching->sites.rows, sizeof(int32_t));
     for (size_t row = 0; row < matching->sites.rows; row++)
@@ -26,8 +26,8 @@ static float *weigh_sightings(const lf_numbering *numbering, const lf_breakdown 
         coverage_pct[i] = UNUSED;
     lf_buffer room = {0};
     for (size_t i = 0; count && i < numbering->own_count; i++) {
-        lf_observations rows;
-        lf_spool_view(breakdown->sites, i, 1, &room, &rows.table);
+        const lf_observations rows = {
+            lf_spool_view(breakdown->observations, i, LF_PART_OBSERVATIONS, &room)};
         for (size_t row = 0; numbering->own_runs[i] >= 0 && row < rows.rows; row++) {
             float *most = &coverage_pct[numbers[rows.site[row]]];
             *most = fmaxf(*most, fmaxf(rows.coverage_pct[row], 0));
@@ -42,7 +42,7 @@ static void number_parts(const lf_listed_parts *listed, const lf_numbering *numb
                          const lf_interner *apps, lf_breakdown *breakdown)
 {
     const lf_interner *mine = &listed->sightings, *all = &breakdown->sightings;
-    breakdown->sites = breakdown->measures = listed->rows;
+    breakdown->observations = listed->rows;
     lf_team_unite(mine, &breakdown->sightings);
     int32_t *numbers = breakdown->own_parts = lf_alloc(mine->keys.count, sizeof *numbers);
     for (size_t i = 0; i < mine->keys.count; i++)

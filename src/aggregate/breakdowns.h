@@ -9,8 +9,8 @@ typedef struct {
     lf_of of;
     lf_parts parts;        /* without `run_count`; an app that lists none has no rows */
     int32_t *applications; /* by app: its <application> part */
-    /* The share's observations, whose `site` may be spooled apart, and the part of each site. */
-    lf_spool *sites, *measures;
+    /* The share's observations, and the part of each site. */
+    lf_spool *observations;
     const lf_renumbering *site_rows; /* if set, `own_parts` is by the rows that it gives */
     int32_t *own_parts;
     lf_interner sightings; /* which the texts point into */

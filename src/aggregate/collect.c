@@ -13,8 +13,7 @@ static void send_pieces(lf_spool *spool, lf_columns columns)
         message.size = 0;
         for (; next < lf_spool_pieces(spool) && message.size < lf_batch_bytes(LF_MEBIBYTES(1));
              next++) {
-            lf_table piece;
-            lf_spool_view(spool, next, 1, &room, &piece);
+            lf_table piece = lf_spool_view(spool, next, columns, &room);
             lf_piece_pack(&message, &piece, columns);
         }
         lf_team_send(0, lf_buffer_span(&message));

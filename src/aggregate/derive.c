@@ -29,17 +29,15 @@ typedef struct {
     const char *warned_app;
 } deriving;
 
-static lf_stats stats_of(const source *from, int32_t config, lf_buffer *room)
+static lf_stats stats_of(const source *from, int32_t config, lf_columns columns, lf_buffer *room)
 {
-    lf_stats stats;
-    lf_spool_view(from->reduction->stats, (size_t)config, 1, room, &stats.table);
-    return stats;
+    return (lf_stats){lf_spool_view(from->reduction->stats, (size_t)config, columns, room)};
 }
 
 static lf_profile profile_of(const source *from, int32_t config, lf_buffer *room)
 {
     lf_profile profile = lf_profile_of(&from->catalog, config);
-    profile.stats = stats_of(from, config, room);
+    profile.stats = stats_of(from, config, LF_COMPARE_NEEDS, room);
     if (from->catalog.of == LF_OF_LOOP)
         return profile;
     int32_t listing = 0;
@@ -157,8 +155,9 @@ static size_t count_compare_rows(const lf_groups *groups, const source *from, lf
         for (size_t i = 0; i < group->count; i++) {
             if (!is_judged(from, group, i))
                 continue;
-            lf_stats base = stats_of(from, group->configs[group->base], &rooms[0]);
-            lf_stats test = stats_of(from, group->configs[i], &rooms[1]);
+            lf_stats base =
+                stats_of(from, group->configs[group->base], LF_BIT(stats, part), &rooms[0]);
+            lf_stats test = stats_of(from, group->configs[i], LF_BIT(stats, part), &rooms[1]);
             total += lf_compare_row_count(from->catalog.parts.kind, &base, &test);
         }
     return total;
@@ -264,7 +263,8 @@ static void write_digests(deriving *state)
     lf_buffer room = {0};
     for (int32_t config = 0; (size_t)config < loops->catalog.configs.rows; config++)
         lf_digest_stats(state->digester,
-                        &(lf_profile){.config = config, .stats = stats_of(loops, config, &room)});
+                        &(lf_profile){.config = config,
+                                      .stats = stats_of(loops, config, LF_COMPARE_NEEDS, &room)});
     lf_buffer_free(&room);
     lf_digester_finish(state->digester, write_digest, state->writer);
 

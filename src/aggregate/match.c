@@ -38,8 +38,9 @@ static int32_t *apps_of_sites(const lf_share *share, const lf_numbering *numberi
         if (numbering->own_runs[i] < 0)
             continue;
         int32_t app = numbering->runs[numbering->own_runs[i]].app;
-        lf_observations piece;
-        lf_spool_view(share->site_numbers, i, 1, &room, &piece.table);
+        const lf_observations piece = {
+            lf_spool_view(share->observations, i,
+                          LF_BIT(observations, site) | LF_BIT(observations, coverage_pct), &room)};
         for (size_t row = 0; row < piece.rows; row++)
             apps[piece.site[row]] = app;
         for (size_t row = 0; piece.coverage_pct && row < piece.rows; row++)

@@ -43,8 +43,8 @@ static bool next_build(walk *it)
     do {
         if (it->numbering->own_runs[it->end_run] < 0)
             continue;
-        lf_observations piece;
-        lf_spool_view(it->share->site_numbers, it->end_run, 1, &it->room, &piece.table);
+        const lf_observations piece = {lf_spool_view(it->share->observations, it->end_run,
+                                                     LF_BIT(observations, site), &it->room)};
         for (size_t row = 0; row < piece.rows; row++)
             if (it->file_of[it->own_places[piece.site[row]]] >= 0)
                 lf_mark(&it->marks, it->own_places[piece.site[row]]);

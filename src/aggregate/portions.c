@@ -15,8 +15,7 @@ lf_table lf_tabulate_portions(const lf_runs *runs, const lf_breakdown *breakdown
     LF_VECTOR(lf_portion) portions = {0};
     lf_buffer room = {0};
     for (size_t piece = 0; piece < lf_spool_pieces(samples); piece++) {
-        lf_full_samples rows;
-        lf_spool_view(samples, piece, 1, &room, &rows.table);
+        const lf_full_samples rows = {lf_spool_view(samples, piece, LF_ALL_COLUMNS, &room)};
         portions.count = 0;
         for (size_t i = 0; i < rows.rows; i++)
             if (parts->kind[rows.part[i]] == LF_PART)

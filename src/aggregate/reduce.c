@@ -10,6 +10,10 @@ typedef struct {
     const lf_breakdown *breakdown;
     lf_reducer *reducer;
     lf_reduction *result;
+    /* Of one run. */
+    lf_buffer room;
+    LF_VECTOR(int32_t) site_rows;
+    lf_full_samples samples;
 } reducing;
 
 static lf_run_totals totals_of(const reducing *state, int32_t run)
@@ -31,45 +35,34 @@ static lf_columns kept_columns(const reducing *state, lf_columns measures)
     return state->breakdown->of == LF_OF_LOOP ? LF_ALL_COLUMNS : ~measures;
 }
 
-static void make_samples(const reducing *state)
+/* Of a run of the share, into state->samples. The spool gets what the store keeps of them. */
+static void make_samples(reducing *state, size_t piece)
 {
     const lf_breakdown *breakdown = state->breakdown;
     lf_reduction *result = state->result;
-    lf_full_samples samples = LF_EMPTY(full_samples);
-    lf_buffer rooms[2] = {0};
-    LF_VECTOR(int32_t) rows = {0};
-    for (size_t i = 0; i < state->numbering->own_count; i++) {
-        int32_t run = state->numbering->own_runs[i];
-        samples.rows = 0;
-        if (run >= 0 && takes_part(state, lf_spool_rows(breakdown->sites, i))) {
-            lf_run_totals totals = totals_of(state, run);
-            lf_observations sites, observations;
-            lf_spool_view(breakdown->sites, i, 1, &rooms[0], &sites.table);
-            lf_spool_view(breakdown->measures, i, 1, &rooms[1], &observations.table);
-            observations.site = sites.site;
-            if (breakdown->site_rows) {
-                observations.site = LF_RESERVE(rows, sites.rows + 1);
-                lf_renumber_run(breakdown->site_rows, i, sites.site, sites.rows, observations.site);
-            }
-            lf_reduce_run(state->reducer, &totals, &observations, breakdown->own_parts, &samples);
-            result->sample_counts[run] = (int32_t)samples.rows;
-            result->run_counts[totals.application]++;
-        }
-        for (size_t row = 0; row < samples.rows; row++)
-            result->run_counts[samples.part[row]]++;
-        lf_spool_add(result->samples, &samples.table, kept_columns(state, LF_SAMPLE_MEASURES));
+    lf_full_samples *samples = &state->samples;
+    samples->rows = 0;
+    if (!takes_part(state, lf_spool_rows(breakdown->observations, piece)))
+        return;
+    lf_run_totals totals = totals_of(state, state->numbering->own_runs[piece]);
+    lf_observations observations = {
+        lf_spool_view(breakdown->observations, piece, LF_REDUCED_OBSERVATIONS, &state->room)};
+    if (breakdown->site_rows) {
+        int32_t *rows = LF_RESERVE(state->site_rows, observations.rows + 1);
+        lf_renumber_run(breakdown->site_rows, piece, observations.site, observations.rows, rows);
+        observations.site = rows;
     }
-    lf_team_sum(result->run_counts, breakdown->parts.rows);
-    lf_team_sum(result->sample_counts, state->numbering->run_count);
-    lf_buffer_free(&rooms[0]);
-    lf_buffer_free(&rooms[1]);
-    free(rows.items);
-    lf_table_free(&samples.table);
+    lf_reduce_run(state->reducer, &totals, &observations, breakdown->own_parts, samples);
+    result->sample_counts[totals.run] = (int32_t)samples->rows;
+    result->run_counts[totals.application]++;
+    for (size_t row = 0; row < samples->rows; row++)
+        result->run_counts[samples->part[row]]++;
+    lf_spool_put(result->samples, piece, &samples->table, ~LF_SAMPLE_MEASURES);
 }
 
 typedef struct {
     int32_t round, rank;
-    size_t piece; /* of this rank's samples */
+    size_t piece; /* of this rank's share */
 } delivery;
 
 /* Each rank owns a range of configs, and works through it in rounds that fit a processor's cache.
@@ -98,14 +91,28 @@ static void list_deliveries(const lf_numbering *numbering, const delivery *of_co
     LF_SORT(plan->deliveries, by_round);
 }
 
+/* The most that the samples of each config take in a message. */
+static uint64_t *weigh_configs(const reducing *state)
+{
+    enum { BYTES_PER_SAMPLE = 32 };
+    const lf_numbering *numbering = state->numbering;
+    int32_t *rows = lf_zalloc(numbering->run_count, sizeof *rows);
+    for (size_t i = 0; i < numbering->own_count; i++)
+        if (numbering->own_runs[i] >= 0)
+            rows[numbering->own_runs[i]] =
+                (int32_t)lf_spool_rows(state->breakdown->observations, i);
+    lf_team_sum(rows, numbering->run_count);
+    uint64_t *bytes = lf_zalloc(numbering->config_count, sizeof *bytes);
+    for (size_t run = 0; run < numbering->run_count; run++)
+        bytes[numbering->runs[run].config] += BYTES_PER_SAMPLE * ((uint64_t)rows[run] + 2);
+    free(rows);
+    return bytes;
+}
+
 static schedule make_schedule(const reducing *state)
 {
-    enum { BYTES_PER_SAMPLE = 36 };
     size_t configs = state->numbering->config_count;
-    uint64_t *bytes = lf_zalloc(configs, sizeof *bytes), most = lf_batch_bytes(LF_MEBIBYTES(1));
-    for (size_t run = 0; run < state->numbering->run_count; run++)
-        bytes[state->numbering->runs[run].config] +=
-            BYTES_PER_SAMPLE * ((uint64_t)state->result->sample_counts[run] + 1);
+    uint64_t *bytes = weigh_configs(state), most = lf_batch_bytes(LF_MEBIBYTES(1));
     size_t *starts = lf_split_by_weight(bytes, configs, (size_t)lf_team_size());
     delivery *of_config = lf_zalloc(configs, sizeof *of_config);
     schedule plan = {0};
@@ -130,9 +137,8 @@ static schedule make_schedule(const reducing *state)
     return plan;
 }
 
-static void pack_round(const reducing *state, schedule *plan, int32_t round, lf_buffer *outgoing)
+static void pack_round(reducing *state, schedule *plan, int32_t round, lf_buffer *outgoing)
 {
-    lf_buffer room = {0};
     for (int rank = 0; rank < lf_team_size(); rank++)
         outgoing[rank].size = 0;
     for (; plan->done < plan->deliveries.count; plan->done++) {
@@ -141,12 +147,11 @@ static void pack_round(const reducing *state, schedule *plan, int32_t round, lf_
             break;
         int64_t run = state->numbering->own_runs[it->piece];
         lf_buffer *message = &outgoing[it->rank];
-        lf_table samples;
-        lf_spool_view(state->result->samples, it->piece, 1, &room, &samples);
+        make_samples(state, it->piece);
         LF_PACK(message, run);
-        lf_piece_pack(message, &samples, ~LF_BIT(full_samples, run));
+        lf_piece_pack(message, &state->samples.table,
+                      kept_columns(state, LF_SAMPLE_MEASURES) & ~LF_BIT(full_samples, run));
     }
-    lf_buffer_free(&room);
 }
 
 typedef struct {
@@ -178,12 +183,13 @@ static void reduce_round(const reducing *state, lf_span message)
         int32_t config = arrivals.items[next].config;
         totals.count = samples.count = 0;
         for (; next < arrivals.count && arrivals.items[next].config == config; next++) {
-            arrival *it = &arrivals.items[next];
-            if (!takes_part(state, (size_t)state->result->sample_counts[it->run]))
+            const arrival *it = &arrivals.items[next];
+            lf_span piece = it->piece;
+            const lf_full_samples of_run = {lf_piece_unpack(&piece, &lf_full_samples_schema)};
+            if (!takes_part(state, of_run.rows))
                 continue;
             LF_PUSH(totals, totals_of(state, it->run));
-            LF_PUSH(samples,
-                    (lf_full_samples){lf_piece_unpack(&it->piece, &lf_full_samples_schema)});
+            LF_PUSH(samples, of_run);
         }
         stats.rows = 0;
         if (samples.count)
@@ -198,7 +204,7 @@ static void reduce_round(const reducing *state, lf_span message)
     free(arrivals.items);
 }
 
-static void make_statistics(const reducing *state)
+static void make_statistics(reducing *state)
 {
     schedule plan = make_schedule(state);
     lf_buffer *outgoing = lf_zalloc((size_t)lf_team_size(), sizeof *outgoing), incoming = {0};
@@ -207,6 +213,8 @@ static void make_statistics(const reducing *state)
         lf_team_exchange(outgoing, &incoming);
         reduce_round(state, lf_buffer_span(&incoming));
     }
+    lf_team_sum(state->result->run_counts, state->breakdown->parts.rows);
+    lf_team_sum(state->result->sample_counts, state->numbering->run_count);
     lf_team_sum(state->result->stat_counts, state->numbering->config_count);
     for (int rank = 0; rank < lf_team_size(); rank++)
         lf_buffer_free(&outgoing[rank]);
@@ -226,10 +234,12 @@ void lf_step_reduce(const lf_numbering *numbering, const lf_breakdown *breakdown
         .run_counts = lf_zalloc(breakdown->parts.rows, sizeof(int32_t))};
     if (!breakdown->parts.rows)
         return;
-    const reducing state = {numbering, breakdown, lf_reducer_create(breakdown->parts.rows),
-                            reduction};
-    make_samples(&state);
+    reducing state = {numbering, breakdown, lf_reducer_create(breakdown->parts.rows), reduction,
+                      .samples = LF_EMPTY(full_samples)};
     make_statistics(&state);
+    lf_table_free(&state.samples.table);
+    free(state.site_rows.items);
+    lf_buffer_free(&state.room);
     lf_reducer_destroy(state.reducer);
 }
 

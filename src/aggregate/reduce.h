@@ -7,8 +7,8 @@
 
 /* Of one breakdown. Zero one to start. */
 typedef struct {
-    lf_spool *samples;   /* a piece for each run of this rank's share */
-    lf_spool *stats;     /* a piece for each config that this rank owns */
+    lf_spool *samples; /* a piece for each run of this rank's share, up to the last that has any */
+    lf_spool *stats;   /* a piece for each config that this rank owns */
     size_t first_config; /* the first of those */
     /* Over all ranks. */
     int32_t *sample_counts; /* by run */

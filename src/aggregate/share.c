@@ -12,8 +12,7 @@
 
 void lf_share_start_spools(lf_share *share, const lf_replacement *output)
 {
-    share->site_numbers = lf_spool_create(&lf_observations_schema, LF_MEBIBYTES(64), output);
-    share->measures = lf_spool_create(&lf_observations_schema, LF_MEBIBYTES(288), output);
+    share->observations = lf_spool_create(&lf_observations_schema, LF_MEBIBYTES(352), output);
     share->threads = lf_spool_create(&lf_threads_schema, LF_MEBIBYTES(32), output);
     for (lf_of of = LF_OF_FUNCTION; of < LF_BREAKDOWNS; of++)
         share->listed[of].rows = lf_spool_create(&lf_observations_schema, LF_MEBIBYTES(32), output);
@@ -45,11 +44,8 @@ static void number_sites(lf_share *share, int32_t app, lf_observations *observat
 
 static void spool_run(lf_share *share, const char *app, lf_run *run)
 {
-    const lf_columns site = LF_BIT(observations, site);
     number_sites(share, lf_intern(&share->apps, lf_span_of(app)), &run->observations);
-    lf_spool_add(share->site_numbers, &run->observations.table,
-                 site | LF_BIT(observations, coverage_pct));
-    lf_spool_add(share->measures, &run->observations.table, ~site);
+    lf_spool_add(share->observations, &run->observations.table, LF_ALL_COLUMNS);
     lf_spool_listed(share, app, run);
 }
 
@@ -158,7 +154,7 @@ void lf_share_add(lf_share *share, lf_export_entry entry, const lf_labelling *la
     for (size_t i = 0; i < export->run_count; i++) {
         runs[i] = describe_run(&share->scratch, entry.path, labelling, export, i);
         LF_PUSH(share->same_build, i > 0 && export->kind != LF_COMPARE);
-        if (share->measures)
+        if (share->observations)
             spool_run(share, lf_pairs_get(runs[i].labels, "app"), &export->runs[i]);
     }
     entry.runs = runs;
@@ -181,8 +177,7 @@ void lf_share_free(lf_share *share)
     free(share->same_build.items);
     lf_places_free(&share->places);
     lf_interner_free(&share->sites);
-    lf_spool_destroy(share->site_numbers);
-    lf_spool_destroy(share->measures);
+    lf_spool_destroy(share->observations);
     for (lf_of of = 0; of < LF_BREAKDOWNS; of++) {
         lf_interner_free(&share->listed[of].sightings);
         lf_spool_destroy(share->listed[of].rows);

@@ -22,9 +22,8 @@ typedef struct {
     lf_buffer entries;
     LF_VECTOR(bool) same_build; /* by run: it profiled the same binary as the run before */
     lf_places places;
-    lf_interner sites;      /* (app, place), with the rank's own numbers for apps */
-    lf_spool *site_numbers; /* /observations/site, as numbers of `sites`; and the coverage */
-    lf_spool *measures;     /* the columns that follow it */
+    lf_interner sites;                     /* (app, place), with the rank's own numbers for apps */
+    lf_spool *observations;                /* `site` is a number of `sites` */
     lf_listed_parts listed[LF_BREAKDOWNS]; /* but for the loops */
     lf_interner hosts;
     lf_spool *threads; /* `node` is a number of `hosts` */

@@ -9,10 +9,9 @@ enum { MOST_PIECES = 4096 };
 typedef struct {
     const lf_schema *schema;
     lf_spool *spool;
-    const int32_t *owners; /* by piece: -1 for one that is left out; NULL if none is */
-    /* Where the rows were spooled before their run had a number: column 0 is their owner, and
-     * column 1 is that of `references`, renumbered. */
-    lf_spool *references;
+    /* Both are set where the rows were spooled before their run had a number. Column 0 is then
+     * their owner, and column 1 is renumbered. */
+    const int32_t *owners; /* by piece: -1 for one that is left out */
     const lf_renumbering *numbers;
     size_t total_rows, first_row;
     bool is_needed_later;
@@ -27,9 +26,9 @@ typedef struct {
 
 typedef struct {
     const stretch *mine;
-    lf_table *pieces;
+    lf_piece *pieces;
     size_t first_piece, piece_count, rows;
-    lf_buffer room, reference_room, cells;
+    lf_buffer room, cells;
 } batch;
 
 static bool is_written(const stretch *mine, size_t piece)
@@ -46,35 +45,29 @@ static size_t batch_end(const lf_spool *spool, size_t first)
     return end;
 }
 
-static void fill_reference(batch *it, int column, size_t index, int32_t *cells)
+static void copy_cells(const stretch *mine, size_t index, const lf_piece *piece, int column,
+                       void *cells)
 {
-    lf_table piece;
-    lf_spool_view(it->mine->references, index, 1, &it->reference_room, &piece);
-    const int32_t run = it->mine->owners[index];
-    if (column == 0)
-        for (size_t row = 0; row < piece.rows; row++)
-            cells[row] = run;
-    else
-        lf_renumber_run(it->mine->numbers, index, piece.column[1], piece.rows, cells);
+    const size_t rows = piece->cells.rows;
+    if (mine->owners && column == 0) {
+        const int32_t run = mine->owners[index];
+        for (size_t row = 0; row < rows; row++)
+            ((int32_t *)cells)[row] = run;
+        return;
+    }
+    lf_piece_copy(piece, column, cells);
+    if (mine->numbers && column == 1)
+        lf_renumber_run(mine->numbers, index, cells, rows, cells);
 }
 
-static const char *gather_column(batch *it, const lf_schema *schema, int column)
+static const char *gather_column(batch *it, int column)
 {
-    lf_type type = schema->columns[column].type;
+    size_t size = lf_type_size(it->mine->schema->columns[column].type);
     it->cells.size = 0;
-    char *next = lf_buffer_extend(&it->cells, it->rows * lf_type_size(type));
+    char *next = lf_buffer_extend(&it->cells, it->rows * size);
     for (size_t i = 0; i < it->piece_count; i++) {
-        const lf_table *piece = &it->pieces[i];
-        size_t bytes = piece->rows * lf_type_size(type);
-        if (!bytes)
-            continue;
-        if (type == LF_ROW && it->mine->references)
-            fill_reference(it, column, it->first_piece + i, (int32_t *)(void *)next);
-        else if (piece->column[column])
-            memcpy(next, piece->column[column], bytes);
-        else
-            lf_fill_missing(type, next, piece->rows);
-        next += bytes;
+        copy_cells(it->mine, it->first_piece + i, &it->pieces[i], column, next);
+        next += it->pieces[i].cells.rows * size;
     }
     return it->cells.data;
 }
@@ -96,20 +89,20 @@ static void write_stretch(const writing *state, stretch mine)
     for (size_t next = 0; next < lf_spool_pieces(mine.spool); next = batch_end(mine.spool, next))
         batches++;
 
-    batch it = {.mine = &mine, .pieces = lf_alloc(MOST_PIECES, sizeof(lf_table))};
+    batch it = {.mine = &mine, .pieces = lf_alloc(MOST_PIECES, sizeof(lf_piece))};
     lf_writer_begin_table(state->writer, mine.schema, mine.total_rows, written);
     for (batches = lf_team_max(batches); batches > 0; batches--) {
         it.piece_count = batch_end(mine.spool, it.first_piece) - it.first_piece;
-        lf_spool_view(mine.spool, it.first_piece, it.piece_count, &it.room, it.pieces);
+        lf_spool_load(mine.spool, it.first_piece, it.piece_count, &it.room, it.pieces);
         it.rows = 0;
         for (size_t i = 0; i < it.piece_count; i++) {
-            it.pieces[i].rows = is_written(&mine, it.first_piece + i) ? it.pieces[i].rows : 0;
-            it.rows += it.pieces[i].rows;
+            it.pieces[i].cells.rows =
+                is_written(&mine, it.first_piece + i) ? it.pieces[i].cells.rows : 0;
+            it.rows += it.pieces[i].cells.rows;
         }
         for (int c = 0; c < mine.schema->column_count; c++)
             if (written >> c & 1)
-                lf_writer_put(state->writer, c, mine.first_row, it.rows,
-                              gather_column(&it, mine.schema, c));
+                lf_writer_put(state->writer, c, mine.first_row, it.rows, gather_column(&it, c));
         /* This blocks while the disk's queue is full. Other ranks do it later, as root derives. */
         if (lf_team_size() == 1)
             lf_staging_start_sync(state->output);
@@ -122,7 +115,6 @@ static void write_stretch(const writing *state, stretch mine)
     lf_writer_end_table(state->writer);
     free(it.pieces);
     lf_buffer_free(&it.room);
-    lf_buffer_free(&it.reference_room);
     lf_buffer_free(&it.cells);
 }
 
@@ -137,21 +129,18 @@ static void write_listed(const writing *state, const lf_share *share, const lf_m
 {
     const lf_numbering *numbering = state->numbering;
     stretch observations = {.schema = &lf_observations_schema,
-                            .spool = share->measures,
+                            .spool = share->observations,
                             .owners = numbering->own_runs,
-                            .references = share->site_numbers,
                             .numbers = &matching->own_sites};
     stretch threads = {.schema = &lf_threads_schema,
                        .spool = share->threads,
                        .owners = numbering->own_runs,
-                       .references = share->threads,
                        .numbers = &(lf_renumbering){.usual = division->own_hosts}};
     for (int32_t run = 0; (size_t)run < numbering->run_count; run++) {
         count_rows(&observations, numbering->runs[run].observation_count, run < state->first_run);
         count_rows(&threads, numbering->runs[run].thread_count, run < state->first_run);
     }
     write_stretch(state, observations);
-    lf_spool_release(share->site_numbers, SIZE_MAX);
     write_stretch(state, threads);
 }
 

@@ -12,13 +12,8 @@
 #include <unistd.h>
 
 typedef struct {
-    size_t rows;
-    lf_columns columns;
-} shape;
-
-typedef struct {
-    shape shape;
-    char *memory; /* NULL if it is in the file */
+    lf_shape shape;
+    char *memory; /* NULL if it is in the file, or has no rows */
     uint64_t offset;
 } piece;
 
@@ -37,64 +32,8 @@ struct lf_spool {
     int file;
     uint64_t file_size;
     lf_buffer unwritten; /* what follows file_size */
-    bool has_unchecked_writes;
+    bool has_unchecked_writes, is_out_of_order;
 };
-
-static size_t column_bytes(const lf_schema *schema, shape it, int column)
-{
-    size_t size = it.columns >> column & 1 ? lf_type_size(schema->columns[column].type) : 0;
-    return (it.rows * size + 7) / 8 * 8;
-}
-
-static size_t piece_bytes(const lf_schema *schema, shape it)
-{
-    size_t bytes = 0;
-    for (int c = 0; c < schema->column_count; c++)
-        bytes += column_bytes(schema, it, c);
-    return bytes;
-}
-
-static shape shape_of(const lf_table *table, lf_columns columns)
-{
-    return (shape){table->rows, table->rows ? columns & lf_table_present(table) : 0};
-}
-
-static void copy_columns(char *into, const lf_table *table, shape it)
-{
-    for (int c = 0; c < table->schema->column_count; c++) {
-        size_t bytes = column_bytes(table->schema, it, c);
-        if (!bytes)
-            continue;
-        memset(into + bytes - 8, 0, 8);
-        memcpy(into, table->column[c], it.rows * lf_type_size(table->schema->columns[c].type));
-        into += bytes;
-    }
-}
-
-static lf_table view_of(const lf_schema *schema, shape it, const char *bytes)
-{
-    lf_table view = {.schema = schema, .rows = it.rows};
-    for (int c = 0; c < schema->column_count; c++)
-        if (it.columns >> c & 1) {
-            view.column[c] = (char *)bytes;
-            bytes += column_bytes(schema, it, c);
-        }
-    return view;
-}
-
-void lf_piece_pack(lf_buffer *message, const lf_table *table, lf_columns columns)
-{
-    shape it = shape_of(table, columns);
-    LF_PACK(message, it);
-    copy_columns(lf_buffer_extend(message, piece_bytes(table->schema, it)), table, it);
-}
-
-lf_table lf_piece_unpack(lf_span *message, const lf_schema *schema)
-{
-    shape it;
-    LF_UNPACK(message, it);
-    return view_of(schema, it, lf_unpack_bytes(message, piece_bytes(schema, it)));
-}
 
 lf_spool *lf_spool_create(const lf_schema *schema, size_t budget, const lf_replacement *output)
 {
@@ -106,17 +45,18 @@ lf_spool *lf_spool_create(const lf_schema *schema, size_t budget, const lf_repla
 
 void lf_spool_release(lf_spool *spool, size_t end)
 {
-    for (size_t i = 0; i < spool->chunks.count && spool->chunks.items[i].end <= end; i++) {
-        free(spool->chunks.items[i].memory);
-        spool->chunks.items[i].memory = NULL;
-    }
+    for (size_t i = 0; i < spool->chunks.count; i++)
+        if (spool->chunks.items[i].end <= end) {
+            free(spool->chunks.items[i].memory);
+            spool->chunks.items[i].memory = NULL;
+        }
     if (end >= spool->pieces.count && spool->file >= 0) {
         (void)close(spool->file);
         spool->file = -1;
     }
 #ifdef FALLOC_FL_PUNCH_HOLE
     /* Where the file system cannot, the room comes back when the file is closed. */
-    if (end < spool->pieces.count && spool->pieces.items[end].offset)
+    if (!spool->is_out_of_order && end < spool->pieces.count && spool->pieces.items[end].offset)
         (void)fallocate(spool->file, FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, 0,
                         (off_t)spool->pieces.items[end].offset);
 #endif
@@ -150,22 +90,18 @@ static void add_chunk(lf_spool *spool, size_t size)
     spool->allocated += size;
 }
 
-/* NULL once the budget is spent. */
-static char *take_memory(lf_spool *spool, size_t size)
+/* False once the budget is spent. */
+static bool reserve_memory(lf_spool *spool, size_t size)
 {
     if (spool->file >= 0)
-        return NULL;
-    if (!spool->free || size > spool->free_size) {
-        size_t bytes = LF_MAX(size, LF_MEBIBYTES(spool->allocated ? 8 : 1));
-        bytes = LF_MIN(bytes, spool->budget - spool->allocated);
-        if (!bytes || bytes < size)
-            return NULL;
+        return false;
+    if (size <= spool->free_size)
+        return true;
+    size_t bytes = LF_MAX(size, LF_MEBIBYTES(spool->allocated ? 8 : 1));
+    bytes = LF_MIN(bytes, spool->budget - spool->allocated);
+    if (bytes >= size)
         add_chunk(spool, bytes);
-    }
-    spool->chunks.items[spool->chunks.count - 1].end = spool->pieces.count + 1;
-    spool->free += size;
-    spool->free_size -= size;
-    return spool->free - size;
+    return bytes >= size;
 }
 
 static void cannot_write(const lf_spool *spool)
@@ -190,24 +126,53 @@ static void flush(lf_spool *spool)
     spool->unwritten.size = 0;
 }
 
+static size_t size_of(const lf_spool *spool, lf_shape shape)
+{
+    return lf_shape_bytes(spool->schema, shape, LF_ALL_COLUMNS);
+}
+
+static piece keep_in_memory(lf_spool *spool, size_t index, const lf_table *table, lf_shape wide)
+{
+    piece it = {lf_piece_make(spool->free, table, wide), spool->free, 0};
+    size_t size = size_of(spool, it.shape);
+    spool->free += size;
+    spool->free_size -= size;
+    chunk *last = &spool->chunks.items[spool->chunks.count - 1];
+    last->end = LF_MAX(last->end, index + 1);
+    return it;
+}
+
+static piece spill(lf_spool *spool, const lf_table *table, lf_shape wide)
+{
+    if (spool->file < 0)
+        spool->file = lf_replacement_scratch(spool->output);
+    if (spool->file < 0)
+        lf_fatal("cannot make a scratch file beside %s: %s", spool->output->shown, strerror(errno));
+    if (spool->unwritten.size >= lf_batch_bytes(LF_MEBIBYTES(1)))
+        flush(spool);
+    size_t start = spool->unwritten.size;
+    char *into = lf_buffer_extend(&spool->unwritten, size_of(spool, wide));
+    piece it = {lf_piece_make(into, table, wide), NULL, spool->file_size + start};
+    spool->unwritten.size = start + size_of(spool, it.shape);
+    return it;
+}
+
+void lf_spool_put(lf_spool *spool, size_t index, const lf_table *table, lf_columns columns)
+{
+    spool->is_out_of_order |= index < spool->pieces.count;
+    while (spool->pieces.count <= index)
+        LF_PUSH(spool->pieces, (piece){.offset = spool->file_size + spool->unwritten.size});
+    piece *it = &spool->pieces.items[index];
+    it->shape = lf_shape_of(table, columns);
+    if (it->shape.columns)
+        *it = reserve_memory(spool, size_of(spool, it->shape))
+                  ? keep_in_memory(spool, index, table, it->shape)
+                  : spill(spool, table, it->shape);
+}
+
 void lf_spool_add(lf_spool *spool, const lf_table *table, lf_columns columns)
 {
-    piece it = {.shape = shape_of(table, columns)};
-    size_t size = piece_bytes(spool->schema, it.shape);
-    char *into = it.memory = take_memory(spool, size);
-    if (!into) {
-        if (spool->file < 0)
-            spool->file = lf_replacement_scratch(spool->output);
-        if (spool->file < 0)
-            lf_fatal("cannot make a scratch file beside %s: %s", spool->output->shown,
-                     strerror(errno));
-        if (spool->unwritten.size >= lf_batch_bytes(LF_MEBIBYTES(1)))
-            flush(spool);
-        it.offset = spool->file_size + spool->unwritten.size;
-        into = lf_buffer_extend(&spool->unwritten, size);
-    }
-    copy_columns(into, table, it.shape);
-    LF_PUSH(spool->pieces, it);
+    lf_spool_put(spool, spool->pieces.count, table, columns);
 }
 
 size_t lf_spool_pieces(const lf_spool *spool)
@@ -225,33 +190,53 @@ lf_columns lf_spool_columns(const lf_spool *spool, size_t index)
     return spool->pieces.items[index].shape.columns;
 }
 
-/* Reads pieces that follow each other in the file with one call, and returns how many. */
-static size_t read_pieces(lf_spool *spool, const piece *pieces, size_t count, char **into,
-                          lf_table *views)
+static void read_file(lf_spool *spool, char *into, size_t size, uint64_t offset)
 {
-    size_t size = 0, taken = 0;
-    for (; taken < count && pieces[taken].offset == pieces[0].offset + size; taken++) {
-        views[taken] = view_of(spool->schema, pieces[taken].shape, *into + size);
-        size += piece_bytes(spool->schema, pieces[taken].shape);
-    }
+    if (!size)
+        return;
     flush(spool);
     check_writes(spool);
-    if (!lf_read_at(spool->file, *into, size, pieces[0].offset))
+    if (!lf_read_at(spool->file, into, size, offset))
         lf_fatal("cannot read scratch data beside %s: %s", spool->output->shown, strerror(errno));
-    *into += size;
-    return taken;
 }
 
-void lf_spool_view(lf_spool *spool, size_t first, size_t count, lf_buffer *room, lf_table *views)
+void lf_spool_load(lf_spool *spool, size_t first, size_t count, lf_buffer *room, lf_piece *pieces)
 {
-    /* Those in memory come before those in the file. */
-    size_t done = 0, size = 0;
-    const piece *pieces = count ? spool->pieces.items + first : NULL;
-    for (; done < count && pieces[done].memory; done++)
-        views[done] = view_of(spool->schema, pieces[done].shape, pieces[done].memory);
-    for (size_t i = done; i < count; i++)
-        size += piece_bytes(spool->schema, pieces[i].shape);
+    size_t size = 0;
+    for (size_t i = first; i < first + count; i++)
+        size += spool->pieces.items[i].memory ? 0 : size_of(spool, spool->pieces.items[i].shape);
     room->size = 0;
-    for (char *into = lf_buffer_extend(room, size); done < count;)
-        done += read_pieces(spool, pieces + done, count - done, &into, views + done);
+    char *into = lf_buffer_extend(room, size);
+    /* Pieces that follow each other in the file are read with one call. */
+    uint64_t offset = 0;
+    size_t unread = 0;
+    for (size_t i = 0; i < count; i++) {
+        const piece *it = &spool->pieces.items[first + i];
+        pieces[i] = lf_piece_at(it->memory ? it->memory : into + unread, spool->schema, it->shape);
+        if (it->memory)
+            continue;
+        if (it->offset != offset + unread) {
+            read_file(spool, into, unread, offset);
+            into += unread;
+            offset = it->offset;
+            unread = 0;
+        }
+        unread += size_of(spool, it->shape);
+    }
+    read_file(spool, into, unread, offset);
+}
+
+lf_table lf_spool_view(lf_spool *spool, size_t index, lf_columns columns, lf_buffer *room)
+{
+    const piece *it = &spool->pieces.items[index];
+    /* The columns after the last that is wanted are not read. */
+    lf_shape shape = it->shape;
+    shape.columns &= LF_ALL_COLUMNS >> __builtin_clzll(columns | 1);
+    size_t to_read = it->memory ? 0 : size_of(spool, shape);
+    size_t to_widen = size_of(spool, (lf_shape){shape.rows, shape.narrow & columns, 0});
+    room->size = 0;
+    char *into = lf_buffer_extend(room, to_read + to_widen);
+    read_file(spool, into, to_read, it->offset);
+    lf_piece found = lf_piece_at(it->memory ? it->memory : into, spool->schema, shape);
+    return lf_piece_view(&found, columns, into + to_read);
 }

@@ -3,9 +3,8 @@
 #ifndef LF_PARALLEL_SPOOL_H
 #define LF_PARALLEL_SPOOL_H
 
-#include "base/buffer.h"
 #include "base/replacement.h"
-#include "model/table.h"
+#include "parallel/piece.h"
 
 typedef struct lf_spool lf_spool;
 
@@ -16,6 +15,8 @@ void lf_spool_destroy(lf_spool *spool);
 
 /* Copies those of `columns` that the table has. No column holds text. */
 void lf_spool_add(lf_spool *spool, const lf_table *table, lf_columns columns);
+/* The same, for pieces that come in any order, each once. One that never comes has no rows. */
+void lf_spool_put(lf_spool *spool, size_t index, const lf_table *table, lf_columns columns);
 
 /* Gives back the room of the pieces before `end`, which must not be viewed again. No more may be
  * added. */
@@ -26,11 +27,8 @@ size_t lf_spool_rows(const lf_spool *spool, size_t index);
 /* None for a piece with no rows. */
 lf_columns lf_spool_columns(const lf_spool *spool, size_t index);
 
-/* Views of consecutive pieces. They may point into `room`, and last until it is used again. */
-void lf_spool_view(lf_spool *spool, size_t first, size_t count, lf_buffer *room, lf_table *views);
-
-/* A piece as part of a message, which must start at an address aligned to 8. */
-void lf_piece_pack(lf_buffer *message, const lf_table *table, lf_columns columns);
-lf_table lf_piece_unpack(lf_span *message, const lf_schema *schema);
+/* What these give may point into `room`, and lasts until that is used again. */
+lf_table lf_spool_view(lf_spool *spool, size_t index, lf_columns columns, lf_buffer *room);
+void lf_spool_load(lf_spool *spool, size_t first, size_t count, lf_buffer *room, lf_piece *pieces);
 
 #endif

@@ -30,6 +30,10 @@ typedef struct {
 /* The columns of observations that every part has. */
 #define LF_PART_OBSERVATIONS                                                                       \
     (LF_BIT(observations, site) | LF_BIT(observations, time_s) | LF_BIT(observations, coverage_pct))
+/* All that a sample is made from. */
+#define LF_REDUCED_OBSERVATIONS                                                                    \
+    (LF_PART_OBSERVATIONS | LF_BIT(observations, gflops) | LF_BIT(observations, vec_ratio_pct) |   \
+     LF_BIT(observations, vec_length_pct) | LF_BIT(observations, speedup_balanced))
 
 /* Replaces `samples` with those of one run, in part order, the rest included. */
 void lf_reduce_run(lf_reducer *reducer, const lf_run_totals *run,

@@ -118,8 +118,7 @@ size_t lf_waiting_add(lf_waiting *waiting, const lf_export *export)
 
 lf_export lf_waiting_take(lf_waiting *waiting, size_t number)
 {
-    lf_table bytes;
-    lf_spool_view(waiting->spool, number, 1, &waiting->room, &bytes);
+    lf_table bytes = lf_spool_view(waiting->spool, number, LF_ALL_COLUMNS, &waiting->room);
     lf_arena_reset(&waiting->arena);
     return pass_export(&(walk){.rest = {bytes.column[0], bytes.rows}, .arena = &waiting->arena},
                        (lf_export){0});
