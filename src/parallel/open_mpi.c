@@ -3,6 +3,10 @@
 #include "base/memory.h"
 #include "base/text.h"
 
+#include <netinet/in.h>
+#include <netinet/tcp.h>
+#include <sys/socket.h>
+
 bool lf_open_mpi_tune(void)
 {
     static const char *const settings[][2] = {
@@ -27,4 +31,14 @@ bool lf_open_mpi_tune(void)
     if (all && here && lf_same(all, here))
         ok &= setenv("OMPI_MCA_pml", "ob1", 0) == 0;
     return ok;
+}
+
+/* PMIx sends its last messages in two writes, and Nagle's algorithm holds the second back for 40
+ * ms. It has no setting for that, and does not say which of the first descriptors is its socket. */
+void lf_open_mpi_hasten_end(void)
+{
+    enum { DESCRIPTORS = 64 };
+    const int on = 1;
+    for (int descriptor = 3; descriptor < DESCRIPTORS; descriptor++)
+        (void)setsockopt(descriptor, IPPROTO_TCP, TCP_NODELAY, &on, sizeof on);
 }

@@ -86,9 +86,11 @@ bool lf_team_start(lf_launch launch, lf_error *error)
 
 void lf_team_stop(void)
 {
+    if (!has_mpi)
+        return;
+    lf_open_mpi_hasten_end();
     /* The outcome is settled by now, and there is nobody to tell of a failure. */
-    if (has_mpi)
-        (void)MPI_Finalize();
+    (void)MPI_Finalize();
     has_mpi = false;
 }
 
