@@ -101,6 +101,7 @@ static bool write_store(results *it, lf_error *error)
     if (lf_is_root()) {
         lf_writer_resume(it->writer);
         lf_step_derive(&it->plan.requests, it->grouping, &it->division, it->reductions, it->writer);
+        lf_staging_start_sync(&it->output);
         lf_step_finish(&it->plan, it->listing, &it->matching, &it->division, it->reductions,
                        it->writer);
     }

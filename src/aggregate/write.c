@@ -66,6 +66,8 @@ static const char *gather_column(batch *it, int column)
     it->cells.size = 0;
     char *next = lf_buffer_extend(&it->cells, it->rows * size);
     for (size_t i = 0; i < it->piece_count; i++) {
+        if (i + 1 < it->piece_count)
+            lf_piece_prefetch(&it->pieces[i + 1], column);
         copy_cells(it->mine, it->first_piece + i, &it->pieces[i], column, next);
         next += it->pieces[i].cells.rows * size;
     }
@@ -103,9 +105,7 @@ static void write_stretch(const writing *state, stretch mine)
         for (int c = 0; c < mine.schema->column_count; c++)
             if (written >> c & 1)
                 lf_writer_put(state->writer, c, mine.first_row, it.rows, gather_column(&it, c));
-        /* This blocks while the disk's queue is full. Other ranks do it later, as root derives. */
-        if (lf_team_size() == 1)
-            lf_staging_start_sync(state->output);
+        lf_staging_start_sync(state->output);
         mine.first_row += it.rows;
         it.first_piece += it.piece_count;
         /* The page cache can then take these pages, rather than as many again. */

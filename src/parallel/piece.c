@@ -133,6 +133,16 @@ void lf_piece_copy(const lf_piece *piece, int column, void *cells)
         memcpy(cells, from->column[column], from->rows * lf_type_size(type));
 }
 
+void lf_piece_prefetch(const lf_piece *piece, int column)
+{
+    enum { LINE_BYTES = 64, MOST_BYTES = 2048 };
+    const char *cells = piece->cells.column[column];
+    const lf_shape shape = {.rows = piece->cells.rows, .narrow = piece->narrow};
+    size_t bytes = LF_MIN(cell_bytes(piece->cells.schema, shape, column), (size_t)MOST_BYTES);
+    for (size_t at = 0; cells && at < bytes; at += LINE_BYTES)
+        __builtin_prefetch(cells + at);
+}
+
 lf_table lf_piece_view(const lf_piece *piece, lf_columns columns, char *room)
 {
     lf_table view = {.schema = piece->cells.schema, .rows = piece->cells.rows};

@@ -28,6 +28,9 @@ lf_shape lf_piece_make(char *into, const lf_table *table, lf_shape wide);
 lf_piece lf_piece_at(const char *bytes, const lf_schema *schema, lf_shape shape);
 /* A column that it lacks gives missing values. */
 void lf_piece_copy(const lf_piece *piece, int column, void *cells);
+/* Before that, if the piece has left the cache: its columns are too short for the processor to see
+ * a stream in them. */
+void lf_piece_prefetch(const lf_piece *piece, int column);
 /* A view of `columns`. The narrow ones go to `room`, which must hold them at their full width. */
 lf_table lf_piece_view(const lf_piece *piece, lf_columns columns, char *room);
 

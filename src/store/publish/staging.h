@@ -27,7 +27,8 @@ bool lf_staging_begin(lf_staging *staging, const char *path, lf_pairs hints, lf_
 /* Collective. In place of that, for a job that writes nothing: only sees what is there. */
 bool lf_staging_look(lf_staging *staging, const char *path, lf_error *error);
 
-/* Asks the kernel to start writing what this node has written, and does not wait. */
+/* Asks the kernel to start writing what this node has written, and waits only while the disk's
+ * queue is full. The disk then works beside the processors rather than after them. */
 void lf_staging_start_sync(const lf_staging *staging);
 /* Waits until that is on disk. */
 bool lf_staging_sync(const lf_staging *staging, lf_error *error);
