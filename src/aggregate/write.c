@@ -22,6 +22,8 @@ typedef struct {
     const lf_staging *output;
     const lf_numbering *numbering;
     int32_t first_run; /* of this rank, or -1 */
+    bool is_compressed;
+    uint64_t cell_bytes; /* of the tables so far */
 } writing;
 
 typedef struct {
@@ -74,7 +76,18 @@ static const char *gather_column(batch *it, int column)
     return it->cells.data;
 }
 
-static void write_stretch(const writing *state, stretch mine)
+static void reserve_table(writing *state, const stretch *mine, lf_columns written)
+{
+    uint64_t bytes = 0;
+    for (int c = 0; c < mine->schema->column_count; c++)
+        bytes +=
+            (written >> c & 1) * mine->total_rows * lf_type_size(mine->schema->columns[c].type);
+    if (!state->is_compressed)
+        lf_staging_reserve(state->output, state->cell_bytes, bytes);
+    state->cell_bytes += bytes;
+}
+
+static void write_stretch(writing *state, stretch mine)
 {
     if (!mine.total_rows) {
         lf_writer_begin_table(state->writer, mine.schema, 0, 0);
@@ -93,6 +106,7 @@ static void write_stretch(const writing *state, stretch mine)
 
     batch it = {.mine = &mine, .pieces = lf_alloc(MOST_PIECES, sizeof(lf_piece))};
     lf_writer_begin_table(state->writer, mine.schema, mine.total_rows, written);
+    reserve_table(state, &mine, written);
     for (batches = lf_team_max(batches); batches > 0; batches--) {
         it.piece_count = batch_end(mine.spool, it.first_piece) - it.first_piece;
         lf_spool_load(mine.spool, it.first_piece, it.piece_count, &it.room, it.pieces);
@@ -124,7 +138,7 @@ static void count_rows(stretch *into, int32_t rows, bool before_mine)
     into->first_row += before_mine ? (size_t)rows : 0;
 }
 
-static void write_listed(const writing *state, const lf_share *share, const lf_matching *matching,
+static void write_listed(writing *state, const lf_share *share, const lf_matching *matching,
                          const lf_division *division)
 {
     const lf_numbering *numbering = state->numbering;
@@ -144,7 +158,7 @@ static void write_listed(const writing *state, const lf_share *share, const lf_m
     write_stretch(state, threads);
 }
 
-static void write_reduction(const writing *state, lf_of of, const lf_reduction *reduction)
+static void write_reduction(writing *state, lf_of of, const lf_reduction *reduction)
 {
     stretch samples = {.schema = lf_breakdowns[of].samples,
                        .spool = reduction->samples,
@@ -164,7 +178,7 @@ lf_writer *lf_step_write(const lf_writer_options *options, const lf_staging *out
                          const lf_matching *matching, const lf_division *division,
                          const lf_reduction reductions[LF_BREAKDOWNS])
 {
-    writing state = {lf_writer_create(options), output, numbering, -1};
+    writing state = {lf_writer_create(options), output, numbering, -1, options->compress, 0};
     for (size_t i = 0; state.first_run < 0 && i < numbering->own_count; i++)
         state.first_run = numbering->own_runs[i];
     write_listed(&state, share, matching, division);

@@ -1,8 +1,9 @@
 #ifndef _GNU_SOURCE
-#define _GNU_SOURCE /* sync_file_range */
+#define _GNU_SOURCE /* fallocate, sync_file_range */
 #endif
 #include "store/publish/staging.h"
 
+#include "base/batch.h"
 #include "base/cleanup.h"
 #include "base/clock.h"
 #include "base/file.h"
@@ -111,6 +112,18 @@ bool lf_staging_begin(lf_staging *staging, const char *path, lf_pairs hints, lf_
     /* This node may still take the store's name for the file that an earlier job replaced. */
     lf_refresh_directory(staging->file.directory);
     return lf_team_agree(open_temporary(staging, error), error);
+}
+
+void lf_staging_reserve(const lf_staging *staging, uint64_t first, uint64_t bytes)
+{
+    if (!lf_is_root() || bytes < lf_batch_bytes(LF_MEBIBYTES(1)))
+        return;
+    int file = open(staging->file.temporary, O_WRONLY | O_CLOEXEC);
+    if (file < 0)
+        return;
+    /* Only a hint: the writes report a lack of room. posix_fallocate might write zeros instead. */
+    (void)fallocate(file, FALLOC_FL_KEEP_SIZE, (off_t)first, (off_t)bytes);
+    (void)close(file);
 }
 
 void lf_staging_start_sync(const lf_staging *staging)

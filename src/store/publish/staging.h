@@ -27,6 +27,9 @@ bool lf_staging_begin(lf_staging *staging, const char *path, lf_pairs hints, lf_
 /* Collective. In place of that, for a job that writes nothing: only sees what is there. */
 bool lf_staging_look(lf_staging *staging, const char *path, lf_error *error);
 
+/* Gets disk blocks for a stretch that the file is sure to have. Ranks on one node take turns to
+ * write, and a turn is a quarter shorter then. */
+void lf_staging_reserve(const lf_staging *staging, uint64_t first, uint64_t bytes);
 /* Asks the kernel to start writing what this node has written, and waits only while the disk's
  * queue is full. The disk then works beside the processors rather than after them. */
 void lf_staging_start_sync(const lf_staging *staging);
