@@ -98,7 +98,8 @@ LF_AVX2 static inline four_cells split_four(const char *bytes, const uint32_t *s
     __m256i below = _mm256_add_epi64(point, ~_mm256_cmpeq_epi64(point, zero));
     __m256i faults = _mm256_subs_epu8(rest, _mm256_set1_epi8(9)) | (point & below) |
                      _mm256_srli_epi64(point, 56);
-    return (four_cells){(rest & ~below) | _mm256_slli_epi64(rest & below, 8), point,
+    /* GCC 8 takes no | of vectors in an initialiser. */
+    return (four_cells){_mm256_or_si256(rest & ~below, _mm256_slli_epi64(rest & below, 8)), point,
                         _mm256_cmpeq_epi64(faults, zero),
                         _mm256_cmpeq_epi64(digits, _mm256_set1_epi64x((long long)NOT_AVAILABLE))};
 }
