@@ -1,10 +1,10 @@
 # Each unit/test_*.c is a CMocka program, and each cli/test_*.py a pytest file that runs loopfold.
 
 set(unit_seconds 120)
-set(cli_seconds 600)
+set(cli_seconds 1200)
 set(environment "")
 if(LOOPFOLD_SANITIZE)
-  set(cli_seconds 1200)
+  set(cli_seconds 2400)
   # Status 1 is the program's own, and tests expect it.
   # GCC 12's runtime misreads a plugin's thread-local block that starts 16 bytes into a page, and
   # the leak check then crashes: https://github.com/google/sanitizers/issues/1322
@@ -75,6 +75,12 @@ if all(map(importlib.util.find_spec, sys.argv[1:])): print(sys.executable)" ${mo
   endif()
 endforeach()
 
+# CI sanitizes what parses, stores and updates, which is every test without the label `downstream`.
+# These files ask questions of a finished store, or check how the program is installed and started.
+string(JOIN | downstream baselines best caveats docs explain findings golden histories init install
+       job_schema launchers methods missing_suites python query_output questions real_analyses
+       real_explain real_questions report.* significance slurm steps)
+
 if(LOOPFOLD_PYTHON)
   list(APPEND environment LOOPFOLD=$<TARGET_FILE:loopfold> LOOPFOLD_MPIEXEC=${MPIEXEC_EXECUTABLE})
   file(GLOB cli_tests CONFIGURE_DEPENDS cli/test_*.py)
@@ -85,6 +91,9 @@ if(LOOPFOLD_PYTHON)
              COMMAND ${LOOPFOLD_PYTHON} -m pytest -q -ra -p ctest_skip -p no:cacheprovider ${source})
     set_tests_properties(cli.${name} PROPERTIES TIMEOUT ${cli_seconds} SKIP_RETURN_CODE 77
                          ENVIRONMENT "${environment}")
+    if(name MATCHES "^test_(${downstream})$")
+      set_tests_properties(cli.${name} PROPERTIES LABELS downstream)
+    endif()
   endforeach()
 else()
   list(JOIN modules ", " modules)
@@ -120,4 +129,5 @@ foreach(target IN LISTS targets)
 endforeach()
 add_test(NAME structure.circles COMMAND_EXPAND_LISTS
          COMMAND ${PROJECT_SOURCE_DIR}/tools/check-circles ${CMAKE_NM} ${objects})
-set_tests_properties(structure.headers structure.circles PROPERTIES TIMEOUT ${cli_seconds})
+set_tests_properties(structure.headers structure.circles PROPERTIES TIMEOUT ${cli_seconds}
+                     LABELS downstream)

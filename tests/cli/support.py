@@ -16,8 +16,10 @@ MAKE_CAMPAIGN = ROOT / "tests/bench/make_campaign.py"
 PROGRAM = os.environ.get("LOOPFOLD", str(ROOT / "build" / "loopfold"))
 MPIEXEC = os.environ.get("LOOPFOLD_MPIEXEC", "mpirun")
 SANITIZED = os.environ.get("LOOPFOLD_SANITIZED") == "1"
+SWEEPS = os.environ.get("LOOPFOLD_SWEEPS") == "1"
 
 needs_shared = pytest.mark.skipif(not SHARED.is_dir(), reason="../shared is not there")
+long_sweep = pytest.mark.skipif(not SWEEPS, reason="a long sweep, which ./dev release runs")
 
 MPI_ENVIRONMENT = {
     "OMPI_ALLOW_RUN_AS_ROOT": "1",
@@ -27,8 +29,19 @@ MPI_ENVIRONMENT = {
     "OMPI_MCA_mpi_yield_when_idle": "1",
     "OMPI_MCA_hwloc_base_binding_policy": "none",
     "OMPI_MCA_btl": "self,vader",
+    "OMPI_MCA_pml": "ob1",  # probing for a fabric takes 0.2 s
     "OMPI_MCA_odls_base_sigkill_timeout": "0",
 }
+
+
+def cases(always, in_sweeps):
+    """The cases of a test that is too long to try them all at every change."""
+    return [*always, *(in_sweeps if SWEEPS else [])]
+
+
+def seeds(always, in_sweeps):
+    """The seeds of a random test, from how many it gets. LOOPFOLD_SEEDS overrides both counts."""
+    return range(int(os.environ.get("LOOPFOLD_SEEDS", in_sweeps if SWEEPS else always)))
 
 
 def command(*arguments, ranks=None):

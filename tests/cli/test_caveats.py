@@ -8,7 +8,7 @@ import oneview
 from campaigns import build, report
 from reading import write_all
 from runs_with_facts import store_of
-from support import SHARED, loopfold, named, needs_shared, query
+from support import SHARED, cases, loopfold, named, needs_shared, query
 
 BY = ("--by", "v", "--baseline", "main")
 
@@ -126,7 +126,7 @@ def simulate(folder, count, noise, disturbed, factor=1, pairs=1000):
 
 
 @pytest.mark.parametrize("disturbed", [False, True])
-@pytest.mark.parametrize("count", [3, 5, 10])
+@pytest.mark.parametrize("count", cases([3], [5, 10]))
 def test_with_no_change_few_verdicts_are_false(tmp_path, count, disturbed):
     false_pct = 100 - simulate(tmp_path, count, 0.05, disturbed)["same"]
     print(f"{false_pct:.1f}% false")

@@ -1,7 +1,4 @@
-"""Kills, full disks and failing system calls: the old store is intact, or the new one is whole.
-
-LOOPFOLD_FULL_FAULTS=1 runs the long version: 100 kills, and more disk sizes.
-"""
+"""Kills, full disks and failing system calls: the old store is intact, or the new one is whole."""
 
 import os
 import random
@@ -18,9 +15,7 @@ from pathlib import Path
 import pytest
 
 from stores import assert_same_tables, faults, litter, small_campaign
-from support import SANITIZED, command, environment, loopfold
-
-FULL = os.environ.get("LOOPFOLD_FULL_FAULTS") == "1"
+from support import SANITIZED, SWEEPS, cases, command, environment, loopfold
 
 
 class Case:
@@ -126,7 +121,7 @@ def test_kills_at_random_points(request, tmp_path, tmp_path_factory, kind, launc
         wait_until(lambda: not has_temporary(tmp_path), job)
         lasts[ranks] = time.monotonic() - began
         job.communicate(timeout=60)
-    for _ in range(100 if FULL else 4 * len(launches)):
+    for _ in range(100 if SWEEPS else 4 * len(launches)):
         ranks, known = rng.choice(list(lasts)), litter(tmp_path)
         job = start(case.prepare(tmp_path), ranks, scratch)
         wait_until(lambda: has_temporary(tmp_path, known), job)
@@ -156,9 +151,8 @@ def own_mounts(tmp_path_factory):
 
 
 @pytest.mark.parametrize("ranks", [1, 2, 4, 8])
-@pytest.mark.parametrize("room", [0, 0.1, 0.3, 0.5, 0.7, 0.85, 0.95, 0.995, 1.5] if FULL
-                         else [0.3, 0.95])
-@pytest.mark.parametrize("options", [[], ["--compress"]] if FULL else [[]], ids=str)
+@pytest.mark.parametrize("room", cases([0.3, 0.95], [0, 0.1, 0.5, 0.7, 0.85, 0.995, 1.5]))
+@pytest.mark.parametrize("options", cases([[]], [["--compress"]]), ids=str)
 def test_full_disk(case, own_mounts, tmp_path, ranks, room, options):
     fill_the_disk(case, own_mounts, tmp_path, ranks, room, options)
 

@@ -12,7 +12,7 @@ import pytest
 
 from released import STORES, unpack, write_experiments
 from stores import assert_same_runs, datasets
-from support import PROGRAM, ROOT, SANITIZED, loopfold, table, write
+from support import PROGRAM, ROOT, SANITIZED, long_sweep, loopfold, table, write
 
 # What is computed from the reports may be corrected; what was read of them stays.
 READ = ("exports/", "runs/", "sites/", "observations/", "categories/", "modules/")
@@ -96,6 +96,7 @@ def replace_once(path, pattern, replacement):
     write(path, text)
 
 
+@long_sweep
 @pytest.mark.skipif(SANITIZED, reason="it builds a program of its own")
 def test_the_format_can_grow(tmp_path):
     """With a column, a table and a member added as docs/architecture.md says."""

@@ -10,8 +10,8 @@ import pytest
 from pytest import approx
 
 from edits import edited_store
-from support import (PROGRAM, ROOT, SHARED, loopfold, loops_report, needs_shared, query, table,
-                     write)
+from support import (PROGRAM, ROOT, SHARED, cases, loopfold, loops_report, needs_shared, query,
+                     table, write)
 
 sys.path.append(str(ROOT / "tests" / "bench"))
 from histories import write_history  # noqa: E402
@@ -30,7 +30,8 @@ def make_nightly(folder, *options):
 
 @needs_shared
 @pytest.mark.parametrize("seed, nights, least_pct",
-                         [*((seed, 365, 99.5) for seed in range(1, 11)), (1, 3650, 99)])
+                         cases([(1, 365, 99.5)],
+                               [*((seed, 365, 99.5) for seed in range(2, 11)), (1, 3650, 99)]))
 def test_nightly_observations_are_in_their_loops(tmp_path, seed, nights, least_pct):
     make_nightly(tmp_path, "--seed", seed, "--nights", nights)
     assert right_pct(observations(PROGRAM, aggregate(tmp_path))) >= least_pct

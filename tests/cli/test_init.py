@@ -11,7 +11,8 @@ import oneview
 import pytest
 from archives import packed, under
 from reading import write_all
-from support import MAKE_CAMPAIGN, SHARED, loopfold, loops_report, needs_shared, query, table, write
+from support import (MAKE_CAMPAIGN, SHARED, loopfold, loops_report, needs_shared, query, seeds,
+                     table, write)
 
 SERIAL = itertools.count()
 
@@ -351,7 +352,7 @@ def test_aggregate_suggests_it_for_an_unlabelled_sweep(tmp_path):
     assert "loopfold init" not in loopfold("aggregate", "in/k_{flags}", cwd=tmp_path).stderr
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("LOOPFOLD_INIT_SEEDS", 10))))
+@pytest.mark.parametrize("seed", seeds(5, 40))
 def test_any_names_give_a_job_that_keeps_every_export_once(tmp_path, seed):
     chance = random.Random(seed)
     words = ("gcc icx O3 03 o3 v1 v2 t0 t2 np4 rep1 rep2 run1 orig default 1 2 1.5 a b é L2 "

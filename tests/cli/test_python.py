@@ -15,7 +15,7 @@ import pytest
 
 import released
 from campaigns import build, report, sweep
-from support import PROGRAM, ROOT, SHARED, loopfold, needs_shared, write
+from support import PROGRAM, ROOT, SHARED, cases, loopfold, needs_shared, write
 
 SOURCE = ROOT / "src/python"
 SCHEMA = (SOURCE / "loopfold/schema.tsv").read_text()
@@ -80,7 +80,7 @@ def test_a_table_is_what_export_gives(module, campaign, profiles, table):
     check_table(module, campaign, table, ["variant!=same", "repeat=1"])
 
 
-@pytest.mark.parametrize("name", released.STORES)
+@pytest.mark.parametrize("name", cases(["format-1", "format-2"], ["format-1-experiments"]))
 def test_so_is_every_table_of_a_released_store(module, tmp_path, name):
     store = released.unpack(name, tmp_path)
     assert sum(check_table(module, store, table) for table in TABLES) > 1000

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 from stores import assert_identical, assert_same_tables, faults, small_campaign
-from support import ROOT, loopfold, loops_report, named, table, write
+from support import ROOT, cases, loopfold, loops_report, named, table, write
 
 
 @pytest.fixture(scope="module")
@@ -30,7 +30,7 @@ def mixed(tmp_path_factory):
     return job
 
 
-@pytest.mark.parametrize("ranks", [1, 2, 3, 7, 32])
+@pytest.mark.parametrize("ranks", cases([1, 2, 3, 7], [32]))
 def test_any_number_of_ranks_gives_the_same_store(mixed, tmp_path, ranks):
     loopfold("aggregate", "-j", mixed, "-o", tmp_path / "s.h5", ranks=ranks, status=3, timeout=400)
     assert_identical(mixed.parent / "alone.h5", tmp_path / "s.h5")

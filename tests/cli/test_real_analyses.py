@@ -1,7 +1,6 @@
 """Matching, scaling and verdicts on the public reports, and on a campaign with known answers."""
 
 import math
-import os
 import subprocess
 import sys
 from decimal import ROUND_HALF_UP, Decimal
@@ -10,7 +9,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from support import MAKE_CAMPAIGN, SHARED, loopfold, named, needs_shared, table
+from support import MAKE_CAMPAIGN, SHARED, cases, loopfold, named, needs_shared, table
 
 pytestmark = needs_shared
 REPORTS = SHARED / "reports"
@@ -87,7 +86,7 @@ def test_amg_sections_become_its_source_loops(tmp_path):
     assert row.verdict.item() == "moved"
 
 
-@pytest.mark.parametrize("seed", os.environ.get("LOOPFOLD_CAMPAIGNS", "1 20261225").split())
+@pytest.mark.parametrize("seed", cases(["1"], ["20261225"]))
 def test_campaign_gives_what_was_planted(tmp_path, seed):
     subprocess.run([sys.executable, MAKE_CAMPAIGN, tmp_path, "--seed", seed],
                    check=True, timeout=300)

@@ -3,7 +3,7 @@
 import pytest
 
 from pages import browser, page, store_of  # noqa: F401 (fixtures)
-from support import SHARED, needs_shared
+from support import SHARED, long_sweep, needs_shared
 
 
 @needs_shared
@@ -19,6 +19,7 @@ def test_a_few_dated_experiments_are_variants_unless_called_a_history(page, tmp_
 
 
 @needs_shared
+@long_sweep
 @pytest.mark.parametrize("width", [1280, 700, 390])
 def test_real_experiments(page, tmp_path, width):
     page.emulate(width)

@@ -7,7 +7,7 @@ import subprocess
 import pytest
 
 from pages import aggregate, browser, page, samples  # noqa: F401 (fixtures)
-from support import loops_report
+from support import cases, loops_report
 
 LOOPS = "#table-loops table"
 
@@ -123,7 +123,7 @@ def test_the_tab_of_the_app_is_in_view(page, tmp_path):
         assert page.is_in_view(page.all("nav [aria-current=true]")[0])
 
 
-@pytest.mark.parametrize("width", [700, 390])
+@pytest.mark.parametrize("width", cases([390], [700]))
 def test_numbers_stay_in_view_and_labels_legible(page, sweep, width):
     page.emulate(width)
     page.open(sweep)

@@ -12,7 +12,7 @@ import pandas as pd
 import pytest
 from oneview import Loop, delimited
 from reading import aggregate, observations, read, rejection, write_all
-from support import table
+from support import seeds, table
 
 RUNS = (("base", 1), ("2t", 2))
 
@@ -112,7 +112,7 @@ def every_form(folder, rows):
     return plain
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("LOOPFOLD_SEEDS", "5"))))
+@pytest.mark.parametrize("seed", seeds(2, 20))
 @pytest.mark.parametrize("kind", ["index", "scalability", "compare"])
 def test_a_random_table_reads_back_from_every_form(tmp_path, kind, seed):
     loops = random_loops(random.Random(seed))

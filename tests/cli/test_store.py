@@ -14,7 +14,7 @@ import pytest
 import xarray
 
 from stores import assert_same_tables, small_campaign
-from support import ROOT, loopfold, table, write
+from support import ROOT, SWEEPS, loopfold, table, write
 
 
 @pytest.fixture(scope="module")
@@ -169,7 +169,7 @@ def test_damage_anywhere_is_an_error_or_changes_nothing(store, tmp_path):
     answer = loopfold("compare", store, "--format", "csv").stdout
     # HDF5 itself leaks an object header that fails its checksum.
     variables = {"ASAN_OPTIONS": os.environ.get("ASAN_OPTIONS", "") + ":detect_leaks=0"}
-    for offset in offsets:
+    for offset in offsets if SWEEPS else offsets[::4]:
         copy = flipped(store, tmp_path / "s.h5", offset)
         for done in (loopfold("verify", copy, status=None, env=variables),
                      loopfold("compare", copy, "--format", "csv", status=None, env=variables)):

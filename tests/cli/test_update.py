@@ -9,7 +9,7 @@ import pytest
 
 from oneview import experiment
 from stores import PATTERN, REQUESTS, assert_identical, assert_same_tables, small_campaign
-from support import ROOT, SHARED, loopfold, loops_report, named, needs_shared, table, write
+from support import ROOT, SHARED, loopfold, loops_report, named, needs_shared, seeds, table, write
 
 
 def report(time):
@@ -24,7 +24,7 @@ def update(folder, *arguments, status=0):
     return loopfold("aggregate", *arguments, "-o", "s.h5", "--update", cwd=folder, status=status)
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("LOOPFOLD_SPLITS", "6"))))
+@pytest.mark.parametrize("seed", seeds(2, 20))
 def test_any_split_gives_the_tables_of_one_aggregation(tmp_path, seed):
     rng = random.Random(seed)
     whole, work = tmp_path / "whole", tmp_path / "work"

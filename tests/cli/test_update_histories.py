@@ -1,10 +1,6 @@
-"""Long random lives of a store, against a model: no run and no cell is lost, and none is doubled.
-
-LOOPFOLD_HISTORIES=100 runs more seeds.
-"""
+"""Long random lives of a store, against a model: no run or cell is lost, and none is doubled."""
 
 import gzip
-import os
 import random
 import shutil
 from dataclasses import dataclass
@@ -13,7 +9,7 @@ from pathlib import Path
 import pytest
 
 import oneview
-from support import loopfold, loops_report, table, write
+from support import loopfold, loops_report, seeds, table, write
 
 STEPS = 40
 
@@ -162,7 +158,7 @@ class Life:
             assert self.cells.setdefault(number, cells) == cells
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("LOOPFOLD_HISTORIES", "3"))))
+@pytest.mark.parametrize("seed", seeds(1, 20))
 def test_no_run_and_no_cell_is_lost_and_none_is_doubled(tmp_path, seed):
     life = Life(tmp_path, seed)
     events = [life.add, life.overwrite_under_another_night, life.prune, life.prune, life.delete,

@@ -14,7 +14,8 @@ import xarray
 
 from oneview import Run, experiment, profiled_experiment
 from stores import assert_same_runs, faults, litter
-from support import PROGRAM, ROOT, SHARED, loopfold, loops_report, named, needs_shared, table, write
+from support import (PROGRAM, ROOT, SHARED, cases, loopfold, loops_report, named, needs_shared,
+                     table, write)
 
 
 def report(time):
@@ -181,8 +182,8 @@ def test_a_pruned_experiment_stays_whole_and_single(tmp_path, part, moved):
 
 
 @needs_shared
-@pytest.mark.parametrize("moved", [False, True])
-@pytest.mark.parametrize("part", ["RESULTS", "shared"])
+@pytest.mark.parametrize("part, moved", cases(
+    [("shared", True)], [("shared", False), ("RESULTS", True), ("RESULTS", False)]))
 def test_real_experiments_stay_whole_and_single_when_pruned(tmp_path, part, moved):
     for source in (*SHARED.glob("experiments/*/"), *SHARED.glob("studies/*/")):
         if source.is_dir():

@@ -6,6 +6,9 @@ include(CMakePackageConfigHelpers)
 install(TARGETS loopfold)
 install(TARGETS loopfold_api EXPORT loopfold INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(DIRECTORY include/loopfold TYPE INCLUDE)
+# All that must be built before installing, without the tests.
+add_custom_target(installable)
+add_dependencies(installable loopfold loopfold_api)
 
 set(package_directory ${CMAKE_INSTALL_LIBDIR}/cmake/loopfold)
 install(EXPORT loopfold NAMESPACE loopfold:: FILE loopfold-config.cmake
@@ -38,6 +41,7 @@ if(LOOPFOLD_MAN_PAGES AND NOT CMAKE_CROSSCOMPILING)
     COMMAND sh ${PROJECT_SOURCE_DIR}/tools/man/generate $<TARGET_FILE:loopfold> man1
     DEPENDS loopfold tools/man/generate tools/man/command.awk tools/man/loopfold.1.in)
   add_custom_target(man_pages ALL DEPENDS man1/loopfold.1)
+  add_dependencies(installable man_pages)
   install(DIRECTORY ${PROJECT_BINARY_DIR}/man1 TYPE MAN)
 endif()
 
