@@ -148,10 +148,12 @@ bool lf_replacement_recreate(lf_replacement *replacement,
     const char *first = replacement->temporary;
     const char *name = fresh_name(replacement, &replacement->arena);
     bool has_group;
-    if (!name || !create(context, name))
+    if (!name)
         return cannot_write(replacement, error);
+    /* Even if `create` fails it may have made the file, which is then abandoned like any other. */
     replacement->temporary = name;
-    bool ok = lf_copy_permissions(first, name, &has_group) || cannot_write(replacement, error);
+    bool ok = (create(context, name) && lf_copy_permissions(first, name, &has_group)) ||
+              cannot_write(replacement, error);
     (void)unlink(first);
     return ok;
 }

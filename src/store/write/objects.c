@@ -26,7 +26,7 @@ void lf_close(const lf_target *target, hid_t object)
 
 static void use_mpi_io(const lf_target *target, hid_t access)
 {
-    MPI_Info info = lf_info_of_hints(target->options.hints);
+    MPI_Info info = lf_hints_without_striping(target->options.hints);
     lf_must(target, H5Pset_fapl_mpio(access, MPI_COMM_WORLD, info));
     if (MPI_Info_free(&info) != MPI_SUCCESS)
         lf_fatal("MPI does not accept the hints");
@@ -38,8 +38,7 @@ void lf_open_target(lf_target *target, bool create, bool collective)
     const char *path = target->options.output->temporary;
     lf_must(target, H5Eset_auto2(H5E_DEFAULT, NULL, NULL));
     hid_t access = lf_must(target, H5Pcreate(H5P_FILE_ACCESS));
-    /* The 1.8 format has checksums on its metadata, and every reader in use opens it. */
-    lf_must(target, H5Pset_libver_bounds(access, H5F_LIBVER_V18, H5F_LIBVER_V18));
+    lf_must(target, H5Pset_libver_bounds(access, LF_HDF5_FORMAT, LF_HDF5_FORMAT));
     /* Nobody else knows this file, and many cluster file systems cannot lock. */
     lf_must(target, H5Pset_file_locking(access, false, true));
     if (collective)

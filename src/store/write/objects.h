@@ -5,6 +5,9 @@
 #include "store/format/layout.h"
 #include "store/write/writer.h"
 
+/* The 1.8 format has checksums on its metadata, and every reader in use opens it. */
+#define LF_HDF5_FORMAT H5F_LIBVER_V18
+
 typedef struct {
     lf_writer_options options;
     hid_t file;
