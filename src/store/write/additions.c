@@ -180,6 +180,16 @@ static void copy_from_group(copying *state, const char *path, hid_t group)
         H5Literate(group, H5_INDEX_NAME, H5_ITER_INC, NULL, visit_member, &(members){state, path}));
 }
 
+static void warn_of_user_block(const copying *state)
+{
+    hsize_t bytes = 0;
+    hid_t creation = must(state, "/", H5Fget_create_plist(state->copies.from));
+    must(state, "/", H5Pget_userblock(creation, &bytes));
+    lf_release(creation);
+    if (bytes)
+        lf_log_warning("the user block of %s is not carried over; h5jam adds one", state->store);
+}
+
 bool lf_copy_additions(const lf_target *target, const char *path, bool is_replaced)
 {
     copying state = {.copies.to = target->file, .store = path, .is_replaced = is_replaced};
@@ -187,11 +197,16 @@ bool lf_copy_additions(const lf_target *target, const char *path, bool is_replac
     lf_must(target, H5Pset_file_locking(access, false, true));
     state.copies.from = must(&state, "/", H5Fopen(path, H5F_ACC_RDONLY, access));
     hid_t root = must(&state, "/", H5Gopen2(state.copies.from, "/", H5P_DEFAULT));
+    if (is_replaced)
+        warn_of_user_block(&state);
+    /* H5Ocopy keeps an object's format, and refuses one that is newer than the file may hold. */
+    lf_must(target, H5Fset_libver_bounds(target->file, LF_HDF5_FORMAT, H5F_LIBVER_LATEST));
     copy_from_group(&state, "/", root);
     for (size_t i = 0; i < state.copies.list.count; i++) {
         const lf_copied *copy = &state.copies.list.items[i];
         must(&state, copy->from, lf_redirect_references(&state.copies, copy));
     }
+    lf_must(target, H5Fset_libver_bounds(target->file, LF_HDF5_FORMAT, LF_HDF5_FORMAT));
     free(state.copies.list.items);
     lf_release(root);
     lf_release(state.copies.from);

@@ -97,10 +97,20 @@ static herr_t redirect_attribute(hid_t object, const char *name, const H5A_info_
     return result;
 }
 
+/* The cells of a virtual dataset are those of others, perhaps in files that must not be changed. */
+static bool has_own_cells(hid_t object)
+{
+    if (H5Iget_type(object) != H5I_DATASET)
+        return false;
+    hid_t properties = H5Dget_create_plist(object);
+    bool has = H5Pget_layout(properties) != H5D_VIRTUAL;
+    lf_release(properties);
+    return has;
+}
+
 static herr_t redirect_object(redirecting *state)
 {
-    if (H5Iget_type(state->from) == H5I_DATASET &&
-        redirect_content(state->copies, state->from, state->to) < 0)
+    if (has_own_cells(state->from) && redirect_content(state->copies, state->from, state->to) < 0)
         return -1;
     return H5Aiterate2(state->from, H5_INDEX_NAME, H5_ITER_NATIVE, NULL, redirect_attribute, state);
 }
