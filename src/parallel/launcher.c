@@ -75,6 +75,14 @@ static bool is_rank_taken(const lf_process *process, int32_t processes)
            (is(process, "OMPI_MCA_ess", "pmi") || is(process, "OMPI_MCA_ess", "singleton"));
 }
 
+/* For several processes with no sign of a way to join. Open MPI would abort. Another MPI may have a
+ * way that leaves no sign, as Slurm's PMI-1 library does, and without one it runs as a single rank,
+ * which lf_team_start refuses. */
+static lf_role role_without_pmi(const lf_process *process)
+{
+    return process->has_open_mpi ? LF_UNCONNECTED : LF_RANK;
+}
+
 static lf_launch under_srun(const lf_process *process)
 {
     lf_launch launch = {.processes = number(process, "SLURM_STEP_NUM_TASKS"),
@@ -87,7 +95,7 @@ static lf_launch under_srun(const lf_process *process)
     bool has_plugin = names_this_step(process, "PMIX_NAMESPACE", SLURM_NAMESPACE) ||
                       names_this_step(process, "PMI_JOBID", "") ||
                       (names_this_step(process, "PALS_APID", "") && !process->has_open_mpi);
-    launch.role = has_plugin ? LF_RANK : LF_UNCONNECTED;
+    launch.role = has_plugin ? LF_RANK : role_without_pmi(process);
     return !has_plugin && is_batch_script(process) ? LF_LAUNCH_ALONE : launch;
 }
 
@@ -147,7 +155,7 @@ lf_launch lf_launch_of(const lf_process *process)
         return under_srun(process);
     if ((other.processes == 1 && !other.is_open_ended) || is_rank_taken(process, other.processes))
         return LF_LAUNCH_ALONE;
-    return (lf_launch){.role = other.can_join ? LF_RANK : LF_UNCONNECTED,
+    return (lf_launch){.role = other.can_join ? LF_RANK : role_without_pmi(process),
                        .processes = other.processes,
                        .is_first = other.rank == 0};
 }

@@ -11,13 +11,13 @@ typedef struct {
     const char *const *variables; /* "NAME=VALUE", up to a NULL */
     int64_t id;
     bool is_interactive; /* started by an interactive shell, or by what that started */
-    bool has_open_mpi;   /* which joins PALS's tasks only through PMIx */
+    bool has_open_mpi;   /* which joins tasks only through PMIx or PMI, and else aborts */
 } lf_process;
 
 typedef enum {
     LF_ALONE,      /* does the whole job, without MPI */
     LF_RANK,       /* starts MPI */
-    LF_UNCONNECTED /* is one of several copies, and MPI has no way to find the others */
+    LF_UNCONNECTED /* is one of several copies, and Open MPI has no way to find the others */
 } lf_role;
 
 typedef struct {
