@@ -1,5 +1,6 @@
 #include "input/file.h"
 
+#include "base/file.h"
 #include "base/memory.h"
 
 #include <dirent.h>
@@ -107,12 +108,20 @@ bool lf_file_read_start(const lf_file *directory, const char *path, size_t most,
     return done;
 }
 
-bool lf_is_hdf5(const char *file)
+bool lf_is_hdf5(const char *path)
 {
+    enum { LEAST_USER_BLOCK = 512 };
     static const char signature[] = "\211HDF\r\n\032\n";
-    lf_buffer start = {0};
-    bool is = lf_file_read_start(&lf_file_system, file, strlen(signature), &start) &&
-              lf_span_is(lf_buffer_span(&start), signature);
-    lf_buffer_free(&start);
+    char found[sizeof signature - 1];
+    lf_file file;
+    if (!open_file(&lf_file_system, path, &file))
+        return false;
+    uint64_t size = file.status.kind == LF_REGULAR_FILE ? file.status.size : 0;
+    bool is = false;
+    /* A user block, whose size is a power of two, may come before the signature. */
+    for (uint64_t at = 0; !is && at < size; at = at ? 2 * at : LEAST_USER_BLOCK)
+        is = lf_read_at((int)file.handle, found, sizeof found, at) &&
+             memcmp(found, signature, sizeof found) == 0;
+    close_file(&file);
     return is;
 }

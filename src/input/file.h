@@ -70,7 +70,7 @@ static inline void lf_file_close(lf_file *file)
 /* Appends up to `most` bytes from the start of a regular file. False if it cannot. */
 bool lf_file_read_start(const lf_file *directory, const char *path, size_t most, lf_buffer *bytes);
 
-/* Whether a regular file starts as HDF5 files do. */
-bool lf_is_hdf5(const char *file);
+/* Whether a regular file has HDF5's signature. */
+bool lf_is_hdf5(const char *path);
 
 #endif

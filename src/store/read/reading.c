@@ -1,6 +1,7 @@
 #include "store/read/reading.h"
 
 #include "base/file.h"
+#include "base/text.h"
 
 #include <errno.h>
 #include <stdalign.h>
@@ -69,6 +70,13 @@ bool lf_unreadable(const lf_store *store, const char *object, lf_error *error)
 {
     char cause[256];
     lf_hdf5_cause(cause, sizeof cause);
+    /* HDF5 has checked an object's checksum before it looks at the versions of its parts. */
+    if (lf_starts_with(cause, "bad version number for"))
+        return LF_FAIL(error,
+                       "%s was rewritten in a format too new for this loopfold's HDF5 %d.%d.%d, as "
+                       "by a later 'h5repack -L' (%s: %s); use a loopfold built with that later "
+                       "HDF5, whose 'aggregate --update' also restores the usual format",
+                       store->path, H5_VERS_MAJOR, H5_VERS_MINOR, H5_VERS_RELEASE, object, cause);
     return lf_damaged(store, error, "cannot read %s (%s)", object, cause);
 }
 
