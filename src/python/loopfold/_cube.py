@@ -6,12 +6,11 @@ import os
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-import h5py
 import pandas as pd
 
 from ._fields import fields_of
 from ._schema import TABLES
-from ._store import Store
+from ._store import open_store
 from ._tables import listed, read_fields, table_named
 from ._values import natural_key
 from ._where import Where
@@ -51,8 +50,7 @@ def to_xarray(path: str | os.PathLike[str], table: str = "stats", where: Where =
     figures = listed([name for name, column in own.items() if column.kind != "row"]
                      if columns is None else columns)
     names = ["app", "export", "run"] if "run" in own else ["app", "config"]
-    with h5py.File(path, "r") as file:
-        store = Store(file)
+    with open_store(path) as store:
         fields = fields_of(store, table)
         labels = ["app", *(name for name, to in fields.items() if to[-1].table == "runs/labels")]
         # Functions of one name in two modules are two parts.

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cached_property
 from typing import Any
 
@@ -87,3 +90,19 @@ class Store:
         if cells.dtype == np.float32:
             return _widen(cells)
         return cells.astype(np.int64) if cells.dtype.kind == "i" else cells
+
+
+@contextmanager
+def open_store(path: str | os.PathLike[str]) -> Iterator[Store]:
+    """A store is replaced and never changed, so a reader needs no lock, which many cluster file
+    systems would refuse."""
+    try:
+        file = h5py.File(path, "r", locking=False)
+    except (OSError, TypeError, ValueError) as error:
+        # The option needs h5py 3.5 and HDF5 1.10.7, and HDF5 refuses it for a file that this
+        # process already holds open with a lock.
+        if "locking" not in str(error):
+            raise
+        file = h5py.File(path, "r")
+    with file:
+        yield Store(file)

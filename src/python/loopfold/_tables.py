@@ -5,12 +5,11 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable
 
-import h5py
 import pandas as pd
 
 from ._fields import Path, Reader, fields_of
 from ._schema import TABLES, unknown
-from ._store import Store
+from ._store import Store, open_store
 from ._where import Where, choose_rows
 
 
@@ -48,8 +47,7 @@ def read_table(path: str | os.PathLike[str], table: str = "stats", where: Where 
     missing text "". An unknown table, column, key or label value raises ValueError.
     """
     table = table_named(table)
-    with h5py.File(path, "r") as file:
-        store = Store(file)
+    with open_store(path) as store:
         fields = fields_of(store, table)
         return read_fields(store, table, fields, where,
                            listed(fields if columns is None else columns))
