@@ -33,6 +33,17 @@ if(NOT HDF5_FOUND OR NOT (HDF5_IS_PARALLEL OR hdf5_is_parallel))
     "remembers the HDF5 it found first.")
 endif()
 
+# H5Pset_file_locking came with 1.12.1, and was added to the older series in 1.10.7.
+if(HDF5_VERSION AND (HDF5_VERSION VERSION_LESS 1.10.7 OR
+                     (HDF5_VERSION VERSION_GREATER_EQUAL 1.11 AND HDF5_VERSION VERSION_LESS 1.12.1)))
+  message(FATAL_ERROR
+    "loopfold needs HDF5 1.10.7 or later, other than 1.12.0, and found ${HDF5_VERSION} "
+    "(${HDF5_INCLUDE_DIRS}).\n"
+    "Load a newer parallel HDF5 module, or pass -DHDF5_ROOT=PREFIX. Then delete the build "
+    "directory, as CMake remembers the HDF5 it found first.")
+endif()
+
+find_package(Threads REQUIRED)
 find_package(ZLIB REQUIRED)
 find_path(CJSON_INCLUDE_DIR cjson/cJSON.h REQUIRED)
 find_library(CJSON_LIBRARY cjson REQUIRED)
@@ -54,7 +65,7 @@ endif()
 add_library(loopfold_store_dependencies INTERFACE)
 target_include_directories(loopfold_store_dependencies SYSTEM INTERFACE ${HDF5_INCLUDE_DIRS})
 target_link_libraries(loopfold_store_dependencies INTERFACE
-                      ${HDF5_HL_LIBRARIES} ${HDF5_LIBRARIES} MPI::MPI_C)
+                      ${HDF5_HL_LIBRARIES} ${HDF5_LIBRARIES} MPI::MPI_C Threads::Threads)
 
 # The same CRC-32 and deflate format as zlib's, faster.
 option(LOOPFOLD_ISAL "Use ISA-L if it is found" ON)
