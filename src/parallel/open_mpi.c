@@ -1,36 +1,46 @@
 #include "parallel/open_mpi.h"
 
 #include "base/memory.h"
-#include "base/text.h"
 
 #include <netinet/in.h>
 #include <netinet/tcp.h>
+#include <string.h>
 #include <sys/socket.h>
 
-bool lf_open_mpi_tune(void)
+typedef struct {
+    const char *name, *value;
+} setting;
+
+/* A variable overrides the site's parameter files, so there is one only where the store needs it.
+ */
+static bool set_unless_set(const setting *settings, size_t count)
 {
-    static const char *const settings[][2] = {
-        /* OMPIO wherever it is installed, whatever the site's files and the file system prefer.
-         * Naming it would be an error where it is not. */
-        {"OMPI_MCA_io", ""},
-        {"OMPI_MCA_io_romio314_priority", "0"},
-        {"OMPI_MCA_io_romio321_priority", "0"},
-        {"OMPI_MCA_io_romio341_priority", "0"},
-        /* With aggregation, a write to a full disk reports success. */
+    for (size_t i = 0; i < count; i++)
+        if (setenv(settings[i].name, settings[i].value, 0) != 0)
+            return false;
+    return true;
+}
+
+bool lf_open_mpi_protect_writes(void)
+{
+    static const setting settings[] = {
+        /* With aggregation, a write to a full disk reports success or never returns. */
         {"OMPI_MCA_fcoll", "individual"},
         /* Nothing here uses shared pointers. The first component overflows a buffer on long paths,
          * and the second makes files beside the store that a killed job leaves. */
-        {"OMPI_MCA_sharedfp", "^lockedfile,individual"},
-        /* A failing rank prints its own message. */
-        {"OMPI_MCA_orte_execute_quiet", "1"}};
-    bool ok = true;
-    for (size_t i = 0; i < LF_COUNT(settings); i++)
-        ok &= setenv(settings[i][0], settings[i][1], 0) == 0;
-    /* Ranks on one node need no fabric, and probing for one takes 0.2 s. */
-    const char *all = getenv("OMPI_COMM_WORLD_SIZE"), *here = getenv("OMPI_COMM_WORLD_LOCAL_SIZE");
-    if (all && here && lf_same(all, here))
-        ok &= setenv("OMPI_MCA_pml", "ob1", 0) == 0;
-    return ok;
+        {"OMPI_MCA_sharedfp", "^lockedfile,individual"}};
+    return set_unless_set(settings, LF_COUNT(settings));
+}
+
+bool lf_open_mpi_allow_path(const char *path)
+{
+    /* ROMIO takes what precedes a colon for a driver's name, and then fails or opens another file.
+     * These choose OMPIO wherever it is installed. Naming it would be an error where it is not. */
+    static const setting settings[] = {{"OMPI_MCA_io", ""},
+                                       {"OMPI_MCA_io_romio314_priority", "0"},
+                                       {"OMPI_MCA_io_romio321_priority", "0"},
+                                       {"OMPI_MCA_io_romio341_priority", "0"}};
+    return !strchr(path, ':') || set_unless_set(settings, LF_COUNT(settings));
 }
 
 /* PMIx sends its last messages in two writes, and Nagle's algorithm holds the second back for 40

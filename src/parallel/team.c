@@ -55,7 +55,7 @@ static bool start_mpi(void)
     enum { DEFAULT_SECONDS = 300 };
     int32_t seconds = lf_to_count(getenv("LOOPFOLD_START_SECONDS"));
     struct sigaction action = {.sa_handler = give_up}, before;
-    if (!lf_open_mpi_tune() || sigemptyset(&action.sa_mask) != 0 ||
+    if (!lf_open_mpi_protect_writes() || sigemptyset(&action.sa_mask) != 0 ||
         sigaction(SIGALRM, &action, &before) != 0)
         return false;
     (void)alarm(seconds > 0 ? (unsigned)seconds : DEFAULT_SECONDS);

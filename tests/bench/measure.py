@@ -14,8 +14,9 @@ from typing import Callable, Optional, Sequence, Union
 
 Word = Union[str, Path, int]
 
-PERMIT_LOCAL_RANKS = {"OMPI_ALLOW_RUN_AS_ROOT": "1", "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1",
-                      "OMPI_MCA_rmaps_base_oversubscribe": "1"}
+# The ranks are on one node and need no fabric. Without ob1, probing for one takes 0.2 s.
+LOCAL_RANKS = {"OMPI_ALLOW_RUN_AS_ROOT": "1", "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1",
+               "OMPI_MCA_rmaps_base_oversubscribe": "1", "OMPI_MCA_pml": "ob1"}
 PHASE_COLUMNS = ("wall_s", "cpu_s", "imbalance", "peak_mib", "all_mib")
 
 
@@ -55,7 +56,7 @@ class Contender:
         used, start = processor_time(), time.perf_counter()
         done = subprocess.run(words, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE,
                               stderr=subprocess.STDOUT, text=True, check=False,
-                              env={**os.environ, **PERMIT_LOCAL_RANKS})
+                              env={**os.environ, **LOCAL_RANKS})
         seconds = time.perf_counter() - start
         if done.returncode:
             sys.exit(f"{' '.join(words[3:])} failed:\n{done.stdout}")

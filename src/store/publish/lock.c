@@ -1,21 +1,29 @@
 #include "store/publish/lock.h"
 
 #include "base/clock.h"
+#include "base/file.h"
 #include "base/text.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <poll.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/eventfd.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+/* A holder is taken for dead once it has missed ten heartbeats: a busy file server may delay some.
+ */
+enum { HEARTBEAT_MS = 1000, STEP_MS = 100, MOST_STEPS = 10 * HEARTBEAT_MS / STEP_MS };
 
 /* What the lock file holds. */
 typedef struct {
     char host[256];
     pid_t process, parent;
+    uint32_t heartbeats;
 } holder;
 
 static holder this_process(void)
@@ -26,11 +34,32 @@ static holder this_process(void)
     return me;
 }
 
+/* What the file lacks is zero. */
+static holder read_holder(int file)
+{
+    holder other = {0};
+    if (pread(file, &other, sizeof other, 0) < 0)
+        return (holder){0};
+    other.host[sizeof other.host - 1] = '\0';
+    return other;
+}
+
+/* A failure is no error: the kernel's lock holds even on a full disk. */
+static void write_holder(int file, holder me)
+{
+    (void)(lf_write_at(file, &me, sizeof me, 0) && lf_flush_to_server(file));
+}
+
+static bool is_on_this_host(const holder *other)
+{
+    return lf_same(other->host, this_process().host);
+}
+
 /* A rank outlives a launcher that was killed by a second or two. */
 static bool is_dying(const holder *other)
 {
-    return lf_same(other->host, this_process().host) && other->parent > 0 &&
-           kill(other->parent, 0) != 0 && errno == ESRCH;
+    return is_on_this_host(other) && other->parent > 0 && kill(other->parent, 0) != 0 &&
+           errno == ESRCH;
 }
 
 static bool is_turned_off(void)
@@ -46,51 +75,125 @@ static bool is_at(int file, const char *path)
     return fstat(file, &opened) == 0 && stat(path, &named) == 0 && opened.st_ino == named.st_ino;
 }
 
-static int open_lock(const char *path)
+static int open_lock(const char *path, bool *is_new)
 {
-    /* In a sticky directory, Linux refuses O_CREAT on a file of another user. */
-    int file = open(path, O_RDWR | O_NOFOLLOW | O_CLOEXEC);
-    if (file < 0 && errno == ENOENT)
-        file = open(path, O_RDWR | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0666);
+    int file = -1;
+    *is_new = false;
+    /* Its holder may remove the file between the two calls. */
+    for (int attempt = 0; file < 0 && attempt < MOST_STEPS; attempt++) {
+        file = open(path, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+        *is_new = file >= 0;
+        if (*is_new || errno != EEXIST)
+            break;
+        file = open(path, O_RDWR | O_NOFOLLOW | O_CLOEXEC);
+        if (file < 0 && errno != ENOENT)
+            break;
+    }
     /* Teams share a store: what one member's killed job leaves must not keep another out. */
-    if (file >= 0)
+    if (*is_new)
         (void)fchmod(file, 0666);
     return file;
 }
 
-bool lf_lock(const char *path, const char *store, int *file, lf_error *error)
+/* Each step opens the file anew, as only then must a network file system show what another host
+ * has written. */
+static bool wait_for_lock(const char *path, const char *store, int *file, lf_error *error)
 {
-    enum { STEP_MS = 100, MOST_STEPS = 100 };
+    holder first = {0};
     for (int step = 0;; step++) {
-        *file = open_lock(path);
+        bool is_new;
+        *file = open_lock(path, &is_new);
         if (*file < 0)
             return LF_FAIL(error, "cannot write beside %s: %s", store, strerror(errno));
-        int cause = flock(*file, LOCK_EX | LOCK_NB) == 0 ? 0 : errno;
-        holder other = {0}, me = this_process();
-        if (!cause && is_at(*file, path)) {
-            /* Only for the message to a second writer: the lock holds even on a full disk. */
-            ssize_t written = pwrite(*file, &me, sizeof me, 0);
-            (void)written;
+        /* A new file is ours, and another job locks it only for the moment that it takes to look.
+         */
+        int cause = flock(*file, is_new ? LOCK_EX : LOCK_EX | LOCK_NB) == 0 ? 0 : errno;
+        bool is_locked_by_other = cause == EWOULDBLOCK;
+        if (cause && !is_locked_by_other && !is_turned_off()) {
+            (void)close(*file);
+            if (is_new)
+                (void)unlink(path);
+            return LF_FAIL(
+                error,
+                "cannot lock %s: %s; mount the file system with locking (Lustre: -o flock), or "
+                "set HDF5_USE_FILE_LOCKING=FALSE",
+                store, strerror(cause));
+        }
+
+        holder other = read_holder(*file);
+        if (!step)
+            first = other;
+        bool is_alive = is_locked_by_other || memcmp(&other, &first, sizeof other) != 0;
+        /* Every kernel lock binds its own host, so having it proves a holder there dead. */
+        bool is_dead = (!cause && is_on_this_host(&other)) || (step == MOST_STEPS && !is_alive);
+        if ((is_new || is_dead) && is_at(*file, path))
             return true;
-        }
-        if (pread(*file, &other, sizeof other, 0) != sizeof other)
-            other = (holder){0};
-        other.host[sizeof other.host - 1] = '\0';
         (void)close(*file);
-        *file = -1;
-        if (cause && cause != EWOULDBLOCK) {
-            (void)unlink(path);
-            return is_turned_off() ||
-                   LF_FAIL(
-                       error,
-                       "cannot lock %s: %s; mount the file system with locking (Lustre: -o "
-                       "flock; NFS: without nolock), or set HDF5_USE_FILE_LOCKING=FALSE and run "
-                       "one writer at a time",
-                       store, strerror(cause));
-        }
-        if (step == MOST_STEPS || (cause && !is_dying(&other)))
+        if (step == MOST_STEPS || (is_alive && !is_dying(&other)))
             return LF_FAIL(error, "%s is being written by another job (process %ld on %s)", store,
                            (long)other.process, *other.host ? other.host : "some host");
-        lf_pause(cause ? STEP_MS : 0);
+        lf_pause(STEP_MS);
     }
+}
+
+static void *beat_until_stopped(void *context)
+{
+    const lf_lock *lock = context;
+    holder me = this_process();
+    struct pollfd stop = {.fd = lock->stop_event, .events = POLLIN};
+    while (poll(&stop, 1, HEARTBEAT_MS) <= 0) {
+        me.heartbeats++;
+        write_holder(lock->file, me);
+    }
+    return NULL;
+}
+
+/* Returns 0 or an errno. The thread gets no signals, whose handlers expect to stop the job. */
+static int start_heartbeat(lf_lock *lock)
+{
+    sigset_t all, before;
+    if (sigfillset(&all) != 0 || (lock->stop_event = eventfd(0, EFD_CLOEXEC)) < 0)
+        return errno;
+    int cause = pthread_sigmask(SIG_SETMASK, &all, &before);
+    if (!cause) {
+        cause = pthread_create(&lock->heartbeat, NULL, beat_until_stopped, lock);
+        /* It accepted these arguments above. */
+        (void)pthread_sigmask(SIG_SETMASK, &before, NULL);
+    }
+    if (cause)
+        (void)close(lock->stop_event);
+    return cause;
+}
+
+/* In this order, so that the next job never locks a file that is about to go. */
+static void remove_and_unlock(const char *path, int file)
+{
+    (void)unlink(path);
+    (void)close(file);
+}
+
+bool lf_lock_take(lf_lock *lock, const char *path, const char *store, lf_error *error)
+{
+    if (!wait_for_lock(path, store, &lock->file, error))
+        return false;
+    write_holder(lock->file, this_process());
+    int cause = start_heartbeat(lock);
+    if (cause) {
+        remove_and_unlock(path, lock->file);
+        return LF_FAIL(error, "cannot start the thread that keeps the lock of %s: %s", store,
+                       strerror(cause));
+    }
+    lock->path = path;
+    return true;
+}
+
+void lf_lock_release(lf_lock *lock)
+{
+    if (!lock->path)
+        return;
+    if (eventfd_write(lock->stop_event, 1) != 0 || pthread_join(lock->heartbeat, NULL) != 0)
+        lf_fatal("internal error: cannot stop the thread that keeps %s", lock->path);
+    (void)close(lock->stop_event);
+    remove_and_unlock(lock->path, lock->file);
+    lock->path = NULL;
 }

@@ -8,8 +8,8 @@
 #include "base/clock.h"
 #include "base/file.h"
 #include "base/log.h"
+#include "parallel/open_mpi.h"
 #include "parallel/team.h"
-#include "store/publish/lock.h"
 #include "store/read/store.h"
 #include "store/write/hints.h"
 
@@ -47,10 +47,8 @@ static bool claim(lf_staging *staging, lf_pairs hints, lf_error *error)
     const char *lock = lf_replacement_sibling(file, "lock");
     /* Checked twice: early for the clearer message, and again once nobody else can change it. */
     if (!lf_replacement_check(file, KIND, error) ||
-        !lf_lock(lock, file->shown, &staging->lock_descriptor, error))
-        return false;
-    staging->lock = staging->lock_descriptor >= 0 ? lock : NULL;
-    if (!lf_replacement_check(file, KIND, error))
+        !lf_lock_take(&staging->lock, lock, file->shown, error) ||
+        !lf_replacement_check(file, KIND, error))
         return false;
     staging->replaces = file->before.st_size > 0;
 
@@ -86,7 +84,7 @@ static bool open_temporary(lf_staging *staging, lf_error *error)
 
 static void start(lf_staging *staging, const char *path)
 {
-    *staging = (lf_staging){.lock_descriptor = -1, .descriptor = -1};
+    *staging = (lf_staging){.descriptor = -1};
     lf_replacement_start(&staging->file, path);
     lf_on_fatal(end_job);
 }
@@ -105,10 +103,12 @@ bool lf_staging_begin(lf_staging *staging, const char *path, lf_pairs hints, lf_
     if (!lf_cleanup_on_signals("loopfold: error: stopped by a signal; no store was changed\n") ||
         signal(SIGPIPE, SIG_IGN) == SIG_ERR)
         lf_fatal("cannot install the signal handlers");
+    if (!lf_open_mpi_allow_path(staging->file.path))
+        lf_fatal("cannot set Open MPI's parameters: %s", strerror(errno));
     if (!lf_team_agree(!lf_is_root() || claim(staging, hints, error), error))
         return false;
     announce(staging);
-    lf_cleanup_arm(staging->file.temporary, staging->lock);
+    lf_cleanup_arm(staging->file.temporary, staging->lock.path);
     /* This node may still take the store's name for the file that an earlier job replaced. */
     lf_refresh_directory(staging->file.directory);
     return lf_team_agree(open_temporary(staging, error), error);
@@ -202,9 +202,6 @@ void lf_staging_end(lf_staging *staging)
         (void)close(staging->descriptor);
     if (lf_is_root())
         lf_replacement_abandon(&staging->file);
-    if (staging->lock)
-        (void)unlink(staging->lock);
-    if (staging->lock_descriptor >= 0)
-        (void)close(staging->lock_descriptor);
+    lf_lock_release(&staging->lock);
     lf_replacement_free(&staging->file);
 }

@@ -9,14 +9,14 @@
 
 #include "base/replacement.h"
 #include "model/pairs.h"
+#include "store/publish/lock.h"
 
 /* Zero one to start. */
 typedef struct {
     lf_replacement file;
     bool replaces; /* a file that is not empty is in the store's place */
     /* Private. */
-    const char *lock;
-    int lock_descriptor;
+    lf_lock lock;
     int descriptor; /* of the temporary file, read-only: for syncing, and to learn of errors */
 } lf_staging;
 
