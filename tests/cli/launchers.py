@@ -12,6 +12,7 @@ from support import MPIEXEC, PROGRAM, ROOT
 LIBRARIES = subprocess.run(["ldd", PROGRAM], capture_output=True, text=True, check=True).stdout
 IS_OPEN_MPI = "libopen-pal" in LIBRARIES
 HAS_ORTE = "libopen-rte" in LIBRARIES
+needs_open_mpi = pytest.mark.skipif(not IS_OPEN_MPI, reason="not built with Open MPI")
 needs_open_mpi_4 = pytest.mark.skipif(not HAS_ORTE, reason="not built with Open MPI 4")
 
 # A shell command that lacks only its output.

@@ -127,7 +127,7 @@ def test_compression_does_not_depend_on_the_layer(tmp_path, without_ompio):
 
 
 @needs_open_mpi_4
-def test_ompio_is_used_even_if_the_site_prefers_romio(tmp_path):
+def test_a_path_with_a_colon_gets_ompio_even_if_the_site_prefers_romio(tmp_path):
     (tmp_path / "site.conf").write_text("io = ^ompio\nio_ompio_priority = 1\n")
     # ROMIO would take what precedes the colon for the name of a driver.
     log = mpirun(tmp_path, 2, "sh", "-c", f"{AGGREGATE} -o 12:00.h5",

@@ -1,7 +1,14 @@
 /* Preloaded by the tests, to make system calls fail as they do on a cluster and to watch them.
  *
- * FAULT         no_locks, sync_error, late_full_disk, lost_write or no_memory
+ * FAULT         no_locks, unsupported_locks, local_locks, sync_error, late_full_disk, lost_write,
+ *               no_memory or bad_striping
  * FAULT_RANK    the only rank that it strikes
+ * FAULT_PROGRAM the program that it strikes, if not loopfold
+ * FAULT_HOST    the name of this host
+ * FAULT_HOLD    a file: no store is published while it exists
+ * FAULT_HURRY   if set, pauses take a hundredth of their time
+ * FAULT_LUSTRE  the keys by which MPI-IO stripes a file: ompio, swapped or standard
+ * FAULT_MPI     the name and version of the MPI library
  * FAULT_LOG     a file that gets a line, "RANK CALL", for each call of interest
  * FAULT_COUNT   the largest count that loopfold may pass to MPI */
 #ifndef _GNU_SOURCE
@@ -21,6 +28,7 @@
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <sys/uio.h>
+#include <time.h>
 #include <unistd.h>
 
 #pragma GCC visibility push(default)
@@ -36,23 +44,24 @@ static const char *rank(void)
     return other ? other : "0";
 }
 
-static bool is_loopfold(void)
+/* NULL in the programs around the one under test, such as its launcher. */
+static const char *setting(const char *name)
 {
-    return strcmp(program_invocation_short_name, "loopfold") == 0;
+    const char *program = getenv("FAULT_PROGRAM");
+    return strcmp(program_invocation_short_name, program ? program : "loopfold") == 0 ? getenv(name)
+                                                                                      : NULL;
 }
 
 static bool strikes(const char *fault)
 {
-    const char *wanted = getenv("FAULT"), *only = getenv("FAULT_RANK");
-    return is_loopfold() && wanted && strcmp(wanted, fault) == 0 &&
-           (!only || strcmp(only, rank()) == 0);
+    const char *wanted = setting("FAULT"), *only = getenv("FAULT_RANK");
+    return wanted && strcmp(wanted, fault) == 0 && (!only || strcmp(only, rank()) == 0);
 }
 
 static void note(const char *call, const char *detail)
 {
-    const char *path = getenv("FAULT_LOG");
-    int file =
-        path && is_loopfold() ? openat(AT_FDCWD, path, O_WRONLY | O_APPEND | O_CREAT, 0600) : -1;
+    const char *path = setting("FAULT_LOG");
+    int file = path ? openat(AT_FDCWD, path, O_WRONLY | O_APPEND | O_CREAT, 0600) : -1;
     if (file >= 0) {
         dprintf(file, "%s %s %s\n", rank(), call, detail);
         close(file);
@@ -69,7 +78,28 @@ static int fail(int cause)
 
 int flock(int file, int operation)
 {
+    enum { CRAY_DVS_ENOTSUPP = 524 };
+    if (strikes("unsupported_locks"))
+        return fail(CRAY_DVS_ENOTSUPP);
+    /* A lock that binds one node is always free on a node that has only this job. */
+    if (strikes("local_locks"))
+        return 0;
     return strikes("no_locks") ? fail(ENOLCK) : NEXT(flock)(file, operation);
+}
+
+int gethostname(char *name, size_t size)
+{
+    const char *host = setting("FAULT_HOST");
+    if (!host)
+        return NEXT(gethostname)(name, size);
+    return snprintf(name, size, "%s", host) < 0 ? -1 : 0;
+}
+
+int nanosleep(const struct timespec *wanted, struct timespec *left)
+{
+    struct timespec brief = {wanted->tv_sec / 100,
+                             wanted->tv_sec % 100 * 10000000 + wanted->tv_nsec / 100};
+    return NEXT(nanosleep)(setting("FAULT_HURRY") ? &brief : wanted, left);
 }
 
 int fsync(int file)
@@ -148,6 +178,8 @@ int openat64(int directory, const char *path, int flags, ...)
 int rename(const char *from, const char *to)
 {
     note("rename", to);
+    for (const char *hold = setting("FAULT_HOLD"); hold && access(hold, F_OK) == 0;)
+        usleep(10000);
     return NEXT(rename)(from, to);
 }
 
@@ -221,15 +253,57 @@ int MPI_Allreduce(const void *in, void *out, int count, MPI_Datatype type, MPI_O
     return NEXT(MPI_Allreduce)(in, out, count, type, operation, team);
 }
 
-int MPI_File_open(MPI_Comm team, const char *path, int mode, MPI_Info hints, MPI_File *file)
+int MPI_Get_library_version(char *version, int *length)
+{
+    const char *wanted = setting("FAULT_MPI");
+    if (!wanted)
+        return NEXT(MPI_Get_library_version)(version, length);
+    *length = snprintf(version, MPI_MAX_LIBRARY_VERSION_STRING, "%s", wanted);
+    return MPI_SUCCESS;
+}
+
+/* 0 if there is none. */
+static long hint(MPI_Info hints, const char *key)
 {
     char value[32];
     int found = 0;
-    if (hints != MPI_INFO_NULL &&
-        MPI_Info_get(hints, "striping_factor", sizeof value - 1, value, &found) == MPI_SUCCESS &&
-        found)
-        note(access(path, F_OK) == 0 ? "late-hint" : "hint", value);
-    return NEXT(MPI_File_open)(team, path, mode, hints, file);
+    if (hints == MPI_INFO_NULL ||
+        MPI_Info_get(hints, key, sizeof value - 1, value, &found) != MPI_SUCCESS || !found)
+        return 0;
+    return strtol(value, NULL, 10);
+}
+
+/* `standard` is the key that MPI has for it, and `other` the one that some Open MPIs took for that.
+ */
+static long striping(MPI_Info hints, const char *standard, const char *other, const char *ompio)
+{
+    const char *keys = setting("FAULT_LUSTRE");
+    if (keys && strcmp(keys, "standard") == 0)
+        return hint(hints, standard);
+    if (keys && strcmp(keys, "ompio") == 0)
+        return hint(hints, ompio);
+    long first = hint(hints, keys ? other : standard);
+    return first ? first : hint(hints, ompio);
+}
+
+/* As Open MPI does on Lustre: given striping, it has Lustre create the file, and only then opens
+ * that with the caller's flags. */
+int MPI_File_open(MPI_Comm team, const char *path, int mode, MPI_Info hints, MPI_File *file)
+{
+    long count = striping(hints, "striping_factor", "striping_unit", "stripe_width");
+    long size = striping(hints, "striping_unit", "striping_factor", "stripe_size");
+    if (!count && !size)
+        return NEXT(MPI_File_open)(team, path, mode, hints, file);
+    char detail[64];
+    (void)snprintf(detail, sizeof detail, size ? "%ld %ld" : "%ld", count, size);
+    note(access(path, F_OK) == 0 ? "late-hint" : "hint", detail);
+    int created = setting("FAULT_LUSTRE") && mode & MPI_MODE_CREATE
+                      ? openat(AT_FDCWD, path, O_WRONLY | O_CREAT, 0644)
+                      : -1;
+    if (created >= 0)
+        close(created);
+    return strikes("bad_striping") ? MPI_ERR_IO
+                                   : NEXT(MPI_File_open)(team, path, mode, hints, file);
 }
 
 /* NOLINTEND(readability-inconsistent-declaration-parameter-name) */
