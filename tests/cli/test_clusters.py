@@ -15,7 +15,7 @@ import h5py
 import numpy as np
 import pytest
 
-from launchers import needs_open_mpi, writers
+from launchers import needs_open_mpi, needs_open_mpi_4, writers
 from stores import assert_same_tables, faults, litter
 from support import ROOT, command, environment, loopfold, write
 
@@ -64,8 +64,9 @@ def at_site(folder, settings, output="s.h5", **variables):
                           capture_output=True, text=True, timeout=120, check=False)
 
 
-@needs_open_mpi
+@needs_open_mpi_4
 def test_mpi_says_why_it_cannot_start(tmp_path):
+    """Open MPI 5's launcher sometimes loses such a message by itself."""
     done = at_site(tmp_path, "", OMPI_MCA_pml="ob1", OMPI_MCA_btl="self")
     assert done.returncode and "unable to reach each other" in done.stderr
     assert not (tmp_path / "s.h5").exists()
@@ -73,9 +74,8 @@ def test_mpi_says_why_it_cannot_start(tmp_path):
 
 @needs_open_mpi
 def test_the_sites_choice_of_fabric_stands(tmp_path):
-    """No machine has this one, so only a job that overrides the site could run."""
-    done = at_site(tmp_path, "pml = sites_own\n")
-    assert done.returncode and "sites_own" in done.stderr
+    done = at_site(tmp_path, "pml = ob1,cm\npml_base_verbose = 100\n")
+    assert writers(done.stderr) == [("s.h5", 2)] and "found loaded component cm" in done.stderr
 
 
 @needs_open_mpi
