@@ -59,7 +59,9 @@ static bool start_mpi(void)
         sigaction(SIGALRM, &action, &before) != 0)
         return false;
     (void)alarm(seconds > 0 ? (unsigned)seconds : DEFAULT_SECONDS);
-    has_mpi = MPI_Init(NULL, NULL) == MPI_SUCCESS;
+    /* The store's lock has a thread of its own. It never calls MPI, so any level will do. */
+    int level;
+    has_mpi = MPI_Init_thread(NULL, NULL, MPI_THREAD_FUNNELED, &level) == MPI_SUCCESS;
     (void)alarm(0);
     return sigaction(SIGALRM, &before, NULL) == 0 && has_mpi &&
            MPI_Comm_set_errhandler(MPI_COMM_WORLD, MPI_ERRORS_ARE_FATAL) == MPI_SUCCESS &&

@@ -20,10 +20,10 @@ int dlclose(void *handle)
 }
 
 /* What MPI allocates through asprintf has no frame of MPI's in its trace. */
-int MPI_Init(int *argc, char ***argv)
+int MPI_Init_thread(int *argc, char ***argv, int required, int *provided)
 {
     __lsan_disable();
-    int status = PMPI_Init(argc, argv);
+    int status = PMPI_Init_thread(argc, argv, required, provided);
     __lsan_enable();
     return status;
 }
