@@ -34,8 +34,7 @@ lf_archive_status lf_tree_enter(lf_tree *tree, const char *path, size_t size, lf
     lf_tree_close(tree);
     lf_buffer_add(&tree->archive_path, path, size);
     return lf_archive_open(lf_buffer_text(&tree->archive_path),
-                           tree->is_for_loading ? room_for_members() / 2 : 0, &tree->archive,
-                           cause);
+                           tree->start_bytes ? room_for_members() / 2 : 0, &tree->archive, cause);
 }
 
 lf_location lf_tree_locate(const lf_tree *tree, const char *path)
@@ -47,8 +46,9 @@ lf_location lf_tree_locate(const lf_tree *tree, const char *path)
 }
 
 typedef struct {
-    lf_archive *archive;
+    const lf_tree *tree;
     lf_experiment_listing listing;
+    bool is_experiment;
     LF_VECTOR(const char *) paths; /* what loading one input reads */
 } fetching;
 
@@ -65,7 +65,8 @@ static void list_paths(fetching *state, lf_location input)
     state->paths.count = 0;
     if (!lf_file_open(input.directory, input.path, &file))
         return;
-    if (file.status.kind != LF_DIRECTORY) {
+    state->is_experiment = file.status.kind == LF_DIRECTORY;
+    if (!state->is_experiment) {
         LF_PUSH(state->paths, input.path);
     } else if (lf_list_experiment(&state->listing, &file, "", &ignored)) {
         add_paths(state, input.path, &state->listing.files);
@@ -74,21 +75,24 @@ static void list_paths(fetching *state, lf_location input)
     lf_file_close(&file);
 }
 
-/* Of a member that fills the room by itself, the start: it is seldom a report. */
+/* How many bytes of a member to fetch. Logs and core files would fill the room, and each filling
+ * costs a pass. So of a lone file that is larger than the reports so far, only the start is
+ * fetched, as it is of any member that fills the room by itself. */
 static size_t share_of(const fetching *state, const char *path)
 {
-    const size_t start = LF_MEBIBYTES(1);
+    const lf_tree *tree = state->tree;
     lf_file_status status;
-    return lf_file_status_of(lf_archive_root(state->archive), path, &status) &&
-                   status.size <= room_for_members()
-               ? (size_t)status.size
-               : start;
+    if (!lf_file_status_of(lf_archive_root(tree->archive), path, &status))
+        return 0;
+    bool is_whole = status.size <= room_for_members() &&
+                    (state->is_experiment || status.size <= tree->report_bytes);
+    return (size_t)(is_whole ? status.size : LF_MIN(status.size, tree->start_bytes));
 }
 
 static bool holds_all(const fetching *state)
 {
     for (size_t i = 0; i < state->paths.count; i++)
-        if (!lf_archive_holds(state->archive, state->paths.items[i],
+        if (!lf_archive_holds(state->tree->archive, state->paths.items[i],
                               share_of(state, state->paths.items[i])))
             return false;
     return true;
@@ -97,9 +101,13 @@ static bool holds_all(const fetching *state)
 /* The last input may take as much again as the room, which is all that a reader would load. */
 static void want_all(const fetching *state, size_t *taken)
 {
-    for (size_t i = 0; i < state->paths.count && *taken < 2 * room_for_members(); i++)
-        *taken += lf_archive_want(state->archive, state->paths.items[i],
-                                  share_of(state, state->paths.items[i]));
+    for (size_t i = 0; i < state->paths.count; i++) {
+        size_t share = share_of(state, state->paths.items[i]);
+        if (*taken + share > 2 * LF_MAX(room_for_members(), state->tree->start_bytes))
+            return;
+        lf_archive_want(state->tree->archive, state->paths.items[i], share);
+        *taken += share;
+    }
 }
 
 void lf_tree_fetch(lf_tree *tree, const char *path)
@@ -107,7 +115,7 @@ void lf_tree_fetch(lf_tree *tree, const char *path)
     lf_location input = lf_tree_locate(tree, path);
     if (input.directory == &lf_file_system)
         return;
-    fetching state = {.archive = tree->archive};
+    fetching state = {.tree = tree};
     list_paths(&state, input);
     if (!holds_all(&state)) {
         size_t taken = 0;
@@ -127,9 +135,19 @@ void lf_tree_fetch(lf_tree *tree, const char *path)
     lf_experiment_listing_free(&state.listing);
 }
 
+void lf_tree_fetch_report(lf_tree *tree, const char *path, uint64_t size)
+{
+    /* Twice the size, so that reports which grow a little each time do not cost a pass each. */
+    if (size > tree->report_bytes && size <= room_for_members() &&
+        lf_tree_locate(tree, path).directory != &lf_file_system)
+        tree->report_bytes = 2 * (size_t)size;
+    lf_tree_fetch(tree, path);
+}
+
 void lf_tree_close(lf_tree *tree)
 {
     lf_archive_close(tree->archive);
     tree->archive = NULL;
+    tree->report_bytes = 0;
     lf_buffer_free(&tree->archive_path);
 }

@@ -32,7 +32,7 @@ lf_reader *lf_reader_create(lf_places *places)
 {
     lf_reader *reader = lf_zalloc(1, sizeof *reader);
     lf_parser_start(&reader->parser, places);
-    reader->tree.is_for_loading = true;
+    reader->tree.start_bytes = LF_FIRST_BLOCK_BYTES;
     return reader;
 }
 
@@ -103,7 +103,10 @@ static lf_read_status load(lf_reader *reader, const lf_file *file, const char *p
     if (file->status.size <= content->bytes.size && !lf_is_gzip(lf_buffer_span(&content->bytes)))
         return LF_READ_OK;
     lf_read_status status = sniff(reader, error);
-    return status != LF_READ_OK || lf_load_rest(content, file, error) ? status : LF_READ_REJECTED;
+    if (status != LF_READ_OK)
+        return status;
+    lf_tree_fetch_report(&reader->tree, path, file->status.size);
+    return lf_load_rest(content, file, error) ? LF_READ_OK : LF_READ_REJECTED;
 }
 
 static lf_read_status open_input(lf_reader *reader, const char *path, lf_file *file,

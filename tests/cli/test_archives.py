@@ -102,9 +102,9 @@ def test_an_update_follows_a_folder_into_an_archive(tmp_path):
     assert "1 parsed, 4 reused" in update()
 
 
-def cap():
-    resource.setrlimit(resource.RLIMIT_DATA, (640 * MIB, 640 * MIB))
-    resource.setrlimit(resource.RLIMIT_CPU, (10, 10))
+def cap(mebibytes=640, seconds=10):
+    resource.setrlimit(resource.RLIMIT_DATA, (mebibytes * MIB, mebibytes * MIB))
+    resource.setrlimit(resource.RLIMIT_CPU, (seconds, seconds))
     resource.setrlimit(resource.RLIMIT_FSIZE, (MIB, MIB))
 
 
@@ -161,24 +161,64 @@ def test_an_archive_that_no_search_opens_is_rejected(tmp_path):
     assert "rename it" in refusal(tmp_path / "2", "a.csv", inner)
 
 
-def inflating(name, start, mebibytes):
-    """A member of a .tar.zst: `start`, then line feeds."""
-    member = tarfile.TarInfo(name)
-    member.size = mebibytes * MIB
-    return zstd(member.tobuf() + start.encode().ljust(MIB, b"\n")) + \
-        zstd(b"\n" * MIB) * (mebibytes - 1)
+def inflating(members):
+    """Members of a .tar.zst, without its end. Each is a text, then line feeds up to its size."""
+    frames, feeds = [], zstd(b"\n" * MIB)
+    for name, start, mebibytes in members:
+        member = tarfile.TarInfo(name)
+        member.size = mebibytes * MIB
+        frames += [zstd(member.tobuf() + start.encode().ljust(MIB, b"\n")), feeds * (mebibytes - 1)]
+    return b"".join(frames)
 
 
-@pytest.mark.skipif(SANITIZED, reason="a sanitizer needs more memory than the cap")
+TOO_MUCH = "expands by more than the limit of 8 GiB plus 1000 times its size"
+under_a_cap = pytest.mark.skipif(SANITIZED, reason="a sanitizer needs more memory than the cap")
+
+
+@under_a_cap
 @pytest.mark.parametrize("members, limit", [
-    ([("run.txt", 64 * 1024)], "expands by more than the limit of 4 GiB"),
-    ([(f"{n}.txt", 200) for n in range(50)], "expands by more than the limit of 4 GiB"),
+    ([("run.txt", 64 * 1024)], TOO_MUCH),
+    ([(f"{n}.txt", 200) for n in range(50)], TOO_MUCH),
     ([("run.txt", 1024)], "larger than the limit of 256 MiB"),
     ([("x/shared/lprof_run_0/lprof_loops.csv", 1024)], "larger than the limit of 256 MiB"),
 ], ids=["one", "many", "report", "experiment"])
 def test_the_limits_apply_after_decompression(tmp_path, members, limit):
-    content = b"".join(inflating(name, GOOD, size) for name, size in members) + zstd(bytes(1024))
+    content = inflating((name, GOOD, size) for name, size in members) + zstd(bytes(1024))
     assert limit in refusal(tmp_path, "bomb.tar.zst", content, preexec_fn=cap)
+
+
+@pytest.mark.parametrize("size, gibibytes, cause", [
+    (MIB, 8, "cut off"), (MIB, 9, TOO_MUCH), (10 * MIB, 17, "cut off"), (10 * MIB, 18, TOO_MUCH),
+    (2048 * MIB, 1027, "or of 1 TiB")])
+def test_the_limit_grows_with_the_archive(tmp_path, size, gibibytes, cause):
+    """The member is only declared, so an archive within the limit is found to be cut off."""
+    member = tarfile.TarInfo("core")
+    member.size = gibibytes << 30
+    os.truncate(write(tmp_path / "a.tar", member.tobuf()), size)
+    assert cause in aggregate(tmp_path, tmp_path / "a.tar", status=1)[1].stderr
+
+
+@under_a_cap
+def test_six_gibibytes_are_read_in_little_memory_and_few_passes(tmp_path):
+    """Fetching the logs whole would take 24 passes, and far more time than the cap allows."""
+    pages = [(f"gcc/small/RESULTS/exec_one_html/loop_{n}.html", "<html>", 1024) for n in range(3)]
+    logs = [(f"logs/{n}.txt", "step 1", 64) for n in reversed(range(48))]
+    write(tmp_path / "packed/study", inflating(pages + logs) + packed(STUDY, "tar.zst"))
+    write_all(tmp_path / "plain/study", STUDY)
+    assert_same_but_paths(store_of(tmp_path / "plain", "study"),
+                          store_of(tmp_path / "packed", "study",
+                                   preexec_fn=lambda: cap(mebibytes=512, seconds=20)))
+
+
+@pytest.mark.parametrize("batch", [{}, {"LOOPFOLD_BATCH_BYTES": "700000"}], ids=["held", "passes"])
+def test_reports_are_read_past_their_first_block(tmp_path, batch):
+    files = {f"{n}.out": loops_report([(f"a.c:{line}-{line}", n) for line in range(1, 1000 * n)],
+                                      total=1e6) for n in (3, 8, 4, 1)}
+    files["5.out"] = "step 1\n" * 40000
+    write_all(tmp_path / "plain/study", files)
+    write(tmp_path / "packed/study", packed(files, "tar.gz"))
+    assert_same_but_paths(*(store_of(tmp_path / name, "study", env=batch)
+                            for name in ("plain", "packed")))
 
 
 def test_no_link_is_followed_and_nothing_is_written(tmp_path):

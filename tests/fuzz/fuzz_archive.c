@@ -40,7 +40,7 @@ static void compare_members(lf_archive *held, lf_archive *other)
     for (size_t i = 0; i < LF_MIN(all.paths.count, (size_t)MOST_PATHS); i++) {
         all.folder = all.paths.items[i];
         if (!lf_file_list(lf_archive_root(held), all.folder, note, &all) && i % 2)
-            (void)lf_archive_want(other, all.folder, MOST_BYTES);
+            lf_archive_want(other, all.folder, MOST_BYTES);
     }
     lf_archive_fetch(other);
     for (size_t i = 0; i < LF_MIN(all.paths.count, (size_t)MOST_PATHS); i++)

@@ -39,6 +39,8 @@ struct lf_archive {
     LF_VECTOR(node) nodes;
     LF_VECTOR(content) contents;
     lf_buffer memory;
+    lf_pass *pass; /* that last read a member; or NULL */
+    size_t passed; /* how many members it has come to */
 };
 
 /* The next component of a path. A name cannot lead out of the archive, as ".." is passed over. */
@@ -199,30 +201,42 @@ static bool open_member(const lf_file *directory, const char *path, lf_file *fil
     return true;
 }
 
-/* Whether the next member is the one that was listed there. */
-static bool passes_to(lf_pass *pass, const content *it)
+static void end_pass(lf_archive *archive)
 {
-    lf_member member;
+    if (archive->pass)
+        lf_pass_end(archive->pass);
+    archive->pass = NULL;
+    archive->passed = 0;
+}
+
+/* Brings the pass to a member. Starting again means decompressing again, so the last pass goes on
+ * if the member lies ahead of it. False if the archive is no longer as it was listed. */
+static bool pass_to(lf_archive *archive, const content *it)
+{
+    size_t index = (size_t)(it - archive->contents.items);
     lf_error ignored;
-    return lf_pass_next(pass, &member, &ignored) == LF_ARCHIVE_OK && member.size == it->size;
+    if (archive->passed > index)
+        end_pass(archive);
+    bool is_as_listed = archive->pass || lf_pass_start(&archive->file, archive->packing,
+                                                       &archive->pass, &ignored) == LF_ARCHIVE_OK;
+    for (lf_member member; is_as_listed && archive->passed <= index; archive->passed++)
+        is_as_listed = lf_pass_next(archive->pass, &member, &ignored) == LF_ARCHIVE_OK &&
+                       member.size == archive->contents.items[archive->passed].size;
+    if (!is_as_listed)
+        end_pass(archive);
+    return is_as_listed;
 }
 
 /* Appends the bytes of a member from `first` to `end`. */
-static bool read_alone(const lf_archive *archive, const content *it, size_t first, size_t end,
+static bool read_alone(lf_archive *archive, const content *it, size_t first, size_t end,
                        lf_buffer *bytes)
 {
-    lf_pass *pass;
-    lf_error ignored;
-    if (lf_pass_start(&archive->file, archive->packing, &pass, &ignored) != LF_ARCHIVE_OK)
-        return false;
-    const content *next = archive->contents.items;
-    while (next <= it && passes_to(pass, next))
-        next++;
     size_t start = bytes->size;
-    bool done = next > it && lf_pass_read(pass, end, bytes);
-    lf_pass_end(pass);
+    bool done = pass_to(archive, it) && lf_pass_read(archive->pass, end, bytes);
     if (done)
         memmove(bytes->data + start, bytes->data + start + first, end - first);
+    else
+        end_pass(archive);
     bytes->size = start + (done ? end - first : 0);
     return done;
 }
@@ -230,7 +244,7 @@ static bool read_alone(const lf_archive *archive, const content *it, size_t firs
 static bool read_member(const lf_file *file, size_t most, lf_buffer *bytes)
 {
     cursor *at = (cursor *)cursor_of(file);
-    const lf_archive *archive = at->archive;
+    lf_archive *archive = at->archive;
     size_t first = at->position, room = most - LF_MIN(most, bytes->size);
     at->position += (size_t)LF_MIN(file->status.size - first, room);
     if (at->position == first)
@@ -292,6 +306,7 @@ void lf_archive_close(lf_archive *archive)
 {
     if (!archive)
         return;
+    end_pass(archive);
     lf_file_close(&archive->file);
     lf_interner_free(&archive->names);
     lf_buffer_free(&archive->key);
@@ -326,35 +341,32 @@ bool lf_archive_holds(lf_archive *archive, const char *path, size_t most)
     return !it || it->held >= LF_MIN(it->size, most);
 }
 
-size_t lf_archive_want(lf_archive *archive, const char *path, size_t most)
+void lf_archive_want(lf_archive *archive, const char *path, size_t most)
 {
     content *it = content_at(archive, path);
     if (it)
         it->wanted = (size_t)LF_MIN(it->size, most);
-    return it ? it->wanted : 0;
 }
 
 void lf_archive_fetch(lf_archive *archive)
 {
-    size_t left = 0;
+    size_t capacity = 1; /* a buffer keeps a byte spare, and would double to have it */
     for (size_t i = 0; i < archive->contents.count; i++)
-        left += archive->contents.items[i].wanted;
+        capacity += archive->contents.items[i].wanted;
     lf_buffer_free(&archive->memory);
-    archive->memory = (lf_buffer){lf_alloc(left, 1), 0, left};
-    lf_pass *pass;
-    lf_error ignored;
-    bool has_pass =
-        lf_pass_start(&archive->file, archive->packing, &pass, &ignored) == LF_ARCHIVE_OK;
-    bool goes_on = has_pass;
+    archive->memory = (lf_buffer){lf_alloc(capacity, 1), 0, capacity};
+    bool goes_on = true;
     for (size_t i = 0; i < archive->contents.count; i++) {
         content *it = &archive->contents.items[i];
         it->held = 0;
-        goes_on = goes_on && left && passes_to(pass, it);
-        if (goes_on && it->wanted)
-            hold(archive, pass, it, it->wanted);
-        left -= it->wanted;
+        if (it->wanted && goes_on) {
+            goes_on = pass_to(archive, it);
+            if (goes_on)
+                hold(archive, archive->pass, it, it->wanted);
+            /* libarchive may not get past a damaged member that it has tried to read. */
+            if (!it->held)
+                end_pass(archive);
+        }
         it->wanted = 0;
     }
-    if (has_pass)
-        lf_pass_end(pass);
 }

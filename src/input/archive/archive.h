@@ -1,5 +1,6 @@
 /* An archive as a storage. A compressed tar can only be read from its start, so members are brought
- * into memory many at a time. Any other can still be read, at the price of a pass for itself. */
+ * into memory many at a time. Any other can still be read, at the price of decompressing the
+ * archive up to it. */
 #ifndef LF_INPUT_ARCHIVE_ARCHIVE_H
 #define LF_INPUT_ARCHIVE_ARCHIVE_H
 
@@ -24,8 +25,8 @@ const lf_file_status *lf_archive_file_status(const lf_archive *archive);
 
 /* Whether the first `most` bytes of a member are in memory, or there is no such file. */
 bool lf_archive_holds(lf_archive *archive, const char *path, size_t most);
-/* Asks for them at the next fetch, and returns how many they are. */
-size_t lf_archive_want(lf_archive *archive, const char *path, size_t most);
+/* Asks for them at the next fetch. */
+void lf_archive_want(lf_archive *archive, const char *path, size_t most);
 /* Holds what was asked for, in place of all else. A failure shows when that member is read. */
 void lf_archive_fetch(lf_archive *archive);
 

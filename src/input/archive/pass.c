@@ -58,13 +58,23 @@ static la_ssize_t supply(struct archive *members, void *context, const void **bl
     return size;
 }
 
+static const uint64_t max_expansion = (uint64_t)LF_MAX_EXPANSION_TIB << 40;
+
+static uint64_t allowed_expansion(uint64_t size)
+{
+    uint64_t by_ratio = LF_MAX_EXPANSION_RATIO * LF_MIN(size, max_expansion);
+    return LF_MIN(((uint64_t)LF_FREE_EXPANSION_GIB << 30) + by_ratio, max_expansion);
+}
+
 static lf_archive_status failed(const lf_pass *pass, lf_error *cause)
 {
     int number = pass->stream ? archive_errno(pass->stream) : 0;
     number = number ? number : archive_errno(pass->members);
     if (LF_MAX(pass->declared, pass->unpacked) > pass->most)
-        lf_error_set(cause, LF_EXIT_FAILED, "the archive expands by more than the limit of %d GiB",
-                     LF_MAX_EXPANSION_GIB);
+        lf_error_set(cause, LF_EXIT_FAILED,
+                     "the archive expands by more than the limit of %d GiB plus %d times its size, "
+                     "or of %d TiB; if you trust it, unpack it",
+                     LF_FREE_EXPANSION_GIB, LF_MAX_EXPANSION_RATIO, LF_MAX_EXPANSION_TIB);
     else if (number == ENOMEM || number == EIO || number == ESTALE)
         lf_error_set(cause, LF_EXIT_FAILED, "cannot read the archive: %s", strerror(number));
     else
@@ -134,13 +144,15 @@ static lf_archive_status open_members(lf_pass *pass, int descriptor, lf_error *c
 lf_archive_status lf_pass_start(const lf_file *file, lf_packing packing, lf_pass **pass,
                                 lf_error *cause)
 {
-    lf_pass *it = *pass = lf_zalloc(1, sizeof *it);
+    lf_pass *it = lf_zalloc(1, sizeof *it);
     it->members = new_reader();
     it->packing = packing;
     it->utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
-    it->most = file->status.size + ((uint64_t)LF_MAX_EXPANSION_GIB << 30);
+    it->most = file->status.size + allowed_expansion(file->status.size);
     lf_archive_status status = open_members(it, (int)file->handle, cause);
-    if (status != LF_ARCHIVE_OK)
+    if (status == LF_ARCHIVE_OK)
+        *pass = it;
+    else
         lf_pass_end(it);
     return status;
 }

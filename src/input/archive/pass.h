@@ -7,8 +7,10 @@
 #include "input/archive/packing.h"
 #include "input/file.h"
 
-/* docs/inputs.md states it. */
-enum { LF_MAX_EXPANSION_GIB = 4 };
+/* A small archive can take hours to decompress, and yet a real one may hold gigabytes of zeros. So
+ * each may expand by a fixed amount plus a multiple of its size, up to a maximum. docs/inputs.md
+ * states them. */
+enum { LF_FREE_EXPANSION_GIB = 8, LF_MAX_EXPANSION_RATIO = 1000, LF_MAX_EXPANSION_TIB = 1 };
 
 typedef struct lf_pass lf_pass;
 
@@ -26,8 +28,7 @@ typedef enum {
     LF_ARCHIVE_FAILED
 } lf_archive_status;
 
-/* `file` is of the file system, and has one pass at a time. Only LF_ARCHIVE_OK leaves one to end.
- */
+/* `file` is of the file system, and has one pass at a time. Only LF_ARCHIVE_OK sets `pass`. */
 lf_archive_status lf_pass_start(const lf_file *file, lf_packing packing, lf_pass **pass,
                                 lf_error *cause);
 /* LF_ARCHIVE_NONE also says that the archive is whole, and that the checksums of its compression
