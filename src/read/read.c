@@ -71,21 +71,18 @@ static lf_read_status sniff(lf_reader *reader, lf_error *error)
     return status;
 }
 
-/* A search has opened the archives that it can, so this one would go unread. Within an archive,
- * only its name tells one from a .docx or an .npz. */
+/* A search opens neither an archive within another nor one that is named like a report, so they are
+ * rejected here. Of the first kind, only its name tells one from a .docx or an .npz. Of the second,
+ * only gzip lets us see whether what is compressed is a tar. */
 static bool check_not_packed(const lf_content *content, const lf_file *file, const char *path,
                              lf_error *error)
 {
+    if (file->storage != lf_file_system.storage)
+        return !lf_has_archive_name(path) ||
+               LF_FAIL(error, "%s: an archive within an archive is not read; unpack the outer one",
+                       content->shown);
     lf_packing packing = lf_packing_of(path, lf_buffer_span(&content->bytes));
-    bool is_on_disk = file->storage == lf_file_system.storage;
-    if (lf_has_archive_name(path) && !is_on_disk)
-        return LF_FAIL(error, "%s: an archive within an archive is not read; unpack the outer one",
-                       content->shown);
-    if (lf_has_archive_name(path))
-        return LF_FAIL(error,
-                       "%s: it has the name of an archive, but is none, or is cut off or damaged",
-                       content->shown);
-    return !is_on_disk || packing == LF_NOT_PACKED || packing == LF_PACKED_STREAM ||
+    return packing == LF_NOT_PACKED || (lf_is_compression(packing) && packing != LF_PACKED_GZIP) ||
            LF_FAIL(error, "%s: it is an archive with the name of a report; rename it",
                    content->shown);
 }

@@ -29,9 +29,12 @@ def packed(files, way):
     return stream.getvalue()
 
 
-def zstd(content):
-    return subprocess.run(["zstd", "-1", "-c"], input=content, capture_output=True, check=True,
-                          timeout=120).stdout
+def output_of(*command, **options):
+    return subprocess.run(command, capture_output=True, check=True, timeout=120, **options).stdout
+
+
+def zstd(content, *options):
+    return output_of("zstd", "-1", "-c", *options, input=content)
 
 
 def under(folder, files):

@@ -1,16 +1,18 @@
 """An archive is read as the folder that it holds, or is rejected by name."""
 
+import gzip
 import io
+import lzma
 import os
+import random
 import resource
 import shutil
-import subprocess
 import tarfile
 import zipfile
 
 import oneview
 import pytest
-from archives import WAYS, files_of, packed, under, zstd
+from archives import WAYS, files_of, output_of, packed, under, zstd
 from reading import aggregate, write_all
 from stores import assert_same_tables
 from support import SANITIZED, SHARED, loopfold, loops_report, needs_shared, table, write
@@ -63,6 +65,58 @@ def test_public_experiments_give_the_tables_of_their_directories(tmp_path, way):
     assert sum(table(expected, "exports").status == "ok") == len(folders) - 2
     for name, ranks in ("each", None), ("each", 3), ("all", None), ("all", 3):
         assert_same_but_paths(expected, store_of(tmp_path / name, "in", status=3, ranks=ranks))
+
+
+MAKERS = {
+    "v7.tar": "tar --format=v7 -cf", "pax.tar": "tar --format=pax -cf",
+    "gnu.tar": "tar --format=gnu -cf", "label.tar": "tar -V label -cf",
+    "label.tgz": "tar -V label -czf", "zip64.zip": "zip -r -fz", "one-piece.zip": "zip -r -s 9m",
+    "a.7z": "bsdtar --format=7zip -cf", "a.tar.lz4": "bsdtar --lz4 -cf",
+    "a.tar.lz": "bsdtar --lzip -cf", "a.tar.lzma": "bsdtar --lzma -cf", "a.tar.Z": "bsdtar -Z -cf",
+    "whole.7z.001": "bsdtar --format=7zip -cf"}
+
+
+@pytest.fixture(scope="module", name="study")
+def study_and_its_store(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("study")
+    write_all(folder / "in/study", {name: text for name, text in STUDY.items() if len(name) < 99})
+    return folder / "in/study", store_of(folder, "in/{app}/{compiler}/{size}")
+
+
+@pytest.mark.parametrize("name", MAKERS)
+def test_what_other_programs_make_is_read(tmp_path, study, name):
+    """Its ending is in no label, and a cut copy of it is rejected."""
+    archive = tmp_path / "in" / ("study" + name[name.index("."):])
+    archive.parent.mkdir()
+    output_of(*MAKERS[name].split(), archive, "gcc", "icx", cwd=study[0],
+              env={**os.environ, "LC_ALL": "C.UTF-8"})
+    assert_same_but_paths(study[1], store_of(tmp_path, "in/{app}/{compiler}/{size}", "--strict"))
+    cut = archive.read_bytes()[:archive.stat().st_size // 2]
+    assert ("one piece" if "001" in name else "cut off") in refusal(tmp_path / "cut", name, cut)
+
+
+@pytest.mark.parametrize("encoding", ["cp437", "utf-8"])
+def test_a_zip_from_windows_gives_what_a_clean_one_does(tmp_path, encoding):
+    """zipfile would mark a name with an accent as UTF-8, so the accent is put in afterwards."""
+    accent = "é".encode(encoding)
+    stand_in = "~" * len(accent)
+    files = {**STUDY, "icx/large é/empty/": ""}
+    stream = io.BytesIO()
+    with zipfile.ZipFile(stream, "w") as archive:
+        for name, text in files.items():
+            archive.writestr(name.replace("/", "\\").replace("é", stand_in), text)
+    write(tmp_path / "windows/study.zip",
+          stream.getvalue().replace(f"large {stand_in}".encode(), b"large " + accent))
+    write(tmp_path / "clean/study.zip", packed(files, "zip"))
+    stores = [store_of(tmp_path / name, "study.zip/{compiler:gcc|icx}/{size}")
+              for name in ("clean", "windows")]
+    assert_same_but_paths(*stores)
+    assert set(table(stores[1], "runs/labels")["size"]) == {"small", "large é"}
+
+
+def test_a_backslash_in_a_tar_is_part_of_the_name(tmp_path):
+    write(tmp_path / "a.tar", packed({"a\\b/run.txt": GOOD}, "tar"))
+    assert list(table(store_of(tmp_path, "a.tar/{case}"), "runs/labels").case) == ["a\\b"]
 
 
 def test_an_archive_may_be_the_experiment_itself(tmp_path):
@@ -149,15 +203,83 @@ def test_a_changed_digit_in_a_zip_is_noticed(tmp_path):
 
 def test_an_encrypted_archive_is_rejected(tmp_path):
     write(tmp_path / "run.txt", GOOD)
-    subprocess.run(["zip", "-q", "-P", "word", "a.zip", "run.txt"], cwd=tmp_path, check=True,
-                   timeout=60)
+    output_of("zip", "-P", "word", "a.zip", "run.txt", cwd=tmp_path)
     assert "is encrypted" in refusal(tmp_path, "a.zip", (tmp_path / "a.zip").read_bytes())
+
+
+def refusals(folder):
+    """What is said of each file in `folder`/in, by its name. None may be called damaged."""
+    names = os.listdir(folder / "in")
+    write(folder / "in/good.txt", GOOD)
+    exports = table(aggregate(folder, folder / "in", status=3)[0], "exports")
+    rejected = exports[exports.status == "rejected"]
+    messages = dict(zip(map(os.path.basename, rejected.path), rejected.message))
+    assert sorted(messages) == sorted(names)
+    assert not any("damaged" in message for message in messages.values())
+    return messages
+
+
+def test_an_archive_that_is_not_read_is_named(tmp_path):
+    tar = packed({"run.txt": GOOD}, "tar")
+    cpio = output_of("bsdtar", "--format=cpio", "-cf", "-", "@-", input=tar)
+    cases = {"a.rar": (b"Rar!\x1a\x07\x01\0", "a RAR archive"),
+             "rar": (b"Rar!\x1a\x07\0", "a RAR archive"),
+             "a.cpio": (cpio, "a cpio archive"),
+             "a.tar.lzo": (b"\x89LZO\0\r\n\x1a\n", "compressed with lzop"),
+             "a.tar.gz.gpg": (b"\x8c\r\x04", "is encrypted"),
+             "long.tar.zst": (zstd(tar, "--long=30"), "repack it without --long"),
+             "a.cpio.gz": (gzip.compress(cpio), "is no tar"),
+             "twice.tar.gz": (gzip.compress(gzip.compress(tar)), "is no tar"),
+             "a.zip.xz": (lzma.compress(packed({"run.txt": GOOD}, "zip")), "is no tar"),
+             **{f"none.{way}": (packed({}, way), "empty") for way in WAYS}}
+    write_all(tmp_path / "in", {name: content for name, (content, _) in cases.items()})
+    for name, message in refusals(tmp_path).items():
+        assert cases[name][1] in message, name
+
+
+def test_each_piece_of_a_split_archive_is_named(tmp_path):
+    """The second piece of the plain tar starts at a member, and ends as a whole tar does."""
+    files = {"a.txt": GOOD, "noise": random.Random(0).randbytes(150_000)}
+    write_all(tmp_path, files)
+    (tmp_path / "in").mkdir()
+    output_of("zip", "-s", "64k", "in/a.zip", *files, cwd=tmp_path)
+    for way, counters in [("tar", [".00", ".01"]), ("tar.gz", [".aa", ".ab"]),
+                          ("tgz", ["aa", "ab"]), ("tar.xz", [".part-aaa", ".part-aab"]),
+                          ("zip", [".001", ".002"])]:
+        whole = packed(files, way.replace("tgz", "tar.gz"))
+        write_all(tmp_path / "in", {f"b.{way}{counters[0]}": whole[:1024],
+                                    f"b.{way}{counters[1]}": whole[1024:]})
+    messages = refusals(tmp_path)
+    assert {"a.z01", "a.z02", "a.zip"} < set(messages)
+    assert all("one piece of a split archive" in message for message in messages.values())
+
+
+def test_a_later_volume_of_a_tar_is_named(tmp_path):
+    write_all(tmp_path, {"log": "step\n" * 3000, "run.txt": GOOD})
+    output_of("tar", "-cM", "-L", "10", "-f1.tar", "-f2.tar", "log", "run.txt", cwd=tmp_path)
+    assert "one volume" in refusal(tmp_path, "2.tar", (tmp_path / "2.tar").read_bytes())
+
+
+def test_what_only_resembles_an_archive_is_another_file(tmp_path):
+    document = packed({"content.xml": "<a/>"}, "zip")
+    others = {**dict.fromkeys(["a.docx", "a.xlsx", "a.npz", "a.jar"], document),
+              **dict.fromkeys(["a.tar.gz.md5", "a.tar.gz.asc", "a.zip.sh", "a.tar.md", "log.01",
+                               "a.tar.gz.1", "star", "a.br"], "text"),
+              "none.npz": packed({}, "zip"), "a.npz.gz": gzip.compress(document),
+              "none.xz": lzma.compress(b""), "none.zst": zstd(b""), "log.lzma": lzma.compress(
+                  b"text", lzma.FORMAT_ALONE), "log.lzo": b"\x89LZO\0\r\n\x1a\n",
+              "log.lz4": output_of("bsdtar", "--format=raw", "--lz4", "-cf", "-", "log",
+                                   cwd=write(tmp_path / "log", "text").parent),
+              "93.bin": b"\x5d" + bytes(999), "zeros.bin": bytes(10240)}
+    write_all(tmp_path / "in", {**others, "good.txt": GOOD, "inner.tar": packed(others, "tar")})
+    assert list(table(store_of(tmp_path, "in", "--strict"), "exports").status) == ["ok"]
 
 
 def test_an_archive_that_no_search_opens_is_rejected(tmp_path):
     inner = packed({"run.txt": GOOD}, "zip")
     assert "within an archive" in refusal(tmp_path / "1", "a.tar", packed(
         {"inner.zip": inner, "paper.docx": inner}, "tar"))
+    assert "within an archive" in refusal(tmp_path / "3", "a.tar", packed({"b.7z": "7z"}, "tar"))
     assert "rename it" in refusal(tmp_path / "2", "a.csv", inner)
 
 

@@ -137,6 +137,8 @@ static lf_archive_status list_members(lf_archive *archive, size_t room, lf_error
     lf_archive_status status = lf_pass_start(&archive->file, archive->packing, &pass, cause);
     if (status != LF_ARCHIVE_OK)
         return status;
+    (void)lf_intern(&archive->names, key_of(archive, NONE, lf_span_of(".")));
+    LF_PUSH(archive->nodes, (node){NONE, NONE, NONE, LF_DIRECTORY});
     lf_member member;
     while (!has_too_many_names(archive) &&
            (status = lf_pass_next(pass, &member, cause)) == LF_ARCHIVE_OK) {
@@ -267,14 +269,49 @@ static void close_member(lf_file *file)
 
 static const lf_storage members = {list_folder, get_status, open_member, read_member, close_member};
 
-static lf_packing packing_of(const char *path, const lf_file *file)
+static lf_archive_status refuse(lf_error *cause, const char *why)
 {
-    lf_buffer start = {0};
-    bool has_start =
-        file->status.kind == LF_REGULAR_FILE && lf_file_read(file, LF_PACKING_BYTES, &start);
-    lf_packing packing = has_start ? lf_packing_of(path, lf_buffer_span(&start)) : LF_NOT_PACKED;
-    lf_buffer_free(&start);
-    return packing;
+    lf_error_set(cause, LF_EXIT_FAILED, "%s", why);
+    return LF_ARCHIVE_FAILED;
+}
+
+/* The last piece of a split zip is named like a whole one, so the first piece has to show it. */
+static bool is_last_piece_of_zip(const char *path)
+{
+    lf_span stem = lf_span_of(path);
+    if (!lf_take_suffix(&stem, ".zip"))
+        return false;
+    lf_buffer first = {0};
+    lf_buffer_add(&first, stem.data, stem.size);
+    lf_buffer_add_text(&first, ".z01");
+    lf_file_status status;
+    bool is = lf_file_status_of(&lf_file_system, lf_buffer_text(&first), &status);
+    lf_buffer_free(&first);
+    return is;
+}
+
+/* Lists the file if it is an archive that can be read. If it is another, or has the name of one,
+ * says what it is. */
+static lf_archive_status list_or_refuse(lf_archive *archive, const char *path, lf_span start,
+                                        size_t room, lf_error *cause)
+{
+    lf_packing packing = archive->packing = lf_packing_of(path, start);
+    lf_archive_status status = LF_ARCHIVE_NONE;
+    /* The last piece of a plain tar may start at a member, and would then pass for a whole tar. */
+    bool is_piece = lf_has_piece_name(path);
+    if (packing == LF_PACKED_UNREADABLE)
+        status = refuse(cause, lf_why_unreadable(path, start));
+    else if (packing != LF_NOT_PACKED && !(is_piece && packing == LF_PACKED_TAR))
+        status = list_members(archive, room, cause);
+    if (status == LF_ARCHIVE_OK || !lf_has_archive_name(path))
+        return status;
+    if (is_piece || is_last_piece_of_zip(path))
+        return refuse(cause, "it is one piece of a split archive; join the pieces, or unpack them");
+    if (status == LF_ARCHIVE_FAILED)
+        return status;
+    if (lf_is_compression(packing))
+        return lf_pass_explain_no_tar(&archive->file, packing, cause);
+    return refuse(cause, "it has the name of an archive, but is none, or is cut off or damaged");
 }
 
 lf_archive_status lf_archive_open(const char *path, size_t room, lf_archive **archive,
@@ -286,19 +323,18 @@ lf_archive_status lf_archive_open(const char *path, size_t room, lf_archive **ar
         return LF_ARCHIVE_NONE;
     lf_archive *it = lf_zalloc(1, sizeof *it);
     it->file = file;
-    it->packing = packing_of(path, &file);
+    lf_buffer start = {0};
     lf_archive_status status = LF_ARCHIVE_NONE;
-    if (it->packing != LF_NOT_PACKED) {
-        (void)lf_intern(&it->names, key_of(it, NONE, lf_span_of(".")));
-        LF_PUSH(it->nodes, (node){NONE, NONE, NONE, LF_DIRECTORY});
-        it->at_root = (cursor){it, ROOT, 0};
-        it->root = (lf_file){&members, (intptr_t)&it->at_root, status_of(it, ROOT)};
-        status = list_members(it, room, cause);
-    }
-    if (status == LF_ARCHIVE_OK)
-        *archive = it;
-    else
+    if (file.status.kind == LF_REGULAR_FILE && lf_file_read(&file, LF_PACKING_BYTES, &start))
+        status = list_or_refuse(it, path, lf_buffer_span(&start), room, cause);
+    lf_buffer_free(&start);
+    if (status != LF_ARCHIVE_OK) {
         lf_archive_close(it);
+        return status;
+    }
+    it->at_root = (cursor){it, ROOT, 0};
+    it->root = (lf_file){&members, (intptr_t)&it->at_root, status_of(it, ROOT)};
+    *archive = it;
     return status;
 }
 

@@ -12,7 +12,8 @@ enum { LF_MAX_MEMBERS = 1 << 20, LF_MAX_MEMBER_NAMES_MIB = 64 };
 typedef struct lf_archive lf_archive;
 
 /* Lists a file of the file system, in one pass. It holds the first members, up to `room` bytes, and
- * what lf_is_experiment reads. The error gives the cause alone. */
+ * what lf_is_experiment reads. A file with an archive's name is never LF_ARCHIVE_NONE, unless it
+ * cannot be read at all. The error gives the cause alone. */
 lf_archive_status lf_archive_open(const char *path, size_t room, lf_archive **archive,
                                   lf_error *cause);
 /* Accepts NULL. */

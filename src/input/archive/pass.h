@@ -28,13 +28,18 @@ typedef enum {
     LF_ARCHIVE_FAILED
 } lf_archive_status;
 
-/* `file` is of the file system, and has one pass at a time. Only LF_ARCHIVE_OK sets `pass`. */
+/* `file` is of the file system, and has one pass at a time. Its packing is one that can be read.
+ * Only LF_ARCHIVE_OK sets `pass`. */
 lf_archive_status lf_pass_start(const lf_file *file, lf_packing packing, lf_pass **pass,
                                 lf_error *cause);
+/* For a compressed file that should be an archive, and in which lf_pass_start found none: fails,
+ * with the reason. */
+lf_archive_status lf_pass_explain_no_tar(const lf_file *file, lf_packing packing, lf_error *cause);
 /* LF_ARCHIVE_NONE also says that the archive is whole, and that the checksums of its compression
  * hold. It fails at the header that takes the archive past the limit, without unpacking that. */
 lf_archive_status lf_pass_next(lf_pass *pass, lf_member *member, lf_error *cause);
-/* Appends the first `size` bytes of the member, once. A zip's checksum is tested if that is all. */
+/* Appends the first `size` bytes of the member, once. A checksum of its own is tested if that is
+ * all. */
 bool lf_pass_read(lf_pass *pass, size_t size, lf_buffer *bytes);
 void lf_pass_end(lf_pass *pass);
 
