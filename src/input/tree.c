@@ -11,6 +11,15 @@ static size_t room_for_members(void)
     return lf_batch_bytes(LF_MEBIBYTES(128));
 }
 
+/* A small archive that is held while it is listed needs no second pass. An owner that names no
+ * inputs to come loads only a few, as each side of a comparison of duplicates does, and gets less.
+ */
+static size_t room_while_listing(const lf_tree *tree)
+{
+    enum { FOR_MANY = 2, FOR_FEW = 16 };
+    return tree->start_bytes ? room_for_members() / (tree->coming ? FOR_MANY : FOR_FEW) : 0;
+}
+
 size_t lf_archive_part(const char *path)
 {
     lf_buffer part = {0};
@@ -33,8 +42,8 @@ lf_archive_status lf_tree_enter(lf_tree *tree, const char *path, size_t size, lf
         return LF_ARCHIVE_OK;
     lf_tree_close(tree);
     lf_buffer_add(&tree->archive_path, path, size);
-    return lf_archive_open(lf_buffer_text(&tree->archive_path),
-                           tree->start_bytes ? room_for_members() / 2 : 0, &tree->archive, cause);
+    return lf_archive_open(lf_buffer_text(&tree->archive_path), room_while_listing(tree),
+                           &tree->archive, cause);
 }
 
 lf_location lf_tree_locate(const lf_tree *tree, const char *path)
