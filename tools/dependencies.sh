@@ -40,6 +40,7 @@ build  optional  libarchive-dev         header  archive.h
 build  optional  ccache                 program ccache
 test   required  libarchive-dev         header  archive.h
 test   required  zip                    program zip
+test   required  libarchive-tools       program bsdtar
 test   required  zstd                   program zstd
 test   required  libcmocka-dev          header  cmocka.h
 test   required  hdf5-tools             program h5diff

@@ -79,7 +79,7 @@ int lf_natural_order(const char *a, const char *b)
 
 int lf_value_order(const char *a, const char *b)
 {
-    double x, y;
+    double x = 0, y = 0;
     bool a_is_number = lf_to_number(a, &x), b_is_number = lf_to_number(b, &y);
     if (a_is_number != b_is_number)
         return a_is_number ? -1 : 1;

@@ -15,7 +15,7 @@ import pytest
 from archives import WAYS, files_of, output_of, packed, under, zstd
 from reading import aggregate, write_all
 from stores import assert_same_tables
-from support import SANITIZED, SHARED, loopfold, loops_report, needs_shared, table, write
+from support import SANITIZED, SHARED, cases, loopfold, loops_report, needs_shared, table, write
 
 MIB = 1 << 20
 GOOD = loops_report([("a.c:1-2", 5)])
@@ -51,7 +51,7 @@ def test_captures_reach_into_an_archive_of_any_name(tmp_path, way, batch):
 
 
 @needs_shared
-@pytest.mark.parametrize("way", WAYS)
+@pytest.mark.parametrize("way", cases(["tar.zst"], [way for way in WAYS if way != "tar.zst"]))
 def test_public_experiments_give_the_tables_of_their_directories(tmp_path, way):
     """Each has an archive of its own, and then all are in one."""
     folders = sorted(path for path in (SHARED / "experiments").iterdir() if path.is_dir())

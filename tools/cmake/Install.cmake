@@ -32,7 +32,7 @@ install(DIRECTORY data docs/examples jobs slurm DESTINATION ${CMAKE_INSTALL_DATA
 install(FILES tools/packaging/job.schema.json DESTINATION ${CMAKE_INSTALL_DATADIR}/loopfold)
 install(FILES tools/packaging/loopfold.bash RENAME loopfold
         DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
-install(FILES README.md TYPE DOC OPTIONAL)
+install(FILES README.md CHANGELOG.md TYPE DOC OPTIONAL)
 install(DIRECTORY docs TYPE DOC PATTERN examples EXCLUDE)
 
 option(LOOPFOLD_MAN_PAGES "Make the man pages, which runs the program while building" ON)

@@ -18,6 +18,7 @@ class Loopfold(CMakePackage):
     depends_on("cmake@3.18:", type="build")
     depends_on("mpi")
     depends_on("hdf5@1.10.8: +mpi +hl")
+    conflicts("^hdf5@1.12.0", msg="it lacks H5Pset_file_locking")
     depends_on("cjson")
     depends_on("xxhash@0.8:")
     depends_on("zlib-api")
