@@ -1,6 +1,6 @@
 """A recipe for Spack 1.0 or later. Untested: it has not been run under Spack."""
 
-from spack.package import depends_on, variant, version
+from spack.package import conflicts, depends_on, variant, version
 from spack_repo.builtin.build_systems.cmake import CMakePackage
 
 
