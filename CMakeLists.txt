@@ -29,6 +29,10 @@ add_compile_options(-ffp-contract=off -fno-math-errno -fno-trapping-math
 if(CMAKE_C_COMPILER_ID STREQUAL GNU AND CMAKE_C_COMPILER_VERSION VERSION_LESS 12)
   add_compile_options(-Wno-missing-field-initializers)
 endif()
+# Clang also takes every enum that is passed as an int for a change of sign.
+if(CMAKE_C_COMPILER_ID MATCHES Clang)
+  add_compile_options(-Wno-sign-conversion)
+endif()
 if(LOOPFOLD_WERROR)
   add_compile_options(-Werror)
 endif()

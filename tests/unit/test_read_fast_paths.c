@@ -130,7 +130,7 @@ static void long_decimals_are_exact(void **state)
         cell.size = 0;
         if (is_printed)
             lf_buffer_format(&cell, "%.14g",
-                             (double)(1 + below(1 << 30)) / (double)(1 + below(1 << below(31))) /
+                             (double)(1 + below(1 << 30)) / (double)(1 + below(1U << below(31))) /
                                  3);
         else
             fill(&cell, below(24), below(2) ? "0123456789012345678901234567.e-" : "000000019.e-+ ");
