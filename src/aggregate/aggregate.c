@@ -115,7 +115,7 @@ static bool write_store(results *it, lf_error *error)
 static void report(const results *it)
 {
     const lf_aggregate_options *options = it->options;
-    (options->dry_run ? lf_print_intentions : lf_print_losses)(&it->plan, it->listing);
+    (options->dry_run ? lf_print_intentions : lf_print_changes)(&it->plan, it->listing);
     if (options->quiet)
         return;
     (void)fflush(stdout);

@@ -32,11 +32,16 @@ static bool check_nothing_is_lost(const lf_listed_store *old, const lf_exports *
 static bool check_outcome(const lf_aggregate_options *options, const lf_plan *plan,
                           const lf_listing *listing, lf_error *error)
 {
-    if (!listing->catalog.runs.rows && plan->removing.count)
-        return LF_MISUSE(error, "that would remove every run; delete %s instead", plan->old->path);
+    const lf_configs *configs = &listing->catalog.configs;
+    if (plan->removing.count && !(configs->rows && memchr(configs->excluded, 0, configs->rows)))
+        return LF_MISUSE(error, "that would remove every run that counts; delete %s instead",
+                         plan->old->path);
+    size_t ignored = 0;
+    for (size_t i = 0; i < listing->entries.count; i++)
+        ignored += listing->entries.items[i].is.action == LF_IGNORE;
     if (!listing->catalog.runs.rows && !listing->rejected)
         return LF_FAIL(error, "no ONE View report was found among the inputs (%zu other file%s)",
-                       listing->origins[LF_IGNORED], listing->origins[LF_IGNORED] == 1 ? "" : "s");
+                       ignored, ignored == 1 ? "" : "s");
     if (!listing->catalog.runs.rows)
         return LF_FAIL(error, "no export could be read, so no store is written");
     if (options->strict && listing->rejected)
@@ -71,7 +76,8 @@ static void pack_numbering(const lf_listing *listing, lf_buffer *message)
                               lf_intern_find(&sorted, lf_span_of(runs->app[run])),
                               runs->config[run],
                               runs->observation_count[run],
-                              runs->thread_count[run]};
+                              runs->thread_count[run],
+                              listing->catalog.configs.excluded[runs->config[run]]};
         LF_PACK(message, it);
     }
     lf_buffer_add(message, listing->rows.items, listing->rows.count * sizeof(int32_t));

@@ -9,6 +9,7 @@
 typedef struct {
     double total_time_s, profiled_time_s;
     int32_t app, config, observation_count, thread_count;
+    int32_t is_excluded; /* its config is, and so gets no statistics */
 } lf_numbered_run;
 
 /* What every rank knows. Zero one to start. */

@@ -43,97 +43,120 @@ static void print_line(const char *action, const char *path, const char *labels,
     lf_arena_free(&arena);
 }
 
-static bool is_new(const lf_export_entry *entry)
-{
-    return entry->is.run_count && (entry->is.origin == LF_PARSED || entry->is.origin == LF_MERGED);
-}
-
 static lf_span identity(const char *hash, const char *labels, lf_arena *arena)
 {
     lf_arena_reset(arena);
     return lf_span_of(lf_arena_format(arena, "%s%s", hash, labels));
 }
 
-/* By entry: the path at which the old store has the runs that a new export now holds; or NULL. The
- * caller frees the list. */
-static const char **find_former_paths(const lf_plan *plan, const lf_listing *listing)
+/* What this job does to one export. */
+typedef struct {
+    lf_action action;
+    const lf_export_entry *entry, *holder;
+    const lf_stored_export *before; /* in the old store; or NULL */
+    const char *former_path;   /* where the old store has the runs that it now holds; or NULL */
+    const char *original_path; /* of the export that a new one is a copy of; or NULL */
+} change;
+
+static bool is_relabelled(const change *it)
 {
-    const lf_export_entry *entries = listing->entries.items;
-    const char **paths = lf_zalloc(listing->entries.count, sizeof *paths);
+    return it->before && !lf_same(it->before->labels, it->holder->labels);
+}
+
+/* A new export may hold runs that the old store has under another path, or under its own. */
+static void find_former_paths(const lf_plan *plan, const lf_listing *listing, change *changes)
+{
     lf_arena arena = {0};
     lf_interner held = {0};
-    LF_VECTOR(const char *) holders = {0};
+    LF_VECTOR(const char *) paths = {0};
     for (size_t row = 0; plan->is_update && row < plan->old->export_count; row++) {
         const lf_stored_export *it = &plan->old->exports[row];
         if (it->status == LF_EXPORT_OK &&
-            (size_t)lf_intern(&held, identity(it->hash, it->labels, &arena)) == holders.count)
-            LF_PUSH(holders, it->path);
+            (size_t)lf_intern(&held, identity(it->hash, it->labels, &arena)) == paths.count)
+            LF_PUSH(paths, it->path);
     }
-    for (size_t i = 0; holders.count && i < listing->entries.count; i++) {
-        size_t original = listing->originals[i];
-        if (!is_new(&entries[original]))
+    for (size_t i = 0; paths.count && i < listing->entries.count; i++) {
+        const lf_export_entry *entry = changes[i].entry;
+        change *holder = &changes[listing->holders[i]];
+        if (changes[i].before && !lf_same(changes[i].before->path, entry->path))
+            changes[i].former_path = changes[i].before->path;
+        if (holder->entry->is.action != LF_ADD)
             continue;
-        const lf_stored_export *before = lf_stored_export_of(plan, &entries[i]);
-        int32_t same = lf_intern_find(&held, identity(entries[i].hash, entries[i].labels, &arena));
+        int32_t same = lf_intern_find(&held, identity(entry->hash, entry->labels, &arena));
         if (same >= 0)
-            paths[original] = holders.items[same];
-        else if (before && before->store == plan->old && entries[i].is.origin != LF_REPLACED)
-            paths[original] = before->path;
+            holder->former_path = paths.items[same];
+        else if (changes[i].before)
+            holder->former_path = changes[i].before->path;
     }
-    free(holders.items);
+    free(paths.items);
     lf_interner_free(&held);
     lf_arena_free(&arena);
-    return paths;
 }
 
-static bool has_moved(const lf_export_entry *entry, const char *former_path)
+/* Of the export that all its runs are copies of, or NULL. A compare report is expected to repeat
+ * its directories, and is no copy of them. */
+static const char *original_path_of(const lf_listing *listing, size_t entry)
 {
-    return former_path && !lf_same(former_path, entry->path);
+    const lf_runs *runs = &listing->catalog.runs;
+    const lf_exports *exports = &listing->catalog.exports;
+    int32_t first = listing->first_runs[entry];
+    for (int32_t r = 0; first >= 0 && r < listing->entries.items[entry].is.run_count; r++)
+        if (runs->copy_of[first + r] < 0)
+            return NULL;
+    int32_t original = first < 0 ? -1 : runs->export[runs->copy_of[first]];
+    return original < 0 || (exports->kind[runs->export[first]] == LF_COMPARE &&
+                            exports->kind[original] != LF_COMPARE)
+               ? NULL
+               : exports->path[original];
 }
 
-static bool is_relabelled(const lf_plan *plan, const lf_listing *listing, size_t entry)
+/* Adds root's decisions to that of the rank that read the export. */
+static lf_action final_action(const change *it)
+{
+    lf_action action = it->entry->is.action;
+    if (it->before && it->holder->is.is_superseded && !it->before->is_superseded)
+        return LF_SUPERSEDE;
+    if (it->former_path && (action == LF_ADD || action == LF_REUSE))
+        return lf_same(it->former_path, it->entry->path) ? LF_REFRESH : LF_TAKE_OVER;
+    if (action == LF_ADD && it->holder != it->entry)
+        return LF_DUPLICATE;
+    return action == LF_ADD && it->original_path ? LF_COPY : action;
+}
+
+/* By entry. The caller frees the list. */
+static change *list_changes(const lf_plan *plan, const lf_listing *listing)
 {
     const lf_export_entry *entries = listing->entries.items;
-    const lf_stored_export *before = lf_stored_export_of(plan, &entries[entry]);
-    return before && before->store == plan->old &&
-           !lf_same(before->labels, entries[listing->originals[entry]].labels);
-}
-
-static const char *action_of(const lf_plan *plan, const lf_listing *listing, size_t number,
-                             const char *former_path)
-{
-    const lf_export_entry *entry = &listing->entries.items[number];
-    lf_origin origin = entry->is.origin;
-    if (origin == LF_BARRED)
-        return "skip";
-    if (!entry->is.run_count)
-        return origin == LF_PARSED ? "reject" : "keep";
-    if (origin == LF_REPLACED)
-        return "replace";
-    if (has_moved(entry, former_path))
-        return "move";
-    if (origin == LF_REREAD || former_path)
-        return "refresh";
-    if (is_new(entry))
-        return listing->originals[number] == number ? "add" : "duplicate";
-    return is_relabelled(plan, listing, number) ? "relabel" : "keep";
-}
-
-static const char *note_on(const lf_plan *plan, const lf_listing *listing, size_t number,
-                           const char *former_path, lf_arena *arena)
-{
-    const lf_export_entry *entry = &listing->entries.items[number];
-    const lf_export_entry *original = &listing->entries.items[listing->originals[number]];
-    if (entry->is.origin == LF_BARRED)
-        return "(it was removed)";
-    if (has_moved(entry, former_path))
-        return lf_arena_format(arena, "(stored as %s)", former_path);
-    if (is_relabelled(plan, listing, number)) {
-        const char *labels = lf_stored_export_of(plan, entry)->labels;
-        return lf_arena_format(arena, "(was %s)", *labels ? readable(labels, arena) : "unlabelled");
+    change *changes = lf_alloc(listing->entries.count, sizeof *changes);
+    for (size_t i = 0; i < listing->entries.count; i++) {
+        const lf_stored_export *stored = lf_stored_export_of(plan, &entries[i]);
+        changes[i] = (change){.entry = &entries[i],
+                              .holder = &entries[listing->holders[i]],
+                              .before = stored && stored->store == plan->old ? stored : NULL,
+                              .original_path = original_path_of(listing, i)};
     }
-    return original == entry ? entry->message
-                             : lf_arena_format(arena, "(the same as %s)", original->path);
+    find_former_paths(plan, listing, changes);
+    for (size_t i = 0; i < listing->entries.count; i++)
+        changes[i].action = final_action(&changes[i]);
+    return changes;
+}
+
+static const char *note_on(const change *it, lf_arena *arena)
+{
+    if (it->action == LF_SKIP)
+        return "(it was removed)";
+    if (it->action == LF_SUPERSEDE)
+        return "(it stays in the store, but no longer counts)";
+    if (it->action == LF_TAKE_OVER)
+        return lf_arena_format(arena, "(stored as %s)", it->former_path);
+    if (is_relabelled(it))
+        return lf_arena_format(arena, "(was %s)",
+                               *it->before->labels ? readable(it->before->labels, arena)
+                                                   : "unlabelled");
+    if (it->holder != it->entry || it->original_path)
+        return lf_arena_format(arena, "(the same as %s)",
+                               it->original_path ? it->original_path : it->holder->path);
+    return it->holder->is.is_superseded ? "(superseded)" : it->entry->message;
 }
 
 void lf_print_intentions(const lf_plan *plan, const lf_listing *listing)
@@ -145,29 +168,81 @@ void lf_print_intentions(const lf_plan *plan, const lf_listing *listing)
                    it->status == LF_EXPORT_DUPLICATE ? lf_arena_format(&arena, "(%s)", it->message)
                                                      : it->message);
     }
-    const lf_export_entry *entries = listing->entries.items;
-    const char **former_paths = find_former_paths(plan, listing);
-    for (size_t i = 0; i < listing->entries.count; i++) {
+    change *changes = list_changes(plan, listing);
+    for (const change *it = changes; it < changes + listing->entries.count; it++) {
         lf_arena_reset(&arena);
-        if (entries[i].is.origin != LF_IGNORED)
-            print_line(action_of(plan, listing, i, former_paths[i]), entries[i].path,
-                       entries[listing->originals[i]].labels,
-                       note_on(plan, listing, i, former_paths[i], &arena));
+        bool only_labels_change = (it->action == LF_REUSE || it->action == LF_KEEP) &&
+                                  it->entry->is.run_count && is_relabelled(it);
+        if (it->action != LF_IGNORE)
+            print_line(only_labels_change ? "relabel" : lf_action_name(it->action), it->entry->path,
+                       it->holder->labels, note_on(it, &arena));
     }
-    free(former_paths);
+    free(changes);
     lf_arena_free(&arena);
 }
 
-lf_change_counts lf_count_changes(const lf_plan *plan, const lf_listing *listing)
+typedef struct {
+    size_t parsed, replacing, refreshed, reused, kept, merged, skipped, duplicates, ignored;
+    size_t moved, relabelled, superseded, copies;
+} counts;
+
+static void count(counts *all, const change *it)
 {
-    lf_change_counts counts = {0};
-    const char **former_paths = find_former_paths(plan, listing);
-    for (size_t i = 0; i < listing->entries.count; i++) {
-        counts.moved += has_moved(&listing->entries.items[i], former_paths[i]);
-        counts.relabelled += listing->originals[i] == i && is_relabelled(plan, listing, i);
-    }
-    free(former_paths);
-    return counts;
+    lf_action action = it->entry->is.action;
+    all->skipped += action == LF_SKIP;
+    all->ignored += action == LF_IGNORE;
+    all->duplicates += it->holder != it->entry;
+    all->moved += it->action == LF_TAKE_OVER;
+    if (it->holder != it->entry || !it->entry->is.run_count)
+        return;
+    bool is_parsed = lf_was_parsed(it->entry);
+    all->parsed += is_parsed;
+    all->replacing += is_parsed && action == LF_REPLACE;
+    all->refreshed += action == LF_REFRESH;
+    all->reused += action == LF_REUSE;
+    all->kept += action == LF_KEEP;
+    all->merged += !is_parsed && (action == LF_ADD || action == LF_REPLACE);
+    all->relabelled += is_relabelled(it);
+    all->superseded += it->action == LF_SUPERSEDE;
+    all->copies += it->original_path != NULL;
+}
+
+void lf_print_export_counts(const lf_plan *plan, const lf_listing *listing)
+{
+    counts all = {0};
+    change *changes = list_changes(plan, listing);
+    for (size_t i = 0; i < listing->entries.count; i++)
+        count(&all, &changes[i]);
+    free(changes);
+    /* Those after a comma add up to all the inputs, and those after a semicolon are among them. */
+    const struct {
+        size_t count;
+        char separator;
+        const char *one, *many; /* NULL if it is as `one` */
+    } parts[] = {
+        {all.replacing, ',', "of them in place of an older one", "of them in place of older ones"},
+        {all.refreshed, ',', "of them read afresh", NULL},
+        {all.reused, ',', "reused", NULL},
+        {all.kept, ',', "kept", NULL},
+        {all.merged, ',', "merged", NULL},
+        {plan->removing.count, ',', "removed", NULL},
+        {all.skipped + plan->barred, ',', "left out as removed", NULL},
+        {plan->outdated, ',', "left out as replaced since", NULL},
+        {all.duplicates, ',', "duplicate", "duplicates"},
+        {listing->rejected, ',', "rejected", NULL},
+        {all.ignored, ',', "other file ignored", "other files ignored"},
+        {all.moved, ';', "moved", NULL},
+        {all.relabelled, ';', "relabelled", NULL},
+        {all.superseded, ';', "superseded", NULL},
+        {all.copies, ';', "is a copy", "are copies"}};
+    lf_buffer line = {0};
+    lf_buffer_format(&line, "%zu parsed", all.parsed);
+    for (size_t i = 0; i < LF_COUNT(parts); i++)
+        if (parts[i].count)
+            lf_buffer_format(&line, "%c %zu %s", parts[i].separator, parts[i].count,
+                             parts[i].count > 1 && parts[i].many ? parts[i].many : parts[i].one);
+    lf_log_note("Exports: %s", lf_buffer_text(&line));
+    lf_buffer_free(&line);
 }
 
 static const char *with_labels(const char *path, const char *labels, lf_arena *arena)
@@ -175,7 +250,41 @@ static const char *with_labels(const char *path, const char *labels, lf_arena *a
     return *labels ? lf_arena_format(arena, "%s (%s)", path, readable(labels, arena)) : path;
 }
 
-void lf_print_losses(const lf_plan *plan, const lf_listing *listing)
+/* Of a copy that this job has made one: it is new, or its original is. */
+static bool is_new_copy(const lf_listing *listing, const change *changes,
+                        const size_t *entry_of_run, size_t entry)
+{
+    if (!changes[entry].original_path)
+        return false;
+    int32_t original = listing->catalog.runs.copy_of[listing->first_runs[entry]];
+    return changes[entry].action == LF_COPY || changes[entry_of_run[original]].action == LF_ADD;
+}
+
+static void warn_of_copies(const lf_listing *listing, const change *changes, lf_arena *arena)
+{
+    size_t *entry_of_run = lf_alloc(listing->catalog.runs.rows, sizeof *entry_of_run);
+    for (size_t i = 0; i < listing->entries.count; i++)
+        for (int32_t r = 0; listing->first_runs[i] >= 0 && r < changes[i].entry->is.run_count; r++)
+            entry_of_run[listing->first_runs[i] + r] = i;
+    const change *first = NULL;
+    size_t copies = 0;
+    for (size_t i = 0; i < listing->entries.count; i++)
+        if (is_new_copy(listing, changes, entry_of_run, i) && !copies++)
+            first = &changes[i];
+    if (first) {
+        size_t copy = (size_t)listing->first_runs[first - changes];
+        const lf_export_entry *original =
+            changes[entry_of_run[listing->catalog.runs.copy_of[copy]]].entry;
+        lf_log_warning("%s is the same run as %s, so the two count once%s",
+                       with_labels(first->entry->path, first->entry->labels, arena),
+                       with_labels(original->path, original->labels, arena),
+                       copies > 1 ? lf_arena_format(arena, "; likewise for %zu more", copies - 1)
+                                  : "");
+    }
+    free(entry_of_run);
+}
+
+void lf_print_changes(const lf_plan *plan, const lf_listing *listing)
 {
     lf_arena arena = {0};
     for (size_t i = 0; i < plan->removing.count; i++) {
@@ -184,11 +293,22 @@ void lf_print_losses(const lf_plan *plan, const lf_listing *listing)
                     it->status == LF_EXPORT_REJECTED ? "the rejection of " : "",
                     with_labels(it->path, it->labels, &arena));
     }
-    for (size_t i = 0; i < listing->entries.count; i++) {
-        const lf_export_entry *entry = &listing->entries.items[i];
-        if (entry->is.origin == LF_REPLACED)
+    change *changes = list_changes(plan, listing);
+    for (const change *it = changes; it < changes + listing->entries.count; it++) {
+        const lf_export_entry *entry = it->entry;
+        if (it->action == LF_REPLACE && entry->is.is_on_disk)
             lf_log_note("loopfold: replaced: %s, as it has changed",
                         with_labels(entry->path, entry->labels, &arena));
+        else if (it->action == LF_REPLACE)
+            lf_log_note("loopfold: replaced: %s, as %s has a later version of it",
+                        with_labels(entry->path, entry->labels, &arena),
+                        lf_stored_export_of(plan, entry)->store->path);
+        else if (it->action == LF_SUPERSEDE)
+            lf_log_note("loopfold: superseded: %s stays in the store but no longer counts, as its "
+                        "config has been run again",
+                        with_labels(it->before->path, entry->labels, &arena));
     }
+    warn_of_copies(listing, changes, &arena);
+    free(changes);
     lf_arena_free(&arena);
 }

@@ -6,14 +6,11 @@
 
 /* For --dry-run, on standard output: every export, with its labels and what would become of it. */
 void lf_print_intentions(const lf_plan *plan, const lf_listing *listing);
-/* Once the store is published: the exports whose runs it no longer has. */
-void lf_print_losses(const lf_plan *plan, const lf_listing *listing);
+/* Once the store is published: the exports whose runs it no longer has or counts, and new copies.
+ */
+void lf_print_changes(const lf_plan *plan, const lf_listing *listing);
 
-/* Exports whose runs the old store has too, but under another path or other labels. */
-typedef struct {
-    size_t moved, relabelled;
-} lf_change_counts;
-
-lf_change_counts lf_count_changes(const lf_plan *plan, const lf_listing *listing);
+/* One line that counts them all. */
+void lf_print_export_counts(const lf_plan *plan, const lf_listing *listing);
 
 #endif

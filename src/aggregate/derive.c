@@ -1,6 +1,7 @@
 #include "aggregate/derive.h"
 
 #include "analyze/digests.h"
+#include "analyze/groups/copies.h"
 #include "analyze/programs.h"
 #include "analyze/run_digests.h"
 #include "analyze/scaling.h"
@@ -262,9 +263,11 @@ static void write_digests(deriving *state)
     const source *loops = &state->sources[LF_OF_LOOP];
     lf_buffer room = {0};
     for (int32_t config = 0; (size_t)config < loops->catalog.configs.rows; config++)
-        lf_digest_stats(state->digester,
-                        &(lf_profile){.config = config,
-                                      .stats = stats_of(loops, config, LF_COMPARE_NEEDS, &room)});
+        if (lf_original_config(&loops->catalog, config) == config)
+            lf_digest_stats(
+                state->digester,
+                &(lf_profile){.config = config,
+                              .stats = stats_of(loops, config, LF_COMPARE_NEEDS, &room)});
     lf_buffer_free(&room);
     lf_digester_finish(state->digester, write_digest, state->writer);
 

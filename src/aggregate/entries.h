@@ -4,27 +4,13 @@
 #define LF_AGGREGATE_ENTRIES_H
 
 #include "analyze/pop.h"
-#include "model/execution.h"
-
-/* What became of an export. */
-typedef enum {
-    LF_PARSED,   /* it is new, or rejected */
-    LF_REPLACED, /* its file holds something else now */
-    LF_REREAD,   /* its file, or this reader, has more to give */
-    LF_REUSED,   /* its file is as it was */
-    LF_KEPT,     /* its file is gone, unreadable or has less */
-    LF_MERGED,   /* it comes from another store */
-    LF_IGNORED,  /* the file is no report */
-    LF_BARRED,   /* it was removed, and stays out */
-    LF_ORIGINS
-} lf_origin;
+#include "update/actions.h"
 
 typedef struct {
     struct {
         double total_time_s, profiled_time_s, profiled_error_s, listed_coverage_pct;
         double sample_period_s;
         lf_pop pop;
-        lf_run_sketch sketch;
         float metrics[LF_METRIC_COUNT];
         int32_t thread_count;
         int32_t workers, observation_count, processes, threads, observed_threads;
@@ -36,18 +22,28 @@ typedef struct {
 
 typedef struct {
     struct {
-        lf_origin origin;
+        lf_action action; /* as far as the rank that read it can tell */
         lf_export_kind kind;
         int32_t run_count; /* 0 if rejected */
-        int32_t key_count, reference_run, weak, only_innermost, reader;
-        int32_t task, stored; /* in the plan: its task, and the stored export there, or -1 */
-        int32_t is_on_disk;
+        int32_t reference_run, weak, only_innermost, reader, data_files;
+        int32_t task;   /* in the plan */
+        int32_t stored; /* the stored export of that task that is its execution, or -1 */
+        int32_t is_on_disk, is_through_link, is_superseded;
+        int32_t is_rerun; /* it has taken the place of an execution that counted */
     } is;
     const char *path, *hash, *labels, *message;
-    const char *directory, *full_hash, *seen_hash, *stamp; /* as in /freshness */
-    const uint64_t *keys;                                  /* see lf_add_execution_keys */
+    const char *directory, *full_hash, *seen_hash, *stamp, *former_hashes; /* as in /freshness */
+    lf_signature signature;
     const lf_run_entry *runs;
 } lf_export_entry;
+
+/* Whether its runs come from its file, and not from a store. */
+static inline bool lf_was_parsed(const lf_export_entry *entry)
+{
+    lf_action action = entry->is.action;
+    return entry->is.is_on_disk &&
+           (action == LF_ADD || action == LF_REFRESH || action == LF_REPLACE);
+}
 
 void lf_export_entry_pack(lf_buffer *message, const lf_export_entry *entry);
 /* Texts point into the message. */

@@ -33,7 +33,8 @@ static void warn_of_unlike_repeats(lf_catalog *catalog)
     size_t count = 0;
     lf_conditions differs = 0;
     for (int32_t config = 0; (size_t)config < catalog->configs.rows; config++) {
-        lf_conditions own = lf_find_unlike_repeats(catalog, config).differs;
+        lf_conditions own =
+            lf_is_excluded(catalog, config) ? 0 : lf_find_unlike_repeats(catalog, config).differs;
         if (own && !count++)
             first = config;
         differs |= own;

@@ -1,8 +1,9 @@
 #include "aggregate/listing.h"
 
 #include "aggregate/configs.h"
-#include "aggregate/duplicates.h"
+#include "aggregate/counting.h"
 #include "base/log.h"
+#include "update/compared_runs.h"
 
 enum { REJECTIONS_SHOWN = 20 };
 
@@ -45,56 +46,57 @@ static int32_t add_run(builder *state, size_t export, const lf_run_entry *entry)
     runs->useful_time_s[run] = entry->is.pop.useful_time_s;
     runs->first_thread[run] = run ? runs->first_thread[run - 1] + runs->thread_count[run - 1] : 0;
     runs->thread_count[run] = entry->is.thread_count;
+    runs->copy_of[run] = -1;
     add_metrics(&state->listing->catalog.metrics, entry);
     LF_PUSH(state->entries, *entry);
     return (int32_t)run;
 }
 
 static void add_freshness(lf_freshness *table, const lf_export_entry *entry,
-                          const lf_export_entry *original)
+                          const lf_export_entry *holder)
 {
     size_t row = lf_table_add_row(&table->table);
     table->export[row] = (int32_t)row;
     table->directory[row] = entry->directory;
-    table->reader[row] = original->is.reader;
-    table->full_hash[row] = original->full_hash;
+    table->reader[row] = holder->is.reader;
+    table->full_hash[row] = holder->full_hash;
     table->seen_hash[row] = entry->seen_hash;
     table->stamp[row] = entry->stamp;
+    table->data_files[row] = holder->is.data_files;
+    table->former_hashes[row] = entry->former_hashes;
+    table->through_link[row] = (int8_t)entry->is.is_through_link;
 }
 
-/* A duplicate is described by its original, and so finds it again in the store. */
-static void add_export(builder *state, const lf_export_entry *entry,
-                       const lf_export_entry *original)
+/* A duplicate is described by its holder, and so finds it again in the store. */
+static void add_export(builder *state, const lf_export_entry *entry, const lf_export_entry *holder)
 {
     lf_listing *listing = state->listing;
     lf_exports *exports = &listing->catalog.exports;
     size_t row = lf_table_add_row(&exports->table);
     exports->path[row] = entry->path;
-    exports->kind[row] = (int8_t)original->is.kind;
+    exports->kind[row] = (int8_t)holder->is.kind;
     exports->status[row] = LF_EXPORT_OK;
     exports->message[row] = entry->message;
-    exports->hash[row] = original->hash;
-    exports->labels[row] = original->labels;
-    exports->run_count[row] = original == entry ? entry->is.run_count : 0;
-    exports->reference_run[row] = original->is.reference_run;
-    exports->weak[row] = (int8_t)original->is.weak;
-    add_freshness(&listing->freshness, entry, original);
-    exports->only_innermost[row] = (int8_t)original->is.only_innermost;
-    if (original != entry) {
+    exports->hash[row] = holder->hash;
+    exports->labels[row] = holder->labels;
+    exports->run_count[row] = holder == entry ? entry->is.run_count : 0;
+    exports->reference_run[row] = holder->is.reference_run;
+    exports->weak[row] = (int8_t)holder->is.weak;
+    add_freshness(&listing->freshness, entry, holder);
+    exports->only_innermost[row] = (int8_t)holder->is.only_innermost;
+    exports->superseded[row] = (int8_t)holder->is.is_superseded;
+    if (holder != entry) {
         exports->status[row] = LF_EXPORT_DUPLICATE;
         exports->message[row] =
-            lf_arena_format(&listing->catalog.arena, "the same as %s", original->path);
-        listing->duplicates++;
-    } else if (entry->is.run_count) {
-        listing->origins[entry->is.origin]++;
-    } else {
+            lf_arena_format(&listing->catalog.arena, "the same as %s", holder->path);
+    } else if (!entry->is.run_count) {
         exports->status[row] = LF_EXPORT_REJECTED;
         /* A rejection that an earlier job met stays on record, but is not this job's fault. */
-        if (entry->is.origin == LF_PARSED && ++listing->rejected <= REJECTIONS_SHOWN)
+        if (entry->is.action == LF_REJECT && ++listing->rejected <= REJECTIONS_SHOWN)
             lf_log_note("loopfold: rejected: %s", entry->message);
     }
     for (int32_t i = 0; i < entry->is.run_count; i++)
-        LF_PUSH(listing->rows, original == entry ? add_run(state, row, &entry->runs[i]) : -1);
+        LF_PUSH(listing->rows, holder == entry ? add_run(state, row, &entry->runs[i]) : -1);
 }
 
 static void tabulate_labels_and_facts(const builder *state, lf_catalog *catalog)
@@ -110,29 +112,42 @@ static void tabulate_labels_and_facts(const builder *state, lf_catalog *catalog)
     free(pairs);
 }
 
+static void mark_copies(lf_listing *listing, const size_t *originals)
+{
+    const int32_t *rows = listing->rows.items;
+    for (size_t run = 0; run < listing->rows.count; run++)
+        if (originals[run] != run)
+            listing->catalog.runs.copy_of[rows[run]] = rows[originals[run]];
+    lf_mark_compared_runs(&listing->catalog);
+}
+
 lf_listing *lf_listing_create(const lf_plan *plan, lf_buffer message)
 {
     lf_listing *listing = lf_alloc(1, sizeof *listing);
-    *listing = (lf_listing){.catalog = lf_catalog_empty(),
-                            .freshness = LF_EMPTY(freshness),
-                            .origins[LF_BARRED] = plan->barred,
-                            .message = message};
+    *listing = (lf_listing){
+        .catalog = lf_catalog_empty(), .freshness = LF_EMPTY(freshness), .message = message};
     lf_catalog *catalog = &listing->catalog;
     for (lf_span rest = lf_buffer_span(&message); rest.size;)
         LF_PUSH(listing->entries, lf_export_entry_unpack(&rest, &catalog->arena));
-    const lf_export_entry *entries = listing->entries.items;
-    listing->originals = lf_find_originals(plan, entries, listing->entries.count);
+    lf_export_entry *entries = listing->entries.items;
+    size_t count = listing->entries.count;
+    lf_supersede_stale_repeats(plan, entries, count);
+    lf_counting counting = lf_count_executions(plan, entries, count);
+    listing->holders = counting.holders;
+    listing->first_runs = lf_arena_alloc(&catalog->arena, count, sizeof(int32_t));
     builder state = {.listing = listing};
-    for (size_t i = 0; i < listing->entries.count; i++) {
-        if (entries[i].is.origin == LF_IGNORED || entries[i].is.origin == LF_BARRED)
-            listing->origins[entries[i].is.origin]++;
-        else
-            add_export(&state, &entries[i], &entries[listing->originals[i]]);
+    for (size_t i = 0; i < count; i++) {
+        size_t first = catalog->runs.rows;
+        if (entries[i].is.action != LF_IGNORE && entries[i].is.action != LF_SKIP)
+            add_export(&state, &entries[i], &entries[listing->holders[i]]);
+        listing->first_runs[i] = catalog->runs.rows > first ? (int32_t)first : -1;
     }
     if (listing->rejected > REJECTIONS_SHOWN)
         lf_log_note("loopfold: rejected: %zu more; 'loopfold info --rejected' lists all",
                     listing->rejected - REJECTIONS_SHOWN);
     tabulate_labels_and_facts(&state, catalog);
+    mark_copies(listing, counting.originals);
+    free(counting.originals);
     lf_assign_configs(catalog, state.entries.items);
     free(state.entries.items);
     return listing;
@@ -146,7 +161,7 @@ void lf_listing_destroy(lf_listing *listing)
     free(listing->rows.items);
     lf_table_free(&listing->freshness.table);
     free(listing->entries.items);
-    free(listing->originals);
+    free(listing->holders);
     lf_buffer_free(&listing->message);
     free(listing);
 }

@@ -9,10 +9,11 @@ typedef struct {
     lf_catalog catalog;      /* without loops, and without the ranges of samples and statistics */
     LF_VECTOR(int32_t) rows; /* by run read, on any rank: its row in /runs, or -1 */
     lf_freshness freshness;
-    size_t origins[LF_ORIGINS], rejected, duplicates;
+    size_t rejected; /* by this job */
     LF_VECTOR(lf_export_entry) entries;
-    size_t *originals; /* by entry: see lf_find_originals */
-    lf_buffer message; /* which the texts point into */
+    size_t *holders;     /* by entry: see lf_duplicates */
+    int32_t *first_runs; /* by entry: the row of its first run in /runs, or -1 */
+    lf_buffer message;   /* which the texts point into */
 } lf_listing;
 
 /* Takes over the message of all entries, and prints the rejections. */

@@ -35,6 +35,23 @@ static bool is_a_store(const char *path, lf_error *error)
     return is;
 }
 
+/* --force without --update. A store that is damaged may be discarded too. */
+static bool discard(const char *path, bool is_dry_run, lf_arena *arena, lf_error *error)
+{
+    if (!is_a_store(path, error))
+        return false;
+    lf_error ignored;
+    const lf_listed_store *old = lf_list_store(path, arena, &ignored);
+    if (is_dry_run)
+        lf_log_warning("without --update, %s would be replaced, and nothing in it kept", path);
+    if (old && old->removed_count)
+        lf_log_warning(
+            "--force forgets what was removed from %s, such as %s, so whatever of that is "
+            "among the inputs comes back",
+            path, old->removed[0].path);
+    return true;
+}
+
 bool lf_list_old_store(const lf_aggregate_options *options, const lf_staging *output, lf_plan *plan,
                        lf_error *error)
 {
@@ -42,35 +59,34 @@ bool lf_list_old_store(const lf_aggregate_options *options, const lf_staging *ou
     bool has_inputs = options->input_count || options->job_file || options->files_from;
     if (!output->replaces)
         return has_inputs || is_a_store(path, error);
-    if (!options->update && !lf_is_root())
-        return true;
     bool is_discarded = options->force && !options->update;
     plan->old = is_discarded ? NULL : lf_list_store(path, &plan->arena, error);
-    if (is_discarded ? !is_a_store(path, error) : !plan->old)
+    if (is_discarded ? lf_is_root() && !discard(path, options->dry_run, &plan->arena, error)
+                     : !plan->old)
         return !options->removal.choose &&
                LF_FAIL(error, "%s. It is left as it is: move it away, or choose another output",
                        error->message);
-    if (is_discarded && options->dry_run)
-        lf_log_warning("without --update, %s would be replaced, and nothing in it kept", path);
+    for (size_t i = 0; plan->old && i < plan->old->removed_count; i++)
+        lf_removals_add(&plan->removals, &plan->old->removed[i], true);
     if (!options->update || !plan->old)
         return true;
     plan->is_update = true;
     plan->compress |= plan->old->compressed;
-    for (size_t i = 0; i < plan->old->removed_count; i++)
-        lf_removals_add(&plan->removals, &plan->old->removed[i], true);
     /* Without a job file, an update asks for the same series and comparisons as the store has. */
     return (options->job_file ||
             lf_job_requests_parse(plan->old->job, path, &plan->arena, &plan->requests, error)) &&
            (!options->removal.choose || take_out(&options->removal, plan, error));
 }
 
-static bool stays(lf_plan *plan, const lf_stored_export *stored)
+static bool stays(lf_plan *plan, const lf_stored_task *task)
 {
+    const lf_stored_export *stored = task->export;
     if (stored->store == plan->old)
         return !plan->is_removed || !plan->is_removed[stored - plan->old->exports];
-    bool is_barred = stored->holder < 0 ? lf_bars_rejection(&plan->removals, stored->path,
-                                                            stored->hash, stored->message)
-                                        : lf_bars_content(&plan->removals, stored->hash);
+    bool is_barred =
+        stored->holder < 0
+            ? lf_bars_rejection(&plan->removals, stored->path, stored->hash, stored->message)
+            : lf_bars_content(&plan->removals, stored->path, stored->hash, &task->labelling);
     plan->barred += is_barred;
     return !is_barred;
 }
@@ -81,12 +97,13 @@ bool lf_add_stored_exports(lf_plan *plan, const lf_listed_store *store, const lf
     lf_stored_task *tasks = lf_arena_alloc(&plan->arena, store->export_count, sizeof *tasks);
     for (size_t i = 0; i < store->export_count; i++) {
         const lf_stored_export *stored = tasks[i].export = &store->exports[i];
-        if (!stays(plan, stored))
-            continue;
+        tasks[i].is_superseded = stored->is_superseded;
         if (!lf_labelling_parse(stored->labels, store->path, &plan->arena, &tasks[i].labelling,
                                 error))
             return false;
         lf_labelling_merge(&tasks[i].labelling, &plan->arena, over);
+        if (!stays(plan, &tasks[i]))
+            continue;
         LF_PUSH(*candidates,
                 (lf_task_candidate){
                     .task = {.path = stored->path,
@@ -148,13 +165,11 @@ static bool relabel_in_place(lf_plan *plan, const lf_labelling *over, lf_task_ca
 {
     lf_label_changes changes = {0};
     for (lf_task_candidate *it = first; it < end; it++) {
-        lf_stored_task *changed = lf_arena_alloc(&plan->arena, 1, sizeof *changed);
-        *changed = *it->task.stored;
-        lf_labelling_merge(&changed->labelling, &plan->arena, over);
-        if (changed->export->holder >= 0)
-            lf_relabel(&plan->guard, &it->task.stored->labelling, &changed->labelling, &plan->arena,
-                       &changes);
-        it->task.stored = changed;
+        lf_stored_task *stored = it->task.stored;
+        const lf_labelling before = stored->labelling;
+        lf_labelling_merge(&stored->labelling, &plan->arena, over);
+        if (stored->export->holder >= 0)
+            lf_relabel(&plan->guard, &before, &stored->labelling, &plan->arena, &changes);
         it->labels = NULL;
     }
     bool ok = report_changes(&changes, &plan->arena, error);

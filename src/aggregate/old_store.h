@@ -4,8 +4,8 @@
 
 #include "aggregate/plan.h"
 
-/* Sets plan->old where it is needed: everywhere for an update, and otherwise on root, which checks
- * that nothing is lost. An update takes over what the store was asked for. */
+/* Sets plan->old, and takes over what was removed from it. An update also takes over what the store
+ * was asked for. */
 bool lf_list_old_store(const lf_aggregate_options *options, const lf_staging *output, lf_plan *plan,
                        lf_error *error);
 

@@ -2,6 +2,7 @@
 
 #include "aggregate/misses.h"
 #include "aggregate/old_store.h"
+#include "aggregate/successors.h"
 #include "base/file.h"
 #include "base/hash.h"
 #include "base/log.h"
@@ -111,8 +112,8 @@ static bool add_found(planning *state, const lf_found *found, lf_error *error)
                                      .stamp = found->stamp,
                                      .has_stamp = found->has_stamp,
                                      .named = found->named,
-                                     .is_experiment = found->kind == LF_FOUND_EXPERIMENT,
-                                     .is_nested = found->is_nested},
+                                     .is_nested = found->is_nested,
+                                     .is_through_link = found->is_through_link},
                             .is_missing = found->kind == LF_FOUND_NOTHING};
     if (!found->named && lf_is_root() && lf_ends_with(found->file, ".h5") &&
         !is_output(state, found->file) && is_store(found->file))
@@ -149,6 +150,9 @@ static bool list_candidates(planning *state, const lf_findings *findings, lf_err
         state->job_directory = absolute(state, state->job->directory);
     state->plan->directory =
         lf_as_text(state->job_directory ? state->job_directory : "", &state->plan->arena);
+    state->plan->store_directory = lf_as_text(
+        absolute(state, lf_path_directory(&state->plan->arena, state->output->file.shown)),
+        &state->plan->arena);
 
     for (size_t i = 0; i < findings->count; i++)
         if (findings->items[i].kind == LF_FOUND_EXPERIMENT)
@@ -238,6 +242,10 @@ bool lf_step_plan(const lf_aggregate_options *options, const lf_job *job, const 
     bool ok = lf_team_agree(list_candidates(&state, &findings, error), error);
     if (ok && lf_is_root())
         warn_of_dropped_requests(&state);
+    if (ok && plan->is_update)
+        lf_follow_moved_project(&state.candidates, plan->store_directory, &plan->arena);
+    if (ok && plan->stores.count)
+        plan->outdated = lf_drop_earlier_versions(&state.candidates, &plan->arena);
     if (ok)
         lf_settle_tasks(&state.candidates, &plan->arena, &plan->tasks);
     if (ok && lf_is_root())

@@ -4,18 +4,19 @@
 
 #include "aggregate/entries.h"
 #include "aggregate/options.h"
-#include "aggregate/relabel.h"
-#include "aggregate/removals.h"
 #include "aggregate/tasks.h"
 #include "store/publish/staging.h"
+#include "update/relabel.h"
+#include "update/removals.h"
 
-/* The same on every rank, but for `old`. Zero one to start. */
+/* The same on every rank. Zero one to start. */
 typedef struct {
     lf_job_requests requests;
-    const char *directory; /* of the job file, absolute; or "" */
+    const char *directory;       /* of the job file, absolute; or "" */
+    const char *store_directory; /* absolute */
     bool compress;
     lf_listed_stores stores;    /* among the inputs */
-    const lf_listed_store *old; /* at the output; or NULL. Only root has it, but for an update. */
+    const lf_listed_store *old; /* at the output; or NULL, also if --force discards it */
     bool is_update;             /* and there is a store to update */
     lf_tasks tasks;
     lf_label_guard guard;
@@ -23,10 +24,11 @@ typedef struct {
     LF_VECTOR(const lf_stored_export *) removing; /* those of them that this job takes out */
     bool *is_removed;                             /* the same by row of `old`; or NULL */
     size_t barred;                                /* exports of `stores` that they keep out */
+    size_t outdated; /* exports of `stores` that have a later version */
     lf_arena arena;
 } lf_plan;
 
-/* The stored export that an entry is or replaces; or NULL. */
+/* The stored export that is an entry's execution; or NULL. */
 static inline const lf_stored_export *lf_stored_export_of(const lf_plan *plan,
                                                           const lf_export_entry *entry)
 {

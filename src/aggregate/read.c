@@ -1,6 +1,6 @@
 #include "aggregate/read.h"
 
-#include "aggregate/revisit.h"
+#include "aggregate/classify.h"
 #include "base/log.h"
 #include "parallel/partition.h"
 #include "parallel/progress.h"
@@ -10,33 +10,23 @@
 enum { BYTES_PER_OPEN = 8192 };
 
 typedef struct {
-    lf_visitor visitor;
+    lf_classifier classifier;
     lf_share *share;
     const lf_task *task;
     lf_label_changes changes;
     lf_arena arena; /* for one task */
 } reading;
 
-static lf_export_entry start_entry(const reading *state, lf_origin origin,
+static lf_export_entry start_entry(const reading *state, lf_action action,
                                    const lf_stored_task *stored)
 {
     const lf_task *task = state->task;
-    return (lf_export_entry){.is = {.origin = origin,
-                                    .task = (int32_t)(task - state->visitor.plan->tasks.items),
+    return (lf_export_entry){.is = {.action = action,
+                                    .task = (int32_t)(task - state->classifier.plan->tasks.items),
                                     .stored = stored ? (int32_t)(stored - task->stored) : -1},
-                             .path = task->path};
-}
-
-static lf_export_entry entry_of_file(const reading *state, const lf_visit *visit)
-{
-    lf_export_entry entry = start_entry(state, visit->origin, visit->stored);
-    entry.is.is_on_disk = true;
-    entry.is.reader = LF_READER_VERSION;
-    entry.hash = visit->hash;
-    entry.full_hash = entry.seen_hash = visit->full_hash;
-    entry.stamp = visit->stamp;
-    entry.directory = state->visitor.plan->directory;
-    return entry;
+                             .path = task->path,
+                             .former_hashes =
+                                 stored ? stored->export->freshness.former_hashes : ""};
 }
 
 static void add_restored(const reading *state, lf_export_entry entry,
@@ -49,26 +39,36 @@ static void add_restored(const reading *state, lf_export_entry entry,
         lf_share_add_empty(state->share, entry, labelling, stored->message);
         return;
     }
-    lf_export export = lf_restore(state->visitor.restorer, stored);
+    lf_export export = lf_restore(state->classifier.restorer, stored);
     lf_share_add(state->share, entry, labelling, &export);
 }
 
-/* `has_made_way`: another run is at its path now. */
-static void keep(const reading *state, const lf_stored_task *it, bool has_made_way)
+/* A stored export that no file stands for. `has_made_way`: another run is at its path now. */
+static void add_stored(const reading *state, const lf_stored_task *it, bool has_made_way,
+                       bool is_superseded)
 {
     const lf_export_freshness *freshness = &it->export->freshness;
-    lf_export_entry entry =
-        start_entry(state, it->export->store == state->visitor.plan->old ? LF_KEPT : LF_MERGED, it);
+    lf_action action = it->replaces ? LF_REPLACE : LF_ADD;
+    if (it->export->store == state->classifier.plan->old || it->export->holder < 0)
+        action = LF_KEEP;
+    lf_export_entry entry = start_entry(state, action, it);
+    entry.is.is_superseded = it->is_superseded || is_superseded;
+    entry.is.is_through_link = freshness->is_through_link;
     entry.directory = freshness->directory;
     entry.seen_hash = has_made_way ? "" : freshness->seen_hash;
     entry.stamp = has_made_way ? "" : freshness->stamp;
     add_restored(state, entry, it->export, &it->labelling);
+    if (it->has_rival && action == LF_ADD)
+        lf_share_warn(state->share,
+                      "two stores have different runs under the path and the labels of %s, and "
+                      "both are kept, the second as %s; 'loopfold remove' takes one out",
+                      it->export->path, entry.path);
 }
 
 static lf_labelling relabel(reading *state, const lf_stored_task *stored)
 {
     state->changes.count = 0;
-    lf_labelling labelling = lf_relabel(&state->visitor.plan->guard, &stored->labelling,
+    lf_labelling labelling = lf_relabel(&state->classifier.plan->guard, &stored->labelling,
                                         &state->task->labelling, &state->arena, &state->changes);
     for (size_t i = 0; i < state->changes.count; i++)
         lf_share_warn(state->share, "%s",
@@ -76,41 +76,66 @@ static lf_labelling relabel(reading *state, const lf_stored_task *stored)
     return labelling;
 }
 
-static void add_file(reading *state, lf_visit *visit)
+static bool has_runs(const lf_classified *file)
+{
+    return file->action != LF_REJECT && file->action != LF_IGNORE && file->action != LF_SKIP;
+}
+
+static lf_export_entry entry_of_file(reading *state, const lf_classified *file)
+{
+    bool is_new = file->action == LF_REPLACE || file->action == LF_SUPERSEDE;
+    /* What is superseded is the stored export, which gets an entry of its own. */
+    lf_export_entry entry = start_entry(state, file->action == LF_SUPERSEDE ? LF_ADD : file->action,
+                                        is_new ? NULL : file->stored);
+    entry.is.is_on_disk = true;
+    entry.is.is_through_link = state->task->is_through_link;
+    entry.is.is_rerun = is_new && !file->stored->is_superseded;
+    entry.is.reader = LF_READER_VERSION;
+    entry.hash = file->hash;
+    entry.full_hash = entry.seen_hash = file->full_hash;
+    entry.stamp = file->stamp;
+    entry.directory = state->classifier.plan->directory;
+    if (file->action == LF_REPLACE || file->action == LF_REFRESH) {
+        const lf_export_freshness *before = &file->stored->export->freshness;
+        entry.former_hashes = lf_arena_format(&state->arena, "%s%s%s", before->former_hashes,
+                                              *before->former_hashes ? " " : "", before->full_hash);
+    }
+    return entry;
+}
+
+static void add_file(reading *state, lf_classified *file)
 {
     const lf_task *task = state->task;
-    lf_export_entry entry = entry_of_file(state, visit);
-    if (visit->is_rejected || visit->origin == LF_IGNORED || visit->origin == LF_BARRED) {
-        lf_share_add_empty(state->share, entry, &task->labelling, visit->error.message);
+    lf_export_entry entry = entry_of_file(state, file);
+    if (!has_runs(file)) {
+        lf_share_add_empty(state->share, entry, &task->labelling, file->error.message);
         return;
     }
-    lf_labelling labelling = visit->stored ? relabel(state, visit->stored) : task->labelling;
-    if (visit->origin == LF_KEPT)
-        lf_share_warn(
-            state->share,
-            visit->holds_less
-                ? "%s looks partly deleted or cut short, so its stored runs are kept"
-                : "%s has changed but holds no more than before, so its stored runs are kept; "
-                  "--recheck --force takes it as it is now",
-            task->path);
-    if (!visit->stored && lf_was_removed(&state->visitor.plan->removals, task->path, &labelling))
+    const lf_stored_task *stored = file->stored;
+    lf_labelling labelling = stored ? relabel(state, stored) : task->labelling;
+    if (stored && file->action == LF_KEEP &&
+        !lf_same(stored->export->freshness.seen_hash, file->full_hash))
+        lf_share_warn(state->share,
+                      "%s looks partly deleted or cut short, so its stored runs are kept",
+                      task->path);
+    if (!stored && lf_was_removed(&state->classifier.plan->removals, task->path, &labelling))
         lf_share_warn(state->share,
                       "%s was removed, but is added again, as its content has changed", task->path);
-    if (visit->stored && (visit->origin == LF_REUSED || visit->origin == LF_KEPT))
-        add_restored(state, entry, visit->stored->export, &labelling);
+    if (stored && !lf_was_parsed(&entry))
+        add_restored(state, entry, stored->export, &labelling);
     else
-        lf_share_add(state->share, entry, &labelling, &visit->export);
+        lf_share_add(state->share, entry, &labelling, &file->export);
 }
 
 /* The exports of one path stay in the order of their labels, and its rejection comes last. */
-static size_t place_of_file(reading *state, const lf_visit *visit)
+static size_t place_of_file(reading *state, const lf_classified *file)
 {
     const lf_task *task = state->task;
-    if (visit->stored)
-        return (size_t)(visit->stored - task->stored);
+    if (file->stored)
+        return (size_t)(file->stored - task->stored);
     size_t place = task->stored_count;
     const char *labels = place ? lf_labelling_format(&task->labelling, &state->arena) : "";
-    while (!visit->is_rejected && place > 0 &&
+    while (file->action != LF_REJECT && place > 0 &&
            (task->stored[place - 1].export->holder < 0 ||
             lf_natural_order(task->stored[place - 1].export->labels, labels) > 0))
         place--;
@@ -121,21 +146,22 @@ static void read_task(reading *state)
 {
     const lf_task *task = state->task;
     if (!task->file) {
-        keep(state, task->stored, false);
+        add_stored(state, task->stored, false, false);
         return;
     }
-    lf_visit visit;
-    lf_visit_file(&state->visitor, task, &visit);
-    size_t place = place_of_file(state, &visit);
-    bool has_runs = !visit.is_rejected && visit.origin != LF_IGNORED && visit.origin != LF_BARRED;
+    lf_classified file;
+    lf_classify_file(&state->classifier, task, &file);
+    size_t place = place_of_file(state, &file);
     for (size_t i = 0; i <= task->stored_count; i++) {
         if (i == place)
-            add_file(state, &visit);
+            add_file(state, &file);
         const lf_stored_task *it = i < task->stored_count ? &task->stored[i] : NULL;
-        if (it && it != visit.stored && it->export->holder >= 0)
-            keep(state, it,
-                 has_runs && lf_is_from_here(state->visitor.plan, it->export) &&
-                     !lf_same(it->export->freshness.seen_hash, visit.full_hash));
+        if (!it || it->export->holder < 0 || (it == file.stored && file.action != LF_SUPERSEDE))
+            continue;
+        bool has_made_way = has_runs(&file) &&
+                            lf_origin_at_path(state->classifier.plan, it) != LF_OTHER_JOB &&
+                            !lf_same(it->export->freshness.seen_hash, file.full_hash);
+        add_stored(state, it, has_made_way, it == file.stored);
     }
 }
 
@@ -170,10 +196,10 @@ void lf_step_read(const lf_aggregate_options *options, const lf_plan *plan,
 
     if (!options->dry_run)
         lf_share_start_spools(share, output);
-    reading state = {.visitor = {plan, options->recheck, options->recheck && options->force,
-                                 lf_file_clock_start(output->temporary),
-                                 lf_reader_create(&share->places),
-                                 lf_restorer_create(&share->places, output), &share->places},
+    reading state = {.classifier = {plan, options->recheck, options->recheck && options->force,
+                                    lf_file_clock_start(output->temporary),
+                                    lf_reader_create(&share->places),
+                                    lf_restorer_create(&share->places, output), &share->places},
                      .share = share};
     lf_progress *progress = lf_progress_start("reading", total, options->quiet);
     size_t first = starts[lf_team_rank()], end = starts[lf_team_rank() + 1];
@@ -182,22 +208,22 @@ void lf_step_read(const lf_aggregate_options *options, const lf_plan *plan,
         files[i - first] = tasks[i].file;
         const lf_stored_export *stored = tasks[i].file ? NULL : tasks[i].stored->export;
         if (stored && stored->store != plan->old && stored->holder >= 0)
-            lf_restorer_expect(state.visitor.restorer, stored);
+            lf_restorer_expect(state.classifier.restorer, stored);
     }
     for (size_t i = first; i < end; i++) {
         state.task = &tasks[i];
-        lf_reader_expect(state.visitor.reader, files + (i - first) + 1, end - i - 1);
+        lf_reader_expect(state.classifier.reader, files + (i - first) + 1, end - i - 1);
         lf_arena_reset(&state.arena);
         read_task(&state);
         lf_progress_add(progress, weights[i]);
     }
     lf_progress_finish(progress);
-    print_warnings(lf_reader_warnings(state.visitor.reader), &share->warnings);
+    print_warnings(lf_reader_warnings(state.classifier.reader), &share->warnings);
 
     lf_arena_free(&state.arena);
     free(state.changes.items);
-    lf_restorer_destroy(state.visitor.restorer);
-    lf_reader_destroy(state.visitor.reader);
+    lf_restorer_destroy(state.classifier.restorer);
+    lf_reader_destroy(state.classifier.reader);
     free(files);
     free(starts);
     free(weights);

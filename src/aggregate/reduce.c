@@ -186,7 +186,7 @@ static void reduce_round(const reducing *state, lf_span message)
             const arrival *it = &arrivals.items[next];
             lf_span piece = it->piece;
             const lf_full_samples of_run = {lf_piece_unpack(&piece, &lf_full_samples_schema)};
-            if (!takes_part(state, of_run.rows))
+            if (!takes_part(state, of_run.rows) || state->numbering->runs[it->run].is_excluded)
                 continue;
             LF_PUSH(totals, totals_of(state, it->run));
             LF_PUSH(samples, of_run);

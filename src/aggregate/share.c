@@ -104,7 +104,6 @@ static lf_run_entry describe_run(lf_arena *arena, const char *path, const lf_lab
         entry.is.profiled_time_s =
             lf_recover_profiled_time(&run->observations, &entry.is.profiled_error_s);
     entry.is.pop = lf_find_pop(run, entry.is.profiled_time_s);
-    entry.is.sketch = lf_sketch_run(run);
     memcpy(entry.is.metrics, run->metrics, sizeof entry.is.metrics);
     return entry;
 }
@@ -140,15 +139,13 @@ void lf_share_add(lf_share *share, lf_export_entry entry, const lf_labelling *la
     entry.is.kind = export->kind;
     entry.is.run_count = (int32_t) export->run_count;
     entry.is.reference_run = export->reference_run;
+    entry.is.data_files = export->data_files;
     entry.is.weak = export->weak;
     entry.is.only_innermost = export->only_innermost_loops;
     entry.labels = lf_labelling_format(labelling, &share->scratch);
     entry.message = "";
     warn_of_unknown_runs(share, entry.path, labelling, export);
-    share->keys.count = 0;
-    lf_add_execution_keys(export, &share->keys);
-    entry.keys = share->keys.items;
-    entry.is.key_count = (int32_t)share->keys.count;
+    entry.signature = lf_sign_export(export, &share->scratch);
 
     lf_run_entry *runs = lf_arena_alloc(&share->scratch, export->run_count, sizeof *runs);
     for (size_t i = 0; i < export->run_count; i++) {
@@ -188,6 +185,5 @@ void lf_share_free(lf_share *share)
     lf_interner_free(&share->warnings);
     lf_interner_free(&share->apps);
     free(share->last_sites.items);
-    free(share->keys.items);
     lf_arena_free(&share->scratch);
 }

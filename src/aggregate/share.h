@@ -4,7 +4,6 @@
 
 #include "aggregate/entries.h"
 #include "job/labels.h"
-#include "model/execution.h"
 #include "parallel/spool.h"
 
 typedef struct {
@@ -31,7 +30,6 @@ typedef struct {
     /* Only while exports are added. */
     lf_interner apps;
     LF_VECTOR(lf_last_site) last_sites; /* by place */
-    lf_execution_keys keys;
     lf_buffer key;
     lf_arena scratch;
 } lf_share;

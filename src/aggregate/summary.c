@@ -1,6 +1,5 @@
 #include "aggregate/summary.h"
 
-#include "aggregate/changes.h"
 #include "analyze/naming/tokens.h"
 #include "base/log.h"
 #include "parallel/team.h"
@@ -8,39 +7,6 @@
 static void add_count(lf_buffer *line, size_t count, const char *one, const char *many)
 {
     lf_buffer_format(line, "%s%zu %s", line->size ? ", " : "", count, count == 1 ? one : many);
-}
-
-void lf_print_export_counts(const lf_plan *plan, const lf_listing *listing)
-{
-    const struct {
-        size_t count;
-        const char *one, *many;
-    } rarer[] = {{listing->origins[LF_REPLACED], "of them in place of an older one",
-                  "of them in place of older ones"},
-                 {listing->origins[LF_REREAD], "of them read afresh", "of them read afresh"},
-                 {listing->origins[LF_REUSED], "reused", "reused"},
-                 {listing->origins[LF_KEPT], "kept", "kept"},
-                 {listing->origins[LF_MERGED], "merged", "merged"},
-                 {plan->removing.count, "removed", "removed"},
-                 {listing->origins[LF_BARRED], "left out as removed", "left out as removed"},
-                 {listing->duplicates, "duplicate", "duplicates"},
-                 {listing->rejected, "rejected", "rejected"},
-                 {listing->origins[LF_IGNORED], "other file ignored", "other files ignored"}};
-    lf_buffer line = {0};
-    add_count(&line,
-              listing->origins[LF_PARSED] + listing->origins[LF_REPLACED] +
-                  listing->origins[LF_REREAD],
-              "parsed", "parsed");
-    for (size_t i = 0; i < LF_COUNT(rarer); i++)
-        if (rarer[i].count)
-            add_count(&line, rarer[i].count, rarer[i].one, rarer[i].many);
-    lf_change_counts changes = lf_count_changes(plan, listing);
-    if (changes.moved)
-        lf_buffer_format(&line, "; %zu moved", changes.moved);
-    if (changes.relabelled)
-        lf_buffer_format(&line, "; %zu relabelled", changes.relabelled);
-    lf_log_note("Exports: %s", lf_buffer_text(&line));
-    lf_buffer_free(&line);
 }
 
 void lf_print_summary(const lf_numbering *numbering, const lf_grouping *grouping,

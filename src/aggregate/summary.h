@@ -4,7 +4,6 @@
 
 #include "aggregate/group.h"
 
-void lf_print_export_counts(const lf_plan *plan, const lf_listing *listing);
 void lf_print_summary(const lf_numbering *numbering, const lf_grouping *grouping,
                       const char *output, double seconds);
 /* Says so if unlabelled exports look like a sweep. */

@@ -37,6 +37,15 @@ static int by_content(const void *a, const void *b)
     return order ? order : strcmp(p->message, q->message);
 }
 
+const char *lf_candidate_labels(lf_task_candidate *it, lf_arena *arena)
+{
+    const lf_task *task = &it->task;
+    if (!it->labels)
+        it->labels =
+            lf_labelling_format(task->stored ? &task->stored->labelling : &task->labelling, arena);
+    return it->labels;
+}
+
 /* Sorts the candidates of the path at `first`, and returns where they end. */
 static size_t order_group(lf_task_candidates *all, size_t first, lf_arena *arena)
 {
@@ -44,9 +53,7 @@ static size_t order_group(lf_task_candidates *all, size_t first, lf_arena *arena
     while (end < all->count && lf_same(all->items[end].task.path, all->items[first].task.path))
         end++;
     for (candidate *it = all->items + first; end > first + 1 && it < all->items + end; it++)
-        if (!it->labels)
-            it->labels = lf_labelling_format(
-                it->task.stored ? &it->task.stored->labelling : &it->task.labelling, arena);
+        (void)lf_candidate_labels(it, arena);
     lf_sort(all->items + first, end - first, sizeof *all->items, by_content);
     return end;
 }
@@ -70,6 +77,8 @@ static bool qualify_group(candidate *group, const candidate *end, lf_arena *aren
         if (it->where != LF_IN_INPUT_STORE || !has_runs(it) ||
             lf_intern_find(&hashes, lf_span_of(stored_of(it)->hash)) >= 0)
             continue;
+        it->task.stored->has_rival =
+            has_runs(owner) && *it->labels && lf_same(it->labels, owner->labels);
         it->task.path =
             lf_arena_format(arena, "%s#%.*s", it->task.path, LF_PATH_HASH, stored_of(it)->hash);
         changed = true;
@@ -176,8 +185,12 @@ static void add_stored(lf_tasks *tasks, const candidate *group, const candidate 
         }
         if (task == tasks->count)
             LF_PUSH(*tasks, it->task);
-        else if (stored->freshness.reader > tasks->items[task].stored->export->freshness.reader)
+        const lf_stored_task *other = tasks->items[task].stored;
+        if (stored->freshness.reader > other->export->freshness.reader)
             tasks->items[task] = it->task;
+        lf_stored_task *kept = tasks->items[task].stored;
+        kept->is_superseded = other->is_superseded || it->task.stored->is_superseded;
+        kept->replaces = other->replaces || it->task.stored->replaces;
     }
     lf_interner_free(&seen);
 }

@@ -10,6 +10,10 @@
 typedef struct {
     const lf_stored_export *export;
     lf_labelling labelling;
+    bool is_superseded; /* one of the job's stores says so */
+    bool has_moved;     /* see lf_follow_moved_project */
+    bool replaces;      /* an earlier version of it in the old store */
+    bool has_rival; /* another execution has its path and labels, and nothing says which is later */
 } lf_stored_task;
 
 /* A file, with what the old store has under its path; or else one stored export. */
@@ -18,12 +22,12 @@ typedef struct {
     const char *file;       /* or NULL */
     const char *problem;    /* why the file cannot be read; or "" */
     lf_labelling labelling; /* of the file */
-    const lf_stored_task *stored;
+    lf_stored_task *stored;
     size_t stored_count;
     lf_span files; /* as in lf_found */
     uint64_t bytes;
     lf_stamp stamp; /* if the search took it */
-    bool has_stamp, named, is_experiment, is_nested;
+    bool has_stamp, named, is_nested, is_through_link;
 } lf_task;
 
 typedef LF_VECTOR(lf_task) lf_tasks;
@@ -40,6 +44,9 @@ typedef struct {
 } lf_task_candidate;
 
 typedef LF_VECTOR(lf_task_candidate) lf_task_candidates;
+
+/* Sets `labels` if it is not yet set, and returns it. */
+const char *lf_candidate_labels(lf_task_candidate *it, lf_arena *arena);
 
 /* Fills `tasks`, in an order that does not depend on that of the candidates. */
 void lf_settle_tasks(lf_task_candidates *candidates, lf_arena *arena, lf_tasks *tasks);

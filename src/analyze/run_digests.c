@@ -2,6 +2,7 @@
 
 #include "analyze/findings/losses.h"
 #include "analyze/findings/unasked_history.h"
+#include "analyze/groups/copies.h"
 #include "analyze/verdicts.h"
 
 enum { TERMS_PER_LEDGER = 5 };
@@ -36,6 +37,8 @@ lf_run_digester *lf_run_digester_create(const lf_catalog *catalog)
     digester->apps = lf_arena_alloc(&digester->arena, catalog->loops.rows, sizeof(app *));
     for (int32_t config = 0; (size_t)config < catalog->configs.rows; config++) {
         app **it = &digester->apps[catalog->config_application[config]];
+        if (lf_is_excluded(catalog, config) || lf_original_config(catalog, config) != config)
+            continue;
         if (!*it)
             *it = lf_arena_alloc(&digester->arena, 1, sizeof **it);
         LF_PUSH((*it)->configs, config);

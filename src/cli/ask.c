@@ -48,11 +48,11 @@ bool lf_parse_top(const char *text, int64_t *top, lf_error *error)
 }
 
 const lf_query *lf_open_query(lf_contents *contents, const char *path, const lf_words *conditions,
-                              lf_error *error)
+                              lf_eligible_runs eligible, lf_error *error)
 {
     if (!lf_contents_open(contents, path, error))
         return NULL;
-    return lf_query_where(contents, conditions->items, conditions->count, error);
+    return lf_query_where(contents, conditions->items, conditions->count, eligible, error);
 }
 
 int lf_failure(const lf_error *error)
@@ -122,8 +122,8 @@ static bool ask(const lf_question *question, const shared_options *given, lf_err
     if (given->operands.count > 1)
         *question->operand = given->operands.items[1];
     lf_contents contents;
-    const lf_query *query =
-        lf_open_query(&contents, given->operands.items[0], &given->conditions, error);
+    const lf_query *query = lf_open_query(&contents, given->operands.items[0], &given->conditions,
+                                          question->eligible, error);
     if (query)
         query = lf_query_of(query, (lf_of)of, error);
     bool answered = query &&

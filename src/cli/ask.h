@@ -17,7 +17,7 @@ bool lf_parse_top(const char *text, int64_t *top, lf_error *error);
 
 /* The runs of a store that --where chooses, or NULL. Close the contents even after a failure. */
 const lf_query *lf_open_query(lf_contents *contents, const char *path, const lf_words *conditions,
-                              lf_error *error);
+                              lf_eligible_runs eligible, lf_error *error);
 
 /* Notes, if `notes`, then warnings, on stderr. */
 void lf_print_remarks(const lf_result *result, bool notes);
@@ -43,6 +43,7 @@ typedef struct {
     /* If not NULL, there is an option --of, which this receives, and the query has those parts. */
     const char **of;
     bool of_files; /* whether it takes "file" too */
+    lf_eligible_runs eligible;
     /* May be NULL. Runs before the store is opened. */
     bool (*check)(void *arguments, lf_error *error);
     lf_answer_status (*answer)(void *arguments, const lf_query *query, lf_result *result,

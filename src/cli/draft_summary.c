@@ -122,6 +122,13 @@ void lf_print_draft(FILE *stream, const lf_draft *draft)
         lf_log_warning("and %zu more", survey->unread.count - MOST_PATHS);
     lf_buffer_format(&text, "%s of %s\n", lf_counted(&arena, survey->exports.count, "export"),
                      lf_counted(&arena, survey->program_count, "program"));
+    size_t copies = survey->copies.keys.count;
+    if (copies)
+        add_line(&text,
+                 lf_arena_format(
+                     &arena, "Not counted: %s, which is a copy of %s%s", survey->first_copy,
+                     survey->first_original,
+                     copies > 1 ? lf_arena_format(&arena, "; likewise %zu more", copies - 1) : ""));
     add_inputs(&text, draft, true, &arena);
     add_inputs(&text, draft, false, &arena);
     add_labels(&text, draft, &arena);

@@ -2,10 +2,11 @@
 #include "cli/ask.h"
 #include "cli/commands.h"
 #include "query/removal.h"
+#include "query/where.h"
 
 typedef struct {
     lf_words conditions;
-    bool rejected;
+    bool rejected, force;
 } request;
 
 static bool choose(const void *context, const char *store, bool *exports, size_t count,
@@ -14,6 +15,19 @@ static bool choose(const void *context, const char *store, bool *exports, size_t
     const request *given = context;
     return lf_choose_exports(store, given->conditions.items, given->conditions.count,
                              given->rejected, exports, count, error);
+}
+
+static bool check_request(const request *given, lf_error *error)
+{
+    for (size_t i = 0; !given->force && i < given->conditions.count; i++)
+        if (lf_has_empty_value(given->conditions.items[i]))
+            return LF_MISUSE(
+                error,
+                "--where '%s' has an empty value, as from a shell variable that is not "
+                "set; to choose runs by whether they lack the label, add --force",
+                given->conditions.items[i]);
+    return given->conditions.count || given->rejected ||
+           LF_MISUSE(error, "say what to remove: --where KEY=VALUE, or --rejected");
 }
 
 int lf_command_remove(int argc, char **argv)
@@ -25,6 +39,7 @@ int lf_command_remove(int argc, char **argv)
     const lf_option options[] = {
         lf_where_option(&given.conditions),
         {"rejected", 0, NULL, "take out rejections, not runs", .flag = &given.rejected},
+        {"force", 0, NULL, "allow a condition with an empty value", .flag = &given.force},
         {"dry-run", 0, NULL, "list what would go and stay, and write nothing",
          .flag = &job.dry_run},
         {"quiet", 'q', NULL, "print only what is removed, warnings and errors",
@@ -40,10 +55,8 @@ int lf_command_remove(int argc, char **argv)
 
     lf_error error;
     bool help, ok = lf_parse_options(&syntax, argc, argv, &operands, &help, &error);
-    ok = ok &&
-         (help || (lf_check_operands(&syntax, &operands, 0, 0, &error) &&
-                   (given.conditions.count || given.rejected ||
-                    LF_MISUSE(&error, "say what to remove: --where KEY=VALUE, or --rejected"))));
+    ok = ok && (help || (lf_check_operands(&syntax, &operands, 0, 0, &error) &&
+                         check_request(&given, &error)));
     int status = ok ? LF_EXIT_OK : lf_failure(&error);
     if (ok && help) {
         lf_print_help(&syntax);

@@ -15,7 +15,7 @@ static bool write_report(const char *store, const lf_words *conditions, lf_repor
     request.condition_count = conditions->count;
     lf_contents contents;
     lf_buffer page = {0};
-    const lf_query *query = lf_open_query(&contents, store, conditions, error);
+    const lf_query *query = lf_open_query(&contents, store, conditions, LF_RUNS_THAT_COUNT, error);
     FILE *stream = query ? lf_output_open(output, error) : NULL;
     bool done = stream && lf_build_report(query, &request, &page, error);
     lf_contents_close(&contents);

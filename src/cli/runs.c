@@ -17,6 +17,8 @@ static lf_answer_status answer(void *arguments, const lf_query *query, lf_result
 int lf_command_runs(int argc, char **argv)
 {
     const lf_question question = {
-        .syntax = {"runs STORE [OPTION]...", description, examples, NULL, 0}, .answer = answer};
+        .syntax = {"runs STORE [OPTION]...", description, examples, NULL, 0},
+        .eligible = LF_ALL_RUNS,
+        .answer = answer};
     return lf_run_question(&question, argc, argv);
 }

@@ -194,7 +194,7 @@ static void run_trials(writing *state, lf_job *job, trial *trials)
             judge(state, found, numbers[f], &trials[found->input], &job->arena);
         else if (numbers[f] < 0 && found->kind != LF_FOUND_UNMATCHED)
             trials[found->input].is_wrong |=
-                lf_intern_find(&survey->packed_copies, path) < 0 &&
+                lf_intern_find(&survey->copies, path) < 0 &&
                 (found->named || lf_intern_find(&survey->other_files, path) < 0);
     }
     for (size_t i = 0; i < job->inputs.count; i++) {

@@ -74,18 +74,9 @@ static void tell_runs_apart(const lf_choosing *state, size_t number)
     }
 }
 
-/* `aggregate` keeps one of the two, if their labels are the same. */
-static bool is_same_run(const lf_surveyed *a, const lf_surveyed *b)
-{
-    const char *date = lf_surveyed_fact(a, "date");
-    return lf_same(a->hash, b->hash) || (*date && lf_same(date, lf_surveyed_fact(b, "date")) &&
-                                         !islessgreater(a->time_s, b->time_s));
-}
-
 /* As when O3 lies beside 03. */
 static void tell_exports_apart(const lf_choosing *state)
 {
-    const lf_surveyed *exports = state->survey->exports.items;
     size_t *firsts = lf_alloc(state->count, sizeof *firsts);
     size_t *copies = lf_zalloc(state->count, sizeof *copies);
     lf_interner seen = {0};
@@ -98,8 +89,7 @@ static void tell_exports_apart(const lf_choosing *state)
             continue;
         }
         const char *repeat = lf_chosen_label(state, i, "repeat");
-        const char *other = lf_chosen_label(state, firsts[own], "repeat");
-        if (repeat ? !other : other || !is_same_run(&exports[firsts[own]], &exports[i]))
+        if (!repeat || !lf_chosen_label(state, firsts[own], "repeat"))
             lf_pairs_set(&state->all[i].labelling.all, state->arena, "copy",
                          lf_arena_format(state->arena, "%zu", ++copies[own] + 1));
     }

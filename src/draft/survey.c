@@ -1,8 +1,8 @@
 #include "draft/survey.h"
 
 #include "base/file.h"
+#include "draft/copies.h"
 #include "draft/programs.h"
-#include "input/archive/unpacked.h"
 #include "input/experiment.h"
 #include "input/search.h"
 #include "input/tree.h"
@@ -119,6 +119,13 @@ typedef struct {
     lf_programs *programs;
 } reading;
 
+static const char *text_of(lf_hash128 hash, lf_arena *arena)
+{
+    char *text = lf_arena_alloc(arena, LF_HASH128_TEXT, 1);
+    lf_hash128_format(hash, text);
+    return text;
+}
+
 static void read_found(reading *state, const lf_found *found, const char *file)
 {
     lf_survey *survey = state->survey;
@@ -138,9 +145,12 @@ static void read_found(reading *state, const lf_found *found, const char *file)
     if (status == LF_READ_OK) {
         lf_surveyed it = describe(&export, arena);
         it.path = shown;
-        char *text = lf_arena_alloc(arena, LF_HASH128_TEXT, 1);
-        lf_hash128_format(hash, text);
-        it.hash = text;
+        it.file = file;
+        it.hash = text_of(hash, arena);
+        it.full_hash = text_of(lf_reader_full_hash(state->reader), arena);
+        it.signature = lf_sign_export(&export, arena);
+        it.is_nested = found->is_nested;
+        it.is_through_link = found->is_through_link;
         it.program = lf_programs_add(state->programs, &export, &state->places);
         LF_PUSH(survey->exports, it);
     } else if (status == LF_READ_REJECTED) {
@@ -183,23 +193,6 @@ static void read_all(lf_survey *survey, const lf_findings *findings)
     lf_places_free(&state.places);
 }
 
-static void set_aside_packed_copies(lf_survey *survey)
-{
-    size_t count = survey->exports.count, kept = 0;
-    lf_surveyed *exports = survey->exports.items;
-    lf_content_at *contents = lf_arena_alloc(&survey->arena, count, sizeof *contents);
-    for (size_t i = 0; i < count; i++)
-        contents[i] = (lf_content_at){exports[i].hash, exports[i].path};
-    size_t *unpacked = lf_find_unpacked(contents, count);
-    for (size_t i = 0; i < count; i++)
-        if (unpacked[i] == i)
-            exports[kept++] = exports[i];
-        else
-            lf_intern_text(&survey->packed_copies, exports[i].path);
-    survey->exports.count = kept;
-    free(unpacked);
-}
-
 bool lf_survey_inputs(const lf_job *inputs, const char *directory, lf_survey *survey,
                       lf_error *error)
 {
@@ -218,7 +211,7 @@ bool lf_survey_inputs(const lf_job *inputs, const char *directory, lf_survey *su
     if (ok) {
         tidy(survey, &findings);
         read_all(survey, &findings);
-        set_aside_packed_copies(survey);
+        lf_set_aside_copies(survey);
     }
     free(findings.items);
     for (size_t i = 0; i < survey->exports.count; i++)
@@ -238,7 +231,7 @@ void lf_survey_free(lf_survey *survey)
     free(survey->exports.items);
     free(survey->unread.items);
     lf_interner_free(&survey->paths);
-    lf_interner_free(&survey->packed_copies);
+    lf_interner_free(&survey->copies);
     lf_interner_free(&survey->other_files);
     lf_arena_free(&survey->arena);
 }

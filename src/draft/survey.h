@@ -5,6 +5,7 @@
 #include "base/intern.h"
 #include "job/job.h"
 #include "model/export.h"
+#include "update/execution.h"
 
 typedef struct {
     const char *name;
@@ -13,7 +14,10 @@ typedef struct {
 
 typedef struct {
     const char *path; /* as the job will have it */
-    const char *hash;
+    const char *file; /* to read it by */
+    const char *hash, *full_hash;
+    lf_signature signature;
+    bool is_nested, is_through_link; /* as in lf_found */
     lf_export_kind kind;
     int32_t program;
     const char *app; /* as all its runs state it; else "" */
@@ -34,9 +38,10 @@ typedef struct {
     LF_VECTOR(lf_surveyed) exports; /* in order of path */
     LF_VECTOR(lf_unread) unread;    /* stores, and what `aggregate` will reject */
     lf_interner paths;              /* of the exports, then of the unread, by the same numbers */
-    lf_interner packed_copies;      /* which `aggregate` leaves out by itself */
+    lf_interner copies; /* of other exports; a pattern may take them, as they count once */
     lf_interner other_files;
-    const char **program_names; /* not all different; may be "" */
+    const char *first_copy, *first_original; /* for the summary; or NULL */
+    const char **program_names;              /* not all different; may be "" */
     size_t program_count;
     const char *working_directory, *job_directory;
     bool is_relative;

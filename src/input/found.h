@@ -22,9 +22,10 @@ typedef struct {
     uint64_t bytes;
     int32_t input;
     lf_found_kind kind;
-    bool named;         /* outright or by a pattern, rather than met in a search */
-    bool is_nested;     /* in the folder of an experiment, and no part of it */
-    bool is_unlabelled; /* its input names that experiment, so the labels are not for this */
+    bool named;           /* outright or by a pattern, rather than met in a search */
+    bool is_nested;       /* in the folder of an experiment, and no part of it */
+    bool is_unlabelled;   /* its input names that experiment, so the labels are not for this */
+    bool is_through_link; /* its input, or a name below that, is a symbolic link */
     bool has_stamp;
     lf_stamp stamp;
 } lf_found;

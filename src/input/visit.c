@@ -318,6 +318,7 @@ static void visit_on_disk(lf_walker *walk, step it)
     bool exists = lstat(it.file, &status) == 0, is_link = exists && S_ISLNK(status.st_mode);
     if (is_link)
         exists = stat(it.file, &status) == 0;
+    it.at.is_through_link |= is_link;
     if (!exists) {
         int cause = errno;
         size_t archive = cause == ENOTDIR ? lf_archive_part(it.file) : 0;

@@ -16,9 +16,9 @@ typedef struct {
         int32_t input, depth;
         size_t position; /* the next component of the input's pattern; past the last, a search */
         uint64_t bytes;
-        bool named, is_nested, is_unlabelled; /* as in lf_found */
-        bool is_searched;                     /* the input's own path ended further up */
-        bool resolved;                        /* `real` has followed the last component too */
+        bool named, is_nested, is_unlabelled, is_through_link; /* as in lf_found */
+        bool is_searched; /* the input's own path ended further up */
+        bool resolved;    /* `real` has followed the last component too */
         bool has_stamp, has_files;
         lf_stamp stamp;
     } at;

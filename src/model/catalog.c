@@ -31,6 +31,20 @@ static bool index_runs(lf_catalog *catalog)
     return true;
 }
 
+/* Returns whether every copy has an original that is no copy. */
+static bool find_copies(lf_catalog *catalog)
+{
+    const lf_runs *runs = &catalog->runs;
+    catalog->has_copies = false;
+    for (size_t run = 0; run < runs->rows; run++) {
+        int32_t original = runs->copy_of[run];
+        if (original >= 0 && ((size_t)original >= runs->rows || runs->copy_of[original] >= 0))
+            return false;
+        catalog->has_copies |= original >= 0;
+    }
+    return true;
+}
+
 /* Returns whether every config's app has parts. */
 static bool index_applications(lf_catalog *catalog, lf_arena *arena)
 {
@@ -64,7 +78,8 @@ lf_parts lf_loops_as_parts(const lf_loops *loops)
 bool lf_catalog_index(lf_catalog *catalog)
 {
     catalog->parts = lf_loops_as_parts(&catalog->loops);
-    return index_runs(catalog) && index_applications(catalog, &catalog->arena);
+    return index_runs(catalog) && find_copies(catalog) &&
+           index_applications(catalog, &catalog->arena);
 }
 
 lf_catalog lf_catalog_of(const lf_catalog *catalog, lf_of of, const lf_parts *parts,

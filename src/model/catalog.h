@@ -23,6 +23,7 @@ typedef struct {
     lf_loops loops;
     /* Set by lf_catalog_index. Config c's runs are config_runs[config_start[c]] onwards. */
     int32_t *config_runs, *config_start;
+    bool has_copies; /* whether a run is a copy of another */
     /* The breakdown that is looked at: a view of the loops, unless lf_catalog_of made this. */
     lf_of of;
     lf_parts parts;
@@ -44,6 +45,13 @@ lf_parts lf_loops_as_parts(const lf_loops *loops);
 
 /* A config's configs.run_count[config] runs, in order. */
 const int32_t *lf_config_runs(const lf_catalog *catalog, int32_t config);
+
+/* Whether it holds superseded runs, or copies of other repeats. Such a config has no statistics,
+ * and is in no group. */
+static inline bool lf_is_excluded(const lf_catalog *catalog, int32_t config)
+{
+    return catalog->configs.excluded[config] > 0;
+}
 
 /* A run's value in a column of /metrics, or NaN. */
 double lf_run_metric(const lf_catalog *catalog, int32_t run, int column);

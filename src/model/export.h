@@ -105,6 +105,10 @@ typedef struct {
     bool weak;
     /* A compare report: its loops leave out the outer ones, so their sum is no function's time. */
     bool only_innermost_loops;
+    int32_t data_files; /* of a directory: those read that are no pages; -1 if not known */
+    /* Not stored. A directory may lack runs unless it has a page of loops, which ONE View writes at
+     * the end, or has all the runs that it lists. */
+    bool is_directory, may_lack_runs;
 } lf_export;
 
 /* A run about which nothing is known. Start from it: zero is not "unknown". */

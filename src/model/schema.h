@@ -12,7 +12,7 @@
 #include "model/table.h"
 
 /* The format that is written. Raise it with the first addition after a release. */
-enum { LF_FORMAT_VERSION = 2 };
+enum { LF_FORMAT_VERSION = 3 };
 
 /* Stores hold these numbers: add at the end only, here and in schema.c. */
 typedef enum {
@@ -73,7 +73,8 @@ typedef enum {
     X(run_count, INT, "", "", "Its rows in /runs") \
     X(reference_run, INT, "", "", "Scalability: position of the reference among its runs") \
     X(weak, FLAG, "", "", "Scalability: 1 for weak scaling") \
-    X(only_innermost, FLAG, "", "", "1 if it lists no outer loops, as a compare page", .since = 2)
+    X(only_innermost, FLAG, "", "", "1 if it lists no outer loops, as a compare page", .since = 2) \
+    X(superseded, FLAG, "", "", "1 if a later run has taken its place, so that it does not count", .since = 3)
 
 #define LF_RUNS(X) \
     X(name, TEXT, "", "", "Name within its export") \
@@ -100,7 +101,8 @@ typedef enum {
     X(first_function, LONG, "", "", "Its first row in /breakdowns/functions/samples", .since = 2) \
     X(function_count, INT, "", "", "Its rows there; 0 if it has no table of functions", .since = 2) \
     X(first_thread, LONG, "", "", "Its first row in /threads", .since = 2) \
-    X(thread_count, INT, "", "", "Its rows in /threads", .since = 2)
+    X(thread_count, INT, "", "", "Its rows in /threads", .since = 2) \
+    X(copy_of, INT, "", "", "The row of /runs that is the same execution, if this is a copy", .since = 3)
 
 /* The same row of /runs. */
 #define LF_METRICS(X) \
@@ -175,7 +177,8 @@ typedef enum {
     X(workers, INT, "", "", "Threads over all processes: the median of its runs") \
     X(run_count, INT, "", "", "Repeats") \
     X(first_stat, LONG, "", "", "Its first row in /stats") \
-    X(stat_count, INT, "", "", "Its rows in /stats")
+    X(stat_count, INT, "", "", "Its rows in /stats") \
+    X(excluded, FLAG, "", "", "1 if it holds superseded runs or copied repeats, and so has no statistics", .since = 3)
 
 #define LF_WEIGHTED(X) \
     X(gflops, FLOAT, "", "GFLOP/s", "Floating-point rate, weighted by time") \
@@ -251,7 +254,10 @@ typedef enum {
     X(reader, INT, "", "", "Version of the reader that gave its runs") \
     X(seen_hash, TEXT, "", "", "Hash of what its path last held; empty once another run is there") \
     X(stamp, TEXT, "", "", "Hash of the sizes, times and inodes of those files") \
-    X(full_hash, TEXT, "", "", "Hash of all the files that gave its runs, with those of functions and the like")
+    X(full_hash, TEXT, "", "", "Hash of all the files that gave its runs, with those of functions and the like") \
+    X(former_hashes, TEXT, "", "", "The full_hash of each export that it has replaced, oldest first", .since = 3) \
+    X(through_link, FLAG, "", "", "1 if its path leads through a symbolic link", .since = 3) \
+    X(data_files, INT, "", "", "How many files of a directory, other than pages, gave its runs", .since = 3)
 
 #define LF_REMOVED(X) \
     X(path, TEXT, "", "", "Where it was read") \

@@ -219,8 +219,20 @@ static const lf_query *build(lf_contents *contents, const bool *run_chosen, cons
     return state.query;
 }
 
+static bool choose_runs_that_count(const lf_catalog *stored, bool *chosen, lf_error *error)
+{
+    bool any = false;
+    for (size_t run = 0; run < stored->runs.rows; run++) {
+        chosen[run] = chosen[run] && !lf_is_excluded(stored, stored->runs.config[run]);
+        any |= chosen[run];
+    }
+    return any || !stored->runs.rows ||
+           LF_FAIL(error, "the chosen runs are superseded, or copies of other repeats, and do not "
+                          "count; 'loopfold runs' lists them");
+}
+
 const lf_query *lf_query_where(lf_contents *contents, const char *const *conditions, size_t count,
-                               lf_error *error)
+                               lf_eligible_runs eligible, lf_error *error)
 {
     size_t runs = contents->catalog.runs.rows;
     if (!contents->run_order)
@@ -231,6 +243,9 @@ const lf_query *lf_query_where(lf_contents *contents, const char *const *conditi
     for (size_t i = 0; i < count; i++)
         if (!lf_apply_condition(&contents->catalog, conditions[i], chosen, error))
             return NULL;
+    if (eligible == LF_RUNS_THAT_COUNT &&
+        !choose_runs_that_count(&contents->catalog, chosen, error))
+        return NULL;
     return build(contents, chosen, &(lf_keys){0}, &contents->arena);
 }
 

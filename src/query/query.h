@@ -33,10 +33,13 @@ typedef struct lf_query {
     lf_arena *arena;               /* that holds it */
 } lf_query;
 
+/* Runs in an excluded config are listed and exported, but take no part in any other answer. */
+typedef enum { LF_RUNS_THAT_COUNT, LF_ALL_RUNS } lf_eligible_runs;
+
 /* The runs that meet every condition, such as "threads>4"; or NULL, if there are none or a
  * condition is wrong. It lasts as long as the contents. */
 const lf_query *lf_query_where(lf_contents *contents, const char *const *conditions, size_t count,
-                               lf_error *error);
+                               lf_eligible_runs eligible, lf_error *error);
 
 /* The same runs and configs, divided into other parts; or NULL. It lasts as long as the query. */
 const lf_query *lf_query_of(const lf_query *query, lf_of of, lf_error *error);

@@ -109,13 +109,21 @@ static bool find_series(const lf_query *query, lf_series_request request, lf_sel
                           error);
 }
 
+static bool series_of_job(const lf_query *query, lf_selection *selection, lf_error *error)
+{
+    const lf_job_requests *job = lf_read_requests(query->contents, error);
+    return job && lf_find_series(&query->catalog, &job->scaling, query->config_chosen,
+                                 &selection->groups, error);
+}
+
 bool lf_select_series(const lf_query *query, const lf_series_request *request,
                       lf_selection *selection, lf_error *error)
 {
     selection->query = query;
     if (request->over)
         return find_series(query, *request, selection, error);
-    if (!stored_series(query, selection, error))
+    /* Which copy of an execution is in a group depends on which runs are chosen. */
+    if (!(query->stored->has_copies ? series_of_job : stored_series)(query, selection, error))
         return false;
     for (size_t i = 0; request->weak && i < selection->groups.list.count; i++) {
         selection->groups.list.items[i].weak = true;
@@ -163,7 +171,8 @@ static bool names_a_config(const lf_query *query, const char *name, const char *
 }
 
 /* Format 1 holds baselines that were chosen in another order, and the verdicts of a test that one
- * disturbed repeat could sway. */
+ * disturbed repeat could sway. In any format, which copy of an execution is compared depends on
+ * which runs are chosen. */
 static bool comparisons_of_job(const lf_query *query, lf_selection *selection, lf_error *error)
 {
     const lf_job_requests *job = lf_read_requests(query->contents, error);
@@ -197,7 +206,7 @@ bool lf_select_comparisons(const lf_query *query, const lf_comparison_request *r
 {
     selection->query = query;
     if (!request->by && !request->baseline)
-        return lf_store_format(query->contents->store) > 1
+        return lf_store_format(query->contents->store) > 1 && !query->stored->has_copies
                    ? stored_comparisons(query, selection, error)
                    : comparisons_of_job(query, selection, error);
     lf_comparison_request whole = *request;

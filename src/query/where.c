@@ -154,6 +154,18 @@ static bool narrow(const char *text, const condition *test, const bool *meets, b
     return true;
 }
 
+bool lf_has_empty_value(const char *condition_text)
+{
+    const char *value = condition_text + strcspn(condition_text, "!<>=");
+    bool has_operator = *value;
+    value += strspn(value, "!<>=");
+    for (;; value += strcspn(value, ",") + 1) {
+        char next = value[strspn(value, " ")];
+        if (!next || next == ',' || !strchr(value, ','))
+            return has_operator && (!next || next == ',');
+    }
+}
+
 bool lf_apply_condition(const lf_catalog *stored, const char *text, bool *chosen, lf_error *error)
 {
     lf_arena arena = {0};

@@ -7,4 +7,7 @@
 /* Clears `chosen` for each run that does not meet the condition. Fails if no run is left. */
 bool lf_apply_condition(const lf_catalog *stored, const char *text, bool *chosen, lf_error *error);
 
+/* Whether its value, or one in its list, is empty: as when a shell variable is not set. */
+bool lf_has_empty_value(const char *condition_text);
+
 #endif

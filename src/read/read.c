@@ -180,6 +180,17 @@ lf_read_status lf_reader_parse(lf_reader *reader, lf_export *export, lf_error *e
     return status;
 }
 
+bool lf_reader_read_again(lf_reader *reader, const char *path, const char *hash, lf_export *export)
+{
+    lf_hash128 content;
+    char text[LF_HASH128_TEXT];
+    lf_error ignored;
+    if (lf_reader_load(reader, path, path, &content, &ignored) != LF_READ_OK)
+        return false;
+    lf_hash128_format(content, text);
+    return lf_same(text, hash) && lf_reader_parse(reader, export, &ignored) == LF_READ_OK;
+}
+
 bool lf_reader_recognises(lf_reader *reader, const char *path)
 {
     lf_hash128 hash;

@@ -52,6 +52,9 @@ lf_stamp lf_reader_stamp(const lf_reader *reader);
 /* Step 2, which an update skips for a hash it knows. The export lives until the next load. */
 lf_read_status lf_reader_parse(lf_reader *reader, lf_export *export, lf_error *error);
 
+/* Both steps, for an input that was read before and had this hash. False if it has changed. */
+bool lf_reader_read_again(lf_reader *reader, const char *path, const char *hash, lf_export *export);
+
 /* Both steps, to learn only whether it is a report. A damaged one is. */
 bool lf_reader_recognises(lf_reader *reader, const char *path);
 

@@ -1,6 +1,6 @@
 /* Repeats are never one execution; a run and its page, or its first rows, never two. */
-#include "model/execution.h"
 #include "unit.h"
+#include "update/execution.h"
 
 enum { MOST_LOOPS = 12, TRIALS = 3000 };
 
@@ -66,26 +66,30 @@ static lf_run run_of(profile *made)
     return run;
 }
 
+static lf_signature signature_of(lf_run *run, lf_arena *arena)
+{
+    return lf_sign_export(&(lf_export){.kind = LF_SINGLE, .runs = run, .run_count = 1}, arena);
+}
+
 /* Also checks what the header promises of every pair. */
 static lf_execution_match match(profile a, profile b)
 {
     lf_run runs[] = {run_of(&a), run_of(&b)};
     lf_export exports[] = {{.kind = LF_SINGLE, .runs = &runs[0], .run_count = 1},
                            {.kind = LF_SINGLE, .runs = &runs[1], .run_count = 1}};
-    lf_execution_match found = lf_match_executions(&exports[0], &exports[1], &places);
-    assert_int_equal(lf_match_executions(&exports[1], &exports[0], &places), found);
-    lf_execution_keys keys = {0};
-    lf_add_execution_keys(&exports[0], &keys);
-    size_t own = keys.count;
-    lf_add_execution_keys(&exports[1], &keys);
+    int32_t paired;
+    lf_execution_match found = lf_match_executions(&exports[0], &exports[1], &places, &paired);
+    assert_int_equal(lf_match_executions(&exports[1], &exports[0], &places, &paired), found);
+    lf_arena arena = {0};
+    const lf_signature x = signature_of(&runs[0], &arena), y = signature_of(&runs[1], &arena);
     bool share_key = false;
-    for (size_t i = 0; i < own; i++)
-        for (size_t j = own; j < keys.count; j++)
-            share_key |= keys.items[i] == keys.items[j];
-    free(keys.items);
+    for (int32_t i = 0; i < x.key_count; i++)
+        for (int32_t j = 0; j < y.key_count; j++)
+            share_key |= x.keys[i] == y.keys[j];
     assert_true(share_key || found != LF_SAME_EXECUTION);
-    const lf_run_sketch sketches[] = {lf_sketch_run(&runs[0]), lf_sketch_run(&runs[1])};
-    assert_true(lf_sketches_agree(&sketches[0], &sketches[1]) || found == LF_OTHER_EXECUTION);
+    assert_true(lf_signatures_agree(&x, &y) || found == LF_OTHER_EXECUTION);
+    assert_int_equal(lf_match_executions(&exports[0], &exports[0], &places, &paired), x.evidence);
+    lf_arena_free(&arena);
     return found;
 }
 
@@ -99,9 +103,11 @@ static void sketches_tell_apart_repeats_whose_longest_loops_agree(void **state)
         first.time_s[i] = 30 - 10 * (float)i;
     profile second = first;
     second.time_s[2] += 0.1F;
-    const lf_run runs[] = {run_of(&first), run_of(&second)};
-    const lf_run_sketch sketches[] = {lf_sketch_run(&runs[0]), lf_sketch_run(&runs[1])};
-    assert_false(lf_sketches_agree(&sketches[0], &sketches[1]));
+    lf_run runs[] = {run_of(&first), run_of(&second)};
+    lf_arena arena = {0};
+    const lf_signature x = signature_of(&runs[0], &arena), y = signature_of(&runs[1], &arena);
+    assert_false(lf_signatures_agree(&x, &y));
+    lf_arena_free(&arena);
 }
 
 static void a_run_agrees_with_its_page_and_its_first_rows(void **state)

@@ -1,5 +1,6 @@
 #include "analyze/groups/candidates.h"
 
+#include "analyze/groups/copies.h"
 #include "analyze/groups/order.h"
 #include "base/buffer.h"
 #include "base/intern.h"
@@ -86,7 +87,8 @@ bool lf_collect_group_candidates(const lf_catalog *catalog, const lf_axes *axes,
     lf_buffer key = {0}, name = {0};
     for (int32_t config = 0; (size_t)config < catalog->configs.rows; config++) {
         lf_group_member member = lf_group_member_of(catalog, config);
-        if (!describe_member(catalog, axes, orders, arena, &member))
+        if (lf_is_excluded(catalog, config) ||
+            !describe_member(catalog, axes, orders, arena, &member))
             continue;
         shared_labels(catalog, axes, config, &key, &name);
         size_t number = (size_t)lf_intern(&seen, lf_buffer_span(&key));
@@ -148,10 +150,12 @@ void lf_collect_exports(const lf_catalog *catalog, bool scaling, lf_arena *arena
         size_t reference = first + (size_t)LF_MAX(catalog->exports.reference_run[export], 0);
         lf_group_candidate candidate = {.base_config =
                                             runs->config[reference < end ? reference : first]};
+        if (lf_is_excluded(catalog, candidate.base_config))
+            continue;
         key.size = 0;
         for (size_t run = first; run < end; run++) {
             int32_t config = runs->config[run];
-            if (last_seen[config] == end ||
+            if (last_seen[config] == end || lf_is_excluded(catalog, config) ||
                 !lf_same(runs->app[run], catalog->configs.app[candidate.base_config]))
                 continue;
             last_seen[config] = end;
@@ -220,6 +224,31 @@ bool lf_settle_clashes(const lf_catalog *catalog, lf_group_candidate *candidate,
            same_labels_error(catalog, candidate->base_config, rival_of_base, error);
 }
 
+static int32_t export_of(const lf_catalog *catalog, int32_t config)
+{
+    return catalog->runs.export[*lf_config_runs(catalog, config)];
+}
+
+/* Lists the base and the chosen members, with each execution once. Of copies the base stays, or
+ * else the one in the base's export, as both then list their loops alike. */
+static size_t choose_members(const lf_catalog *catalog, const lf_group_candidate *candidate,
+                             const bool *chosen, int32_t *configs)
+{
+    int32_t base = candidate->base_config;
+    int *merits = lf_alloc(candidate->members.count, sizeof *merits);
+    size_t count = 0;
+    for (size_t i = 0; i < candidate->members.count; i++) {
+        int32_t config = candidate->members.items[i].config;
+        if (config != base && chosen && !chosen[config])
+            continue;
+        merits[count] = (config == base) + (export_of(catalog, config) == export_of(catalog, base));
+        configs[count++] = config;
+    }
+    count = lf_keep_one_copy(catalog, configs, count, merits);
+    free(merits);
+    return count;
+}
+
 void lf_add_group(const lf_catalog *catalog, const lf_group_candidate *candidate, const char *key,
                   const bool *chosen, lf_groups *groups)
 {
@@ -233,14 +262,14 @@ void lf_add_group(const lf_catalog *catalog, const lf_group_candidate *candidate
         group.configs[i] = candidate->members.items[i].config;
     /* Chosen before filtering, so that a filter never changes a figure. */
     group.clock = lf_choose_clock(catalog, group.configs, candidate->members.count);
-    for (size_t i = 0; i < candidate->members.count; i++) {
-        const lf_group_member *member = &candidate->members.items[i];
+    group.count = choose_members(catalog, candidate, chosen, group.configs);
+    const lf_group_member *member = candidate->members.items;
+    for (size_t i = 0; i < group.count; i++) {
+        while (member->config != group.configs[i])
+            member++;
         if (member->config == candidate->base_config)
-            group.base = group.count;
-        else if (chosen && !chosen[member->config])
-            continue;
-        group.configs[group.count] = member->config;
-        group.workers[group.count++] = member->workers;
+            group.base = i;
+        group.workers[i] = member->workers;
     }
     if (group.count >= 2)
         LF_PUSH(groups->list, group);

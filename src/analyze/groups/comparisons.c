@@ -1,5 +1,6 @@
 #include "analyze/groups/candidates.h"
 
+#include "analyze/groups/copies.h"
 #include "analyze/groups/order.h"
 #include "analyze/naming/short_names.h"
 #include "base/buffer.h"
@@ -141,7 +142,8 @@ static void collect_apps(const lf_catalog *catalog, bool only_single,
     LF_RESERVE(*candidates, first + 1);
     for (int32_t config = 0; (size_t)config < catalog->configs.rows; config++) {
         int8_t kind = catalog->exports.kind[catalog->runs.export[*lf_config_runs(catalog, config)]];
-        if (only_single && kind != LF_SINGLE && kind != LF_STABILITY)
+        if (lf_is_excluded(catalog, config) ||
+            (only_single && kind != LF_SINGLE && kind != LF_STABILITY))
             continue;
         const char *app = catalog->configs.app[config];
         size_t number = first + (size_t)lf_intern(&apps, lf_span_of(app));
@@ -198,7 +200,7 @@ static bool by_config_name(const lf_catalog *catalog, const char *name, const bo
 }
 
 /* The order of the paths decides among runs of one date, and among those with none, which come
- * last. */
+ * last. The first is the baseline, or its original if it is a copy. */
 static void order_by_date(const lf_catalog *catalog, const int32_t *ranks, lf_arena *arena,
                           lf_group_candidate *candidate)
 {
@@ -212,7 +214,11 @@ static void order_by_date(const lf_catalog *catalog, const int32_t *ranks, lf_ar
         member->values = member->texts = values;
     }
     LF_SORT(candidate->members, by_values);
-    candidate->base_config = candidate->members.items[0].config;
+    int32_t first = candidate->members.items[0].config;
+    candidate->base_config = first;
+    for (size_t i = 0; i < candidate->members.count; i++)
+        if (candidate->members.items[i].config == lf_original_config(catalog, first))
+            candidate->base_config = candidate->members.items[i].config;
 }
 
 static void by_default(const lf_catalog *catalog, const bool *chosen,
@@ -241,6 +247,7 @@ bool lf_find_comparisons(const lf_catalog *catalog, const lf_comparison_request 
         ok = by_config_name(catalog, request->baseline, chosen, &candidates, groups, error);
     else
         by_default(catalog, chosen, &candidates, groups);
+    lf_drop_repeated(catalog, LF_PAIRS_WITH_BASE, groups, 0);
     lf_finish_groups(&candidates, groups);
     return ok;
 }

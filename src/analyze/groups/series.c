@@ -1,5 +1,7 @@
 #include "analyze/groups/candidates.h"
 
+#include "analyze/groups/copies.h"
+
 static int by_workers(const void *a, const void *b)
 {
     const lf_group_member *x = a, *y = b;
@@ -85,6 +87,7 @@ bool lf_find_series(const lf_catalog *catalog, const lf_series_request *request,
         candidate->weak = request->weak || (!request->strong && is_weak(catalog, candidate));
         lf_add_group(catalog, candidate, over, chosen, groups);
     }
+    lf_drop_repeated(catalog, LF_WHOLE_GROUPS, groups, 0);
     lf_finish_groups(&candidates, groups);
     return ok;
 }

@@ -1,5 +1,6 @@
 #include "analyze/groups/tracks.h"
 
+#include "analyze/groups/copies.h"
 #include "analyze/groups/order.h"
 #include "base/buffer.h"
 #include "base/intern.h"
@@ -10,6 +11,7 @@ const char *const lf_time_keys[] = {"night",   "day",     "week", "revision",
 typedef struct {
     int32_t config, run, track;
     const char *value, *text; /* of the key; and as it is ordered */
+    bool is_telling;
 } point;
 
 static int point_order(const void *left, const void *right)
@@ -62,6 +64,41 @@ static void name_tracks(const lf_keyed *labels, point *points, size_t count, lf_
     free(separating);
 }
 
+/* Leaves one point for each execution among the points that `are_together`, which are consecutive.
+ * Returns how many are left. */
+static size_t keep_one_copy(const lf_catalog *catalog, point *points, size_t count,
+                            bool (*are_together)(const point *, const point *))
+{
+    int32_t *configs = lf_alloc(count, sizeof *configs);
+    int *merits = lf_alloc(count, sizeof *merits);
+    size_t kept = 0;
+    for (size_t first = 0, end = 0; first < count; first = end) {
+        for (; end < count && are_together(&points[first], &points[end]); end++) {
+            configs[end - first] = points[end].config;
+            merits[end - first] = points[end].is_telling;
+        }
+        size_t left = lf_keep_one_copy(catalog, configs, end - first, merits);
+        for (size_t i = first, next = 0; next < left; i++)
+            if (points[i].config == configs[next]) {
+                points[kept++] = points[i];
+                next++;
+            }
+    }
+    free(merits);
+    free(configs);
+    return kept;
+}
+
+static bool are_at_one_time(const point *a, const point *b)
+{
+    return lf_same(a->value, b->value);
+}
+
+static bool are_in_one_track(const point *a, const point *b)
+{
+    return a->track == b->track;
+}
+
 void lf_find_tracks(const lf_catalog *catalog, const int32_t *configs, size_t count,
                     const char *key, const char *const *column, lf_groups *tracks)
 {
@@ -72,13 +109,22 @@ void lf_find_tracks(const lf_catalog *catalog, const int32_t *configs, size_t co
     for (size_t i = 0; i < count; i++) {
         int32_t run = *lf_config_runs(catalog, configs[i]);
         if (*column[run])
-            points[kept++] = (point){configs[i], run, 0, column[run], order.texts[run]};
+            points[kept++] = (point){configs[i],
+                                     run,
+                                     0,
+                                     column[run],
+                                     order.texts[run],
+                                     lf_has_telling_value(catalog, configs[i], key, column)};
     }
     lf_interner names = {0};
     lf_sort(points, kept, sizeof *points, point_order);
+    /* A copy beside its original would make its labels look like those of another track. */
+    kept = keep_one_copy(catalog, points, kept, are_at_one_time);
     name_tracks(&catalog->labels, points, kept, &names);
     lf_sort(points, kept, sizeof *points, point_order);
+    kept = keep_one_copy(catalog, points, kept, are_in_one_track);
 
+    size_t first_track = tracks->list.count;
     for (size_t first = 0, end = 0; first < kept; first = end) {
         while (end < kept && points[end].track == points[first].track)
             end++;
@@ -101,6 +147,7 @@ void lf_find_tracks(const lf_catalog *catalog, const int32_t *configs, size_t co
         if (doubt)
             LF_PUSH(tracks->warnings, doubt);
     }
+    lf_drop_repeated(catalog, LF_WHOLE_GROUPS, tracks, first_track);
     lf_interner_free(&names);
     lf_arena_free(&scratch);
     free(points);

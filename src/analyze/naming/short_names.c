@@ -165,7 +165,8 @@ static void shorten(const lf_catalog *catalog, const siblings *app, const char *
 
 typedef LF_VECTOR(siblings) app_list;
 
-/* The apps that have a chosen config, each with all of its own. The caller frees the items. */
+/* The apps that have a chosen config, each with all of its own that count. The caller frees the
+ * items. */
 static app_list list_apps(const lf_configs *configs, const bool *chosen, lf_arena *arena)
 {
     lf_interner names = {0};
@@ -176,9 +177,13 @@ static app_list list_apps(const lf_configs *configs, const bool *chosen, lf_aren
             (size_t)lf_intern(&names, lf_span_of(configs->app[config])) == apps.count)
             LF_PUSH(apps, (siblings){.arena = arena});
     int32_t *app_of = lf_alloc(configs->rows, sizeof *app_of);
-    for (size_t config = 0; config < configs->rows; config++)
-        if ((app_of[config] = lf_intern_find(&names, lf_span_of(configs->app[config]))) >= 0)
+    for (size_t config = 0; config < configs->rows; config++) {
+        app_of[config] = configs->excluded[config] > 0
+                             ? -1
+                             : lf_intern_find(&names, lf_span_of(configs->app[config]));
+        if (app_of[config] >= 0)
             apps.items[app_of[config]].count++;
+    }
     for (size_t i = 0; i < apps.count; i++) {
         apps.items[i].configs = lf_arena_alloc(arena, apps.items[i].count, sizeof(int32_t));
         apps.items[i].count = 0;

@@ -1,9 +1,9 @@
+#include "analyze/groups/copies.h"
 #include "analyze/naming/vocabulary.h"
 #include "base/intern.h"
 #include "query/answer/answer.h"
 #include "query/answer/caveats.h"
 #include "query/answer/titles.h"
-#include "query/echoes.h"
 #include "query/questions/questions.h"
 
 #include <math.h>
@@ -324,6 +324,18 @@ static const char *title_of(const asking *asked, const lf_app *app, int32_t conf
     return lf_title(answer, app->name, values);
 }
 
+/* Of the copies of one execution, the one to rank is that which has most of the keys asked for. */
+static size_t keep_one_copy(const asking *asked, int32_t *configs, size_t count)
+{
+    const lf_catalog *catalog = asked->answer.catalog;
+    int *merits = lf_arena_alloc(asked->answer.arena, count, sizeof *merits);
+    for (size_t i = 0; i < count; i++)
+        for (size_t k = 0; k < asked->all.count; k++)
+            merits[i] += lf_has_telling_value(catalog, configs[i], asked->all.keys[k],
+                                              asked->all.columns[k]);
+    return lf_keep_one_copy(catalog, configs, count, merits);
+}
+
 static void add_app(const asking *asked, const lf_app *app)
 {
     const lf_answer *answer = &asked->answer;
@@ -336,12 +348,12 @@ static void add_app(const asking *asked, const lf_app *app)
     for (size_t first = 0, end = 0; first < count; first = end) {
         standings table = {asked, answer, title_of(asked, app, all[first].config),
                            .is_one_of_several = answer->query->app_count > 1};
-        for (; end < count && !by_within_values(&all[first], &all[end]); end++) {
+        for (; end < count && !by_within_values(&all[first], &all[end]); end++)
             configs[end] = all[end].config;
-            table.run_count += (size_t)answer->catalog->configs.run_count[configs[end]];
-        }
-        table.ranking =
-            lf_rank_configs(answer->catalog, configs + first, end - first, answer->arena);
+        size_t ranked = keep_one_copy(asked, configs + first, end - first);
+        for (size_t i = first; i < first + ranked; i++)
+            table.run_count += (size_t)answer->catalog->configs.run_count[configs[i]];
+        table.ranking = lf_rank_configs(answer->catalog, configs + first, ranked, answer->arena);
         table.fastest = table.ranking.standings->config;
         for (size_t k = 0; k < asked->cells.count; k++)
             table.varied |= lf_varied_along(asked->cells.keys[k]);
@@ -378,7 +390,6 @@ lf_answer_status lf_ask_best(const lf_query *query, const lf_best_request *reque
     const lf_keys *keys = &asked.all;
     if (!parse_keys(query->stored, &asked, &result->arena, error))
         return LF_QUESTION_FAILED;
-    query = lf_query_without_echoes(query, keys, &result->arena);
     asked.answer = lf_answer_start(
         keys->count ? lf_query_split(query, keys, &result->arena) : query, result, error);
     lf_answer *answer = &asked.answer;

@@ -1,9 +1,9 @@
 #include "analyze/findings/unasked_history.h"
+#include "analyze/groups/copies.h"
 #include "query/answer/caveats.h"
 #include "query/answer/hints.h"
 #include "query/answer/ledger_rows.h"
 #include "query/answer/workers.h"
-#include "query/echoes.h"
 #include "query/fetch/curves.h"
 #include "query/questions/questions.h"
 
@@ -79,7 +79,7 @@ static bool take_steps(explaining *state, const lf_group *group, const lf_groups
     return read;
 }
 
-/* Unless they ask for pairs, people get the steps of a history, and no pair twice. */
+/* Unless they ask for pairs, people get the steps of a history. */
 static bool take_comparisons(explaining *state, lf_groups *groups, bool asks_pairs)
 {
     const lf_answer *answer = &state->answer;
@@ -98,7 +98,7 @@ static bool take_comparisons(explaining *state, lf_groups *groups, bool asks_pai
         if (label) {
             state->history_label = label;
             read = take_steps(state, group, &tracks, job->threshold_pct);
-        } else if (!is_free || !lf_echoes_another(answer->query, groups, group)) {
+        } else {
             take_pairs(state, group);
         }
         lf_groups_free(&tracks);
@@ -110,7 +110,8 @@ static void take_lone_configs(explaining *state)
 {
     const lf_query *query = state->answer.query;
     for (int32_t config = 0; (size_t)config < query->catalog.configs.rows; config++)
-        if (query->config_chosen[config] && !state->is_grouped[config]) {
+        if (query->config_chosen[config] && !state->is_grouped[config] &&
+            !lf_repeats_chosen_config(&query->catalog, query->config_chosen, config)) {
             lf_warn_of_layouts(&state->answer, &config, 1);
             LF_PUSH(state->subjects, (topic){.of = lf_subject_of_config(&query->catalog, config)});
         }

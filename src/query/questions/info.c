@@ -94,6 +94,15 @@ static void note_exports(const lf_answer *answer)
     if (rejected)
         lf_section_note(answer->result, "Rejected: %s; --rejected says why.",
                         lf_counted(answer->arena, rejected, "export"));
+    const lf_configs *configs = &answer->query->stored->configs;
+    size_t excluded = 0;
+    for (int32_t config = 0; (size_t)config < configs->rows; config++)
+        if (lf_is_excluded(answer->query->stored, config))
+            excluded += (size_t)configs->run_count[config];
+    if (excluded)
+        lf_section_note(answer->result,
+                        "Superseded, or copies of other repeats, and so not counted: %s.",
+                        lf_counted(answer->arena, excluded, "run"));
     if (duplicates)
         lf_section_note(answer->result, "Left out as duplicates: %s.",
                         lf_counted(answer->arena, duplicates, "export"));

@@ -1,7 +1,7 @@
 #include "query/answer/titles.h"
 #include "query/questions/questions.h"
 
-enum { NAME = LF_CONFIG_FIELDS, EXPORT, WORKERS, TOTAL, PROFILED, LISTED, ROWS, FIELD_COUNT };
+enum { NAME = LF_CONFIG_FIELDS, EXPORT, WORKERS, TOTAL, PROFILED, LISTED, ROWS, NOTE, FIELD_COUNT };
 
 static const lf_field fields[FIELD_COUNT] = {
     [NAME] = {.name = "name"},
@@ -12,7 +12,8 @@ static const lf_field fields[FIELD_COUNT] = {
                   .heading = "profiled (s)",
                   .style = LF_STYLE_HUNDREDTHS},
     [LISTED] = {"listed_coverage_pct", "listed (%)", LF_STYLE_TENTHS, .spare = 1},
-    [ROWS] = {"observation_count", "loops", LF_STYLE_COUNT, .spare = 5}};
+    [ROWS] = {"observation_count", "loops", LF_STYLE_COUNT, .spare = 5},
+    [NOTE] = {.heading = "counts"}};
 
 static bool field_varies(const lf_result *result, int field)
 {
@@ -26,6 +27,23 @@ static void show_if_varies(lf_result *result, int field)
 {
     if (field_varies(result, field))
         lf_section_show(result, field);
+}
+
+static bool has_superseded(const lf_exports *exports)
+{
+    return exports->rows && memchr(exports->superseded, 1, exports->rows);
+}
+
+static const char *how_it_counts(const lf_answer *answer, int32_t run)
+{
+    const lf_runs *runs = &answer->catalog->runs;
+    const lf_exports *exports = &answer->catalog->exports;
+    if (exports->superseded[runs->export[run]] > 0)
+        return "no: superseded";
+    if (runs->copy_of[run] < 0)
+        return "yes";
+    lf_span original = lf_export_name(exports->path[runs->export[runs->copy_of[run]]]);
+    return lf_arena_format(answer->arena, "once, with %.*s", (int)original.size, original.data);
 }
 
 /* People see what tells the runs apart. */
@@ -54,6 +72,8 @@ static void show_run_fields(const lf_answer *answer, size_t labels)
             show_if_varies(result, answer->keyed[i].field);
         }
     show_if_varies(result, EXPORT);
+    if (answer->catalog->has_copies || has_superseded(&answer->catalog->exports))
+        lf_section_show(result, NOTE);
 }
 
 static void add_metric_fields(const lf_answer *answer)
@@ -95,6 +115,7 @@ lf_answer_status lf_ask_runs(const lf_query *query, lf_result *result, lf_error 
         row[PROFILED].number = runs->profiled_time_s[run];
         row[LISTED].number = runs->listed_coverage_pct[run];
         row[ROWS].number = runs->observation_count[run];
+        row[NOTE].text = how_it_counts(&answer, run);
         for (int c = 0; c < lf_metrics_schema.column_count; c++)
             row[metrics + (size_t)c].number = lf_run_metric(&query->catalog, run, c);
     }

@@ -15,12 +15,16 @@ static lf_export_freshness freshness_of(const tables *from, size_t row, lf_arena
     const lf_freshness *table = &from->freshness;
     if (row >= table->rows) {
         const char *hash = lf_arena_text(arena, from->exports.hash[row]);
-        return (lf_export_freshness){"", hash, hash, "", 1};
+        return (lf_export_freshness){"", hash, hash, "", "", 1, -1, false};
     }
     return (lf_export_freshness){lf_arena_text(arena, table->directory[row]),
                                  lf_arena_text(arena, table->full_hash[row]),
                                  lf_arena_text(arena, table->seen_hash[row]),
-                                 lf_arena_text(arena, table->stamp[row]), table->reader[row]};
+                                 lf_arena_text(arena, table->stamp[row]),
+                                 lf_arena_text(arena, table->former_hashes[row]),
+                                 table->reader[row],
+                                 table->data_files[row],
+                                 table->through_link[row] > 0};
 }
 
 /* A duplicate has the hash and the labels of its original. */
@@ -66,7 +70,8 @@ static void list_exports(const tables *from, lf_arena *arena, lf_listed_store *l
                                .status = (lf_export_status)exports->status[row],
                                .freshness = freshness_of(from, row, arena),
                                .store = listed,
-                               .holder = -1};
+                               .holder = -1,
+                               .is_superseded = exports->superseded[row] > 0};
     for (size_t run = 0; run < from->runs.rows; run++) {
         lf_stored_export *export = &listed->exports[from->runs.export[run]];
         export->holder = from->runs.export[run];

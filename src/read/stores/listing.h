@@ -8,8 +8,9 @@
 /* A row of /freshness. */
 typedef struct {
     const char *directory; /* "" without a job file, and from format 1, which does not say */
-    const char *full_hash, *seen_hash, *stamp;
-    int32_t reader;
+    const char *full_hash, *seen_hash, *stamp, *former_hashes;
+    int32_t reader, data_files;
+    bool is_through_link;
 } lf_export_freshness;
 
 /* A row of /exports, or of /removed. */
@@ -22,6 +23,7 @@ typedef struct {
      */
     int32_t holder;
     uint64_t observations;
+    bool is_superseded;
 } lf_stored_export;
 
 typedef struct lf_listed_store {

@@ -219,7 +219,7 @@ static void empty_store(lf_restorer *restorer)
     }
 }
 
-lf_export lf_restore(lf_restorer *restorer, const lf_stored_export *stored)
+static lf_export restore_runs(lf_restorer *restorer, const lf_stored_export *stored)
 {
     expectation *it = expectation_of(restorer, stored);
     if (!it)
@@ -231,6 +231,13 @@ lf_export lf_restore(lf_restorer *restorer, const lf_stored_export *stored)
         empty_store(restorer);
     it->state = RESTORED;
     return restore_through(&restorer->of_expected, restorer->places, stored);
+}
+
+lf_export lf_restore(lf_restorer *restorer, const lf_stored_export *stored)
+{
+    lf_export export = restore_runs(restorer, stored);
+    export.data_files = stored->freshness.data_files;
+    return export;
 }
 
 lf_restorer *lf_restorer_create(lf_places *places, const lf_replacement *output)

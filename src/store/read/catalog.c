@@ -1,6 +1,8 @@
 /* Reading whole tables, and the catalog. */
 #include "store/read/reading.h"
 
+#include "update/compared_runs.h"
+
 bool lf_store_read(lf_store *store, lf_table *table, lf_columns wanted, size_t first, size_t count,
                    lf_error *error)
 {
@@ -57,6 +59,9 @@ static bool has_whole_profiles(const lf_store *store, const lf_catalog *catalog)
 static bool is_consistent(const lf_store *store, lf_catalog *catalog)
 {
     const lf_runs *runs = &catalog->runs;
+    /* An older format does not mark copies, but those in compare reports can still be told. */
+    if (lf_runs_schema.columns[LF_INDEX(runs, copy_of)].since > store->format)
+        lf_mark_compared_runs(catalog);
     return tile(runs->first_observation, runs->observation_count, runs->rows,
                 lf_store_rows(store, &lf_observations_schema)) &&
            tile(runs->first_sample, runs->sample_count, runs->rows,

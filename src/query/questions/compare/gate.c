@@ -1,5 +1,6 @@
 #include "query/questions/compare/gate.h"
 
+#include "analyze/groups/copies.h"
 #include "query/answer/caveats.h"
 #include "query/answer/gates.h"
 #include "query/answer/titles.h"
@@ -61,10 +62,11 @@ static void warn_of_unjudged(const lf_answer *answer, const lf_groups *groups)
     bool *held = lf_arena_alloc(answer->arena, configs->rows, sizeof *held);
     for (size_t g = 0; g < groups->list.count; g++)
         for (size_t i = 0; i < groups->list.items[g].count; i++)
-            held[groups->list.items[g].configs[i]] = true;
+            held[lf_original_config(answer->catalog, groups->list.items[g].configs[i])] = true;
     lf_lines names = {0};
     for (size_t config = 0; config < configs->rows; config++)
-        if (answer->query->config_chosen[config] && !held[config])
+        if (answer->query->config_chosen[config] &&
+            !held[lf_original_config(answer->catalog, (int32_t)config)])
             LF_PUSH(names, lf_title(answer, configs->app[config], answer->config_names[config]));
     if (names.count)
         lf_result_warn(answer->result,

@@ -1,4 +1,5 @@
 #include "analyze/findings/step_causes.h"
+#include "analyze/groups/copies.h"
 #include "analyze/groups/tracks.h"
 #include "query/answer/caveats.h"
 #include "query/answer/gates.h"
@@ -7,7 +8,6 @@
 #include "query/answer/locate.h"
 #include "query/answer/sources.h"
 #include "query/answer/titles.h"
-#include "query/echoes.h"
 #include "query/questions/history/sections.h"
 
 enum { MOST_IN_DETAIL = 4 };
@@ -183,14 +183,19 @@ static bool add_timelines(lf_following *state)
 static void find_tracks(const lf_following *state, lf_groups *tracks)
 {
     const lf_query *query = state->answer.query;
+    const lf_catalog *catalog = &query->catalog;
+    bool *is_followed = lf_arena_alloc(state->answer.arena, catalog->configs.rows, sizeof(bool));
     size_t left_out = 0;
     for (const lf_app *app = query->apps; app < query->apps + query->app_count; app++) {
         size_t first = tracks->list.count;
-        lf_find_tracks(&query->catalog, app->configs, app->config_count, state->request->over,
+        lf_find_tracks(catalog, app->configs, app->config_count, state->request->over,
                        state->column, tracks);
-        left_out += tracks->list.count > first ? app->config_count : 0;
-        for (size_t i = first; i < tracks->list.count; i++)
-            left_out -= tracks->list.items[i].count;
+        for (const lf_group *it = tracks->list.items + first;
+             it < tracks->list.items + tracks->list.count; it++)
+            for (size_t i = 0; i < it->count; i++)
+                is_followed[lf_original_config(catalog, it->configs[i])] = true;
+        for (size_t i = 0; tracks->list.count > first && i < app->config_count; i++)
+            left_out += !is_followed[lf_original_config(catalog, app->configs[i])];
     }
     if (left_out)
         lf_result_warn(
@@ -251,8 +256,6 @@ lf_answer_status lf_ask_history(const lf_query *query, const lf_history_request 
     if (!state.column ||
         !lf_choose_threshold(&state.answer, &request->criteria, &state.threshold_pct))
         return LF_QUESTION_FAILED;
-    query = lf_query_without_echoes(query, &(lf_keys){&over, &state.column, 1}, &result->arena);
-    lf_answer_use(&state.answer, query);
     lf_groups tracks = {0};
     if (!lf_same(over, "repeat"))
         find_tracks(&state, &tracks);

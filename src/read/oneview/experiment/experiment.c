@@ -109,6 +109,7 @@ static bool read_folder_runs(lf_experiment *e, bool are_repeats, lf_export *expo
         if (!complete_run(e, run, false, folder, indexed))
             return false;
     }
+    export->may_lack_runs = !e->page && (are_repeats || (double)export->run_count < listed);
     export->kind = are_repeats ? LF_STABILITY : export->run_count > 1 ? LF_SCALABILITY : LF_SINGLE;
     export->reference_run = export->kind == LF_SCALABILITY ? LF_MAX(export->reference_run, 0) : -1;
     export->weak = export->kind == LF_SCALABILITY && e->scaling.weak;
@@ -136,6 +137,14 @@ static bool are_repeats(const lf_experiment *e)
         return e->paged.kind == LF_STABILITY;
     const char *type = lf_stated(e, LF_ITEM_REPORT_TYPE), *pages = lf_stated(e, LF_ITEM_PAGES);
     return type ? lf_same(type, "stability") : pages && strstr(pages, "_stability_one_html");
+}
+
+static int32_t count_data_files(const lf_experiment_files *files)
+{
+    int32_t count = 0;
+    for (size_t i = 0; i < files->count; i++)
+        count += !lf_ends_with(files->items[i].name, ".html");
+    return count;
 }
 
 lf_read_status lf_read_experiment(lf_parser *parser, const lf_content *content, lf_export *export,
@@ -169,8 +178,12 @@ lf_read_status lf_read_experiment(lf_parser *parser, const lf_content *content, 
                        "%s: the experiment failed or is not finished: it has no page and "
                        "no CSV of loops",
                        shown);
-    if (done)
+    if (done) {
+        export->is_directory = true;
+        export->data_files =
+            count_data_files(&content->listing.files) + count_data_files(&content->listing.extras);
         tell_variants_from_scaling(export);
+    }
     for (size_t r = 0; done && r < export->run_count; r++)
         lf_derive_portions(&export->runs[r], &parser->arena);
     return done ? LF_READ_OK : LF_READ_REJECTED;

@@ -1,7 +1,7 @@
 /* Which labels of a stored export an update may change. A new label is always added, and `app`
  * always set; what would lose the user's knowledge of a run needs --force. */
-#ifndef LF_AGGREGATE_RELABEL_H
-#define LF_AGGREGATE_RELABEL_H
+#ifndef LF_UPDATE_RELABEL_H
+#define LF_UPDATE_RELABEL_H
 
 #include "base/intern.h"
 #include "job/labels.h"
@@ -34,7 +34,7 @@ lf_labelling lf_relabel(const lf_label_guard *guard, const lf_labelling *stored,
 /* A sentence for the user. */
 const char *lf_describe_label_change(const lf_label_change *change, lf_arena *arena);
 
-/* Whether `offered` says nothing that `stored`, the text that a store keeps, does not. */
-bool lf_adds_no_label(const lf_labelling *offered, const char *stored, lf_arena *arena);
+/* Whether `offered` says nothing that `stored` does not. Both are texts, as a store keeps them. */
+bool lf_adds_no_label(const char *offered, const char *stored, lf_arena *arena);
 
 #endif

@@ -1,7 +1,7 @@
-/* Which of two exports of one execution holds more: pruning takes away files, and with them
- * columns, facts and runs. */
-#ifndef LF_MODEL_CONTENTS_H
-#define LF_MODEL_CONTENTS_H
+/* Which of two exports of one execution holds more. Pruning takes away files, and with them runs,
+ * columns and facts. */
+#ifndef LF_UPDATE_CONTENTS_H
+#define LF_UPDATE_CONTENTS_H
 
 #include "model/export.h"
 #include "model/place.h"
@@ -14,5 +14,8 @@ typedef struct {
 /* The sites of both are numbers of `places`. */
 lf_surplus lf_weigh_contents(const lf_export *first, const lf_export *second,
                              const lf_places *places);
+
+/* Whether two runs give different figures for one function or thread. */
+bool lf_profiles_disagree(const lf_run *a, const lf_run *b);
 
 #endif

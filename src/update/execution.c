@@ -1,12 +1,11 @@
-#include "model/execution.h"
+#include "update/execution.h"
 
 #include "base/hash.h"
 #include "base/words.h"
 
 #include <math.h>
 
-/* Pages, and the CSVs before MAQAO 2.20.3, round their figures to a step. */
-static const double step = 0.01;
+static const double step = LF_PAGE_STEP;
 /* The relative error of a figure that has been through a float. */
 static const double float_error = 2.5e-7;
 /* Agreement by chance must be rarer than one in two to this power. */
@@ -22,8 +21,7 @@ static bool is_rounded(double figure)
     return fabs(figure - round(figure / step) * step) <= fabs(figure) * float_error;
 }
 
-/* An unknown figure contradicts nothing. */
-static bool figures_agree(double a, double b)
+bool lf_figures_agree(double a, double b)
 {
     double least = LF_MIN(fabs(a), fabs(b));
     return !(fabs(a - b) >
@@ -102,13 +100,18 @@ static int row_order(const void *left, const void *right)
     return a->time_s != b->time_s ? LF_ORDER(a->time_s, b->time_s) : LF_ORDER(a->row, b->row);
 }
 
+static loop_row row_of(const lf_run *run, size_t i)
+{
+    const lf_observations *table = &run->observations;
+    return (loop_row){run, i, table->asm_id[i], table->time_s[i], table->coverage_pct[i], false};
+}
+
 static loop_row *sorted_rows(const lf_run *run)
 {
     const lf_observations *table = &run->observations;
     loop_row *rows = lf_alloc(table->rows, sizeof *rows);
     for (size_t i = 0; i < table->rows; i++)
-        rows[i] =
-            (loop_row){run, i, table->asm_id[i], table->time_s[i], table->coverage_pct[i], false};
+        rows[i] = row_of(run, i);
     lf_sort(rows, table->rows, sizeof *rows, row_order);
     return rows;
 }
@@ -143,11 +146,11 @@ static bool rows_agree(const loop_row *a, const loop_row *b, const lf_places *pl
                            LF_INDEX(observations, inclusive_time_s),
                            LF_INDEX(observations, nb_threads),
                            LF_INDEX(observations, gflops)};
-    if (!figures_agree(a->time_s, b->time_s) && !is_derived_time_of(a, b) &&
+    if (!lf_figures_agree(a->time_s, b->time_s) && !is_derived_time_of(a, b) &&
         !is_derived_time_of(b, a))
         return false;
     for (size_t i = 0; i < LF_COUNT(columns); i++)
-        if (!figures_agree(measure_of(a, columns[i]), measure_of(b, columns[i])))
+        if (!lf_figures_agree(measure_of(a, columns[i]), measure_of(b, columns[i])))
             return false;
     return places_agree(&places->list.items[a->run->observations.site[a->row]],
                         &places->list.items[b->run->observations.site[b->row]]);
@@ -219,7 +222,7 @@ static void pair_rows(loop_row *a, size_t a_count, loop_row *b, size_t b_count,
             a[i].is_paired = b[j].is_paired = true;
             found->bits += bits_of(&a[i], &b[j]) + bits_of_slowest_thread(&a[i], &b[j]);
             found->has_longest_loop |= LF_MAX(a[i].time_s, b[j].time_s) == longest_s &&
-                                       figures_agree(a[i].time_s, b[j].time_s) &&
+                                       lf_figures_agree(a[i].time_s, b[j].time_s) &&
                                        isnan(a[i].coverage_pct) == isnan(b[j].coverage_pct);
         }
     }
@@ -256,8 +259,8 @@ static bool has_date_and_time(const lf_run *run)
 static bool runs_agree(const lf_run *a, const lf_run *b, const lf_places *places, evidence *found)
 {
     evidence more = *found;
-    if (!figures_agree(a->total_time_s, b->total_time_s) ||
-        !figures_agree(a->profiled_time_s, b->profiled_time_s) ||
+    if (!lf_figures_agree(a->total_time_s, b->total_time_s) ||
+        !lf_figures_agree(a->profiled_time_s, b->profiled_time_s) ||
         !counts_agree(a->observed_threads, b->observed_threads) ||
         !facts_agree(a, b, "date", lf_same) || !facts_agree(a, b, "host", hosts_agree) ||
         !loops_agree(a, b, places, &more))
@@ -283,16 +286,21 @@ static bool is_compare_report(const lf_export *export, const lf_places *places)
 
 /* Names do not help: a lone CSV has none, and pruning loses them. The search for each run starts
  * after the last one found, as they are nearly always in order. */
-static bool has_runs_of(const lf_export *whole, const lf_export *part, const lf_places *places,
-                        evidence *found)
+static bool has_runs_of(const lf_export *a, const lf_export *b, const lf_places *places,
+                        evidence *found, int32_t *runs_of_a)
 {
+    const lf_export *part = a->run_count < b->run_count ? a : b, *whole = part == a ? b : a;
     bool *is_taken = lf_zalloc(whole->run_count, sizeof *is_taken), has_run = true;
+    for (size_t r = 0; r < b->run_count; r++)
+        runs_of_a[r] = -1;
     for (size_t r = 0, next = 0; has_run && r < part->run_count; r++) {
         has_run = false;
         for (size_t tried = 0; !has_run && tried < whole->run_count; tried++) {
             has_run =
                 !is_taken[next] && runs_agree(&part->runs[r], &whole->runs[next], places, found);
             is_taken[next] |= has_run;
+            if (has_run)
+                runs_of_a[part == b ? r : next] = (int32_t)(part == b ? next : r);
             next = (next + 1) % whole->run_count;
         }
     }
@@ -300,18 +308,41 @@ static bool has_runs_of(const lf_export *whole, const lf_export *part, const lf_
     return has_run;
 }
 
-lf_execution_match lf_match_executions(const lf_export *a, const lf_export *b,
-                                       const lf_places *places)
+static lf_execution_match weigh_evidence(evidence found)
 {
-    bool is_report = is_compare_report(a, places), is_a_part = a->run_count < b->run_count;
+    if (found.has_date_and_time)
+        return LF_SAME_DATED_EXECUTION;
+    return found.has_longest_loop && found.bits >= convincing_bits ? LF_SAME_EXECUTION
+                                                                   : LF_POSSIBLY_SAME_EXECUTION;
+}
+
+lf_execution_match lf_match_executions(const lf_export *a, const lf_export *b,
+                                       const lf_places *places, int32_t *runs_of_a)
+{
+    bool is_report = is_compare_report(a, places);
     evidence found = {0};
     if (is_report != is_compare_report(b, places) || (is_report && a->run_count != b->run_count) ||
-        !has_runs_of(is_a_part ? b : a, is_a_part ? a : b, places, &found))
+        !has_runs_of(a, b, places, &found, runs_of_a))
         return LF_OTHER_EXECUTION;
-    return found.has_date_and_time || (found.has_longest_loop && found.bits >= convincing_bits)
-               ? LF_SAME_EXECUTION
-               : LF_POSSIBLY_SAME_EXECUTION;
+    return weigh_evidence(found);
 }
+
+/* What matching an export with itself would give, without the pairing of its rows. */
+static lf_execution_match evidence_of_a_copy(const lf_export *export)
+{
+    evidence found = {.has_longest_loop = true};
+    for (const lf_run *run = export->runs; run < export->runs + export->run_count; run++) {
+        const lf_observations *table = &run->observations;
+        found.has_date_and_time |= has_date_and_time(run);
+        for (size_t i = 0; i < table->rows && found.bits < convincing_bits; i++) {
+            const loop_row row = row_of(run, i);
+            found.bits += bits_of(&row, &row) + bits_of_slowest_thread(&row, &row);
+        }
+    }
+    return weigh_evidence(found);
+}
+
+typedef LF_VECTOR(uint64_t) key_list;
 
 /* The one or two steps within half a margin of a figure: figures that agree have one in common.
  * Those too large for a float to hold their hundredths count as one. */
@@ -324,7 +355,7 @@ static size_t steps_of(double figure, double steps[2])
     return steps[0] == steps[1] ? 1 : 2;
 }
 
-static void add_keys(uint64_t name, double time_s, double coverage_pct, lf_execution_keys *keys)
+static void add_keys(uint64_t name, double time_s, double coverage_pct, key_list *keys)
 {
     double times[2], coverages[2];
     size_t time_count = steps_of(time_s, times), coverage_count = steps_of(coverage_pct, coverages);
@@ -337,7 +368,7 @@ static void add_keys(uint64_t name, double time_s, double coverage_pct, lf_execu
 }
 
 /* One kind of key for each kind of evidence. */
-void lf_add_execution_keys(const lf_export *export, lf_execution_keys *keys)
+static void list_keys(const lf_export *export, key_list *keys)
 {
     for (size_t r = 0; r < export->run_count; r++) {
         const lf_run *run = &export->runs[r];
@@ -353,7 +384,7 @@ void lf_add_execution_keys(const lf_export *export, lf_execution_keys *keys)
     }
 }
 
-lf_run_sketch lf_sketch_run(const lf_run *run)
+static lf_run_sketch sketch_run(const lf_run *run)
 {
     const lf_observations *table = &run->observations;
     lf_run_sketch sketch = {.others_s = -INFINITY};
@@ -371,7 +402,7 @@ lf_run_sketch lf_sketch_run(const lf_run *run)
         struct lf_sketched_loop *at = last;
         for (; at > sketch.loops && at[-1].time_s < time_s; at--)
             *at = at[-1];
-        const loop_row row = {run, i, table->asm_id[i], time_s, table->coverage_pct[i], false};
+        const loop_row row = row_of(run, i);
         *at =
             (struct lf_sketched_loop){time_s, table->coverage_pct[i], row.id, may_be_derived(&row)};
     }
@@ -385,8 +416,9 @@ static bool may_have_loop(const lf_run_sketch *sketch, const struct lf_sketched_
         return true;
     for (const struct lf_sketched_loop *it = sketch->loops; it < sketch->loops + LF_SKETCHED_LOOPS;
          it++)
-        if (it->id == loop->id && figures_agree(it->coverage_pct, loop->coverage_pct) &&
-            (it->may_be_derived || loop->may_be_derived || figures_agree(it->time_s, loop->time_s)))
+        if (it->id == loop->id && lf_figures_agree(it->coverage_pct, loop->coverage_pct) &&
+            (it->may_be_derived || loop->may_be_derived ||
+             lf_figures_agree(it->time_s, loop->time_s)))
             return true;
     return false;
 }
@@ -400,7 +432,36 @@ static bool sketches_own_loop(const lf_run_sketch *sketch, const lf_run_sketch *
     return false;
 }
 
-bool lf_sketches_agree(const lf_run_sketch *a, const lf_run_sketch *b)
+lf_signature lf_sign_export(const lf_export *export, lf_arena *arena)
 {
-    return !sketches_own_loop(a, b) || !sketches_own_loop(b, a);
+    key_list list = {0};
+    list_keys(export, &list);
+    uint64_t *keys = lf_arena_alloc(arena, list.count, sizeof *keys);
+    for (size_t i = 0; i < list.count; i++)
+        keys[i] = list.items[i];
+    free(list.items);
+    lf_run_sketch *sketches = lf_arena_alloc(arena, export->run_count, sizeof *sketches);
+    size_t size = 0;
+    for (size_t r = 0; r < export->run_count; r++) {
+        const lf_run *run = &export->runs[r];
+        sketches[r] = sketch_run(run);
+        size += run->observations.rows + run->functions.count + run->thread_times.count +
+                run->facts.count;
+    }
+    return (lf_signature){.keys = keys,
+                          .sketches = sketches,
+                          .key_count = (int32_t)list.count,
+                          .run_count = (int32_t) export->run_count,
+                          .evidence = evidence_of_a_copy(export),
+                          .size = (int32_t)LF_MIN(size, (size_t)INT32_MAX)};
+}
+
+bool lf_signatures_agree(const lf_signature *a, const lf_signature *b)
+{
+    const lf_signature *part = a->run_count < b->run_count ? a : b, *whole = part == a ? b : a;
+    for (int32_t r = 0; r < whole->run_count; r++)
+        if (!sketches_own_loop(part->sketches, &whole->sketches[r]) ||
+            !sketches_own_loop(&whole->sketches[r], part->sketches))
+            return true;
+    return false;
 }

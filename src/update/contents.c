@@ -1,4 +1,6 @@
-#include "model/contents.h"
+#include "update/contents.h"
+
+#include "update/execution.h"
 
 #include <math.h>
 
@@ -80,4 +82,49 @@ lf_surplus lf_weigh_contents(const lf_export *first, const lf_export *second,
     free(it.balance.items);
     lf_interner_free(&it.kinds);
     return surplus;
+}
+
+/* A page rounds a time, or gives a rounded coverage that the time is taken from; and it rounds each
+ * of several functions of one name. */
+static bool times_disagree(double a, double b, const lf_run *run)
+{
+    const double most_steps = 2;
+    return fabs(a - b) > most_steps * LF_PAGE_STEP * (1 + fmax(run->profiled_time_s, 0) / 100);
+}
+
+static bool functions_disagree(const lf_run *a, const lf_run *b)
+{
+    for (size_t i = 0, j = 0; i < a->functions.count && j < b->functions.count;) {
+        const lf_function *x = &a->functions.items[i], *y = &b->functions.items[j];
+        int order = strcmp(x->module, y->module);
+        order = order ? order : strcmp(x->name, y->name);
+        if (!order && times_disagree(x->time_s, y->time_s, a))
+            return true;
+        i += order <= 0;
+        j += order >= 0;
+    }
+    return false;
+}
+
+/* Those of another execution mostly have other ids, so that each side has threads of its own. */
+static bool threads_disagree(const lf_run *a, const lf_run *b)
+{
+    size_t shared = 0;
+    for (size_t i = 0, j = 0; i < a->thread_times.count && j < b->thread_times.count;) {
+        const lf_thread *x = &a->thread_times.items[i], *y = &b->thread_times.items[j];
+        int order = strcmp(x->node, y->node);
+        order = order ? order : LF_ORDER(x->process, y->process);
+        order = order ? order : LF_ORDER(x->thread, y->thread);
+        if (!order && times_disagree(x->time_s, y->time_s, a))
+            return true;
+        shared += !order;
+        i += order <= 0;
+        j += order >= 0;
+    }
+    return shared < LF_MIN(a->thread_times.count, b->thread_times.count);
+}
+
+bool lf_profiles_disagree(const lf_run *a, const lf_run *b)
+{
+    return functions_disagree(a, b) || threads_disagree(a, b);
 }

@@ -1,4 +1,4 @@
-#include "input/archive/unpacked.h"
+#include "update/unpacked.h"
 
 #include "base/buffer.h"
 #include "base/intern.h"

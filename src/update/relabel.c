@@ -1,4 +1,4 @@
-#include "aggregate/relabel.h"
+#include "update/relabel.h"
 
 static size_t note_pair(lf_label_guard *guard, const lf_pair *pair)
 {
@@ -103,12 +103,13 @@ const char *lf_describe_label_change(const lf_label_change *change, lf_arena *ar
                            change->before, change->after);
 }
 
-bool lf_adds_no_label(const lf_labelling *offered, const char *stored, lf_arena *arena)
+bool lf_adds_no_label(const char *offered, const char *stored, lf_arena *arena)
 {
-    lf_labelling both;
+    lf_labelling both, more;
     lf_error ignored;
-    if (!lf_labelling_parse(stored, "", arena, &both, &ignored))
+    if (!lf_labelling_parse(stored, "", arena, &both, &ignored) ||
+        !lf_labelling_parse(offered, "", arena, &more, &ignored))
         return false;
-    lf_labelling_merge(&both, arena, offered);
+    lf_labelling_merge(&both, arena, &more);
     return lf_same(lf_labelling_format(&both, arena), stored);
 }

@@ -1,6 +1,6 @@
 /* People unpack an archive where it lies, and keep both. */
-#ifndef LF_INPUT_ARCHIVE_UNPACKED_H
-#define LF_INPUT_ARCHIVE_UNPACKED_H
+#ifndef LF_UPDATE_UNPACKED_H
+#define LF_UPDATE_UNPACKED_H
 
 #include <stddef.h>
 

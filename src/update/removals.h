@@ -1,23 +1,33 @@
-/* The exports that `remove` has taken out, which an update must not bring back. */
-#ifndef LF_AGGREGATE_REMOVALS_H
-#define LF_AGGREGATE_REMOVALS_H
+/* The exports that `remove` has taken out, which a later job must not bring back. */
+#ifndef LF_UPDATE_REMOVALS_H
+#define LF_UPDATE_REMOVALS_H
 
 #include "base/intern.h"
 #include "job/labels.h"
 #include "read/stores/listing.h"
 
+typedef struct {
+    const lf_stored_export *export;
+    int32_t previous; /* with the same hash, or -1 */
+} lf_removed_content;
+
 /* Zero one to start. */
 typedef struct {
     LF_VECTOR(const lf_stored_export *) list; /* for /removed */
     lf_interner listed, barred, paths;
+    lf_interner hashes;
+    LF_VECTOR(int32_t) last_contents; /* by hash */
+    LF_VECTOR(lf_removed_content) contents;
 } lf_removals;
 
 /* `bars` says whether it keeps an export out of this job, or is only remembered. */
 void lf_removals_add(lf_removals *removals, const lf_stored_export *export, bool bars);
 void lf_removals_free(lf_removals *removals);
 
-/* Runs are barred by their content, wherever it has moved; a rejection only where it was. */
-bool lf_bars_content(const lf_removals *removals, const char *hash);
+/* Whether the table of actions keeps out an export with runs. */
+bool lf_bars_content(const lf_removals *removals, const char *path, const char *hash,
+                     const lf_labelling *labelling);
+/* A rejection is kept out only where it was. */
 bool lf_bars_rejection(const lf_removals *removals, const char *path, const char *hash,
                        const char *message);
 /* Either, by a file that need not be opened. */

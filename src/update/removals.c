@@ -1,7 +1,8 @@
-#include "aggregate/removals.h"
+#include "update/removals.h"
 
-#include "aggregate/relabel.h"
 #include "base/hash.h"
+#include "update/actions.h"
+#include "update/relabel.h"
 
 static lf_hash128 key_of(const char *path, const char *hash, const char *detail)
 {
@@ -22,6 +23,16 @@ static bool has(const lf_interner *set, lf_hash128 key)
     return lf_intern_find(set, (lf_span){(const char *)&key, sizeof key}) >= 0;
 }
 
+static void add_content(lf_removals *removals, const lf_stored_export *export, const char *hash)
+{
+    size_t number = (size_t)lf_intern(&removals->hashes, lf_span_of(hash));
+    if (number == removals->last_contents.count)
+        LF_PUSH(removals->last_contents, -1);
+    int32_t *last = &removals->last_contents.items[number];
+    LF_PUSH(removals->contents, (lf_removed_content){export, *last});
+    *last = (int32_t)removals->contents.count - 1;
+}
+
 void lf_removals_add(lf_removals *removals, const lf_stored_export *export, bool bars)
 {
     const lf_export_freshness *freshness = &export->freshness;
@@ -36,9 +47,9 @@ void lf_removals_add(lf_removals *removals, const lf_stored_export *export, bool
         return;
     }
     add(&removals->paths, key_of(export->path, "", ""));
-    add(&removals->barred, key_of("", export->hash, ""));
-    if (*freshness->seen_hash)
-        add(&removals->barred, key_of("", freshness->seen_hash, ""));
+    add_content(removals, export, export->hash);
+    if (*freshness->seen_hash && !lf_same(freshness->seen_hash, export->hash))
+        add_content(removals, export, freshness->seen_hash);
 }
 
 void lf_removals_free(lf_removals *removals)
@@ -47,11 +58,36 @@ void lf_removals_free(lf_removals *removals)
     lf_interner_free(&removals->listed);
     lf_interner_free(&removals->barred);
     lf_interner_free(&removals->paths);
+    lf_interner_free(&removals->hashes);
+    free(removals->last_contents.items);
+    free(removals->contents.items);
 }
 
-bool lf_bars_content(const lf_removals *removals, const char *hash)
+static lf_action action_for(const lf_stored_export *removed, const char *path, const char *labels,
+                            lf_arena *arena)
 {
-    return has(&removals->barred, key_of("", hash, ""));
+    lf_label_case label_case = LF_SAME_LABELS;
+    if (!lf_same(labels, removed->labels))
+        label_case =
+            lf_adds_no_label(labels, removed->labels, arena) ? LF_FEWER_LABELS : LF_OTHER_LABELS;
+    return lf_choose_action(lf_same(path, removed->path) ? LF_REMOVED_HERE : LF_REMOVED_ELSEWHERE,
+                            label_case, (lf_likeness){LF_IDENTICAL, LF_POSSIBLY_SAME_EXECUTION});
+}
+
+bool lf_bars_content(const lf_removals *removals, const char *path, const char *hash,
+                     const lf_labelling *labelling)
+{
+    int32_t number = lf_intern_find(&removals->hashes, lf_span_of(hash));
+    if (number < 0)
+        return false;
+    lf_arena arena = {0};
+    const char *labels = lf_labelling_format(labelling, &arena);
+    const lf_removed_content *contents = removals->contents.items;
+    int32_t at = removals->last_contents.items[number];
+    while (at >= 0 && action_for(contents[at].export, path, labels, &arena) != LF_SKIP)
+        at = contents[at].previous;
+    lf_arena_free(&arena);
+    return at >= 0;
 }
 
 bool lf_bars_rejection(const lf_removals *removals, const char *path, const char *hash,
@@ -70,11 +106,12 @@ bool lf_was_removed(const lf_removals *removals, const char *path, const lf_labe
     if (!has(&removals->paths, key_of(path, "", "")))
         return false;
     lf_arena arena = {0};
+    const char *labels = lf_labelling_format(labelling, &arena);
     bool found = false;
     for (size_t i = 0; !found && i < removals->list.count; i++) {
         const lf_stored_export *it = removals->list.items[i];
         found = it->status != LF_EXPORT_REJECTED && lf_same(it->path, path) &&
-                lf_adds_no_label(labelling, it->labels, &arena);
+                lf_adds_no_label(labels, it->labels, &arena);
     }
     lf_arena_free(&arena);
     return found;

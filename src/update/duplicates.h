@@ -1,0 +1,51 @@
+/* Sets all the exports of a job beside each other, to find those that would count a run twice. */
+#ifndef LF_UPDATE_DUPLICATES_H
+#define LF_UPDATE_DUPLICATES_H
+
+#include "update/actions.h"
+
+/* What is known of an export without its content. */
+typedef struct {
+    const char *path, *hash, *full_hash; /* see lf_reader_full_hash */
+    const char *labels;                  /* as text */
+    const char *former_labels;           /* if this job relabels it; else NULL */
+    int32_t reader;
+    lf_signature signature; /* of no runs if it takes no part */
+    const void *store;      /* that has this execution already, or NULL */
+    bool is_in_old_store;   /* that is the one at the output */
+    bool is_on_disk;        /* it was found among the inputs' files */
+    bool is_nested;         /* in the folder of an experiment */
+    bool is_through_link;
+} lf_known_export;
+
+typedef struct {
+    const lf_known_export *exports; /* in order of path */
+    size_t count;
+    /* Reads an export again; false if its file has changed. It must live until the next call with
+     * that `side`, which is 0 or 1. Few exports are asked for. */
+    bool (*load)(void *context, size_t export, int side, lf_export *loaded);
+    void *context;
+    const lf_places *places; /* of what is loaded */
+} lf_known_exports;
+
+typedef struct {
+    /* By export: the one whose runs stand for it. That is itself, unless it is a duplicate. */
+    size_t *holders;
+    /* The runs of all exports are numbered in order. By export: its first; then their count. */
+    size_t *first_runs;
+    /* By run: equal for the runs of one execution. */
+    size_t *executions;
+    /* A stored export whose file is gone, and another with its bytes and other labels, which both
+     * count as they are so small that they could be equal by chance. The same number twice if there
+     * is no such pair. */
+    size_t doubtful[2];
+} lf_duplicates;
+
+lf_duplicates lf_find_duplicates(const lf_known_exports *known);
+void lf_duplicates_free(lf_duplicates *duplicates);
+
+/* Of two exports that hold one execution, whether the first is rather its original than its copy:
+ * the fuller one, then the one that no link leads to, then the one with the shorter path. */
+bool lf_is_rather_original(const lf_known_export *a, const lf_known_export *b);
+
+#endif
