@@ -98,7 +98,7 @@ def assert_same_runs(one, other, labels=True):
         grouped = [{run: own.drop(columns="run").to_csv(index=False)
                     for run, own in part.groupby("run")} for part in parts]
         whole = shared("runs")
-        whole = whole.drop(columns=["export", "config", *whole.filter(regex="^first_")])
+        whole = whole.drop(columns=["export", "config", *whole.filter(regex="^first_|^copy_of")])
         keyed = [table(store, f"runs/{name}") for name in ("facts", "labels")[:1 + labels]]
         return sorted((whole.iloc[run].to_csv(header=False),
                        *(each.get(run, "") for each in grouped),

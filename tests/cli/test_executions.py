@@ -26,7 +26,7 @@ def matches(paths):
     done = subprocess.run([Path(PROGRAM).parent / "tests/match_executions", *paths], check=True,
                           capture_output=True, text=True)
     found = {}
-    for a, b, verdict, share_key in map(str.split, done.stdout.splitlines()):
+    for a, b, verdict, share_key, _ in map(str.split, done.stdout.splitlines()):
         assert verdict != "same" or share_key == "1"
         found[paths[int(a)], paths[int(b)]] = verdict
     assert all(found.get((b, a)) == verdict for (a, b), verdict in found.items())

@@ -36,9 +36,9 @@ def test_an_update_with_no_input_is_the_migration(tmp_path, name):
     loopfold("verify", old)
     new = shutil.copy(old, tmp_path / "new.h5")
     assert "carried over" not in loopfold("aggregate", "-o", new, "--update").stderr
-    assert (format_of(old), format_of(new)) == (STORES[name], 2)
+    assert (format_of(old), format_of(new)) == (STORES[name], 3)
     assert f"(format {STORES[name]}," in loopfold("info", old).stdout
-    assert "(format 2," in loopfold("info", new).stdout
+    assert "(format 3," in loopfold("info", new).stdout
     assert_old_cells_intact(old, new)
 
 

@@ -231,7 +231,9 @@ def test_a_label_is_named_from_evidence_or_plainly(tmp_path, names, options, exp
 
 def test_a_parallel_variant_is_set_against_the_serial_one(tmp_path):
     for name, threads in (("original", 1), ("unroll", 1), ("openmp", 8)):
-        write_all(tmp_path / "in" / name, oneview.experiment((("run_0", threads),)))
+        files = oneview.experiment((("run_0", threads),))
+        write_all(tmp_path / "in" / name, {path: text.replace("07:08:09", f"07:08:0{len(name)}")
+                                           for path, text in files.items()})
     assert draft(tmp_path)[0]["compare"] == {
         "by": ["variant", "workers"], "baseline": ["original", "1"]}
     assert len({row["config"] for row in query("compare", tmp_path / "loopfold.h5")}) == 2

@@ -1,6 +1,7 @@
 """Inputs, labels, the job file and exit statuses."""
 
 import os
+import re
 
 import pytest
 
@@ -186,7 +187,9 @@ def test_a_group_without_the_baseline_is_skipped(tmp_path):
 
 def test_repeats_of_a_whole_compare_export_keep_their_runs_apart(tmp_path):
     for repeat in "12":
-        write(tmp_path / f"{repeat}.txt", (ROOT / "data/amg-compare.txt").read_bytes())
+        text = (ROOT / "data/amg-compare.txt").read_text()
+        # Every figure ends in the number of the repeat, so that neither is a copy.
+        write(tmp_path / f"{repeat}.txt", re.sub(r"(?<=\t)(\d+\.\d)\d(?=\s)", rf"\g<1>{repeat}", text))
     run_job(tmp_path, {"inputs": [{"path": "{repeat}.txt", "labels": {"app": "amg"}}]})
     configs = table(tmp_path / "s.h5", "configs")
     assert set(configs.run_count) == {2} and configs.name[0] == "orig_HBM"

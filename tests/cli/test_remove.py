@@ -47,9 +47,9 @@ def test_the_rest_is_as_if_the_export_had_never_been_there(folder):
 def test_an_update_brings_it_back_only_once_its_content_changes(folder):
     remove(folder, "--where", "night>1")
     assert "2 left out as removed" in update(folder).stderr
-    (folder / "runs/3.tsv").rename(folder / "runs/4.tsv")
+    (folder / "runs/3.tsv").rename(folder / "runs/3.txt")
     write(folder / "runs/2.tsv", report(2))
-    update(folder, "runs/{night}.tsv", "--recheck")
+    update(folder, "runs/{night}.t*", "--recheck")
     assert nights(folder) == "1"
     write(folder / "runs/2.tsv", report(20))
     assert "2.tsv was removed, but is added again" in update(folder).stderr

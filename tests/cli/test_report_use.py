@@ -17,7 +17,8 @@ def sweep(tmp_path_factory):
     """Two apps on 30 numbers of threads. In each, variant c is slower."""
     reports = {}
     for app, variant, threads in itertools.product(("one", "two"), "abc", range(1, 31)):
-        times = [(900 - 40 * loop) * (1.3 if variant == "c" else 1) * (1 / threads + loop / 97)
+        times = [(900 - 40 * loop) * (1.3 if variant == "c" else 1) * (1 / threads + loop / 97) +
+                 0.01 * (variant == "b")  # or it would be a copy of a
                  for loop in range(14)]
         reports[f"{app}/{variant}/{threads}.tsv"] = loops_report(
             [(f"a_source_file_of_{app}.cpp:{10 * loop + 1}-{10 * loop + 5}", time,

@@ -40,7 +40,7 @@ def tables_of(file):
 
 def test_h5py_and_pandas(store):
     with h5py.File(store, "r") as file:
-        assert (file.attrs["format"], file.attrs["format_version"]) == ("loopfold", 2)
+        assert (file.attrs["format"], file.attrs["format_version"]) == ("loopfold", 3)
         for name in tables_of(file):
             for key in table(store, name):
                 dataset = file[name][key]

@@ -227,7 +227,7 @@ def test_a_file_of_the_profile_that_comes_late_is_read_and_one_that_goes_is_miss
     assert "warning" not in update(tmp_path, "x").stderr and has_issues(tmp_path)
 
 
-def test_an_edit_is_named_and_taken_only_on_request(tmp_path):
+def test_an_edit_is_taken_but_a_loss_is_not(tmp_path):
     def has_edit():
         return "memcpy" in set(table(tmp_path / "s.h5", "breakdowns/functions/parts").name)
 
@@ -235,11 +235,7 @@ def test_an_edit_is_named_and_taken_only_on_request(tmp_path):
     update(tmp_path, "x")
     path = next(tmp_path.glob("x/**/lprof_functions.csv"))
     write(path, path.read_text().replace("memset", "memcpy"))
-    assert "x has changed but holds no more" in update(tmp_path, "x").stderr
-    for option in ("--recheck", "--force"):
-        update(tmp_path, "x", option)
-        assert not has_edit()
-    assert "replaced" in update(tmp_path, "x", "--recheck", "--force").stderr and has_edit()
+    assert "1 of them read afresh" in update(tmp_path, "x").stderr and has_edit()
     assert "1 reused" in update(tmp_path, "x", "--recheck", "--force").stderr
     (tmp_path / "x" / ISSUES).unlink()
     assert "partly deleted" in update(tmp_path, "x", "--recheck", "--force").stderr
