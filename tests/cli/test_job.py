@@ -189,7 +189,8 @@ def test_repeats_of_a_whole_compare_export_keep_their_runs_apart(tmp_path):
     for repeat in "12":
         text = (ROOT / "data/amg-compare.txt").read_text()
         # Every figure ends in the number of the repeat, so that neither is a copy.
-        write(tmp_path / f"{repeat}.txt", re.sub(r"(?<=\t)(\d+\.\d)\d(?=\s)", rf"\g<1>{repeat}", text))
+        write(tmp_path / f"{repeat}.txt",
+              re.sub(r"(?<=\t)(\d+\.\d)\d(?=\s)", rf"\g<1>{repeat}", text))
     run_job(tmp_path, {"inputs": [{"path": "{repeat}.txt", "labels": {"app": "amg"}}]})
     configs = table(tmp_path / "s.h5", "configs")
     assert set(configs.run_count) == {2} and configs.name[0] == "orig_HBM"
