@@ -221,7 +221,7 @@ void lf_print_export_counts(const lf_plan *plan, const lf_listing *listing)
         const char *one, *many; /* NULL if it is as `one` */
     } parts[] = {
         {all.replacing, ',', "of them in place of an older one", "of them in place of older ones"},
-        {all.refreshed, ',', "of them read afresh", NULL},
+        {all.refreshed, ',', "of them stored before", NULL},
         {all.reused, ',', "reused", NULL},
         {all.kept, ',', "kept", NULL},
         {all.merged, ',', "merged", NULL},
@@ -275,7 +275,7 @@ static void warn_of_copies(const lf_listing *listing, const change *changes, lf_
         size_t copy = (size_t)listing->first_runs[first - changes];
         const lf_export_entry *original =
             changes[entry_of_run[listing->catalog.runs.copy_of[copy]]].entry;
-        lf_log_warning("%s is the same run as %s, so the two count once%s",
+        lf_log_warning("%s is the same run as %s, so only the latter counts%s",
                        with_labels(first->entry->path, first->entry->labels, arena),
                        with_labels(original->path, original->labels, arena),
                        copies > 1 ? lf_arena_format(arena, "; likewise for %zu more", copies - 1)
@@ -303,10 +303,13 @@ void lf_print_changes(const lf_plan *plan, const lf_listing *listing)
             lf_log_note("loopfold: replaced: %s, as %s has a later version of it",
                         with_labels(entry->path, entry->labels, &arena),
                         lf_stored_export_of(plan, entry)->store->path);
-        else if (it->action == LF_SUPERSEDE)
+        else if (it->before && it->action == LF_SUPERSEDE)
             lf_log_note("loopfold: superseded: %s stays in the store but no longer counts, as its "
                         "config has been run again",
                         with_labels(it->before->path, entry->labels, &arena));
+        else if (it->before && it->before->is_superseded && !it->holder->is.is_superseded)
+            lf_log_note("loopfold: restored: %s counts again",
+                        with_labels(entry->path, entry->labels, &arena));
     }
     warn_of_copies(listing, changes, &arena);
     free(changes);

@@ -1,8 +1,10 @@
 #include "aggregate/classify.h"
 
+#include "base/file.h"
 #include "update/moves.h"
 
 #include <stdio.h>
+#include <unistd.h>
 
 typedef struct {
     const lf_classifier *classifier;
@@ -10,6 +12,20 @@ typedef struct {
     const char *labels; /* the file's, as text */
     lf_classified *file;
 } classifying;
+
+/* A job file may have written into the store of another project, which then looks as if it had
+ * come from that job's folder. After a real move that folder is gone, and after a copy it still has
+ * its store. */
+static bool never_held_the_store(const lf_plan *plan, const lf_stored_export *it)
+{
+    const char *directory = it->freshness.directory;
+    lf_arena arena = {0};
+    const char *below = lf_path_relative(&arena, plan->directory, plan->store_directory);
+    const char *store = LF_JOIN(&arena, directory, "/", below, "/", lf_base_name(it->store->path));
+    bool never = access(directory, F_OK) == 0 && access(store, F_OK) != 0;
+    lf_arena_free(&arena);
+    return never;
+}
 
 lf_origin lf_origin_at_path(const lf_plan *plan, const lf_stored_task *stored)
 {
@@ -23,7 +39,8 @@ lf_origin lf_origin_at_path(const lf_plan *plan, const lf_stored_task *stored)
         return LF_SAME_PLACE;
     if (!*directory || !lf_has_moved_with_store(directory, plan->directory, plan->store_directory))
         return LF_OTHER_JOB;
-    return is_same_job ? LF_SAME_PLACE : LF_MOVED_PLACE;
+    return is_same_job && !never_held_the_store(plan, stored->export) ? LF_SAME_PLACE
+                                                                      : LF_MOVED_PLACE;
 }
 
 static bool has_same_labels(const classifying *state, const lf_stored_task *stored)
@@ -186,7 +203,7 @@ static void reject(const classifying *state, lf_read_status status)
     if (status == LF_READ_NO_REPORT)
         *file->stamp = '\0';
     if (has_runs)
-        lf_error_set(&file->error, LF_EXIT_FAILED, "%s (its earlier runs are kept)",
+        lf_error_set(&file->error, LF_EXIT_FAILED, "%s. Meanwhile, its earlier runs are kept",
                      file->error.message);
     if (status == LF_READ_NO_REPORT && !task->named && !has_runs)
         file->action = LF_IGNORE;

@@ -38,8 +38,25 @@ static int32_t find_config(rerun_configs *configs, const lf_export_entry *entry)
     return config;
 }
 
+/* When the re-run of a config is removed, the repeats that it superseded count again. */
+static void revive_repeats(lf_export_entry *entries, size_t count)
+{
+    rerun_configs counting = {0};
+    for (const lf_export_entry *it = entries; it < entries + count; it++)
+        for (int32_t r = 0; !it->is.is_superseded && r < it->is.run_count; r++)
+            if (lf_key_of_repeats(it, r, &counting.key))
+                (void)lf_intern(&counting.keys, lf_buffer_span(&counting.key));
+    for (lf_export_entry *it = entries; it < entries + count; it++)
+        if (it->is.is_superseded && it->is.run_count && lf_key_of_repeats(it, 0, &counting.key))
+            it->is.is_superseded = find_config(&counting, it) >= 0;
+    lf_buffer_free(&counting.key);
+    lf_interner_free(&counting.keys);
+}
+
 void lf_supersede_stale_repeats(const lf_plan *plan, lf_export_entry *entries, size_t count)
 {
+    if (plan->removing.count)
+        revive_repeats(entries, count);
     rerun_configs configs = {0};
     for (const lf_export_entry *it = entries; it < entries + count; it++) {
         for (int32_t r = 0; it->is.is_rerun && r < it->is.run_count; r++)
@@ -111,7 +128,10 @@ static lf_known_export describe(const lf_plan *plan, const lf_export_entry *entr
                              .is_in_old_store = stored && stored->store == plan->old,
                              .is_on_disk = entry->is.is_on_disk,
                              .is_nested = plan->tasks.items[entry->is.task].is_nested,
-                             .is_through_link = entry->is.is_through_link};
+                             .is_through_link = entry->is.is_through_link,
+                             .was_original =
+                                 stored && stored->store == plan->old && stored->has_originals,
+                             .kind = entry->is.kind};
 }
 
 static lf_duplicates find_duplicates(const lf_plan *plan, const lf_export_entry *entries,
@@ -133,8 +153,21 @@ typedef struct {
     size_t entry, run; /* its original so far */
 } execution;
 
-static size_t *choose_originals(const lf_export_entry *entries, const lf_known_export *known,
-                                size_t count, const lf_duplicates *found)
+/* Asking the file system is slow, so it is done only for exports that share an execution. */
+static bool takes_over(const lf_plan *plan, const lf_export_entry *entries, lf_known_export *known,
+                       size_t entry, size_t original)
+{
+    lf_arena arena = {0};
+    const size_t both[] = {entry, original};
+    for (size_t i = 0; i < LF_COUNT(both); i++)
+        known[both[i]].is_gone = known[both[i]].is_in_old_store && !known[both[i]].is_on_disk &&
+                                 is_gone(plan, &entries[both[i]], &arena);
+    lf_arena_free(&arena);
+    return lf_is_rather_original(&known[entry], &known[original]);
+}
+
+static size_t *choose_originals(const lf_plan *plan, const lf_export_entry *entries,
+                                lf_known_export *known, size_t count, const lf_duplicates *found)
 {
     size_t runs = found->first_runs[count];
     size_t *originals = lf_alloc(runs, sizeof *originals);
@@ -142,6 +175,7 @@ static size_t *choose_originals(const lf_export_entry *entries, const lf_known_e
     lf_interner keys = {0};
     lf_buffer key = {0};
     LF_VECTOR(execution) executions = {0};
+    LF_RESERVE(executions, runs + 1);
     for (size_t i = 0; i < count; i++) {
         for (size_t run = found->first_runs[i]; run < found->first_runs[i + 1]; run++) {
             numbers[run] = -1;
@@ -154,7 +188,7 @@ static size_t *choose_originals(const lf_export_entry *entries, const lf_known_e
             size_t number = (size_t)(numbers[run] = lf_intern(&keys, lf_buffer_span(&key)));
             if (number == executions.count)
                 LF_PUSH(executions, (execution){i, run});
-            else if (lf_is_rather_original(&known[i], &known[executions.items[number].entry]))
+            else if (takes_over(plan, entries, known, i, executions.items[number].entry))
                 executions.items[number] = (execution){i, run};
         }
     }
@@ -184,7 +218,7 @@ lf_counting lf_count_executions(const lf_plan *plan, lf_export_entry *entries, s
         entries[found.holders[i]].is.is_superseded |= entries[i].is.is_superseded;
     if (found.doubtful[0] != found.doubtful[1])
         warn_of_doubt(entries[found.doubtful[0]].path, entries[found.doubtful[1]].path);
-    lf_counting counting = {found.holders, choose_originals(entries, known, count, &found)};
+    lf_counting counting = {found.holders, choose_originals(plan, entries, known, count, &found)};
     found.holders = NULL;
     lf_duplicates_free(&found);
     free(known);

@@ -27,6 +27,7 @@ static lf_known_export describe(const lf_surveyed *it)
                              .full_hash = it->full_hash,
                              .labels = it->path,
                              .signature = it->signature,
+                             .kind = it->kind,
                              .is_on_disk = true,
                              .is_nested = it->is_nested,
                              .is_through_link = it->is_through_link};

@@ -1,5 +1,6 @@
 #include "query/query.h"
 
+#include "analyze/groups/copies.h"
 #include "analyze/groups/order.h"
 #include "analyze/naming/short_names.h"
 #include "query/partition.h"
@@ -252,6 +253,19 @@ const lf_query *lf_query_where(lf_contents *contents, const char *const *conditi
 const lf_query *lf_query_of_runs(const lf_query *query, const bool *chosen, lf_arena *arena)
 {
     return twin_of(build(query->contents, chosen, &(lf_keys){0}, arena), query->catalog.of);
+}
+
+const lf_query *lf_query_without_copies(const lf_query *query, lf_arena *arena)
+{
+    if (!query->catalog.has_copies)
+        return query;
+    const lf_runs *runs = &query->catalog.runs;
+    bool *chosen = lf_arena_alloc(arena, runs->rows, sizeof *chosen);
+    for (size_t run = 0; run < runs->rows; run++)
+        chosen[run] =
+            query->run_chosen[run] &&
+            !lf_repeats_chosen_config(&query->catalog, query->config_chosen, runs->config[run]);
+    return lf_query_of_runs(query, chosen, arena);
 }
 
 /* It shares the catalog, since making one for each of many apps would take quadratic time. */

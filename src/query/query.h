@@ -48,6 +48,8 @@ const lf_query *lf_query_of(const lf_query *query, lf_of of, lf_error *error);
 
 /* `chosen` is by run, and must last as long. */
 const lf_query *lf_query_of_runs(const lf_query *query, const bool *chosen, lf_arena *arena);
+/* Less the configs that only repeat another chosen one. */
+const lf_query *lf_query_without_copies(const lf_query *query, lf_arena *arena);
 /* The chosen runs of one app, in the same configs. `query` is one of loops. */
 const lf_query *lf_query_of_app(const lf_query *query, const lf_app *app, lf_arena *arena);
 /* The same runs, with each stored config split where its runs differ in these keys. */

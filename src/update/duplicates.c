@@ -319,9 +319,16 @@ void lf_duplicates_free(lf_duplicates *duplicates)
 
 bool lf_is_rather_original(const lf_known_export *a, const lf_known_export *b)
 {
+    if ((a->kind == LF_SINGLE) != (b->kind == LF_SINGLE) && a->kind != LF_STABILITY &&
+        b->kind != LF_STABILITY)
+        return a->kind == LF_SINGLE;
     if (a->signature.size != b->signature.size)
         return a->signature.size > b->signature.size;
+    if (a->is_gone != b->is_gone)
+        return b->is_gone;
     if (a->is_through_link != b->is_through_link)
         return b->is_through_link;
+    if (a->was_original != b->was_original)
+        return a->was_original;
     return strlen(a->path) < strlen(b->path);
 }

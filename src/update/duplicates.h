@@ -16,6 +16,9 @@ typedef struct {
     bool is_on_disk;        /* it was found among the inputs' files */
     bool is_nested;         /* in the folder of an experiment */
     bool is_through_link;
+    bool is_gone;      /* it is stored, and its file has been deleted or renamed */
+    bool was_original; /* in the store at the output */
+    lf_export_kind kind;
 } lf_known_export;
 
 typedef struct {
@@ -45,7 +48,9 @@ lf_duplicates lf_find_duplicates(const lf_known_exports *known);
 void lf_duplicates_free(lf_duplicates *duplicates);
 
 /* Of two exports that hold one execution, whether the first is rather its original than its copy:
- * the fuller one, then the one that no link leads to, then the one with the shorter path. */
+ * a run's own directory before a report of several runs; then the fuller one, the one that is still
+ * on disk, the one that no link leads to, the one that was the original so far, and the one with
+ * the shorter path. */
 bool lf_is_rather_original(const lf_known_export *a, const lf_known_export *b);
 
 #endif

@@ -47,8 +47,30 @@ def test_a_copy_and_a_link_are_no_points_of_a_history_or_a_ranking(tmp_path):
     assert sorted(row["config"] for row in query("best", store)) == expected
     assert judged(store) == [("night=night-2", "night=night-1")]
     assert len(table(store, "comparisons")) == 1
-    assert loopfold("runs", store).stdout.count("once, with night-2") == 2
+    assert loopfold("runs", store).stdout.count("copy of a run of night=night-2") == 2
     assert judged(store, "--where", "night=latest") == [("night=latest", "night=night-1")]
+
+
+def test_a_copy_has_no_weight_in_the_mean_of_top(tmp_path):
+    for number in range(1, 6):
+        execute(tmp_path / f"r/build{number}", number)
+    alone = loopfold("top", aggregate(tmp_path, "r/{v}")[0]).stdout
+    shutil.copytree(tmp_path / "r/build1", tmp_path / "r/copy-of-build1")
+    store, _ = aggregate(tmp_path, "r/{v}")
+    assert "over 5 configs" in alone and loopfold("top", store).stdout == alone
+
+
+def test_a_backup_takes_no_name_away_but_a_rename_does(tmp_path):
+    def ranked():
+        return [row["v"] for row in query("best", aggregate(tmp_path, "r/{v}", "--update")[0])]
+
+    execute(tmp_path / "r/optimised", 1)
+    assert ranked() == ["optimised"]
+    shutil.copytree(tmp_path / "r/optimised", tmp_path / "r/bak")
+    assert ranked() == ranked() == ["optimised"]
+    shutil.rmtree(tmp_path / "r/bak")
+    (tmp_path / "r/optimised").rename(tmp_path / "r/optimised-again")
+    assert ranked() == ["optimised-again"]
 
 
 def test_a_copied_baseline_serves_every_night_and_is_ranked_in_each(tmp_path):

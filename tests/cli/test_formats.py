@@ -49,7 +49,7 @@ def test_reports_that_still_exist_are_read_afresh_and_the_others_kept(tmp_path):
     for folder in tmp_path.glob("scalability/shared/*run_3"):
         shutil.rmtree(folder)
     message = loopfold("aggregate", "-j", job, "-o", new, "--update", status=3).stderr
-    assert "read afresh" in message and "replaced" not in message
+    assert "stored before" in message and "replaced" not in message
     assert_old_cells_intact(old, new)
     readers = dict(zip(table(new, "exports").path, table(new, "freshness").reader))
     assert {path for path, reader in readers.items() if reader == 1} == {"nights/2", "scalability"}

@@ -219,7 +219,7 @@ def test_a_file_of_the_profile_that_comes_late_is_read_and_one_that_goes_is_miss
     update(tmp_path, "x")
     assert not has_issues(tmp_path)
     write_profiled(tmp_path / "x")
-    assert "1 of them read afresh" in update(tmp_path, "x").stderr and has_issues(tmp_path)
+    assert "1 of them stored before" in update(tmp_path, "x").stderr and has_issues(tmp_path)
     (tmp_path / "x" / ISSUES).unlink()
     assert "partly deleted" in update(tmp_path, "x").stderr and has_issues(tmp_path)
     assert "warning" not in update(tmp_path, "x", "--recheck").stderr
@@ -235,7 +235,7 @@ def test_an_edit_is_taken_but_a_loss_is_not(tmp_path):
     update(tmp_path, "x")
     path = next(tmp_path.glob("x/**/lprof_functions.csv"))
     write(path, path.read_text().replace("memset", "memcpy"))
-    assert "1 of them read afresh" in update(tmp_path, "x").stderr and has_edit()
+    assert "1 of them stored before" in update(tmp_path, "x").stderr and has_edit()
     assert "1 reused" in update(tmp_path, "x", "--recheck", "--force").stderr
     (tmp_path / "x" / ISSUES).unlink()
     assert "partly deleted" in update(tmp_path, "x", "--recheck", "--force").stderr

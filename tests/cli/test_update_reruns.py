@@ -95,6 +95,14 @@ def test_a_superseded_repeat_counts_again_when_its_report_is_back(builds):
     assert repeats(builds / "s.h5")["v=pr"] == 3
 
 
+def test_removing_a_rerun_restores_the_repeats_that_it_superseded(builds):
+    update(builds, REPEATS)
+    profile(builds, "pr", 20, 1)
+    update(builds, REPEATS)
+    told = loopfold("remove", builds / "s.h5", "--where", "v=pr", "--where", "repeat=1").stderr
+    assert told.count("restored: ") == 4 and repeats(builds / "s.h5") == {"v=main": 5, "v=pr": 4}
+
+
 def series(unprofiled, count=3):
     return oneview.profiled_experiment([oneview.Run(f"run_{i}", ranks=2 ** i, unprofiled=unprofiled)
                                         for i in range(count)])

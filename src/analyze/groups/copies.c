@@ -153,6 +153,8 @@ void lf_drop_repeated(const lf_catalog *catalog, lf_repeated what, lf_groups *gr
         order[g] = (ranked_group){count_copies(catalog, list[g].configs, list[g].count), g};
     lf_sort(order, count, sizeof *order, fewest_copies_first);
     kept_groups kept = {.catalog = catalog};
+    LF_RESERVE(kept.lasts, 1);
+    LF_RESERVE(kept.memberships, 1);
     for (size_t i = 0; i < count; i++) {
         lf_group *group = &list[order[i].number];
         if (what == LF_PAIRS_WITH_BASE)

@@ -117,6 +117,7 @@ void lf_find_tracks(const lf_catalog *catalog, const int32_t *configs, size_t co
                                      lf_has_telling_value(catalog, configs[i], key, column)};
     }
     lf_interner names = {0};
+    (void)lf_intern_text(&names, "");
     lf_sort(points, kept, sizeof *points, point_order);
     /* A copy beside its original would make its labels look like those of another track. */
     kept = keep_one_copy(catalog, points, kept, are_at_one_time);

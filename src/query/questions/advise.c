@@ -1,4 +1,3 @@
-#include "analyze/groups/copies.h"
 #include "base/intern.h"
 #include "model/issues.h"
 #include "query/answer/ledger_rows.h"
@@ -281,23 +280,12 @@ static bool add_app(advising *state, const lf_app *app)
     return true;
 }
 
-static const lf_query *without_copies(const lf_query *query, lf_arena *arena)
-{
-    const lf_runs *runs = &query->catalog.runs;
-    bool *chosen = lf_arena_alloc(arena, runs->rows, sizeof *chosen);
-    for (size_t run = 0; run < runs->rows; run++)
-        chosen[run] =
-            query->run_chosen[run] &&
-            !lf_repeats_chosen_config(&query->catalog, query->config_chosen, runs->config[run]);
-    return lf_query_of_runs(query, chosen, arena);
-}
-
 lf_answer_status lf_ask_advise(const lf_query *query, lf_result *result, lf_app_findings *findings,
                                lf_error *error)
 {
     /* The page has advice for every config that can be chosen on it. */
-    if (query->catalog.has_copies && !findings)
-        query = without_copies(query, &result->arena);
+    if (!findings)
+        query = lf_query_without_copies(query, &result->arena);
     advising state = {.answer = lf_answer_start(query, result, error),
                       .observations = LF_EMPTY(observations),
                       .adviser = lf_adviser_create(&query->catalog)};

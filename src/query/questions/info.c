@@ -103,6 +103,14 @@ static void note_exports(const lf_answer *answer)
         lf_section_note(answer->result,
                         "Superseded, or copies of other repeats, and so not counted: %s.",
                         lf_counted(answer->arena, excluded, "run"));
+    const lf_runs *runs = &answer->query->stored->runs;
+    size_t copies = 0;
+    for (size_t run = 0; run < runs->rows; run++)
+        copies +=
+            runs->copy_of[run] >= 0 && !lf_is_excluded(answer->query->stored, runs->config[run]);
+    if (copies)
+        lf_section_note(answer->result, "Copies of other runs, which count once: %s.",
+                        lf_counted(answer->arena, copies, "run"));
     if (duplicates)
         lf_section_note(answer->result, "Left out as duplicates: %s.",
                         lf_counted(answer->arena, duplicates, "export"));

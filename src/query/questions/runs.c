@@ -42,8 +42,8 @@ static const char *how_it_counts(const lf_answer *answer, int32_t run)
         return "no: superseded";
     if (runs->copy_of[run] < 0)
         return "yes";
-    lf_span original = lf_export_name(exports->path[runs->export[runs->copy_of[run]]]);
-    return lf_arena_format(answer->arena, "once, with %.*s", (int)original.size, original.data);
+    int32_t original = runs->config[runs->copy_of[run]];
+    return LF_JOIN(answer->arena, "no: copy of a run of ", answer->catalog->configs.name[original]);
 }
 
 /* People see what tells the runs apart. */

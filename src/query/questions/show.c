@@ -276,6 +276,7 @@ static bool rank(showing *state, lf_part_list *loops)
 lf_answer_status lf_ask_show(const lf_query *query, const char *where, lf_result *result,
                              lf_error *error)
 {
+    query = lf_query_without_copies(query, &result->arena);
     showing state = {.answer = lf_answer_start(query, result, error),
                      .observations = LF_EMPTY(observations)};
     state.asked = lf_parse_sought_line(state.answer.arena, where);

@@ -195,6 +195,8 @@ static bool require_names(lf_answer *answer)
 
 lf_answer_status lf_ask_top(const lf_query *query, lf_result *result, lf_error *error)
 {
+    if (!result->view.for_report)
+        query = lf_query_without_copies(query, &result->arena);
     ranking state = {.answer = lf_answer_start(query, result, error)};
     bool done = add_fields(&state) && require_names(&state.answer);
     for (size_t a = 0; done && a < query->app_count; a++) {

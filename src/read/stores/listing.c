@@ -76,6 +76,7 @@ static void list_exports(const tables *from, lf_arena *arena, lf_listed_store *l
         lf_stored_export *export = &listed->exports[from->runs.export[run]];
         export->holder = from->runs.export[run];
         export->observations += (uint64_t)from->runs.observation_count[run];
+        export->has_originals |= from->runs.copy_of[run] < 0;
     }
     link_duplicates(listed);
 }
@@ -108,8 +109,9 @@ const lf_listed_store *lf_list_store(const char *path, lf_arena *arena, lf_error
         lf_store_read_all(store, &from.freshness.table, error) &&
         lf_store_read_all(store, &from.removed.table, error) &&
         lf_store_read(store, &from.runs.table,
-                      LF_BIT(runs, export) | LF_BIT(runs, observation_count), 0,
-                      lf_store_rows(store, &lf_runs_schema), error)) {
+                      LF_BIT(runs, export) | LF_BIT(runs, observation_count) |
+                          LF_BIT(runs, copy_of),
+                      0, lf_store_rows(store, &lf_runs_schema), error)) {
         listed = lf_arena_alloc(arena, 1, sizeof *listed);
         listed->path = lf_arena_text(arena, path);
         listed->job = lf_arena_text(arena, job);

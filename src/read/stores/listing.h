@@ -24,6 +24,7 @@ typedef struct {
     int32_t holder;
     uint64_t observations;
     bool is_superseded;
+    bool has_originals; /* runs that are no copies */
 } lf_stored_export;
 
 typedef struct lf_listed_store {

@@ -78,13 +78,19 @@ static bool read_paged_runs(lf_experiment *e, lf_export *export)
     return true;
 }
 
+/* How many runs the experiment says that it has. */
+static double count_listed_runs(const lf_experiment *e, bool are_repeats)
+{
+    double configured = lf_metadata_number(&e->folders->metadata, LF_ITEM_RUN_COUNT);
+    if (e->listed_count)
+        return (double)e->listed_count;
+    return configured >= 1 && !are_repeats ? configured : INFINITY;
+}
+
 static bool read_folder_runs(lf_experiment *e, bool are_repeats, lf_export *export)
 {
     lf_arena *arena = &e->parser->arena;
-    double configured = lf_metadata_number(&e->folders->metadata, LF_ITEM_RUN_COUNT);
-    double listed = e->listed_count                   ? (double)e->listed_count
-                    : configured >= 1 && !are_repeats ? configured
-                                                      : INFINITY;
+    double listed = count_listed_runs(e, are_repeats);
     *export = (lf_export){.runs = lf_arena_alloc(arena, e->folder_count, sizeof(lf_run)),
                           .reference_run = -1};
     e->runs = export->runs;
