@@ -232,7 +232,9 @@ def test_a_store_in_a_newer_hdf5_format_is_not_called_damaged(store, message_typ
 
 def test_a_flipped_version_is_still_damage(store):
     raise_version(store, 8, mends_checksum=False)
-    assert " is damaged" in loopfold("verify", store, status=1).stderr
+    # HDF5 does not free a header whose checksum is wrong.
+    variables = {"ASAN_OPTIONS": os.environ.get("ASAN_OPTIONS", "") + ":detect_leaks=0"}
+    assert " is damaged" in loopfold("verify", store, status=1, env=variables).stderr
 
 
 @pytest.mark.parametrize("size", [512, 4096])

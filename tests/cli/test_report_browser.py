@@ -303,7 +303,7 @@ def test_a_large_store_is_cut_to_size_and_says_so(page, tmp_path):
     for variant, threads in itertools.product(range(120), [2 ** n for n in range(8)]):
         times = [(100 - loop) * 1280 / threads + 0.01 * (variant % 5) for loop in range(100)]
         times[-1] *= 2 if variant == 7 else 1
-        times[0] += 0.01 * (variant // 5)  # or some would be copies
+        times[-2] += 0.02 * (variant // 5)  # or some would be copies
         reports[f"v{variant}/{threads}.tsv"] = loops_report(
             [(f"k.c:{10 * loop + 1}-{10 * loop + 5}", time) for loop, time in enumerate(times)],
             total=1.25 * sum(times), threads=threads)

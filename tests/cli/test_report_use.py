@@ -39,7 +39,7 @@ def test_the_address_holds_the_view_and_back_retraces_it(page, sweep):
     page.open(sweep)
     states = [state(page)]
     for action in (lambda: page.click("nav button", "two"),
-                   lambda: page.choose("series", "variant=b"),
+                   lambda: page.choose("series", "variant=c"),
                    lambda: page.choose("base", "threads=3,variant=b"),
                    lambda: page.choose("config", "threads=2,variant=c")):
         action()
