@@ -1,9 +1,9 @@
 #include "aggregate/counting.h"
 
 #include "aggregate/classify.h"
-#include "aggregate/configs.h"
 #include "base/file.h"
 #include "base/log.h"
+#include "study/configs.h"
 
 #include <errno.h>
 
@@ -28,12 +28,18 @@ typedef struct {
     lf_buffer key;
 } rerun_configs;
 
+static bool key_of_repeats(const lf_export_entry *export, int32_t run, lf_buffer *key)
+{
+    const lf_labelled_run it = lf_labels_of_entry(&export->runs[run]);
+    return lf_key_of_repeats(export->is.kind, &it, key);
+}
+
 /* The first config of an export that has been run again, or -1. */
 static int32_t find_config(rerun_configs *configs, const lf_export_entry *entry)
 {
     int32_t config = -1;
     for (int32_t r = 0; config < 0 && r < entry->is.run_count; r++)
-        if (lf_key_of_repeats(entry, r, &configs->key))
+        if (key_of_repeats(entry, r, &configs->key))
             config = lf_intern_find(&configs->keys, lf_buffer_span(&configs->key));
     return config;
 }
@@ -44,10 +50,10 @@ static void revive_repeats(lf_export_entry *entries, size_t count)
     rerun_configs counting = {0};
     for (const lf_export_entry *it = entries; it < entries + count; it++)
         for (int32_t r = 0; !it->is.is_superseded && r < it->is.run_count; r++)
-            if (lf_key_of_repeats(it, r, &counting.key))
+            if (key_of_repeats(it, r, &counting.key))
                 (void)lf_intern(&counting.keys, lf_buffer_span(&counting.key));
     for (lf_export_entry *it = entries; it < entries + count; it++)
-        if (it->is.is_superseded && it->is.run_count && lf_key_of_repeats(it, 0, &counting.key))
+        if (it->is.is_superseded && it->is.run_count && key_of_repeats(it, 0, &counting.key))
             it->is.is_superseded = find_config(&counting, it) >= 0;
     lf_buffer_free(&counting.key);
     lf_interner_free(&counting.keys);
@@ -60,7 +66,7 @@ void lf_supersede_stale_repeats(const lf_plan *plan, lf_export_entry *entries, s
     rerun_configs configs = {0};
     for (const lf_export_entry *it = entries; it < entries + count; it++) {
         for (int32_t r = 0; it->is.is_rerun && r < it->is.run_count; r++)
-            if (lf_key_of_repeats(it, r, &configs.key) &&
+            if (key_of_repeats(it, r, &configs.key) &&
                 (size_t)lf_intern(&configs.keys, lf_buffer_span(&configs.key)) ==
                     configs.has_moved.count)
                 LF_PUSH(configs.has_moved, plan->tasks.items[it->is.task].stored->has_moved);

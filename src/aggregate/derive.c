@@ -1,13 +1,14 @@
 #include "aggregate/derive.h"
 
 #include "analyze/digests.h"
-#include "analyze/groups/copies.h"
-#include "analyze/programs.h"
 #include "analyze/run_digests.h"
 #include "analyze/scaling.h"
 #include "analyze/verdicts.h"
 #include "base/batch.h"
 #include "base/log.h"
+#include "study/caveats.h"
+#include "study/copies.h"
+#include "study/programs.h"
 
 /* A breakdown as root has it. */
 typedef struct {
@@ -26,7 +27,6 @@ typedef struct {
     lf_fits fits;
     lf_digester *digester;
     lf_run_digester *run_digester;
-    lf_families families;
     const char *warned_app;
 } deriving;
 
@@ -90,6 +90,7 @@ static void describe_series(deriving *state, const lf_group *group, const lf_pro
     series->over[number] = group->key;
     series->mode[number] = group->weak ? "weak" : "strong";
     series->base_config[number] = group->configs[group->base];
+    series->cohort[number] = state->grouping->catalog.configs.cohort[group->configs[group->base]];
     series->clock[number] = lf_clock_name(group->clock);
     series->fit_along[number] =
         lf_fit(&state->grouping->catalog, group, (int32_t)number, profiles, &state->fits);
@@ -164,13 +165,56 @@ static size_t count_compare_rows(const lf_groups *groups, const source *from, lf
     return total;
 }
 
+static void add_to_programs(const lf_catalog *catalog, const lf_profile *profile,
+                            lf_programs *programs)
+{
+    const lf_stats *stats = &profile->stats;
+    lf_code *codes = lf_alloc(stats->rows, sizeof *codes);
+    size_t count = 0;
+    for (size_t row = 0; row < stats->rows; row++) {
+        int32_t loop = stats->part[row];
+        if (catalog->loops.kind[loop] == LF_LOOP)
+            codes[count++] = (lf_code){"", catalog->loops.function[loop], catalog->loops.file[loop],
+                                       -1, stats->median_s[row]};
+    }
+    int32_t run = *lf_config_runs(catalog, profile->config);
+    lf_programs_add(programs, catalog->runs.stated_app[run],
+                    lf_label_or_fact(catalog, "command", run), codes, count);
+    free(codes);
+}
+
+/* Whether both have loops, and hardly any of the time in `test`'s is in those of `base`. It is far
+ * quicker to find than whether they are one program. */
+static bool share_no_loop(const lf_loops *loops, const lf_stats *base, const lf_stats *test)
+{
+    const double hardly_any = 0.05;
+    double shared_s = 0, all_s = 0;
+    bool base_has_loops = false;
+    for (size_t i = 0, j = 0; i < base->rows || j < test->rows;) {
+        size_t base_row = i, row = j;
+        if (loops->kind[lf_next_part(base, test, &i, &j)] != LF_LOOP)
+            continue;
+        base_has_loops |= i > base_row;
+        all_s += j > row ? test->median_s[row] : 0;
+        shared_s += j > row && i > base_row ? test->median_s[row] : 0;
+    }
+    return base_has_loops && shared_s < hardly_any * all_s;
+}
+
 static void warn_of_different_programs(deriving *state, const lf_profile *base,
                                        const lf_profile *test)
 {
-    const lf_configs *configs = &state->grouping->catalog.configs;
+    const lf_catalog *catalog = &state->grouping->catalog;
+    const lf_configs *configs = &catalog->configs;
     const char *app = configs->app[base->config];
-    if ((state->warned_app && lf_same(state->warned_app, app)) ||
-        !lf_are_different_programs(&state->families, &base->stats, &test->stats))
+    if (!share_no_loop(&catalog->loops, &base->stats, &test->stats))
+        return;
+    lf_programs *programs = lf_programs_create();
+    add_to_programs(catalog, base, programs);
+    add_to_programs(catalog, test, programs);
+    size_t count = lf_programs_settle(programs);
+    lf_programs_destroy(programs);
+    if (count == 1)
         return;
     state->warned_app = app;
     lf_log_warning(
@@ -185,19 +229,23 @@ static void derive_one_comparison(deriving *state, const source *from, size_t nu
     const lf_group *group = &state->grouping->comparisons.list.items[number];
     if (!is_listed(from, group->configs[group->base]))
         return;
-    const lf_judging judging = {(int32_t)number, group->clock, state->requests->threshold_pct,
-                                from->catalog.parts.kind};
+    lf_judging judging = {(int32_t)number, group->clock, state->requests->threshold_pct,
+                          from->catalog.parts.kind, false};
     lf_profile base = profile_of(from, group->configs[group->base], &rooms[0]);
     for (size_t i = 0; i < group->count; i++) {
         if (!is_judged(from, group, i))
             continue;
         lf_profile test = profile_of(from, group->configs[i], &rooms[1]);
         size_t first = rows->rows;
+        judging.is_unlike = lf_is_unlike(
+            lf_find_caveat(&from->catalog, base.config, test.config, lf_varied_along(group->key))
+                .differs);
         lf_compare_pair(&judging, &base, &test, rows);
         if (from->catalog.of == LF_OF_LOOP) {
             lf_digest_pair(state->digester, base.config, rows, first);
             lf_offer_pair(state->run_digester, group, rows, first);
-            if (rows->rows - first > base.stats.rows)
+            if (rows->rows - first > base.stats.rows &&
+                (!state->warned_app || !lf_same(state->warned_app, group->app)))
                 warn_of_different_programs(state, &base, &test);
         }
         flush_rows(state, &rows->table, false);
@@ -228,6 +276,8 @@ static void write_groups(deriving *state)
         comparisons.name[g] = group->name;
         comparisons.by[g] = group->key;
         comparisons.base_config[g] = group->configs[group->base];
+        comparisons.cohort[g] =
+            state->grouping->catalog.configs.cohort[group->configs[group->base]];
         comparisons.clock[g] = lf_clock_name(group->clock);
     }
     write_and_free(state, &comparisons.table);
@@ -294,8 +344,7 @@ void lf_step_derive(const lf_job_requests *requests, const lf_grouping *grouping
                       .series = LF_EMPTY(series),
                       .fits = LF_EMPTY(fits),
                       .digester = lf_digester_create(catalog),
-                      .run_digester = lf_run_digester_create(catalog),
-                      .families.loops = &catalog->loops};
+                      .run_digester = lf_run_digester_create(catalog)};
     for (lf_of of = 0; of < LF_BREAKDOWNS; of++) {
         source *from = &state.sources[of];
         *from =
@@ -305,6 +354,5 @@ void lf_step_derive(const lf_job_requests *requests, const lf_grouping *grouping
     }
     write_groups(&state);
     write_digests(&state);
-    free(state.families.of_loop);
     lf_arena_free(&arena);
 }

@@ -4,6 +4,7 @@
 #define LF_AGGREGATE_ENTRIES_H
 
 #include "analyze/pop.h"
+#include "study/configs.h"
 #include "update/actions.h"
 
 typedef struct {
@@ -19,6 +20,12 @@ typedef struct {
     const char *name, *stated_app;
     lf_pairs labels, given_labels, facts;
 } lf_run_entry;
+
+static inline lf_labelled_run lf_labels_of_entry(const lf_run_entry *entry)
+{
+    return (lf_labelled_run){entry->name, entry->given_labels, entry->labels,
+                             entry->is.has_own_repeat};
+}
 
 typedef struct {
     struct {

@@ -1,8 +1,8 @@
 #include "aggregate/group.h"
 
-#include "analyze/findings/caveats.h"
 #include "base/log.h"
 #include "parallel/team.h"
+#include "study/caveats.h"
 
 static void print_warnings(const lf_groups *groups)
 {
@@ -55,6 +55,9 @@ static bool find_groups(const lf_job_requests *requests, const lf_numbering *num
     lf_catalog *catalog = &grouping->catalog;
     if (!lf_catalog_index(catalog))
         return LF_FAIL(error, "internal error: runs and configs contradict each other");
+    lf_start_study(catalog, requests->across, &catalog->arena);
+    for (int32_t config = 0; (size_t)config < catalog->configs.rows; config++)
+        catalog->configs.cohort[config] = lf_cohort_in(lf_cohorts_of(catalog), config)->name;
     if (!lf_find_series(catalog, &requests->scaling, NULL, &grouping->series, error) ||
         !lf_find_comparisons(catalog, &requests->compare, NULL, &grouping->comparisons, error))
         return false;

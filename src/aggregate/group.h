@@ -4,7 +4,7 @@
 #define LF_AGGREGATE_GROUP_H
 
 #include "aggregate/match.h"
-#include "analyze/groups/groups.h"
+#include "study/groups.h"
 
 typedef struct {
     lf_catalog catalog; /* the listing's with the matched loops, indexed; it owns only the index */

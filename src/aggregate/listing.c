@@ -1,8 +1,8 @@
 #include "aggregate/listing.h"
 
-#include "aggregate/configs.h"
 #include "aggregate/counting.h"
 #include "base/log.h"
+#include "study/configs.h"
 #include "update/compared_runs.h"
 
 enum { REJECTIONS_SHOWN = 20 };
@@ -148,7 +148,11 @@ lf_listing *lf_listing_create(const lf_plan *plan, lf_buffer message)
     tabulate_labels_and_facts(&state, catalog);
     mark_copies(listing, counting.originals);
     free(counting.originals);
-    lf_assign_configs(catalog, state.entries.items);
+    lf_labelled_run *runs = lf_alloc(state.entries.count, sizeof *runs);
+    for (size_t run = 0; run < state.entries.count; run++)
+        runs[run] = lf_labels_of_entry(&state.entries.items[run]);
+    lf_assign_configs(catalog, runs, plan->requests.across);
+    free(runs);
     free(state.entries.items);
     return listing;
 }

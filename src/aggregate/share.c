@@ -49,26 +49,6 @@ static void spool_run(lf_share *share, const char *app, lf_run *run)
     lf_spool_listed(share, app, run);
 }
 
-static void add_count(lf_pairs *labels, lf_arena *arena, const char *key, int32_t count)
-{
-    if (count > 0)
-        lf_pairs_set(labels, arena, key, lf_arena_format(arena, "%d", count));
-}
-
-static lf_pairs found_labels(lf_arena *arena, const char *path, const lf_export *export,
-                             size_t index)
-{
-    const lf_run *run = &export->runs[index];
-    lf_pairs labels = {0};
-    lf_pairs_set(&labels, arena, "app",
-                 *run->app ? run->app : lf_arena_span(arena, lf_export_name(path)));
-    add_count(&labels, arena, "processes", run->processes);
-    add_count(&labels, arena, "threads", run->threads);
-    if (export->kind == LF_STABILITY)
-        lf_pairs_set(&labels, arena, "repeat", lf_arena_format(arena, "%zu", index));
-    return labels;
-}
-
 static double listed_coverage(const lf_observations *observations)
 {
     double sum = 0;
@@ -93,13 +73,16 @@ static lf_run_entry describe_run(lf_arena *arena, const char *path, const lf_lab
                                  .observed_threads = run->observed_threads},
                           .name = run->name,
                           .stated_app = run->app,
-                          .labels = found_labels(arena, path, export, index),
-                          .given_labels = lf_labels_of_run(labelling, arena, run->name),
                           .facts = run->facts};
-    lf_pairs_merge(&entry.labels, arena, entry.given_labels);
+    const char *command = lf_pairs_get(run->facts, "command");
+    const lf_stated_run stated = {run->name,      run->app,     command ? command : "",
+                                  run->processes, run->threads, export->kind,
+                                  index};
+    const lf_labelled_run labelled = lf_label_run(labelling, &stated, path, arena);
+    entry.labels = labelled.all;
+    entry.given_labels = labelled.given;
     entry.is.workers = lf_count_workers(run, entry.labels);
-    entry.is.has_own_repeat =
-        lf_pairs_get(entry.given_labels, "repeat") && !lf_pairs_get(labelling->all, "repeat");
+    entry.is.has_own_repeat = labelled.has_own_repeat;
     if (isnan(run->profiled_time_s))
         entry.is.profiled_time_s =
             lf_recover_profiled_time(&run->observations, &entry.is.profiled_error_s);

@@ -1,8 +1,8 @@
 #include "aggregate/summary.h"
 
-#include "analyze/naming/tokens.h"
 #include "base/log.h"
 #include "parallel/team.h"
+#include "study/tokens.h"
 
 static void add_count(lf_buffer *line, size_t count, const char *one, const char *many)
 {

@@ -94,6 +94,7 @@ void lf_digest_series(lf_digester *digester, const lf_group *series, const lf_sc
             continue;
         out->app[slot] = series->app;
         out->series[slot] = series->name;
+        out->cohort[slot] = catalog->configs.cohort[rows->config[row]];
         out->config[slot] = catalog->configs.name[rows->config[row]];
         out->loop[slot] = catalog->loops.name[loop];
         out->workers[slot] = rows->workers[row];
@@ -110,6 +111,8 @@ static double weight_of_change(const lf_compare *rows, size_t row)
 {
     const double changed = 1e9;
     double seconds = fabs(lf_delta_s(rows->base_time_s[row], rows->time_s[row]));
+    if (rows->verdict[row] == LF_UNLIKE)
+        return 0;
     return lf_is_change(rows->verdict[row]) ? changed + seconds : seconds;
 }
 
@@ -131,6 +134,7 @@ void lf_digest_pair(lf_digester *digester, int32_t base_config, const lf_compare
         out->speedup[slot] = rows->speedup[row];
         out->p_adjusted[slot] = rows->p_adjusted[row];
         out->verdict[slot] = rows->verdict[row];
+        out->cohort[slot] = catalog->configs.cohort[rows->config[row]];
     }
 }
 

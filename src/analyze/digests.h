@@ -2,8 +2,8 @@
 #ifndef LF_ANALYZE_DIGESTS_H
 #define LF_ANALYZE_DIGESTS_H
 
-#include "analyze/groups/groups.h"
 #include "model/digests.h"
+#include "study/groups.h"
 
 typedef struct lf_digester lf_digester;
 

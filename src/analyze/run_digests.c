@@ -2,8 +2,8 @@
 
 #include "analyze/findings/losses.h"
 #include "analyze/findings/unasked_history.h"
-#include "analyze/groups/copies.h"
 #include "analyze/verdicts.h"
+#include "study/copies.h"
 
 enum { TERMS_PER_LEDGER = 5 };
 
@@ -69,7 +69,8 @@ void lf_offer_pair(lf_run_digester *digester, const lf_group *comparison, const 
                    size_t first)
 {
     app *it = app_of(digester, rows->config[first]);
-    if (offer(&it->change, fabs(log(rows->speedup[first])),
+    if (rows->verdict[first] != LF_UNLIKE &&
+        offer(&it->change, fabs(log(rows->speedup[first])),
               lf_subject_of_pair(comparison->clock, comparison->configs[comparison->base],
                                  rows->config[first])))
         it->comparison = comparison;
@@ -84,6 +85,7 @@ static void add_configs(const lf_catalog *catalog, const lf_ranking *ranking,
         size_t row = lf_table_add_row(&out->table);
         out->app[row] = catalog->configs.app[it->config];
         out->config[row] = catalog->configs.name[it->config];
+        out->cohort[row] = catalog->configs.cohort[it->config];
         out->workers[row] = it->workers;
         out->n[row] = whole.n;
         out->clock[row] = lf_clock_name(ranking->clock);
@@ -103,6 +105,7 @@ static void add_ledger(const lf_configs *configs, const lf_ledger *ledger, lf_di
         out->question[row] = lf_ledger_question_name(subject->question);
         out->base_config[row] = subject->base_config < 0 ? "" : configs->name[subject->base_config];
         out->config[row] = configs->name[subject->config];
+        out->cohort[row] = configs->cohort[subject->config];
         out->kind[row] = (int8_t)term->kind;
         out->name[row] = term->name;
         out->module[row] = term->module;
@@ -138,9 +141,10 @@ void lf_run_digester_finish(lf_run_digester *digester, bool is_baseline_named, d
         app *it = digester->apps[loop];
         if (!it)
             continue;
-        const lf_ranking ranking =
-            lf_rank_configs(catalog, it->configs.items, it->configs.count, &digester->arena);
-        add_configs(catalog, &ranking, configs);
+        const lf_rankings rankings =
+            lf_rank_cohorts(catalog, it->configs.items, it->configs.count, &digester->arena);
+        for (size_t i = 0; i < rankings.count; i++)
+            add_configs(catalog, &rankings.items[i], configs);
         lf_groups tracks = {0};
         if (it->comparison && !is_baseline_named &&
             lf_find_history(catalog, it->comparison, NULL, &tracks)) {
@@ -148,9 +152,11 @@ void lf_run_digester_finish(lf_run_digester *digester, bool is_baseline_named, d
             it->change.is_set = false;
         }
         lf_groups_free(&tracks);
-        const pick picks[] = {it->change,
-                              it->loss,
-                              {true, 0, lf_subject_of_config(catalog, ranking.standings->config)}};
+        const pick picks[] = {
+            it->change,
+            it->loss,
+            {true, 0,
+             lf_subject_of_config(catalog, lf_largest_ranking(&rankings)->standings->config)}};
         for (size_t i = 0; i < LF_COUNT(picks); i++)
             if (picks[i].is_set &&
                 source.draw(source.context, &picks[i].subject, &ledger, source.error))

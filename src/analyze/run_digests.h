@@ -3,8 +3,8 @@
 #define LF_ANALYZE_RUN_DIGESTS_H
 
 #include "analyze/findings/ledger.h"
-#include "analyze/groups/groups.h"
 #include "model/digests.h"
+#include "study/groups.h"
 
 /* Picks, for each app, the ledgers that are worth a digest. */
 typedef struct lf_run_digester lf_run_digester;

@@ -2,7 +2,7 @@
 #ifndef LF_ANALYZE_SCALING_H
 #define LF_ANALYZE_SCALING_H
 
-#include "analyze/groups/groups.h"
+#include "study/groups.h"
 
 /* `profiles[i]` is that of series->configs[i], with LF_SCALING_NEEDS. `number` is what the `series`
  * column gets. Appends, point after point, a row for each row of the profile's stats. */

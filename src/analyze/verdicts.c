@@ -127,6 +127,8 @@ static lf_verdict judge(const lf_judging *judging, const side *base, const side 
     bool resolved = base_s > 0 && time_s > 0 && !base->sporadic && !test->sporadic;
     if (resolved)
         *speedup = base_s / time_s;
+    if (judging->is_unlike)
+        return LF_UNLIKE;
     if (has_moved_from(base, test) || has_moved_from(test, base))
         return LF_MOVED;
     if (!resolved)

@@ -9,13 +9,14 @@
 #define LF_DEFAULT_THRESHOLD_PCT 5.0
 #define LF_HALF_DIGIT_S 0.005 /* reports round times to two decimals */
 
-enum { LF_VERDICTS = LF_BELOW_RESOLUTION + 1, LF_NO_VERDICT = -1 };
+enum { LF_VERDICTS = LF_UNLIKE + 1, LF_NO_VERDICT = -1 };
 
 typedef struct {
     int32_t number; /* what the `comparison` column gets */
     lf_clock clock;
     double threshold_pct; /* medians must differ by more than this share of the baseline's */
     const int8_t *kinds;  /* by part */
+    bool is_unlike;       /* the pair is of two cohorts: its times are given, but not judged */
 } lf_judging;
 
 /* Appends a row for each part that either side has, in part order: <application> comes first.

@@ -11,17 +11,30 @@ static const char *const formats[] = {[LF_FLAT_CSV] = "csv",
                                       [TABLE] = "table",
                                       [MARKDOWN] = "markdown"};
 
-typedef struct {
-    lf_words operands, conditions;
-    const char *top, *sort, *format;
-} shared_options;
-
 lf_option lf_where_option(lf_words *conditions)
 {
     return (lf_option){.name = "where",
                        .argument = "KEY=VALUE",
                        .help = "only these runs; also != < > <= >= and a,b; repeatable",
                        .values = conditions};
+}
+
+lf_option lf_across_option(const char **across)
+{
+    return (lf_option){.name = "across",
+                       .argument = "KEY,...",
+                       .help = "runs may differ in cpu, command, dataset or workers",
+                       .value = across};
+}
+
+static bool parse_across(const char *text, lf_conditions *across, lf_error *error)
+{
+    lf_arena arena = {0};
+    const char *unknown = text ? lf_parse_across(text, across, &arena) : NULL;
+    bool is_known =
+        !unknown || LF_MISUSE(error, "--across takes " LF_ACROSS_CHOICES ", not '%s'", unknown);
+    lf_arena_free(&arena);
+    return is_known;
 }
 
 bool lf_check_operands(const lf_syntax *syntax, const lf_words *operands, size_t least, size_t most,
@@ -48,9 +61,11 @@ bool lf_parse_top(const char *text, int64_t *top, lf_error *error)
 }
 
 const lf_query *lf_open_query(lf_contents *contents, const char *path, const lf_words *conditions,
-                              lf_eligible_runs eligible, lf_error *error)
+                              const char *across, lf_eligible_runs eligible, lf_error *error)
 {
-    if (!lf_contents_open(contents, path, error))
+    lf_conditions varied = 0;
+    *contents = (lf_contents){0};
+    if (!parse_across(across, &varied, error) || !lf_contents_open(contents, path, varied, error))
         return NULL;
     return lf_query_where(contents, conditions->items, conditions->count, eligible, error);
 }
@@ -107,63 +122,99 @@ static int choose_parts(const lf_question *question, lf_error *error)
                      question->of_files ? LF_SORTS_OF_PART : LF_OF_FILE);
 }
 
-static bool ask(const lf_question *question, const shared_options *given, lf_error *error)
+static int choose_format(const lf_shared_options *given, lf_error *error)
 {
-    int format = TABLE;
-    if (given->format)
-        format = lf_choice(error, "format", given->format, formats, LF_COUNT(formats));
-    lf_result result = {.view = {.for_people = format >= TABLE, .sort = given->sort}};
-    int of = format < 0 ? -1 : choose_parts(question, error);
-    if (of < 0 || !lf_parse_top(given->top, &result.view.top, error) ||
-        !lf_check_operands(&question->syntax, &given->operands, question->least, question->most,
-                           error) ||
-        (question->check && !question->check(question->arguments, error)))
+    return given->format ? lf_choice(error, "format", given->format, formats, LF_COUNT(formats))
+                         : TABLE;
+}
+
+bool lf_is_for_people(const lf_shared_options *given)
+{
+    lf_error ignored;
+    return choose_format(given, &ignored) >= TABLE;
+}
+
+bool lf_check_question(const lf_question *question, const lf_shared_options *given, lf_error *error)
+{
+    int64_t top;
+    lf_conditions across = 0;
+    return choose_format(given, error) >= 0 && choose_parts(question, error) >= 0 &&
+           lf_parse_top(given->top, &top, error) && parse_across(given->across, &across, error) &&
+           lf_check_operands(&question->syntax, &given->operands, question->least, question->most,
+                             error) &&
+           (!question->check || question->check(question->arguments, error));
+}
+
+bool lf_put_question(const lf_question *question, const lf_shared_options *given,
+                     const lf_query *query, lf_error *error)
+{
+    lf_result result = {.view = {.for_people = lf_is_for_people(given), .sort = given->sort}};
+    if (!lf_parse_top(given->top, &result.view.top, error))
         return false;
-    if (given->operands.count > 1)
-        *question->operand = given->operands.items[1];
-    lf_contents contents;
-    const lf_query *query = lf_open_query(&contents, given->operands.items[0], &given->conditions,
-                                          question->eligible, error);
-    if (query)
-        query = lf_query_of(query, (lf_of)of, error);
+    query = lf_query_of(query, (lf_of)choose_parts(question, error), error);
     bool answered = query &&
                     question->answer(question->arguments, query, &result, error) == LF_ANSWERED &&
                     lf_result_check_view(&result, error);
     if (answered)
-        print(&result, format);
+        print(&result, choose_format(given, error));
     else
         lf_print_remarks(&result, false);
     lf_result_free(&result);
-    lf_contents_close(&contents);
     return answered;
+}
+
+bool lf_parse_question(const lf_question *question, int argc, char **argv, lf_shared_options *given,
+                       bool *help, lf_error *error)
+{
+    const lf_option shared[] = {
+        lf_where_option(&given->conditions),
+        {"top", 0, "N", "at most N rows in each table; 0 for everything", .value = &given->top},
+        {"sort", 0, "COLUMN", "order by it; +COLUMN rises, -COLUMN falls", .value = &given->sort},
+        {"format", 0, "FORMAT", "table (default), markdown, csv, tsv or json",
+         .value = &given->format}};
+    lf_syntax syntax = question->syntax;
+    LF_VECTOR(lf_option) options = {0};
+    for (size_t i = 0; i < syntax.option_count; i++)
+        LF_PUSH(options, syntax.options[i]);
+    if (question->takes_across)
+        LF_PUSH(options, lf_across_option(&given->across));
+    if (question->of)
+        LF_PUSH(options, (lf_option){"of", 0, "PART", "loop, function, module or category",
+                                     .value = question->of});
+    for (size_t i = 0; i < LF_COUNT(shared); i++)
+        LF_PUSH(options, shared[i]);
+    syntax.options = options.items;
+    syntax.option_count = options.count;
+    bool done = lf_parse_options(&syntax, argc, argv, &given->operands, help, error);
+    if (done && *help)
+        lf_print_help(&syntax);
+    free(options.items);
+    return done;
+}
+
+void lf_shared_options_free(lf_shared_options *given)
+{
+    free(given->operands.items);
+    free(given->conditions.items);
 }
 
 int lf_run_question(const lf_question *question, int argc, char **argv)
 {
-    shared_options given = {0};
-    const lf_option shared[] = {
-        {"of", 0, "PART", "loop, function, module or category", .value = question->of},
-        lf_where_option(&given.conditions),
-        {"top", 0, "N", "at most N rows in each table; 0 for everything", .value = &given.top},
-        {"sort", 0, "COLUMN", "order by it; +COLUMN rises, -COLUMN falls", .value = &given.sort},
-        {"format", 0, "FORMAT", "table (default), markdown, csv, tsv or json",
-         .value = &given.format}};
-    lf_syntax syntax = question->syntax;
-    lf_option *options = lf_alloc(syntax.option_count + LF_COUNT(shared), sizeof *options);
-    for (size_t i = 0; i < syntax.option_count; i++)
-        options[i] = syntax.options[i];
-    for (size_t i = question->of ? 0 : 1; i < LF_COUNT(shared); i++)
-        options[syntax.option_count++] = shared[i];
-    syntax.options = options;
-
+    lf_shared_options given = {0};
     lf_error error;
-    bool help, done = lf_parse_options(&syntax, argc, argv, &given.operands, &help, &error);
-    if (done && help)
-        lf_print_help(&syntax);
-    else if (done)
-        done = ask(question, &given, &error);
-    free(options);
-    free(given.operands.items);
-    free(given.conditions.items);
+    bool help, done = lf_parse_question(question, argc, argv, &given, &help, &error);
+    if (done && !help) {
+        done = lf_check_question(question, &given, &error);
+        if (done && given.operands.count > 1)
+            *question->operand = given.operands.items[1];
+        lf_contents contents = {0};
+        const lf_query *query =
+            done ? lf_open_query(&contents, given.operands.items[0], &given.conditions,
+                                 given.across, question->eligible, &error)
+                 : NULL;
+        done = query && lf_put_question(question, &given, query, &error);
+        lf_contents_close(&contents);
+    }
+    lf_shared_options_free(&given);
     return done ? LF_EXIT_OK : lf_failure(&error);
 }

@@ -5,8 +5,9 @@
 #include "cli/options.h"
 #include "query/questions/questions.h"
 
-/* The --where option, for a command that does not go through lf_run_question. */
+/* The --where and --across options, for a command that does not go through lf_run_question. */
 lf_option lf_where_option(lf_words *conditions);
+lf_option lf_across_option(const char **across);
 
 /* Checks that there is a STORE operand, and from `least` to `most` more. */
 bool lf_check_operands(const lf_syntax *syntax, const lf_words *operands, size_t least, size_t most,
@@ -15,9 +16,10 @@ bool lf_check_operands(const lf_syntax *syntax, const lf_words *operands, size_t
 /* --top's value, which may be NULL. */
 bool lf_parse_top(const char *text, int64_t *top, lf_error *error);
 
-/* The runs of a store that --where chooses, or NULL. Close the contents even after a failure. */
+/* The runs of a store that --where chooses, or NULL. `across` may be NULL. Close the contents even
+ * after a failure. */
 const lf_query *lf_open_query(lf_contents *contents, const char *path, const lf_words *conditions,
-                              lf_eligible_runs eligible, lf_error *error);
+                              const char *across, lf_eligible_runs eligible, lf_error *error);
 
 /* Notes, if `notes`, then warnings, on stderr. */
 void lf_print_remarks(const lf_result *result, bool notes);
@@ -43,12 +45,32 @@ typedef struct {
     /* If not NULL, there is an option --of, which this receives, and the query has those parts. */
     const char **of;
     bool of_files; /* whether it takes "file" too */
+    bool takes_across;
     lf_eligible_runs eligible;
     /* May be NULL. Runs before the store is opened. */
     bool (*check)(void *arguments, lf_error *error);
     lf_answer_status (*answer)(void *arguments, const lf_query *query, lf_result *result,
                                lf_error *error);
 } lf_question;
+
+/* The options that every question has. */
+typedef struct {
+    lf_words operands, conditions;
+    const char *top, *sort, *format, *across;
+} lf_shared_options;
+
+/* Parses a question's command line, and prints the help if that is asked for. Free the options even
+ * after a failure. */
+bool lf_parse_question(const lf_question *question, int argc, char **argv, lf_shared_options *given,
+                       bool *help, lf_error *error);
+void lf_shared_options_free(lf_shared_options *given);
+/* Checks what can be checked without a store. */
+bool lf_check_question(const lf_question *question, const lf_shared_options *given,
+                       lf_error *error);
+bool lf_is_for_people(const lf_shared_options *given);
+/* Answers a question that has been checked, and prints the answer. */
+bool lf_put_question(const lf_question *question, const lf_shared_options *given,
+                     const lf_query *query, lf_error *error);
 
 /* Runs a whole command, and returns its exit status. */
 int lf_run_question(const lf_question *question, int argc, char **argv);

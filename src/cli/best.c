@@ -2,8 +2,8 @@
 #include "cli/commands.h"
 
 static const char description[] =
-    "Orders the configs of each application by whole-run time, and gives the best for\n"
-    "each number of workers.";
+    "Orders the configs that did the same work on the same machine by whole-run time,\n"
+    "and gives the best for each number of workers.";
 
 static const char examples[] =
     "  loopfold best sweep.h5 --where threads=96\n"
@@ -38,6 +38,7 @@ int lf_command_best(int argc, char **argv)
         .syntax = {"best STORE [OPTION]...", description, examples, options, LF_COUNT(options)},
         .arguments = &request,
         .check = check,
+        .takes_across = true,
         .answer = answer};
     return lf_run_question(&question, argc, argv);
 }

@@ -14,6 +14,7 @@
     X(show, "show one loop across configs, with its assembly versions") \
     X(scaling, "say how the application scales, and which loops lose time") \
     X(compare, "say what changed against a baseline; gate on regressions") \
+    X(diff, "compare two folders or reports, with no job and no store") \
     X(explain, "say where the seconds went, in rows that add up") \
     X(best, "order configs by whole-run time") \
     X(history, "follow the application or a loop along a label or date") \

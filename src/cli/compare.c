@@ -1,5 +1,6 @@
+#include "cli/compare.h"
+
 #include "cli/commands.h"
-#include "cli/gate.h"
 #include "render/wording.h"
 
 static const char description[] =
@@ -13,16 +14,10 @@ static const char description[] =
 static const char examples[] = "  loopfold compare sweep.h5 --by compiler --baseline gcc\n"
                                "  loopfold compare nightly.h5 --where night=42 --fail-over 5";
 
-typedef struct {
-    const char *scope, *of;
-    lf_gate_options judging;
-    lf_compare_request request;
-} settings;
-
 static bool check(void *arguments, lf_error *error)
 {
     static const char *const scopes[] = {"application", "loops"};
-    settings *given = arguments;
+    lf_compare_settings *given = arguments;
     if (given->scope && !given->judging.fail_over)
         return LF_MISUSE(error, "--gate needs --fail-over PERCENT");
     int scope = given->scope ? lf_choice(error, "gate", given->scope, scopes, LF_COUNT(scopes)) : 0;
@@ -33,23 +28,27 @@ static bool check(void *arguments, lf_error *error)
 static lf_answer_status answer(void *arguments, const lf_query *query, lf_result *result,
                                lf_error *error)
 {
-    const settings *given = arguments;
+    const lf_compare_settings *given = arguments;
     return lf_ask_compare(query, &given->request, result, NULL, error);
+}
+
+lf_question lf_compare_question(lf_syntax syntax, lf_compare_settings *given)
+{
+    return (lf_question){.syntax = syntax,
+                         .arguments = given,
+                         .of = &given->of,
+                         .takes_across = true,
+                         .check = check,
+                         .answer = answer};
 }
 
 int lf_command_compare(int argc, char **argv)
 {
-    settings given = {0};
+    lf_compare_settings given = {0};
     const lf_option options[] = {LF_COMPARISON_OPTIONS(given.request.groups),
-                                 LF_GATE_OPTIONS(given.judging, given.request.criteria),
-                                 {"gate", 0, "WHAT",
-                                  "application (default), or loops: any slower one too",
-                                  .value = &given.scope}};
-    const lf_question question = {
-        .syntax = {"compare STORE [OPTION]...", description, examples, options, LF_COUNT(options)},
-        .arguments = &given,
-        .of = &given.of,
-        .check = check,
-        .answer = answer};
+                                 LF_COMPARE_OPTIONS(given)};
+    const lf_question question = lf_compare_question(
+        (lf_syntax){"compare STORE [OPTION]...", description, examples, options, LF_COUNT(options)},
+        &given);
     return lf_gate_status(&given.judging, lf_run_question(&question, argc, argv));
 }

@@ -2,8 +2,10 @@
 
 #include "base/log.h"
 #include "render/wording.h"
+#include "study/baselines.h"
+#include "study/names.h"
 
-enum { MOST_VALUES = 12, MOST_PATHS = 40 };
+enum { MOST_VALUES = 12, MOST_PATHS = 12 };
 
 static void add_line(lf_buffer *text, const char *line)
 {
@@ -24,7 +26,7 @@ static void add_label(lf_buffer *text, const lf_draft *draft, const char *key, l
     for (size_t i = 0; i < draft->survey.exports.count; i++) {
         const lf_labelled *it = &draft->labelled[i];
         const char *value = lf_same(key, "app") ? it->app : lf_pairs_get(it->labelling.all, key);
-        without += !value;
+        without += !value && !lf_is_layout_key(key);
         if (value && (size_t)lf_intern(&seen, lf_span_of(value)) == values.count)
             LF_PUSH(values, value);
     }
@@ -51,7 +53,8 @@ static void add_labels(lf_buffer *text, const lf_draft *draft, lf_arena *arena)
     }
     add_line(text, "Labels:");
     for (size_t k = 0; k < keys.keys.count; k++)
-        add_label(text, draft, keys.keys.items[k].data, arena);
+        if (!lf_span_is(keys.keys.items[k], "repeat"))
+            add_label(text, draft, keys.keys.items[k].data, arena);
     lf_interner_free(&keys);
 }
 
@@ -79,36 +82,112 @@ static void add_inputs(lf_buffer *text, const lf_draft *draft, bool patterns, lf
         lf_buffer_format(text, "  and %zu more\n", count - MOST_PATHS);
 }
 
-static void add_requests(lf_buffer *text, const lf_draft *draft, lf_arena *arena)
+static const char *describe_cohort(const lf_cohort *cohort, lf_arena *arena)
 {
-    const lf_drafted_requests *it = &draft->requests;
-    if (it->over)
-        lf_buffer_format(text, "Scaling%s over %s\n", it->weak ? " (weak)" : "", it->over);
-    if (it->is_partly_weak)
-        add_line(text, "A job has one mode, so its weak series are judged as strong; ask for them "
-                       "with 'scaling --weak'");
-    if (it->is_to_avert)
-        lf_buffer_format(text,
-                         "Runs of different work are not compared: the job compares by %s only to "
-                         "prevent that\n",
-                         *it->by);
-    if (!it->by_count || it->is_to_avert)
-        return;
-    add_line(text,
-             lf_arena_format(arena, "Compared by %s against %s",
-                             lf_list(arena, it->by, it->by_count, SIZE_MAX),
-                             it->baseline ? lf_list(arena, it->baseline, it->by_count, SIZE_MAX)
-                                          : "the first in order"));
-    if (it->is_guess)
-        add_line(text, "No value is named like a baseline, so that one is a guess");
-    if (!it->baseline && draft->survey.program_count > 1)
-        add_line(text, "No baseline suits most of the exports; give unrelated studies a job each");
-    for (size_t i = 0; i < draft->survey.exports.count; i++)
-        if (draft->survey.exports.items[i].kind == LF_COMPARE) {
-            add_line(text, "The runs of compare reports are not in that; ask for them with "
-                           "'compare --baseline RUN'");
-            break;
+    const char *work = lf_describe_work(cohort, arena), *machine = cohort->values[LF_CPU];
+    return LF_JOIN(arena, cohort->app, *work ? ", " : "", work, *machine ? ", on " : "",
+                   lf_short_machine(machine, arena));
+}
+
+/* What the comparisons do within one cohort. */
+typedef struct {
+    size_t configs, runs, compared, unlike;
+    int32_t baseline;
+    bool has_baselines; /* more than one */
+} cohort_plan;
+
+static cohort_plan *plan_cohorts(const lf_drafted_requests *requests, lf_arena *arena)
+{
+    const lf_catalog *catalog = &requests->catalog;
+    const lf_cohorts *cohorts = lf_cohorts_of(catalog);
+    cohort_plan *plans = lf_arena_alloc(arena, cohorts->count, sizeof *plans);
+    for (int32_t config = 0; (size_t)config < catalog->configs.rows; config++)
+        if (!lf_is_excluded(catalog, config)) {
+            plans[cohorts->of_config[config]].configs++;
+            plans[cohorts->of_config[config]].runs += (size_t)catalog->configs.run_count[config];
         }
+    const lf_group *groups = requests->comparisons.list.items;
+    for (size_t g = 0; g < requests->comparisons.list.count; g++)
+        for (size_t i = 0; i < groups[g].count; i++) {
+            int32_t base = groups[g].configs[groups[g].base],
+                    own = cohorts->of_config[groups[g].configs[i]];
+            cohort_plan *it = &plans[own];
+            if (own != cohorts->of_config[base]) {
+                it->unlike++;
+            } else if (i != groups[g].base) {
+                it->has_baselines |= it->compared++ && it->baseline != base;
+                it->baseline = base;
+            }
+        }
+    return plans;
+}
+
+static void add_cohorts(lf_buffer *text, const lf_drafted_requests *requests, lf_arena *arena)
+{
+    const lf_cohorts *cohorts = lf_cohorts_of(&requests->catalog);
+    const cohort_plan *plans = plan_cohorts(requests, arena);
+    const char *const *names = lf_short_config_names(&requests->catalog, NULL, LF_IN_COHORT, arena);
+    add_line(text, cohorts->count > 1
+                       ? lf_arena_format(arena,
+                                         "%s. Runs are judged only within one, as they did the "
+                                         "same work on the same machine:",
+                                         lf_counted(arena, cohorts->count, "cohort"))
+                       : "1 cohort, as no report states another work or machine:");
+    for (size_t c = 0; c < LF_MIN(cohorts->count, (size_t)MOST_PATHS); c++) {
+        const cohort_plan *it = &plans[c];
+        const char *outcome = it->unlike ? ", shown as 'unlike' beside another cohort's baseline"
+                                         : "; nothing to compare";
+        if (it->compared)
+            outcome =
+                lf_arena_format(arena, ", %zu of them set against %s%s", it->compared,
+                                it->has_baselines ? "baselines such as " : "", names[it->baseline]);
+        add_line(text,
+                 lf_arena_format(arena, "  %s: %s%s%s", describe_cohort(&cohorts->items[c], arena),
+                                 it->runs > it->configs
+                                     ? LF_JOIN(arena, lf_counted(arena, it->runs, "run"), " in ")
+                                     : "",
+                                 lf_counted(arena, it->configs, "config"), outcome));
+    }
+    if (cohorts->count > MOST_PATHS)
+        lf_buffer_format(text, "  and %zu more\n", cohorts->count - MOST_PATHS);
+}
+
+static void add_requests(lf_buffer *text, const lf_drafted_requests *it, lf_arena *arena)
+{
+    add_cohorts(text, it, arena);
+    const char *by = it->compare.by, *baseline = it->compare.baseline;
+    if (by && baseline)
+        add_line(text, LF_JOIN(arena, "Compared by ", by, ". The baseline is ", baseline,
+                               lf_baseline_claim(baseline)
+                                   ? ""
+                                   : ", as it comes first; change it in the job if that is wrong"));
+    else if (by)
+        add_line(text, LF_JOIN(arena, "Compared by ", by,
+                               ". To choose the baselines yourself, add \"baseline\" to the job"));
+    if (it->series.list.count)
+        lf_buffer_format(text, "Scaling%s over %s: %s\n", it->scaling.weak ? " (weak)" : "",
+                         it->series.list.items->key,
+                         lf_counted(arena, it->series.list.count, "series"));
+    if (it->is_partly_weak)
+        add_line(
+            text,
+            "Some series look weak, but a job has one mode; ask for them with 'scaling --weak'");
+}
+
+static void warn_of_misnomers(const lf_catalog *catalog, lf_arena *arena)
+{
+    enum { MOST = 5 };
+    lf_interner told = {0};
+    for (int32_t config = 0; (size_t)config < catalog->configs.rows; config++) {
+        const char *clause = lf_find_misnomer(catalog, config, arena);
+        size_t known = told.keys.count;
+        if (clause && (size_t)lf_intern(&told, lf_span_of(clause)) == known && known < MOST)
+            lf_log_warning(
+                "%s %s",
+                catalog->exports.path[catalog->runs.export[*lf_config_runs(catalog, config)]],
+                clause);
+    }
+    lf_interner_free(&told);
 }
 
 void lf_print_draft(FILE *stream, const lf_draft *draft)
@@ -126,14 +205,16 @@ void lf_print_draft(FILE *stream, const lf_draft *draft)
     if (copies)
         add_line(&text,
                  lf_arena_format(
-                     &arena, "Not counted: %s, which is a copy of %s%s", survey->first_copy,
-                     survey->first_original,
+                     &arena, "Left out: %s, as its runs are also in other exports, such as %s%s",
+                     survey->first_copy, survey->first_original,
                      copies > 1 ? lf_arena_format(&arena, "; likewise %zu more", copies - 1) : ""));
     add_inputs(&text, draft, true, &arena);
     add_inputs(&text, draft, false, &arena);
     add_labels(&text, draft, &arena);
-    add_requests(&text, draft, &arena);
+    add_requests(&text, &draft->requests, &arena);
     (void)fputs(lf_buffer_text(&text), stream);
+    (void)fflush(stream); /* so that warnings follow; main reports a failure */
+    warn_of_misnomers(&draft->requests.catalog, &arena);
     lf_buffer_free(&text);
     lf_arena_free(&arena);
 }

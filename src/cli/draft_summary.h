@@ -2,7 +2,7 @@
 #ifndef LF_CLI_DRAFT_SUMMARY_H
 #define LF_CLI_DRAFT_SUMMARY_H
 
-#include "draft/draft.h"
+#include "init/draft.h"
 
 #include <stdio.h>
 

@@ -34,6 +34,7 @@ int lf_command_explain(int argc, char **argv)
         .syntax = {"explain STORE [OPTION]...", description, examples, options, LF_COUNT(options)},
         .arguments = &request,
         .check = check,
+        .takes_across = true,
         .answer = answer};
     return lf_run_question(&question, argc, argv);
 }

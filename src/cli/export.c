@@ -73,7 +73,7 @@ static bool run(const lf_syntax *syntax, const settings *given, lf_error *error)
         return false;
     lf_contents contents;
     const lf_query *query =
-        lf_open_query(&contents, given->operands.items[0], &given->conditions,
+        lf_open_query(&contents, given->operands.items[0], &given->conditions, NULL,
                       flat.format == LF_FLAT_EXTRAP ? LF_RUNS_THAT_COUNT : LF_ALL_RUNS, error);
     bool done = query && write_rows(given, query, &flat, &result, error);
     if (done)

@@ -22,5 +22,9 @@ bool lf_check_gate_options(lf_gate_options *given, lf_criteria *criteria, lf_err
 
 int lf_gate_status(const lf_gate_options *given, int status)
 {
-    return status == LF_EXIT_OK && given->gate.failed ? LF_EXIT_REGRESSION : status;
+    if (status != LF_EXIT_OK)
+        return status;
+    if (given->gate.failed)
+        return LF_EXIT_REGRESSION;
+    return given->gate.unjudged ? LF_EXIT_FAILED : LF_EXIT_OK;
 }

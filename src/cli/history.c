@@ -67,6 +67,7 @@ int lf_command_history(int argc, char **argv)
                                   .arguments = &given,
                                   .of = &given.of,
                                   .check = check,
+                                  .takes_across = true,
                                   .answer = answer};
     return lf_gate_status(&given.judging, lf_run_question(&question, argc, argv));
 }

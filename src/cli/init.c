@@ -23,10 +23,7 @@ static bool write_job(const lf_draft *draft, const char *path, lf_error *error)
     FILE *stream = is_vacant(path, error) ? lf_output_open(path, error) : NULL;
     if (!stream)
         return false;
-    lf_buffer text = {0};
-    lf_draft_format(draft, &text);
-    (void)fputs(lf_buffer_text(&text), stream); /* closing reports a failure */
-    lf_buffer_free(&text);
+    lf_draft_write(draft, stream);
     return lf_output_close(stream, is_vacant(path, error), error);
 }
 
@@ -46,7 +43,9 @@ static bool init(const lf_words *inputs, const char *path, lf_error *error)
     if (ok)
         lf_print_draft(lf_same(path, "-") ? stderr : stdout, &draft);
     if (ok && !lf_same(path, "-") && fflush(stdout) == 0)
-        lf_log_note("Wrote %s. Check it, then run: loopfold aggregate -j %s", path, path);
+        lf_log_note("Wrote %s. Check it, then run: loopfold aggregate -j %s -o %.*s.h5", path, path,
+                    (int)(strlen(path) - (lf_ends_with(path, ".json") ? strlen(".json") : 0)),
+                    path);
     lf_draft_free(&draft);
     lf_job_free(&job);
     return ok;
@@ -61,9 +60,9 @@ int lf_command_init(int argc, char **argv)
                                   .value = &output}};
     const lf_syntax syntax = {
         "init INPUT... [-o JOB.json]",
-        "Drafts a job file from the paths of the exports and from what is in them: the\n"
-        "patterns and labels, which executables are one program, which runs are repeats,\n"
-        "and what to scale over and compare by. It never overwrites a file.",
+        "Drafts a job file from what the reports state and from their paths: which\n"
+        "executables are one program, the labels, which runs are repeats, and what to scale\n"
+        "over and compare by. It prints what will be compared, and never overwrites a file.",
         "  loopfold init ~/results -o results.json\n"
         "  loopfold aggregate -j results.json",
         options, LF_COUNT(options)};

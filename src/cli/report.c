@@ -6,8 +6,8 @@
 
 enum { MAILABLE_BYTES = 10 * 1000 * 1000 };
 
-static bool write_report(const char *store, const lf_words *conditions, lf_report_request request,
-                         const char *output, lf_error *error)
+static bool write_report(const char *store, const lf_words *conditions, const char *across,
+                         lf_report_request request, const char *output, lf_error *error)
 {
     if (!output)
         return LF_MISUSE(error, "name the file to write: -o report.html, or -o - for stdout");
@@ -15,7 +15,8 @@ static bool write_report(const char *store, const lf_words *conditions, lf_repor
     request.condition_count = conditions->count;
     lf_contents contents;
     lf_buffer page = {0};
-    const lf_query *query = lf_open_query(&contents, store, conditions, LF_RUNS_THAT_COUNT, error);
+    const lf_query *query =
+        lf_open_query(&contents, store, conditions, across, LF_RUNS_THAT_COUNT, error);
     FILE *stream = query ? lf_output_open(output, error) : NULL;
     bool done = stream && lf_build_report(query, &request, &page, error);
     lf_contents_close(&contents);
@@ -32,12 +33,13 @@ static bool write_report(const char *store, const lf_words *conditions, lf_repor
 int lf_command_report(int argc, char **argv)
 {
     lf_words operands = {0}, conditions = {0};
-    const char *output = NULL;
+    const char *output = NULL, *across = NULL;
     lf_report_request request = {0};
     const lf_option options[] = {
         {"output", 'o', "FILE", "the page to write; - for standard output", .value = &output},
         lf_where_option(&conditions),
         LF_COMPARISON_OPTIONS(request.comparisons),
+        lf_across_option(&across),
         {"history", 0, "KEY", "draw histories over this label or fact", .value = &request.history}};
     const lf_syntax syntax = {
         .usage = "report STORE -o REPORT.html [OPTION]...",
@@ -58,7 +60,7 @@ int lf_command_report(int argc, char **argv)
         lf_print_help(&syntax);
     else if (done)
         done = lf_check_operands(&syntax, &operands, 0, 0, &error) &&
-               write_report(operands.items[0], &conditions, request, output, &error);
+               write_report(operands.items[0], &conditions, across, request, output, &error);
     free(operands.items);
     free(conditions.items);
     return done ? LF_EXIT_OK : lf_failure(&error);

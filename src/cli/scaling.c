@@ -23,6 +23,7 @@ int lf_command_scaling(int argc, char **argv)
         .syntax = {"scaling STORE [OPTION]...", description, examples, options, LF_COUNT(options)},
         .arguments = &request,
         .of = &of,
+        .takes_across = true,
         .answer = answer};
     return lf_run_question(&question, argc, argv);
 }

@@ -109,12 +109,20 @@ static bool read_scaling(const reading *state, const cJSON *object)
 
 static bool read_compare(const reading *state, const cJSON *object)
 {
-    static const char *const keys[] = {"by", "baseline", "threshold"};
+    static const char *const keys[] = {"by", "baseline", "threshold", "across"};
     lf_job *job = state->job;
     if (!check_keys(state, object, "\"compare\"", keys, LF_COUNT(keys)) ||
         !read_list(state, member(object, "by"), &job->requests.compare.by) ||
         !read_list(state, member(object, "baseline"), &job->requests.compare.baseline))
         return false;
+    const char *across = NULL;
+    if (!read_list(state, member(object, "across"), &across))
+        return false;
+    const char *unknown =
+        across ? lf_parse_across(across, &job->requests.across, &job->arena) : NULL;
+    if (unknown)
+        return REFUSE(state, member(object, "across"),
+                      "\"across\" takes " LF_ACROSS_CHOICES ", not \"%s\"", unknown);
     const cJSON *threshold = member(object, "threshold");
     if (threshold && (!cJSON_IsRaw(threshold) ||
                       !lf_to_number(threshold->valuestring, &job->requests.threshold_pct) ||
@@ -206,5 +214,5 @@ bool lf_job_requests_parse(const char *text, const char *name, lf_arena *arena,
 bool lf_job_asks_for_groups(const lf_job_requests *requests)
 {
     return requests->scaling.over || requests->compare.by || requests->compare.baseline ||
-           requests->threshold_pct != LF_DEFAULT_THRESHOLD_PCT;
+           requests->across || requests->threshold_pct != LF_DEFAULT_THRESHOLD_PCT;
 }

@@ -2,9 +2,9 @@
 #ifndef LF_JOB_JOB_H
 #define LF_JOB_JOB_H
 
-#include "analyze/groups/groups.h"
 #include "job/labels.h"
 #include "job/pattern.h"
+#include "study/groups.h"
 
 enum { LF_MAX_JOB_BYTES = 64 << 20 };
 
@@ -20,6 +20,7 @@ typedef struct {
     lf_series_request scaling;
     lf_comparison_request compare;
     double threshold_pct;
+    lf_conditions across; /* that every question may vary */
     /* For the store: the job file less its output and with its inputs sorted, as neither changes
      * the result. "{}" without a job file. */
     const char *text;

@@ -45,6 +45,15 @@ lf_pairs lf_labels_of_run(const lf_labelling *labelling, lf_arena *arena, const 
     return labels;
 }
 
+lf_labelled_run lf_label_run(const lf_labelling *labelling, const lf_stated_run *run,
+                             const char *path, lf_arena *arena)
+{
+    const lf_pairs given = lf_labels_of_run(labelling, arena, run->name);
+    return (lf_labelled_run){run->name, given, lf_all_labels(run, path, given, arena),
+                             lf_pairs_get(given, "repeat") &&
+                                 !lf_pairs_get(labelling->all, "repeat")};
+}
+
 void lf_labelling_merge(lf_labelling *labelling, lf_arena *arena, const lf_labelling *over)
 {
     lf_pairs_merge(&labelling->all, arena, over->all);

@@ -3,7 +3,7 @@
 #define LF_JOB_LABELS_H
 
 #include "job/json.h"
-#include "model/pairs.h"
+#include "study/configs.h"
 
 typedef struct {
     const char *run;
@@ -22,6 +22,9 @@ const char *lf_label_problem(const char *key, const char *value);
 
 /* The labels of the run of that name. */
 lf_pairs lf_labels_of_run(const lf_labelling *labelling, lf_arena *arena, const char *run);
+/* Those, together with the labels that the run has by itself. */
+lf_labelled_run lf_label_run(const lf_labelling *labelling, const lf_stated_run *run,
+                             const char *path, lf_arena *arena);
 /* `over` wins wherever it gives a key. Copies made before keep their contents. */
 void lf_labelling_merge(lf_labelling *labelling, lf_arena *arena, const lf_labelling *over);
 

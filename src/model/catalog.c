@@ -13,7 +13,7 @@ lf_catalog lf_catalog_empty(void)
                         .loops = LF_EMPTY(loops)};
 }
 
-static bool index_runs(lf_catalog *catalog)
+static bool index_configs(lf_catalog *catalog)
 {
     size_t configs = catalog->configs.rows, runs = catalog->runs.rows;
     int32_t *start = lf_arena_alloc(&catalog->arena, configs + 2, sizeof *start);
@@ -75,11 +75,15 @@ lf_parts lf_loops_as_parts(const lf_loops *loops)
     return parts;
 }
 
+bool lf_catalog_index_runs(lf_catalog *catalog)
+{
+    return index_configs(catalog) && find_copies(catalog);
+}
+
 bool lf_catalog_index(lf_catalog *catalog)
 {
     catalog->parts = lf_loops_as_parts(&catalog->loops);
-    return index_runs(catalog) && find_copies(catalog) &&
-           index_applications(catalog, &catalog->arena);
+    return lf_catalog_index_runs(catalog) && index_applications(catalog, &catalog->arena);
 }
 
 lf_catalog lf_catalog_of(const lf_catalog *catalog, lf_of of, const lf_parts *parts,

@@ -28,6 +28,7 @@ typedef struct {
     lf_of of;
     lf_parts parts;
     int32_t *config_application; /* the <application> part of each config's app, or -1 */
+    struct lf_study *study;      /* see study/cohorts.h */
     lf_arena arena;
 } lf_catalog;
 
@@ -36,6 +37,8 @@ enum { LF_REST_AFTER_APPLICATION = 1 };
 lf_catalog lf_catalog_empty(void);
 /* Call once runs, configs and loops are filled in. False if they contradict each other. */
 bool lf_catalog_index(lf_catalog *catalog);
+/* The part of that which needs no loops. */
+bool lf_catalog_index_runs(lf_catalog *catalog);
 void lf_catalog_free(lf_catalog *catalog);
 /* An indexed catalog with other parts. It owns nothing, and lasts as long as `arena`. */
 lf_catalog lf_catalog_of(const lf_catalog *catalog, lf_of of, const lf_parts *parts,

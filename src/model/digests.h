@@ -24,7 +24,8 @@
     X(speedup, DOUBLE, "", "", "") \
     X(efficiency, DOUBLE, "", "", "") \
     X(potential_pct, DOUBLE, "", "", "") \
-    X(status, ENUM, "scaling_status", "", "")
+    X(status, ENUM, "scaling_status", "", "") \
+    X(cohort, TEXT, "", "", "", .since = 3)
 
 #define LF_DIGEST_COMPARE(X) \
     X(app, TEXT, "", "", "") \
@@ -35,7 +36,8 @@
     X(time_s, DOUBLE, "", "", "") \
     X(speedup, DOUBLE, "", "", "") \
     X(p_adjusted, DOUBLE, "", "", "") \
-    X(verdict, ENUM, "verdict", "", "")
+    X(verdict, ENUM, "verdict", "", "") \
+    X(cohort, TEXT, "", "", "", .since = 3)
 
 #define LF_DIGEST_CONFIGS(X) \
     X(app, TEXT, "", "", "") \
@@ -44,7 +46,8 @@
     X(n, INT, "", "", "") \
     X(clock, TEXT, "", "", "") \
     X(time_s, DOUBLE, "", "", "") \
-    X(spread_pct, DOUBLE, "", "", "")
+    X(spread_pct, DOUBLE, "", "", "") \
+    X(cohort, TEXT, "", "", "", .since = 3)
 
 #define LF_DIGEST_EXPLAIN(X) \
     X(app, TEXT, "", "", "") \
@@ -58,7 +61,8 @@
     X(base_s, DOUBLE, "", "", "") \
     X(time_s, DOUBLE, "", "", "") \
     X(delta_s, DOUBLE, "", "", "") \
-    X(share_pct, DOUBLE, "", "", "")
+    X(share_pct, DOUBLE, "", "", "") \
+    X(cohort, TEXT, "", "", "", .since = 3)
 
 #define LF_DIGESTS(T) \
     T(digest_hotspots, LF_DIGEST_HOTSPOTS, \
@@ -67,9 +71,9 @@
       "Each app's whole runs at the most workers, then the loops that lose most there") \
     T(digest_compare, LF_DIGEST_COMPARE, \
       "Each app's whole runs that changed most, then the loops that did") \
-    T(digest_configs, LF_DIGEST_CONFIGS, "Each app's configs, the fastest first", .since = 2) \
+    T(digest_configs, LF_DIGEST_CONFIGS, "Each cohort's configs, the fastest first", .since = 2) \
     T(digest_explain, LF_DIGEST_EXPLAIN, \
-      "The largest ledger rows of each app's largest change, worst series and fastest config", \
+      "The largest ledger rows of each app's largest change, worst series and a cohort's fastest config", \
       .since = 2)
 
 LF_DIGESTS(LF_DECLARE_TABLE)

@@ -59,7 +59,8 @@ typedef enum {
     LF_ONLY_BASE,
     LF_ONLY_TEST,
     LF_MOVED,
-    LF_BELOW_RESOLUTION
+    LF_BELOW_RESOLUTION,
+    LF_UNLIKE
 } lf_verdict;
 
 /* clang-format off */
@@ -178,7 +179,8 @@ typedef enum {
     X(run_count, INT, "", "", "Repeats") \
     X(first_stat, LONG, "", "", "Its first row in /stats") \
     X(stat_count, INT, "", "", "Its rows in /stats") \
-    X(excluded, FLAG, "", "", "1 if it holds superseded runs or copied repeats, and so has no statistics", .since = 3)
+    X(excluded, FLAG, "", "", "1 if it holds superseded runs or copied repeats, and so has no statistics", .since = 3) \
+    X(cohort, TEXT, "", "", "Its work and machine; only configs of one cohort are judged against each other", .since = 3)
 
 #define LF_WEIGHTED(X) \
     X(gflops, FLOAT, "", "GFLOP/s", "Floating-point rate, weighted by time") \
@@ -206,7 +208,8 @@ typedef enum {
     X(mode, TEXT, "", "", "strong or weak") \
     X(base_config, ROW, "configs", "", "The reference") \
     X(clock, TEXT, "", "", "What <application> is: total or profiled time") \
-    X(fit_along, TEXT, "", "", "What varies among the points of its fits; empty without fits")
+    X(fit_along, TEXT, "", "", "What varies among the points of its fits; empty without fits") \
+    X(cohort, TEXT, "", "", "That of the reference", .since = 3)
 
 #define LF_SCALING(X, part, parts) \
     X(series, ROW, "series", "", "The series") \
@@ -230,7 +233,8 @@ typedef enum {
     X(name, TEXT, "", "", "The labels its configs share, or its export") \
     X(by, TEXT, "", "", "The labels compared by; empty if by config") \
     X(base_config, ROW, "configs", "", "The baseline") \
-    X(clock, TEXT, "", "", "What <application> is: total or profiled time")
+    X(clock, TEXT, "", "", "What <application> is: total or profiled time") \
+    X(cohort, TEXT, "", "", "That of the baseline", .since = 3)
 
 #define LF_COMPARE_ROWS(X, part, parts) \
     X(comparison, ROW, "comparisons", "", "The comparison") \

@@ -1,6 +1,7 @@
 #include "query/contents.h"
 
-bool lf_contents_open(lf_contents *contents, const char *path, lf_error *error)
+bool lf_contents_open(lf_contents *contents, const char *path, lf_conditions across,
+                      lf_error *error)
 {
     *contents = (lf_contents){.path = path,
                               .store = lf_store_open(path, error),
@@ -8,7 +9,11 @@ bool lf_contents_open(lf_contents *contents, const char *path, lf_error *error)
                               .sites = LF_EMPTY(sites),
                               .series = LF_EMPTY(series),
                               .comparisons = LF_EMPTY(comparisons)};
-    return contents->store && lf_store_read_catalog(contents->store, &contents->catalog, error);
+    if (!contents->store || !lf_store_read_catalog(contents->store, &contents->catalog, error) ||
+        !lf_read_requests(contents, error))
+        return false;
+    lf_start_study(&contents->catalog, across | contents->requests->across, &contents->arena);
+    return true;
 }
 
 void lf_contents_close(lf_contents *contents)

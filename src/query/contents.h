@@ -44,8 +44,10 @@ typedef struct {
     lf_arena arena;                            /* for what lasts until the store is closed */
 } lf_contents;
 
-/* Close the contents even after a failure. */
-bool lf_contents_open(lf_contents *contents, const char *path, lf_error *error);
+/* `across` is what its questions may vary, beside what its job allows. Close the contents even
+ * after a failure. */
+bool lf_contents_open(lf_contents *contents, const char *path, lf_conditions across,
+                      lf_error *error);
 /* Ends the life of its queries, and of the texts in their results. */
 void lf_contents_close(lf_contents *contents);
 

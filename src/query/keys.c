@@ -41,7 +41,7 @@ const char *const *lf_key_column(const lf_catalog *stored, const char *key, lf_a
 {
     /* A `workers` label is unset in the runs whose count came from elsewhere. */
     const char *const *column =
-        lf_same(key, built_in[WORKERS]) ? NULL : lf_catalog_column(stored, key);
+        lf_same(key, built_in[WORKERS]) ? NULL : lf_study_column(stored, key);
     if (column)
         return column;
     for (size_t i = APP; i < LF_COUNT(built_in); i++) {
@@ -62,6 +62,8 @@ const char *const *lf_key_column(const lf_catalog *stored, const char *key, lf_a
         LF_PUSH(keys, stored->facts.keys[i]);
     for (size_t i = 0; i < LF_COUNT(built_in); i++)
         LF_PUSH(keys, built_in[i]);
+    for (const char *const *derived = lf_derived_keys; *derived; derived++)
+        LF_PUSH(keys, *derived);
     lf_keep_distinct(&keys);
     size_t others = keys.count;
     for (int i = 0; i < lf_metrics_schema.column_count; i++)
@@ -87,11 +89,6 @@ bool lf_parse_keys(const lf_catalog *stored, const char *list, lf_arena *arena, 
     }
     free(parts.items);
     return keys->count == parts.count;
-}
-
-const char *lf_config_value(const lf_catalog *catalog, const char *const *column, int32_t config)
-{
-    return column[*lf_config_runs(catalog, config)];
 }
 
 const char *lf_config_values(const lf_catalog *catalog, const lf_keys *keys, int32_t config,

@@ -1,15 +1,15 @@
 #include "query/query.h"
 
-#include "analyze/groups/copies.h"
-#include "analyze/groups/order.h"
-#include "analyze/naming/short_names.h"
 #include "query/partition.h"
 #include "query/where.h"
+#include "study/copies.h"
+#include "study/names.h"
+#include "study/order.h"
 
 /* Made when first needed, for a query and for all that share its configs. */
 struct lf_common {
     const lf_query *owner;
-    const char *const *short_names;
+    const char *const *short_names[LF_NAME_SCOPES];
     lf_catalog catalogs[LF_SORTS_OF_PART];
 };
 
@@ -216,6 +216,8 @@ static const lf_query *build(lf_contents *contents, const bool *run_chosen, cons
         state.query->narrowed |= !run_chosen[run];
     for (size_t config = 0; config < stored->configs.rows; config++)
         split_config(&state, (int32_t)config);
+    if (state.query->regrouped)
+        lf_start_study(&state.query->catalog, lf_study_across(stored), arena);
     list_apps(state.query, arena);
     return state.query;
 }
@@ -309,12 +311,12 @@ const lf_app *lf_find_app(const lf_query *query, const char *name)
     return found ? *found : NULL;
 }
 
-const char *const *lf_short_names_of(const lf_query *query)
+const char *const *lf_short_names_of(const lf_query *query, lf_name_scope scope)
 {
     struct lf_common *common = query->common;
     const lf_query *owner = common->owner;
-    if (!common->short_names)
-        common->short_names =
-            lf_short_config_names(&owner->catalog, owner->config_chosen, owner->arena);
-    return common->short_names;
+    if (!common->short_names[scope])
+        common->short_names[scope] =
+            lf_short_config_names(&owner->catalog, owner->config_chosen, scope, owner->arena);
+    return common->short_names[scope];
 }

@@ -5,6 +5,7 @@
 
 #include "query/contents.h"
 #include "query/keys.h"
+#include "study/names.h"
 
 /* An application with chosen runs. */
 typedef struct {
@@ -57,7 +58,7 @@ const lf_query *lf_query_split(const lf_query *query, const lf_keys *keys, lf_ar
 
 /* The chosen application of this name, or NULL. */
 const lf_app *lf_find_app(const lf_query *query, const char *name);
-/* By config: see analyze/naming/short_names.h. */
-const char *const *lf_short_names_of(const lf_query *query);
+/* By config: see study/names.h. */
+const char *const *lf_short_names_of(const lf_query *query, lf_name_scope scope);
 
 #endif

@@ -53,7 +53,7 @@ bool lf_choose_exports(const char *store, const char *const *conditions, size_t 
 {
     lf_contents contents;
     lf_catalog rejections = lf_catalog_empty();
-    bool ok = lf_contents_open(&contents, store, error) &&
+    bool ok = lf_contents_open(&contents, store, 0, error) &&
               (contents.catalog.exports.rows == export_count ||
                LF_FAIL(error, "%s was replaced while it was being read", store)) &&
               (!rejected || list_rejections(&contents, &rejections, error)) &&

@@ -1,7 +1,7 @@
 #include "query/selection.h"
 
-#include "analyze/naming/short_names.h"
 #include "query/fetch/rows.h"
+#include "study/names.h"
 
 void lf_selection_free(lf_selection *selection)
 {
@@ -116,14 +116,23 @@ static bool series_of_job(const lf_query *query, lf_selection *selection, lf_err
                                  &selection->groups, error);
 }
 
+/* The stored groups are out of date in an older format, which knew no cohorts, and where the
+ * question varies more than the job did. Which copy of an execution is in a group depends on which
+ * runs are chosen. */
+static bool can_use_stored(const lf_query *query)
+{
+    return lf_store_format(query->contents->store) == LF_FORMAT_VERSION &&
+           !query->stored->has_copies &&
+           lf_study_across(query->stored) == query->contents->requests->across;
+}
+
 bool lf_select_series(const lf_query *query, const lf_series_request *request,
                       lf_selection *selection, lf_error *error)
 {
     selection->query = query;
     if (request->over)
         return find_series(query, *request, selection, error);
-    /* Which copy of an execution is in a group depends on which runs are chosen. */
-    if (!(query->stored->has_copies ? series_of_job : stored_series)(query, selection, error))
+    if (!(can_use_stored(query) ? stored_series : series_of_job)(query, selection, error))
         return false;
     for (size_t i = 0; request->weak && i < selection->groups.list.count; i++) {
         selection->groups.list.items[i].weak = true;
@@ -170,9 +179,6 @@ static bool names_a_config(const lf_query *query, const char *name, const char *
     return false;
 }
 
-/* Format 1 holds baselines that were chosen in another order, and the verdicts of a test that one
- * disturbed repeat could sway. In any format, which copy of an execution is compared depends on
- * which runs are chosen. */
 static bool comparisons_of_job(const lf_query *query, lf_selection *selection, lf_error *error)
 {
     const lf_job_requests *job = lf_read_requests(query->contents, error);
@@ -206,9 +212,8 @@ bool lf_select_comparisons(const lf_query *query, const lf_comparison_request *r
 {
     selection->query = query;
     if (!request->by && !request->baseline)
-        return lf_store_format(query->contents->store) > 1 && !query->stored->has_copies
-                   ? stored_comparisons(query, selection, error)
-                   : comparisons_of_job(query, selection, error);
+        return can_use_stored(query) ? stored_comparisons(query, selection, error)
+                                     : comparisons_of_job(query, selection, error);
     lf_comparison_request whole = *request;
     lf_keys keys = {0};
     if (!complete_request(query, &whole, arena, error) ||

@@ -2,8 +2,8 @@
 #ifndef LF_QUERY_SELECTION_H
 #define LF_QUERY_SELECTION_H
 
-#include "analyze/groups/groups.h"
 #include "query/query.h"
+#include "study/groups.h"
 
 /* Zero one to start. */
 typedef struct {

@@ -1,8 +1,8 @@
 #include "query/where.h"
 
-#include "analyze/groups/order.h"
-#include "analyze/naming/short_names.h"
 #include "query/keys.h"
+#include "study/names.h"
+#include "study/order.h"
 
 /* The outcomes of comparing a run's value with the condition's that an operator accepts. */
 enum { BELOW = 1, EQUAL = 2, ABOVE = 4, UNEQUAL = BELOW | ABOVE };

@@ -124,6 +124,7 @@ const char *lf_cell_for_people(lf_arena *arena, const lf_field *field, lf_cell c
         return "";
     switch (field->style) {
     case LF_STYLE_TEXT:
+    case LF_STYLE_NAME:
     case LF_STYLE_PROSE:
     case LF_STYLE_VERDICT:
         return escaped(arena, cell.text);

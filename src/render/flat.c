@@ -80,9 +80,9 @@ static slot *make_slots(const lf_result *result, lf_flat_format format)
     if (is_json(format))
         lead = format == LF_FLAT_JSON ? "{" : "{\"params\":{";
     size_t placed = 0;
-    for (int added = 0; added <= 1; added++)
+    for (int release = 0; placed < result->fields.count; release++)
         for (size_t i = 0; i < result->fields.count; i++)
-            if (result->fields.items[i].is_added == added)
+            if (result->fields.items[i].added_in == release)
                 slots[placed++].field = i;
     for (size_t i = 0; i < result->fields.count; i++) {
         lf_buffer *text = &slots[i].text;

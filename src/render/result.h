@@ -7,6 +7,7 @@
 /* What a cell holds, and how people read it. Programs get every digit. */
 typedef enum {
     LF_STYLE_TEXT,
+    LF_STYLE_NAME,     /* text that is cut only if it is very long, and never where rows differ */
     LF_STYLE_FUNCTION, /* text that may lose its parameters and template arguments */
     LF_STYLE_PROSE,    /* text that is never cut */
     LF_STYLE_VERDICT,  /* text that is coloured */
@@ -27,8 +28,9 @@ typedef struct {
     int spare;               /* on a narrow screen the highest is left out first; 0 never is */
     const char *report_name; /* for the report, where `name` is NULL */
     bool single;             /* the numbers are floats, so digits past a float's mean nothing */
-    /* Newer than its command: programs get it last, and a label that has its name keeps that. */
-    bool is_added;
+    /* 2 for release 0.2 and so on, if it is newer than its command; else 0. Programs get the newest
+     * last, and a label that has its name keeps that. */
+    int added_in;
 } lf_field;
 
 /* A missing value is NaN or "". */
@@ -43,6 +45,7 @@ typedef struct {
     size_t first, count;
     size_t leading;        /* rows, such as <application>, that stay on top in any order */
     size_t omitted;        /* rows that the view's `top` cut */
+    bool has_no_headings;  /* on a terminal, as each row says what it is */
     LF_VECTOR(int) fields; /* those that people see */
     lf_lines notes;
 } lf_section;

@@ -1,3 +1,4 @@
+#include "base/intern.h"
 #include "render/cells.h"
 #include "render/print.h"
 #include "render/wording.h"
@@ -5,7 +6,7 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-enum { GAP = 2, WIDEST_FUNCTION = 60, COMFORTABLE = 28, NARROWEST = 12 };
+enum { GAP = 2, WIDEST_FUNCTION = 60, WHOLE_NAME = 44, COMFORTABLE = 28, NARROWEST = 12 };
 
 #define BOLD "\033[1m"
 #define FAINT "\033[2m"
@@ -13,8 +14,8 @@ enum { GAP = 2, WIDEST_FUNCTION = 60, COMFORTABLE = 28, NARROWEST = 12 };
 
 typedef struct {
     const lf_field *field;
-    const char **texts; /* the heading, then the rows */
-    size_t width;
+    const char **texts;      /* the heading, then the rows */
+    size_t width, narrowest; /* the latter for a name */
     bool dropped;
 } column;
 
@@ -39,6 +40,25 @@ lf_screen lf_screen_of(FILE *stream)
     return screen;
 }
 
+static size_t count_distinct(lf_arena *arena, const column *c, size_t rows, size_t width)
+{
+    lf_interner seen = {0};
+    for (size_t row = 1; row <= rows; row++)
+        (void)lf_intern_text(&seen, lf_elide(arena, c->texts[row], width));
+    size_t count = seen.keys.count;
+    lf_interner_free(&seen);
+    return count;
+}
+
+static size_t narrowest_for_names(lf_arena *arena, const column *c, size_t rows)
+{
+    size_t width = LF_MIN(c->width, (size_t)WHOLE_NAME);
+    size_t all = width < c->width ? count_distinct(arena, c, rows, c->width) : 0;
+    while (width < c->width && count_distinct(arena, c, rows, width) < all)
+        width = LF_MIN(c->width, width + width / 4);
+    return width;
+}
+
 static column make_column(lf_arena *arena, const lf_result *result, const lf_section *section,
                           int index)
 {
@@ -58,12 +78,15 @@ static column make_column(lf_arena *arena, const lf_result *result, const lf_sec
     }
     if (made.field->style == LF_STYLE_FUNCTION)
         made.width = LF_MIN(made.width, WIDEST_FUNCTION);
+    if (made.field->style == LF_STYLE_NAME)
+        made.narrowest = narrowest_for_names(arena, &made, section->count);
     return made;
 }
 
 static bool can_shrink(const column *c)
 {
-    return c->field->style == LF_STYLE_TEXT || c->field->style == LF_STYLE_FUNCTION;
+    return c->field->style == LF_STYLE_TEXT || c->field->style == LF_STYLE_NAME ||
+           c->field->style == LF_STYLE_FUNCTION;
 }
 
 /* A column's width if no name were wider than `cap`. A function gives way before a name that
@@ -72,6 +95,8 @@ static size_t capped(const column *c, size_t cap)
 {
     if (c->field->style == LF_STYLE_FUNCTION)
         cap = LF_MAX(cap * 3 / 4, NARROWEST);
+    else if (c->field->style == LF_STYLE_NAME)
+        cap = LF_MAX(cap, c->narrowest);
     else if (c->field->style != LF_STYLE_TEXT)
         cap = c->field->style == LF_STYLE_PROSE ? 2 * cap : SIZE_MAX;
     return LF_MIN(c->width, cap);
@@ -190,7 +215,7 @@ static void add_rows(lf_buffer *out, const lf_result *result, const lf_section *
         table.columns[i] = make_column(&arena, result, section, used[i]);
     if (screen.width && table.count)
         fit(&table, screen.width);
-    for (size_t line = 0; table.count && line <= section->count; line++)
+    for (size_t line = section->has_no_headings; table.count && line <= section->count; line++)
         add_line(out, &arena, &table, line, screen);
     if (section->omitted)
         lf_buffer_format(out, "... %s; --top 0 shows all\n",

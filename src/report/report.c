@@ -1,12 +1,12 @@
 #include "report/report.h"
 
-#include "analyze/groups/tracks.h"
 #include "query/questions/questions.h"
 #include "query/selection.h"
 #include "render/cells.h"
 #include "report/findings.h"
 #include "report/ledgers.h"
 #include "report/listings.h"
+#include "study/tracks.h"
 
 /* Made from page/ by tools/cmake/EmbedPage.cmake. */
 extern const unsigned char lf_report_page[];
@@ -206,42 +206,30 @@ static bool add_compare(reporting *state)
            add_ledgers_of(state, "pair_ledgers", &state->comparisons, LF_ASKS_COMPARE);
 }
 
-static size_t longest_track(reporting *state, const lf_app *app, const char *key)
-{
-    lf_error unknown;
-    lf_groups tracks = {0};
-    const char *const *column = lf_key_column(state->query->stored, key, &tracks.arena, &unknown);
-    if (column)
-        lf_find_tracks(&state->query->catalog, app->configs, app->config_count, key, column,
-                       &tracks);
-    size_t longest = lf_longest_track(&tracks);
-    lf_groups_free(&tracks);
-    return longest;
-}
-
 /* Two runs on different days are a comparison, unless the user calls them a history. */
-static const char *history_key(reporting *state, const lf_app *app)
+static lf_time_key choose_time_key(const reporting *state, const lf_app *app)
 {
-    const char *asked = state->request->history;
-    if (asked)
-        return longest_track(state, app, asked) >= 2 ? asked : NULL;
-    for (const char *const *key = lf_time_keys; *key; key++)
-        if (lf_catalog_column(state->query->stored, *key) && longest_track(state, app, *key) >= 3)
-            return *key;
-    return NULL;
-}
-
-/* Every experiment has a date, so a few of them are more likely variants than a history. */
-static bool is_incidental(reporting *state, const lf_app *app, const char *key)
-{
-    return !state->request->history && lf_same(key, "date") &&
-           !lf_keyed_column(&state->query->catalog.labels, key) &&
-           longest_track(state, app, key) < LF_LONG_TRACK;
+    const lf_catalog *catalog = &state->query->catalog;
+    lf_groups tracks = {0};
+    lf_time_key found = {state->request->history, true};
+    if (found.key) {
+        lf_error unknown;
+        const char *const *column =
+            lf_key_column(state->query->stored, found.key, &tracks.arena, &unknown);
+        if (column)
+            lf_find_tracks(catalog, app->configs, app->config_count, found.key, column, &tracks);
+    } else {
+        found = lf_find_time_key(catalog, app->configs, app->config_count, &tracks);
+    }
+    found.key = tracks.list.count ? found.key : NULL;
+    lf_groups_free(&tracks);
+    return found;
 }
 
 static bool add_history(reporting *state, const lf_app *app)
 {
-    const char *key = history_key(state, app);
+    const lf_time_key along = choose_time_key(state, app);
+    const char *key = along.key;
     if (!key)
         return true;
     lf_result result = {.view.for_report = true};
@@ -250,7 +238,7 @@ static bool add_history(reporting *state, const lf_app *app)
     if (status == LF_ANSWERED) {
         state->has_history = true;
         lf_report_add_text(&state->data, "history_key", key);
-        lf_report_add_number(&state->data, "history_is_incidental", is_incidental(state, app, key));
+        lf_report_add_number(&state->data, "history_is_incidental", !along.is_history);
         lf_result ledgers = {.view.top = (int64_t)state->most.terms};
         lf_list_step_ledgers(state->query, &state->findings, &ledgers);
         lf_report_add_result(&state->data, "step_ledgers", &ledgers,
@@ -318,7 +306,7 @@ static bool refuse_pairs(const reporting *state, const lf_query *query)
 static void add_short_names(lf_report_data *data, const lf_query *query)
 {
     const lf_catalog *catalog = &query->catalog;
-    const char *const *briefs = lf_short_names_of(query);
+    const char *const *briefs = lf_short_names_of(query, LF_IN_APP);
     lf_report_open(data, "short_names", '[');
     for (size_t i = 0; i < catalog->configs.rows; i++) {
         const char *texts[] = {catalog->configs.app[i], catalog->configs.name[i], briefs[i]};

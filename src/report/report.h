@@ -2,9 +2,9 @@
 #ifndef LF_REPORT_REPORT_H
 #define LF_REPORT_REPORT_H
 
-#include "analyze/groups/groups.h"
 #include "base/buffer.h"
 #include "query/query.h"
+#include "study/groups.h"
 
 typedef struct {
     const char *const *conditions; /* those that made the query, to quote */

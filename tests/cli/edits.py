@@ -3,10 +3,10 @@
 from support import loopfold, loops_report, write
 
 
-def edited_store(folder, slowdown=0):
+def edited_store(folder, slowdown=0, old="old"):
     """An edit moves three loops of a.c five lines down, and leaves b.c alone. The first
     loop then takes `slowdown` more seconds."""
-    for name, by in (("old", 0), ("new", 5)):
+    for name, by in ((old, 0), ("new", 5)):
         hottest = 8 + slowdown * bool(by)
         loops = [(f"a.c:{first + by}-{last + by}", time)
                  for first, last, time in ((10, 13, hottest), (15, 18, 2), (40, 41, 5))]

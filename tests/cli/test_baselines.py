@@ -1,5 +1,7 @@
 """The order of labels, and which config is compared with which."""
 
+import re
+
 import pytest
 
 from campaigns import build, report
@@ -30,7 +32,8 @@ def test_every_command_has_the_same_order(tmp_path, key, values):
     assert key == "commit" or listed("best", "--sort", f"-{key}") == values[::-1]
     for options in ((), ("--by", key)):
         done = loopfold("compare", store, *options, "--fail-over", "5", status=4)
-        assert f"The baseline is {key}={values[0]}, as " in done.stdout and not done.stderr
+        assert re.search(f"The baseline is ({key}=)?{values[0]}, as ", done.stdout)
+        assert not done.stderr
     for since, status in ((values[1], 4), (values[2], 0)):
         loopfold("history", store, "--over", key, "--fail-over", "5", "--since", since,
                  status=status)
@@ -49,11 +52,11 @@ def test_a_doubtful_order_is_told(tmp_path, dates, doubt):
     assert not loopfold("compare", store, "--by", "x", "--baseline", next(iter(dates))).stderr
 
 
-def test_a_likelier_baseline_is_suggested(tmp_path):
+def test_a_config_that_is_named_like_a_baseline_is_the_default_one(tmp_path):
     store, _ = store_of(tmp_path, "*", {"xp_feature": {"time": 13, "date": "2026-03-01"},
                                         "xp_master": {"time": 10, "date": "2026-03-02"}})
-    assert ("The baseline is xp_feature, as it was run first. Did you mean --baseline xp_master?"
-            in loopfold("compare", store).stdout)
+    assert "The baseline is xp_master, as it is named like one." in loopfold("compare",
+                                                                             store).stdout
     assert pairs(store, "--baseline", "master") == [("xp_master", "xp_feature", "slower")]
     assert [row["config"] for row in query("best", store, "--where", "config=master")] == [
         "xp_master"]
@@ -107,9 +110,10 @@ GATE = "compare --by v --baseline main --fail-over 5"
 
 @needs_shared
 @pytest.mark.parametrize("case, pattern, question, status, phrases", [
-    ("cold-first-repeat", "{v}/r{repeat}", GATE, 4, ["repeat=0 of v=main", "repeat=0 of v=pr"]),
+    ("cold-first-repeat", "{v}/r{repeat}", GATE, 4, ["repeat=0 of main", "repeat=0 of pr"]),
     ("one-baseline-many-repeats", "{v}/r{repeat}", GATE, 0, ["same"]),
-    ("different-machine", "{v}", GATE, 4, ["cpu: CPU model A -> CPU model B"]),
+    ("different-machine", "{v}", GATE, 1, ["unlike", "cpu: CPU model A -> CPU model B"]),
+    ("different-machine", "{v}", GATE + " --across cpu", 4, ["slower"]),
     ("different-workers", "{v}", GATE, 0, ["workers: 8 -> 16"]),
     ("history-over-hash", "{commit}", "history --over commit", 0, ["1 step", "At commit=c45d9aa"]),
     ("version-order", "{version}", "history --over version", 0, ["1 step", "At version=1.11"]),

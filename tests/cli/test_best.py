@@ -34,18 +34,18 @@ def test_within_ranks_only_like_with_like(sweep):
 
 def test_columns_give_people_a_grid_and_programs_its_cells(sweep):
     asked = ("best", sweep, "--by", "compiler", "--columns", "flags")
-    assert [[cell for cell in row if cell != "-"] for row in tables(*asked)[0][1:-1]] == [
+    assert [[cell for cell in row if cell != "-"] for row in tables(*asked)[0][1:]] == [
         ["compiler", "O2", "O3", "Ofast"], ["icx", "5.00", "2.00"], ["gcc", "4.00", "3.00"]]
-    assert "30.00" in tables(*asked, "--within", "size")[1][3]
+    assert "30.00" in tables(*asked)[1][3]
     assert {(row["compiler"], row["flags"]): round(row["time_s"], 2)
-            for row in query(*asked)} == TIMES
+            for row in query(*asked) if row["size"] == "L2"} == TIMES
 
 
-@pytest.mark.parametrize("options, is_told", [
-    ("", True), ("--by compiler", True), ("--by compiler --columns flags", True),
-    ("--within size", False), ("--by compiler --columns size", False), ("--where size=L2", False)])
-def test_it_says_when_a_smaller_size_wins(sweep, options, is_told):
-    assert ("Add --within size" in loopfold("best", sweep, *options.split()).stdout) == is_told
+@pytest.mark.parametrize("options, winners", [
+    ("", 2), ("--by compiler", 2), ("--within size", 2), ("--by size", 1), ("--across size", 1),
+    ("--where size=L2", 1)])
+def test_each_size_has_its_own_winner_unless_the_question_varies_it(sweep, options, winners):
+    assert [row["rank"] for row in query("best", sweep, *options.split())].count(1) == winners
 
 
 def test_columns_of_sizes_may_differ_in_command(tmp_path):

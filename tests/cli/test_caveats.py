@@ -14,21 +14,27 @@ BY = ("--by", "v", "--baseline", "main")
 
 
 @pytest.mark.parametrize("other, differs, values", [
-    ({}, "", None), ({"cpu": "CPU B"}, "cpu", "CPU A -> CPU B"),
+    ({"cpu": "CPU B"}, "cpu", "CPU A -> CPU B"),
     ({"command": "small.dat", "workers": 16}, "command,workers", "small.dat; workers: 8 -> 16")])
-def test_every_verdict_says_what_differs(tmp_path, other, differs, values):
+def test_a_pair_across_cohorts_is_unlike_unless_that_is_meant(tmp_path, other, differs, values):
     store, _ = store_of(tmp_path, "{v}", {"main": 10, "pr": {"time": 13, **other}})
-    assert {row["differs"] for row in query("compare", store, *BY)} == {differs}
-    for question in (("best",), ("history", "--over", "v")):
-        assert [row["differs"] for row in query(question[0], store, *question[1:])] == ["", differs]
+    assert {(row["differs"], row["verdict"]) for row in query("compare", store, *BY)
+            if row["kind"] in ("application", "loop")} == {(differs, "unlike")}
+    assert [row["rank"] for row in query("best", store)] == [1, 1]
+    assert [row["rank"] for row in query("best", store, "--across", differs)] == [1, 2]
+    assert values in loopfold("compare", store, *BY, "--fail-over", "5", status=1).stdout
     for command, *options in (("compare", *BY), ("history", "--over", "v")):
-        text = loopfold(command, store, *options, "--fail-over", "5", status=4).stdout
-        assert [values in part if values else "like for like" not in part
-                for part in text.split("Regression:")] == [True, True]
-        loopfold(command, store, *options, "--fail-over", "5", "--require-same",
-                 "command,dataset,cpu,workers", status=1 if differs else 4)
-    loopfold("compare", store, *BY, "--require-same", "host", status=1)
-    loopfold("compare", store, *BY, "--require-same", "nothing", status=2)
+        loopfold(command, store, *options, "--fail-over", "5", status=1)
+        loopfold(command, store, *options, "--fail-over", "5", "--across", differs, status=4)
+
+
+def test_require_same_refuses_what_cohorts_allow(tmp_path):
+    store, _ = store_of(tmp_path, "{v}", {"main": 10, "pr": 13})
+    for command, *options in (("compare", *BY), ("history", "--over", "v")):
+        gate = (command, store, *options, "--fail-over", "5")
+        assert "like for like" not in loopfold(*gate, status=4).stdout
+        loopfold(*gate, "--require-same", "host", status=1)
+        loopfold(*gate, "--require-same", "nothing", status=2)
 
 
 def test_what_the_question_varies_is_no_caveat(tmp_path):
@@ -38,21 +44,20 @@ def test_what_the_question_varies_is_no_caveat(tmp_path):
     def differs(command, *options):
         return {row["differs"] for row in query(command, store, *options)} - {""}
 
-    assert differs("scaling", "--over", "threads") == differs("best") == {"command"}
+    assert "--weak or --across command" in loopfold("scaling", store, "--over", "threads",
+                                                    status=1).stderr
     assert differs("compare", "--by", "threads") == {"command"}
     assert not differs("scaling", "--over", "threads", "--weak")
     assert not differs("compare", "--by", "threads,command")
-    assert "in.dat -> <executable> big.dat" in loopfold("scaling", store, "--over",
-                                                        "threads").stderr
 
 
 def test_unlike_repeats_get_one_warning(tmp_path):
     store, told = store_of(tmp_path, "{v}/{repeat}", {
-        f"{v}/{repeat}": {"time": 10 + repeat / 10 + len(v), "cpu": f"CPU {repeat}"}
+        f"{v}/{repeat}": {"time": 10 + repeat / 10 + len(v), "command": f"in{repeat}.dat"}
         for v in ("main", "pr", "x") for repeat in (1, 2)})
-    assert "differ in cpu" in told
+    assert "differ in command" in told
     warning, = loopfold("compare", store, *BY).stderr.splitlines()
-    assert "cpu: CPU 1 -> CPU 2" in warning and "v=pr, v=x" in warning
+    assert "in1.dat -> <executable> in2.dat" in warning and "pr, x" in warning
     assert {row["differs"] for row in query("compare", store, *BY)} == {""}
 
 

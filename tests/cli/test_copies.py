@@ -101,7 +101,8 @@ def test_a_backup_is_compared_once_and_is_no_label(tmp_path):
     assert judged(store) == [("cc=icx", "cc=gcc")] and len(table(store, "comparisons")) == 1
     done = loopfold("init", ".", "-o", "-", cwd=tmp_path)
     assert [each["path"] for each in json.loads(done.stdout)["inputs"]] == ["results/{compiler}"]
-    assert "backup/results/gcc, which is a copy of results/gcc" in done.stderr
+    assert "backup/results/gcc, as its runs are also in other exports, such as results/gcc" \
+        in done.stderr
 
 
 def test_init_keeps_a_baseline_that_is_copied_beside_other_runs(tmp_path):

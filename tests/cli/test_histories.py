@@ -100,7 +100,8 @@ def test_a_question_about_one_config_gives_its_own_lines(edited, command):
 
 
 @pytest.mark.parametrize("command", ["top", "advise", "explain"])
-def test_people_see_a_loop_under_the_lines_of_the_config(edited, command):
+def test_people_see_a_loop_under_the_lines_of_the_config(tmp_path, command):
+    edited = edited_store(tmp_path, old="previous")  # so that `new` is set against nothing
     text = loopfold(command, edited, "--where", "v=new", "--top", "0").stdout
     assert "a.c:45-46" in text and "a.c:40" not in text and "b.c:7 " in text
 

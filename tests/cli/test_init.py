@@ -64,10 +64,10 @@ def test_two_parts_with_no_separator(tmp_path):
     job, labels = draft(tmp_path)
     assert paths_of(job) == ["in/{variant}{compiler:gcc|icc}"]
     assert labels["v10icc"] == {"app": "kernel", "variant": "v10", "compiler": "icc"}
-    assert job["compare"] == {"by": "variant", "baseline": "v0"}
+    assert job["compare"] == {"by": ["variant", "compiler"], "baseline": ["v0", "gcc"]}
 
 
-@pytest.mark.parametrize("compiler, label", [("GNU C17 12.2.0", "gcc"), ("clang 15.0", "default")])
+@pytest.mark.parametrize("compiler, label", [("GNU C17 12.2.0", "gcc"), ("clang 15.0", "clang")])
 def test_an_export_at_another_depth(tmp_path, compiler, label):
     lay_out(tmp_path, {"code_initial": {"compiler": compiler},
                        **{f"opt{n}/{cc}": {"compiler": name} for n in (1, 2, 3)
@@ -110,13 +110,15 @@ def test_each_script_of_an_interpreter_is_a_program(tmp_path):
 def test_timestamps_are_no_label_unless_they_tell_repeats_apart(tmp_path):
     builds = ("gcc_1", "gcc_2", "icx_2", "orig_default")
     for repeats, folder in ((1, tmp_path / "once"), (2, tmp_path / "twice")):
-        lay_out(folder, {f"{build}/oneview_results_{1739220000 + 1000 * n + 60 * r}": {}
+        lay_out(folder, {f"{build}/oneview_results_{1739220000 + 1000 * n + 60 * r}":
+                         {"seconds": 10 + n}
                          for n, build in enumerate(builds) for r in range(repeats)})
         job, labels = draft(folder)
         assert labels["gcc_1/oneview_results_1739220000"] == {
-            "app": "exec", "compiler": "gcc", "part1": "1",
+            "app": "exec", "compiler": "gcc", "variant": "1",
             **({"repeat": "1739220000"} if repeats > 1 else {})}
-        assert job["compare"] == {"by": ["compiler", "part1"], "baseline": ["orig", "default"]}
+        assert job["compare"] == {"by": ["variant", "compiler"],
+                                  "baseline": ["orig_default", "gcc"]}
 
 
 @pytest.mark.parametrize("name, option, key", [
@@ -150,8 +152,8 @@ def test_layouts_of_the_same_workers_are_no_series(tmp_path):
 def test_n_counts_nodes_if_the_processes_are_a_multiple(tmp_path, name):
     lay_out(tmp_path, {name.format(nodes=nodes, each=each): {"ranks": nodes * each}
                        for nodes in (1, 2) for each in (3, 4)})
-    assert draft(tmp_path)[1][name.format(nodes=2, each=3)]["processes"] == "6"
-    assert len(table(tmp_path / "loopfold.h5", "series")) == 2
+    assert draft(tmp_path)[1][name.format(nodes=2, each=3)] == {"app": "exec", "processes": "6"}
+    assert len(table(tmp_path / "loopfold.h5", "series")) == 1
 
 
 def sized(ranks, size):
@@ -163,7 +165,7 @@ def sized(ranks, size):
 def test_a_size_that_grows_with_the_workers_is_weak_scaling(tmp_path, name, counts, is_weak):
     lay_out(tmp_path, {name.format(n, 100 * n): sized(n, 100 * n) for n in counts})
     job, labels = draft(tmp_path)
-    assert (job["scaling"].get("mode") == "weak") == is_weak
+    assert (job.get("scaling", {}).get("mode") == "weak") == is_weak
     assert ("size" in labels[name.format(2, 200)]) != is_weak
     assert len(table(tmp_path / "loopfold.h5", "series")) == is_weak
 
@@ -173,16 +175,18 @@ def test_a_weak_study_is_not_set_against_a_strong_one(tmp_path):
                        for study, size in (("strong", 100), ("weak", 100 * n))})
     job, labels = draft(tmp_path)
     assert labels["weak/np2_n200"] == {"app": "exec", "study": "weak", "processes": "2"}
-    assert job["compare"] == {"by": "workers"} and \
-        len(table(tmp_path / "loopfold.h5", "series")) == 2
+    store = tmp_path / "loopfold.h5"
+    assert "compare" not in job and len(table(store, "series")) == 1
+    assert {row["study"] for row in query("scaling", store, "--over", "processes", "--weak",
+                                          "--where", "study=weak")} == {"weak"}
     said = loopfold("init", "in", "-o", "-", cwd=tmp_path).stderr
     assert "scaling --weak" in said and "Compared by" not in said
 
 
-@pytest.mark.parametrize("counts, more", [((2, 4), {}), ((1, 2), {"variant": "seq"})])
+@pytest.mark.parametrize("counts, more", [((2, 4), {"threads": "1"}), ((1, 2), {"variant": "seq"})])
 def test_a_serial_run_has_one_thread(tmp_path, counts, more):
     lay_out(tmp_path, {"seq": {}, **{f"omp_{n}": {"threads": n} for n in counts}})
-    assert draft(tmp_path)[1]["seq"] == {"app": "exec", "threads": "1", **more}
+    assert draft(tmp_path)[1]["seq"] == {"app": "exec", **more}
 
 
 def test_nodes_are_scaled_over_as_the_processes_that_they_hold(tmp_path):
@@ -193,7 +197,7 @@ def test_nodes_are_scaled_over_as_the_processes_that_they_hold(tmp_path):
 
 
 @pytest.mark.parametrize("names, options, expected", [
-    (["alpha", "beta"], {}, {"part1": "beta"}),
+    (["alpha", "beta"], {}, {"variant": "beta"}),
     (["naive", "loop_swap", "loop_tile_32"], {}, {"variant": "loop_tile_32"}),
     (["first", "with_gcc_2", "blocked-64_L1_final", "O3_only", "try_icx_simd"], {},
      {"variant": "try_icx_simd"}),
@@ -201,25 +205,32 @@ def test_nodes_are_scaled_over_as_the_processes_that_they_hold(tmp_path):
      {"compiler": "gcc", "flags": "O3_native"}),
     (["gcc-9.4", "clang-15.0", "gcc-12.2"], {}, {"compiler": "gcc-12.2"}),
     (["block=8,mode=a", "block=8,mode=b", "block=16,mode=a"], {}, {"block": "16", "mode": "a"}),
-    (["a/run1", "a/run2", "b/run1", "b/run2"], {}, {"part1": "b", "repeat": "2"}),
-    (["a/1", "a/2", "b/1", "b/2"], {}, {"part1": "b", "repeat": "2"}),
-    (["run1", "run2", "run3"], {"seconds": [30, 20, 10]}, {"run": "3"}),
+    (["a/run1", "a/run2", "b/run1", "b/run2"], {}, {"variant": "b", "repeat": "2"}),
+    (["a/1", "a/2", "b/1", "b/2"], {}, {"variant": "b", "repeat": "2"}),
+    (["run1", "run2", "run3"], {"seconds": [30, 20, 10]}, {"variant": "run3"}),
     (["100", "2000"], {"command": ["<executable> 100", "<executable> 2000"]}, {"size": "2000"}),
-    (["cat", "dog"], {"command": ["<executable> a", "<executable> b"]}, {"workload": "dog"}),
+    (["cat", "dog"], {"command": ["<executable> a", "<executable> b"]}, {"variant": "dog"}),
+    (["cat/gcc", "cat/icx", "dog/gcc"], {"command": ["<executable> a"] * 2 + ["<executable> b"]},
+     {"workload": "dog", "compiler": "gcc"}),
     (["2024-05-06", "2024-05-07"], {}, {"date": "2024-05-07"}),
     (["maqao_2021-4-7_16-5-30", "maqao_2021-4-7_17-0-1"], {}, {"date": "2021-4-7_17-0-1"}),
     (["20250103_0201", "20250104_0159"], {}, {"date": "20250104_0159"}),
     (["x_2025-03-14_10h22", "x_2025-03-15_09h00"], {}, {"date": "2025-03-15_09h00"}),
-    (["20250103_1024", "20250103_2048"], {}, {"part1": "2048"}),
+    (["20250103_1024", "20250103_2048"], {}, {"variant": "2048"}),
     (["31-01-2026", "01-02-2026"], {}, {"date": "01-02-2026"}),
     (["job_4412007", "job_4412014"], {}, {"job": "4412014"}),
     (["x_1.2GHz", "x_2.4GHz"], {}, {"ghz": "2.4"}),
     (["dt0.01", "dt0.5"], {}, {"dt": "0.5"}),
     (["v0.1", "v0.2"], {}, {"version": "0.2"}),
     (["x_1e6", "x_5e7"], {}, {"size": "5e7"}),
-    (["nbody0", "nbody1"], {"executable": ["nbody0", "nbody1"]}, {"app": "nbody", "variant": "1"}),
-    (["single", "hybrid"], {}, {"part1": "hybrid"}),
-    (["single", "hybrid", "strong"], {}, {"study": "strong"}),
+    (["nbody0", "nbody1"], {"executable": ["nbody0", "nbody1"]}, {"app": "nbody", "variant": "nbody1"}),
+    (["single", "hybrid"], {}, {"variant": "hybrid"}),
+    (["weak", "strong"], {}, {"study": "strong"}),
+    (["i_j_k", "k_j_i"], {}, {"variant": "k_j_i"}),
+    (["exp1", "exp2"], {"seconds": [10, 8]}, {"variant": "exp2"}),
+    (["x/a", "x/b", "y/a", "y/b"], {}, {"variant": "y", "variant2": "b"}),
+    (["gcc_O2_L1", "gcc_O3_L2", "icx_O2_L1", "gcc_mrecip_L2"], {},
+     {"compiler": "gcc", "flags": "mrecip", "size": "L2"}),
     (["c45d9aa", "0b1f2e3"], {}, {"commit": "0b1f2e3"}),
     (["gcc/xp_gcc_481516", "icx/xp_icx_482342"], {}, {"compiler": "icx"}),
     (["old/mg.A.x", "new/mg.A.x", "old/mg.B.x"], {}, {"variant": "old", "size": "B"})])
@@ -234,9 +245,10 @@ def test_a_parallel_variant_is_set_against_the_serial_one(tmp_path):
         files = oneview.experiment((("run_0", threads),))
         write_all(tmp_path / "in" / name, {path: text.replace("07:08:09", f"07:08:0{len(name)}")
                                            for path, text in files.items()})
-    assert draft(tmp_path)[0]["compare"] == {
-        "by": ["variant", "workers"], "baseline": ["original", "1"]}
+    assert draft(tmp_path)[0]["compare"] == {"by": "variant", "baseline": "original"}
     assert len({row["config"] for row in query("compare", tmp_path / "loopfold.h5")}) == 2
+    said = loopfold("compare", tmp_path / "loopfold.h5", "--where", "variant=openmp").stdout
+    assert "openmp (8 workers) against the baseline original (1 worker)" in said
 
 
 @pytest.mark.parametrize("names", [("k_L1", "k_RAM"), ("k_gcc_L1", "k_icx_RAM")])
@@ -247,15 +259,15 @@ def test_one_size_is_never_set_against_another(tmp_path, names):
 
 
 @pytest.mark.parametrize("in_order_run, baseline, is_guess", [
-    ("2.0 1.10 1.9", "1.9", False), ("v10 v2", "v2", False), ("Ofast O2", "O2", False),
-    ("ijk blocked cblas", "ijk", True), ("f3a91c2 0b77e10", "f3a91c2", False),
-    ("31-01-2026 01-02-2026", "31-01-2026", False), ("with_x without_x", "without", False),
+    ("2.0 1.10 1.9", "1.9", True), ("v10 v2", "v2", True), ("Ofast O2", "O2", True),
+    ("ijk blocked cblas", "blocked", True), ("f3a91c2 0b77e10", "f3a91c2", True),
+    ("31-01-2026 01-02-2026", "31-01-2026", True), ("with_x without_x", "without", False),
     ("tiled naive", "naive", False)])
-def test_the_baseline_is_named_so_or_came_first(tmp_path, in_order_run, baseline, is_guess):
+def test_the_baseline_is_named_so_or_comes_first(tmp_path, in_order_run, baseline, is_guess):
     lay_out(tmp_path, {name: {"day": f"2026-03-0{n}"}
                        for n, name in enumerate(in_order_run.split(), 1)})
     assert draft(tmp_path)[0]["compare"]["baseline"] == baseline
-    assert ("a guess" in loopfold("init", "in", "-o", "-", cwd=tmp_path).stderr) == is_guess
+    assert ("as it comes first" in loopfold("init", "in", "-o", "-", cwd=tmp_path).stderr) == is_guess
 
 
 def test_the_first_explanation_says_when_the_runs_are_unlike(tmp_path):
@@ -385,7 +397,7 @@ def test_the_campaign_gets_the_results_of_its_own_job(tmp_path):
 def test_public_experiments_get_an_app_for_each_program(tmp_path):
     _, labels = draft(tmp_path, SHARED / "experiments", status=3)
     apps = {path.split("experiments/")[1].split("/")[0]: row["app"] for path, row in labels.items()}
-    for a, b in (("kernel-gcc", "kernel-aocc-two-pages"), ("cp2k-master", "cp2k-compare"),
+    for a, b in (("kernel-gcc", "kernel-aocc-two-pages"), ("cp2k-master", "cp2k-chebyshev"),
                  ("mnist-python3.9", "mnist-python3.12"), ("minixyce-2", "minixyce-4")):
         assert apps[a] == apps[b]
     for a, b in (("bt-mz", "lu-mz-scaling"), ("oldest", "kernel-2.12"), ("amg", "minimd")):

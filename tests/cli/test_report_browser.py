@@ -76,15 +76,15 @@ def test_a_series_has_its_ledger_factors_and_threads(page, tmp_path):
 def test_by_and_baseline_choose_the_pairs_that_are_judged(page, tmp_path):
     store = sweep(tmp_path)
     page.open(store)
-    page.choose("test", "threads=2,variant=new")
-    page.choose("base", "threads=2,variant=same")
+    page.choose("test", "new threads=2")
+    page.choose("base", "same threads=2")
     unjudged = page.rows("#table-pair table")
     assert "not judged" in page.text("#compare .lead")
     assert "Verdict" not in page.text("#table-pair")
 
     page.open(store, "--by", "variant", "--baseline", "same")
-    page.choose("test", "threads=2,variant=new")
-    assert page.chosen("compare")[1:] == ["threads=2,variant=new", "threads=2,variant=same"]
+    page.choose("test", "new threads=2")
+    assert page.chosen("compare")[1:] == ["new threads=2", "same threads=2"]
     judged = page.rows("#table-pair table")
     assert [row[0] for row in judged if "▲ slower" in row] == ["<application>", "solve.c:10"]
     assert judged[1][:6] == unjudged[1][:6] == ["solve.c:10", "solve", "40.00", "52.00", "+12.00",
@@ -98,9 +98,9 @@ def test_a_warning_stands_only_beside_what_it_concerns(page, tmp_path):
     reports = {f"{name}.tsv": loops_report([("k.c:1-5", time)], total=100)
                for name, time in (("a", 90), ("b", 91), ("c", 20))}
     page.open(aggregate(tmp_path, reports, inputs=["runs/{variant}.tsv"]))
-    page.choose("test", "variant=c")
+    page.choose("test", "c")
     assert "listed coverage differs" in page.text("#compare .warning")
-    page.choose("test", "variant=b")
+    page.choose("test", "b")
     assert not page.all("#compare .warning")
 
     reports = {f"{name}/{threads}.tsv": loops_report([("k.c:1-5", time)], time, threads=threads)
@@ -163,15 +163,15 @@ def test_warnings_have_the_short_names_too(page, tmp_path):
 def test_a_config_shows_its_own_lines(page, tmp_path):
     edited = edited_store(tmp_path)
     page.open(edited, "--by", "v", "--baseline", "old")
-    for config, names in (("v=old", ["a.c:10", "a.c:40", "a.c:15", "b.c:7"]),
-                          ("v=new", ["a.c:15-18", "a.c:45-46", "a.c:20-23", "b.c:7"])):
+    for config, names in (("old", ["a.c:10", "a.c:40", "a.c:15", "b.c:7"]),
+                          ("new", ["a.c:15-18", "a.c:45-46", "a.c:20-23", "b.c:7"])):
         page.choose("config", config)
         for table in ("loops", "advice"):
             assert [row[0] for row in page.rows(f"#table-{table} table") if ".c" in row[0]] == names
     page.click("#table-loops .loop", "a.c:15-18")
     assert page.text("dialog h2") == "a.c:10"
     assert {row[0]: row[1] for row in page.rows("#table-times table")} == {
-        "v=old": "", "v=new": "a.c:15-18"}
+        "old": "", "new": "a.c:15-18"}
     page.open(edited, "--where", "v=new")
     assert "a.c:15-18 Full vectorisation" in page.text("#findings")
 
@@ -183,13 +183,13 @@ def test_a_pair_is_marked_where_an_edit_lies_between(page, tmp_path):
     page.open(edited_store(tmp_path), "--by", "v", "--baseline", "old")
     assert (lines()["a.c:10"], lines()["b.c:7"]) == ("edited: 10-13 to 15-18", "")
     assert "Check such a pair" in page.text("#compare")
-    page.choose("test", "v=old")
+    page.choose("test", "old")
     assert (lines()["a.c:10"], lines()["b.c:7"]) == ("a.c:15-18 to a.c:10", "")
 
 
 def test_the_cause_of_a_regression_has_the_lines_of_the_slower_build(page, tmp_path):
     page.open(edited_store(tmp_path, slowdown=4), "--by", "v", "--baseline", "old")
-    assert "a.c:10 (a.c:15-18 in v=new), 4.00 s" in page.text("#findings")
+    assert "a.c:10 (a.c:15-18 in new), 4.00 s" in page.text("#findings")
 
 
 def test_a_slower_loop_comes_before_those_that_did_not_match(page, tmp_path):
@@ -291,9 +291,9 @@ def test_each_section_opens_on_its_worst_case(page, tmp_path):
             [("k.c:1-5", time)], total=time, threads=threads)
     page.open(aggregate(tmp_path, reports, inputs=["runs/{night}/{variant}/{threads}.tsv"],
                         scaling={"over": "threads"}, compare={"by": "variant"}))
-    config = "night=3,threads=4,variant=b"
+    config = "b night=3 threads=4"
     assert page.chosen("scaling") == ["night=3,variant=b", config]
-    assert page.chosen("compare") == ["night=3,threads=4", config, "night=3,threads=4,variant=a"]
+    assert page.chosen("compare") == ["night=3,threads=4", config, "a night=3 threads=4"]
     assert page.chosen("history") == ["threads=4,variant=b"]
 
 

@@ -12,8 +12,8 @@ def test_a_few_dated_experiments_are_variants_unless_called_a_history(page, tmp_
                                  for name in ("kernel-opt2", "kernel-opt3", "kernel-stability")))
     page.open(store)
     assert [title.text.lower() for title in page.all("#findings h4")][:2] == [
-        "regressions", "best config"]
-    assert page.all("#app h2")[-1].text == "History"
+        "regressions", "best configs"]
+    assert "History" not in [title.text for title in page.all("#app h2")]
     page.open(store, "--history", "date")
     assert page.all("#findings h4")[0].text.lower() == "history"
 

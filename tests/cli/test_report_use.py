@@ -40,8 +40,8 @@ def test_the_address_holds_the_view_and_back_retraces_it(page, sweep):
     states = [state(page)]
     for action in (lambda: page.click("nav button", "two"),
                    lambda: page.choose("series", "variant=c"),
-                   lambda: page.choose("base", "threads=3,variant=b"),
-                   lambda: page.choose("config", "threads=2,variant=c")):
+                   lambda: page.choose("base", "b threads=3"),
+                   lambda: page.choose("config", "c threads=2")):
         action()
         assert state(page) not in states
         states.append(state(page))
@@ -73,17 +73,17 @@ def test_an_address_that_names_nothing_known_opens_the_report(page, sweep):
 
 def test_choices_outlast_a_change_of_config_comparison_or_app(page, sweep):
     page.open(sweep)
-    page.choose("test", "threads=4,variant=b")
+    page.choose("test", "b threads=4")
     page.choose("comparison", "threads=8")
-    page.choose("point", "threads=5,variant=" + page.chosen("scaling")[0][-1])
+    page.choose("point", page.chosen("scaling")[0][-1] + " threads=5")
     page.choose("series", "variant=b")
     page.all("#table-loops input")[0].send_keys("long_1")
     for _ in range(2):
         page.click(f"{LOOPS} th button", "Time (s)")
-    page.choose("config", "threads=1,variant=a")
+    page.choose("config", "a threads=1")
     page.click("nav button", "two")
-    assert page.chosen("app") == ["threads=8", "threads=8,variant=b", "threads=8,variant=a",
-                                  "variant=b", "threads=5,variant=b", "threads=1,variant=a"]
+    assert page.chosen("app") == ["threads=8", "b threads=8", "a threads=8",
+                                  "variant=b", "b threads=5", "a threads=1"]
     assert [row[0] for row in page.rows(LOOPS)] == [
         f"a_source_file_of_two.cpp:{line}" for line in (131, 121, 111, 101, 11)]
 

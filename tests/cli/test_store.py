@@ -234,7 +234,7 @@ def test_every_command_explains_a_store_it_cannot_use(store, tmp_path, kind):
              "report": ["-o", tmp_path / "r.html"], "remove": ["--where", "app=gmx_mpi"]}
     names = re.findall(r"^  (\w+) ", loopfold("--help").stdout, re.MULTILINE)
     lines = [[name, copy, *extra.get(name, [])] for name in names
-             if name not in ("aggregate", "init")]
+             if name not in ("aggregate", "init", "diff")]
     lines.append(["aggregate", ROOT / "data", "-o", copy, "--update"])
     if kind != "not an HDF5 file":
         lines.append(["aggregate", copy, "-o", tmp_path / "merged.h5"])

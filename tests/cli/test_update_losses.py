@@ -159,7 +159,7 @@ def test_a_report_cut_short_does_not_replace_the_whole(tmp_path, name):
 def test_a_report_that_was_still_being_written_is_completed(tmp_path):
     lines = (ROOT / "data/amg-loops.txt").read_text().splitlines(keepends=True)
     update(tmp_path, write(tmp_path / "a.txt", "".join(lines[:10])))
-    assert "afresh" in update(tmp_path, write(tmp_path / "a.txt", "".join(lines))).stderr
+    assert "stored before" in update(tmp_path, write(tmp_path / "a.txt", "".join(lines))).stderr
     loopfold("aggregate", "a.txt", "-o", "whole.h5", cwd=tmp_path)
     assert_same_runs(tmp_path / "whole.h5", tmp_path / "s.h5")
 

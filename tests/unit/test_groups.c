@@ -1,5 +1,5 @@
-#include "analyze/groups/groups.h"
-#include "analyze/groups/tracks.h"
+#include "study/groups.h"
+#include "study/tracks.h"
 
 #include "unit.h"
 
@@ -8,6 +8,9 @@ typedef struct {
     const char *night, *threads, *variant;
     bool lacks_total_time;
 } run;
+
+/* What the study finds must outlive each copy of a catalog. */
+static lf_arena findings;
 
 static lf_catalog catalog_of(const run *runs, size_t count)
 {
@@ -40,6 +43,7 @@ static lf_catalog catalog_of(const run *runs, size_t count)
         it.loops.kind[loop] = loop ? LF_LOOP_OUTSIDE : LF_LOOP_APPLICATION;
     }
     assert_true(lf_catalog_index(&it));
+    lf_start_study(&it, 0, &findings);
     return it;
 }
 

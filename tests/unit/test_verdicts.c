@@ -5,7 +5,8 @@
 /* Frees the profiles' stats. */
 static lf_compare judged(lf_profile *base, lf_profile *test)
 {
-    const lf_judging judging = {0, LF_CLOCK_TOTAL, LF_DEFAULT_THRESHOLD_PCT, made_up_loops().kind};
+    const lf_judging judging = {0, LF_CLOCK_TOTAL, LF_DEFAULT_THRESHOLD_PCT, made_up_loops().kind,
+                                false};
     lf_compare rows = LF_EMPTY(compare);
     lf_compare_pair(&judging, base, test, &rows);
     assert_int_equal(rows.rows, lf_compare_row_count(judging.kinds, &base->stats, &test->stats));

@@ -32,6 +32,8 @@ static bool is_worse(const lf_change *a, const lf_change *b)
 {
     if ((a->verdict == LF_SLOWER) != (b->verdict == LF_SLOWER))
         return a->verdict == LF_SLOWER;
+    if ((a->verdict == LF_UNLIKE) != (b->verdict == LF_UNLIKE))
+        return b->verdict == LF_UNLIKE;
     return a->change_pct > b->change_pct || (isnan(b->change_pct) && !isnan(a->change_pct));
 }
 

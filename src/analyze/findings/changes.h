@@ -3,9 +3,9 @@
 #define LF_ANALYZE_FINDINGS_CHANGES_H
 
 #include "analyze/findings/cause.h"
-#include "analyze/findings/caveats.h"
 #include "analyze/findings/ledger.h"
 #include "analyze/verdicts.h"
+#include "study/caveats.h"
 
 typedef struct {
     int32_t base_config, config;

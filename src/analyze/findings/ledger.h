@@ -4,7 +4,7 @@
 #define LF_ANALYZE_FINDINGS_LEDGER_H
 
 #include "analyze/findings/cause.h"
-#include "analyze/groups/groups.h"
+#include "study/groups.h"
 
 /* Less than this prints as 0.00. */
 #define LF_LEAST_SECONDS 0.005

@@ -1,5 +1,7 @@
 #include "analyze/findings/ranking.h"
 
+#include "study/classes.h"
+
 #include <math.h>
 
 static int fastest_first(const void *left, const void *right)
@@ -56,4 +58,25 @@ lf_ranking lf_rank_configs(const lf_catalog *catalog, const int32_t *configs, si
     ranking.worker_counts = lf_find_best_layouts(ranking.standings, count);
     lf_sort(ranking.standings, count, sizeof(lf_standing), fastest_first);
     return ranking;
+}
+
+lf_rankings lf_rank_cohorts(const lf_catalog *catalog, const int32_t *configs, size_t count,
+                            lf_arena *arena)
+{
+    const lf_classes cohorts = lf_sort_configs(
+        catalog, &(lf_keys){0}, lf_cohorts_across(catalog, 0), configs, count, arena);
+    lf_rankings all = {lf_arena_alloc(arena, cohorts.count, sizeof(lf_ranking)), cohorts.count};
+    for (size_t i = 0; i < cohorts.count; i++)
+        all.items[i] =
+            lf_rank_configs(catalog, cohorts.items[i].configs, cohorts.items[i].count, arena);
+    return all;
+}
+
+const lf_ranking *lf_largest_ranking(const lf_rankings *rankings)
+{
+    const lf_ranking *largest = rankings->items;
+    for (size_t i = 1; i < rankings->count; i++)
+        if (rankings->items[i].count > largest->count)
+            largest = &rankings->items[i];
+    return largest;
 }

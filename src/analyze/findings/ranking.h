@@ -24,6 +24,17 @@ typedef struct {
 lf_ranking lf_rank_configs(const lf_catalog *catalog, const int32_t *configs, size_t count,
                            lf_arena *arena);
 
+typedef struct {
+    lf_ranking *items;
+    size_t count;
+} lf_rankings;
+
+/* A ranking for each cohort among these configs, in order of arrival. */
+lf_rankings lf_rank_cohorts(const lf_catalog *catalog, const int32_t *configs, size_t count,
+                            lf_arena *arena);
+/* The first of those with the most configs. */
+const lf_ranking *lf_largest_ranking(const lf_rankings *rankings);
+
 /* For lf_sort: fewest workers first, and fastest first among as many. */
 int lf_standings_by_workers(const void *left, const void *right);
 

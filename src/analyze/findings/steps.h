@@ -3,9 +3,9 @@
 #define LF_ANALYZE_FINDINGS_STEPS_H
 
 #include "analyze/findings/cause.h"
-#include "analyze/findings/caveats.h"
 #include "analyze/statistics/levels.h"
 #include "analyze/verdicts.h"
+#include "study/caveats.h"
 
 typedef struct {
     int32_t part;

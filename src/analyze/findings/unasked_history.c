@@ -1,7 +1,7 @@
 #include "analyze/findings/unasked_history.h"
 
 #include "analyze/findings/step_causes.h"
-#include "analyze/groups/tracks.h"
+#include "study/tracks.h"
 
 const char *lf_find_history(const lf_catalog *catalog, const lf_group *comparison,
                             const bool *chosen, lf_groups *tracks)
@@ -11,21 +11,9 @@ const char *lf_find_history(const lf_catalog *catalog, const lf_group *compariso
     for (size_t i = 0; i < comparison->count; i++)
         if (!chosen || chosen[comparison->configs[i]])
             configs[count++] = comparison->configs[i];
-    const char *label = NULL;
-    for (const char *const *key = lf_time_keys; !label && count >= LF_LONG_TRACK && *key; key++) {
-        const char *const *column = lf_keyed_column(&catalog->labels, *key);
-        if (!column)
-            continue;
-        lf_find_tracks(catalog, configs, count, *key, column, tracks);
-        if (lf_longest_track(tracks) >= LF_LONG_TRACK) {
-            label = *key;
-        } else {
-            lf_groups_free(tracks);
-            *tracks = (lf_groups){0};
-        }
-    }
+    const lf_time_key found = lf_find_time_key(catalog, configs, count, tracks);
     free(configs);
-    return label;
+    return found.is_history ? found.key : NULL;
 }
 
 static bool draw_track(const lf_catalog *catalog, const lf_group *track, double threshold_pct,

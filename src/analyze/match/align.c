@@ -9,7 +9,7 @@ enum { MAX_GAP_PAIRS = 1024 };
 typedef struct {
     const lf_known *known;
     size_t known_count;
-    const lf_build *build;
+    const lf_build_loops *build;
     lf_company *company;
     lf_partner *partners;
     int32_t *of_appearance, *of_known; /* its partner's place, FREE or DOUBTFUL */
@@ -289,7 +289,7 @@ static void pair_by_lines(const aligning *state)
     free(laid.nodes.items);
 }
 
-bool lf_align_loops(const lf_known *known, size_t known_count, const lf_build *build,
+bool lf_align_loops(const lf_known *known, size_t known_count, const lf_build_loops *build,
                     lf_company *company, bool has_edits, lf_partner *partners)
 {
     int32_t *places = lf_alloc(build->count + known_count, sizeof *places);

@@ -13,7 +13,7 @@ typedef struct {
 /* Sets a partner for each appearance of the build, and no two the same. `known` is in the order of
  * its lines. `has_edits` tells whether the file has shown an edit, and the result whether it has by
  * now. */
-bool lf_align_loops(const lf_known *known, size_t known_count, const lf_build *build,
+bool lf_align_loops(const lf_known *known, size_t known_count, const lf_build_loops *build,
                     lf_company *company, bool has_edits, lf_partner *partners);
 
 #endif

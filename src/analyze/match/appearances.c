@@ -80,7 +80,7 @@ static size_t list_members(const lf_matched_file *file, const lf_nodes *nodes,
 }
 
 static lf_appearance appearance_of(const lf_matched_file *file, const lf_nodes *nodes,
-                                   const lf_build *build, const member *members, size_t count,
+                                   const lf_build_loops *build, const member *members, size_t count,
                                    lf_arena *arena)
 {
     int32_t *families = lf_arena_alloc(arena, count, sizeof *families);
@@ -110,7 +110,7 @@ static int by_function(const void *a, const void *b)
                                   : LF_ORDER(x->nodes[0]->leaf, y->nodes[0]->leaf);
 }
 
-static void count_peers(lf_build *build)
+static void count_peers(lf_build_loops *build)
 {
     lf_appearance *all = build->appearances;
     lf_sort(all, build->count, sizeof *all, by_function);
@@ -143,13 +143,13 @@ static int by_last_line(const void *a, const void *b)
 
 void lf_find_appearances(const lf_matched_file *file, const lf_nodes *nodes,
                          const lf_outline *outline, int32_t source, lf_arena *arena,
-                         lf_build *build)
+                         lf_build_loops *build)
 {
     member *members = lf_alloc(outline->count, sizeof *members);
     size_t count = list_members(file, nodes, outline, source, members);
-    *build = (lf_build){.outline = outline,
-                        .appearances = lf_arena_alloc(arena, count, sizeof(lf_appearance)),
-                        .of_site = lf_arena_alloc(arena, outline->count, sizeof(int32_t))};
+    *build = (lf_build_loops){.outline = outline,
+                              .appearances = lf_arena_alloc(arena, count, sizeof(lf_appearance)),
+                              .of_site = lf_arena_alloc(arena, outline->count, sizeof(int32_t))};
     lf_fill_missing(LF_INT, build->of_site, outline->count);
     for (size_t first = 0, end = 0; first < count; first = end) {
         while (end < count && members[end].cluster == members[first].cluster)

@@ -4,10 +4,10 @@
 
 #include "analyze/match/nodes.h"
 
-typedef struct lf_build lf_build;
+typedef struct lf_build_loops lf_build_loops;
 
 typedef struct {
-    const lf_build *build;
+    const lf_build_loops *build;
     const lf_node **nodes;   /* the one with the longest core first */
     const int32_t *families; /* the known ones, increasing */
     size_t node_count, family_count;
@@ -20,7 +20,7 @@ typedef struct {
 } lf_appearance;
 
 /* The loops of an outline in one source file. */
-struct lf_build {
+struct lf_build_loops {
     const lf_outline *outline;
     lf_appearance *appearances; /* by last line, so a nest follows the loops inside it */
     size_t count;
@@ -40,6 +40,6 @@ int lf_order_on_line(const lf_appearance *a, const lf_appearance *b);
 /* `build` must not move afterwards. */
 void lf_find_appearances(const lf_matched_file *file, const lf_nodes *nodes,
                          const lf_outline *outline, int32_t source, lf_arena *arena,
-                         lf_build *build);
+                         lf_build_loops *build);
 
 #endif

@@ -1,6 +1,6 @@
 #include "analyze/match/company.h"
 
-lf_company lf_company_of(const lf_nodes *nodes, const lf_build *builds, size_t count)
+lf_company lf_company_of(const lf_nodes *nodes, const lf_build_loops *builds, size_t count)
 {
     lf_company company = {.nodes = nodes,
                           .builds = builds,
@@ -24,7 +24,7 @@ void lf_company_free(lf_company *company)
     lf_interner_free(&company->asked);
 }
 
-static bool has_node(const lf_company *company, const lf_build *build, int32_t node)
+static bool has_node(const lf_company *company, const lf_build_loops *build, int32_t node)
 {
     int32_t number = (int32_t)(build - company->builds);
     const lf_numbers *list = &company->builds_of[node];

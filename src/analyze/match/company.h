@@ -6,13 +6,13 @@
 
 typedef struct {
     const lf_nodes *nodes;
-    const lf_build *builds;
+    const lf_build_loops *builds;
     lf_numbers *builds_of; /* by node, increasing */
     lf_interner asked;     /* pairs of nodes */
     LF_VECTOR(bool) answers;
 } lf_company;
 
-lf_company lf_company_of(const lf_nodes *nodes, const lf_build *builds, size_t count);
+lf_company lf_company_of(const lf_nodes *nodes, const lf_build_loops *builds, size_t count);
 void lf_company_free(lf_company *company);
 
 /* Whether a build has two loops on the lines of these, while theirs have one each. Then sampling is

@@ -19,7 +19,7 @@ typedef LF_VECTOR(const lf_appearance *) appearance_list;
 
 typedef struct {
     const lf_nodes *nodes;
-    const lf_build *builds;
+    const lf_build_loops *builds;
     int32_t *bases; /* by build; -1 for the first */
     size_t mark;
     int32_t first_number;
@@ -84,10 +84,10 @@ static int by_line_in_base(const void *a, const void *b)
 
 /* The loops of the base and its forerunners, those last seen on the lines of the build, and those
  * seen lately. */
-static void list_known(following *state, const lf_build *build)
+static void list_known(following *state, const lf_build_loops *build)
 {
     int32_t from = state->bases[build - state->builds];
-    const lf_build *base = &state->builds[from];
+    const lf_build_loops *base = &state->builds[from];
     state->known.count = 0;
     for (const lf_appearance *it = base->appearances; it < base->appearances + base->count; it++) {
         loop_state *loop = loop_of(state, it);
@@ -107,7 +107,7 @@ static void list_known(following *state, const lf_build *build)
         LF_SORT(state->known, by_line_in_base);
 }
 
-static void remember(following *state, const lf_build *build)
+static void remember(following *state, const lf_build_loops *build)
 {
     appearance_list older = state->recent;
     state->recent = state->spare;
@@ -125,7 +125,8 @@ static void remember(following *state, const lf_build *build)
     state->spare = older;
 }
 
-void lf_follow_loops(const lf_nodes *nodes, const lf_build *builds, size_t count, int32_t *next)
+void lf_follow_loops(const lf_nodes *nodes, const lf_build_loops *builds, size_t count,
+                     int32_t *next)
 {
     following state = {.nodes = nodes,
                        .builds = builds,
@@ -136,7 +137,7 @@ void lf_follow_loops(const lf_nodes *nodes, const lf_build *builds, size_t count
     bool has_edits = false;
     lf_stop *stops = lf_tour(builds, count);
     for (size_t stop = 0; stop < count; stop++) {
-        const lf_build *build = &builds[stops[stop].build];
+        const lf_build_loops *build = &builds[stops[stop].build];
         lf_partner *partners = lf_zalloc(build->count, sizeof *partners);
         state.mark = stop + 1;
         state.bases[stops[stop].build] = stops[stop].from;

@@ -6,6 +6,7 @@
 
 /* Sets `loop` and `edition` in every appearance, to numbers from *next on, which it raises. No
  * build gets one loop twice. */
-void lf_follow_loops(const lf_nodes *nodes, const lf_build *builds, size_t count, int32_t *next);
+void lf_follow_loops(const lf_nodes *nodes, const lf_build_loops *builds, size_t count,
+                     int32_t *next);
 
 #endif

@@ -32,7 +32,7 @@ typedef struct {
     lf_numbers editions; /* a forest, since editions that share a site are one */
 } findings;
 
-static void note_build(const lf_build *build, bool has_namesake, findings *found)
+static void note_build(const lf_build_loops *build, bool has_namesake, findings *found)
 {
     const lf_outline *outline = build->outline;
     for (size_t i = 0; i < outline->count; i++) {
@@ -52,7 +52,7 @@ static void match_source(const lf_matched_file *file, const lf_nodes *nodes, int
                          findings *found)
 {
     lf_arena arena = {0};
-    lf_build *builds = lf_alloc(file->outline_count, sizeof *builds);
+    lf_build_loops *builds = lf_alloc(file->outline_count, sizeof *builds);
     size_t count = 0;
     for (size_t i = 0; i < file->outline_count; i++) {
         lf_find_appearances(file, nodes, &file->outlines[i], source, &arena, &builds[count]);

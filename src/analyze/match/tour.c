@@ -19,7 +19,7 @@ typedef struct {
 } edge;
 
 typedef struct {
-    const lf_build *builds;
+    const lf_build_loops *builds;
     sketch *sketches;
     lf_interner traits;
     lf_numbers last_holders; /* by trait */
@@ -88,7 +88,7 @@ static int by_distance(const void *a, const void *b)
 }
 
 /* The neighbours of each build in the tree. */
-static lf_numbers *span(const lf_build *builds, size_t count)
+static lf_numbers *span(const lf_build_loops *builds, size_t count)
 {
     survey state = {.builds = builds, .sketches = lf_zalloc(count, sizeof(sketch))};
     for (int32_t build = 0; (size_t)build < count; build++)
@@ -129,7 +129,7 @@ static int by_parent_and_size(const void *a, const void *b)
 
 /* Depth first from the build with the most loops. Small subtrees come first, so that a loop which a
  * build lacks was last seen nearby. */
-lf_stop *lf_tour(const lf_build *builds, size_t count)
+lf_stop *lf_tour(const lf_build_loops *builds, size_t count)
 {
     lf_numbers *neighbours = span(builds, count);
     int32_t fullest = 0;

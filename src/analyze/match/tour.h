@@ -11,6 +11,6 @@ typedef struct {
 } lf_stop;
 
 /* A stop for each build, of which there is at least one. Free them to end. */
-lf_stop *lf_tour(const lf_build *builds, size_t count);
+lf_stop *lf_tour(const lf_build_loops *builds, size_t count);
 
 #endif

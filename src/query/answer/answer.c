@@ -6,7 +6,7 @@
 
 static const lf_field shared_fields[] = {
     [LF_FIELD_APP] = {.name = "app"},
-    [LF_FIELD_CONFIG] = {.name = "config"},
+    [LF_FIELD_CONFIG] = {.name = "config", .style = LF_STYLE_NAME},
     [LF_FIELD_PART] = {.name = "loop"},
     [LF_FIELD_KIND] = {.name = "kind"},
     [LF_FIELD_FUNCTION] = {.name = "function", .style = LF_STYLE_FUNCTION, .spare = 2},
@@ -15,7 +15,7 @@ static const lf_field shared_fields[] = {
     [LF_FIELD_LAST_LINE] = {.name = "last_line", .style = LF_STYLE_COUNT},
     [LF_FIELD_MODULE] = {.spare = 2},
     [LF_FIELD_CATEGORY] = {.spare = 4},
-    [LF_FIELD_FROM_LOOPS] = {.style = LF_STYLE_FLAG, .is_added = true},
+    [LF_FIELD_FROM_LOOPS] = {.style = LF_STYLE_FLAG, .added_in = 2},
     [LF_FIELD_OWN_NAME] = {.report_name = "own_name"}};
 
 /* Where programs get the name of a part. */
@@ -27,7 +27,8 @@ static const int name_fields[LF_SORTS_OF_PART] = {[LF_OF_LOOP] = LF_FIELD_PART,
 
 lf_answer lf_answer_start(const lf_query *query, lf_result *result, lf_error *error)
 {
-    size_t most = query->catalog.labels.count + query->catalog.facts.count + LF_BUILT_IN_KEYS;
+    size_t most = query->catalog.labels.count + query->catalog.facts.count + LF_BUILT_IN_KEYS +
+                  LF_DERIVED_KEYS;
     lf_answer answer = {.result = result,
                         .arena = &result->arena,
                         .error = error,
@@ -43,8 +44,15 @@ void lf_answer_use(lf_answer *answer, const lf_query *query)
     answer->lines = lf_line_cache_create(query, answer->arena, answer->error);
     const lf_view *view = &answer->result->view;
     const char *const *whole = answer->catalog->configs.name;
-    answer->config_names = view->for_people || view->for_report ? lf_short_names_of(query) : whole;
+    answer->config_names =
+        view->for_people || view->for_report ? lf_short_names_of(query, LF_IN_APP) : whole;
     answer->config_keys = view->for_report ? whole : answer->config_names;
+}
+
+const char *const *lf_names_in_cohort(const lf_answer *answer)
+{
+    return answer->result->view.for_people ? lf_short_names_of(answer->query, LF_IN_COHORT)
+                                           : answer->config_keys;
 }
 
 lf_answer_status lf_answer_finish(const lf_answer *answer, bool done)
@@ -83,7 +91,7 @@ static void add_keyed_field(lf_answer *answer, const char *key, const char *cons
         (lf_same(key, "app") || lf_same(key, "workers")))
         return;
     int taken = lf_result_find(result, key);
-    if (taken != LF_NO_FIELD && result->fields.items[taken].is_added)
+    if (taken != LF_NO_FIELD && result->fields.items[taken].added_in)
         result->fields.items[taken].name = lf_added_name(answer, key);
     while (lf_result_find(result, name) != LF_NO_FIELD)
         name = lf_arena_format(answer->arena, "%s%s", prefix, name);
@@ -104,7 +112,8 @@ int lf_key_field(const lf_answer *answer, const char *key, const char *const *co
     for (size_t i = 0; i < answer->keyed_count; i++)
         if (answer->keyed[i].values == column || lf_same(answer->keyed[i].key, key))
             return answer->keyed[i].field;
-    bool own = lf_same(key, "app") || lf_same(key, "workers") || lf_same(key, "config");
+    bool own = lf_same(key, "app") || lf_same(key, "workers") || lf_same(key, "config") ||
+               lf_same(key, "cohort");
     return own ? lf_result_find(answer->result, key) : LF_NO_FIELD;
 }
 
@@ -126,7 +135,7 @@ static void describe_parts(lf_of of, lf_field *fields)
     if (of == LF_OF_FUNCTION) {
         fields[LF_FIELD_MODULE].name = "module";
         fields[LF_FIELD_CATEGORY].name = "category";
-        fields[LF_FIELD_MODULE].is_added = fields[LF_FIELD_CATEGORY].is_added = true;
+        fields[LF_FIELD_MODULE].added_in = fields[LF_FIELD_CATEGORY].added_in = 2;
     }
     if (of == LF_OF_FUNCTION || of == LF_OF_MODULE)
         fields[LF_FIELD_FROM_LOOPS].name = "from_loops";
@@ -144,6 +153,9 @@ bool lf_answer_add_fields(lf_answer *answer, size_t shared, const lf_field *fiel
     /* A config has a `repeat` only where every config is one run. */
     lf_answer_add_keyed(answer, &answer->catalog->labels, "label_",
                         configs->rows == answer->catalog->runs.rows);
+    answer->cohort_field = (int)answer->result->fields.count;
+    const lf_field cohort = {.name = lf_added_name(answer, "cohort"), .added_in = 3};
+    LF_PUSH(answer->result->fields, cohort);
     return lf_require_runs(answer);
 }
 
@@ -158,6 +170,11 @@ lf_cell *lf_add_config_row(const lf_answer *answer, int32_t config)
     lf_cell *row = lf_section_add_row(answer->result);
     row[LF_FIELD_APP].text = answer->catalog->configs.app[config];
     row[LF_FIELD_CONFIG].text = answer->config_keys[config];
+    if (answer->cohort_field) {
+        const lf_cohort *cohort = lf_cohort_in(lf_cohorts_of(answer->catalog), config);
+        row[answer->cohort_field].text =
+            answer->result->view.for_people ? cohort->title : cohort->name;
+    }
     lf_put_keyed(answer, row, *lf_config_runs(answer->catalog, config));
     return row;
 }
@@ -260,7 +277,7 @@ const char *lf_cause_name(const lf_answer *answer, lf_cause cause)
 
 void lf_forget_config(const lf_answer *answer, lf_cell *row)
 {
-    row[LF_FIELD_CONFIG].text = "";
+    row[LF_FIELD_CONFIG].text = row[answer->cohort_field].text = "";
     for (size_t i = 0; i < answer->keyed_count; i++)
         row[answer->keyed[i].field].text = "";
 }

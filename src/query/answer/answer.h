@@ -47,13 +47,17 @@ typedef struct {
     size_t keyed_count;
     lf_app_findings *findings; /* for each app of the query; NULL if they are not wanted */
     int ledger_fields;         /* the first of them; see ledger_rows.h */
-    int differs_field;         /* see caveats.h */
+    int cohort_field;
+    int differs_field; /* see caveats.h */
     bool is_unanswered;
 } lf_answer;
 
 lf_answer lf_answer_start(const lf_query *query, lf_result *result, lf_error *error);
 /* Goes on with the same runs in other configs. Call it before the fields are added. */
 void lf_answer_use(lf_answer *answer, const lf_query *query);
+/* For the cells of a table whose title gives the cohort: as `config_keys`, but shorter for people.
+ */
+const char *const *lf_names_in_cohort(const lf_answer *answer);
 lf_answer_status lf_answer_finish(const lf_answer *answer, bool done);
 
 /* Where to put what is concluded about a chosen app, or NULL. */
@@ -71,7 +75,7 @@ void lf_answer_add_keyed(lf_answer *answer, const lf_keyed *keyed, const char *p
 /* Makes sure that there is a field for a key that a question is asked along. */
 void lf_answer_add_key(lf_answer *answer, const char *key, const char *const *column);
 int lf_key_field(const lf_answer *answer, const char *key, const char *const *column);
-/* Adds `shared` of the fields above, the rest of `fields`, and the labels. Loops have a
+/* Adds `shared` of the fields above, the rest of `fields`, the labels and `cohort`. Loops have a
  * `module` only if `fields` describes it. Fails if the store has no runs. */
 bool lf_answer_add_fields(lf_answer *answer, size_t shared, const lf_field *fields, size_t count);
 

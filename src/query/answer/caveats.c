@@ -2,13 +2,14 @@
 
 #include "base/intern.h"
 #include "query/answer/differences.h"
+#include "study/builds.h"
 
 enum { LONG_VALUE = 100 };
 
 /* The field after `differs` keeps the text of a row's note. */
 void lf_answer_add_differs(lf_answer *answer)
 {
-    const lf_field differs = {.name = lf_added_name(answer, "differs"), .is_added = true};
+    const lf_field differs = {.name = lf_added_name(answer, "differs"), .added_in = 2};
     answer->differs_field = (int)answer->result->fields.count;
     LF_PUSH(answer->result->fields, differs);
     LF_PUSH(answer->result->fields, (lf_field){.report_name = "caveat"});
@@ -39,7 +40,11 @@ const char *lf_caveat_aside(const lf_answer *answer, const lf_caveat *caveat)
 
 void lf_put_caveat(const lf_answer *answer, lf_cell *row, const lf_caveat *caveat)
 {
-    row[answer->differs_field].text = lf_name_conditions(answer->arena, caveat->differs);
+    const char *names = lf_name_conditions(answer->arena, caveat->differs);
+    if (answer->result->view.for_people && caveat->differs & 1U << LF_WORKERS)
+        names = lf_arena_format(answer->arena, "%s: %d -> %d", names, caveat->base_workers,
+                                caveat->workers);
+    row[answer->differs_field].text = names;
     row[answer->differs_field + 1].text = lf_caveat_text(answer, caveat);
 }
 
@@ -71,8 +76,10 @@ void lf_note_caveats(const lf_answer *answer, const char *against)
     size_t shown = LF_MIN(texts.keys.count, (size_t)NOTES);
     for (size_t i = 0; i < shown; i++) {
         lf_lines configs = configs_with(answer, texts.keys.items[i].data);
-        lf_section_note(answer->result, "Not like for like: from %s to %s, %s.", against,
-                        lf_list(answer->arena, configs.items, configs.count, NAMES),
+        lf_section_note(answer->result, "%s: from %s to %s, %s.",
+                        lf_starts_with(texts.keys.items[i].data, "workers") ? "Other workers"
+                                                                            : "Not like for like",
+                        against, lf_list(answer->arena, configs.items, configs.count, NAMES),
                         texts.keys.items[i].data);
         free(configs.items);
     }
@@ -82,9 +89,34 @@ void lf_note_caveats(const lf_answer *answer, const char *against)
     lf_interner_free(&texts);
 }
 
-void lf_warn_of_unlike_repeats(const lf_answer *answer, int32_t config)
+void lf_note_unchecked(const lf_answer *answer, lf_conditions unchecked)
+{
+    bool lacks_both = unchecked == (1U << LF_COMMAND | 1U << LF_CPU);
+    if (unchecked)
+        lf_result_note(
+            answer->result,
+            "Not checked, as some reports do not state it: that the runs had the same %s.",
+            lacks_both                 ? "command and CPU"
+            : unchecked & 1U << LF_CPU ? "CPU"
+                                       : "command");
+}
+
+void lf_note_unlike(const lf_answer *answer, lf_conditions differs)
+{
+    if (lf_is_unlike(differs))
+        lf_result_note(answer->result,
+                       "Runs that did other work or had another machine are 'unlike', and are not "
+                       "judged. If the difference is meant, add --across %s.",
+                       lf_name_conditions(answer->arena, differs & ~(1U << LF_WORKERS)));
+}
+
+void lf_warn_about_config(const lf_answer *answer, int32_t config)
 {
     const lf_configs *configs = &answer->catalog->configs;
+    const char *misnomer = lf_find_misnomer(answer->catalog, config, answer->arena);
+    if (misnomer)
+        lf_result_warn_of(answer->result, misnomer, answer->config_keys[config], "%s: %s %s",
+                          configs->app[config], answer->config_names[config], misnomer);
     const lf_caveat caveat = lf_find_unlike_repeats(answer->catalog, config);
     if (caveat.differs)
         lf_result_warn_of(answer->result, "unlike repeats", answer->config_keys[config],
@@ -98,8 +130,9 @@ bool lf_parse_required(const lf_answer *answer, const char *list, lf_keys *keys)
     lf_lines words = list ? lf_split_commas(answer->arena, list) : (lf_lines){0};
     const char *known = "";
     for (size_t i = 0; i < words.count; i++) {
-        lf_conditions named = lf_varied_along(words.items[i]) & ~(1U << LF_WORKERS);
-        if (named && !lf_catalog_column(stored, words.items[i]))
+        bool is_fact = lf_same(words.items[i], "command") || lf_same(words.items[i], "dataset") ||
+                       lf_same(words.items[i], "cpu");
+        if (is_fact && !lf_catalog_column(stored, words.items[i]))
             lf_result_warn(answer->result, "--require-same: no run records its %s", words.items[i]);
         else
             known = lf_arena_format(answer->arena, "%s,%s", known, words.items[i]);

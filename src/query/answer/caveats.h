@@ -2,8 +2,8 @@
 #ifndef LF_QUERY_ANSWER_CAVEATS_H
 #define LF_QUERY_ANSWER_CAVEATS_H
 
-#include "analyze/findings/caveats.h"
 #include "query/answer/answer.h"
+#include "study/caveats.h"
 
 /* Adds `differs`, as answer->differs_field, to a result that has no rows yet. */
 void lf_answer_add_differs(lf_answer *answer);
@@ -16,7 +16,12 @@ const char *lf_caveat_aside(const lf_answer *answer, const lf_caveat *caveat);
 /* Under the latest section, once it has ended, gives the values for the rows that it kept.
  * `against` is such as "the baseline". */
 void lf_note_caveats(const lf_answer *answer, const char *against);
-void lf_warn_of_unlike_repeats(const lf_answer *answer, int32_t config);
+/* Under the whole answer: what could not be checked, and how to have unlike pairs judged. Each set
+ * is that of all its pairs together. */
+void lf_note_unchecked(const lf_answer *answer, lf_conditions unchecked);
+void lf_note_unlike(const lf_answer *answer, lf_conditions differs);
+/* If its repeats are not alike, or its name contradicts its report. */
+void lf_warn_about_config(const lf_answer *answer, int32_t config);
 
 /* As lf_parse_keys, for --require-same, whose list may be NULL. No run need have a condition. */
 bool lf_parse_required(const lf_answer *answer, const char *list, lf_keys *keys);

@@ -1,6 +1,8 @@
 #include "query/answer/differences.h"
 
 #include "base/intern.h"
+#include "base/words.h"
+#include "study/builds.h"
 
 /* Steps over the next word, which is empty at the end. */
 static lf_span take_word(const char **text)
@@ -56,6 +58,67 @@ const char *lf_difference(lf_arena *arena, const char *key, const char *before, 
     }
     return lf_arena_format(arena, "%s: %s -> %s", key, *before ? before : "unset",
                            *after ? after : "unset");
+}
+
+/* Those of `own` that `other` lacks. The level and the target come first in a compiler's record. */
+static const char *own_flags(lf_arena *arena, const char *own, const char *other)
+{
+    enum { MOST = 5 };
+    const char *all = own_words(arena, own, other, "");
+    size_t count = 0, kept = 0;
+    for (lf_span rest = lf_span_of(all); rest.size;) {
+        lf_span flag = lf_take_until(&rest, ' ');
+        kept = ++count <= MOST ? (size_t)(flag.data - all) + flag.size : kept;
+    }
+    return count <= MOST + 1
+               ? all
+               : lf_arena_format(arena, "%.*s and %zu more", (int)kept, all, count - MOST);
+}
+
+static const char *flags_between(lf_arena *arena, const char *before, const char *after)
+{
+    const char *gone = own_flags(arena, before, after), *come = own_flags(arena, after, before);
+    if (!*before || !*after)
+        return "";
+    if (*gone && *come)
+        return LF_JOIN(arena, "flags: ", gone, " -> ", come);
+    return *gone || *come ? LF_JOIN(arena, "flags: ", *come ? "added " : "removed ", gone, come)
+                          : "";
+}
+
+/* "2 processes x 4 threads"; "" unless its labels say. */
+static const char *layout_of(const lf_answer *answer, int32_t config)
+{
+    int32_t processes = lf_config_count_label(answer->catalog, config, "processes");
+    int32_t threads = lf_config_count_label(answer->catalog, config, "threads");
+    if (processes < 1 || threads < 1 ||
+        (int64_t)processes * threads != answer->catalog->configs.workers[config])
+        return "";
+    return lf_arena_format(answer->arena, "%d %s x %s", processes,
+                           processes > 1 ? "processes" : "process",
+                           lf_counted(answer->arena, (size_t)threads, "thread"));
+}
+
+void lf_note_build_differences(const lf_answer *answer, int32_t base_config, int32_t config)
+{
+    enum { LONG_NAME = 60 };
+    lf_arena *arena = answer->arena;
+    const lf_build old = lf_build_of_config(answer->catalog, base_config, arena),
+                   new = lf_build_of_config(answer->catalog, config, arena);
+    const char *layouts[] = {layout_of(answer, base_config), layout_of(answer, config)};
+    const char *parts[] = {
+        *old.compiler && *new.compiler && !lf_same(old.compiler, new.compiler)
+            ? lf_difference(arena, "compiler", old.compiler, new.compiler, LONG_NAME)
+            : "",
+        flags_between(arena, old.flags, new.flags),
+        *layouts[0] && *layouts[1] && !lf_same(layouts[0], layouts[1])
+            ? LF_JOIN(arena, "layout: ", layouts[0], " -> ", layouts[1])
+            : ""};
+    const char *text = "";
+    for (size_t i = 0; i < LF_COUNT(parts); i++)
+        text = LF_JOIN(arena, text, *text && *parts[i] ? "; " : "", parts[i]);
+    if (*text)
+        lf_section_note(answer->result, "The reports differ in %s.", text);
 }
 
 lf_lines lf_changes_between(const lf_answer *answer, const lf_group *track, size_t before,

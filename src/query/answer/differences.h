@@ -9,6 +9,9 @@
 const char *lf_difference(lf_arena *arena, const char *key, const char *before, const char *after,
                           size_t whole);
 
+/* Says under the latest section how the builds and the layouts of a pair differ, if they do. */
+void lf_note_build_differences(const lf_answer *answer, int32_t base_config, int32_t config);
+
 /* Those between two points of a track, but for its key. The caller frees the vector. */
 lf_lines lf_changes_between(const lf_answer *answer, const lf_group *track, size_t before,
                             size_t at);

@@ -35,6 +35,9 @@ void lf_note_gate(const lf_answer *answer, const lf_gate *gate, size_t all, cons
     if (gate->failed)
         lf_result_note(result, "The %g%% gate failed for %zu of %s%s.", gate->fail_over_pct,
                        gate->failed, lf_counted(answer->arena, all, noun), caveat);
+    else if (gate->unjudged)
+        lf_result_note(result, "The %g%% gate did not pass, as it cannot judge %zu of %s.",
+                       gate->fail_over_pct, gate->unjudged, lf_counted(answer->arena, all, noun));
     else
         lf_result_note(result, "The %g%% gate passed for %s%s.", gate->fail_over_pct,
                        lf_counted(answer->arena, gate->judged, noun), caveat);

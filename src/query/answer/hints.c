@@ -41,21 +41,49 @@ static bool is_along(const char *label, const char *key)
                                     (lf_same(label, "processes") || lf_same(label, "threads"))));
 }
 
-/* Whether no other config of the app has the same labels. */
-static bool has_own_labels(const lf_answer *answer, const lf_app *app, int32_t config)
+/* Whether the labels in `used` choose no config of the app but those that all of `wanted` choose.
+ */
+static bool suffice(const lf_answer *answer, const lf_app *app, int32_t config, const bool *used,
+                    const bool *wanted)
 {
     const lf_keyed *labels = &answer->catalog->labels;
     for (size_t i = 0; i < app->config_count; i++) {
-        bool is_alike = app->configs[i] != config;
-        for (size_t k = 0; is_alike && k < labels->count; k++)
-            is_alike =
-                lf_same(labels->keys[k], "repeat") ||
+        bool is_chosen = true, is_wanted = wanted != NULL;
+        for (size_t k = 0; is_chosen && k < labels->count; k++) {
+            bool agrees =
                 lf_same(lf_config_value(answer->catalog, labels->values[k], config),
                         lf_config_value(answer->catalog, labels->values[k], app->configs[i]));
-        if (is_alike)
+            is_chosen = agrees || !used[k];
+            is_wanted = is_wanted && (agrees || !wanted[k]);
+        }
+        if (is_chosen && !is_wanted && app->configs[i] != config)
             return false;
     }
     return true;
+}
+
+/* By label: those that a hint needs. With `along`, it is for all the configs along that key. NULL
+ * if labels cannot tell the config from another. */
+static const bool *needed_labels(const lf_answer *answer, const lf_app *app, int32_t config,
+                                 const char *along)
+{
+    const lf_keyed *labels = &answer->catalog->labels;
+    bool *all = lf_arena_alloc(answer->arena, 2 * labels->count, sizeof *all),
+         *used = all + labels->count;
+    for (size_t k = 0; k < labels->count; k++)
+        used[k] = all[k] = (answer->query->regrouped || !lf_same(labels->keys[k], "repeat")) &&
+                           !is_along(labels->keys[k], along);
+    if (!along && !answer->query->regrouped && !suffice(answer, app, config, used, NULL))
+        return NULL;
+    /* A condition with an empty value reads badly, so those are the first to go. */
+    for (int is_set = 0; is_set <= 1; is_set++)
+        for (size_t k = labels->count; k-- > 0;)
+            if (used[k] &&
+                is_set == (*lf_config_value(answer->catalog, labels->values[k], config) != '\0')) {
+                used[k] = false;
+                used[k] = !suffice(answer, app, config, used, all);
+            }
+    return used;
 }
 
 const char *lf_where_hint(const lf_answer *answer, int32_t config, const char *along)
@@ -68,10 +96,9 @@ const char *lf_where_hint(const lf_answer *answer, int32_t config, const char *a
     if (answer->query->app_count > 1)
         add_condition(&hint, "app", app->name);
     size_t before = hint.size;
-    bool by_labels = along || answer->query->regrouped || has_own_labels(answer, app, config);
-    for (size_t i = 0; by_labels && i < labels->count; i++)
-        if ((answer->query->regrouped || !lf_same(labels->keys[i], "repeat")) &&
-            !is_along(labels->keys[i], along) && varies_in_app(answer, app, labels->values[i]))
+    const bool *needed = needed_labels(answer, app, config, along);
+    for (size_t i = 0; needed && i < labels->count; i++)
+        if (needed[i])
             add_condition(&hint, labels->keys[i], labels->values[i][run]);
     if (hint.size == before && !along && app->config_count > 1)
         add_condition(&hint, "config", stored->configs.name[stored->runs.config[run]]);

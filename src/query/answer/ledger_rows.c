@@ -114,6 +114,13 @@ static void add_loops(const lf_answer *answer, const lf_ledger *ledger, const lf
     }
 }
 
+static const char *name_side(const lf_answer *answer, const lf_ledger_subject *subject,
+                             int32_t config, int32_t other)
+{
+    const char *name = answer->config_names[config];
+    return subject->question == LF_ASKS_COMPARE ? lf_side_title(answer, name, config, other) : name;
+}
+
 static void begin_section(const lf_answer *answer, const lf_ledger *ledger)
 {
     static const int figures[][4] = {
@@ -137,9 +144,9 @@ static void begin_section(const lf_answer *answer, const lf_ledger *ledger)
     else
         lf_section_begin(answer->result, shown, "%s: where %s differs in %s from %s%s%s",
                          configs->app[subject->config], clock,
-                         answer->config_names[subject->config],
+                         name_side(answer, subject, subject->config, subject->base_config),
                          subject->question == LF_ASKS_SCALING ? "ideal scaling of " : "",
-                         answer->config_names[subject->base_config], means);
+                         name_side(answer, subject, subject->base_config, subject->config), means);
     for (size_t i = 0; i < LF_COUNT(*figures); i++)
         lf_section_show(answer->result, first + figures[subject->question][i]);
 }

@@ -8,6 +8,30 @@ const char *lf_title(const lf_answer *answer, const char *app, const char *name)
                                         : lf_arena_format(answer->arena, "%s (%s)", app, name);
 }
 
+const char *lf_cohort_title(const lf_answer *answer, int32_t config, lf_conditions varied)
+{
+    const lf_cohort *cohort = lf_cohort_in(lf_cohorts_across(answer->catalog, varied), config);
+    return lf_title(answer, cohort->app, cohort->title);
+}
+
+const char *lf_group_title(const lf_answer *answer, const lf_group *group, lf_conditions varied)
+{
+    const char *name = lf_same(group->name, group->app) ? "" : group->name;
+    const char *title =
+        lf_cohort_in(lf_cohorts_across(answer->catalog, varied), group->configs[group->base])
+            ->title;
+    return strstr(name, title) ? name : LF_JOIN(answer->arena, name, *name ? ", " : "", title);
+}
+
+const char *lf_side_title(const lf_answer *answer, const char *name, int32_t config, int32_t other)
+{
+    const int32_t *workers = answer->catalog->configs.workers;
+    if (workers[config] == workers[other] || workers[config] < 1 || workers[other] < 1)
+        return name;
+    return LF_JOIN(answer->arena, name, " (",
+                   lf_counted(answer->arena, (size_t)workers[config], "worker"), ")");
+}
+
 const char *lf_config_title(const lf_answer *answer, int32_t config)
 {
     const lf_catalog *catalog = answer->catalog;
@@ -29,11 +53,8 @@ const char *lf_base_title(const lf_answer *answer, const lf_group *group)
     if (!*group->key || lf_same(group->key, "workers") ||
         !lf_parse_keys(answer->query->stored, group->key, answer->arena, &keys, &ignored))
         return answer->config_names[base];
-    const char *text = "";
-    for (size_t i = 0; i < keys.count; i++)
-        text = lf_arena_format(answer->arena, "%s%s%s=%s", text, i ? "," : "", keys.keys[i],
-                               lf_config_value(answer->catalog, keys.columns[i], base));
-    return text;
+    const char *text = lf_name_class(answer->catalog, &keys, base, answer->arena);
+    return *text ? text : answer->config_names[base];
 }
 
 const char *lf_whole_run(const lf_answer *answer, int32_t config)

@@ -6,6 +6,13 @@
 
 /* "app", or "app (name)" if the name says more. */
 const char *lf_title(const lf_answer *answer, const char *app, const char *name);
+/* The same with a config's cohort, if the app has several. `varied` is what the question varies. */
+const char *lf_cohort_title(const lf_answer *answer, int32_t config, lf_conditions varied);
+/* What a group's configs share, and then their cohort if that says more; or "". */
+const char *lf_group_title(const lf_answer *answer, const lf_group *group, lf_conditions varied);
+/* A side of a pair, with its workers if the other side has a different number: "omp (8 workers)".
+ */
+const char *lf_side_title(const lf_answer *answer, const char *name, int32_t config, int32_t other);
 /* "app (config)", or "app" for its only config. */
 const char *lf_config_title(const lf_answer *answer, int32_t config);
 /* "variant=v00", or the name of the base where a group is not along labels. */

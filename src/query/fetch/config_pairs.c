@@ -21,7 +21,7 @@ bool lf_fetch_config_pairs(const lf_selection *selection, size_t index, double t
         return false;
     const lf_group *group = &selection->groups.list.items[index];
     const lf_app *app = lf_find_app(query, group->app);
-    const lf_judging judging = {0, group->clock, threshold_pct, query->catalog.parts.kind};
+    lf_judging judging = {0, group->clock, threshold_pct, query->catalog.parts.kind, false};
     bool stored =
         selection->stored.count && !query->partition && threshold_pct == job->threshold_pct;
     lf_columns needs = stored ? LF_BIT(stats, coverage_pct) : LF_COMPARE_NEEDS;
@@ -38,6 +38,9 @@ bool lf_fetch_config_pairs(const lf_selection *selection, size_t index, double t
         if (!pair.base.run_count || source != pair.source)
             done = lf_fetch_parts(query, source, base, needs, &pair.base, error);
         pair.source = source;
+        pair.caveat =
+            lf_find_caveat(&query->catalog, base, group->configs[i], lf_varied_along(group->key));
+        judging.is_unlike = lf_is_unlike(pair.caveat.differs);
         pair.threshold_pct = threshold_pct;
         done = done && lf_fetch_parts(query, source, group->configs[i], needs, &pair.test, error);
         if (done && !stored) {
@@ -48,8 +51,6 @@ bool lf_fetch_config_pairs(const lf_selection *selection, size_t index, double t
         pair.rows.table = lf_table_view(&rows.table, range.first, range.end - range.first);
         done = done &&
                (is_sound(app, &pair.rows) || lf_contradiction(query->contents, "compare", error));
-        pair.caveat =
-            lf_find_caveat(&query->catalog, base, group->configs[i], lf_varied_along(group->key));
         if (done)
             pair.change = lf_find_change(&query->catalog.parts, pair.base.config, &pair.rows);
         pair.change.differs = pair.caveat.differs;

@@ -53,7 +53,7 @@ bool lf_fetch_timelines(const lf_query *query, lf_source source, double threshol
                         lf_timeline *lines, size_t count, lf_error *error)
 {
     const lf_group *track = lines->history.track;
-    const lf_judging judging = {0, track->clock, threshold_pct, query->catalog.parts.kind};
+    const lf_judging judging = {0, track->clock, threshold_pct, query->catalog.parts.kind, false};
     lf_profile profiles[2] = {0}; /* they take turns */
     lf_compare rows = LF_EMPTY(compare);
     double *whole_s = lf_alloc(track->count, sizeof *whole_s);

@@ -36,7 +36,7 @@ static const lf_field fields[FIELD_COUNT] = {
     [ALL_VERSIONS] = {.heading = "all (x)",
                       .style = LF_STYLE_HUNDREDTHS,
                       .report_name = "all_versions_gain"},
-    [ISSUES] = {.name = "issues", .is_added = true},
+    [ISSUES] = {.name = "issues", .added_in = 2},
     [BLOCKERS] = {.heading = "blocked by", .report_name = "blockers"},
     [EVIDENCE] = {.heading = "now", .spare = 3},
     [WEIGHT] = {.style = LF_STYLE_TENTHS}};
@@ -262,16 +262,17 @@ static bool add_app(advising *state, const lf_app *app)
     state->screenful = answer->query->app_count == 1 && (brief || app->config_count == 1)
                            ? ROWS_SHOWN
                            : ROWS_SHOWN_OF_SEVERAL;
-    const lf_ranking ranking =
-        lf_rank_configs(answer->catalog, app->configs, app->config_count, answer->arena);
+    const lf_rankings cohorts =
+        lf_rank_cohorts(answer->catalog, app->configs, app->config_count, answer->arena);
+    const lf_ranking ranking = *lf_largest_ranking(&cohorts);
     for (size_t i = 0; state->first_advice && i < app->config_count; i++)
         state->first_advice[app->configs[i]] = (lf_advice){0};
     if (brief && !add_config(state, ranking.standings[0].config))
         return false;
     if (brief)
-        lf_section_note(answer->result,
-                        "This is the fastest of %zu configs; --where chooses another.",
-                        app->config_count);
+        lf_section_note(answer->result, "This is the fastest of %s%s; --where chooses another.",
+                        lf_counted(answer->arena, ranking.count, "config"),
+                        cohorts.count > 1 ? " in the largest cohort" : "");
     for (size_t i = 0; !brief && i < app->config_count; i++)
         if (!add_config(state, app->configs[i]))
             return false;

@@ -1,10 +1,9 @@
-#include "analyze/groups/copies.h"
-#include "analyze/naming/vocabulary.h"
 #include "base/intern.h"
 #include "query/answer/answer.h"
 #include "query/answer/caveats.h"
 #include "query/answer/titles.h"
 #include "query/questions/questions.h"
+#include "study/copies.h"
 
 #include <math.h>
 
@@ -45,9 +44,14 @@ typedef struct {
     lf_keys all, within, rows, cells;
     lf_interner headings; /* of the grid's columns */
     int first_heading;    /* its field */
+    lf_conditions varied; /* by --by and --columns */
+    const lf_cohorts *cohorts;
+    const char *const *names; /* by config, for the cells */
+    lf_conditions unchecked;
+    bool has_several; /* an app has several cohorts */
 } asking;
 
-/* The configs of an app that agree in the keys of --within. */
+/* The configs of a cohort that agree in the keys of --within. */
 typedef struct {
     const asking *asked;
     const lf_answer *answer;
@@ -56,14 +60,14 @@ typedef struct {
     bool is_one_of_several;
     lf_ranking ranking;
     int32_t fastest;
-    lf_conditions varied; /* by --by and --columns */
 } standings;
 
 static lf_caveat caveat_of(const standings *table, int32_t config)
 {
     const lf_catalog *catalog = table->answer->catalog;
     return lf_find_caveat(catalog, table->fastest, config,
-                          table->varied | lf_varied_in_ranking(catalog, table->fastest, config));
+                          table->asked->varied |
+                              lf_varied_in_ranking(catalog, table->fastest, config));
 }
 
 static lf_cell *add_standing(const standings *table, const lf_standing *it)
@@ -71,6 +75,7 @@ static lf_cell *add_standing(const standings *table, const lf_standing *it)
     lf_summary whole =
         lf_profile_of(table->answer->catalog, it->config).whole[table->ranking.clock];
     lf_cell *row = lf_add_config_row(table->answer, it->config);
+    row[LF_FIELD_CONFIG].text = table->asked->names[it->config];
     row[WORKERS].number = lf_count_cell(it->workers);
     row[N].number = whole.n;
     row[TIME].number = whole.median;
@@ -110,41 +115,6 @@ static void show_keys(const standings *table, const lf_keys *keys)
     const lf_answer *answer = table->answer;
     for (size_t i = 0; i < keys->count; i++)
         lf_section_show(answer->result, lf_key_field(answer, keys->keys[i], keys->columns[i]));
-}
-
-static bool is_asked_for(const asking *asked, const char *key)
-{
-    for (size_t k = 0; k < asked->all.count; k++)
-        if (lf_same(key, asked->all.keys[k]))
-            return true;
-    return false;
-}
-
-static bool varies(const standings *table, const char *const *column)
-{
-    const lf_catalog *catalog = table->answer->catalog;
-    for (size_t i = 0; i < table->ranking.count; i++)
-        if (!lf_same(lf_config_value(catalog, column, table->ranking.standings[i].config),
-                     lf_config_value(catalog, column, table->fastest)))
-            return true;
-    return false;
-}
-
-/* A size that was compiled in shows in no command, only in a label. */
-static void note_unlike_work(const standings *table)
-{
-    const lf_catalog *catalog = table->answer->catalog;
-    const char *keys = "";
-    for (size_t k = 0; k < catalog->labels.count; k++) {
-        const char *key = catalog->labels.keys[k];
-        if (lf_sets_the_work(key) && !is_asked_for(table->asked, key) &&
-            varies(table, lf_catalog_column(catalog, key)))
-            keys = lf_arena_format(table->answer->arena, "%s%s%s", keys, *keys ? "," : "", key);
-    }
-    if (*keys)
-        lf_section_note(table->answer->result,
-                        "The configs differ in %s, so the least work wins. Add --within %s.", keys,
-                        keys);
 }
 
 static void add_ranking(const standings *table)
@@ -245,10 +215,10 @@ static void add_grid(const standings *table)
     size_t first = result->rows;
     lf_interner rows = {0};
     lf_conditions differs = 0;
-    /* Columns of sizes are meant to differ, so each cell is set against the fastest of its own. */
-    bool is_work = lf_sets_the_work(asked->request->columns);
-    standings *columns =
-        lf_arena_alloc(table->answer->arena, asked->headings.keys.count, sizeof *columns);
+    /* By column: its first config + 1. The columns may differ on purpose, but not the cells of one.
+     */
+    int32_t *firsts =
+        lf_arena_alloc(table->answer->arena, asked->headings.keys.count, sizeof *firsts);
     for (const lf_standing *it = table->ranking.standings;
          it < table->ranking.standings + table->ranking.count; it++) {
         size_t row = first + number_of(table->answer->catalog, &asked->rows, it->config, &rows);
@@ -259,12 +229,12 @@ static void add_grid(const standings *table)
         if (!isnan(cell->number))
             continue;
         cell->number = it->time_s;
-        standings *column = is_work ? &columns[heading] : columns;
-        if (!column->answer) {
-            *column = *table;
-            column->fastest = it->config;
-        }
-        differs |= caveat_of(column, it->config).differs;
+        firsts[heading] = firsts[heading] ? firsts[heading] : it->config + 1;
+        differs |= caveat_of(table, it->config).differs |
+                   (lf_find_caveat(table->answer->catalog, firsts[heading] - 1, it->config,
+                                   lf_varied_along(asked->request->by))
+                        .differs &
+                    ~(1U << LF_WORKERS));
     }
     lf_interner_free(&rows);
     lf_section_end(result, LF_NO_FIELD, LF_UNCUT);
@@ -282,10 +252,9 @@ static void add_tables(const standings *table)
     for (size_t i = 0; i < table->ranking.count; i++) {
         int32_t run = *lf_config_runs(catalog, table->ranking.standings[i].config);
         weak |= catalog->exports.weak[catalog->runs.export[run]] > 0;
-        lf_warn_of_unlike_repeats(answer, table->ranking.standings[i].config);
+        lf_warn_about_config(answer, table->ranking.standings[i].config);
     }
     (table->asked->headings.keys.count ? add_grid : add_ranking)(table);
-    note_unlike_work(table);
     if (answer->result->view.for_people && !table->asked->request->by && counts > 1 &&
         counts < table->ranking.count &&
         (!table->is_one_of_several || !lf_result_is_summary(answer->result)))
@@ -296,31 +265,38 @@ static void add_tables(const standings *table)
                        table->title);
 }
 
+/* The configs of one ranking. */
 typedef struct {
     const asking *asked;
-    int32_t config;
-} member;
+    lf_class members;
+    size_t number; /* in order of arrival */
+} ranked_class;
 
 static int by_within_values(const void *left, const void *right)
 {
-    const member *a = left, *b = right;
+    const ranked_class *a = left, *b = right;
     const lf_catalog *catalog = a->asked->answer.catalog;
     const lf_keys *keys = &a->asked->within;
     int order = 0;
     for (size_t i = 0; !order && i < keys->count; i++)
-        order = lf_value_order(lf_config_value(catalog, keys->columns[i], a->config),
-                               lf_config_value(catalog, keys->columns[i], b->config));
-    return order;
+        order = lf_value_order(lf_config_value(catalog, keys->columns[i], *a->members.configs),
+                               lf_config_value(catalog, keys->columns[i], *b->members.configs));
+    if (!order)
+        order = lf_natural_order(lf_cohort_in(a->asked->cohorts, *a->members.configs)->title,
+                                 lf_cohort_in(a->asked->cohorts, *b->members.configs)->title);
+    return order ? order : LF_ORDER(a->number, b->number);
 }
 
 static const char *title_of(const asking *asked, const lf_app *app, int32_t config)
 {
     const lf_answer *answer = &asked->answer;
-    const char *values = "";
+    const char *values = "", *cohort = lf_cohort_in(asked->cohorts, config)->title;
     for (size_t i = 0; i < asked->within.count; i++)
         values =
             lf_arena_format(answer->arena, "%s%s%s=%s", values, i ? "," : "", asked->within.keys[i],
                             shown_value(asked, asked->within.columns[i], config));
+    if (!strstr(values, cohort))
+        values = LF_JOIN(answer->arena, values, *values ? ", " : "", cohort);
     return lf_title(answer, app->name, values);
 }
 
@@ -336,27 +312,28 @@ static size_t keep_one_copy(const asking *asked, int32_t *configs, size_t count)
     return lf_keep_one_copy(catalog, configs, count, merits);
 }
 
-static void add_app(const asking *asked, const lf_app *app)
+static void add_app(asking *asked, const lf_app *app)
 {
     const lf_answer *answer = &asked->answer;
-    size_t count = app->config_count;
-    member *all = lf_arena_alloc(answer->arena, count, sizeof *all);
-    int32_t *configs = lf_arena_alloc(answer->arena, count, sizeof *configs);
-    for (size_t i = 0; i < count; i++)
-        all[i] = (member){asked, app->configs[i]};
-    lf_sort(all, count, sizeof *all, by_within_values);
-    for (size_t first = 0, end = 0; first < count; first = end) {
-        standings table = {asked, answer, title_of(asked, app, all[first].config),
+    const lf_classes classes = lf_sort_configs(answer->catalog, &asked->within, asked->cohorts,
+                                               app->configs, app->config_count, answer->arena);
+    ranked_class *all = lf_arena_alloc(answer->arena, classes.count, sizeof *all);
+    for (size_t i = 0; i < classes.count; i++)
+        all[i] = (ranked_class){asked, classes.items[i], i};
+    lf_sort(all, classes.count, sizeof *all, by_within_values);
+    for (const ranked_class *it = all; it < all + classes.count; it++) {
+        int32_t *configs = it->members.configs;
+        standings table = {asked, answer, title_of(asked, app, *configs),
                            .is_one_of_several = answer->query->app_count > 1};
-        for (; end < count && !by_within_values(&all[first], &all[end]); end++)
-            configs[end] = all[end].config;
-        size_t ranked = keep_one_copy(asked, configs + first, end - first);
-        for (size_t i = first; i < first + ranked; i++)
+        size_t ranked = keep_one_copy(asked, configs, it->members.count);
+        for (size_t i = 0; i < ranked; i++)
             table.run_count += (size_t)answer->catalog->configs.run_count[configs[i]];
-        table.ranking = lf_rank_configs(answer->catalog, configs + first, ranked, answer->arena);
+        table.ranking = lf_rank_configs(answer->catalog, configs, ranked, answer->arena);
         table.fastest = table.ranking.standings->config;
-        for (size_t k = 0; k < asked->cells.count; k++)
-            table.varied |= lf_varied_along(asked->cells.keys[k]);
+        for (size_t i = 1; i < ranked; i++)
+            asked->unchecked |= caveat_of(&table, table.ranking.standings[i].config).unchecked;
+        asked->has_several |=
+            asked->cohorts->of_config[*configs] != asked->cohorts->of_config[*app->configs];
         add_tables(&table);
     }
 }
@@ -399,8 +376,16 @@ lf_answer_status lf_ask_best(const lf_query *query, const lf_best_request *reque
     lf_answer_add_differs(answer);
     if (done && asked.cells.count > asked.rows.count && result->view.for_people)
         add_grid_fields(&asked);
+    for (size_t k = 0; k < asked.cells.count; k++)
+        asked.varied |= lf_varied_along(asked.cells.keys[k]);
+    asked.cohorts = lf_cohorts_across(answer->catalog, asked.varied);
+    asked.names = lf_is_unlike(asked.varied) ? answer->config_keys : lf_names_in_cohort(answer);
     for (size_t i = 0; done && i < answer->query->app_count; i++)
         add_app(&asked, &answer->query->apps[i]);
+    if (asked.has_several)
+        lf_result_note(result, "Each ranking has runs of one work and machine. 'loopfold info' "
+                               "describes them, and --across ranks them together.");
+    lf_note_unchecked(answer, asked.unchecked);
     lf_interner_free(&asked.headings);
     return lf_answer_finish(answer, done);
 }

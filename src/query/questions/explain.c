@@ -1,11 +1,12 @@
 #include "analyze/findings/unasked_history.h"
-#include "analyze/groups/copies.h"
 #include "query/answer/caveats.h"
+#include "query/answer/differences.h"
 #include "query/answer/hints.h"
 #include "query/answer/ledger_rows.h"
 #include "query/answer/workers.h"
 #include "query/fetch/curves.h"
 #include "query/questions/questions.h"
+#include "study/copies.h"
 
 enum { WEIGHT = LF_CONFIG_FIELDS + LF_LEDGER_FIELDS, INDEX, FIELD_COUNT };
 enum { MOST_IN_DETAIL = 3, TERMS_SHOWN = 10, SUBJECTS_SHOWN = 10 };
@@ -140,7 +141,8 @@ static bool choose_subjects(explaining *state, const lf_explain_request *request
                              asks_series ? "series" : "comparison",
                              *varying ? "These labels differ: " : "No label differs", varying);
     }
-    take_lone_configs(state);
+    if (!request->omits_lone_configs)
+        take_lone_configs(state);
     return done;
 }
 
@@ -150,8 +152,13 @@ static void note_caveat(const lf_answer *answer, const topic *subject)
         return;
     const lf_caveat caveat = lf_find_caveat(answer->catalog, subject->of.base_config,
                                             subject->of.config, subject->varied);
+    lf_note_build_differences(answer, subject->of.base_config, subject->of.config);
+    lf_warn_about_config(answer, subject->of.base_config);
+    lf_warn_about_config(answer, subject->of.config);
     if (caveat.differs)
-        lf_section_note(answer->result, "Not like for like: %s.", lf_caveat_text(answer, &caveat));
+        lf_section_note(answer->result, "%s %s.",
+                        lf_is_unlike(caveat.differs) ? "Not like for like:" : "They differ in",
+                        lf_caveat_text(answer, &caveat));
 }
 
 /* NULL after a failure. */
@@ -183,7 +190,8 @@ static bool add_subject(explaining *state, size_t index)
     return lf_note_extremes(answer, subject->of.config);
 }
 
-static void add_summary_row(const lf_answer *answer, const lf_ledger *ledger, size_t index)
+static void add_summary_row(const lf_answer *answer, const topic *subject, const lf_ledger *ledger,
+                            size_t index)
 {
     lf_cause cause = lf_mostly_in(ledger);
     lf_cell *row = lf_add_term_row(answer, ledger, &ledger->whole);
@@ -193,6 +201,14 @@ static void add_summary_row(const lf_answer *answer, const lf_ledger *ledger, si
         row[LF_LEDGER_BASE].number = row[LF_LEDGER_DELTA].number = NAN;
     row -= answer->ledger_fields;
     row[WEIGHT].number = lf_weight_of_ledger(ledger);
+    /* What two unlike runs differ in says nothing about the code, so they come last. */
+    if (subject->of.question == LF_ASKS_COMPARE &&
+        lf_is_unlike(lf_find_caveat(answer->catalog, subject->of.base_config, subject->of.config,
+                                    subject->varied)
+                         .differs)) {
+        row[WEIGHT].number = -1;
+        (row + answer->ledger_fields)[LF_LEDGER_QUESTION].text = "unlike";
+    }
     row[INDEX].number = (double)index;
 }
 
@@ -214,7 +230,7 @@ static bool summarize(explaining *state)
         const lf_ledger *ledger = ledger_of(state, i);
         if (!ledger)
             return false;
-        add_summary_row(answer, ledger, i);
+        add_summary_row(answer, &state->subjects.items[i], ledger, i);
     }
     lf_section_end(result, WEIGHT, SUBJECTS_SHOWN);
     size_t first = (size_t)lf_result_row(result, 0)[INDEX].number;

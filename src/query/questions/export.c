@@ -63,10 +63,11 @@ static void add_source(exporting *state, const char *name, source from)
     from.set = column->type == LF_ENUM ? lf_enum_named(column->detail) : NULL;
     bool text = column->type == LF_TEXT || from.set;
     LF_PUSH(state->sources, from);
-    LF_PUSH(result->fields, (lf_field){.name = name,
-                                       .style = text ? LF_STYLE_TEXT : LF_STYLE_HUNDREDTHS,
-                                       .single = column->type == LF_FLOAT,
-                                       .is_added = !from.steps && column->since > 1});
+    LF_PUSH(result->fields,
+            (lf_field){.name = name,
+                       .style = text ? LF_STYLE_TEXT : LF_STYLE_HUNDREDTHS,
+                       .single = column->type == LF_FLOAT,
+                       .added_in = !from.steps && column->since > 1 ? column->since : 0});
 }
 
 static void add_joined(exporting *state, source from, const char *const *names)

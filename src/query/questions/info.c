@@ -1,8 +1,24 @@
 /* `info`: what a store holds, and what it rejected. */
 #include "query/answer/answer.h"
+#include "query/answer/caveats.h"
+#include "query/answer/titles.h"
 #include "query/questions/questions.h"
+#include "study/copies.h"
+#include "study/factors.h"
 
-enum { APP, RUNS, CONFIGS, LOOPS, OBSERVATIONS, SERIES, COMPARISONS, KEY, VALUES, INFO_FIELDS };
+enum {
+    APP,
+    RUNS,
+    CONFIGS,
+    LOOPS,
+    OBSERVATIONS,
+    SERIES,
+    COMPARISONS,
+    KEY,
+    VALUES,
+    COHORTS,
+    INFO_FIELDS
+};
 
 static const lf_field info_fields[INFO_FIELDS] = {
     [APP] = {.name = "app"},
@@ -12,6 +28,7 @@ static const lf_field info_fields[INFO_FIELDS] = {
     [OBSERVATIONS] = {"observation_count", "observations", LF_STYLE_COUNT, .spare = 1},
     [SERIES] = {.name = "series_count", .heading = "series", .style = LF_STYLE_COUNT},
     [COMPARISONS] = {.name = "comparison_count", .heading = "comparisons", .style = LF_STYLE_COUNT},
+    [COHORTS] = {.name = "cohort_count", .heading = "cohorts", .style = LF_STYLE_COUNT},
     [KEY] = {.heading = "key"},
     [VALUES] = {.heading = "values", .style = LF_STYLE_PROSE}};
 
@@ -31,6 +48,12 @@ static double count_texts(const char *const *texts, size_t count, const char *wa
     return (double)found;
 }
 
+static lf_classes cohorts_of(const lf_answer *answer, const lf_app *app)
+{
+    return lf_sort_configs(answer->catalog, &(lf_keys){0}, lf_cohorts_of(answer->catalog),
+                           app->configs, app->config_count, answer->arena);
+}
+
 static void add_app(const lf_answer *answer, const lf_app *app, const lf_series *series,
                     const lf_comparisons *comparisons)
 {
@@ -39,6 +62,7 @@ static void add_app(const lf_answer *answer, const lf_app *app, const lf_series 
     row[APP].text = app->name;
     row[RUNS].number = (double)app->run_count;
     row[CONFIGS].number = (double)app->config_count;
+    row[COHORTS].number = (double)cohorts_of(answer, app).count;
     row[LOOPS].number = row[OBSERVATIONS].number = 0;
     for (int32_t loop = app->application; loop < app->part_end; loop++)
         row[LOOPS].number += catalog->loops.kind[loop] == LF_LOOP;
@@ -53,7 +77,7 @@ static void add_app(const lf_answer *answer, const lf_app *app, const lf_series 
 /* As many of the values as make a short line. */
 static const char *some_values(const lf_answer *answer, const lf_lines *values)
 {
-    enum { BYTES = 56 };
+    enum { BYTES = 72 };
     if (!lf_result_is_summary(answer->result))
         return lf_list(answer->arena, values->items, values->count, SIZE_MAX);
     size_t most = 0;
@@ -84,6 +108,54 @@ static void add_keys(const lf_answer *answer, const lf_keyed *keyed, const char 
         }
         free(values.items);
     }
+}
+
+static void add_line(const lf_answer *answer, const char *key, const char *text)
+{
+    lf_cell *row = lf_section_add_row(answer->result);
+    row[KEY].text = key;
+    row[VALUES].text = text;
+}
+
+static void add_cohort(const lf_answer *answer, lf_class members)
+{
+    const lf_catalog *catalog = answer->catalog;
+    members.count = lf_keep_one_copy(catalog, members.configs, members.count, NULL);
+    const lf_cohort *cohort = lf_cohort_in(lf_cohorts_of(catalog), *members.configs);
+    size_t runs = 0;
+    for (size_t i = 0; i < members.count; i++) {
+        runs += (size_t)catalog->configs.run_count[members.configs[i]];
+        lf_warn_about_config(answer, members.configs[i]);
+    }
+    lf_section_begin(answer->result, (const int[]){KEY, VALUES, LF_NO_FIELD}, "%s: %s in %s",
+                     lf_title(answer, cohort->app, cohort->title),
+                     lf_counted(answer->arena, runs, "run"),
+                     lf_counted(answer->arena, members.count, "config"));
+    lf_section_latest(answer->result)->has_no_headings = true;
+    const char *work = lf_describe_work(cohort, answer->arena);
+    add_line(answer, "machine", *cohort->values[LF_CPU] ? cohort->values[LF_CPU] : "not stated");
+    add_line(answer, "work", *work ? work : "not stated");
+    const lf_factors factors =
+        lf_find_factors(catalog, members.configs, members.count, answer->arena);
+    for (const lf_factor *it = factors.items; it < factors.items + factors.count; it++)
+        add_line(answer, LF_JOIN(answer->arena, "varies in ", it->key),
+                 some_values(answer, &(lf_lines){it->levels, it->count, 0}));
+}
+
+static void add_cohorts(const lf_answer *answer)
+{
+    enum { COHORTS_SHOWN = 12 };
+    size_t count = 0, most = lf_result_limit(answer->result, COHORTS_SHOWN);
+    for (const lf_app *app = answer->query->apps;
+         app < answer->query->apps + answer->query->app_count; app++) {
+        const lf_classes cohorts = cohorts_of(answer, app);
+        for (size_t i = 0; i < cohorts.count; i++)
+            if (count++ < most)
+                add_cohort(answer, cohorts.items[i]);
+    }
+    if (count > most)
+        lf_section_note(answer->result, "... %s; --top 0 shows all",
+                        lf_counted(answer->arena, count - most, "more cohort"));
 }
 
 static void note_exports(const lf_answer *answer)
@@ -119,8 +191,8 @@ static void note_exports(const lf_answer *answer)
 lf_answer_status lf_ask_info(const lf_query *query, lf_result *result, lf_error *error)
 {
     enum { APPS_SHOWN = 40 };
-    static const int shown[] = {APP,          RUNS,   CONFIGS,     LOOPS,
-                                OBSERVATIONS, SERIES, COMPARISONS, LF_NO_FIELD};
+    static const int shown[] = {APP,          COHORTS, RUNS,        CONFIGS,    LOOPS,
+                                OBSERVATIONS, SERIES,  COMPARISONS, LF_NO_FIELD};
     lf_answer answer = lf_answer_start(query, result, error);
     lf_series series = LF_EMPTY(series);
     lf_comparisons comparisons = LF_EMPTY(comparisons);
@@ -130,6 +202,8 @@ lf_answer_status lf_ask_info(const lf_query *query, lf_result *result, lf_error 
                 lf_store_read_all(query->contents->store, &comparisons.table, error);
     if (read) {
         lf_result_add_fields(result, info_fields, INFO_FIELDS);
+        if (result->view.for_people)
+            add_cohorts(&answer);
         lf_section_begin(result, shown, "%s: %s from %s (format %d, loopfold %s)",
                          query->contents->path,
                          lf_counted(answer.arena, query->stored->runs.rows, "run"),

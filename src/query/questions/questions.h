@@ -31,6 +31,7 @@ lf_answer_status lf_ask_scaling(const lf_query *query, const lf_series_request *
 typedef struct {
     lf_comparison_request groups; /* with neither member, the stored comparisons */
     lf_criteria criteria;
+    bool omits_ledgers; /* as `explain` follows */
 } lf_compare_request;
 
 lf_answer_status lf_ask_compare(const lf_query *query, const lf_compare_request *request,
@@ -62,6 +63,7 @@ lf_answer_status lf_ask_history(const lf_query *query, const lf_history_request 
 typedef struct {
     lf_series_request series;
     lf_comparison_request comparisons;
+    bool omits_lone_configs; /* those in no series or comparison */
 } lf_explain_request;
 
 lf_answer_status lf_ask_explain(const lf_query *query, const lf_explain_request *request,

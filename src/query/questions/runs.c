@@ -83,7 +83,7 @@ static void add_metric_fields(const lf_answer *answer)
         LF_PUSH(answer->result->fields, (lf_field){.name = lf_added_name(answer, name),
                                                    .style = LF_STYLE_HUNDREDTHS,
                                                    .single = true,
-                                                   .is_added = true});
+                                                   .added_in = 2});
     }
 }
 

@@ -53,13 +53,13 @@ static const lf_field fields[FIELD_COUNT] = {
     [FIT_ERROR] = {.name = "error", .style = LF_STYLE_THOUSANDTHS},
     [BEST_LAYOUT] = {"best_layout", "best layout", LF_STYLE_FLAG, .spare = 1},
     [LOAD_BALANCE] = {"load_balance", "balance", LF_STYLE_HUNDREDTHS, 1, .single = true,
-                      .is_added = true},
+                      .added_in = 2},
     [COMMUNICATION] = {"communication_efficiency", "comm.", LF_STYLE_HUNDREDTHS, 1, .single = true,
-                       .is_added = true},
+                       .added_in = 2},
     [COMPUTATION] = {"computation_scalability", "compute", LF_STYLE_HUNDREDTHS, 1, .single = true,
-                     .is_added = true},
-    [BUSIEST_RANK] = {.name = "busiest_rank", .style = LF_STYLE_COUNT, .is_added = true},
-    [IDLEST_RANK] = {.name = "idlest_rank", .style = LF_STYLE_COUNT, .is_added = true},
+                     .added_in = 2},
+    [BUSIEST_RANK] = {.name = "busiest_rank", .style = LF_STYLE_COUNT, .added_in = 2},
+    [IDLEST_RANK] = {.name = "idlest_rank", .style = LF_STYLE_COUNT, .added_in = 2},
     [CULPRIT] = {.heading = "most lost in", .spare = 2},
     [REMARK] = {.heading = "remark", .spare = 5},
     [SHORTFALL] = {.style = LF_STYLE_HUNDREDTHS},
@@ -145,7 +145,7 @@ static void warn_about(const lf_answer *answer, const lf_curves *curves)
         int32_t config = series->configs[point];
         const char *const *names = answer->config_names;
         const lf_caveat caveat = caveat_at(answer, series, config);
-        lf_warn_of_unlike_repeats(answer, config);
+        lf_warn_about_config(answer, config);
         if (caveat.differs)
             lf_result_warn_of(answer->result, "unlike points", answer->config_keys[config],
                               "%s: from %s to %s, the series is not like for like; %s", series->app,
@@ -255,9 +255,11 @@ static bool add_curve(const lf_answer *answer, const lf_curves *curves)
                          COMPUTATION,
                          answer->differs_field,
                          LF_NO_FIELD};
-    lf_section_begin(result, shown, "%s: %s scaling over %s against %s, in %s",
-                     lf_title(answer, series->app, series->name), series->weak ? "weak" : "strong",
-                     series->key, lf_base_title(answer, series), lf_clock_title(series->clock));
+    lf_section_begin(
+        result, shown, "%s: %s scaling over %s against %s, in %s",
+        lf_title(answer, series->app, lf_group_title(answer, series, lf_varied_in_series(series))),
+        series->weak ? "weak" : "strong", series->key, lf_base_title(answer, series),
+        lf_clock_title(series->clock));
     size_t slower_layouts = 0;
     for (size_t point = 0; point < series->count; point++) {
         bool best = lf_is_best_layout(&curves->points, point);

@@ -29,9 +29,9 @@ function coverageMap(app, configs) {
   });
 }
 
-function rankingTable(app) {
-  const rows = app.ranking.map(config => config.summary);
-  return dataTable('ranking', rows, [
+function rankingTable(app, ranking, number) {
+  const rows = ranking.map(config => config.summary);
+  return dataTable(number ? `ranking${number + 1}` : 'ranking', rows, [
     {
       ...configColumn,
       show: row => link(row.config, () => jump({at: 'hotspots', config: row.config})),
@@ -62,10 +62,12 @@ function configsSection(app) {
     warnings(app.answers.best.warnings),
     fewWarnings(app.answers.best.about(...app.configs.keys())),
     cards(
-      wideCard(
-        'Ranking',
-        `By ${clockName(ranking[0].summary.clock)}, the median over repeats.`,
-        rankingTable(app),
+      app.cohorts.map((cohort, number) =>
+        wideCard(
+          app.cohorts.length > 1 ? `Ranking: ${cohort.name}` : 'Ranking',
+          `By ${clockName(cohort.ranking[0].summary.clock)}, the median over repeats.`,
+          rankingTable(app, cohort.ranking, number),
+        ),
       ),
       isUngrouped && [
         wideCard(

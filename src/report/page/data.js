@@ -37,7 +37,7 @@ function readConfigs(app) {
   }
   for (const [, whole, brief] of shortNames.get(app.key) ?? [])
     configNamed(app, textOf(brief)).fullName = textOf(whole);
-  for (const row of best.sections[0].rows) app.configs.get(row.config).summary = row;
+  for (const row of best.sections.flatMap(({rows}) => rows)) app.configs.get(row.config).summary = row;
   for (const row of conditions.sections[0].rows) {
     const config = app.configs.get(row.config),
       {processes, threads: each} = row;
@@ -58,7 +58,11 @@ function readConfigs(app) {
     const {time_s: time, clock} = config.ledger?.rows[0] ?? {};
     config.summary ??= {time_s: time, clock};
   }
-  app.ranking = best.sections[0].rows.map(row => app.configs.get(row.config));
+  app.cohorts = best.sections.map(({rows}) => ({
+    name: rows[0].cohort,
+    ranking: rows.map(row => app.configs.get(row.config)),
+  }));
+  app.ranking = app.cohorts.flatMap(cohort => cohort.ranking);
 }
 
 function readSeries(app) {

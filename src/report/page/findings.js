@@ -145,8 +145,24 @@ function wholeRunFinding(app, config) {
   };
 }
 
+function cohortsFinding({cohorts}) {
+  const most = 4;
+  const describe = ({name, ranking: [best, next]}) =>
+    `${name}: ${best.title ?? best.name} ${next ? 'is the fastest, at' : 'takes'} ${seconds(best.summary.time_s)}.`;
+  return {
+    title: 'Best configs',
+    view: {at: 'configs'},
+    lead: `${cohorts.length} cohorts, which differ in work or machine`,
+    sentences: [
+      ...cohorts.slice(0, most).map(describe),
+      cohorts.length > most && `And ${cohorts.length - most} more.`,
+    ],
+  };
+}
+
 function bestFinding(app) {
   if (app.isTimeline) return null;
+  if (app.cohorts.length > 1) return cohortsFinding(app);
   const ranked = app.ranking.filter(config => known(config.summary.rank)),
     [best, next] = ranked;
   if (!best)

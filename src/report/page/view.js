@@ -52,11 +52,11 @@ function followAddress() {
  * so that a choice outlasts a change of app or of series. Of equals, `usual`. */
 function nearest(items, name, usual = items[0]) {
   if (!present(name)) return usual;
-  const labels = name.split(',');
+  const labels = name.split(/[, ]/);
   const likeness = item =>
     item.name === name
       ? Infinity
-      : item.name.split(',').filter(label => labels.includes(label)).length;
+      : item.name.split(/[, ]/).filter(label => labels.includes(label)).length;
   return items.reduce((best, item) => (likeness(item) > likeness(best) ? item : best), usual);
 }
 

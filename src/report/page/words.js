@@ -48,6 +48,7 @@ const VERDICTS = new Map([
     },
   ],
   ['no_baseline', {sign: '\u25cf', meaning: 'the base of the series does not have it'}],
+  ['unlike', {sign: '\u2260', meaning: 'not judged, as the work or the machine differs'}],
   ['below_resolution', {sign: '\u2013', meaning: 'too short, or too rarely sampled, to tell'}],
 ]);
 

@@ -1,26 +1,11 @@
 /* Why the baseline is what it is, where the question does not name one. */
 #include "analyze/findings/unasked_history.h"
-#include "analyze/groups/order.h"
-#include "query/answer/hints.h"
 #include "query/answer/titles.h"
 #include "query/questions/compare/sections.h"
+#include "study/order.h"
 
-#include <ctype.h>
-#include <strings.h>
-
-static bool sounds_like_baseline(const char *name)
-{
-    static const char *const words[] = {"master", "main", "base", "baseline", "orig", "original"};
-    for (size_t size; *name; name += LF_MAX(size, 1)) {
-        for (size = 0; isalpha((unsigned char)name[size]);)
-            size++;
-        /* Not the key of a label. */
-        for (size_t i = 0; name[size] != '=' && i < LF_COUNT(words); i++)
-            if (size == strlen(words[i]) && !strncasecmp(name, words[i], size))
-                return true;
-    }
-    return false;
-}
+#include "study/baselines.h"
+#include "study/copies.h"
 
 /* What --baseline would take for a config of the group. */
 static const char *as_baseline(const lf_answer *answer, const lf_keys *keys, int32_t config)
@@ -29,17 +14,14 @@ static const char *as_baseline(const lf_answer *answer, const lf_keys *keys, int
                        : answer->config_names[config];
 }
 
-static const char *suggestion(const lf_answer *answer, const lf_group *group, const lf_keys *keys)
+/* A report of several runs has its own reference, whatever they are called. */
+static bool is_named_so(const lf_answer *answer, const lf_group *group, const lf_keys *keys)
 {
-    if (sounds_like_baseline(lf_base_name(as_baseline(answer, keys, group->configs[group->base]))))
-        return "";
-    for (size_t i = 0; i < group->count; i++) {
-        const char *name = as_baseline(answer, keys, group->configs[i]);
-        if (sounds_like_baseline(lf_base_name(name)))
-            return lf_arena_format(answer->arena, " Did you mean --baseline %s?",
-                                   lf_shell_word(answer->arena, name));
-    }
-    return " --baseline names another.";
+    const lf_catalog *catalog = answer->catalog;
+    int32_t base = group->configs[group->base];
+    int8_t kind = catalog->exports.kind[catalog->runs.export[*lf_config_runs(catalog, base)]];
+    return (keys->count || kind == LF_SINGLE || kind == LF_STABILITY) &&
+           lf_baseline_claim(as_baseline(answer, keys, base));
 }
 
 static const char *reason_by_config(const lf_catalog *catalog, const lf_group *group)
@@ -95,14 +77,18 @@ bool lf_explain_baseline(const lf_answer *answer, const lf_groups *groups,
         lf_result_note(answer->result, "The baseline is %s, as the job says.", title);
         return true;
     }
-    bool are_several = false;
+    bool is_named = is_named_so(answer, group, &keys), are_several = false;
+    const char *reason = "it is named like one";
+    if (!is_named)
+        reason = keys.count ? reason_by_value(answer, groups, &keys)
+                            : reason_by_config(answer->catalog, group);
     for (size_t i = 1; i < groups->list.count; i++)
         are_several = are_several || !lf_same(lf_base_title(answer, &groups->list.items[i]), title);
     lf_result_note(answer->result, "The baseline%s%s is %s, as %s.%s", are_several ? " of " : "",
-                   are_several ? lf_title(answer, group->app, group->name) : "", title,
-                   keys.count ? reason_by_value(answer, groups, &keys)
-                              : reason_by_config(answer->catalog, group),
-                   suggestion(answer, group, &keys));
+                   are_several ? lf_cohort_title(answer, group->configs[group->base],
+                                                 lf_varied_along(group->key))
+                               : "",
+                   title, reason, is_named ? "" : " --baseline names another.");
     lf_groups tracks = {0};
     const char *label =
         lf_find_history(answer->catalog, group, answer->query->config_chosen, &tracks);
@@ -112,4 +98,26 @@ bool lf_explain_baseline(const lf_answer *answer, const lf_groups *groups,
                        "One %s is a noisy baseline: 'history --over %s' finds the steps that last.",
                        label, label);
     return true;
+}
+
+lf_lines lf_list_lone_configs(const lf_answer *answer, const lf_groups *groups)
+{
+    const lf_catalog *catalog = answer->catalog;
+    const lf_cohorts *cohorts =
+        lf_cohorts_across(catalog, lf_varied_along(groups->list.items->key));
+    size_t *sizes = lf_zalloc(cohorts->count, sizeof *sizes);
+    for (int32_t config = 0; (size_t)config < catalog->configs.rows; config++)
+        sizes[cohorts->of_config[config]] +=
+            !lf_is_excluded(catalog, config) && lf_original_config(catalog, config) == config;
+    for (const lf_group *it = groups->list.items; it < groups->list.items + groups->list.count;
+         it++)
+        for (size_t i = 0; i < it->count; i++)
+            sizes[cohorts->of_config[it->configs[i]]] = 0;
+    lf_lines names = {0};
+    for (int32_t config = 0; (size_t)config < catalog->configs.rows; config++)
+        if (answer->query->config_chosen[config] && sizes[cohorts->of_config[config]] == 1 &&
+            *lf_cohort_in(cohorts, config)->title && lf_original_config(catalog, config) == config)
+            LF_PUSH(names, answer->config_names[config]);
+    free(sizes);
+    return names;
 }

@@ -7,7 +7,7 @@
 
 #include <math.h>
 
-enum { MOST_IN_DETAIL = 2, PAIRS_SHOWN = 10, PAIRS_SHOWN_OF_SEVERAL_APPS = 5 };
+enum { MOST_IN_DETAIL = 2, PAIRS_SHOWN = 10, PAIRS_SHOWN_OF_SEVERAL_TABLES = 6 };
 
 typedef struct {
     lf_answer answer;
@@ -20,6 +20,8 @@ typedef struct {
     lf_regressions regressions; /* of the current comparison */
     lf_lines failures;
     size_t untested, pairs;
+    lf_conditions differs, unchecked; /* in any pair */
+    bool omits_ledgers;
 } comparing;
 
 static bool blame(const lf_answer *answer, lf_config_pair *pair)
@@ -45,20 +47,24 @@ static bool add_pair(void *context, lf_config_pair *pair)
     if (findings)
         lf_add_change(&findings->regressions, &pair->change);
     lf_add_change(&state->regressions, &pair->change);
-    state->untested += pair->base.run_count < 2 && pair->test.run_count < 2;
+    state->untested +=
+        pair->base.run_count < 2 && pair->test.run_count < 2 && pair->change.verdict != LF_UNLIKE;
+    state->differs |= pair->caveat.differs;
+    state->unchecked |= pair->caveat.unchecked;
     lf_warn_about_pair(answer, pair, state->overview != NULL);
     if (state->gate)
         lf_apply_gate(answer, pair, state->gate, &state->failures);
     if (state->overview)
         lf_overview_add(state->overview, pair);
-    return state->overview || lf_add_pair_detail(answer, pair, state->families);
+    return state->overview ||
+           lf_add_pair_detail(answer, pair, state->families, !state->omits_ledgers);
 }
 
 static bool add_comparison(comparing *state, size_t index)
 {
     const lf_group *group = &state->selection.groups.list.items[index];
     for (size_t i = 0; i < group->count; i++)
-        lf_warn_of_unlike_repeats(&state->answer, group->configs[i]);
+        lf_warn_about_config(&state->answer, group->configs[i]);
     state->regressions = (lf_regressions){0};
     if (!lf_fetch_config_pairs(&state->selection, index, state->threshold_pct, add_pair, state,
                                state->answer.error))
@@ -69,21 +75,52 @@ static bool add_comparison(comparing *state, size_t index)
     return true;
 }
 
+typedef struct {
+    size_t app, group; /* where the groups of its app start; its own number */
+    int32_t cohort;    /* of its baseline */
+} ordered_group;
+
+static int by_app_and_cohort(const void *left, const void *right)
+{
+    const ordered_group *a = left, *b = right;
+    int order = a->app != b->app ? LF_ORDER(a->app, b->app) : LF_ORDER(a->cohort, b->cohort);
+    return order ? order : LF_ORDER(a->group, b->group);
+}
+
+/* People get a table for each cohort. */
+static bool add_overviews(comparing *state)
+{
+    const lf_answer *answer = &state->answer;
+    const lf_groups *groups = &state->selection.groups;
+    const lf_group *list = groups->list.items;
+    size_t count = groups->list.count;
+    const lf_cohorts *cohorts = lf_cohorts_across(answer->catalog, lf_varied_along(list->key));
+    ordered_group *order = lf_arena_alloc(answer->arena, count, sizeof *order);
+    for (size_t i = 0; i < count; i++)
+        order[i] =
+            (ordered_group){i && lf_same(list[i].app, list[i - 1].app) ? order[i - 1].app : i, i,
+                            cohorts->of_config[list[i].configs[list[i].base]]};
+    lf_sort(order, count, sizeof *order, by_app_and_cohort);
+    lf_group *sorted = lf_arena_alloc(answer->arena, count, sizeof *sorted);
+    bool is_one = order[0].cohort == order[count - 1].cohort, done = true;
+    for (size_t first = 0, end = 0; done && first < count; first = end) {
+        for (; end < count && order[end].cohort == order[first].cohort; end++)
+            sorted[end] = list[order[end].group];
+        state->overview = lf_overview_begin(answer, sorted + first, end - first);
+        for (size_t i = first; done && i < end; i++)
+            done = add_comparison(state, order[i].group);
+        lf_overview_end(state->overview, is_one ? PAIRS_SHOWN : PAIRS_SHOWN_OF_SEVERAL_TABLES);
+    }
+    return done;
+}
+
 static bool add_comparisons(comparing *state)
 {
-    const lf_groups *groups = &state->selection.groups;
-    bool brief = lf_result_is_summary(state->answer.result) && state->pairs > MOST_IN_DETAIL;
-    bool one_app = lf_app_groups_end(groups, 0) == groups->list.count, done = true;
-    for (size_t first = 0, end; done && first < groups->list.count; first = end) {
-        end = lf_app_groups_end(groups, first);
-        if (brief)
-            state->overview =
-                lf_overview_begin(&state->answer, groups->list.items + first, end - first);
-        for (size_t i = first; done && i < end; i++)
-            done = add_comparison(state, i);
-        if (brief)
-            lf_overview_end(state->overview, one_app ? PAIRS_SHOWN : PAIRS_SHOWN_OF_SEVERAL_APPS);
-    }
+    if (lf_result_is_summary(state->answer.result) && state->pairs > MOST_IN_DETAIL)
+        return add_overviews(state);
+    bool done = true;
+    for (size_t i = 0; done && i < state->selection.groups.list.count; i++)
+        done = add_comparison(state, i);
     return done;
 }
 
@@ -91,6 +128,16 @@ static bool nothing_to_compare(lf_answer *answer, const lf_comparison_request *r
 {
     const lf_query *query = answer->query;
     const char *varying = lf_varying_labels(answer);
+    const lf_app *app = query->apps;
+    const lf_caveat caveat =
+        lf_find_caveat(answer->catalog, app->configs[0], app->configs[app->config_count - 1], 0);
+    if (!request->by && !request->baseline && lf_is_unlike(caveat.differs))
+        return LF_UNANSWERED(
+            answer,
+            "there is nothing to compare: the configs are not like for like (%s). If that is "
+            "meant, add --across %s",
+            lf_caveat_text(answer, &caveat),
+            lf_name_conditions(answer->arena, caveat.differs & ~(1U << LF_WORKERS)));
     if (query->narrowed && (request->by || request->baseline ||
                             lf_store_rows(query->contents->store, &lf_comparisons_schema)))
         return LF_UNANSWERED(
@@ -123,8 +170,25 @@ static bool nothing_to_compare(lf_answer *answer, const lf_comparison_request *r
                                         : "there is only one config");
 }
 
+/* A config is compared with nothing if it is alone in its cohort. */
+static void note_lone_configs(const comparing *state)
+{
+    enum { NAMED = 5 };
+    const lf_answer *answer = &state->answer;
+    const lf_lines names = lf_list_lone_configs(answer, &state->selection.groups);
+    if (names.count)
+        lf_result_note(
+            answer->result,
+            "Not compared, as no other config did the same work on the same machine: %s.",
+            lf_list(answer->arena, names.items, names.count, NAMED));
+    free(names.items);
+}
+
 static bool conclude(comparing *state)
 {
+    lf_note_unlike(&state->answer, state->differs);
+    note_lone_configs(state);
+    lf_note_unchecked(&state->answer, state->unchecked);
     if (state->untested)
         lf_result_note(state->answer.result,
                        "Verdicts %sare untested: with no repeats, a change need only pass %g%% and "
@@ -139,6 +203,7 @@ lf_answer_status lf_ask_compare(const lf_query *query, const lf_compare_request 
 {
     comparing state = {.answer = lf_answer_start(query, result, error),
                        .gate = request->criteria.gate,
+                       .omits_ledgers = request->omits_ledgers,
                        .families = lf_zalloc(query->catalog.loops.rows, sizeof(const char *))};
     state.answer.findings = findings;
     bool done =

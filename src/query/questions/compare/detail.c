@@ -1,6 +1,8 @@
 /* One config against its baseline: its parts, and why the whole differs. */
 #include "analyze/findings/metrics.h"
+#include "query/answer/differences.h"
 #include "query/answer/ledger_rows.h"
+#include "query/answer/titles.h"
 #include "query/fetch/shares.h"
 #include "query/questions/compare/sections.h"
 
@@ -22,14 +24,17 @@ static void add_parts(const lf_answer *answer, const lf_config_pair *pair, const
     lf_result *result = answer->result;
     const lf_compare *rows = &pair->rows;
     const char *const *names = answer->config_names;
-    lf_section_begin(result, shown, "%s: %s against the baseline %s, in %s", pair->comparison->app,
-                     names[pair->test.config], names[pair->base.config],
-                     lf_clock_title(pair->comparison->clock));
+    lf_section_begin(
+        result, shown, "%s: %s against the baseline %s, in %s", pair->comparison->app,
+        lf_side_title(answer, names[pair->test.config], pair->test.config, pair->base.config),
+        lf_side_title(answer, names[pair->base.config], pair->base.config, pair->test.config),
+        lf_clock_title(pair->comparison->clock));
     bool only_changes = lf_result_is_summary(result) && !result->view.sort;
     size_t hidden[LF_VERDICTS] = {0};
     for (size_t row = 0; row < rows->rows; row++) {
         int8_t verdict = rows->verdict[row];
-        bool telling = kind_of(answer, pair, row) != LF_PART || lf_is_change(verdict);
+        bool telling =
+            kind_of(answer, pair, row) != LF_PART || lf_is_change(verdict) || verdict == LF_UNLIKE;
         /* The roll-up speaks for an unmatched loop, if it has a function. */
         if (lf_is_unmatched(verdict) && kind_of(answer, pair, row) == LF_PART)
             telling =
@@ -43,6 +48,7 @@ static void add_parts(const lf_answer *answer, const lf_config_pair *pair, const
             lf_section_lead(result);
     }
     lf_section_end(result, LF_COMPARE_WEIGHT, LOOPS_SHOWN);
+    lf_note_build_differences(answer, pair->base.config, pair->test.config);
     lf_note_doubts(answer, pair);
     const char *others = lf_tally_verdicts(answer, hidden);
     if (*others)
@@ -101,7 +107,8 @@ static void note_metrics(const lf_answer *answer, const lf_config_pair *pair)
     free(moved.items);
 }
 
-bool lf_add_pair_detail(const lf_answer *answer, const lf_config_pair *pair, const char **families)
+bool lf_add_pair_detail(const lf_answer *answer, const lf_config_pair *pair, const char **families,
+                        bool with_ledger)
 {
     bool of_loops = !answer->query->partition, brief = lf_result_is_summary(answer->result);
     add_parts(answer, pair, families);
@@ -111,7 +118,8 @@ bool lf_add_pair_detail(const lf_answer *answer, const lf_config_pair *pair, con
         lf_add_unmatched(answer, pair, families);
     const lf_ledger_subject subject =
         lf_subject_of_pair(pair->comparison->clock, pair->base.config, pair->test.config);
-    if ((!brief || lf_is_change(pair->change.verdict)) && !lf_add_why(answer, &subject))
+    if (with_ledger && (!brief || lf_is_change(pair->change.verdict)) &&
+        !lf_add_why(answer, &subject))
         return false;
     size_t outside = LF_REST_AFTER_APPLICATION;
     bool outside_changed = outside < pair->rows.rows &&

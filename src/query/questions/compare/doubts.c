@@ -63,9 +63,12 @@ static const char *outliers(const lf_answer *answer, const lf_config_pair *pair)
 
 static const char *unlike(const lf_answer *answer, const lf_config_pair *pair)
 {
-    return pair->caveat.differs ? lf_arena_format(answer->arena, "not like for like; %s",
-                                                  lf_caveat_text(answer, &pair->caveat))
-                                : NULL;
+    return pair->caveat.differs
+               ? lf_arena_format(answer->arena, "%s %s",
+                                 lf_is_unlike(pair->caveat.differs) ? "not like for like;"
+                                                                    : "they differ in",
+                                 lf_caveat_text(answer, &pair->caveat))
+               : NULL;
 }
 
 /* `same` beside +65% reads as a mistake, or as a reassurance. */

@@ -1,9 +1,9 @@
 #include "query/questions/compare/gate.h"
 
-#include "analyze/groups/copies.h"
 #include "query/answer/caveats.h"
 #include "query/answer/gates.h"
 #include "query/answer/titles.h"
+#include "study/copies.h"
 
 #include <math.h>
 
@@ -33,6 +33,13 @@ void lf_apply_gate(const lf_answer *answer, const lf_config_pair *pair, lf_gate 
     size_t before = failures->count;
     double change_pct = pair->change.change_pct;
     bool over = lf_is_over(gate, change_pct);
+    if (pair->change.verdict == LF_UNLIKE) {
+        gate->unjudged++;
+        lf_result_note(answer->result, "Not judged: %s against %s; %s.", name,
+                       answer->config_names[pair->base.config],
+                       lf_caveat_text(answer, &pair->caveat));
+        return;
+    }
     gate->unlike += pair->caveat.differs != 0;
     gate->differs |= pair->caveat.differs;
     gate->judged += isnan(change_pct) ? 0 : 1;
@@ -79,7 +86,7 @@ bool lf_conclude_gate(lf_answer *answer, const lf_groups *groups, size_t pairs, 
                       const lf_lines *failures)
 {
     warn_of_unjudged(answer, groups);
-    if (!gate->judged && !gate->failed)
+    if (!gate->judged && !gate->failed && !gate->unjudged)
         return LF_UNANSWERED(
             answer, "the gate has nothing to judge: no config and its baseline both have a "
                     "whole-run time");

@@ -18,7 +18,10 @@ struct lf_overview {
     example *examples; /* by loop of the app, then verdict */
     size_t applications[LF_VERDICTS];
     lf_regressions regressions;
-    bool has_parts; /* some pair could be compared part by part */
+    const char *title;        /* its app and cohort */
+    const char *const *names; /* by config, for the cells */
+    lf_cell *fastest;         /* the row of the judged pair that gained most, or NULL */
+    bool has_parts;           /* some pair could be compared part by part */
     lf_arena arena;
 };
 
@@ -31,6 +34,8 @@ lf_overview *lf_overview_begin(const lf_answer *answer, const lf_group *groups, 
                            LF_COMPARE_LOOPS_SLOWER, LF_COMPARE_LOOPS_FASTER,
                            LF_COMPARE_CULPRIT};
     const char *baseline = lf_base_title(answer, groups);
+    const char *title =
+        lf_cohort_title(answer, groups->configs[groups->base], lf_varied_along(groups->key));
     bool one_baseline = true, one_clock = true;
     size_t pairs = 0;
     for (size_t i = 0; i < count; i++) {
@@ -38,7 +43,7 @@ lf_overview *lf_overview_begin(const lf_answer *answer, const lf_group *groups, 
         one_baseline = one_baseline && lf_same(lf_base_title(answer, &groups[i]), baseline);
         one_clock = one_clock && groups[i].clock == groups->clock;
     }
-    lf_section_begin(answer->result, shown, "%s: %s against %s%s%s%s", groups->app,
+    lf_section_begin(answer->result, shown, "%s: %s against %s%s%s%s", title,
                      lf_counted(answer->arena, pairs, "config"),
                      one_baseline ? "the baseline " : "their baselines",
                      one_baseline ? baseline : "", one_clock ? ", in " : "",
@@ -52,11 +57,36 @@ lf_overview *lf_overview_begin(const lf_answer *answer, const lf_group *groups, 
 
     lf_overview *overview = lf_alloc(1, sizeof *overview);
     const lf_app *app = lf_find_app(answer->query, groups->app);
-    *overview = (lf_overview){.answer = answer, .app = app};
+    *overview = (lf_overview){
+        .answer = answer, .app = app, .title = title, .names = lf_names_in_cohort(answer)};
+    /* Names within a cohort would not tell the sides apart if the question spans several. */
+    if (lf_is_unlike(lf_varied_along(groups->key)))
+        overview->names = answer->config_keys;
     overview->examples =
         lf_arena_alloc(&overview->arena, (size_t)(app->part_end - app->application) * LF_VERDICTS,
                        sizeof(example));
     return overview;
+}
+
+static lf_cell *add_row(const lf_overview *overview, const lf_config_pair *pair, size_t from)
+{
+    lf_cell *row = lf_add_compare_row(overview->answer, pair, from);
+    if (pair->change.verdict != LF_UNLIKE) {
+        row[LF_FIELD_CONFIG].text = overview->names[pair->test.config];
+        row[LF_COMPARE_BASE_CONFIG].text = overview->names[pair->base.config];
+    }
+    return row;
+}
+
+static void keep_if_fastest(lf_overview *overview, const lf_change *change, const lf_cell *row)
+{
+    size_t fields = overview->answer->result->fields.count;
+    if (change->verdict != LF_FASTER ||
+        (overview->fastest && change->change_pct >= overview->fastest[LF_COMPARE_CHANGE].number))
+        return;
+    if (!overview->fastest)
+        overview->fastest = lf_arena_alloc(&overview->arena, fields, sizeof *row);
+    memcpy(overview->fastest, row, fields * sizeof *row);
 }
 
 static void record(lf_overview *overview, const lf_config_pair *pair, size_t from)
@@ -71,28 +101,30 @@ static void record(lf_overview *overview, const lf_config_pair *pair, size_t fro
         return;
     if (!found->row)
         found->row = lf_arena_alloc(&overview->arena, result->fields.count, sizeof(lf_cell));
-    lf_add_compare_row(overview->answer, pair, from)[LF_COMPARE_WEIGHT].number = weight;
+    add_row(overview, pair, from)[LF_COMPARE_WEIGHT].number = weight;
     lf_section_take_row(result, found->row);
 }
 
 void lf_overview_add(lf_overview *overview, const lf_config_pair *pair)
 {
     const lf_change *change = &pair->change;
-    for (size_t row = 1; row < pair->rows.rows; row++) {
+    bool is_judged = change->verdict != LF_UNLIKE;
+    for (size_t row = 1; is_judged && row < pair->rows.rows; row++) {
         int8_t verdict = pair->rows.verdict[row];
         /* Short loops come and go by the luck of sampling. */
         if (lf_is_change(verdict) &&
             (!lf_is_unmatched(verdict) || lf_pair_coverage(pair, row) >= 1))
             record(overview, pair, row);
     }
-    lf_cell *row = lf_add_compare_row(overview->answer, pair, 0);
-    if (pair->source != LF_FROM_NOTHING) {
+    lf_cell *row = add_row(overview, pair, 0);
+    if (is_judged && pair->source != LF_FROM_NOTHING) {
         overview->has_parts = true;
         row[LF_COMPARE_LOOPS_SLOWER].number = (double)change->slower_parts;
         row[LF_COMPARE_LOOPS_FASTER].number = (double)change->faster_parts;
     }
     if (change->cause.name)
         row[LF_COMPARE_CULPRIT].text = lf_cause_name(overview->answer, change->cause);
+    keep_if_fastest(overview, change, row);
     overview->applications[change->verdict]++;
     lf_add_change(&overview->regressions, change);
 }
@@ -112,7 +144,7 @@ static void add_examples(const lf_overview *overview, size_t screenful)
             continue;
         if (!begun)
             lf_section_begin(result, shown, "%s: %s that changed, each where it weighs most",
-                             overview->app->name, lf_part_plural(overview->answer));
+                             overview->title, lf_part_plural(overview->answer));
         begun = true;
         found->row[LF_COMPARE_PAIRS].number = (double)found->pairs;
         memcpy(lf_section_add_row(result), found->row, result->fields.count * sizeof(lf_cell));
@@ -121,7 +153,7 @@ static void add_examples(const lf_overview *overview, size_t screenful)
         lf_section_end(result, LF_COMPARE_WEIGHT, screenful);
     else if (overview->has_parts)
         lf_section_note(result, "No %s changed.", lf_part_noun(overview->answer));
-    else
+    else if (overview->applications[LF_UNLIKE] < overview->regressions.pairs)
         lf_section_note(result, "These runs give no %s to compare.",
                         lf_part_plural(overview->answer));
 }
@@ -129,12 +161,22 @@ static void add_examples(const lf_overview *overview, size_t screenful)
 void lf_overview_end(lf_overview *overview, size_t screenful)
 {
     const lf_answer *answer = overview->answer;
-    size_t unlike = overview->regressions.unlike;
+    size_t others = overview->regressions.unlike - overview->applications[LF_UNLIKE];
     lf_section_end(answer->result, LF_COMPARE_CHANGE, screenful);
-    if (lf_section_latest(answer->result)->omitted)
-        lf_section_note(
-            answer->result, "In all: %s%s.", lf_tally_verdicts(answer, overview->applications),
-            unlike ? lf_arena_format(answer->arena, "; %zu not like for like", unlike) : "");
+    const lf_section *section = lf_section_latest(answer->result);
+    /* The slowest come first, so cutting the table would hide the winner. */
+    if (section->omitted && section->count > 1 && overview->fastest && !answer->result->view.sort)
+        memcpy(lf_result_row(answer->result, section->first + section->count - 1),
+               overview->fastest, answer->result->fields.count * sizeof(lf_cell));
+    if (section->omitted)
+        lf_section_note(answer->result, "In all: %s%s.%s",
+                        lf_tally_verdicts(answer, overview->applications),
+                        others ? lf_arena_format(answer->arena,
+                                                 "; %zu of the judged ran on other workers", others)
+                               : "",
+                        section->count > 1 && overview->fastest && !answer->result->view.sort
+                            ? " The last row is the one that gained most."
+                            : "");
     lf_note_caveats(answer, "the baseline");
     add_examples(overview, screenful);
     if (!answer->result->notes.count && overview->has_parts)

@@ -6,7 +6,9 @@
 
 static const lf_field fields[LF_COMPARE_FIELDS] = {
     [LF_COMPARE_COMPARISON] = {.name = "comparison"},
-    [LF_COMPARE_BASE_CONFIG] = {.name = "base_config", .heading = "baseline"},
+    [LF_COMPARE_BASE_CONFIG] = {.name = "base_config",
+                                .heading = "baseline",
+                                .style = LF_STYLE_NAME},
     [LF_COMPARE_BY] = {.name = "by"},
     [LF_COMPARE_CLOCK] = {.name = "clock"},
     [LF_COMPARE_BASE_TIME] = {"base_time_s", "base (s)", LF_STYLE_HUNDREDTHS, .spare = 0},
@@ -17,9 +19,9 @@ static const lf_field fields[LF_COMPARE_FIELDS] = {
     [LF_COMPARE_COVERAGE] = {"coverage_pct", "coverage (%)", LF_STYLE_TENTHS, .single = true},
     [LF_COMPARE_P] = {"p_adjusted", "p", LF_STYLE_PROBABILITY, .spare = 4},
     [LF_COMPARE_VERDICT] = {.name = "verdict", .style = LF_STYLE_VERDICT},
-    [LF_COMPARE_EDITED] = {.name = "edited", .style = LF_STYLE_FLAG, .is_added = true},
-    [LF_COMPARE_BASE_LINES] = {.name = "base_lines", .is_added = true},
-    [LF_COMPARE_LINES] = {.name = "lines", .is_added = true},
+    [LF_COMPARE_EDITED] = {.name = "edited", .style = LF_STYLE_FLAG, .added_in = 2},
+    [LF_COMPARE_BASE_LINES] = {.name = "base_lines", .added_in = 2},
+    [LF_COMPARE_LINES] = {.name = "lines", .added_in = 2},
     [LF_COMPARE_PLACE] = {.heading = "lines", .report_name = "place"},
     [LF_COMPARE_PART] = {.name = "part", .heading = "name"},
     [LF_COMPARE_LOOPS_SLOWER] = {.style = LF_STYLE_COUNT, .spare = 5},

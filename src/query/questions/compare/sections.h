@@ -49,6 +49,10 @@ void lf_note_doubts(const lf_answer *answer, const lf_config_pair *pair);
 bool lf_explain_baseline(const lf_answer *answer, const lf_groups *groups,
                          const lf_comparison_request *request);
 
+/* The chosen configs that are in none of the groups and alone in their cohorts, where their apps
+ * have others. The caller frees the vector. */
+lf_lines lf_list_lone_configs(const lf_answer *answer, const lf_groups *groups);
+
 /* `families` has a NULL for each loop of the store, and keeps their function families. */
 const char *lf_loop_family(const lf_answer *answer, const char **families, int32_t loop);
 /* Whether the unmatched loops of a pair are added up by function. Innermost loops alone are not: a
@@ -57,9 +61,10 @@ bool lf_rolls_up(const lf_answer *answer, const lf_config_pair *pair);
 /* Notes under the latest section how much matched, and adds one for the rest by function. */
 void lf_add_unmatched(const lf_answer *answer, const lf_config_pair *pair, const char **families);
 /* Sections for its loops, for those that did not match, and for what is outside. */
-bool lf_add_pair_detail(const lf_answer *answer, const lf_config_pair *pair, const char **families);
+bool lf_add_pair_detail(const lf_answer *answer, const lf_config_pair *pair, const char **families,
+                        bool with_ledger);
 
-/* Many pairs of one app in two short tables. */
+/* Many pairs of one cohort in two short tables. */
 typedef struct lf_overview lf_overview;
 lf_overview *lf_overview_begin(const lf_answer *answer, const lf_group *groups, size_t count);
 void lf_overview_add(lf_overview *overview, const lf_config_pair *pair);

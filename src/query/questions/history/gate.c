@@ -1,9 +1,9 @@
 /* `history --fail-over`: the latest level of each history against its best. */
-#include "analyze/groups/order.h"
 #include "query/answer/caveats.h"
 #include "query/answer/gates.h"
 #include "query/answer/titles.h"
 #include "query/questions/history/sections.h"
+#include "study/order.h"
 
 typedef struct {
     lf_keys required;

@@ -1,6 +1,4 @@
 #include "analyze/findings/step_causes.h"
-#include "analyze/groups/copies.h"
-#include "analyze/groups/tracks.h"
 #include "query/answer/caveats.h"
 #include "query/answer/gates.h"
 #include "query/answer/hints.h"
@@ -9,6 +7,8 @@
 #include "query/answer/sources.h"
 #include "query/answer/titles.h"
 #include "query/questions/history/sections.h"
+#include "study/copies.h"
+#include "study/tracks.h"
 
 enum { MOST_IN_DETAIL = 4 };
 
@@ -79,7 +79,7 @@ static bool follow_tracks(lf_following *state, const lf_groups *tracks, const lf
             if (lf_same(catalog->parts.app[parts->items[i]], track->app))
                 LF_PUSH(state->timelines, new_timeline(&state->answer, track, parts->items[i]));
         for (size_t at = 0; at < track->count; at++)
-            lf_warn_of_unlike_repeats(&state->answer, track->configs[at]);
+            lf_warn_about_config(&state->answer, track->configs[at]);
         if (state->timelines.count > first &&
             !lf_fetch_timelines(state->answer.query, source_of(state, track), state->threshold_pct,
                                 state->timelines.items + first, state->timelines.count - first,
@@ -197,16 +197,28 @@ static void find_tracks(const lf_following *state, lf_groups *tracks)
         for (size_t i = 0; tracks->list.count > first && i < app->config_count; i++)
             left_out += !is_followed[lf_original_config(catalog, app->configs[i])];
     }
-    if (left_out)
-        lf_result_warn(
-            state->answer.result,
-            "configs left out, as they lack %s or nothing like them comes before or after: %zu",
-            state->request->over, left_out);
+    if (left_out && tracks->list.count)
+        lf_result_warn(state->answer.result,
+                       "configs left out, as they lack %s or nothing of their cohort comes before "
+                       "or after: %zu",
+                       state->request->over, left_out);
 }
 
 static bool no_tracks(lf_following *state)
 {
-    const char *varying = lf_varying_labels(&state->answer);
+    const lf_answer *answer = &state->answer;
+    const char *varying = lf_varying_labels(answer);
+    const lf_app *app = answer->query->apps;
+    const lf_caveat caveat =
+        lf_find_caveat(answer->catalog, app->configs[0], app->configs[app->config_count - 1],
+                       lf_varied_along(state->request->over));
+    if (lf_is_unlike(caveat.differs))
+        return LF_UNANSWERED(
+            &state->answer,
+            "there is no history: the configs are not like for like (%s). If that is meant, add "
+            "--across %s",
+            lf_caveat_text(answer, &caveat),
+            lf_name_conditions(answer->arena, caveat.differs & ~(1U << LF_WORKERS)));
     return LF_UNANSWERED(
         &state->answer,
         "there is no history: no two chosen configs of an app follow each other in %s. "

@@ -1,9 +1,0 @@
-#include "analyze/groups/groups.h"
-
-void lf_groups_free(lf_groups *groups)
-{
-    free(groups->list.items);
-    free(groups->warnings.items);
-    lf_arena_free(&groups->arena);
-    *groups = (lf_groups){0};
-}

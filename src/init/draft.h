@@ -1,0 +1,29 @@
+/* A job file that writes itself, from the paths of the exports and from what is in them. */
+#ifndef LF_INIT_DRAFT_H
+#define LF_INIT_DRAFT_H
+
+#include "init/patterns.h"
+#include "init/requests.h"
+
+#include <stdio.h>
+
+/* Zero one to start. */
+typedef struct {
+    lf_survey survey;
+    lf_labelled *labelled; /* by export of the survey */
+    lf_drafted_requests requests;
+    lf_drafted_inputs inputs;
+    lf_arena arena;
+} lf_draft;
+
+/* `directory` is where the job file will be. The caller frees the draft even after a failure. */
+bool lf_draft_job(const lf_job *inputs, const char *directory, lf_draft *draft, lf_error *error);
+/* The same for two inputs that hold one program before and after a change. Their exports get the
+ * label `side`, and are paired by what their paths say within each input. */
+bool lf_draft_sides(const lf_job *inputs, const char *directory, lf_draft *draft, lf_error *error);
+void lf_draft_free(lf_draft *draft);
+
+/* The job file, with a line for each input. Closing the stream reports a failure. */
+void lf_draft_write(const lf_draft *draft, FILE *stream);
+
+#endif

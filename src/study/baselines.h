@@ -1,0 +1,11 @@
+/* Which config the others are set against, where the question does not say. It is the one that is
+ * named most like a baseline. Among equals it is the first: in order of the values compared, or
+ * else of the dates. */
+#ifndef LF_STUDY_BASELINES_H
+#define LF_STUDY_BASELINES_H
+
+/* How much a label's value, or a config's name, sounds like a baseline: 0 for not at all. `main`
+ * and `orig` count for more than `default`, and a whole value for more than a word of one. */
+int lf_baseline_claim(const char *value);
+
+#endif

@@ -1,0 +1,55 @@
+/* A cohort is the configs of one app that did equal work on equal machines. Only those may be
+ * ranked or judged against each other, unless a question varies the work or the machine on purpose.
+ *
+ * A config that leaves a condition unstated, as a text report does, joins the cohort that it could
+ * belong to if there is just one. Otherwise it founds its own. */
+#ifndef LF_STUDY_COHORTS_H
+#define LF_STUDY_COHORTS_H
+
+#include "study/conditions.h"
+
+typedef struct {
+    const char *app;
+    const char *values[LF_WORKERS]; /* "" where it is unstated, or varied on purpose */
+    const char *name;               /* all of them, for programs; unique in the app */
+    const char *title;              /* for people: what tells it from the app's others, or "" */
+} lf_cohort;
+
+typedef struct {
+    const lf_cohort *items; /* in order of their first configs, but the better known first */
+    size_t count;
+    const int32_t *of_config;
+} lf_cohorts;
+
+/* Lets the functions here work on an indexed catalog. `across` is what every question about it may
+ * vary. What they find is kept in `arena`, which must outlive the catalog's use and not move. */
+void lf_start_study(lf_catalog *catalog, lf_conditions across, lf_arena *arena);
+/* That `across`. */
+lf_conditions lf_study_across(const lf_catalog *catalog);
+
+const lf_cohorts *lf_cohorts_of(const lf_catalog *catalog);
+/* The larger ones that result if these conditions, and those of `across`, do not count. */
+const lf_cohorts *lf_cohorts_across(const lf_catalog *catalog, lf_conditions varied);
+
+static inline const lf_cohort *lf_cohort_in(const lf_cohorts *cohorts, int32_t config)
+{
+    return &cohorts->items[cohorts->of_config[config]];
+}
+
+/* What a config itself states of a condition other than the workers. If its repeats differ, that is
+ * a list of all their values. */
+const char *lf_condition_of(const lf_catalog *catalog, int32_t config, lf_condition condition);
+/* Two values that differ among its repeats; false if they agree. */
+bool lf_repeats_differ(const lf_catalog *catalog, int32_t config, lf_condition condition,
+                       const char **one, const char **other);
+
+/* "size=L1, 51 500 100" and the like; "" if nothing is stated. */
+const char *lf_describe_work(const lf_cohort *cohort, lf_arena *arena);
+
+/* Each run's value of a label or a fact, or of a key that is derived from those where no label has
+ * its name: `cohort`, `machine` and `flags`. NULL if there is no such key. */
+const char *const *lf_study_column(const lf_catalog *catalog, const char *key);
+/* The derived keys, and then NULL. */
+extern const char *const lf_derived_keys[];
+
+#endif

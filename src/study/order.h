@@ -1,0 +1,31 @@
+/* The runs in the order of a label or fact, which may take their dates to tell. */
+#ifndef LF_STUDY_ORDER_H
+#define LF_STUDY_ORDER_H
+
+#include "base/order.h"
+#include "model/catalog.h"
+
+typedef struct {
+    const char *key;
+    const char *const *column;
+    lf_ordering ordering;
+    bool is_by_date;    /* each value stands where its earliest run does, or last */
+    const char **texts; /* by run, for lf_value_order; "" where the key is unset */
+} lf_run_order;
+
+/* Hashes go by date, and so do words if the question is `about_time`. All runs count, chosen or
+ * not, so that a condition never changes the order. */
+lf_run_order lf_order_runs(const lf_catalog *catalog, const char *key, const char *const *column,
+                           bool about_time, lf_arena *arena);
+/* The same text for a value that users give; NULL if it has no place. */
+const char *lf_order_text(const lf_catalog *catalog, const lf_run_order *order, const char *value,
+                          lf_arena *arena);
+/* Why these configs, which are in that order, may be in the wrong one; or NULL. */
+const char *lf_doubt_order(const lf_catalog *catalog, const lf_run_order *order,
+                           const int32_t *configs, size_t count, lf_arena *arena);
+
+/* All runs, in the order of a listing. Runs are stored in the natural order of their paths, which
+ * this mends where a label in the path has another. */
+const int32_t *lf_list_runs(const lf_catalog *catalog, lf_arena *arena);
+
+#endif

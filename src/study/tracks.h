@@ -1,0 +1,31 @@
+/* Which configs follow each other along an ordered key, such as `night` or `date`. */
+#ifndef LF_STUDY_TRACKS_H
+#define LF_STUDY_TRACKS_H
+
+#include "study/groups.h"
+
+/* Appends a group for each track of two or more among these configs of one app,
+ * each within a cohort. `column` has the
+ * key's value for each run, and configs that lack it are left out. A track is in the order of
+ * order.h, and a warning tells if that is in doubt.
+ *
+ * A label that moves on with the key, as `commit` does, is part of the history, even if it goes
+ * back now and then. One with two values at one step, or whose values mostly come round again, as
+ * `threads` in a nightly sweep, tells tracks apart. */
+void lf_find_tracks(const lf_catalog *catalog, const int32_t *configs, size_t count,
+                    const char *key, const char *const *column, lf_groups *tracks);
+
+typedef struct {
+    const char *key; /* or NULL */
+    /* A track has ten points or more along a label, or was run on ten days or more. With fewer,
+     * they may as well be variants. */
+    bool is_history;
+} lf_time_key;
+
+/* The first of `night`, `day`, `week`, `revision`, `release`, `version` and `date` along which
+ * three of these configs follow each other. `tracks`, which starts zeroed, receives those along it.
+ */
+lf_time_key lf_find_time_key(const lf_catalog *catalog, const int32_t *configs, size_t count,
+                             lf_groups *tracks);
+
+#endif
