@@ -260,6 +260,10 @@ class Bench:
         for shape in SHAPES:
             self.of_shapes.grow(shape)
 
+    def drafts(self) -> None:
+        """`init` against `aggregate` of its job, in processor time"""
+        self.of_shapes.draft()
+
     def merges(self) -> None:
         """Nightly stores, in processor time"""
         self.of_shapes.merge(self.experiment_campaign())
@@ -317,7 +321,7 @@ class Bench:
 
 
 BENCHMARKS = ("peers", "usual", "experiments", "archives", "update", "compress", "growth", "shapes",
-              "merges", "sites", "skew", "pages", "queries", "history", "matching")
+              "drafts", "merges", "sites", "skew", "pages", "queries", "history", "matching")
 
 
 def main() -> int:

@@ -110,6 +110,26 @@ def write_nights(folder: Path, count: int) -> None:
     write_job(folder, files, "{app}/n{night}")
 
 
+def write_irregular_names(folder: Path, count: int) -> None:
+    rng = random.Random(1)
+    known = "gcc icx O2 O3 L1 RAM t1 t4 rep1 rep2 orig tiled simd v1 v2 16 2024-05-06".split()
+    for number in range(count):
+        name = "".join(rng.choice([*known, *[f"w{rng.randrange(3000)}"] * 5]) + rng.choice("___-/")
+                       for _ in range(rng.randint(2, 8)))
+        path = folder / "runs" / f"{name}x{number}.txt"
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(text_report(loops_of(rng, 10)))
+
+
+def write_programs(folder: Path, count: int) -> None:
+    rng = random.Random(1)
+    for number, compiler in product(range(count), ("gcc", "icx")):
+        path = folder / "runs" / f"code{number}" / f"{compiler}.txt"
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(text_report([Loop(f"p{number}{loop.place}", f"p{number}{loop.function}",
+                                          loop.seconds) for loop in loops_of(rng, 10)]))
+
+
 def write_inputs(folder: Path, inputs: Sequence[object]) -> None:
     (folder / "job.json").write_text(json.dumps({"inputs": inputs}))
 
@@ -216,6 +236,19 @@ class Shapes:
                                   for night, pattern in enumerate(patterns)])
 
         return self.made("stores-of-experiments", write, NIGHTS)
+
+    def draft(self) -> None:
+        for what, folder in (
+                ("10,000 irregular names", self.made("names", write_irregular_names, 10000)),
+                ("2,000 programs", self.made("programs", write_programs, 2000))):
+            job = folder / "job.json"
+            drafted = Contender([self.program, "init", folder / "runs", "-o", job], job)
+            drafted.run()
+            stored = self.aggregate(folder / "store.h5", "-j", job)
+            race([drafted, stored], self.repeats)
+            print(f" {what}: drafted in {drafted.cpu_s:.2f} s and {drafted.peak_mib:.0f} MiB, "
+                  f"aggregated in {stored.cpu_s:.2f} s")
+            self.target("init over aggregate", drafted.cpu_s / stored.cpu_s, most=3)
 
     def merge(self, campaign: Path) -> None:
         store = self.work / "shapes/merged.h5"
