@@ -22,6 +22,14 @@ const double *lf_clock_times(const lf_runs *runs, lf_clock clock)
     return clock == LF_CLOCK_TOTAL ? runs->total_time_s : runs->profiled_time_s;
 }
 
+bool lf_has_total_time(const lf_catalog *catalog, int32_t config)
+{
+    for (int32_t r = 0; r < catalog->configs.run_count[config]; r++)
+        if (!isnan(catalog->runs.total_time_s[lf_config_runs(catalog, config)[r]]))
+            return true;
+    return false;
+}
+
 lf_clock lf_choose_clock(const lf_catalog *catalog, const int32_t *configs, size_t count)
 {
     size_t with_total = 0, with_profiled = 0;
@@ -91,8 +99,10 @@ lf_summary lf_time_of(const lf_profile *profile, lf_clock clock, size_t row)
                         stats->min_s[row], stats->median_s[row], stats->max_s[row]};
 }
 
-double lf_sample_s(const lf_profile *profile)
+double lf_sample_s(const lf_profile *profile, lf_clock clock, bool is_whole)
 {
+    if (is_whole && clock == LF_CLOCK_TOTAL)
+        return 0;
     return profile->sample_period_s / LF_MAX(profile->workers, 1);
 }
 

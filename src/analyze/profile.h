@@ -15,6 +15,8 @@ const char *lf_clock_title(lf_clock clock);
 /* The column of /runs that has it. */
 const double *lf_clock_times(const lf_runs *runs, lf_clock clock);
 
+/* Whether any of its runs has it. */
+bool lf_has_total_time(const lf_catalog *catalog, int32_t config);
 /* Total Time if every run of these configs has it, else the clock that more of them have. */
 lf_clock lf_choose_clock(const lf_catalog *catalog, const int32_t *configs, size_t count);
 
@@ -41,8 +43,9 @@ void lf_profile_lists_parts(lf_profile *profile, int32_t listing_runs);
 
 /* The time of a row of its stats, which have LF_COMPARE_NEEDS. */
 lf_summary lf_time_of(const lf_profile *profile, lf_clock clock, size_t row);
-/* What one sample of the profiler adds to a time. */
-double lf_sample_s(const lf_profile *profile);
+/* What one sample of the profiler adds to the time of the whole run, or of a part. Total Time is
+ * read from a clock, so to that it adds nothing. */
+double lf_sample_s(const lf_profile *profile, lf_clock clock, bool is_whole);
 
 /* The mean over a config's runs of a column of /metrics; NaN if none has it. */
 double lf_config_metric(const lf_catalog *catalog, int32_t config, int column);

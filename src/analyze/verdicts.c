@@ -1,8 +1,5 @@
 #include "analyze/verdicts.h"
 
-#include "analyze/statistics/outliers.h"
-#include "analyze/statistics/significance.h"
-
 #include <math.h>
 
 #define SIGNIFICANCE 0.05
@@ -47,6 +44,7 @@ static inline void load_side(const lf_judging *judging, const lf_profile *profil
     int8_t kind = judging->kinds[stats->part[row]];
     if (kind == LF_PART_APPLICATION || kind == LF_PART_REST)
         round_as_whole_run(judging->clock, profile, kind, it);
+    it->sample_s = lf_sample_s(profile, judging->clock, kind == LF_PART_APPLICATION);
     it->sporadic = 2 * it->time.all.n <= profile->listing_runs;
 }
 
@@ -77,34 +75,7 @@ bool lf_has_moved(const lf_stats *base, size_t base_row, const lf_stats *test, s
     return has_moved_from(&before, &after) || has_moved_from(&after, &before);
 }
 
-static lf_moments moments_of(const lf_steady *it)
-{
-    return (lf_moments){it->n, it->mean, it->variance};
-}
-
-/* `steady` gets the repeats that the test counts. It means nothing if neither side has any. */
-static lf_student test_of(const side *base, const side *test, lf_steady steady[2])
-{
-    const lf_repeats *const sides[] = {&base->time, &test->time};
-    lf_steady_pair(sides, steady);
-    const lf_moments a = moments_of(&steady[0]), b = moments_of(&steady[1]);
-    if (a.n < 2 || b.n < 2)
-        return a.n < 2 ? lf_one_more(b, a.mean) : lf_one_more(a, b.mean);
-    /* A repeat that is too mild to be sure of can still hide a large change among few. */
-    lf_steady trimmed[2];
-    if (!lf_trim_pair(sides, trimmed))
-        return lf_welch(a, b);
-    const lf_student tests[] = {lf_welch(a, b),
-                                lf_pooled_ratio(moments_of(&trimmed[0]), moments_of(&trimmed[1]))};
-    double p[2];
-    lf_student_tails(tests, 2, p);
-    if (p[1] < p[0])
-        memcpy(steady, trimmed, sizeof trimmed);
-    return tests[p[1] < p[0]];
-}
-
-void lf_find_outliers(lf_clock clock, const lf_profile *base, const lf_profile *test,
-                      double outliers_s[2])
+lf_ratio_test lf_test_whole_run(lf_clock clock, const lf_profile *base, const lf_profile *test)
 {
     const lf_profile *profiles[] = {base, test};
     side sides[2] = {0};
@@ -112,11 +83,19 @@ void lf_find_outliers(lf_clock clock, const lf_profile *base, const lf_profile *
         sides[i].time.all = profiles[i]->whole[clock];
         sides[i].time.rounding_variance = uniform_variance(LF_HALF_DIGIT_S);
         round_as_whole_run(clock, profiles[i], LF_PART_APPLICATION, &sides[i]);
+        if (!(sides[i].time.all.median > 0))
+            return LF_NO_RATIO_TEST;
     }
-    lf_steady steady[2];
-    (void)test_of(&sides[0], &sides[1], steady);
-    for (int i = 0; i < 2; i++)
-        outliers_s[i] = steady[i].outlier;
+    return lf_test_ratio(&sides[0].time, &sides[1].time);
+}
+
+/* Without repeats to show the noise, a sampled time has at least that of its samples. */
+static bool may_be_sampling_noise(const side *base, const side *test)
+{
+    const lf_summary *before = &base->time.all, *after = &test->time.all;
+    return before->n < 2 && after->n < 2 &&
+           fabs(after->median - before->median) <=
+               3 * sqrt(base->sample_s * before->median + test->sample_s * after->median);
 }
 
 /* A tested change is provisional until the p-values have been corrected. */
@@ -134,30 +113,24 @@ static lf_verdict judge(const lf_judging *judging, const side *base, const side 
     if (!resolved)
         return LF_BELOW_RESOLUTION;
 
-    double needed = LF_MAX(judging->threshold_pct / 100 * base_s + 1e-9,
-                           base->rounding_s + test->rounding_s + 1e-6);
-    lf_steady steady[2];
-    if (base->time.all.n >= 2 || test->time.all.n >= 2)
-        *student = test_of(base, test, steady);
-    if (base->time.all.n < 2 || test->time.all.n < 2)
-        needed = fmax(needed, 3 * sqrt(base->sample_s * base_s + test->sample_s * time_s));
-    if (fabs(time_s - base_s) <= needed)
+    *student = lf_test_ratio(&base->time, &test->time).student;
+    if (fabs(time_s - base_s) <= LF_MAX(judging->threshold_pct / 100 * base_s + 1e-9,
+                                        base->rounding_s + test->rounding_s + 1e-6))
         return LF_SAME;
+    if (may_be_sampling_noise(base, test))
+        return LF_UNCLEAR;
     return time_s > base_s ? LF_SLOWER : LF_FASTER;
 }
 
-/* Corrects the p-values of the rows from `first` on, and withdraws the verdicts that fail. */
-static void keep_significant(const lf_judging *judging, lf_compare *rows, size_t first)
+/* Corrects the p-values of a pair's parts, whose rows follow `whole_run`, and withdraws the changes
+ * that fail. The whole run is one question, asked in advance, so it is not corrected: along with
+ * hundreds of loops that did not change, even a doubled time could pass a gate. */
+static void keep_significant(lf_compare *rows, size_t whole_run)
 {
-    /* The whole run is one question, asked in advance. Corrected along with hundreds of loops that
-     * did not change, even a doubled time could pass a gate. */
-    double whole_run_p = rows->rows > first ? rows->p_adjusted[first] : NAN;
-    lf_adjust_false_discovery(rows->p_adjusted + first, rows->rows - first);
-    for (size_t row = first; row < rows->rows; row++)
-        if ((judging->kinds[rows->part[row]] == LF_PART_APPLICATION
-                 ? whole_run_p
-                 : rows->p_adjusted[row]) > SIGNIFICANCE)
-            rows->verdict[row] = LF_SAME;
+    lf_adjust_false_discovery(rows->p_adjusted + whole_run + 1, rows->rows - whole_run - 1);
+    for (size_t row = whole_run; row < rows->rows; row++)
+        if (rows->p_adjusted[row] > SIGNIFICANCE && rows->verdict[row] != LF_SAME)
+            rows->verdict[row] = LF_UNCLEAR;
 }
 
 void lf_compare_pair(const lf_judging *judging, const lf_profile *base, const lf_profile *test,
@@ -165,9 +138,8 @@ void lf_compare_pair(const lf_judging *judging, const lf_profile *base, const lf
 {
     const lf_stats *left = &base->stats, *right = &test->stats;
     size_t first = rows->rows;
-    side before = {.sample_s = lf_sample_s(base)}, after = {.sample_s = lf_sample_s(test)};
-    double outliers_s[2];
-    lf_find_outliers(judging->clock, base, test, outliers_s);
+    side before = {0}, after = {0};
+    const lf_ratio_test whole_run = lf_test_whole_run(judging->clock, base, test);
     lf_student *tests = lf_alloc(left->rows + right->rows, sizeof *tests);
     lf_table_reserve(&rows->table, first + left->rows + right->rows, LF_ALL_COLUMNS);
     for (size_t i = 0, j = 0; i < left->rows || j < right->rows;) {
@@ -183,8 +155,8 @@ void lf_compare_pair(const lf_judging *judging, const lf_profile *base, const lf
 
         size_t row = rows->rows++;
         /* Among hundreds of parts some repeat always strays, even if no run was disturbed. */
-        before.time.only_gross = row > first && isnan(outliers_s[0]);
-        after.time.only_gross = row > first && isnan(outliers_s[1]);
+        before.time.only_gross = row > first && isnan(whole_run.outliers_s[0]);
+        after.time.only_gross = row > first && isnan(whole_run.outliers_s[1]);
         rows->comparison[row] = judging->number;
         rows->config[row] = test->config;
         rows->part[row] = part;
@@ -201,7 +173,8 @@ void lf_compare_pair(const lf_judging *judging, const lf_profile *base, const lf
 
     lf_student_tails(tests, rows->rows - first, rows->p_adjusted + first);
     free(tests);
-    keep_significant(judging, rows, first);
+    if (rows->rows > first)
+        keep_significant(rows, first);
 }
 
 size_t lf_compare_row_count(const int8_t *kinds, const lf_stats *base, const lf_stats *test)

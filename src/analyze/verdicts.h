@@ -3,13 +3,14 @@
 #define LF_ANALYZE_VERDICTS_H
 
 #include "analyze/profile.h"
+#include "analyze/statistics/ratio_test.h"
 
 #include <math.h>
 
 #define LF_DEFAULT_THRESHOLD_PCT 5.0
 #define LF_HALF_DIGIT_S 0.005 /* reports round times to two decimals */
 
-enum { LF_VERDICTS = LF_UNLIKE + 1, LF_NO_VERDICT = -1 };
+enum { LF_VERDICTS = LF_UNCLEAR + 1, LF_NO_VERDICT = -1 };
 
 typedef struct {
     int32_t number; /* what the `comparison` column gets */
@@ -24,9 +25,8 @@ typedef struct {
 void lf_compare_pair(const lf_judging *judging, const lf_profile *base, const lf_profile *test,
                      lf_compare *rows);
 
-/* The whole-run time, on each side, of the repeat that the test leaves out; or NaN. */
-void lf_find_outliers(lf_clock clock, const lf_profile *base, const lf_profile *test,
-                      double outliers_s[2]);
+/* The test that decides on <application>. */
+lf_ratio_test lf_test_whole_run(lf_clock clock, const lf_profile *base, const lf_profile *test);
 
 /* How many rows that appends. */
 size_t lf_compare_row_count(const int8_t *kinds, const lf_stats *base, const lf_stats *test);

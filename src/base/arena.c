@@ -61,20 +61,27 @@ char *lf_arena_join(lf_arena *arena, const char *const *texts)
     return joined;
 }
 
-char *lf_arena_format(lf_arena *arena, const char *format, ...)
+char *lf_arena_vformat(lf_arena *arena, const char *format, va_list arguments)
 {
     char short_text[256];
-    va_list arguments;
-    va_start(arguments, format);
-    int size = vsnprintf(short_text, sizeof short_text, format, arguments);
-    va_end(arguments);
+    va_list copy;
+    va_copy(copy, arguments);
+    int size = vsnprintf(short_text, sizeof short_text, format, copy);
+    va_end(copy);
     if (size < 0)
         lf_fatal("a text is too long to format");
     if ((size_t)size < sizeof short_text)
         return lf_arena_span(arena, (lf_span){short_text, (size_t)size});
     char *text = take(arena, (size_t)size + 1, 1);
-    va_start(arguments, format);
     (void)vsnprintf(text, (size_t)size + 1, format, arguments);
+    return text;
+}
+
+char *lf_arena_format(lf_arena *arena, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    char *text = lf_arena_vformat(arena, format, arguments);
     va_end(arguments);
     return text;
 }

@@ -6,6 +6,8 @@
 #include "base/memory.h"
 #include "base/text.h"
 
+#include <stdarg.h>
+
 typedef struct {
     struct lf_arena_block *block;
     size_t used;
@@ -20,6 +22,7 @@ char *lf_arena_text(lf_arena *arena, const char *text) LF_RETURNS_MEMORY;
 #define LF_JOIN(arena, ...) lf_arena_join(arena, (const char *const[]){__VA_ARGS__, NULL})
 char *lf_arena_join(lf_arena *arena, const char *const *texts) LF_RETURNS_MEMORY;
 char *lf_arena_format(lf_arena *arena, const char *format, ...) LF_PRINTF(2, 3) LF_RETURNS_MEMORY;
+char *lf_arena_vformat(lf_arena *arena, const char *format, va_list arguments) LF_PRINTF(2, 0);
 
 /* `text` itself if it is UTF-8, as all in a store must be; else as lf_escape writes it. */
 const char *lf_as_text(const char *text, lf_arena *arena);

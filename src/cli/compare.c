@@ -7,9 +7,9 @@ static const char description[] =
     "Says what changed against a baseline: the whole application first, then its\n"
     "loops. Without --by and --baseline, the comparisons are those of the job.\n"
     "--where chooses the configs to judge, and never hides their baseline.\n\n"
-    "With --fail-over, the exit status is 4 for a regression, and 1 if there is\n"
-    "nothing to judge. --gate loops also fails for a slower loop that has at least\n"
-    "1% of the run.";
+    "With --fail-over, the exit status is 4 for a regression, and 1 if anything could\n"
+    "not be judged; the last lines say what. --gate loops also fails for a slower\n"
+    "loop that has at least 1% of the run.";
 
 static const char examples[] = "  loopfold compare sweep.h5 --by compiler --baseline gcc\n"
                                "  loopfold compare nightly.h5 --where night=42 --fail-over 5";

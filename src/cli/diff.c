@@ -113,7 +113,8 @@ static bool answer(const lf_question *compare, const lf_shared_options *given,
     request->omits_ledgers = true;
     if (!lf_put_question(compare, given, query, error))
         return false;
-    if (!lf_is_for_people(given))
+    /* A gate's outcome is to be its last line. */
+    if (!lf_is_for_people(given) || request->criteria.gate)
         return true;
     /* The other tables have other columns to sort by. */
     lf_shared_options rest = *given;
@@ -170,7 +171,7 @@ static int diff(const lf_question *compare, lf_shared_options *given)
         ok ? open_store_of(&draft, given, &contents, &status, &job.arena) : NULL;
     if (!ok || (query && !answer(compare, given, &draft, query, &error)))
         status = (lf_exit)lf_failure(&error);
-    else if (query)
+    else if (query && !((const lf_compare_settings *)compare->arguments)->judging.fail_over)
         warn_of_unused_baselines(&draft.requests, &job.arena);
     lf_contents_close(&contents);
     lf_draft_free(&draft);
@@ -180,7 +181,7 @@ static int diff(const lf_question *compare, lf_shared_options *given)
 
 int lf_command_diff(int argc, char **argv)
 {
-    lf_compare_settings settings = {0};
+    lf_compare_settings settings = {.judging.gate.is_store_temporary = true};
     const lf_option options[] = {LF_COMPARE_OPTIONS(settings)};
     lf_question compare =
         lf_compare_question((lf_syntax){"diff BEFORE AFTER [OPTION]...", description, examples,

@@ -16,7 +16,7 @@ typedef struct {
      .value = &(given).threshold}, \
     {"fail-over", 0, "PERCENT", "exit 4 if the application is more than this slower", \
      .value = &(given).fail_over}, \
-    {"require-same", 0, "KEY,...", "exit 1 if the runs differ in these labels or facts", \
+    {"require-same", 0, "KEY,...", "exit 1 if the runs differ in these too, such as host", \
      .value = &(criteria).require_same}
 /* clang-format on */
 

@@ -6,7 +6,8 @@ static const char description[] =
     "fact. Tells its steps from its noise, and says when each came, where the time\n"
     "went, and which facts changed. With --of, it does so for every such part.\n\n"
     "With --fail-over, the exit status is 4 if the latest level is that much slower\n"
-    "than the best one, and 1 if there is nothing to judge.";
+    "than the best one, and 1 if anything could not be judged; the last lines\n"
+    "say what.";
 
 static const char examples[] =
     "  loopfold history nightly.h5 --over night\n"

@@ -208,9 +208,7 @@ static void pool(member *members, size_t count, lf_arena *arena)
         if (repeat_part(it))
             (void)lf_intern(&names, repeat_part(it)->text);
         is_mixed |= it->export->kind != members->export->kind;
-        has_repeats |=
-            it->export->layout.workers <= 0 ||
-            (it > members && it->export->layout.workers == members->export->layout.workers);
+        has_repeats |= it->export->layout.workers <= 0;
         for (const member *other = members; !has_repeats && other < it; other++)
             has_repeats = other->export->layout.workers == it->export->layout.workers;
     }

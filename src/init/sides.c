@@ -40,8 +40,8 @@ void lf_pair_sides(const lf_survey *survey, lf_labelled *labelled, lf_arena *are
         side *own = &cohorts[lf_intern(&numbers, LF_TUPLE(exports[i].work, exports[i].machine))]
                             [exports[i].side];
         own->first = own->first ? own->first : &labelled[i];
-        const lf_pairs first = own->first->labelling.all, labels = labelled[i].labelling.all;
-        own->varies |= !has_choices_of(first, labels) || !has_choices_of(labels, first);
+        const lf_pairs a = own->first->labelling.all, b = labelled[i].labelling.all;
+        own->varies |= !has_choices_of(a, b) || !has_choices_of(b, a);
     }
     for (size_t i = 0; i < count; i++) {
         const side *both =

@@ -82,6 +82,13 @@ static inline bool lf_lists_only_innermost(const lf_exports *exports, size_t exp
 /* Whether the export of one of its runs does. */
 bool lf_config_lists_only_innermost(const lf_catalog *catalog, int32_t config);
 
+/* Whether its export holds one run or repeats of one, and not runs that are set side by side. */
+static inline bool lf_is_report_of_one_config(const lf_catalog *catalog, int32_t config)
+{
+    int8_t kind = catalog->exports.kind[catalog->runs.export[*lf_config_runs(catalog, config)]];
+    return kind == LF_SINGLE || kind == LF_STABILITY;
+}
+
 /* Where paths clash in a merge, one gets # and this many digits of its hash. */
 enum { LF_PATH_HASH = 12 };
 

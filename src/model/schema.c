@@ -51,7 +51,7 @@ _Static_assert(LF_COUNT(lf_schemas) == LF_TABLE_COUNT + 1, "the count of tables 
 #define SCALING_STATUS(M) M(ok, 1) M(no_baseline, 1) M(below_resolution, 1)
 #define VERDICT(M) \
     M(same, 1) M(slower, 1) M(faster, 1) M(only_base, 1) M(only_test, 1) M(moved, 1) \
-    M(below_resolution, 1) M(unlike, 3)
+    M(below_resolution, 1) M(unlike, 3) M(unclear, 3)
 
 #define NAME(member, since) #member,
 #define SINCE(member, since) since,

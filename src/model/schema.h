@@ -60,7 +60,8 @@ typedef enum {
     LF_ONLY_TEST,
     LF_MOVED,
     LF_BELOW_RESOLUTION,
-    LF_UNLIKE
+    LF_UNLIKE,
+    LF_UNCLEAR
 } lf_verdict;
 
 /* clang-format off */
@@ -243,7 +244,7 @@ typedef enum {
     X(time_s, DOUBLE, "", "s", "Median time") \
     X(base_time_s, DOUBLE, "", "s", "Median time in the baseline") \
     X(speedup, DOUBLE, "", "", "Base time over this time") \
-    X(p_adjusted, DOUBLE, "", "", "Welch's p after Benjamini-Hochberg; NaN if untested") \
+    X(p_adjusted, DOUBLE, "", "", "The p that decided, corrected for the number of loops; NaN if untested") \
     X(verdict, ENUM, "verdict", "", "What changed")
 
 #define LF_PORTIONS(X) \

@@ -193,8 +193,8 @@ const lf_query *lf_query_of(const lf_query *query, lf_of of, lf_error *error)
                                                                              : NULL;
 }
 
-static const lf_query *build(lf_contents *contents, const bool *run_chosen, const lf_keys *keys,
-                             lf_arena *arena)
+static const lf_query *build(lf_contents *contents, lf_lines conditions, const bool *run_chosen,
+                             const lf_keys *keys, lf_arena *arena)
 {
     const lf_catalog *stored = &contents->catalog;
     const building state = {.query = lf_arena_alloc(arena, 1, sizeof(lf_query)),
@@ -205,6 +205,7 @@ static const lf_query *build(lf_contents *contents, const bool *run_chosen, cons
         .contents = contents,
         .stored = stored,
         .catalog = catalog_without_configs(stored, arena),
+        .conditions = conditions,
         .run_chosen = run_chosen,
         .config_chosen = state.config_chosen,
         .twins = (const lf_query **)lf_arena_alloc(arena, LF_SORTS_OF_PART, sizeof(lf_query *)),
@@ -243,18 +244,23 @@ const lf_query *lf_query_where(lf_contents *contents, const char *const *conditi
     bool *chosen = lf_arena_alloc(&contents->arena, runs, sizeof *chosen);
     for (size_t run = 0; run < runs; run++)
         chosen[run] = true;
-    for (size_t i = 0; i < count; i++)
+    const lf_lines kept = {.items = lf_arena_alloc(&contents->arena, count, sizeof *conditions),
+                           .count = count};
+    for (size_t i = 0; i < count; i++) {
         if (!lf_apply_condition(&contents->catalog, conditions[i], chosen, error))
             return NULL;
+        kept.items[i] = lf_arena_text(&contents->arena, conditions[i]);
+    }
     if (eligible == LF_RUNS_THAT_COUNT &&
         !choose_runs_that_count(&contents->catalog, chosen, error))
         return NULL;
-    return build(contents, chosen, &(lf_keys){0}, &contents->arena);
+    return build(contents, kept, chosen, &(lf_keys){0}, &contents->arena);
 }
 
 const lf_query *lf_query_of_runs(const lf_query *query, const bool *chosen, lf_arena *arena)
 {
-    return twin_of(build(query->contents, chosen, &(lf_keys){0}, arena), query->catalog.of);
+    return twin_of(build(query->contents, query->conditions, chosen, &(lf_keys){0}, arena),
+                   query->catalog.of);
 }
 
 const lf_query *lf_query_without_copies(const lf_query *query, lf_arena *arena)
@@ -299,7 +305,8 @@ const lf_query *lf_query_of_app(const lf_query *query, const lf_app *app, lf_are
 
 const lf_query *lf_query_split(const lf_query *query, const lf_keys *keys, lf_arena *arena)
 {
-    return twin_of(build(query->contents, query->run_chosen, keys, arena), query->catalog.of);
+    return twin_of(build(query->contents, query->conditions, query->run_chosen, keys, arena),
+                   query->catalog.of);
 }
 
 const lf_app *lf_find_app(const lf_query *query, const char *name)

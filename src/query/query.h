@@ -21,8 +21,9 @@ typedef struct lf_query {
     /* The stored catalog, but a config with some runs chosen has only those. One with none keeps
      * them all, to serve as a baseline. first_stat is -1 where /stats no longer applies. */
     lf_catalog catalog;
-    bool narrowed;  /* whether some run is not chosen */
-    bool regrouped; /* whether any config differs from the stored one */
+    lf_lines conditions; /* of --where */
+    bool narrowed;       /* whether some run is not chosen */
+    bool regrouped;      /* whether any config differs from the stored one */
     const bool *run_chosen, *config_chosen;
     const lf_app *apps;
     size_t app_count;

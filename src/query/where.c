@@ -32,13 +32,18 @@ static const char *trimmed(lf_arena *arena, lf_span text)
     return lf_arena_span(arena, text);
 }
 
+const char *lf_condition_key(const char *text, lf_arena *arena)
+{
+    return trimmed(arena, (lf_span){text, strcspn(text, "!<>=")});
+}
+
 static bool parse(const char *text, condition *parsed, lf_error *error)
 {
     size_t size = strcspn(text, "!<>=");
     for (size_t i = 0; size && i < LF_COUNT(operators); i++) {
         if (!lf_starts_with(text + size, operators[i].sign))
             continue;
-        parsed->key = trimmed(parsed->arena, (lf_span){text, size});
+        parsed->key = lf_condition_key(text, parsed->arena);
         parsed->value = text + size + strlen(operators[i].sign);
         parsed->accepts = operators[i].accepts;
         parsed->column = lf_key_column(parsed->stored, parsed->key, parsed->arena, error);

@@ -97,13 +97,6 @@ bool lf_result_check_view(const lf_result *result, lf_error *error)
     return false;
 }
 
-static const char *LF_PRINTF(2, 0) keep(lf_result *result, const char *format, va_list arguments)
-{
-    char text[4096];
-    (void)vsnprintf(text, sizeof text, format, arguments);
-    return lf_arena_text(&result->arena, text);
-}
-
 lf_section *lf_section_latest(const lf_result *result)
 {
     return &result->sections.items[result->sections.count - 1];
@@ -113,7 +106,8 @@ void lf_section_begin(lf_result *result, const int *shown, const char *title, ..
 {
     va_list arguments;
     va_start(arguments, title);
-    lf_section section = {.title = keep(result, title, arguments), .first = result->rows};
+    lf_section section = {.title = lf_arena_vformat(&result->arena, title, arguments),
+                          .first = result->rows};
     va_end(arguments);
     LF_PUSH(result->sections, section);
     for (; *shown != LF_NO_FIELD; shown++)
@@ -266,7 +260,7 @@ void lf_result_flatten(lf_result *result)
     {                                                                                              \
         va_list arguments;                                                                         \
         va_start(arguments, format);                                                               \
-        const char *text = keep(result, format, arguments);                                        \
+        const char *text = lf_arena_vformat(&result->arena, format, arguments);                    \
         va_end(arguments);                                                                         \
         LF_PUSH(lines, text);                                                                      \
     }
@@ -281,7 +275,7 @@ void lf_result_warn_of(lf_result *result, const char *kind, const char *subject,
     enum { NAMED = 3 };
     va_list arguments;
     va_start(arguments, format);
-    const char *text = keep(result, format, arguments);
+    const char *text = lf_arena_vformat(&result->arena, format, arguments);
     va_end(arguments);
     if (result->view.for_report) {
         LF_PUSH(result->cautions, (lf_caution){lf_arena_text(&result->arena, subject), text});

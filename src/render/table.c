@@ -170,7 +170,7 @@ static const char *colour_of(const lf_field *field, const char *text)
         return "\033[31m";
     if (lf_same(text, "faster"))
         return "\033[32m";
-    return lf_same(text, "moved") ? "\033[33m" : NULL;
+    return lf_same(text, "moved") || lf_same(text, "unclear") ? "\033[33m" : NULL;
 }
 
 static const char *shortened(lf_arena *arena, const column *c, const char *text)

@@ -217,7 +217,8 @@ static lf_time_key choose_time_key(const reporting *state, const lf_app *app)
         const char *const *column =
             lf_key_column(state->query->stored, found.key, &tracks.arena, &unknown);
         if (column)
-            lf_find_tracks(catalog, app->configs, app->config_count, found.key, column, &tracks);
+            lf_find_tracks(catalog, app->configs, app->config_count, found.key, column, &tracks,
+                           NULL);
     } else {
         found = lf_find_time_key(catalog, app->configs, app->config_count, &tracks);
     }

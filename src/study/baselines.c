@@ -1,5 +1,6 @@
 #include "study/baselines.h"
 
+#include "study/order.h"
 #include "study/vocabulary.h"
 
 int lf_baseline_claim(const char *value)
@@ -11,4 +12,53 @@ int lf_baseline_claim(const char *value)
         best = LF_MAX(best, claim + (claim && is_whole));
     }
     return best;
+}
+
+static int claim_of_config(const lf_catalog *catalog, const lf_keys *keys, int32_t config)
+{
+    int claim = keys->count ? 0 : lf_baseline_claim(lf_base_name(catalog->configs.name[config]));
+    for (size_t k = 0; k < keys->count; k++)
+        claim += lf_baseline_claim(lf_config_value(catalog, keys->columns[k], config));
+    return claim;
+}
+
+static bool comes_first(const char *key, const char *value, const char *other, lf_arena *arena)
+{
+    if (!*value || !*other)
+        return false;
+    const lf_run_order order = {
+        .ordering = lf_find_ordering(key, (const char *const[]){value, other}, NULL, 2)};
+    return lf_has_own_order(&order) &&
+           lf_value_order(lf_sort_text(arena, order.ordering.reading, value),
+                          lf_sort_text(arena, order.ordering.reading, other)) < 0;
+}
+
+/* Without keys, one label that tells is enough: a `commit` may change along with the `night`. */
+static bool is_first_in_order(const lf_catalog *catalog, const lf_keys *keys, int32_t base,
+                              int32_t config)
+{
+    const lf_keyed *labels = &catalog->labels;
+    lf_arena arena = {0};
+    bool is_before = false, is_after = false;
+    for (size_t k = 0; k < (keys->count ? keys->count : labels->count); k++) {
+        const char *key = keys->count ? keys->keys[k] : labels->keys[k];
+        const char *const *column = keys->count ? keys->columns[k] : labels->values[k];
+        const char *own = lf_config_value(catalog, column, base),
+                   *other = lf_config_value(catalog, column, config);
+        if (lf_same(own, other) || (!keys->count && lf_same(key, "repeat")))
+            continue;
+        is_before |= comes_first(key, own, other, &arena);
+        is_after |= comes_first(key, other, own, &arena);
+    }
+    lf_arena_free(&arena);
+    return is_before && !is_after;
+}
+
+bool lf_is_evident_baseline(const lf_catalog *catalog, const lf_keys *keys, int32_t base,
+                            int32_t config)
+{
+    if (!keys->count && !lf_is_report_of_one_config(catalog, base))
+        return true;
+    return claim_of_config(catalog, keys, base) > claim_of_config(catalog, keys, config) ||
+           is_first_in_order(catalog, keys, base, config);
 }

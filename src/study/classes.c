@@ -2,13 +2,13 @@
 
 #include "base/intern.h"
 
-static lf_keys no_keys(size_t room, lf_arena *arena)
+lf_keys lf_no_keys(size_t room, lf_arena *arena)
 {
     return (lf_keys){lf_arena_alloc(arena, room, sizeof(const char *)),
                      lf_arena_alloc(arena, room, sizeof(const char *const *)), 0};
 }
 
-static void add_key(lf_keys *keys, const char *key, const char *const *column)
+void lf_add_key(lf_keys *keys, const char *key, const char *const *column)
 {
     keys->keys[keys->count] = key;
     keys->columns[keys->count++] = column;
@@ -22,10 +22,10 @@ static bool names_a_config(const char *label)
 lf_keys lf_choose_labels(const lf_catalog *catalog, const bool *wanted, lf_arena *arena)
 {
     const lf_keyed *labels = &catalog->labels;
-    lf_keys keys = no_keys(labels->count, arena);
+    lf_keys keys = lf_no_keys(labels->count, arena);
     for (size_t k = 0; k < labels->count; k++)
         if (wanted[k] && names_a_config(labels->keys[k]))
-            add_key(&keys, labels->keys[k], labels->values[k]);
+            lf_add_key(&keys, labels->keys[k], labels->values[k]);
     return keys;
 }
 

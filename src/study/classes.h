@@ -11,6 +11,10 @@ typedef struct {
     size_t count;
 } lf_keys;
 
+/* With room for this many to be added. */
+lf_keys lf_no_keys(size_t room, lf_arena *arena);
+void lf_add_key(lf_keys *keys, const char *key, const char *const *column);
+
 /* A config's value in a column: that of its first run. */
 static inline const char *lf_config_value(const lf_catalog *catalog, const char *const *column,
                                           int32_t config)

@@ -172,9 +172,8 @@ static void collect_apps(const lf_catalog *catalog, bool only_single,
     size_t first = candidates->count;
     LF_RESERVE(*candidates, first + 1);
     for (int32_t config = 0; (size_t)config < catalog->configs.rows; config++) {
-        int8_t kind = catalog->exports.kind[catalog->runs.export[*lf_config_runs(catalog, config)]];
         if (lf_is_excluded(catalog, config) ||
-            (only_single && kind != LF_SINGLE && kind != LF_STABILITY))
+            (only_single && !lf_is_report_of_one_config(catalog, config)))
             continue;
         const char *app = catalog->configs.app[config];
         size_t number = first + (size_t)lf_intern(&apps, lf_span_of(app));
@@ -280,8 +279,9 @@ static void by_default(const lf_catalog *catalog, const bool *chosen,
         order_by_date(catalog, ranks, &groups->arena, app);
         for (size_t first = 0, end; first < app->members.count; first = end) {
             end = lf_cohort_end(app, first);
-            lf_group_candidate own = {.name = app->name,
-                                      .members = {app->members.items + first, end - first}};
+            lf_group_candidate own = {
+                .name = app->name,
+                .members = {.items = app->members.items + first, .count = end - first}};
             own.base_config = default_config(catalog, &own);
             lf_add_group(catalog, &own, "", chosen, groups);
         }

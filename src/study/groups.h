@@ -7,8 +7,9 @@
 
 typedef struct {
     const char *app;
-    const char *name; /* the labels its configs share, or its export's name */
-    const char *key;  /* a series' `over`, a comparison's `by` */
+    const char *name;                /* the labels its configs share, or its export's name */
+    const char *name_on_any_machine; /* tracks only: less the labels that stand for the machine */
+    const char *key;                 /* a series' `over`, a comparison's `by` */
     int32_t *configs; /* two or more: by workers in a series, else by the values compared */
     int32_t *workers; /* series only: what each config's efficiency is divided by */
     size_t count;

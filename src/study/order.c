@@ -1,6 +1,8 @@
 #include "study/order.h"
 
 #include "base/intern.h"
+#include "study/classes.h"
+#include "study/vocabulary.h"
 
 /* The distinct values of a column. */
 typedef struct {
@@ -88,53 +90,106 @@ static bool may_span_new_year(lf_reading reading, const char *first, const char 
            b.month - a.month > HALF_A_YEAR;
 }
 
-/* What is wrong with one run's following another. */
-static const char *doubt_pair(const lf_catalog *catalog, const lf_run_order *order, int32_t first,
-                              int32_t next, lf_arena *arena)
+bool lf_counts_time(const char *key)
 {
-    const char *a = order->column[first], *b = order->column[next], *text = order->texts[first];
+    return lf_is_listed("night day week build revision release version date", lf_span_of(key));
+}
+
+static bool was_run_later(const lf_catalog *catalog, int32_t run, int32_t other)
+{
     const char *const *dates = lf_keyed_column(&catalog->facts, "date");
+    return dates && *dates[other] && strcmp(dates[run], dates[other]) > 0;
+}
+
+/* Why it is only a guess that one run comes before the next. */
+static const char *guess_in_pair(const lf_catalog *catalog, const lf_run_order *order,
+                                 int32_t first, int32_t next, lf_arena *arena)
+{
+    const lf_ordering *ordering = &order->ordering;
+    const char *a = order->column[first], *b = order->column[next], *text = order->texts[first];
     if (lf_same(a, b))
         return NULL;
-    if (order->is_by_date) {
-        bool is_tied = !strncmp(text, order->texts[next], strcspn(text, "|") + 1);
-        if (!is_tied && !is_undated(order->texts[next]))
-            return NULL;
+    if (ordering->rival != ordering->reading &&
+        lf_value_order(lf_sort_text(arena, ordering->rival, a),
+                       lf_sort_text(arena, ordering->rival, b)) > 0)
+        return lf_arena_format(arena,
+                               "the order of %s is ambiguous: its values are taken as %s, so "
+                               "that %s comes before %s, but they could be %s",
+                               order->key, lf_reading_name(ordering->reading), a, b,
+                               lf_reading_name(ordering->rival));
+    if (order->is_by_date && (!strncmp(text, order->texts[next], strcspn(text, "|") + 1) ||
+                              is_undated(order->texts[next])))
         return lf_arena_format(
             arena,
             "%s has no order of its own, and no dates of runs tell whether %s comes before %s",
             order->key, a, b);
-    }
-    if (dates && *dates[next] && strcmp(dates[first], dates[next]) > 0)
-        return lf_arena_format(arena, "%s=%s comes before %s, but was run after it: %s against %s",
-                               order->key, a, b, dates[first], dates[next]);
-    if (!(dates && *dates[first] && *dates[next]) &&
-        may_span_new_year(order->ordering.reading, a, b))
+    if (may_span_new_year(ordering->reading, a, b) && !was_run_later(catalog, next, first))
         return lf_arena_format(
             arena, "%s has no year, so that %s is taken to come before %s, which may be wrong",
             order->key, a, b);
     return NULL;
 }
 
+/* Old builds may be profiled late. The dates of the runs then mislead, which shows where a label
+ * that numbers the builds goes back. */
+static const char *label_against_dates(const lf_catalog *catalog, const lf_run_order *order,
+                                       const char *key, const int32_t *configs, size_t count,
+                                       lf_arena *arena)
+{
+    const char *const *label = lf_keyed_column(&catalog->labels, key);
+    const lf_run_order own = lf_order_runs(catalog, key, label, false, arena);
+    for (size_t i = 1; lf_has_own_order(&own) && i < count; i++) {
+        int32_t first = *lf_config_runs(catalog, configs[i - 1]),
+                next = *lf_config_runs(catalog, configs[i]);
+        if (*label[first] && *label[next] && !lf_same(order->column[first], order->column[next]) &&
+            lf_value_order(own.texts[first], own.texts[next]) > 0)
+            return lf_arena_format(
+                arena, "%s goes by when the runs were made, but %s=%s was run before %s=%s",
+                order->key, key, label[first], key, label[next]);
+    }
+    return NULL;
+}
+
+static bool varies_among(const lf_catalog *catalog, const char *const *column,
+                         const int32_t *configs, size_t count)
+{
+    for (size_t i = 1; i < count; i++)
+        if (!lf_same(lf_config_value(catalog, column, configs[i]),
+                     lf_config_value(catalog, column, *configs)))
+            return true;
+    return false;
+}
+
+const char *lf_why_order_is_a_guess(const lf_catalog *catalog, const lf_run_order *order,
+                                    const int32_t *configs, size_t count, lf_arena *arena)
+{
+    const lf_keyed *labels = &catalog->labels;
+    bool is_along_dates = order->column == lf_keyed_column(&catalog->facts, "date");
+    const char *why = NULL;
+    for (size_t k = 0; !why && k < labels->count; k++)
+        if ((order->is_by_date || (is_along_dates && lf_counts_time(labels->keys[k]))) &&
+            !lf_same(labels->keys[k], "repeat") &&
+            varies_among(catalog, labels->values[k], configs, count))
+            why = label_against_dates(catalog, order, labels->keys[k], configs, count, arena);
+    for (size_t i = 1; !why && i < count; i++)
+        why = guess_in_pair(catalog, order, *lf_config_runs(catalog, configs[i - 1]),
+                            *lf_config_runs(catalog, configs[i]), arena);
+    return why;
+}
+
 const char *lf_doubt_order(const lf_catalog *catalog, const lf_run_order *order,
                            const int32_t *configs, size_t count, lf_arena *arena)
 {
-    const lf_ordering *ordering = &order->ordering;
-    const char *doubt = NULL;
-    for (size_t i = 1; !doubt && i < count; i++) {
+    const char *doubt = lf_why_order_is_a_guess(catalog, order, configs, count, arena);
+    const char *const *dates = lf_keyed_column(&catalog->facts, "date");
+    for (size_t i = 1; !doubt && !order->is_by_date && i < count; i++) {
         int32_t first = *lf_config_runs(catalog, configs[i - 1]),
                 next = *lf_config_runs(catalog, configs[i]);
-        const char *a = order->column[first], *b = order->column[next];
-        if (ordering->rival != ordering->reading &&
-            lf_value_order(lf_sort_text(arena, ordering->rival, a),
-                           lf_sort_text(arena, ordering->rival, b)) > 0)
-            doubt = lf_arena_format(arena,
-                                    "the order of %s is ambiguous: its values are taken as %s, so "
-                                    "that %s comes before %s, but they could be %s",
-                                    order->key, lf_reading_name(ordering->reading), a, b,
-                                    lf_reading_name(ordering->rival));
-        else
-            doubt = doubt_pair(catalog, order, first, next, arena);
+        if (!lf_same(order->column[first], order->column[next]) &&
+            was_run_later(catalog, first, next))
+            doubt = lf_arena_format(
+                arena, "%s=%s comes before %s, but was run after it: %s against %s", order->key,
+                order->column[first], order->column[next], dates[first], dates[next]);
     }
     return doubt;
 }
@@ -147,7 +202,31 @@ typedef struct {
 static int by_text(const void *left, const void *right)
 {
     const entry *a = left, *b = right;
-    return lf_value_order(a->text, b->text);
+    int order = lf_value_order(a->text, b->text);
+    return order ? order : strcmp(a->value, b->value);
+}
+
+int32_t *lf_number_steps(const lf_catalog *catalog, const lf_run_order *order,
+                         const int32_t *configs, size_t count, lf_arena *arena)
+{
+    int32_t *steps = lf_arena_alloc(arena, catalog->configs.rows, sizeof *steps);
+    for (size_t config = 0; config < catalog->configs.rows; config++)
+        steps[config] = -1;
+    entry *sorted = lf_alloc(count, sizeof *sorted);
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i++) {
+        int32_t run = *lf_config_runs(catalog, configs[i]);
+        if (*order->column[run])
+            sorted[kept++] = (entry){order->column[run], order->texts[run], run};
+    }
+    lf_sort(sorted, kept, sizeof *sorted, by_text);
+    int32_t step = 0;
+    for (size_t i = 0; i < kept; i++) {
+        step += i && by_text(&sorted[i - 1], &sorted[i]);
+        steps[catalog->runs.config[sorted[i].run]] = step;
+    }
+    free(sorted);
+    return steps;
 }
 
 static int by_path(const void *left, const void *right)

@@ -20,7 +20,24 @@ lf_run_order lf_order_runs(const lf_catalog *catalog, const char *key, const cha
 /* The same text for a value that users give; NULL if it has no place. */
 const char *lf_order_text(const lf_catalog *catalog, const lf_run_order *order, const char *value,
                           lf_arena *arena);
-/* Why these configs, which are in that order, may be in the wrong one; or NULL. */
+/* Whether the values tell their order themselves, as numbers, dates and versions do. */
+static inline bool lf_has_own_order(const lf_run_order *order)
+{
+    return order->ordering.reading < LF_AS_WORDS &&
+           order->ordering.rival == order->ordering.reading;
+}
+/* Whether a key is called as those are that rise with time, such as `night` and `build`. */
+bool lf_counts_time(const char *key);
+
+/* The steps of an order are the distinct values of these configs, numbered from 0. Returns each
+ * config's step; or -1 if it is not among them, or has no value. */
+int32_t *lf_number_steps(const lf_catalog *catalog, const lf_run_order *order,
+                         const int32_t *configs, size_t count, lf_arena *arena);
+
+/* Why the order of these configs, which are in it, is only a guess; or NULL. */
+const char *lf_why_order_is_a_guess(const lf_catalog *catalog, const lf_run_order *order,
+                                    const int32_t *configs, size_t count, lf_arena *arena);
+/* The same; or else that they were run in another order, which may well be meant. */
 const char *lf_doubt_order(const lf_catalog *catalog, const lf_run_order *order,
                            const int32_t *configs, size_t count, lf_arena *arena);
 

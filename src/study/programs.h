@@ -27,7 +27,7 @@ void lf_programs_add(lf_programs *programs, const char *executable, const char *
 /* Call once, after the last export. Returns how many programs there are. */
 size_t lf_programs_settle(lf_programs *programs);
 /* A number from 0, in the order of the programs' first exports. */
-int32_t lf_program_of(const lf_programs *programs, size_t export);
+int32_t lf_program_of(const lf_programs *programs, size_t number);
 
 /* The script that was run; else the executable, or what the executables' names have in common; else
  * the busiest source file; else "". Two programs may get the same. */

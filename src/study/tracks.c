@@ -4,10 +4,11 @@
 #include "base/intern.h"
 #include "study/copies.h"
 #include "study/order.h"
+#include "study/succession.h"
+#include "study/vocabulary.h"
 
 typedef struct {
-    int32_t config, run, track;
-    const char *value, *text; /* of the key; and as it is ordered */
+    int32_t config, run, track, step;
     bool is_telling;
 } point;
 
@@ -16,9 +17,7 @@ static int point_order(const void *left, const void *right)
     const point *a = left, *b = right;
     int order = LF_ORDER(a->track, b->track);
     if (!order)
-        order = lf_value_order(a->text, b->text);
-    if (!order)
-        order = strcmp(a->value, b->value);
+        order = LF_ORDER(a->step, b->step);
     return order ? order : LF_ORDER(a->config, b->config);
 }
 
@@ -33,7 +32,7 @@ static bool separates(const char *const *label, const point *points, size_t coun
         size_t known = seen.keys.count;
         if ((size_t)lf_intern(&seen, lf_span_of(value)) < known)
             lf_intern_text(&returned, value);
-        side_by_side = i && lf_same(points[i].value, points[i - 1].value);
+        side_by_side = i && points[i].step == points[i - 1].step;
     }
     bool cycles = 2 * returned.keys.count > seen.keys.count;
     lf_interner_free(&returned);
@@ -60,13 +59,74 @@ static lf_keys number_tracks(const lf_catalog *catalog, const lf_cohorts *cohort
     return keys;
 }
 
-/* Such as "threads=8", with the cohort if the labels do not say that already. */
-static const char *name_track(const lf_catalog *catalog, const lf_keys *keys,
-                              const lf_cohorts *cohorts, int32_t config, lf_arena *arena)
+/* Such as "threads=8", or "compiler=gcc12..gcc13" for a label that changes on the way. */
+static const char *name_labels(const lf_catalog *catalog, const lf_keys *keys,
+                               const lf_group *track, lf_arena *arena)
 {
-    const char *name = lf_name_class(catalog, keys, config, arena);
-    const char *title = lf_cohort_in(cohorts, config)->title;
+    const char *name = "";
+    for (size_t k = 0; k < keys->count; k++) {
+        const char *first = lf_config_value(catalog, keys->columns[k], *track->configs),
+                   *last =
+                       lf_config_value(catalog, keys->columns[k], track->configs[track->count - 1]);
+        bool changes = !lf_same(first, last);
+        if (*first || changes)
+            name = LF_JOIN(arena, name, *name ? "," : "", keys->keys[k], "=", first,
+                           changes ? ".." : "", changes ? last : "");
+    }
+    return name;
+}
+
+/* With the cohort, if the labels do not say that already. */
+static const char *name_track(const lf_catalog *catalog, const lf_keys *keys,
+                              const lf_cohorts *cohorts, const lf_group *track, lf_arena *arena)
+{
+    const char *name = name_labels(catalog, keys, track, arena);
+    const char *title = lf_cohort_in(cohorts, *track->configs)->title;
     return strstr(name, title) ? name : LF_JOIN(arena, name, *name ? ", " : "", title);
+}
+
+/* By its name; or as it has one value on each machine. */
+static bool stands_for_machine(const lf_catalog *catalog, const char *key, const char *const *label,
+                               const point *points, size_t count)
+{
+    if (lf_varied_along(key) == 1U << LF_CPU ||
+        lf_is_listed("node hostname partition queue runner", lf_span_of(key)))
+        return true;
+    lf_interner machines = {0};
+    const char **values = lf_alloc(count, sizeof *values); /* by machine */
+    bool agrees = true;
+    for (const point *it = points; agrees && it < points + count; it++) {
+        size_t known = machines.keys.count;
+        size_t machine =
+            (size_t)lf_intern(&machines, lf_span_of(lf_condition_of(catalog, it->config, LF_CPU)));
+        if (machine == known)
+            values[machine] = label[it->run];
+        agrees = lf_same(values[machine], label[it->run]);
+    }
+    free((void *)values);
+    lf_interner_free(&machines);
+    return agrees;
+}
+
+/* The labels that tell tracks apart. */
+typedef struct {
+    lf_keys all;
+    lf_keys on_any_machine; /* less those that stand for the machine */
+    lf_keys lasting;        /* those that may not change along a track */
+} track_keys;
+
+static track_keys sort_keys(const lf_catalog *catalog, const lf_keys *keys, const point *points,
+                            size_t count, lf_arena *arena)
+{
+    track_keys sorted = {*keys, lf_no_keys(keys->count, arena), lf_no_keys(keys->count, arena)};
+    for (size_t k = 0; k < keys->count; k++) {
+        const char *key = keys->keys[k];
+        if (!stands_for_machine(catalog, key, keys->columns[k], points, count))
+            lf_add_key(&sorted.on_any_machine, key, keys->columns[k]);
+        if (lf_is_layout_key(key) && !(lf_study_across(catalog) & 1U << LF_WORKERS))
+            lf_add_key(&sorted.lasting, key, keys->columns[k]);
+    }
+    return sorted;
 }
 
 /* Leaves one point for each execution among the points that `are_together`, which are consecutive.
@@ -96,7 +156,7 @@ static size_t keep_one_copy(const lf_catalog *catalog, point *points, size_t cou
 
 static bool are_at_one_time(const point *a, const point *b)
 {
-    return lf_same(a->value, b->value);
+    return a->step == b->step;
 }
 
 static bool are_in_one_track(const point *a, const point *b)
@@ -104,57 +164,105 @@ static bool are_in_one_track(const point *a, const point *b)
     return a->track == b->track;
 }
 
+lf_clock lf_choose_track_clock(const lf_catalog *catalog, const lf_group *track)
+{
+    size_t with_total = 0;
+    for (size_t at = 0; at < track->count; at++)
+        with_total += lf_has_total_time(catalog, track->configs[at]);
+    return 2 * with_total >= track->count ? LF_CLOCK_TOTAL : LF_CLOCK_PROFILED;
+}
+
+/* A group for each track of the sorted points. Returns how many. */
+static size_t list_tracks(const lf_catalog *catalog, const char *key, const point *points,
+                          size_t count, lf_group *tracks, lf_arena *arena)
+{
+    int32_t *configs = lf_arena_alloc(arena, count, sizeof *configs);
+    size_t found = 0;
+    for (size_t i = 0; i < count; i++) {
+        configs[i] = points[i].config;
+        if (!i || points[i].track != points[i - 1].track)
+            tracks[found++] = (lf_group){
+                .app = catalog->configs.app[configs[i]], .key = key, .configs = configs + i};
+        tracks[found - 1].count++;
+    }
+    return found;
+}
+
+/* Returns how many are left. */
+static size_t join_tracks(const lf_catalog *catalog, const lf_keys *lasting, const int32_t *steps,
+                          lf_group *tracks, size_t count, lf_arena *arena)
+{
+    /* Layouts and sizes are no time, so nothing ends or begins along them. */
+    if (count < 2 || lf_varied_along(tracks->key))
+        return count;
+    lf_arena scratch = {0};
+    int32_t *firsts = lf_arena_alloc(&scratch, 2 * count, sizeof *firsts), *kinds = firsts + count;
+    for (size_t i = 0; i < count; i++)
+        firsts[i] = *tracks[i].configs;
+    (void)lf_classify_configs(catalog, lasting, lf_cohorts_across(catalog, 0), firsts, count,
+                              kinds);
+    const int32_t *successors = lf_find_successors(catalog, tracks, count, steps, kinds, &scratch);
+    count = lf_join_successors(tracks, count, successors, steps,
+                               lf_arena_alloc(&scratch, count, sizeof(size_t)), arena);
+    lf_arena_free(&scratch);
+    return count;
+}
+
+static void warn_of_order(const lf_catalog *catalog, const lf_run_order *order,
+                          const lf_group *track, lf_groups *tracks)
+{
+    /* One says it for all. A layout is no time, and is run in any order. */
+    if (tracks->warnings.count || lf_is_layout_key(order->key))
+        return;
+    const char *doubt =
+        lf_doubt_order(catalog, order, track->configs, track->count, &tracks->arena);
+    if (doubt)
+        LF_PUSH(tracks->warnings, doubt);
+}
+
 void lf_find_tracks(const lf_catalog *catalog, const int32_t *configs, size_t count,
-                    const char *key, const char *const *column, lf_groups *tracks)
+                    const char *key, const char *const *column, lf_groups *tracks,
+                    lf_groups *singles)
 {
     lf_arena scratch = {0};
     const lf_run_order order = lf_order_runs(catalog, key, column, true, &scratch);
-    point *points = lf_alloc(count, sizeof *points);
+    const int32_t *steps = lf_number_steps(catalog, &order, configs, count, &scratch);
+    point *points = lf_arena_alloc(&scratch, count, sizeof *points);
     size_t kept = 0;
-    for (size_t i = 0; i < count; i++) {
-        int32_t run = *lf_config_runs(catalog, configs[i]);
-        if (*column[run])
-            points[kept++] = (point){configs[i],
-                                     run,
-                                     0,
-                                     column[run],
-                                     order.texts[run],
-                                     lf_has_telling_value(catalog, configs[i], key, column)};
-    }
+    for (size_t i = 0; i < count; i++)
+        if (steps[configs[i]] >= 0)
+            points[kept++] =
+                (point){configs[i], *lf_config_runs(catalog, configs[i]), 0, steps[configs[i]],
+                        lf_has_telling_value(catalog, configs[i], key, column)};
     const lf_cohorts *cohorts = lf_cohorts_across(catalog, lf_varied_along(key));
     lf_sort(points, kept, sizeof *points, point_order);
     /* A copy beside its original would make its labels look like those of another track. */
     kept = keep_one_copy(catalog, points, kept, are_at_one_time);
-    const lf_keys keys = number_tracks(catalog, cohorts, points, kept, &scratch);
+    const lf_keys separating = number_tracks(catalog, cohorts, points, kept, &scratch);
+    const track_keys keys = sort_keys(catalog, &separating, points, kept, &scratch);
     lf_sort(points, kept, sizeof *points, point_order);
     kept = keep_one_copy(catalog, points, kept, are_in_one_track);
 
+    lf_group *found = lf_arena_alloc(&scratch, kept, sizeof *found);
+    size_t found_count = list_tracks(catalog, key, points, kept, found, &tracks->arena);
+    found_count = join_tracks(catalog, &keys.lasting, steps, found, found_count, &tracks->arena);
     size_t first_track = tracks->list.count;
-    for (size_t first = 0, end = 0; first < kept; first = end) {
-        while (end < kept && points[end].track == points[first].track)
-            end++;
-        if (lf_same(points[first].value, points[end - 1].value))
+    for (lf_group *it = found; it < found + found_count; it++) {
+        bool is_single = steps[*it->configs] == steps[it->configs[it->count - 1]];
+        if (is_single && !singles)
             continue;
-        lf_group track = {
-            .app = catalog->configs.app[points[first].config],
-            .name = name_track(catalog, &keys, cohorts, points[first].config, &tracks->arena),
-            .key = key,
-            .configs = lf_arena_alloc(&tracks->arena, end - first, sizeof(int32_t))};
-        for (size_t i = first; i < end; i++)
-            track.configs[track.count++] = points[i].config;
-        track.clock = lf_choose_clock(catalog, track.configs, track.count);
-        LF_PUSH(tracks->list, track);
-        /* One says it for all. A layout is no time, and is run in any order. */
-        const char *doubt =
-            tracks->warnings.count || lf_is_layout_key(key)
-                ? NULL
-                : lf_doubt_order(catalog, &order, track.configs, track.count, &tracks->arena);
-        if (doubt)
-            LF_PUSH(tracks->warnings, doubt);
+        it->name = name_track(catalog, &keys.all, cohorts, it, &tracks->arena);
+        it->name_on_any_machine = name_labels(catalog, &keys.on_any_machine, it, &tracks->arena);
+        it->clock = lf_choose_track_clock(catalog, it);
+        if (is_single) {
+            LF_PUSH(singles->list, *it);
+            continue;
+        }
+        LF_PUSH(tracks->list, *it);
+        warn_of_order(catalog, &order, it, tracks);
     }
     lf_drop_repeated(catalog, LF_WHOLE_GROUPS, tracks, first_track);
     lf_arena_free(&scratch);
-    free(points);
 }
 
 static size_t longest_track(const lf_groups *tracks)
@@ -192,7 +300,7 @@ lf_time_key lf_find_time_key(const lf_catalog *catalog, const int32_t *configs, 
         const char *const *column = lf_catalog_column(catalog, keys[k]);
         if (!column)
             continue;
-        lf_find_tracks(catalog, configs, count, keys[k], column, tracks);
+        lf_find_tracks(catalog, configs, count, keys[k], column, tracks, NULL);
         size_t longest = longest_track(tracks);
         if (longest >= FEWEST) {
             bool is_label = lf_keyed_column(&catalog->labels, keys[k]);

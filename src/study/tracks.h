@@ -4,16 +4,22 @@
 
 #include "study/groups.h"
 
-/* Appends a group for each track of two or more among these configs of one app,
- * each within a cohort. `column` has the
- * key's value for each run, and configs that lack it are left out. A track is in the order of
- * order.h, and a warning tells if that is in doubt.
+/* Appends a group for each track of two values or more among these configs of one app, each within
+ * a cohort. `column` has the key's value for each run, and configs that lack it are left out. A
+ * track is in the order of order.h, and a warning tells if that is in doubt. The tracks of a single
+ * value go to `singles`, unless that is NULL, and last as long as `tracks`.
  *
  * A label that moves on with the key, as `commit` does, is part of the history, even if it goes
  * back now and then. One with two values at one step, or whose values mostly come round again, as
- * `threads` in a nightly sweep, tells tracks apart. */
+ * `threads` in a nightly sweep, tells tracks apart. But a track that ends where another begins is
+ * one with it, unless they differ in their layout. */
 void lf_find_tracks(const lf_catalog *catalog, const int32_t *configs, size_t count,
-                    const char *key, const char *const *column, lf_groups *tracks);
+                    const char *key, const char *const *column, lf_groups *tracks,
+                    lf_groups *singles);
+
+/* Total Time if at least half of its points have it: Profiled Time misses what the program waits
+ * for, so a few incomplete reports must not take it away from all. */
+lf_clock lf_choose_track_clock(const lf_catalog *catalog, const lf_group *track);
 
 typedef struct {
     const char *key; /* or NULL */

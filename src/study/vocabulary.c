@@ -40,7 +40,7 @@ static const struct {
 /* `word` as the list spells it; empty if it is not there. */
 static lf_span listed(const char *list, lf_span word)
 {
-    const char first = word.size ? lf_lower(*word.data) : ' ';
+    const char first = lf_lower(*(word.size ? word.data : " "));
     const char either_case[] = {first, (char)(lf_is_letter(first) ? first - 'a' + 'A' : first),
                                 '\0'};
     for (const char *at = list; word.size && (at = strpbrk(at, either_case)); at++)

@@ -105,16 +105,22 @@ def test_a_clash_among_excluded_runs_is_no_error(tmp_path):
             loopfold(question[0], store, *question[1:], "--where", condition)
 
 
+NIGHTLY = "history --over night --fail-over 5"
 GATE = "compare --by v --baseline main --fail-over 5"
 
 
 @needs_shared
 @pytest.mark.parametrize("case, pattern, question, status, phrases", [
     ("cold-first-repeat", "{v}/r{repeat}", GATE, 4, ["repeat=0 of main", "repeat=0 of pr"]),
-    ("one-baseline-many-repeats", "{v}/r{repeat}", GATE, 0, ["same"]),
+    ("one-baseline-many-repeats", "{v}/r{repeat}", GATE, 0, ["unclear", "would settle it"]),
     ("different-machine", "{v}", GATE, 1, ["unlike", "cpu: CPU model A -> CPU model B"]),
     ("different-machine", "{v}", GATE + " --across cpu", 4, ["slower"]),
-    ("different-workers", "{v}", GATE, 0, ["workers: 8 -> 16"]),
+    ("different-workers", "{v}", GATE, 1, ["workers: 8 -> 16", "add --across workers"]),
+    ("different-workers", "{v}", GATE + " --across workers", 0, ["gate passed"]),
+    ("mixed-fleet", "{night}", NIGHTLY, 4, ["failed for 2 of 2"]),
+    ("backfilled-commits", "build{build}_{commit}", "history --over commit --fail-over 5", 1,
+     ["was run before build="]),
+    ("backfilled-commits", "build{build}_{commit}", "history --over build --fail-over 5", 4, []),
     ("history-over-hash", "{commit}", "history --over commit", 0, ["1 step", "At commit=c45d9aa"]),
     ("version-order", "{version}", "history --over version", 0, ["1 step", "At version=1.11"]),
     ("compare-run-names", "loops.html", "compare --baseline ov_r1_clang", 0,

@@ -1,6 +1,8 @@
 """Runs that are not alike, and repeats that are not."""
 
+import itertools
 import random
+import re
 
 import pytest
 
@@ -8,7 +10,7 @@ import oneview
 from campaigns import build, report
 from reading import write_all
 from runs_with_facts import store_of
-from support import SHARED, cases, loopfold, named, needs_shared, query
+from support import SHARED, SWEEPS, cases, loopfold, named, needs_shared, query
 
 BY = ("--by", "v", "--baseline", "main")
 
@@ -76,7 +78,7 @@ def test_runs_without_categories_are_not_said_to_have_the_same(tmp_path):
     store = build(tmp_path, "{v}.tsv", {f"{v}.tsv": report([("a.c:1-5", 10 + v)], 0)
                                         for v in range(4)})
     text = loopfold("compare", store, "--by", "v", "--of", "category").stdout
-    assert "give no categories" in text and "No category changed" not in text
+    assert "give no categories" in text and "No category is shown" not in text
     assert "give no categories" in loopfold("advise", store).stdout
     text = loopfold("advise", store, "--of", "category").stdout
     assert "gives no categories" in text and "No lever" not in text
@@ -109,7 +111,7 @@ def test_repeats_on_one_side_lend_their_spread(tmp_path):
     store = repeats(tmp_path, main=(10,), pr=(9.8, 10.9, 12.1, 10.7, 9.9), x=(10.7, 10.72, 10.69))
     whole = [row for row in query("compare", store, *BY) if row["kind"] == "application"]
     assert [(row["verdict"], row["p_adjusted"] < 0.05) for row in whole] == [
-        ("same", False), ("slower", True)]
+        ("unclear", False), ("slower", True)]
 
 
 def simulate(folder, count, noise, disturbed, factor=1, pairs=1000):
@@ -127,27 +129,57 @@ def simulate(folder, count, noise, disturbed, factor=1, pairs=1000):
     rows = named(store, "compare")
     verdicts = list(rows.verdict[rows.loop == "<application>"])
     assert len(verdicts) == pairs
-    return {verdict: 100 * verdicts.count(verdict) / pairs for verdict in ("same", "slower")}
+    return {verdict: 100 * verdicts.count(verdict) / pairs
+            for verdict in ("faster", "slower", "same")}
 
 
 @pytest.mark.parametrize("disturbed", [False, True])
-@pytest.mark.parametrize("count", cases([3], [5, 10]))
-def test_with_no_change_few_verdicts_are_false(tmp_path, count, disturbed):
-    false_pct = 100 - simulate(tmp_path, count, 0.05, disturbed)["same"]
+@pytest.mark.parametrize("count, noise", cases(
+    [(3, 0.15)], [(3, 0.05), (3, 0.1), *itertools.product((5, 10), (0.05, 0.1, 0.15))]))
+def test_with_no_change_few_verdicts_are_false(tmp_path, count, noise, disturbed):
+    verdicts = simulate(tmp_path, count, noise, disturbed, pairs=4000 if SWEEPS else 1000)
+    false_pct = verdicts["slower"] + verdicts["faster"]
     print(f"{false_pct:.1f}% false")
     assert false_pct <= 5
 
 
-@pytest.mark.parametrize("count, noise", [(3, 0.025), (5, 0.05)])
-def test_a_disturbed_repeat_of_any_size_seldom_hides_a_regression(tmp_path, count, noise):
-    found_pct = simulate(tmp_path, count, noise, True, factor=1.3, pairs=500)["slower"]
-    print(f"{found_pct:.1f}% found")
-    assert found_pct >= 97
+@pytest.mark.parametrize("count, noise, least_pct", [(3, 0.025, 90), (5, 0.05, 97)])
+def test_a_disturbed_repeat_seldom_hides_a_regression_and_never_makes_it_same(tmp_path, count,
+                                                                              noise, least_pct):
+    verdicts = simulate(tmp_path, count, noise, True, factor=1.3, pairs=500)
+    print(f"{verdicts['slower']:.1f}% found")
+    assert verdicts["slower"] >= least_pct and verdicts["same"] == verdicts["faster"] == 0
 
 
-@pytest.mark.parametrize("times, is_told", [((0.21, 0.35), True), ((0.21, 0.23), False),
-                                            ((21, 35), False)])
-def test_a_large_change_that_is_called_same_gets_a_caution(tmp_path, times, is_told):
+def test_total_time_has_no_sampling_noise_but_its_loops_have(tmp_path):
     store, _ = store_of(tmp_path, "{v}", {name: {"time": time, "workers": 1}
-                                          for name, time in zip("ab", times)})
-    assert ("'same' only means" in loopfold("compare", store).stdout) == is_told
+                                          for name, time in zip("ab", (1.9, 1.58))})
+    verdicts = {row["loop"]: row["verdict"] for row in query("compare", store)}
+    assert (verdicts["<application>"], verdicts["a.c:1"]) == ("faster", "unclear")
+    assert re.search(r"^a.c:1 .* unclear", loopfold("compare", store).stdout, re.MULTILINE)
+
+
+def test_noise_is_taken_to_grow_with_the_time(tmp_path):
+    store = repeats(tmp_path, main=(100, 139, 175), pr=(21, 26, 30))
+    assert {row["verdict"] for row in query("compare", store, *BY)} == {"faster"}
+
+
+@pytest.mark.parametrize("pr, status", [((10, 11, 12.5), 0), ((10.5, 12.5, 14.5), 1)])
+def test_an_unclear_slowdown_passes_only_within_three_limits(tmp_path, pr, status):
+    store = repeats(tmp_path, main=(9, 10, 11.5), pr=pr)
+    said = loopfold("compare", store, *BY, "--fail-over", "5", status=status).stdout
+    needed = int(re.search(r"about (\d+) repeats of each would settle it", said)[1])
+    settled = repeats(tmp_path / "more", main=(9, 10, 11.5) * (needed // 3 + 1),
+                      pr=pr * (needed // 3 + 1))
+    loopfold("compare", settled, *BY, "--fail-over", "5", status=4)
+
+
+@needs_shared
+def test_real_compilers_get_the_verdicts_that_their_p_decides(tmp_path):
+    loopfold("aggregate", "{cc}-{opt}-{math}/rep{repeat}", "--label", "app=toy", "-o",
+             tmp_path / "store.h5", cwd=SHARED / "cases/real-compilers")
+    rows = query("compare", tmp_path / "store.h5", "--by", "opt", "--baseline", "O1",
+                 "--where", "cc=clang", "--where", "math=strict")
+    told = [row for row in rows if row["kind"] == "application" or
+            (row["kind"] == "loop" and row["function"] == "triad" and row["speedup"])]
+    assert [(row["verdict"], row["p_adjusted"] <= 0.05) for row in told] == [("faster", True)] * 2

@@ -223,7 +223,8 @@ def test_nodes_are_scaled_over_as_the_processes_that_they_hold(tmp_path):
     (["dt0.01", "dt0.5"], {}, {"dt": "0.5"}),
     (["v0.1", "v0.2"], {}, {"version": "0.2"}),
     (["x_1e6", "x_5e7"], {}, {"size": "5e7"}),
-    (["nbody0", "nbody1"], {"executable": ["nbody0", "nbody1"]}, {"app": "nbody", "variant": "nbody1"}),
+    (["nbody0", "nbody1"], {"executable": ["nbody0", "nbody1"]},
+     {"app": "nbody", "variant": "nbody1"}),
     (["single", "hybrid"], {}, {"variant": "hybrid"}),
     (["weak", "strong"], {}, {"study": "strong"}),
     (["i_j_k", "k_j_i"], {}, {"variant": "k_j_i"}),
@@ -267,7 +268,8 @@ def test_the_baseline_is_named_so_or_comes_first(tmp_path, in_order_run, baselin
     lay_out(tmp_path, {name: {"day": f"2026-03-0{n}"}
                        for n, name in enumerate(in_order_run.split(), 1)})
     assert draft(tmp_path)[0]["compare"]["baseline"] == baseline
-    assert ("as it comes first" in loopfold("init", "in", "-o", "-", cwd=tmp_path).stderr) == is_guess
+    summary = loopfold("init", "in", "-o", "-", cwd=tmp_path).stderr
+    assert ("as it comes first" in summary) == is_guess
 
 
 def test_the_first_explanation_says_when_the_runs_are_unlike(tmp_path):

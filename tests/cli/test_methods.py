@@ -120,7 +120,7 @@ def verdict(folder, base, test, gflops=(1, 1), threads=64, **options):
     ([10, 10, 10], [10.5, 10.5, 10.5], "same"),  # not over 5%
     ([10, 10, 10], [10.51, 10.51, 10.51], "slower"),  # equal digits are no obstacle
     ([0.05] * 5, [0.06] * 5, "same"),  # rounding explains it
-    ([8, 10, 12], [9, 11, 13], "same"),  # the repeats overlap
+    ([8, 10, 12], [9, 11, 13], "unclear"),  # the repeats overlap
     ([10], [11], "slower"),
     ([0], [0.03], "below_resolution"),
     ([1, 1, 1, 1], [2, 2, None, None], "below_resolution"),
@@ -130,13 +130,13 @@ def verdict(folder, base, test, gflops=(1, 1), threads=64, **options):
 def test_verdicts(tmp_path, base, test, expected):
     row = verdict(tmp_path, base, test)
     assert row.verdict == expected
-    judged = expected in ("slower", "faster", "same")
+    judged = expected in ("slower", "faster", "same", "unclear")
     assert math.isnan(row.speedup) != judged
     assert math.isnan(row.p_adjusted) != (judged and len(base) > 1)
 
 
 def test_sampling_noise_depends_on_the_workers(tmp_path):
-    assert verdict(tmp_path / "one", [1], [1.25], threads=1).verdict == "same"
+    assert verdict(tmp_path / "one", [1], [1.25], threads=1).verdict == "unclear"
     assert verdict(tmp_path / "many", [1], [1.25], threads=64).verdict == "slower"
 
 
@@ -155,7 +155,7 @@ def test_unchanged_loops_do_not_shield_a_slower_application(tmp_path):
     store = fold(tmp_path, {name: loops_report(quiet, total) for name, total in totals.items()},
                  "{variant}-{repeat}.tsv", compare={"by": "variant"})
     whole = named(store, "compare").iloc[0]
-    assert whole.verdict == "slower" and whole.p_adjusted > 0.05
+    assert whole.verdict == "slower" and whole.p_adjusted < 0.05
     loopfold("compare", store, "--fail-over", "5", status=4)
 
 

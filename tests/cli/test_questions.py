@@ -161,7 +161,8 @@ def test_a_slowdown_of_just_the_gate_is_not_over_it(tmp_path):
         for path, text in experiment(Run("x", [Loop(1, [("a.c", 1, 2)], "f", 200)], {},
                                          unprofiled=seconds)).items()})
     loopfold("compare", store, "--threshold", "1", "--fail-over", "4.9", status=4)
-    assert not loopfold("compare", store, "--threshold", "1", "--fail-over", "5").stderr
+    assert not loopfold("compare", store, "--threshold", "1", "--fail-over", "5",
+                        "--baseline", "a").stderr
 
 
 @pytest.mark.parametrize("seconds, status", [(9, 0), (11, 4)])
@@ -169,25 +170,27 @@ def test_only_a_loop_of_one_percent_fails_the_gate(tmp_path, seconds, status):
     store = pair(tmp_path, report([("a.c:1-2", 900), ("b.c:1-2", 4)], 96),
                  report([("a.c:1-2", 900), ("b.c:1-2", seconds)], 96))
     assert by_loop(query("compare", store))["b.c:1"]["verdict"] == "slower"
-    loopfold("compare", store, "--fail-over", "5", "--gate", "loops", status=status)
+    loopfold("compare", store, "--fail-over", "5", "--gate", "loops", "--baseline", "a",
+             status=status)
 
 
 def test_the_gate_tells_of_a_slowdown_that_noise_explains(tmp_path):
-    store = pair(tmp_path, report([("a.c:1-2", 0.5)], 0), report([("a.c:1-2", 0.6)], 0))
-    done = loopfold("compare", store, "--fail-over", "5")
+    store = pair(tmp_path, report([("a.c:1-2", 0.5)], 0), report([("a.c:1-2", 0.56)], 0))
+    done = loopfold("compare", store, "--fail-over", "5", "--baseline", "a")
     assert "noise can explain" in done.stderr and "untested" in done.stdout
 
 
 def test_the_gate_fails_with_nothing_to_judge(tmp_path):
     store = pair(tmp_path, report([("a.c:1-2", 5)], 1), loops_report([]))
-    assert "nothing to judge" in loopfold("compare", store, "--fail-over", "5", status=1).stderr
+    assert "judge nothing" in loopfold("compare", store, "--fail-over", "5", status=1).stdout
 
 
 def test_the_gate_names_what_has_no_baseline(tmp_path):
     reports = {f"{path}.tsv": report([("a.c:1-2", 5)], 1) for path in ("x/a", "x/b", "y/b")}
     store = build(tmp_path, "{app}/{variant}.tsv", reports,
                   compare={"by": "variant", "baseline": "a"})
-    assert "in no comparison: y" in loopfold("compare", store, "--fail-over", "5").stderr
+    assert "y has no baseline" in loopfold("compare", store, "--fail-over", "5", status=1).stdout
+    loopfold("compare", store, "--fail-over", "5", "--where", "app!=y")
     loopfold("compare", store, "--fail-over", "5", "--where", "app=y", status=1)
 
 

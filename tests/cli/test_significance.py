@@ -1,4 +1,4 @@
-"""Welch's test and the Benjamini-Hochberg correction, against SciPy."""
+"""Student's test on logarithms and the Benjamini-Hochberg correction, against SciPy."""
 
 import numpy as np
 import pytest
@@ -49,8 +49,17 @@ def sides(store):
     return found
 
 
-def moments(times, rounding_variance):
-    return times.mean(), np.sqrt(times.var(ddof=1) + rounding_variance), len(times)
+def p_value(base, test):
+    """As docs/methods.md has it. No repeat here is an outlier."""
+    counts, means, variances = np.zeros((3, 2))
+    for i, (times, rounding_variance) in enumerate((base, test)):
+        counts[i] = len(times)
+        variances[i] = np.log1p((times.var(ddof=1) + rounding_variance) / times.mean() ** 2)
+        means[i] = np.log(times.mean()) - variances[i] * (1 - 1 / len(times)) / 2
+    change = min(abs(means[1] - means[0]), abs(np.log(test[0].median() / base[0].median())))
+    t = stats.ttest_ind_from_stats(0, variances[0] ** 0.5, counts[0],
+                                   change, variances[1] ** 0.5, counts[1]).statistic
+    return 2 * stats.t.sf(abs(t), max(counts.sum() - 3, 2))
 
 
 @pytest.mark.parametrize("seed", range(8))
@@ -64,9 +73,8 @@ def test_adjusted_p_values_agree_with_scipy(seed, tmp_path):
     for options in ((), ("--by", "variant")):
         rows = query("compare", store, *options)
         assert len(rows) == len(side) / 2
-        raw = np.array([stats.ttest_ind_from_stats(*moments(*side["a", row["loop"]]),
-                                                   *moments(*side["b", row["loop"]]),
-                                                   equal_var=False).pvalue for row in rows])
-        for row, expected in zip(rows, adjusted(raw)):
-            assert row["p_adjusted"] == pytest.approx(expected, rel=1e-5), row["loop"]
-            assert expected <= 0.05 or row["verdict"] == "same" or row["kind"] == "application"
+        raw = np.array([p_value(side["a", row["loop"]], side["b", row["loop"]]) for row in rows])
+        assert rows[0]["kind"] == "application"
+        for row, expected in zip(rows, [raw[0], *adjusted(raw[1:])]):
+            assert row["p_adjusted"] == pytest.approx(expected, rel=1e-4), row["loop"]
+            assert expected <= 0.05 or row["verdict"] in ("same", "unclear")

@@ -5,6 +5,7 @@ import itertools
 import pytest
 
 from launchers import AGGREGATE, IS_OPEN_MPI, build_caller, needs_open_mpi_4, writers
+from runs_with_facts import add_run
 from slurm_cluster import private_cluster, wait_until
 from stores import assert_same_tables
 from support import MPIEXEC, PROGRAM, ROOT, loopfold, loops_report, named, table, write
@@ -36,8 +37,8 @@ def campaign(tmp_path):
     return tmp_path
 
 
-def submit(cluster, folder, *arguments):
-    done = cluster.run("sbatch", "--parsable", "-A", "project", "-p", "test", SCRIPT, *arguments,
+def submit(cluster, folder, *arguments, script=SCRIPT):
+    done = cluster.run("sbatch", "--parsable", "-A", "project", "-p", "test", script, *arguments,
                        cwd=folder)
     assert done.returncode == 0, done.stderr
     return done.stdout.strip()
@@ -65,6 +66,23 @@ def test_two_nodes_make_the_store_that_one_process_makes(cluster, campaign):
 
     loopfold("aggregate", "-j", "job.json", "-o", "alone.h5", cwd=campaign)
     assert_same_tables(campaign / "alone.h5", store)
+
+
+def test_the_nightly_job_ends_with_the_status_of_the_gate(cluster, tmp_path):
+    write(tmp_path / "nightly.json", {"inputs": ["runs/{night}"]})
+
+    def tonight(night, status, *options):
+        job = submit(cluster, tmp_path, "nightly.json", "nightly.h5", night, *options,
+                     script=ROOT / "slurm/nightly.sbatch")
+        return expect_status(cluster, tmp_path, job, status)[1]
+
+    for night in range(1, 6):
+        add_run(tmp_path / f"runs/{night}", 100 + night / 10)
+    assert "The 5% gate passed" in tonight(5, 0)
+    assert "there is no run of night 6" in tonight(6, 1)
+    add_run(tmp_path / "runs/7", 150)
+    assert "add --since 7" in tonight(7, 4)
+    tonight(7, 0, "--since", "7")
 
 
 def test_the_job_ends_with_the_status_of_aggregate(cluster, campaign):

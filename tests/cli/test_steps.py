@@ -89,11 +89,14 @@ def test_the_last_points_are_not_yet_confirmed(tmp_path):
         assert ("not yet confirmed" in gate(store, status=4).stdout) == (after < 3)
 
 
-def test_a_last_point_passes_where_single_points_are_known_to_stray(tmp_path):
-    store = nights(tmp_path, [100] * 10 + [125] + [100] * 20 + [130], noise=0.01)
+@pytest.mark.parametrize("last, status, phrase", [(112, 0, "the next point will tell"),
+                                                  (130, 1, "Add repeats")])
+def test_a_last_point_may_be_noise_where_single_points_are_known_to_stray(tmp_path, last, status,
+                                                                          phrase):
+    store = nights(tmp_path, [100] * 10 + [125] + [100] * 20 + [last], noise=0.01)
     assert steps(store) == []
-    done = gate(store, status=0)
-    assert "not yet confirmed" in done.stdout and "the next point will tell" in done.stderr
+    done = gate(store, status=status)
+    assert "not yet confirmed" in done.stdout and phrase in done.stdout + done.stderr
 
 
 def test_the_gate_fails_until_a_step_is_mended_or_accepted(tmp_path):

@@ -90,6 +90,8 @@ def test_diff_pools_repeats_and_pairs_the_points_of_series(tmp_path):
     assert [(row["threads"], row["base_time_s"], row["time_s"], row["verdict"]) for row in rows] \
         == [("1", 20.2, pytest.approx(30.3), "slower"), ("2", 10.1, pytest.approx(15.15), "slower")]
     said = loopfold("diff", "a", "b", "--fail-over", "5", cwd=tmp_path, env=scratch, status=4)
+    assert said.stdout.endswith("The 5% gate failed for 2 of 2 configs.\n")
+    said = loopfold("diff", "a", "b", cwd=tmp_path, env=scratch)
     assert "where Total Time differs" in said.stdout and "strong scaling" in said.stdout
     loopfold("diff", "b", "a", "--fail-over", "5", cwd=tmp_path, env=scratch)
     assert sorted(os.listdir(tmp_path)) == ["a", "b", "scratch"]
@@ -151,6 +153,15 @@ def test_a_real_study_needs_no_label_typed(tmp_path, study, configs, winning_tim
     for row in wholes("compare", store):
         assert (row["verdict"] == "unlike") == (row["cohort"] != cohorts[row["base_config"]])
     assert ("is called intel, but its report states GNU Fortran" in said) == (study == "npb-mg")
+
+
+@needs_shared
+def test_a_real_change_of_a_short_run_is_not_taken_for_sampling_noise(tmp_path):
+    unpack("nbody-unroll", tmp_path)
+    store, _ = drafted(tmp_path, "nbody-unroll")
+    assert (1.90, 1.58, "faster") in [
+        (round(row["base_time_s"], 2), round(row["time_s"], 2), row["verdict"])
+        for row in wholes("compare", store)]
 
 
 @needs_shared

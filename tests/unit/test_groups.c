@@ -155,7 +155,7 @@ static void a_label_that_moves_on_with_the_key_makes_no_track(void **state)
     lf_catalog catalog = catalog_of(runs, LF_COUNT(runs));
     lf_groups tracks = {0};
     lf_find_tracks(&catalog, catalog.runs.config, LF_COUNT(runs), "night", catalog.labels.values[0],
-                   &tracks);
+                   &tracks, NULL);
     expect_groups(&tracks, "threads=1: [1] 0; threads=2: [2] 3");
     lf_catalog_free(&catalog);
 }

@@ -25,10 +25,10 @@ static void a_change_must_pass_the_threshold_the_rounding_and_the_noise(void **s
     } cases[] = {{100, 105, 0.01, 5, 1, LF_SAME}, /* the threshold itself */
                  {100, 105.1, 0.01, 5, 1, LF_SLOWER},
                  {100, 94.9, 0.01, 5, 1, LF_FASTER},
-                 {100, 110, 20, 5, 1, LF_SAME},   /* Welch's test */
-                 {0.02, 0.03, 0, 50, 1, LF_SAME}, /* one printed digit */
+                 {100, 110, 20, 5, 1, LF_UNCLEAR}, /* the repeats overlap */
+                 {0.02, 0.03, 0, 50, 1, LF_SAME},  /* one printed digit */
                  {0.02, 0.04, 0, 50, 1, LF_SLOWER},
-                 {1, 1.3, NAN, 1, 1, LF_SAME}, /* sampling noise is 0.32 s */
+                 {1, 1.3, NAN, 1, 1, LF_UNCLEAR}, /* sampling noise is 0.32 s */
                  {1, 1.35, NAN, 1, 1, LF_SLOWER},
                  {1, 1.1, NAN, 1, 16, LF_SLOWER}, /* and less with more workers */
                  {0, 1, NAN, 1, 1, LF_BELOW_RESOLUTION}};
@@ -78,7 +78,7 @@ static void a_loop_has_moved_when_its_work_is_over_fourfold(void **state)
     lf_table_free(&rows.table);
 }
 
-/* The same figures have p = 0.03, and 0.06 once corrected for two loops that did not change. */
+/* The same figures have p = 0.034, and 0.10 once corrected for two loops that did not change. */
 static void only_the_whole_run_is_spared_the_correction(void **state)
 {
     (void)state;
@@ -88,8 +88,8 @@ static void only_the_whole_run_is_spared_the_correction(void **state)
         add_loop(&test, loop, loop == FIRST ? 110 : 100, 6);
     }
     lf_compare rows = judged(&base, &test);
-    assert_close(rows.p_adjusted[1], 0.06, 0.02);
-    assert_true(rows.verdict[0] == LF_SLOWER && rows.verdict[1] == LF_SAME);
+    assert_close(rows.p_adjusted[1], 0.10, 0.02);
+    assert_true(rows.verdict[0] == LF_SLOWER && rows.verdict[1] == LF_UNCLEAR);
     lf_table_free(&rows.table);
 }
 

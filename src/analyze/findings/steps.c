@@ -12,18 +12,21 @@ lf_leveled lf_history_point(const lf_history *history, const lf_profile *profile
                         ? 0
                         : lf_find_part_row(profile->stats.part, profile->stats.rows, history->part);
     if (row < 0)
-        return (lf_leveled){.time_s = profile->listing_runs ? 0 : NAN};
+        return (lf_leveled){.time_s = profile->listing_runs ? 0 : NAN, .fastest_s = NAN};
     const lf_repeats repeats = {.all = lf_time_of(profile, clock, (size_t)row)};
     lf_leveled it = {.time_s = repeats.all.median,
+                     .fastest_s = repeats.all.n >= 2 ? repeats.all.min : NAN,
                      .rounding_s =
                          LF_HALF_DIGIT_S * (row ? LF_MAX(profile->stats.versions[row], 1) : 1)};
     if (history->is_whole && clock == LF_CLOCK_PROFILED)
         it.rounding_s = fmax(it.rounding_s, profile->profiled_error_s);
     if (!history->is_whole && 2 * repeats.all.n <= profile->listing_runs)
         it.time_s = 0;
-    lf_steady steady = lf_steady_repeats(&repeats);
-    it.noise_s =
-        sqrt(steady.n >= 2 ? steady.variance / steady.n : lf_sample_s(profile) * it.time_s);
+    it.noise_s = sqrt(lf_sample_s(profile, clock, history->is_whole) * it.time_s);
+    if (repeats.all.n >= 2 && it.time_s > 0) {
+        const lf_steady steady = lf_steady_repeats(&repeats);
+        it.noise_s = it.time_s * sqrt(steady.log_variance / steady.n);
+    }
     return it;
 }
 
@@ -123,6 +126,30 @@ void lf_find_steps(const lf_catalog *catalog, lf_history *history, const double 
         before = here;
     }
     history->drift_pct = 100 * fabs(drift - 1) > threshold_pct + 1e-6 ? 100 * (drift - 1) : 0;
+}
+
+lf_history lf_whole_run_history(const lf_catalog *catalog, const lf_group *track,
+                                double threshold_pct)
+{
+    lf_history history = {.track = track,
+                          .part = catalog->config_application[*track->configs],
+                          .is_whole = true,
+                          .points = lf_alloc(track->count, sizeof(lf_leveled))};
+    double *whole_s = lf_alloc(track->count, sizeof *whole_s);
+    for (size_t at = 0; at < track->count; at++) {
+        const lf_profile profile = lf_profile_of(catalog, track->configs[at]);
+        history.points[at] = lf_history_point(&history, &profile);
+        whole_s[at] = history.points[at].time_s;
+    }
+    lf_find_steps(catalog, &history, whole_s, threshold_pct);
+    free(whole_s);
+    return history;
+}
+
+void lf_history_free(lf_history *history)
+{
+    free(history->steps.items);
+    free(history->points);
 }
 
 size_t lf_points_beside(const lf_history *history, const lf_step *step, bool after, size_t *points,

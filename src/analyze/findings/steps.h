@@ -37,6 +37,11 @@ lf_leveled lf_history_point(const lf_history *history, const lf_profile *profile
 void lf_find_steps(const lf_catalog *catalog, lf_history *history, const double *whole_s,
                    double threshold_pct);
 
+/* Both of those for the whole run, from the catalog alone. */
+lf_history lf_whole_run_history(const lf_catalog *catalog, const lf_group *track,
+                                double threshold_pct);
+void lf_history_free(lf_history *history);
+
 /* The steady points of the level before a step, or after it, the nearest first. Returns how many,
  * which is at least 1. */
 size_t lf_points_beside(const lf_history *history, const lf_step *step, bool after, size_t *points,

@@ -19,22 +19,10 @@ const char *lf_find_history(const lf_catalog *catalog, const lf_group *compariso
 static bool draw_track(const lf_catalog *catalog, const lf_group *track, double threshold_pct,
                        lf_ledger_source source, lf_ledgers *ledgers)
 {
-    lf_history history = {.track = track,
-                          .part = catalog->config_application[*track->configs],
-                          .is_whole = true,
-                          .points = lf_alloc(track->count, sizeof(lf_leveled))};
-    double *whole_s = lf_alloc(track->count, sizeof *whole_s);
-    for (size_t at = 0; at < track->count; at++) {
-        const lf_profile profile = lf_profile_of(catalog, track->configs[at]);
-        history.points[at] = lf_history_point(&history, &profile);
-        whole_s[at] = history.points[at].time_s;
-    }
-    lf_find_steps(catalog, &history, whole_s, threshold_pct);
+    lf_history history = lf_whole_run_history(catalog, track, threshold_pct);
     bool read =
         lf_blame_steps(catalog, source, &history) && lf_add_step_ledgers(source, &history, ledgers);
-    free(history.steps.items);
-    free(history.points);
-    free(whole_s);
+    lf_history_free(&history);
     return read;
 }
 

@@ -9,6 +9,7 @@ typedef struct {
     double time_s;     /* positive; or NaN, and the point takes no part */
     double rounding_s; /* the least noise that it can have */
     double noise_s;    /* what sampling and its repeats suggest; counts only in a short series */
+    double fastest_s;  /* of two repeats or more, or NaN; the levels do not use it */
 
     /* The results. A level is flat, or slopes where the series drifts. */
     double level_s;     /* NaN if the time is */

@@ -2,15 +2,16 @@
 #ifndef LF_QUERY_ANSWER_CRITERIA_H
 #define LF_QUERY_ANSWER_CRITERIA_H
 
-#include "study/caveats.h"
+#include <stdbool.h>
+#include <stddef.h>
 
 typedef struct {
     double fail_over_pct;
     bool loops;
-    /* The outcome, in pairs of configs or in histories. Zero it to start. */
-    size_t judged, failed, unlike;
-    size_t unjudged; /* as they are in another cohort than what they follow or are set against */
-    lf_conditions differs; /* in any of the unlike */
+    bool is_store_temporary; /* so that no advice can be about the store */
+    /* The outcome; zero it to start. The first two count pairs of configs, or histories. */
+    size_t judged, failed;
+    size_t unjudged; /* whatever should have been judged, and could not be */
 } lf_gate;
 
 typedef struct {

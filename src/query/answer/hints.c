@@ -1,5 +1,7 @@
 #include "query/answer/hints.h"
 
+#include "base/intern.h"
+
 #include <ctype.h>
 
 const char *lf_shell_word(lf_arena *arena, const char *text)
@@ -108,6 +110,45 @@ const char *lf_where_hint(const lf_answer *answer, int32_t config, const char *a
     const char *text = lf_arena_text(answer->arena, lf_buffer_text(&hint));
     lf_buffer_free(&hint);
     return text;
+}
+
+static const char *leave_out_by(const lf_answer *answer, const char *key, const int32_t *configs,
+                                size_t count, const bool *kept)
+{
+    enum { MOST_VALUES = 3 };
+    const lf_catalog *catalog = answer->catalog;
+    lf_error unknown;
+    const char *const *column = lf_key_column(answer->query->stored, key, answer->arena, &unknown);
+    lf_interner values = {0};
+    for (size_t i = 0; column && i < count; i++)
+        for (int32_t r = 0; r < catalog->configs.run_count[configs[i]]; r++)
+            lf_intern_text(&values, column[lf_config_runs(catalog, configs[i])[r]]);
+    bool serves = column && values.keys.count <= MOST_VALUES;
+    for (size_t run = 0; serves && run < catalog->runs.rows; run++)
+        serves = !kept[catalog->runs.config[run]] ||
+                 lf_intern_find(&values, lf_span_of(column[run])) < 0;
+    const char *condition = LF_JOIN(answer->arena, key, "!=");
+    for (size_t i = 0; serves && i < values.keys.count; i++) {
+        const char *value = values.keys.items[i].data;
+        serves = values.keys.count == 1 || (*value && !strchr(value, ','));
+        condition = LF_JOIN(answer->arena, condition, i ? "," : "", value);
+    }
+    lf_interner_free(&values);
+    return serves ? LF_JOIN(answer->arena, "--where ", lf_shell_word(answer->arena, condition))
+                  : NULL;
+}
+
+const char *lf_hint_to_leave_out(const lf_answer *answer, const int32_t *configs, size_t count,
+                                 const bool *kept)
+{
+    static const char *const last_resorts[] = {"workers", "cpu", "config", "export"};
+    const lf_keyed *labels = &answer->catalog->labels;
+    const char *hint = leave_out_by(answer, "app", configs, count, kept);
+    for (size_t k = 0; !hint && k < labels->count; k++)
+        hint = leave_out_by(answer, labels->keys[k], configs, count, kept);
+    for (size_t k = 0; !hint && k < LF_COUNT(last_resorts); k++)
+        hint = leave_out_by(answer, last_resorts[k], configs, count, kept);
+    return hint;
 }
 
 const char *lf_varying_labels(const lf_answer *answer)

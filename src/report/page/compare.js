@@ -1,7 +1,7 @@
 /* The section that sets two configs side by side, and the comparison that they are part of. */
 
 const verdictColour = verdict => (toneOf(verdict) ? shade(toneOf(verdict), 1) : 'var(--others)');
-const isChange = row => !['same', 'unlike', 'below_resolution'].includes(row.verdict);
+const isChange = row => !['same', 'unclear', 'unlike', 'below_resolution'].includes(row.verdict);
 const deltaAmount = {
   of: ofParts(row => row.delta_s),
   words: time => `${seconds(time, signed)} in all`,

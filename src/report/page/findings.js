@@ -71,6 +71,9 @@ function regressionFinding(app) {
       differs
         ? `They are not alike in ${differs.replaceAll(',', ' and ')}.`
         : unlike > 0 && `${unlike} of ${configs} are not like their baseline.`,
+      verdict === 'unclear' &&
+        size > 0 &&
+        `${change.config} takes ${fixed(size, 1)}% longer, but noise could explain that; more repeats would settle it.`,
     ],
   };
   const whole = `${change.config} takes ${fixed(Math.abs(size), 1)}% ${size > 0 ? 'longer' : 'less time'} than ${change.base_config}.`;
@@ -82,7 +85,7 @@ function regressionFinding(app) {
       sentences: [whole],
       why,
     };
-  const none = timed ? 'No whole run is slower' : 'The whole runs have no times';
+  const none = timed ? 'No whole run is shown to be slower' : 'The whole runs have no times';
   if (!affected)
     return {
       ...about,

@@ -37,7 +37,8 @@ const VERDICTS = new Map([
       meaning: 'it takes less time, beyond the threshold and the noise',
     },
   ],
-  ['same', {sign: '', meaning: 'any difference is within the threshold or the noise'}],
+  ['same', {sign: '', meaning: 'any difference is within the threshold, or within rounding'}],
+  ['unclear', {sign: '?', meaning: 'past the threshold, but noise could explain it'}],
   ['only_base', {sign: '\u25cb', meaning: 'only the baseline has it'}],
   ['only_test', {sign: '\u25cf', meaning: 'the baseline does not have it'}],
   [

@@ -2,13 +2,29 @@
 #include "analyze/findings/unasked_history.h"
 #include "query/answer/titles.h"
 #include "query/questions/compare/sections.h"
-#include "study/order.h"
-
 #include "study/baselines.h"
 #include "study/copies.h"
+#include "study/order.h"
 
-/* What --baseline would take for a config of the group. */
-static const char *as_baseline(const lf_answer *answer, const lf_keys *keys, int32_t config)
+bool lf_keys_of_comparison(const lf_answer *answer, const lf_group *comparison, lf_keys *keys)
+{
+    *keys = (lf_keys){0};
+    return !*comparison->key || lf_parse_keys(answer->query->stored, comparison->key, answer->arena,
+                                              keys, answer->error);
+}
+
+static bool is_stated_by_job(const lf_answer *answer, const lf_comparison_request *request)
+{
+    const lf_comparison_request *job = &answer->query->contents->requests->compare;
+    return job->baseline && (!request->by || (job->by && lf_same(request->by, job->by)));
+}
+
+bool lf_is_baseline_stated(const lf_answer *answer, const lf_comparison_request *request)
+{
+    return request->baseline || is_stated_by_job(answer, request);
+}
+
+const char *lf_as_baseline(const lf_answer *answer, const lf_keys *keys, int32_t config)
 {
     return keys->count ? lf_config_values(answer->catalog, keys, config, answer->arena)
                        : answer->config_names[config];
@@ -17,11 +33,9 @@ static const char *as_baseline(const lf_answer *answer, const lf_keys *keys, int
 /* A report of several runs has its own reference, whatever they are called. */
 static bool is_named_so(const lf_answer *answer, const lf_group *group, const lf_keys *keys)
 {
-    const lf_catalog *catalog = answer->catalog;
     int32_t base = group->configs[group->base];
-    int8_t kind = catalog->exports.kind[catalog->runs.export[*lf_config_runs(catalog, base)]];
-    return (keys->count || kind == LF_SINGLE || kind == LF_STABILITY) &&
-           lf_baseline_claim(as_baseline(answer, keys, base));
+    return (keys->count || lf_is_report_of_one_config(answer->catalog, base)) &&
+           lf_baseline_claim(lf_as_baseline(answer, keys, base));
 }
 
 static const char *reason_by_config(const lf_catalog *catalog, const lf_group *group)
@@ -63,17 +77,14 @@ static const char *reason_by_value(const lf_answer *answer, const lf_groups *gro
 bool lf_explain_baseline(const lf_answer *answer, const lf_groups *groups,
                          const lf_comparison_request *request)
 {
-    const lf_job_requests *job = lf_read_requests(answer->query->contents, answer->error);
     const lf_group *group = groups->list.items;
-    lf_keys keys = {0};
-    if (!job || (*group->key && !lf_parse_keys(answer->query->stored, group->key, answer->arena,
-                                               &keys, answer->error)))
+    lf_keys keys;
+    if (!lf_keys_of_comparison(answer, group, &keys))
         return false;
     if (request->baseline || answer->findings)
         return true;
     const char *title = lf_base_title(answer, group);
-    if (job->compare.baseline &&
-        (!request->by || (job->compare.by && lf_same(request->by, job->compare.by)))) {
+    if (is_stated_by_job(answer, request)) {
         lf_result_note(answer->result, "The baseline is %s, as the job says.", title);
         return true;
     }

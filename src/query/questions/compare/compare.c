@@ -4,6 +4,7 @@
 #include "query/answer/ledger_rows.h"
 #include "query/questions/compare/gate.h"
 #include "query/questions/compare/sections.h"
+#include "query/questions/questions.h"
 
 #include <math.h>
 
@@ -12,13 +13,13 @@ enum { MOST_IN_DETAIL = 2, PAIRS_SHOWN = 10, PAIRS_SHOWN_OF_SEVERAL_TABLES = 6 }
 typedef struct {
     lf_answer answer;
     lf_selection selection;
-    lf_gate *gate;
+    lf_gate_lines gate_lines; /* its gate may be NULL */
+    bool is_baseline_stated;
     lf_keys required;
     double threshold_pct;
     const char **families;
     lf_overview *overview;      /* of the current app, or NULL to show each pair */
     lf_regressions regressions; /* of the current comparison */
-    lf_lines failures;
     size_t untested, pairs;
     lf_conditions differs, unchecked; /* in any pair */
     bool omits_ledgers;
@@ -52,8 +53,9 @@ static bool add_pair(void *context, lf_config_pair *pair)
     state->differs |= pair->caveat.differs;
     state->unchecked |= pair->caveat.unchecked;
     lf_warn_about_pair(answer, pair, state->overview != NULL);
-    if (state->gate)
-        lf_apply_gate(answer, pair, state->gate, &state->failures);
+    if (state->gate_lines.gate &&
+        !lf_apply_gate(&state->gate_lines, pair, state->is_baseline_stated))
+        return false;
     if (state->overview)
         lf_overview_add(state->overview, pair);
     return state->overview ||
@@ -186,26 +188,35 @@ static void note_lone_configs(const comparing *state)
 
 static bool conclude(comparing *state)
 {
-    lf_note_unlike(&state->answer, state->differs);
-    note_lone_configs(state);
+    /* A gate says the same in its own lines. */
+    if (!state->gate_lines.gate) {
+        lf_note_unlike(&state->answer, state->differs);
+        note_lone_configs(state);
+    }
     lf_note_unchecked(&state->answer, state->unchecked);
     if (state->untested)
-        lf_result_note(state->answer.result,
-                       "Verdicts %sare untested: with no repeats, a change need only pass %g%% and "
-                       "sampling noise.",
-                       state->untested < state->pairs ? "without a p " : "", state->threshold_pct);
-    return !state->gate || lf_conclude_gate(&state->answer, &state->selection.groups, state->pairs,
-                                            state->gate, &state->failures);
+        lf_result_note(
+            state->answer.result,
+            "Verdicts %sare untested: with no repeats, a change need only pass %g%%, and "
+            "sampling noise if the time is sampled.",
+            state->untested < state->pairs ? "without a p " : "", state->threshold_pct);
+    if (!state->gate_lines.gate)
+        return true;
+    if (!lf_find_uncompared(&state->gate_lines, &state->selection.groups))
+        return false;
+    lf_note_gate(&state->gate_lines, "config");
+    return true;
 }
 
 lf_answer_status lf_ask_compare(const lf_query *query, const lf_compare_request *request,
                                 lf_result *result, lf_app_findings *findings, lf_error *error)
 {
     comparing state = {.answer = lf_answer_start(query, result, error),
-                       .gate = request->criteria.gate,
                        .omits_ledgers = request->omits_ledgers,
                        .families = lf_zalloc(query->catalog.loops.rows, sizeof(const char *))};
     state.answer.findings = findings;
+    state.gate_lines = (lf_gate_lines){.answer = &state.answer, .gate = request->criteria.gate};
+    state.is_baseline_stated = lf_is_baseline_stated(&state.answer, &request->groups);
     bool done =
         lf_select_comparisons(query, &request->groups, &result->arena, &state.selection, error);
     lf_answer_use(&state.answer, state.selection.query);
@@ -222,7 +233,7 @@ lf_answer_status lf_ask_compare(const lf_query *query, const lf_compare_request 
            lf_explain_baseline(&state.answer, &state.selection.groups, &request->groups) &&
            conclude(&state);
     lf_selection_free(&state.selection);
-    free(state.failures.items);
+    lf_gate_lines_free(&state.gate_lines);
     free(state.families);
     return lf_answer_finish(&state.answer, done);
 }

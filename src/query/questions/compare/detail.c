@@ -31,10 +31,14 @@ static void add_parts(const lf_answer *answer, const lf_config_pair *pair, const
         lf_clock_title(pair->comparison->clock));
     bool only_changes = lf_result_is_summary(result) && !result->view.sort;
     size_t hidden[LF_VERDICTS] = {0};
+    bool has_unclear = false;
     for (size_t row = 0; row < rows->rows; row++) {
         int8_t verdict = rows->verdict[row];
         bool telling =
             kind_of(answer, pair, row) != LF_PART || lf_is_change(verdict) || verdict == LF_UNLIKE;
+        if (verdict == LF_UNCLEAR)
+            telling |= lf_pair_coverage(pair, row) >= LF_TELLING_SHARE_PCT;
+        has_unclear |= telling && verdict == LF_UNCLEAR;
         /* The roll-up speaks for an unmatched loop, if it has a function. */
         if (lf_is_unmatched(verdict) && kind_of(answer, pair, row) == LF_PART)
             telling =
@@ -50,6 +54,9 @@ static void add_parts(const lf_answer *answer, const lf_config_pair *pair, const
     lf_section_end(result, LF_COMPARE_WEIGHT, LOOPS_SHOWN);
     lf_note_build_differences(answer, pair->base.config, pair->test.config);
     lf_note_doubts(answer, pair);
+    if (has_unclear && pair->change.verdict != LF_UNCLEAR)
+        lf_section_note(result, "Noise could explain what is 'unclear'; %srepeats would settle it.",
+                        pair->base.run_count > 1 || pair->test.run_count > 1 ? "more " : "");
     const char *others = lf_tally_verdicts(answer, hidden);
     if (*others)
         lf_section_note(result, "Other %s: %s%s.", lf_part_plural(answer), others,

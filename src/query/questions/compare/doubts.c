@@ -48,9 +48,9 @@ static const char *outliers(const lf_answer *answer, const lf_config_pair *pair)
 {
     const lf_profile *sides[] = {&pair->base, &pair->test};
     const char *names[2];
-    double outliers_s[2];
     size_t count = 0;
-    lf_find_outliers(pair->comparison->clock, sides[0], sides[1], outliers_s);
+    const lf_ratio_test test = lf_test_whole_run(pair->comparison->clock, sides[0], sides[1]);
+    const double *outliers_s = test.outliers_s;
     for (size_t i = 0; i < LF_COUNT(sides); i++)
         if (!isnan(outliers_s[i]))
             names[count++] = name_outlier(answer, sides[i], pair->comparison->clock, outliers_s[i]);
@@ -71,17 +71,24 @@ static const char *unlike(const lf_answer *answer, const lf_config_pair *pair)
                : NULL;
 }
 
-/* `same` beside +65% reads as a mistake, or as a reassurance. */
-static const char *undecided(const lf_answer *answer, const lf_config_pair *pair)
+const char *lf_what_would_settle(const lf_answer *answer, const lf_config_pair *pair)
 {
-    const double large_pct = 20;
-    if (pair->change.verdict != LF_SAME ||
-        !(fabs(pair->change.change_pct) > fmax(large_pct, pair->threshold_pct)))
+    enum { TO_TEST = 3 };
+    const lf_ratio_test test = lf_test_whole_run(pair->comparison->clock, &pair->base, &pair->test);
+    if (isnan(test.variance))
+        return lf_arena_format(answer->arena, "%d repeats of each", TO_TEST);
+    double needed = lf_repeats_to_show(1 + pair->change.change_pct / 100, test.variance);
+    double one_more = LF_MIN(pair->base.run_count, pair->test.run_count) + 1;
+    return lf_arena_format(answer->arena, "about %.0f repeats of each", fmax(needed, one_more));
+}
+
+static const char *unclear(const lf_answer *answer, const lf_config_pair *pair)
+{
+    if (pair->change.verdict != LF_UNCLEAR)
         return NULL;
     return lf_arena_format(answer->arena,
-                           "the whole run changes by %+.1f%%, so 'same' only means that noise can "
-                           "explain it; longer runs or more repeats would tell",
-                           pair->change.change_pct);
+                           "noise could explain the %+.1f%% of the whole run; %s would settle it",
+                           pair->change.change_pct, lf_what_would_settle(answer, pair));
 }
 
 /* Where people are told. Programs get warnings, and the page, which has findings, gets notes. */
@@ -93,7 +100,7 @@ static const struct {
     place place;
 } doubts[] = {{"unlike", unlike, IN_A_NOTE_OF_ANY_TABLE},
               {"outliers", outliers, IN_A_NOTE},
-              {"undecided", undecided, IN_A_NOTE},
+              {"unclear", unclear, IN_A_NOTE},
               {"clocks", opposite_clocks, IN_A_WARNING},
               {"coverage", other_coverage, IN_A_WARNING}};
 

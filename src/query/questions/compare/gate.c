@@ -1,95 +1,137 @@
 #include "query/questions/compare/gate.h"
 
+#include "analyze/findings/steps.h"
 #include "query/answer/caveats.h"
-#include "query/answer/gates.h"
+#include "query/answer/hints.h"
 #include "query/answer/titles.h"
-#include "study/copies.h"
+#include "query/questions/compare/sections.h"
+#include "study/baselines.h"
 
 #include <math.h>
 
-static void add_failure(const lf_answer *answer, const lf_config_pair *pair, size_t row,
-                        lf_lines *failures)
+/* "solver (v=pr against v=main)". */
+static const char *title_of(const lf_answer *answer, const lf_config_pair *pair)
 {
-    const lf_catalog *catalog = answer->catalog;
-    const lf_compare *rows = &pair->rows;
-    LF_PUSH(
-        *failures,
-        lf_arena_format(
-            answer->arena, "%s is %.1f%% slower in %s than in %s%s",
-            row ? lf_cause_name(answer, (lf_cause){.name = catalog->parts.name[rows->part[row]],
-                                                   .is_function = catalog->of == LF_OF_FUNCTION})
-                : pair->comparison->app,
-            lf_change_pct(rows->base_time_s[row], rows->time_s[row]),
-            answer->config_names[pair->test.config], answer->config_names[pair->base.config],
-            lf_caveat_aside(answer, &pair->caveat)));
+    return LF_JOIN(answer->arena, pair->comparison->app, " (",
+                   answer->config_names[pair->test.config], " against ",
+                   answer->config_names[pair->base.config], ")");
 }
 
-void lf_apply_gate(const lf_answer *answer, const lf_config_pair *pair, lf_gate *gate,
-                   lf_lines *failures)
+static const char *describe(const lf_answer *answer, const lf_config_pair *pair, size_t row)
 {
-    const lf_compare *rows = &pair->rows;
     const lf_catalog *catalog = answer->catalog;
-    const char *name = answer->config_names[pair->test.config];
-    size_t before = failures->count;
-    double change_pct = pair->change.change_pct;
-    bool over = lf_is_over(gate, change_pct);
-    if (pair->change.verdict == LF_UNLIKE) {
-        gate->unjudged++;
-        lf_result_note(answer->result, "Not judged: %s against %s; %s.", name,
-                       answer->config_names[pair->base.config],
-                       lf_caveat_text(answer, &pair->caveat));
+    const lf_compare *rows = &pair->rows;
+    const lf_cause part = {.name = catalog->parts.name[rows->part[row]],
+                           .is_function = catalog->of == LF_OF_FUNCTION};
+    return lf_arena_format(answer->arena, "%s is %.1f%% slower in %s than in %s",
+                           row ? lf_cause_name(answer, part) : pair->comparison->app,
+                           lf_change_pct(rows->base_time_s[row], rows->time_s[row]),
+                           answer->config_names[pair->test.config],
+                           answer->config_names[pair->base.config]);
+}
+
+/* Why the gate can say nothing of the pair, and what would settle that; or NULL. */
+static const char *obstacle(const lf_answer *answer, const lf_config_pair *pair)
+{
+    lf_arena *arena = answer->arena;
+    if (pair->caveat.differs)
+        return LF_JOIN(arena, lf_caveat_text(answer, &pair->caveat),
+                       ". If that is meant, add --across ",
+                       lf_name_conditions(arena, pair->caveat.differs), ".");
+    if (isnan(pair->change.change_pct))
+        return LF_JOIN(arena, "a side has no ", lf_clock_title(pair->comparison->clock),
+                       ". Aggregate its whole report, or run it again.");
+    return NULL;
+}
+
+/* A run without Total Time puts all its comparison on Profiled Time, which misses what the program
+ * waits for. */
+static void tell_if_total_time_is_over(lf_gate_lines *lines, const lf_config_pair *pair)
+{
+    double change_pct = lf_change_pct(pair->base.whole[LF_CLOCK_TOTAL].median,
+                                      pair->test.whole[LF_CLOCK_TOTAL].median);
+    if (pair->comparison->clock != LF_CLOCK_TOTAL && lf_is_over(lines->gate, change_pct) &&
+        lf_count_unjudged(lines))
+        lf_tell_unjudged(
+            lines,
+            "the Total Time of %s, which is %.1f%% longer, as some runs of the "
+            "comparison do not have it. Aggregate their whole reports, or remove them.",
+            title_of(lines->answer, pair), change_pct);
+}
+
+static void judge_whole_run(lf_gate_lines *lines, const lf_config_pair *pair)
+{
+    const lf_answer *answer = lines->answer;
+    bool is_over = lf_is_over(lines->gate, pair->change.change_pct);
+    if (is_over && lf_is_change(pair->change.verdict)) {
+        LF_PUSH(lines->regressions, describe(answer, pair, 0));
         return;
     }
-    gate->unlike += pair->caveat.differs != 0;
-    gate->differs |= pair->caveat.differs;
-    gate->judged += isnan(change_pct) ? 0 : 1;
-    if (isnan(change_pct))
-        lf_result_warn_of(
-            answer->result, "no time", name,
-            "%s: the gate cannot judge %s, as it or its baseline has no whole-run time",
-            pair->comparison->app, name);
-    else if (over && pair->change.verdict == LF_SLOWER)
-        add_failure(answer, pair, 0, failures);
-    else if (over)
-        lf_result_warn_of(answer->result, "noise", name,
-                          "%s: %s is %.1f%% slower but passes the gate, as noise can explain that; "
-                          "more repeats would tell",
-                          pair->comparison->app, name, change_pct);
-    for (size_t row = 1; gate->loops && row < rows->rows; row++)
-        if (rows->verdict[row] == LF_SLOWER && catalog->parts.kind[rows->part[row]] == LF_PART &&
-            lf_pair_coverage(pair, row) >= LF_TELLING_SHARE_PCT)
-            add_failure(answer, pair, row, failures);
-    gate->failed += failures->count > before;
+    tell_if_total_time_is_over(lines, pair);
+    if (!is_over || pair->change.verdict != LF_UNCLEAR)
+        return;
+    if (!lf_is_far_over(lines->gate, pair->change.change_pct))
+        lf_result_warn_of(answer->result, "noise", answer->config_names[pair->test.config],
+                          "%s but passes the gate, as noise can explain that; %s would settle it",
+                          describe(answer, pair, 0), lf_what_would_settle(answer, pair));
+    else if (lf_count_unjudged(lines))
+        lf_tell_unjudged(lines, "%s, but noise could explain that; %s would settle it.",
+                         describe(answer, pair, 0), lf_what_would_settle(answer, pair));
 }
 
-/* A config that no comparison holds would pass the gate unseen. */
-static void warn_of_unjudged(const lf_answer *answer, const lf_groups *groups)
+static void judge_parts(lf_gate_lines *lines, const lf_config_pair *pair)
 {
-    const lf_configs *configs = &answer->catalog->configs;
-    bool *held = lf_arena_alloc(answer->arena, configs->rows, sizeof *held);
-    for (size_t g = 0; g < groups->list.count; g++)
-        for (size_t i = 0; i < groups->list.items[g].count; i++)
-            held[lf_original_config(answer->catalog, groups->list.items[g].configs[i])] = true;
-    lf_lines names = {0};
-    for (size_t config = 0; config < configs->rows; config++)
-        if (answer->query->config_chosen[config] &&
-            !held[lf_original_config(answer->catalog, (int32_t)config)])
-            LF_PUSH(names, lf_title(answer, configs->app[config], answer->config_names[config]));
-    if (names.count)
-        lf_result_warn(answer->result,
-                       "the gate does not judge these, which are in no comparison: %s",
-                       lf_list(answer->arena, names.items, names.count, 5));
-    free(names.items);
+    const lf_answer *answer = lines->answer;
+    const lf_compare *rows = &pair->rows;
+    bool has_common_part = false;
+    for (size_t row = 1; row < rows->rows; row++) {
+        if (answer->catalog->parts.kind[rows->part[row]] != LF_PART)
+            continue;
+        has_common_part |= !isnan(rows->speedup[row]);
+        if (!(lf_pair_coverage(pair, row) >= LF_TELLING_SHARE_PCT))
+            continue;
+        if (rows->verdict[row] == LF_SLOWER)
+            LF_PUSH(lines->regressions, describe(answer, pair, row));
+        else if (rows->verdict[row] == LF_UNCLEAR &&
+                 lf_is_far_over(lines->gate,
+                                lf_change_pct(rows->base_time_s[row], rows->time_s[row])) &&
+                 lf_count_unjudged(lines))
+            lf_tell_unjudged(lines, "%s, but noise could explain that. Add repeats to both.",
+                             describe(answer, pair, row));
+    }
+    if (!has_common_part && lf_count_unjudged(lines))
+        lf_tell_unjudged(lines,
+                         "the %s of %s, as none is on both sides. Without --gate, the whole run "
+                         "alone is judged.",
+                         lf_part_plural(answer), title_of(answer, pair));
 }
 
-bool lf_conclude_gate(lf_answer *answer, const lf_groups *groups, size_t pairs, const lf_gate *gate,
-                      const lf_lines *failures)
+bool lf_apply_gate(lf_gate_lines *lines, const lf_config_pair *pair, bool is_baseline_stated)
 {
-    warn_of_unjudged(answer, groups);
-    if (!gate->judged && !gate->failed && !gate->unjudged)
-        return LF_UNANSWERED(
-            answer, "the gate has nothing to judge: no config and its baseline both have a "
-                    "whole-run time");
-    lf_note_gate(answer, gate, pairs, "config", failures);
+    const lf_answer *answer = lines->answer;
+    lf_keys keys;
+    if (!lf_keys_of_comparison(answer, pair->comparison, &keys))
+        return false;
+    const char *why = obstacle(answer, pair);
+    if (why) {
+        if (lf_count_unjudged(lines))
+            lf_tell_unjudged(lines, "%s; %s", title_of(answer, pair), why);
+        return true;
+    }
+    size_t regressions = lines->regressions.count;
+    judge_whole_run(lines, pair);
+    if (lines->gate->loops)
+        judge_parts(lines, pair);
+    /* With the sides the wrong way round, a regression would pass as a gain. */
+    bool is_guess =
+        !is_baseline_stated &&
+        !lf_is_evident_baseline(answer->catalog, &keys, pair->base.config, pair->test.config);
+    if (lines->regressions.count > regressions || !is_guess)
+        lf_count_judged(lines, title_of(answer, pair), regressions);
+    else if (lf_count_unjudged(lines))
+        lf_tell_unjudged(
+            lines, "%s; the baseline is only a guess. If it is right, add --baseline %s.",
+            title_of(answer, pair),
+            lf_shell_word(answer->arena, lf_as_baseline(answer, &keys, pair->base.config)));
     return true;
 }

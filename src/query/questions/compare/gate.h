@@ -1,17 +1,14 @@
-/* --fail-over: which pairs fail it, and what to say of that. */
+/* `compare --fail-over`: which pairs fail it, and what it cannot judge. */
 #ifndef LF_QUERY_QUESTIONS_COMPARE_GATE_H
 #define LF_QUERY_QUESTIONS_COMPARE_GATE_H
 
-#include "query/answer/answer.h"
+#include "query/answer/gates.h"
 #include "query/fetch/config_pairs.h"
-#include "query/questions/questions.h"
 
-/* Counts the pair in the gate's outcome, and adds a line for each regression to `failures`. */
-void lf_apply_gate(const lf_answer *answer, const lf_config_pair *pair, lf_gate *gate,
-                   lf_lines *failures);
+/* `is_baseline_stated` if the question or the job names it. */
+bool lf_apply_gate(lf_gate_lines *lines, const lf_config_pair *pair, bool is_baseline_stated);
 
-/* Notes the outcome over all `pairs` of the groups. There is no answer if none could be judged. */
-bool lf_conclude_gate(lf_answer *answer, const lf_groups *groups, size_t pairs, const lf_gate *gate,
-                      const lf_lines *failures);
+/* Tells of the runs that are rejected, missing or in none of the groups. */
+bool lf_find_uncompared(lf_gate_lines *lines, const lf_groups *groups);
 
 #endif

@@ -152,7 +152,7 @@ static void add_examples(const lf_overview *overview, size_t screenful)
     if (begun)
         lf_section_end(result, LF_COMPARE_WEIGHT, screenful);
     else if (overview->has_parts)
-        lf_section_note(result, "No %s changed.", lf_part_noun(overview->answer));
+        lf_section_note(result, "No %s is shown to have changed.", lf_part_noun(overview->answer));
     else if (overview->applications[LF_UNLIKE] < overview->regressions.pairs)
         lf_section_note(result, "These runs give no %s to compare.",
                         lf_part_plural(overview->answer));

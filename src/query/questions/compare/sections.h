@@ -45,6 +45,15 @@ void lf_warn_about_pair(const lf_answer *answer, const lf_config_pair *pair, boo
 /* Says the same under that section. */
 void lf_note_doubts(const lf_answer *answer, const lf_config_pair *pair);
 
+/* For a pair whose whole run is unclear: "about 8 repeats of each". */
+const char *lf_what_would_settle(const lf_answer *answer, const lf_config_pair *pair);
+
+/* The keys that it is by, which may be none. */
+bool lf_keys_of_comparison(const lf_answer *answer, const lf_group *comparison, lf_keys *keys);
+/* What --baseline would take for a config. */
+const char *lf_as_baseline(const lf_answer *answer, const lf_keys *keys, int32_t config);
+/* Whether the question or the job names the baseline. */
+bool lf_is_baseline_stated(const lf_answer *answer, const lf_comparison_request *request);
 /* Notes why the first of the groups has its baseline, and warns if their order is in doubt. */
 bool lf_explain_baseline(const lf_answer *answer, const lf_groups *groups,
                          const lf_comparison_request *request);

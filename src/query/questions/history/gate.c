@@ -1,145 +1,368 @@
 /* `history --fail-over`: the latest level of each history against its best. */
+#include "query/questions/history/gate.h"
+
 #include "query/answer/caveats.h"
-#include "query/answer/gates.h"
+#include "query/answer/hints.h"
 #include "query/answer/titles.h"
-#include "query/questions/history/sections.h"
-#include "study/order.h"
+#include "query/fetch/programs.h"
 
+/* One history, as it is judged. */
 typedef struct {
-    lf_keys required;
-    lf_run_order order;
-    const char *since; /* as it is ordered; or NULL */
-    lf_lines failures;
-} judging;
+    lf_history_gate *gating;
+    const lf_history *history;
+    const char *subject;
+    size_t first;    /* of the points that count */
+    bool is_current; /* no other track of its lineage goes on later */
+} trial;
 
-/* The last point up to --since, or else the first; or the count, if all come before it. */
-static size_t first_judged(const lf_catalog *catalog, const judging *gating, const lf_group *track)
+static const char *subject_of(const lf_answer *answer, const lf_history *history)
 {
-    size_t first = 0;
-    for (size_t at = 0; gating->since && at < track->count; at++) {
-        const char *text = lf_config_value(catalog, gating->order.texts, track->configs[at]);
-        int order = lf_value_order(text, gating->since);
-        if (order <= 0)
-            first = order && at + 1 == track->count ? track->count : at;
-    }
-    return first;
-}
-
-static bool place_since(const lf_following *state, judging *gating)
-{
-    const lf_answer *answer = &state->answer;
-    const char *since = state->request->since, *over = state->request->over;
-    if (!since)
-        return true;
-    gating->order = lf_order_runs(answer->catalog, over, state->column, true, answer->arena);
-    gating->since = lf_order_text(answer->catalog, &gating->order, since, answer->arena);
-    if (!gating->since)
-        return LF_MISUSE(answer->error,
-                         "--since: no run has %s=%s, which has no order to place it by", over,
-                         since);
-    /* Night 42 is night 0042. */
-    double wanted, number;
-    for (size_t run = 0; run < answer->catalog->runs.rows; run++)
-        if (lf_to_number(gating->since, &wanted) &&
-            lf_to_number(gating->order.texts[run], &number) && number == wanted)
-            gating->since = gating->order.texts[run];
-    return true;
-}
-
-static const char *subject_of(const lf_following *state, const lf_history *history)
-{
-    const lf_answer *answer = &state->answer;
     const lf_group *track = history->track;
-    return lf_title(answer, history->is_whole ? track->app : lf_part_title(answer, history->part),
-                    track->name);
+    const char *first_app = answer->catalog->configs.app[*track->configs];
+    const char *name = history->is_whole ? track->app : lf_part_title(answer, history->part);
+    if (!lf_same(first_app, track->app))
+        name = LF_JOIN(answer->arena, name, ", formerly ", first_app, ",");
+    return lf_title(answer, name, track->name);
 }
 
-static const char *describe(const lf_following *state, const lf_history *history,
-                            const lf_setback *setback)
+static const char *point_title(const trial *it, size_t at)
 {
-    const lf_answer *answer = &state->answer;
+    return lf_point_title(it->gating->state, it->history->track, at);
+}
+
+/* `at` is the point from which on the history is as slow as it is now. */
+static void add_regression(const trial *it, size_t at, const char *text)
+{
+    lf_history_gate *gating = it->gating;
+    int32_t config = it->history->track->configs[at];
+    if (!gating->lines.regressions.count ||
+        gating->steps[config] > gating->steps[gating->latest_regression])
+        gating->latest_regression = config;
+    LF_PUSH(gating->lines.regressions, text);
+}
+
+static void add_setback(const trial *it, const lf_setback *setback)
+{
+    const lf_answer *answer = &it->gating->state->answer;
     const lf_step *worst = NULL;
-    for (size_t i = 0; i < history->steps.count; i++) {
-        const lf_step *step = &history->steps.items[i];
+    for (size_t i = 0; i < it->history->steps.count; i++) {
+        const lf_step *step = &it->history->steps.items[i];
         if (step->at > setback->best && step->verdict == LF_SLOWER &&
             (!worst || step->after_s - step->before_s > worst->after_s - worst->before_s))
             worst = step;
     }
     const char *how = "with no one step";
     if (worst)
-        how = lf_arena_format(answer->arena, "with a step at %s%s%s%s",
-                              lf_point_title(state, history->track, worst->at),
+        how = lf_arena_format(answer->arena, "with a step at %s%s%s%s", point_title(it, worst->at),
                               worst->cause.name ? " in " : "", lf_cause_name(answer, worst->cause),
                               worst->is_confirmed ? "" : " that is not yet confirmed");
-    const lf_caveat caveat =
-        lf_caveat_between(state, history->track, setback->best, setback->latest);
-    return lf_arena_format(answer->arena, "%s is %.1f%% slower than at %s, %s%s",
-                           subject_of(state, history), setback->change_pct,
-                           lf_point_title(state, history->track, setback->best), how,
-                           lf_caveat_aside(answer, &caveat));
+    size_t level = setback->latest;
+    while (worst && level > worst->at && !it->history->points[level].starts_level)
+        level--;
+    add_regression(it, level,
+                   lf_arena_format(answer->arena, "%s is %.1f%% slower than at %s, %s", it->subject,
+                                   setback->change_pct, point_title(it, setback->best), how));
 }
 
-/* A point that the levels leave out may still be the start of a regression. */
-static void warn_of_last_point(const lf_following *state, const lf_history *history,
-                               const lf_setback *setback)
+/* The levels leave out a point that strays, as the next may come back. The newest has no next. */
+static void judge_newest_point(const trial *it, const lf_setback *setback, size_t at)
 {
-    const lf_leveled *last = &history->points[setback->latest];
-    double change_pct = lf_change_pct(last->level_s, last->time_s);
-    const char *subject = subject_of(state, history);
-    if (last->is_outlier && lf_is_over(state->request->criteria.gate, change_pct))
-        lf_result_warn_of(state->answer.result, "last point", subject,
-                          "%s is %.1f%% slower at %s but passes the gate, as a disturbed run can "
-                          "explain that; the next point will tell",
-                          subject, change_pct,
-                          lf_point_title(state, history->track, setback->latest));
-}
-
-static bool judge(lf_following *state, const lf_timeline *line, judging *gating)
-{
-    const lf_history *history = &line->history;
-    const lf_group *track = history->track;
-    lf_gate *gate = state->request->criteria.gate;
-    size_t first = first_judged(state->answer.catalog, gating, track);
-    for (size_t at = first + 1; at < track->count; at++)
-        if (!lf_require_same(&state->answer, &gating->required, track->configs[at - 1],
-                             track->configs[at]))
-            return false;
-    const lf_setback setback = lf_find_setback(history, first);
-    if (!gate || isnan(setback.change_pct) || !lf_is_worth_telling(state, line->share_pct))
-        return true;
-    gate->judged++;
-    if (lf_is_over(gate, setback.change_pct)) {
-        gate->failed++;
-        LF_PUSH(gating->failures, describe(state, history, &setback));
-    } else {
-        warn_of_last_point(state, history, &setback);
+    lf_gate_lines *lines = &it->gating->lines;
+    const lf_leveled *point = &it->history->points[at];
+    double best_s = it->history->points[setback->best].level_s;
+    double change_pct = lf_change_pct(best_s, point->time_s);
+    if (!lf_is_over(lines->gate, change_pct))
+        return;
+    const char *what =
+        lf_arena_format(lines->answer->arena, "%s is %.1f%% slower at %s than at %s", it->subject,
+                        change_pct, point_title(it, at), point_title(it, setback->best));
+    if (point->is_outlier && lf_is_over(lines->gate, lf_change_pct(best_s, point->fastest_s))) {
+        add_regression(it, at,
+                       LF_JOIN(lines->answer->arena, what, ", and every repeat is over the limit"));
+    } else if (lf_is_far_over(lines->gate, change_pct)) {
+        if (lf_count_unjudged(lines))
+            lf_tell_unjudged(lines,
+                             "%s, but noise or a disturbed run could explain that. Add repeats of "
+                             "that run, or wait for the next.",
+                             what);
+    } else if (point->is_outlier) {
+        lf_result_warn_of(lines->answer->result, "last point", it->subject,
+                          "%s but passes the gate, as a disturbed run can explain that; the next "
+                          "point will tell",
+                          what);
     }
-    const lf_caveat caveat = lf_caveat_between(state, track, setback.best, setback.latest);
-    const lf_caveat whole = lf_caveat_between(state, track, first, setback.latest);
-    gate->unlike += caveat.differs || whole.differs;
-    gate->differs |= caveat.differs | whole.differs;
+}
+
+/* Likewise the first point has none before it, to show that the time was not always so short. */
+static void judge_first_point(const trial *it, const lf_setback *setback)
+{
+    lf_gate_lines *lines = &it->gating->lines;
+    const lf_leveled *points = it->history->points;
+    double change_pct = lf_change_pct(points->time_s, points[setback->latest].level_s);
+    if (!it->first && it->history->is_whole && points->is_outlier &&
+        lf_is_far_over(lines->gate, change_pct) && lf_count_unjudged(lines))
+        lf_tell_unjudged(
+            lines,
+            "%s is %.1f%% slower than at %s, but that one point may have been a fluke. "
+            "If it was, add %s.",
+            it->subject, change_pct, point_title(it, 0),
+            lf_since_hint(it->gating, it->history->track->configs[1]));
+}
+
+/* Tells of it, if the workers at a point are not those of the last. */
+static bool has_other_workers(const trial *it, size_t at)
+{
+    const lf_group *track = it->history->track;
+    lf_gate_lines *lines = &it->gating->lines;
+    size_t change = track->count - 1;
+    const lf_caveat caveat = lf_caveat_between(it->gating->state, track, at, change);
+    if (!caveat.differs)
+        return false;
+    while (!lf_caveat_between(it->gating->state, track, change - 1, track->count - 1).differs)
+        change--;
+    if (lf_count_unjudged(lines))
+        lf_tell_unjudged(lines,
+                         "%s from %s to %s; %s. If that is meant, add --across workers; or start "
+                         "afresh with %s.",
+                         it->subject, point_title(it, at), point_title(it, track->count - 1),
+                         lf_caveat_text(lines->answer, &caveat),
+                         lf_since_hint(it->gating, track->configs[change]));
     return true;
+}
+
+/* Returns whether there was a time to judge. */
+static bool judge_levels(const trial *it)
+{
+    const lf_group *track = it->history->track;
+    const lf_setback setback = lf_find_setback(it->history, it->first);
+    if (isnan(setback.change_pct))
+        return false;
+    if (lf_is_over(it->gating->lines.gate, setback.change_pct)) {
+        if (has_other_workers(it, setback.best))
+            return false;
+        add_setback(it, &setback);
+        return true;
+    }
+    if (has_other_workers(it, it->first))
+        return false;
+    judge_first_point(it, &setback);
+    const int32_t *steps = it->gating->steps;
+    for (size_t at = setback.latest; it->is_current && at > it->first; at--)
+        if (steps[track->configs[at]] == steps[track->configs[setback.latest]])
+            judge_newest_point(it, &setback, at);
+    return true;
+}
+
+static bool has_two_clocks(const lf_catalog *catalog, const lf_group *track)
+{
+    size_t with_total = 0;
+    for (size_t at = 0; at < track->count; at++)
+        with_total += lf_has_total_time(catalog, track->configs[at]);
+    return with_total && with_total < track->count;
+}
+
+/* Where only some points have Total Time, a step may show in either clock alone. */
+static void judge_in_other_clock(const trial *it)
+{
+    const lf_following *state = it->gating->state;
+    lf_group track = *it->history->track;
+    track.clock = track.clock == LF_CLOCK_TOTAL ? LF_CLOCK_PROFILED : LF_CLOCK_TOTAL;
+    lf_history history = lf_whole_run_history(state->answer.catalog, &track, state->threshold_pct);
+    trial other = *it;
+    other.history = &history;
+    other.subject =
+        LF_JOIN(state->answer.arena, "the ", lf_clock_title(track.clock), " of ", it->subject);
+    const lf_setback setback = lf_find_setback(&history, it->first);
+    if (lf_is_over(it->gating->lines.gate, setback.change_pct))
+        add_setback(&other, &setback);
+    lf_history_free(&history);
+}
+
+static void tell_if_untimed(const trial *it)
+{
+    const lf_group *track = it->history->track;
+    size_t last = track->count - 1;
+    if (it->is_current && isnan(it->history->points[last].level_s) &&
+        lf_count_unjudged(&it->gating->lines))
+        lf_tell_unjudged(&it->gating->lines,
+                         "%s has no %s at %s. Aggregate the whole report of that run, or run it "
+                         "again.",
+                         it->subject, it->history->is_whole ? lf_clock_title(track->clock) : "time",
+                         point_title(it, last));
+}
+
+/* Tells of it, if so: in the wrong order, a regression would pass as a gain. */
+static bool has_guessed_order(const trial *it)
+{
+    lf_gate_lines *lines = &it->gating->lines;
+    const lf_group *track = it->history->track;
+    const char *guess =
+        lf_is_layout_key(track->key)
+            ? NULL
+            : lf_why_order_is_a_guess(lines->answer->catalog, &it->gating->order,
+                                      track->configs + it->first, track->count - it->first,
+                                      lines->answer->arena);
+    if (guess && lf_count_unjudged(lines))
+        lf_tell_unjudged(lines, "%s; %s. Give --over a label that numbers the builds.", it->subject,
+                         guess);
+    return guess != NULL;
+}
+
+static void judge(lf_history_gate *gating, const lf_history *history, bool is_current)
+{
+    const lf_answer *answer = &gating->state->answer;
+    const lf_group *track = history->track;
+    const trial it = {gating, history, subject_of(answer, history), lf_first_judged(gating, track),
+                      is_current};
+    if (it.first == track->count)
+        return;
+    size_t regressions = gating->lines.regressions.count;
+    tell_if_untimed(&it);
+    if (!judge_levels(&it))
+        return;
+    if (history->is_whole && gating->lines.regressions.count == regressions &&
+        has_two_clocks(answer->catalog, track))
+        judge_in_other_clock(&it);
+    if (gating->lines.regressions.count > regressions || !has_guessed_order(&it))
+        lf_count_judged(&gating->lines,
+                        LF_JOIN(answer->arena, it.subject, " up to ",
+                                point_title(&it, lf_find_setback(history, it.first).latest)),
+                        regressions);
+}
+
+static bool follows_whole_runs(const lf_following *state)
+{
+    return !state->request->where && !state->request->of_every_part;
+}
+
+/* `first_lines` says by config which timeline, counted from 1, is the first to start there. */
+static void judge_track(lf_history_gate *gating, const lf_group *track, const size_t *first_lines,
+                        bool is_current)
+{
+    const lf_following *state = gating->state;
+    const lf_timeline *end = state->timelines.items + state->timelines.count;
+    const lf_timeline *line = first_lines[*track->configs]
+                                  ? &state->timelines.items[first_lines[*track->configs] - 1]
+                                  : end;
+    /* A track that goes on under another app's name is longer than its timeline. */
+    if (follows_whole_runs(state) && (line == end || line->history.track->count < track->count)) {
+        lf_history history =
+            lf_whole_run_history(state->answer.catalog, track, state->threshold_pct);
+        judge(gating, &history, is_current);
+        lf_history_free(&history);
+        return;
+    }
+    for (; line < end && line->history.track->configs == track->configs; line++)
+        if (lf_is_worth_telling(state, line->share_pct))
+            judge(gating, &line->history, is_current);
+}
+
+static void judge_lineage(lf_history_gate *gating, const lf_lineage *lineage,
+                          const size_t *first_lines)
+{
+    const int32_t *steps = gating->steps;
+    for (const lf_group *it = lineage->tracks; it < lineage->tracks + lineage->track_count; it++) {
+        int32_t last = steps[it->configs[it->count - 1]];
+        if (steps[*it->configs] < last)
+            judge_track(gating, it, first_lines,
+                        last == steps[lineage->configs[lineage->count - 1]]);
+    }
+}
+
+static bool find_lineages(lf_history_gate *gating)
+{
+    const lf_following *state = gating->state;
+    const lf_answer *answer = &state->answer;
+    const lf_query *query = answer->query;
+    int32_t *configs =
+        lf_arena_alloc(answer->arena, answer->catalog->configs.rows, sizeof *configs);
+    size_t count = 0;
+    for (int32_t config = 0; (size_t)config < answer->catalog->configs.rows; config++)
+        if (query->config_chosen[config])
+            configs[count++] = config;
+    gating->steps = lf_number_steps(answer->catalog, &gating->order, configs, count, answer->arena);
+
+    /* Only the whole run can be followed from one app to another. */
+    int32_t *of_app = lf_arena_alloc(answer->arena, query->app_count, sizeof *of_app);
+    for (size_t i = 0; i < query->app_count; i++)
+        of_app[i] = (int32_t)i;
+    if (follows_whole_runs(state) && !lf_fetch_programs(query, of_app, answer->error))
+        return false;
+    size_t longer = state->tracks.list.count;
+    count = longer + state->singles.list.count;
+    lf_group *tracks = lf_arena_alloc(answer->arena, count, sizeof *tracks);
+    int32_t *programs = lf_arena_alloc(answer->arena, count, sizeof *programs);
+    for (size_t i = 0; i < count; i++) {
+        tracks[i] =
+            i < longer ? state->tracks.list.items[i] : state->singles.list.items[i - longer];
+        programs[i] = of_app[lf_find_app(query, tracks[i].app) - query->apps];
+        int32_t last = tracks[i].configs[tracks[i].count - 1];
+        if (!i || gating->steps[last] > gating->steps[gating->newest])
+            gating->newest = last;
+    }
+    gating->lineages =
+        lf_find_lineages(answer->catalog, tracks, count, programs, gating->steps, answer->arena);
+    return true;
+}
+
+static int by_number(const void *left, const void *right)
+{
+    return LF_ORDER(((const lf_timeline *)left)->number, ((const lf_timeline *)right)->number);
+}
+
+static bool apply_gate(lf_history_gate *gating)
+{
+    lf_following *state = gating->state;
+    lf_answer *answer = &state->answer;
+    const lf_gate *gate = gating->lines.gate;
+    if (!find_lineages(gating))
+        return false;
+    LF_SORT(state->timelines, by_number);
+    size_t *first_lines =
+        lf_arena_alloc(answer->arena, answer->catalog->configs.rows, sizeof *first_lines);
+    for (size_t i = state->timelines.count; i > 0; i--)
+        first_lines[*state->timelines.items[i - 1].history.track->configs] = i;
+    for (size_t i = 0; i < gating->lineages.count; i++)
+        judge_lineage(gating, &gating->lineages.items[i], first_lines);
+    if (!lf_find_unjudged(gating))
+        return false;
+    if (!gate->judged && !gate->unjudged)
+        return LF_UNANSWERED(answer, "the gate has nothing to judge: no history has a time%s%s",
+                             gating->since ? " at or after " : "",
+                             gating->since ? state->request->since : "");
+    if (gate->failed)
+        gating->lines.to_accept = LF_JOIN(answer->arena, "If that is accepted, add ",
+                                          lf_since_hint(gating, gating->latest_regression), ".");
+    lf_note_gate(&gating->lines, "series");
+    return true;
+}
+
+static bool apply_require_same(const lf_history_gate *gating)
+{
+    lf_following *state = gating->state;
+    lf_keys required;
+    bool same = lf_parse_required(&state->answer, state->request->criteria.require_same, &required);
+    for (size_t i = 0; same && required.count && i < state->timelines.count; i++) {
+        const lf_group *track = state->timelines.items[i].history.track;
+        for (size_t at = lf_first_judged(gating, track) + 1; same && at < track->count; at++)
+            same = lf_require_same(&state->answer, &required, track->configs[at - 1],
+                                   track->configs[at]);
+    }
+    return same;
 }
 
 bool lf_gate_history(lf_following *state)
 {
     lf_answer *answer = &state->answer;
-    lf_gate *gate = state->request->criteria.gate;
-    judging gating = {0};
-    bool done =
-        lf_parse_required(answer, state->request->criteria.require_same, &gating.required) &&
-        place_since(state, &gating);
-    for (size_t i = 0; done && i < state->timelines.count; i++)
-        done = judge(state, &state->timelines.items[i], &gating);
-    if (done && gate && !gate->judged)
-        done = LF_UNANSWERED(answer, "the gate has nothing to judge: no history has a time%s%s",
-                             state->request->since ? " at or after " : "",
-                             state->request->since ? state->request->since : "");
-    if (done && gate)
-        lf_note_gate(answer, gate, gate->judged, "series", &gating.failures);
-    if (done && gate && gate->failed)
-        lf_result_note(answer->result, "To accept a step, give its %s to --since.",
-                       state->request->over);
-    free(gating.failures.items);
+    const lf_history_request *request = state->request;
+    if (!request->criteria.gate && !request->criteria.require_same)
+        return true;
+    lf_history_gate gating = {
+        .state = state,
+        .order = lf_order_runs(answer->catalog, request->over, state->column, true, answer->arena),
+        .lines = {.answer = answer, .gate = request->criteria.gate}};
+    bool done = lf_place_since(&gating) && apply_require_same(&gating) &&
+                (!request->criteria.gate || apply_gate(&gating));
+    lf_gate_lines_free(&gating.lines);
     return done;
 }

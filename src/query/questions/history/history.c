@@ -180,8 +180,10 @@ static bool add_timelines(lf_following *state)
     return true;
 }
 
-static void find_tracks(const lf_following *state, lf_groups *tracks)
+static void find_tracks(lf_following *state)
 {
+    lf_groups *tracks = &state->tracks;
+    state->singles.list.count = 0;
     const lf_query *query = state->answer.query;
     const lf_catalog *catalog = &query->catalog;
     bool *is_followed = lf_arena_alloc(state->answer.arena, catalog->configs.rows, sizeof(bool));
@@ -189,7 +191,7 @@ static void find_tracks(const lf_following *state, lf_groups *tracks)
     for (const lf_app *app = query->apps; app < query->apps + query->app_count; app++) {
         size_t first = tracks->list.count;
         lf_find_tracks(catalog, app->configs, app->config_count, state->request->over,
-                       state->column, tracks);
+                       state->column, tracks, &state->singles);
         for (const lf_group *it = tracks->list.items + first;
              it < tracks->list.items + tracks->list.count; it++)
             for (size_t i = 0; i < it->count; i++)
@@ -197,7 +199,7 @@ static void find_tracks(const lf_following *state, lf_groups *tracks)
         for (size_t i = 0; tracks->list.count > first && i < app->config_count; i++)
             left_out += !is_followed[lf_original_config(catalog, app->configs[i])];
     }
-    if (left_out && tracks->list.count)
+    if (left_out && tracks->list.count && !state->request->criteria.gate)
         lf_result_warn(state->answer.result,
                        "configs left out, as they lack %s or nothing of their cohort comes before "
                        "or after: %zu",
@@ -242,11 +244,11 @@ static bool choose_parts(lf_following *state, lf_part_list *parts)
     return true;
 }
 
-static bool follow_times(lf_following *state, const lf_groups *tracks)
+static bool follow_times(lf_following *state)
 {
     lf_part_list parts = {0};
     bool done = lf_add_history_fields(state) && choose_parts(state, &parts) &&
-                follow_tracks(state, tracks, &parts);
+                follow_tracks(state, &state->tracks, &parts);
     if (done)
         lead_with_steps(state);
     done = done && add_timelines(state) && lf_gate_history(state);
@@ -268,20 +270,20 @@ lf_answer_status lf_ask_history(const lf_query *query, const lf_history_request 
     if (!state.column ||
         !lf_choose_threshold(&state.answer, &request->criteria, &state.threshold_pct))
         return LF_QUESTION_FAILED;
-    lf_groups tracks = {0};
     if (!lf_same(over, "repeat"))
-        find_tracks(&state, &tracks);
+        find_tracks(&state);
     /* Repeats are one point, unless the history is theirs. */
-    if (!tracks.list.count) {
+    if (!state.tracks.list.count) {
         lf_answer_use(&state.answer,
                       lf_query_split(query, &(lf_keys){&over, &state.column, 1}, &result->arena));
-        find_tracks(&state, &tracks);
+        find_tracks(&state);
     }
-    lf_adopt_groups(&state.answer, &tracks);
-    bool done =
-        lf_require_runs(&state.answer) && (tracks.list.count || no_tracks(&state)) &&
-        (request->metric ? lf_follow_metric(&state.answer, request->metric, &tracks, state.column)
-                         : follow_times(&state, &tracks));
-    lf_groups_free(&tracks);
+    lf_adopt_groups(&state.answer, &state.tracks);
+    bool done = lf_require_runs(&state.answer) && (state.tracks.list.count || no_tracks(&state)) &&
+                (request->metric
+                     ? lf_follow_metric(&state.answer, request->metric, &state.tracks, state.column)
+                     : follow_times(&state));
+    lf_groups_free(&state.tracks);
+    lf_groups_free(&state.singles);
     return lf_answer_finish(&state.answer, done);
 }

@@ -11,6 +11,7 @@ typedef struct {
     const lf_history_request *request;
     const char *const *column; /* each run's value of the key */
     double threshold_pct;
+    lf_groups tracks, singles;        /* see lf_find_tracks */
     LF_VECTOR(lf_timeline) timelines; /* those of an app are consecutive, until they are sorted */
 } lf_following;
 

@@ -145,6 +145,16 @@ static bool are_repeats(const lf_experiment *e)
     return type ? lf_same(type, "stability") : pages && strstr(pages, "_stability_one_html");
 }
 
+/* Where the program dies at its start, ONE View may still write the headings of its tables. */
+static bool has_any_figure(const lf_export *export)
+{
+    for (const lf_run *it = export->runs; it < export->runs + export->run_count; it++)
+        if (it->observations.rows || it->functions.count || it->total_time_s > 0 ||
+            it->profiled_time_s > 0)
+            return true;
+    return false;
+}
+
 static int32_t count_data_files(const lf_experiment_files *files)
 {
     int32_t count = 0;
@@ -184,6 +194,9 @@ lf_read_status lf_read_experiment(lf_parser *parser, const lf_content *content, 
                        "%s: the experiment failed or is not finished: it has no page and "
                        "no CSV of loops",
                        shown);
+    if (done && !has_any_figure(export))
+        done = LF_FAIL(
+            error, "%s: the experiment failed: its tables are empty, and it states no time", shown);
     if (done) {
         export->is_directory = true;
         export->data_files =

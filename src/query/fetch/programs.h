@@ -1,0 +1,10 @@
+/* Which of a query's apps are one program; see study/programs.h. */
+#ifndef LF_QUERY_FETCH_PROGRAMS_H
+#define LF_QUERY_FETCH_PROGRAMS_H
+
+#include "query/query.h"
+
+/* Gives equal numbers to those that are. `query` is one of loops. */
+bool lf_fetch_programs(const lf_query *query, int32_t *of_app, lf_error *error);
+
+#endif

@@ -1,0 +1,32 @@
+/* A lineage is one benchmark from its first run to its last. It is one track, or several where the
+ * benchmark took turns on several machines, was renamed, or was given other work. A gate needs
+ * them to tell a benchmark that has gone missing from one that has changed. */
+#ifndef LF_STUDY_LINEAGES_H
+#define LF_STUDY_LINEAGES_H
+
+#include "study/groups.h"
+
+typedef struct {
+    /* Where only the name of the app changes, two tracks are joined in one here. */
+    const lf_group *tracks;
+    size_t track_count;
+    int32_t *configs; /* of all its tracks, in order */
+    size_t count;
+} lf_lineage;
+
+typedef struct {
+    const lf_lineage *items;
+    size_t count;
+} lf_lineages;
+
+/* `tracks` are those along one key, with the ones of a single value, and `programs` has equal
+ * numbers for those of one program. `steps` is by config; see lf_number_steps. */
+lf_lineages lf_find_lineages(const lf_catalog *catalog, const lf_group *tracks, size_t count,
+                             const int32_t *programs, const int32_t *steps, lf_arena *arena);
+
+/* Whether it should have a run at the step of config `newest`, and has none. `is_shared` says for
+ * each step whether several lineages have it. */
+bool lf_has_stopped(const lf_catalog *catalog, const lf_lineage *lineage, int32_t newest,
+                    const int32_t *steps, const bool *is_shared);
+
+#endif
