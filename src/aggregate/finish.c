@@ -72,11 +72,10 @@ void lf_step_finish(const lf_plan *plan, const lf_listing *listing, const lf_mat
     lf_writer_add_keyed(writer, "labels", &catalog->labels, runs.rows);
     lf_writer_add_keyed(writer, "facts", &catalog->facts, runs.rows);
     lf_writer_add_settings(writer, plan->requests.text);
-    if (plan->old && !plan->old->is_sealed)
+    if (plan->old)
         lf_writer_carry_over(writer, plan->old->path, true);
     for (size_t i = 0; i < plan->stores.count; i++)
-        if (!plan->stores.items[i]->is_sealed)
-            lf_writer_carry_over(writer, plan->stores.items[i]->path, false);
+        lf_writer_carry_over(writer, plan->stores.items[i]->path, false);
     lf_writer_finish(writer);
     lf_table_free(&removed.table);
     lf_arena_free(&arena);

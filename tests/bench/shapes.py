@@ -265,4 +265,3 @@ class Shapes:
             race([merged, parsed], self.repeats)
             print(f" {NIGHTS} nights of {what}: merged in {merged.cpu_s:.2f} s, "
                   f"parsed in {parsed.cpu_s:.2f} s")
-            self.target("merging over parsing", merged.cpu_s / parsed.cpu_s, most=1)

@@ -34,10 +34,6 @@ def test_interleaved_stores_merge_to_what_their_reports_give(nights, tmp_path, r
     assert_same_tables(nights / "parsed", tmp_path / "s.h5")
 
 
-def is_sealed(store):
-    return store.read_bytes()[-40:-32] == b"loopfold"
-
-
 def merged_copies(nights, folder, change):
     for store in nights.glob("*.h5"):
         change(shutil.copy(store, folder))
@@ -45,28 +41,12 @@ def merged_copies(nights, folder, change):
     return folder / "merged"
 
 
-@pytest.mark.parametrize("at", [-1, -20, -28, -40, -60, None], ids=str)
-def test_stores_whose_seals_are_damaged_or_gone_merge_alike(nights, tmp_path, at):
+def test_an_addition_to_a_merged_store_is_carried_over(nights, tmp_path):
     def change(store):
-        with open(store, "r+b") as file:
-            file.seek(at or -40, 2)
-            file.write(b"\xff") if at else file.truncate()
-
-    assert is_sealed(nights / "0.h5")
-    assert_same_tables(nights / "parsed", merged_copies(nights, tmp_path, change))
-
-
-def test_an_addition_is_carried_over_even_if_the_seal_is_still_there(nights, tmp_path):
-    def change(store):
-        with open(store, "rb") as file:
-            before = file.read()
         with h5py.File(store, "r+") as file:
             file.attrs["owner"] = 7
-        with open(store, "ab") as file:
-            file.write(before[file.tell():])
 
     merged = merged_copies(nights, tmp_path, change)
-    assert is_sealed(tmp_path / "0.h5") and not is_sealed(merged)
     loopfold("aggregate", "--update", "-o", merged)
     with h5py.File(merged) as file:
         assert file.attrs["owner"] == 7

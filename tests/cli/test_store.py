@@ -211,7 +211,7 @@ def test_verify_checks_the_schema(store, tmp_path, replacement):
 def spoil(kind, store, copy):
     shutil.copy(store, copy)
     if kind == "truncated":
-        write(copy, store.read_bytes()[:store.stat().st_size * 3 // 4])  # past the seal
+        write(copy, store.read_bytes()[:store.stat().st_size * 3 // 4])
     elif kind == "not an HDF5 file":
         write(copy, "loop,time\n" * 1000)
     elif kind == "some other HDF5 file":

@@ -101,7 +101,7 @@ static void list_removed(const lf_removed *removed, lf_arena *arena, lf_listed_s
 const lf_listed_store *lf_list_store(const char *path, lf_arena *arena, lf_error *error)
 {
     tables from = {LF_EMPTY(exports), LF_EMPTY(freshness), LF_EMPTY(removed), LF_EMPTY(runs)};
-    lf_store *store = lf_store_open_input(path, false, error);
+    lf_store *store = lf_store_open(path, error);
     lf_listed_store *listed = NULL;
     const char *job;
     if (store && lf_store_setting(store, "job", &job, error) &&
@@ -116,7 +116,6 @@ const lf_listed_store *lf_list_store(const char *path, lf_arena *arena, lf_error
         listed->path = lf_arena_text(arena, path);
         listed->job = lf_arena_text(arena, job);
         listed->compressed = lf_store_is_compressed(store);
-        listed->is_sealed = lf_store_is_sealed(store);
         list_exports(&from, arena, listed);
         list_removed(&from.removed, arena, listed);
     }

@@ -30,7 +30,6 @@ typedef struct {
 typedef struct lf_listed_store {
     const char *path, *job;
     bool compressed;
-    bool is_sealed; /* so users have added nothing to it */
     lf_stored_export *exports, *removed;
     size_t export_count, removed_count;
 } lf_listed_store;

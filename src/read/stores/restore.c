@@ -86,7 +86,7 @@ static open_store *open_listed(const lf_listed_store *listed, lf_error *error)
 {
     open_store *it = lf_alloc(1, sizeof *it);
     *it = (open_store){.listed = listed,
-                       .store = lf_store_open_input(listed->path, listed->is_sealed, error),
+                       .store = lf_store_open(listed->path, error),
                        .exports = LF_EMPTY(exports),
                        .runs = LF_EMPTY(runs),
                        .sites = LF_EMPTY(sites),

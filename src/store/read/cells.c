@@ -38,10 +38,6 @@ static bool check_blocks(const lf_store *store, const lf_cell_source *source, si
 static bool read_unchecked(const lf_store *store, const lf_cell_source *source, size_t first,
                            size_t count, void *cells, lf_error *error)
 {
-    size_t size = lf_type_size(source->column.type);
-    if (store->file < 0)
-        return lf_read_in_place(store, source->path, source->address + first * size, count * size,
-                                cells, error);
     lf_quiet before = lf_quiet_begin();
     hsize_t start = first, length = count;
     hid_t memory = H5Screate_simple(1, &length, NULL), file = H5Dget_space(source->dataset);

@@ -48,7 +48,7 @@ static bool make_room(listing *it, size_t count)
     return (it->keyed->keys && it->keyed->values) || lf_no_memory(it->store, it->error);
 }
 
-static bool read_through_hdf5(listing *it)
+static bool read_keys(listing *it)
 {
     H5G_info_t info = {0};
     hid_t group = H5Gopen2(it->store->file, it->parent, H5P_DEFAULT);
@@ -62,18 +62,6 @@ static bool read_through_hdf5(listing *it)
     return ok;
 }
 
-static bool read_sealed(listing *it)
-{
-    const lf_seal *seal = &it->store->seal;
-    size_t first = lf_seal_search(seal, it->parent), end = first;
-    while (end < seal->columns.count && lf_starts_with(seal->columns.items[end].path, it->parent))
-        end++;
-    bool ok = make_room(it, end - first);
-    for (size_t i = first; ok && i < end; i++)
-        ok = read_key(it, seal->columns.items[i].path + strlen(it->parent));
-    return ok;
-}
-
 bool lf_store_read_keyed(lf_store *store, const char *group, lf_keyed *keyed, lf_error *error)
 {
     char path[32];
@@ -81,7 +69,7 @@ bool lf_store_read_keyed(lf_store *store, const char *group, lf_keyed *keyed, lf
     *keyed = (lf_keyed){0};
     listing it = {.store = store, .parent = path, .keyed = keyed, .error = error};
     lf_quiet before = lf_quiet_begin();
-    bool ok = store->file < 0 ? read_sealed(&it) : read_through_hdf5(&it);
+    bool ok = read_keys(&it);
     lf_quiet_end(before);
     return ok;
 }

@@ -129,44 +129,7 @@ static bool read_checksums(lf_store *store, lf_error *error)
     return ok;
 }
 
-/* Leaves the file closed unless its seal can stand in for HDF5. */
-static bool open_sealed(lf_store *store, bool was_sealed)
-{
-    lf_error ignored;
-    if (open_plainly(store, &ignored) &&
-        lf_seal_read(&store->seal, store->heap.file, store->heap.file_size, was_sealed) &&
-        !store->seal.is_compressed)
-        return true;
-    if (store->heap.file >= 0)
-        (void)close(store->heap.file);
-    store->heap.file = -1;
-    return false;
-}
-
-static bool follow_seal(lf_store *store, lf_error *error)
-{
-    store->format = LF_FORMAT_VERSION;
-    for (size_t t = 0; lf_schemas[t]; t++) {
-        char path[128];
-        (void)snprintf(path, sizeof path, "/%s/%s", lf_schemas[t]->name,
-                       lf_schemas[t]->columns[0].name);
-        const lf_extent *first_column = lf_sealed_extent(store, path, error);
-        if (!first_column)
-            return false;
-        store->rows[t] = first_column->rows;
-    }
-    const lf_extent *extent = lf_sealed_extent(store, LF_CHECKSUMS, error);
-    if (!extent)
-        return false;
-    store->checksum_count = extent->rows;
-    store->checksums = lf_store_own(store, extent->rows, sizeof(uint32_t));
-    return store->checksums
-               ? lf_read_in_place(store, LF_CHECKSUMS, extent->offset,
-                                  extent->rows * sizeof(uint32_t), store->checksums, error)
-               : lf_no_memory(store, error);
-}
-
-static lf_store *open_store(const char *path, bool is_input, bool was_sealed, lf_error *error)
+lf_store *lf_store_open(const char *path, lf_error *error)
 {
     lf_store *store = calloc(1, sizeof *store);
     char *copy = strdup(path);
@@ -179,29 +142,12 @@ static lf_store *open_store(const char *path, bool is_input, bool was_sealed, lf
     store->path = copy;
     store->file = store->heap.file = -1;
     lf_quiet before = lf_quiet_begin();
-    bool ok = is_input && open_sealed(store, was_sealed)
-                  ? follow_seal(store, error)
-                  : open_file(store, error) && check_format(store, error) &&
-                        count_rows(store, error) && read_checksums(store, error);
+    bool ok = open_file(store, error) && check_format(store, error) && count_rows(store, error) &&
+              read_checksums(store, error);
     lf_quiet_end(before);
     if (!ok)
         lf_store_close(store);
     return ok ? store : NULL;
-}
-
-lf_store *lf_store_open(const char *path, lf_error *error)
-{
-    return open_store(path, false, false, error);
-}
-
-lf_store *lf_store_open_input(const char *path, bool was_sealed, lf_error *error)
-{
-    return open_store(path, true, was_sealed, error);
-}
-
-bool lf_store_is_sealed(const lf_store *store)
-{
-    return store->seal.columns.count;
 }
 
 void lf_store_close(lf_store *store)
@@ -215,7 +161,6 @@ void lf_store_close(lf_store *store)
     if (store->heap.file >= 0)
         (void)close(store->heap.file);
     lf_heap_empty(&store->heap);
-    lf_seal_free(&store->seal);
     lf_free_owned(store);
     free(store->path);
     free(store);

@@ -85,22 +85,6 @@ bool lf_no_memory(const lf_store *store, lf_error *error)
     return LF_FAIL(error, "out of memory while reading %s", store->path);
 }
 
-const lf_extent *lf_sealed_extent(const lf_store *store, const char *path, lf_error *error)
-{
-    const lf_extent *extent = lf_seal_find(&store->seal, path);
-    if (extent && extent->rows <= store->heap.file_size)
-        return extent;
-    lf_damaged(store, error, "its seal lacks %s", path);
-    return NULL;
-}
-
-bool lf_read_in_place(const lf_store *store, const char *path, uint64_t address, size_t bytes,
-                      void *cells, lf_error *error)
-{
-    return lf_read_at(store->heap.file, cells, bytes, address) ||
-           lf_damaged(store, error, "cannot read %s (%s)", path, strerror(errno));
-}
-
 hid_t lf_open_dataset(const lf_store *store, const char *path, size_t *rows, lf_error *error)
 {
     hsize_t length = 0;

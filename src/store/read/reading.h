@@ -4,7 +4,6 @@
 #define LF_STORE_READ_READING_H
 
 #include "store/format/layout.h"
-#include "store/format/seal.h"
 #include "store/read/heap.h"
 #include "store/read/store.h"
 
@@ -17,7 +16,6 @@ typedef struct lf_cell_source {
     lf_column column;
     size_t rows, row_limit; /* the limit is for row numbers and enum values */
     hid_t dataset, type;
-    uint64_t address;       /* of the cells, where the seal stands in for HDF5 */
     int64_t first_checksum; /* -1 if it is unwritten, or newer than the store */
     size_t stride, offset;  /* of a text's references, in the file */
     bool has_own_chunks;    /* as format/deflate.h makes them */
@@ -31,8 +29,7 @@ typedef struct lf_cell_source {
 
 struct lf_store {
     char *path;
-    hid_t file; /* negative where the seal stands in for it */
-    lf_seal seal;
+    hid_t file;
     int format;
     lf_heap heap;
     bool plain_layout; /* as heap.h needs */
@@ -61,12 +58,6 @@ bool lf_no_memory(const lf_store *store, lf_error *error);
 /* Zeroed memory that is freed with the store; or NULL. */
 void *lf_store_own(lf_store *store, size_t count, size_t size);
 void lf_free_owned(lf_store *store);
-
-/* What the seal says of a column; NULL on failure. */
-const lf_extent *lf_sealed_extent(const lf_store *store, const char *path, lf_error *error);
-/* Cells that lie at `address`. */
-bool lf_read_in_place(const lf_store *store, const char *path, uint64_t address, size_t bytes,
-                      void *cells, lf_error *error);
 
 /* Opens a one-dimensional dataset; negative on failure. */
 hid_t lf_open_dataset(const lf_store *store, const char *path, size_t *rows, lf_error *error);

@@ -54,15 +54,6 @@ static lf_cell_source *start_source(lf_store *store, const char *path, const lf_
         source->row_limit = lf_store_rows(store, lf_schema_named(column->detail));
     else if (column->type == LF_ENUM)
         source->row_limit = (size_t)lf_enum_count_in(lf_enum_named(column->detail), store->format);
-    if (store->file < 0) {
-        const lf_extent *extent = lf_sealed_extent(store, path, error);
-        if (!extent)
-            return NULL;
-        source->rows = extent->rows;
-        source->first_checksum = extent->first_checksum;
-        source->address = extent->offset;
-        return source;
-    }
     source->type = lf_memory_type_in(column, store->format);
     source->dataset = lf_open_dataset(store, path, &source->rows, error);
     bool ok = source->dataset >= 0 && (source->type >= 0 || lf_no_memory(store, error)) &&
@@ -97,13 +88,13 @@ lf_cell_source *lf_open_source(lf_store *store, const char *path, const lf_colum
     lf_cell_source *source = start_source(store, path, column, error);
     if (!source)
         return NULL;
-    bool ok = source->dataset < 0 || has_its_type(source);
+    bool ok = has_its_type(source);
     if (!ok)
         lf_damaged(store, error, "%s has the wrong type", path);
     else if (source->rows != rows)
         ok = lf_damaged(store, error, "%s has %zu rows, not %zu", path, source->rows, rows);
-    source->has_own_chunks = ok && source->dataset >= 0 && source->first_checksum >= 0 &&
-                             column->type != LF_TEXT && lf_has_own_chunks(source->dataset, rows);
+    source->has_own_chunks = ok && source->first_checksum >= 0 && column->type != LF_TEXT &&
+                             lf_has_own_chunks(source->dataset, rows);
     return ok && check_extent(store, source, error) ? source : NULL;
 }
 

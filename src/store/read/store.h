@@ -13,12 +13,6 @@ void lf_store_silence_hdf5(void);
 
 /* NULL if the file is missing, foreign, damaged or of a newer format; the error says which. */
 lf_store *lf_store_open(const char *path, lf_error *error);
-/* The same for taking its exports out, without HDF5 where its seal allows: see format/seal.h. It
- * cannot be verified, and has no digests. With `was_sealed`, from an earlier opening, the file is
- * not hashed again: every cell has its checksum. */
-lf_store *lf_store_open_input(const char *path, bool was_sealed, lf_error *error);
-/* Of such a store: whether it is exactly as loopfold wrote it, with nothing of a user's. */
-bool lf_store_is_sealed(const lf_store *store);
 /* Accepts NULL. Ends the life of every text that was read. */
 void lf_store_close(lf_store *store);
 

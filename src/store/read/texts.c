@@ -80,10 +80,9 @@ bool lf_load_texts(lf_store *store, lf_cell_source *source, lf_error *error)
     lf_span *texts = calloc(source->rows, sizeof *texts);
     if (!texts)
         return lf_no_memory(store, error);
-    haddr_t address = store->file < 0 ? source->address : H5Dget_offset(source->dataset);
-    bool is_plain =
-        store->file < 0 || (store->plain_layout && address != HADDR_UNDEF &&
-                            H5Dget_storage_size(source->dataset) == source->rows * source->stride);
+    haddr_t address = H5Dget_offset(source->dataset);
+    bool is_plain = store->plain_layout && address != HADDR_UNDEF &&
+                    H5Dget_storage_size(source->dataset) == source->rows * source->stride;
     bool ok = is_plain ? load_from_heap(store, source, address, texts, error)
                        : load_through_hdf5(store, source, texts, error);
     free(texts);

@@ -7,7 +7,7 @@
 typedef struct {
     lf_copies copies;
     const char *store;
-    bool is_replaced, has_copied_link;
+    bool is_replaced;
     lf_arena arena;
 } copying;
 
@@ -92,7 +92,6 @@ static void copy_whole(copying *state, const char *path, const H5L_info_t *link)
                        path, state->store);
     if (link->type != H5L_TYPE_HARD) {
         copy_link(state, path, name, link);
-        state->has_copied_link = true;
         return;
     }
     must(state, path,
@@ -190,7 +189,7 @@ static void warn_of_user_block(const copying *state)
         lf_log_warning("the user block of %s is not carried over; h5jam adds one", state->store);
 }
 
-bool lf_copy_additions(const lf_target *target, const char *path, bool is_replaced)
+void lf_copy_additions(const lf_target *target, const char *path, bool is_replaced)
 {
     copying state = {.copies.to = target->file, .store = path, .is_replaced = is_replaced};
     hid_t access = lf_must(target, H5Pcreate(H5P_FILE_ACCESS));
@@ -212,5 +211,4 @@ bool lf_copy_additions(const lf_target *target, const char *path, bool is_replac
     lf_release(state.copies.from);
     lf_release(access);
     lf_arena_free(&state.arena);
-    return state.copies.list.count || state.has_copied_link;
 }

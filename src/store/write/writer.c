@@ -1,7 +1,6 @@
 #include "store/write/additions.h"
 
 #include "parallel/team.h"
-#include "store/format/seal.h"
 #include "store/write/chunks.h"
 
 #include <errno.h>
@@ -26,9 +25,6 @@ struct lf_writer {
     table_record table;
     hid_t group, datasets[LF_MAX_COLUMNS];
     lf_chunker *chunker; /* NULL unless the table is compressed */
-    lf_seal seal;
-    lf_arena paths; /* of the seal */
-    bool has_additions;
 };
 
 static int64_t reserve_checksums(lf_writer *writer, size_t rows)
@@ -161,16 +157,6 @@ void lf_writer_put(lf_writer *writer, int column, size_t first, size_t count, co
                      count, cells);
 }
 
-/* Once its cells are written. */
-static void describe(lf_writer *writer, hid_t dataset, const char *group, const lf_column *column,
-                     size_t rows, int64_t first_checksum)
-{
-    lf_describe(&writer->target, dataset, column, first_checksum);
-    LF_PUSH(writer->seal.columns,
-            (lf_sealed_column){lf_arena_format(&writer->paths, "/%s/%s", group, column->name),
-                               {rows, first_checksum, H5Dget_offset(dataset)}});
-}
-
 /* Describes the columns, making those that have no cells. */
 static void complete_table(lf_writer *writer)
 {
@@ -182,8 +168,7 @@ static void complete_table(lf_writer *writer)
         if (table->first_checksum[c] < 0)
             writer->datasets[c] =
                 make_column(writer, writer->group, column, table->rows, !table->rows);
-        describe(writer, writer->datasets[c], table->schema->name, column, table->rows,
-                 table->first_checksum[c]);
+        lf_describe(target, writer->datasets[c], column, table->first_checksum[c]);
     }
     lf_attach_columns(target, scale, writer->datasets, (size_t)table->schema->column_count);
     lf_close(target, scale);
@@ -264,8 +249,8 @@ void lf_writer_add_keyed(lf_writer *writer, const char *group, const lf_keyed *k
         lf_column column = {keyed->keys[i], "", "", "Empty where unset", .type = LF_TEXT};
         datasets[i] = make_column(writer, parent, &column, rows, true);
         write_column(writer, datasets[i], &column, 0, rows, keyed->values[i]);
-        describe(writer, datasets[i], path, &column, rows,
-                 add_checksums(writer, LF_TEXT, keyed->values[i], rows));
+        lf_describe(target, datasets[i], &column,
+                    add_checksums(writer, LF_TEXT, keyed->values[i], rows));
     }
     lf_attach_columns(target, scale, datasets, keyed->count);
     for (size_t i = 0; i < keyed->count; i++)
@@ -343,9 +328,9 @@ static void add_checksum_table(lf_writer *writer)
                                     lf_dataset_properties(target));
     write_cells(writer, dataset, H5T_NATIVE_UINT32, 0, count, writer->checksums.items);
     lf_attach_columns(target, scale, &dataset, 1);
-    describe(writer, dataset, "checksums",
-             &(lf_column){"crc32", .units = "", .description = "CRC-32 of the block's cells"},
-             count, -1);
+    lf_describe(target, dataset,
+                &(lf_column){"crc32", .units = "", .description = "CRC-32 of the block's cells"},
+                -1);
     lf_close(target, dataset);
     lf_close(target, scale);
     lf_close(target, group);
@@ -369,7 +354,7 @@ void lf_writer_add_settings(lf_writer *writer, const char *job)
 
 void lf_writer_carry_over(lf_writer *writer, const char *store, bool is_replaced)
 {
-    writer->has_additions |= lf_copy_additions(&writer->target, store, is_replaced);
+    lf_copy_additions(&writer->target, store, is_replaced);
 }
 
 void lf_writer_finish(lf_writer *writer)
@@ -380,9 +365,6 @@ void lf_writer_finish(lf_writer *writer)
     if (lf_must(target, H5Fget_obj_count(target->file, H5F_OBJ_ALL | H5F_OBJ_LOCAL)) != 1)
         lf_fatal("internal error: an object of %s is still open", target->options.output->shown);
     lf_close(target, target->file);
-    writer->seal.is_compressed = target->options.compress;
-    if (!writer->has_additions && !lf_seal_write(&writer->seal, target->options.output->temporary))
-        lf_fatal("cannot write %s: %s", target->options.output->shown, strerror(errno));
 }
 
 void lf_writer_destroy(lf_writer *writer)
@@ -391,7 +373,5 @@ void lf_writer_destroy(lf_writer *writer)
         return;
     free(writer->checksums.items);
     free(writer->unfinished.items);
-    lf_seal_free(&writer->seal);
-    lf_arena_free(&writer->paths);
     free(writer);
 }

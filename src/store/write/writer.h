@@ -39,7 +39,7 @@ void lf_writer_add_digest(lf_writer *writer, const lf_table *digest);
 void lf_writer_add_settings(lf_writer *writer, const char *job);
 /* Then what users have added to another store: see additions.h. */
 void lf_writer_carry_over(lf_writer *writer, const char *store, bool is_replaced);
-/* Closes the file, and seals it if nothing was carried over. */
+/* Closes the file. */
 void lf_writer_finish(lf_writer *writer);
 
 /* Accepts NULL. */
