@@ -25,7 +25,7 @@ typedef struct {
     lf_matching matching;
     lf_grouping *grouping;
     lf_division division;
-    lf_reduction reductions[LF_BREAKDOWNS];
+    lf_reduction reductions[LF_STORED_BREAKDOWNS];
     lf_writer *writer;
 } results;
 
@@ -81,7 +81,7 @@ static bool reduce(results *it, lf_error *error)
     if (!ended(it, "match", ALL_RANKS, ok))
         return false;
     lf_step_break_down(&it->share, &it->numbering, &it->matching, &it->division);
-    for (lf_of of = 0; of < LF_BREAKDOWNS; of++)
+    for (lf_of of = 0; of < LF_STORED_BREAKDOWNS; of++)
         lf_step_reduce(&it->numbering, &it->division.of[of], &it->output.file, &it->reductions[of]);
     return ended(it, "reduce", ALL_RANKS, true);
 }
@@ -131,7 +131,7 @@ static void report(const results *it)
 static void release(results *it)
 {
     lf_writer_destroy(it->writer);
-    for (lf_of of = 0; of < LF_BREAKDOWNS; of++)
+    for (lf_of of = 0; of < LF_STORED_BREAKDOWNS; of++)
         lf_reduction_free(&it->reductions[of]);
     lf_division_free(&it->division);
     lf_grouping_destroy(it->grouping);

@@ -6,7 +6,7 @@
 
 enum { UNUSED = -1 };
 
-static void take_loops(const lf_share *share, const lf_matching *matching, lf_breakdown *loops)
+static void take_loops(const lf_share *share, const lf_matching *matching, lf_numbered_parts *loops)
 {
     loops->parts = lf_loops_as_parts(&matching->loops);
     loops->observations = share->observations;
@@ -17,7 +17,7 @@ static void take_loops(const lf_share *share, const lf_matching *matching, lf_br
 }
 
 /* The largest coverage of each of all ranks' sightings; UNUSED if only a duplicate has it. */
-static float *weigh_sightings(const lf_numbering *numbering, const lf_breakdown *breakdown,
+static float *weigh_sightings(const lf_numbering *numbering, const lf_numbered_parts *breakdown,
                               const int32_t *numbers)
 {
     size_t count = breakdown->sightings.keys.count;
@@ -38,8 +38,8 @@ static float *weigh_sightings(const lf_numbering *numbering, const lf_breakdown 
     return coverage_pct;
 }
 
-static void number_parts(const lf_listed_parts *listed, const lf_numbering *numbering,
-                         const lf_interner *apps, lf_breakdown *breakdown)
+static void number_parts(const lf_spooled_parts *listed, const lf_numbering *numbering,
+                         const lf_interner *apps, lf_numbered_parts *breakdown)
 {
     const lf_interner *mine = &listed->sightings, *all = &breakdown->sightings;
     breakdown->observations = listed->rows;
@@ -71,7 +71,7 @@ static void number_parts(const lf_listed_parts *listed, const lf_numbering *numb
     free(coverage_pct);
 }
 
-static void find_applications(const lf_interner *apps, lf_breakdown *breakdown)
+static void find_applications(const lf_interner *apps, lf_numbered_parts *breakdown)
 {
     const lf_parts *parts = &breakdown->parts;
     breakdown->applications = lf_zalloc(apps->keys.count, sizeof(int32_t));
@@ -110,8 +110,8 @@ void lf_step_break_down(const lf_share *share, const lf_numbering *numbering,
     lf_interner apps = {0};
     for (size_t app = 0; app < numbering->app_count; app++)
         lf_intern_text(&apps, numbering->apps[app]);
-    for (lf_of of = 0; of < LF_BREAKDOWNS; of++) {
-        lf_breakdown *breakdown = &division->of[of];
+    for (lf_of of = 0; of < LF_STORED_BREAKDOWNS; of++) {
+        lf_numbered_parts *breakdown = &division->of[of];
         breakdown->of = of;
         if (of == LF_OF_LOOP)
             take_loops(share, matching, breakdown);
@@ -125,7 +125,7 @@ void lf_step_break_down(const lf_share *share, const lf_numbering *numbering,
 
 void lf_division_free(lf_division *division)
 {
-    for (lf_breakdown *it = division->of; it < division->of + LF_BREAKDOWNS; it++) {
+    for (lf_numbered_parts *it = division->of; it < division->of + LF_STORED_BREAKDOWNS; it++) {
         if (it->parts.capacity)
             lf_table_free(&it->parts.table);
         free(it->applications);

@@ -14,11 +14,11 @@ typedef struct {
     const lf_renumbering *site_rows; /* if set, `own_parts` is by the rows that it gives */
     int32_t *own_parts;
     lf_interner sightings; /* which the texts point into */
-} lf_breakdown;
+} lf_numbered_parts;
 
 /* Zero one to start. */
 typedef struct {
-    lf_breakdown of[LF_BREAKDOWNS];
+    lf_numbered_parts of[LF_STORED_BREAKDOWNS];
     lf_hosts hosts;
     int32_t *own_hosts; /* by host of this rank's share: its row in /hosts */
     lf_interner host_names;

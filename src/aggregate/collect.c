@@ -36,19 +36,11 @@ static void receive_pieces(lf_spool *spool, const lf_schema *schema)
     lf_buffer_free(&message);
 }
 
-static void collect(lf_spool *spool, const lf_schema *schema, lf_columns columns)
+void lf_step_collect(const lf_reduction reductions[LF_STORED_BREAKDOWNS])
 {
-    if (lf_is_root())
-        receive_pieces(spool, schema);
-    else
-        send_pieces(spool, columns);
-}
-
-void lf_step_collect(const lf_reduction reductions[LF_BREAKDOWNS])
-{
-    for (lf_of of = 0; of < LF_BREAKDOWNS; of++) {
-        collect(reductions[of].stats, &lf_stats_schema, LF_COMPARE_NEEDS);
-        if (lf_has_portions(of))
-            collect(reductions[of].samples, &lf_full_samples_schema, LF_ALL_COLUMNS);
-    }
+    for (lf_of of = 0; of < LF_STORED_BREAKDOWNS; of++)
+        if (lf_is_root())
+            receive_pieces(reductions[of].stats, &lf_stats_schema);
+        else
+            send_pieces(reductions[of].stats, LF_COMPARE_NEEDS);
 }

@@ -4,8 +4,7 @@
 
 #include "aggregate/reduce.h"
 
-/* Afterwards root's spools of statistics have a piece for every config, with LF_COMPARE_NEEDS, and
- * its samples of modules and of categories a piece for every run that was read. */
-void lf_step_collect(const lf_reduction reductions[LF_BREAKDOWNS]);
+/* Afterwards root's spools of statistics have a piece for every config, with LF_COMPARE_NEEDS. */
+void lf_step_collect(const lf_reduction reductions[LF_STORED_BREAKDOWNS]);
 
 #endif

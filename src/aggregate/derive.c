@@ -1,12 +1,11 @@
 #include "aggregate/derive.h"
 
 #include "analyze/digests.h"
+#include "analyze/findings/changes.h"
 #include "analyze/run_digests.h"
 #include "analyze/scaling.h"
-#include "analyze/verdicts.h"
 #include "base/batch.h"
 #include "base/log.h"
-#include "study/caveats.h"
 #include "study/copies.h"
 #include "study/programs.h"
 
@@ -19,13 +18,13 @@ typedef struct {
 typedef struct {
     const lf_job_requests *requests;
     const lf_grouping *grouping;
-    source sources[LF_BREAKDOWNS];
+    source sources[LF_STORED_BREAKDOWNS];
     lf_writer *writer;
     size_t written; /* rows of the table that is being written */
+    lf_fits fits;
+    lf_digester *digester; /* these two are of the breakdown at hand */
     /* These see only the loops. */
     lf_series series;
-    lf_fits fits;
-    lf_digester *digester;
     lf_run_digester *run_digester;
     const char *warned_app;
 } deriving;
@@ -80,7 +79,7 @@ static void write_and_free(const deriving *state, lf_table *table)
     lf_table_free(table);
 }
 
-static void describe_series(deriving *state, const lf_group *group, const lf_profile *profiles,
+static void describe_series(deriving *state, const lf_group *group, const char *fit_along,
                             const lf_scaling *rows, size_t first)
 {
     lf_series *series = &state->series;
@@ -92,9 +91,7 @@ static void describe_series(deriving *state, const lf_group *group, const lf_pro
     series->base_config[number] = group->configs[group->base];
     series->cohort[number] = state->grouping->catalog.configs.cohort[group->configs[group->base]];
     series->clock[number] = lf_clock_name(group->clock);
-    series->fit_along[number] =
-        lf_fit(&state->grouping->catalog, group, (int32_t)number, profiles, &state->fits);
-    lf_digest_series(state->digester, group, rows, first);
+    series->fit_along[number] = fit_along;
     lf_offer_series(state->run_digester, group, rows, first);
 }
 
@@ -107,8 +104,10 @@ static void derive_one_series(deriving *state, const source *from, size_t number
         profiles[i] = profile_of(from, group->configs[i], &rooms[i]);
     size_t first = rows->rows;
     lf_scale(group, (int32_t)number, profiles, rows);
+    const char *fit_along = lf_fit(&from->catalog, group, (int32_t)number, profiles, &state->fits);
+    lf_digest_series(state->digester, group, rows, first);
     if (from->catalog.of == LF_OF_LOOP)
-        describe_series(state, group, profiles, rows, first);
+        describe_series(state, group, fit_along, rows, first);
     for (size_t i = 0; i < group->count; i++)
         lf_buffer_free(&rooms[i]);
     free(rooms);
@@ -229,20 +228,16 @@ static void derive_one_comparison(deriving *state, const source *from, size_t nu
     const lf_group *group = &state->grouping->comparisons.list.items[number];
     if (!is_listed(from, group->configs[group->base]))
         return;
-    lf_judging judging = {(int32_t)number, group->clock, state->requests->threshold_pct,
-                          from->catalog.parts.kind, false};
     lf_profile base = profile_of(from, group->configs[group->base], &rooms[0]);
     for (size_t i = 0; i < group->count; i++) {
         if (!is_judged(from, group, i))
             continue;
         lf_profile test = profile_of(from, group->configs[i], &rooms[1]);
         size_t first = rows->rows;
-        judging.is_unlike = lf_is_unlike(
-            lf_find_caveat(&from->catalog, base.config, test.config, lf_varied_along(group->key))
-                .differs);
-        lf_compare_pair(&judging, &base, &test, rows);
+        (void)lf_judge_pair(&from->catalog, group, (int32_t)number, state->requests->threshold_pct,
+                            &base, &test, rows);
+        lf_digest_pair(state->digester, base.config, rows, first);
         if (from->catalog.of == LF_OF_LOOP) {
-            lf_digest_pair(state->digester, base.config, rows, first);
             lf_offer_pair(state->run_digester, group, rows, first);
             if (rows->rows - first > base.stats.rows &&
                 (!state->warned_app || !lf_same(state->warned_app, group->app)))
@@ -282,7 +277,6 @@ static void write_groups(deriving *state)
     }
     write_and_free(state, &comparisons.table);
     write_and_free(state, &state->series.table);
-    write_and_free(state, &state->fits.table);
 }
 
 static void write_digest(void *writer, const lf_table *digest)
@@ -308,19 +302,26 @@ static bool draw_ledger(const void *context, const lf_ledger_subject *subject, l
     return true;
 }
 
-static void write_digests(deriving *state)
+static void derive_breakdown(deriving *state, const source *from)
 {
-    const source *loops = &state->sources[LF_OF_LOOP];
+    state->fits = (lf_fits){.table.schema = lf_breakdowns[from->catalog.of].fits};
+    state->digester = lf_digester_create(&from->catalog);
+    derive_scaling(state, from);
+    write_and_free(state, &state->fits.table);
+    derive_compare(state, from);
     lf_buffer room = {0};
-    for (int32_t config = 0; (size_t)config < loops->catalog.configs.rows; config++)
-        if (lf_original_config(&loops->catalog, config) == config)
+    for (int32_t config = 0; (size_t)config < from->catalog.configs.rows; config++)
+        if (is_listed(from, config) && lf_original_config(&from->catalog, config) == config)
             lf_digest_stats(
                 state->digester,
                 &(lf_profile){.config = config,
-                              .stats = stats_of(loops, config, LF_COMPARE_NEEDS, &room)});
+                              .stats = stats_of(from, config, LF_COMPARE_NEEDS, &room)});
     lf_buffer_free(&room);
     lf_digester_finish(state->digester, write_digest, state->writer);
+}
 
+static void write_run_digests(deriving *state)
+{
     lf_digest_configs configs = LF_EMPTY(digest_configs);
     lf_digest_explain explain = LF_EMPTY(digest_explain);
     lf_run_digester_finish(state->run_digester, state->requests->compare.baseline != NULL,
@@ -333,8 +334,8 @@ static void write_digests(deriving *state)
 }
 
 void lf_step_derive(const lf_job_requests *requests, const lf_grouping *grouping,
-                    const lf_division *division, const lf_reduction reductions[LF_BREAKDOWNS],
-                    lf_writer *writer)
+                    const lf_division *division,
+                    const lf_reduction reductions[LF_STORED_BREAKDOWNS], lf_writer *writer)
 {
     const lf_catalog *catalog = &grouping->catalog;
     lf_arena arena = {0};
@@ -342,17 +343,14 @@ void lf_step_derive(const lf_job_requests *requests, const lf_grouping *grouping
                       .grouping = grouping,
                       .writer = writer,
                       .series = LF_EMPTY(series),
-                      .fits = LF_EMPTY(fits),
-                      .digester = lf_digester_create(catalog),
                       .run_digester = lf_run_digester_create(catalog)};
-    for (lf_of of = 0; of < LF_BREAKDOWNS; of++) {
+    for (lf_of of = 0; of < LF_STORED_BREAKDOWNS; of++) {
         source *from = &state.sources[of];
         *from =
             (source){lf_catalog_of(catalog, of, &division->of[of].parts, &arena), &reductions[of]};
-        derive_scaling(&state, from);
-        derive_compare(&state, from);
+        derive_breakdown(&state, from);
     }
     write_groups(&state);
-    write_digests(&state);
+    write_run_digests(&state);
     lf_arena_free(&arena);
 }

@@ -9,7 +9,7 @@
 /* The ranks send root their statistics, which join those in its own spool. Root, which alone has a
  * grouping, adds the tables and the digests to its resumed writer. */
 void lf_step_derive(const lf_job_requests *requests, const lf_grouping *grouping,
-                    const lf_division *division, const lf_reduction reductions[LF_BREAKDOWNS],
-                    lf_writer *writer);
+                    const lf_division *division,
+                    const lf_reduction reductions[LF_STORED_BREAKDOWNS], lf_writer *writer);
 
 #endif

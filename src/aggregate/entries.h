@@ -9,12 +9,12 @@
 
 typedef struct {
     struct {
-        double total_time_s, profiled_time_s, profiled_error_s, listed_coverage_pct;
-        double sample_period_s;
+        LF_RUN_FIGURES(LF_FIGURE_MEMBER)
+        double profiled_error_s, listed_coverage_pct;
         lf_pop pop;
         float metrics[LF_METRIC_COUNT];
         int32_t thread_count;
-        int32_t workers, observation_count, processes, threads, observed_threads;
+        int32_t workers, observation_count;
         int32_t has_own_repeat; /* the job gives this very run a repeat label */
     } is;
     const char *name, *stated_app;

@@ -1,6 +1,6 @@
 #include "aggregate/finish.h"
 
-#include "aggregate/portions.h"
+#include <math.h>
 
 /* Where each of consecutive ranges starts. */
 static int64_t *firsts_of(lf_arena *arena, const int32_t *counts, size_t ranges)
@@ -11,17 +11,12 @@ static int64_t *firsts_of(lf_arena *arena, const int32_t *counts, size_t ranges)
     return firsts;
 }
 
-static void add_breakdown(const lf_runs *runs, const lf_breakdown *breakdown,
-                          const lf_reduction *reduction, lf_writer *writer)
+static void add_parts(const lf_numbered_parts *breakdown, const lf_reduction *reduction,
+                      lf_writer *writer)
 {
     lf_parts parts = breakdown->parts;
     parts.run_count = reduction->run_counts;
     lf_writer_add_table(writer, &parts.table);
-    if (!lf_has_portions(breakdown->of))
-        return;
-    lf_table portions = lf_tabulate_portions(runs, breakdown, reduction->samples);
-    lf_writer_add_table(writer, &portions);
-    lf_table_free(&portions);
 }
 
 /* A metric that no run has takes no space. */
@@ -38,8 +33,8 @@ static void add_metrics(const lf_metrics *metrics, lf_writer *writer)
 }
 
 void lf_step_finish(const lf_plan *plan, const lf_listing *listing, const lf_matching *matching,
-                    const lf_division *division, const lf_reduction reductions[LF_BREAKDOWNS],
-                    lf_writer *writer)
+                    const lf_division *division,
+                    const lf_reduction reductions[LF_STORED_BREAKDOWNS], lf_writer *writer)
 {
     const lf_catalog *catalog = &listing->catalog;
     const lf_reduction *reduction = &reductions[LF_OF_LOOP];
@@ -67,8 +62,8 @@ void lf_step_finish(const lf_plan *plan, const lf_listing *listing, const lf_mat
     for (size_t i = 0; i < LF_COUNT(tables); i++)
         lf_writer_add_table(writer, tables[i]);
     add_metrics(&catalog->metrics, writer);
-    for (lf_of of = LF_OF_FUNCTION; of < LF_BREAKDOWNS; of++)
-        add_breakdown(&runs, &division->of[of], &reductions[of], writer);
+    for (lf_of of = LF_OF_FUNCTION; of < LF_STORED_BREAKDOWNS; of++)
+        add_parts(&division->of[of], &reductions[of], writer);
     lf_writer_add_keyed(writer, "labels", &catalog->labels, runs.rows);
     lf_writer_add_keyed(writer, "facts", &catalog->facts, runs.rows);
     lf_writer_add_settings(writer, plan->requests.text);

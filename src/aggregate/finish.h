@@ -7,7 +7,7 @@
 
 /* Closes the file. */
 void lf_step_finish(const lf_plan *plan, const lf_listing *listing, const lf_matching *matching,
-                    const lf_division *division, const lf_reduction reductions[LF_BREAKDOWNS],
-                    lf_writer *writer);
+                    const lf_division *division,
+                    const lf_reduction reductions[LF_STORED_BREAKDOWNS], lf_writer *writer);
 
 #endif

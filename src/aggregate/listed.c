@@ -33,18 +33,13 @@ static void lay_out(lf_table *table, size_t rows, lf_columns columns, lf_arena *
                 lf_arena_alloc(arena, rows, lf_type_size(table->schema->columns[c].type));
 }
 
-static void spool_parts(lf_share *share, lf_of of, const char *app, const lf_run *run)
+static void spool_parts(lf_share *share, lf_of of, const char *app, lf_run *run)
 {
-    const lf_portions *portions = of == LF_OF_MODULE ? &run->modules : &run->categories;
+    const lf_listed_parts *parts = lf_parts_listed_in(run, of);
     lf_observations rows = LF_EMPTY(observations);
-    lay_out(&rows.table, of == LF_OF_FUNCTION ? run->functions.count : portions->count,
-            LF_PART_OBSERVATIONS, &share->scratch);
+    lay_out(&rows.table, parts->count, LF_PART_OBSERVATIONS, &share->scratch);
     for (size_t i = 0; i < rows.rows; i++) {
-        const lf_function it =
-            of == LF_OF_FUNCTION
-                ? run->functions.items[i]
-                : (lf_function){"", portions->items[i].name, "", portions->items[i].time_s,
-                                portions->items[i].coverage_pct};
+        const lf_listed_part it = parts->items[i];
         rows.site[i] = number_sighting(share, of, app,
                                        lf_sight(of, run->app, it.module, it.name, it.category));
         rows.time_s[i] = it.time_s;
@@ -70,9 +65,9 @@ static void spool_threads(lf_share *share, const lf_thread_times *threads)
     lf_spool_add(share->threads, &rows.table, LF_ALL_COLUMNS);
 }
 
-void lf_spool_listed(lf_share *share, const char *app, const lf_run *run)
+void lf_spool_listed(lf_share *share, const char *app, lf_run *run)
 {
-    for (lf_of of = LF_OF_FUNCTION; of < LF_BREAKDOWNS; of++)
+    for (lf_of of = LF_OF_FUNCTION; of < LF_STORED_BREAKDOWNS; of++)
         spool_parts(share, of, app, run);
     spool_threads(share, &run->thread_times);
 }

@@ -6,7 +6,7 @@
 #include "analyze/parts.h"
 
 /* Adds a piece to the spools of the functions, modules, categories and threads. */
-void lf_spool_listed(lf_share *share, const char *app, const lf_run *run);
+void lf_spool_listed(lf_share *share, const char *app, lf_run *run);
 
 /* A key of `sightings`, which means the same on every rank. Texts point into it. The number of the
  * app is left to the caller. */

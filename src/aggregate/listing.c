@@ -30,18 +30,15 @@ static int32_t add_run(builder *state, size_t export, const lf_run_entry *entry)
     runs->export[run] = (int32_t) export;
     runs->app[run] = lf_pairs_get(entry->labels, "app");
     runs->workers[run] = entry->is.workers;
-    runs->total_time_s[run] = entry->is.total_time_s;
-    runs->profiled_time_s[run] = entry->is.profiled_time_s;
+#define COPY(name, ...) runs->name[run] = entry->is.name;
+    LF_RUN_FIGURES(COPY)
+#undef COPY
     runs->profiled_error_s[run] = entry->is.profiled_error_s;
     runs->listed_coverage_pct[run] = entry->is.listed_coverage_pct;
     runs->first_observation[run] =
         run ? runs->first_observation[run - 1] + runs->observation_count[run - 1] : 0;
     runs->observation_count[run] = entry->is.observation_count;
     runs->stated_app[run] = entry->stated_app;
-    runs->stated_processes[run] = entry->is.processes;
-    runs->stated_threads[run] = entry->is.threads;
-    runs->observed_threads[run] = entry->is.observed_threads;
-    runs->sample_period_s[run] = entry->is.sample_period_s;
     runs->active_time_s[run] = entry->is.pop.active_time_s;
     runs->useful_time_s[run] = entry->is.pop.useful_time_s;
     runs->first_thread[run] = run ? runs->first_thread[run - 1] + runs->thread_count[run - 1] : 0;

@@ -7,7 +7,7 @@
 
 typedef struct {
     const lf_numbering *numbering;
-    const lf_breakdown *breakdown;
+    const lf_numbered_parts *breakdown;
     lf_reducer *reducer;
     lf_reduction *result;
     /* Of one run. */
@@ -38,7 +38,7 @@ static lf_columns kept_columns(const reducing *state, lf_columns measures)
 /* Of a run of the share, into state->samples. The spool gets what the store keeps of them. */
 static void make_samples(reducing *state, size_t piece)
 {
-    const lf_breakdown *breakdown = state->breakdown;
+    const lf_numbered_parts *breakdown = state->breakdown;
     lf_reduction *result = state->result;
     lf_full_samples *samples = &state->samples;
     samples->rows = 0;
@@ -223,7 +223,7 @@ static void make_statistics(reducing *state)
     free(plan.deliveries.items);
 }
 
-void lf_step_reduce(const lf_numbering *numbering, const lf_breakdown *breakdown,
+void lf_step_reduce(const lf_numbering *numbering, const lf_numbered_parts *breakdown,
                     const lf_replacement *output, lf_reduction *reduction)
 {
     *reduction = (lf_reduction){

@@ -17,7 +17,7 @@ typedef struct {
 } lf_reduction;
 
 /* Rows that outgrow memory go beside `output`. */
-void lf_step_reduce(const lf_numbering *numbering, const lf_breakdown *breakdown,
+void lf_step_reduce(const lf_numbering *numbering, const lf_numbered_parts *breakdown,
                     const lf_replacement *output, lf_reduction *reduction);
 void lf_reduction_free(lf_reduction *reduction);
 

@@ -14,7 +14,7 @@ void lf_share_start_spools(lf_share *share, const lf_replacement *output)
 {
     share->observations = lf_spool_create(&lf_observations_schema, LF_MEBIBYTES(352), output);
     share->threads = lf_spool_create(&lf_threads_schema, LF_MEBIBYTES(32), output);
-    for (lf_of of = LF_OF_FUNCTION; of < LF_BREAKDOWNS; of++)
+    for (lf_of of = LF_OF_FUNCTION; of < LF_STORED_BREAKDOWNS; of++)
         share->listed[of].rows = lf_spool_create(&lf_observations_schema, LF_MEBIBYTES(32), output);
 }
 
@@ -62,22 +62,19 @@ static lf_run_entry describe_run(lf_arena *arena, const char *path, const lf_lab
                                  const lf_export *export, size_t index)
 {
     const lf_run *run = &export->runs[index];
-    lf_run_entry entry = {.is = {.total_time_s = run->total_time_s,
-                                 .profiled_time_s = run->profiled_time_s,
-                                 .listed_coverage_pct = listed_coverage(&run->observations),
-                                 .sample_period_s = run->sample_period_s,
+    lf_run_entry entry = {.is = {.listed_coverage_pct = listed_coverage(&run->observations),
                                  .thread_count = (int32_t)run->thread_times.count,
-                                 .observation_count = (int32_t)run->observations.rows,
-                                 .processes = run->processes,
-                                 .threads = run->threads,
-                                 .observed_threads = run->observed_threads},
+                                 .observation_count = (int32_t)run->observations.rows},
                           .name = run->name,
                           .stated_app = run->app,
                           .facts = run->facts};
+#define COPY(name, ...) entry.is.name = run->name;
+    LF_RUN_FIGURES(COPY)
+#undef COPY
     const char *command = lf_pairs_get(run->facts, "command");
-    const lf_stated_run stated = {run->name,      run->app,     command ? command : "",
-                                  run->processes, run->threads, export->kind,
-                                  index};
+    const lf_stated_run stated = {
+        run->name,    run->app, command ? command : "", run->stated_processes, run->stated_threads,
+        export->kind, index};
     const lf_labelled_run labelled = lf_label_run(labelling, &stated, path, arena);
     entry.labels = labelled.all;
     entry.given_labels = labelled.given;
@@ -158,7 +155,7 @@ void lf_share_free(lf_share *share)
     lf_places_free(&share->places);
     lf_interner_free(&share->sites);
     lf_spool_destroy(share->observations);
-    for (lf_of of = 0; of < LF_BREAKDOWNS; of++) {
+    for (lf_of of = 0; of < LF_STORED_BREAKDOWNS; of++) {
         lf_interner_free(&share->listed[of].sightings);
         lf_spool_destroy(share->listed[of].rows);
     }

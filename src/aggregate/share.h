@@ -14,16 +14,16 @@ typedef struct {
 typedef struct {
     lf_interner sightings; /* see lf_unpack_sighting in listed.h */
     lf_spool *rows;        /* as observations, whose `site` is a number of `sightings` */
-} lf_listed_parts;
+} lf_spooled_parts;
 
 /* Runs are numbered from 0 on each rank, and run i is piece i of every spool. Zero one to start. */
 typedef struct {
     lf_buffer entries;
     LF_VECTOR(bool) same_build; /* by run: it profiled the same binary as the run before */
     lf_places places;
-    lf_interner sites;                     /* (app, place), with the rank's own numbers for apps */
-    lf_spool *observations;                /* `site` is a number of `sites` */
-    lf_listed_parts listed[LF_BREAKDOWNS]; /* but for the loops */
+    lf_interner sites;      /* (app, place), with the rank's own numbers for apps */
+    lf_spool *observations; /* `site` is a number of `sites` */
+    lf_spooled_parts listed[LF_STORED_BREAKDOWNS]; /* but for the loops */
     lf_interner hosts;
     lf_spool *threads; /* `node` is a number of `hosts` */
     lf_interner warnings;

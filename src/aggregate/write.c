@@ -160,9 +160,7 @@ static void write_listed(writing *state, const lf_share *share, const lf_matchin
 
 static void write_reduction(writing *state, lf_of of, const lf_reduction *reduction)
 {
-    stretch samples = {.schema = lf_breakdowns[of].samples,
-                       .spool = reduction->samples,
-                       .is_needed_later = lf_has_portions(of)};
+    stretch samples = {.schema = lf_breakdowns[of].samples, .spool = reduction->samples};
     stretch stats = {
         .schema = lf_breakdowns[of].stats, .spool = reduction->stats, .is_needed_later = true};
     for (int32_t run = 0; (size_t)run < state->numbering->run_count; run++)
@@ -176,13 +174,13 @@ static void write_reduction(writing *state, lf_of of, const lf_reduction *reduct
 lf_writer *lf_step_write(const lf_writer_options *options, const lf_staging *output,
                          const lf_share *share, const lf_numbering *numbering,
                          const lf_matching *matching, const lf_division *division,
-                         const lf_reduction reductions[LF_BREAKDOWNS])
+                         const lf_reduction reductions[LF_STORED_BREAKDOWNS])
 {
     writing state = {lf_writer_create(options), output, numbering, -1, options->compress, 0};
     for (size_t i = 0; state.first_run < 0 && i < numbering->own_count; i++)
         state.first_run = numbering->own_runs[i];
     write_listed(&state, share, matching, division);
-    for (lf_of of = 0; of < LF_BREAKDOWNS; of++)
+    for (lf_of of = 0; of < LF_STORED_BREAKDOWNS; of++)
         write_reduction(&state, of, &reductions[of]);
     size_t count;
     uint32_t *checksums = lf_writer_end_collective(state.writer, &count);

@@ -10,6 +10,6 @@
 lf_writer *lf_step_write(const lf_writer_options *options, const lf_staging *output,
                          const lf_share *share, const lf_numbering *numbering,
                          const lf_matching *matching, const lf_division *division,
-                         const lf_reduction reductions[LF_BREAKDOWNS]);
+                         const lf_reduction reductions[LF_STORED_BREAKDOWNS]);
 
 #endif

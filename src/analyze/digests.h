@@ -1,4 +1,4 @@
-/* Picks the rows of /digest as the tables stream past. */
+/* Picks the rows of the digests of one breakdown, as the tables stream past. */
 #ifndef LF_ANALYZE_DIGESTS_H
 #define LF_ANALYZE_DIGESTS_H
 

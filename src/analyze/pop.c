@@ -17,8 +17,8 @@ static lf_pop from_useful_times(double workers, double mean_s, double longest_s,
 static lf_pop from_metrics(const lf_run *run, double profiled_s)
 {
     int32_t requested = lf_to_count(lf_pairs_get(run->facts, "requested_threads"));
-    int64_t workers = (int64_t)LF_MAX(run->processes, 1) *
-                      (run->threads > 0 ? run->threads : LF_MAX(requested, 1));
+    int64_t workers = (int64_t)LF_MAX(run->stated_processes, 1) *
+                      (run->stated_threads > 0 ? run->stated_threads : LF_MAX(requested, 1));
     if (workers != run->observed_threads)
         return (lf_pop){NAN, NAN, NAN, NAN, NAN};
     const float *metrics = run->metrics;

@@ -122,14 +122,3 @@ ptrdiff_t lf_find_part_row(const int32_t *parts, size_t rows, int32_t part)
     lf_row_range found = lf_rows_with(parts, rows, part);
     return found.first < found.end ? (ptrdiff_t)found.first : -1;
 }
-
-lf_row_range lf_config_rows(const int32_t *configs, size_t rows, size_t from, int32_t config)
-{
-    size_t first = from;
-    while (first < rows && configs[first] != config)
-        first++;
-    size_t end = first;
-    while (end < rows && configs[end] == config)
-        end++;
-    return (lf_row_range){first, end};
-}

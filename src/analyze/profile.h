@@ -64,9 +64,6 @@ static inline int32_t lf_next_part(const lf_stats *left, const lf_stats *right, 
     return a < b ? a : b;
 }
 
-/* The first consecutive rows with this config, from row `from` on. */
-lf_row_range lf_config_rows(const int32_t *configs, size_t rows, size_t from, int32_t config);
-
 /* The columns of /stats that the analyses read. */
 #define LF_SCALING_NEEDS                                                                           \
     (LF_BIT(stats, part) | LF_BIT(stats, median_s) | LF_BIT(stats, coverage_pct))

@@ -145,7 +145,7 @@ const char *lf_fit(const lf_catalog *catalog, const lf_group *series, int32_t nu
                 add_point(&sums, series->workers[point], time_s);
         }
         fits->series[fits->rows] = number;
-        fits->loop[fits->rows] = base->part[i];
+        fits->part[fits->rows] = base->part[i];
         fits->rows += solve(&sums, &fits->serial_fraction[fits->rows], &fits->error[fits->rows]);
     }
     free(cursors);

@@ -74,7 +74,8 @@ static bool find_table(loopfold_store *store, const char *name, table_handle *ta
         return store->keyed_read[i];
     }
     *table = (table_handle){lf_schema_named(name), NULL};
-    return table->schema || LF_MISUSE(&failure, "there is no table /%s", name);
+    return table->schema ? lf_store_may_have(store->store, table->schema, &failure)
+                         : LF_MISUSE(&failure, "there is no table /%s", name);
 }
 
 static int column_count(table_handle table)

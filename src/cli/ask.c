@@ -113,13 +113,18 @@ static void print(lf_result *result, int format)
     lf_print_remarks(result, format < TABLE);
 }
 
+int lf_choose_breakdown(const char *noun, size_t count, lf_error *error)
+{
+    const char *nouns[LF_BREAKDOWNS];
+    for (lf_of of = 0; of < LF_BREAKDOWNS; of++)
+        nouns[of] = lf_breakdowns[of].noun;
+    return noun ? lf_choice(error, "sort of part", noun, nouns, count) : LF_OF_LOOP;
+}
+
 static int choose_parts(const lf_question *question, lf_error *error)
 {
-    if (!question->of || !*question->of)
-        return LF_OF_LOOP;
-    _Static_assert(LF_OF_FILE + 1 == LF_SORTS_OF_PART, "files come last");
-    return lf_choice(error, "sort of part", *question->of, lf_part_nouns,
-                     question->of_files ? LF_SORTS_OF_PART : LF_OF_FILE);
+    return lf_choose_breakdown(question->of ? *question->of : NULL,
+                               question->of_files ? LF_BREAKDOWNS : LF_STORED_BREAKDOWNS, error);
 }
 
 static int choose_format(const lf_shared_options *given, lf_error *error)
@@ -179,7 +184,9 @@ bool lf_parse_question(const lf_question *question, int argc, char **argv, lf_sh
     if (question->takes_across)
         LF_PUSH(options, lf_across_option(&given->across));
     if (question->of)
-        LF_PUSH(options, (lf_option){"of", 0, "PART", "loop, function, module or category",
+        LF_PUSH(options, (lf_option){"of", 0, "PART",
+                                     question->of_files ? "loop, function, file, module or category"
+                                                        : "loop, function, module or category",
                                      .value = question->of});
     for (size_t i = 0; i < LF_COUNT(shared); i++)
         LF_PUSH(options, shared[i]);

@@ -13,6 +13,8 @@ lf_option lf_across_option(const char **across);
 bool lf_check_operands(const lf_syntax *syntax, const lf_words *operands, size_t least, size_t most,
                        lf_error *error);
 
+/* Which of the first `count` breakdowns --of names, whose value may be NULL; or -1. */
+int lf_choose_breakdown(const char *noun, size_t count, lf_error *error);
 /* --top's value, which may be NULL. */
 bool lf_parse_top(const char *text, int64_t *top, lf_error *error);
 

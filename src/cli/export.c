@@ -9,8 +9,8 @@ static const char description[] =
     "Writes a table of the store with names and labels joined in, or the times of one\n"
     "sweep as JSON Lines for Extra-P.\n\n"
     "Tables: exports, runs, sites, observations, loops, samples, configs, stats,\n"
-    "series, scaling, fits, comparisons, compare, categories, modules, settings,\n"
-    "freshness, removed.";
+    "series, scaling, fits, comparisons, compare, metrics, threads, hosts, settings,\n"
+    "freshness, removed; and those of a breakdown, such as breakdowns/modules/stats.";
 
 static const char examples[] =
     "  loopfold export sweep.h5 --to csv --table observations -o observations.csv\n"
@@ -23,7 +23,7 @@ static const char *const targets[] = {[LF_FLAT_CSV] = "csv",
 
 typedef struct {
     lf_words operands, conditions;
-    const char *to, *table, *over, *output, *top;
+    const char *to, *table, *over, *of, *output, *top;
 } settings;
 
 static bool print_rows(void *context, const lf_result *result)
@@ -44,8 +44,8 @@ static bool choose_format(const settings *given, lf_flat_format *format, lf_erro
     if (target == LF_FLAT_EXTRAP && (given->table || given->top))
         return LF_MISUSE(error, "--to extrap writes the times of every loop, and takes no --%s",
                          given->table ? "table" : "top");
-    return target == LF_FLAT_EXTRAP || !given->over ||
-           LF_MISUSE(error, "--over is for --to extrap");
+    return target == LF_FLAT_EXTRAP || (!given->over && !given->of) ||
+           LF_MISUSE(error, "--%s is for --to extrap", given->over ? "over" : "of");
 }
 
 static bool write_rows(const settings *given, const lf_query *query, lf_flat *flat,
@@ -75,6 +75,8 @@ static bool run(const lf_syntax *syntax, const settings *given, lf_error *error)
     const lf_query *query =
         lf_open_query(&contents, given->operands.items[0], &given->conditions, NULL,
                       flat.format == LF_FLAT_EXTRAP ? LF_RUNS_THAT_COUNT : LF_ALL_RUNS, error);
+    int of = query ? lf_choose_breakdown(given->of, LF_STORED_BREAKDOWNS, error) : -1;
+    query = of < 0 ? NULL : lf_query_of(query, (lf_of)of, error);
     bool done = query && write_rows(given, query, &flat, &result, error);
     if (done)
         lf_print_remarks(&result, true);
@@ -91,6 +93,7 @@ int lf_command_export(int argc, char **argv)
         {"table", 0, "NAME", "the table to write (default: stats)", .value = &given.table},
         {"over", 0, "KEY,...", "Extra-P's parameters (default: numeric labels)",
          .value = &given.over},
+        {"of", 0, "PART", "for Extra-P: loop, function, module or category", .value = &given.of},
         {"output", 'o', "PATH", "write here, not to stdout", .value = &given.output},
         lf_where_option(&given.conditions),
         {"top", 0, "N", "only the first N rows", .value = &given.top}};

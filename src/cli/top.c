@@ -17,12 +17,10 @@ static lf_answer_status answer(void *arguments, const lf_query *query, lf_result
 
 int lf_command_top(int argc, char **argv)
 {
-    const char *by = NULL;
-    const lf_option options[] = {
-        {"by", 0, "PART", "loop, function, file, module or category", .value = &by}};
+    const char *of = NULL;
     const lf_question question = {
-        .syntax = {"top STORE [OPTION]...", description, examples, options, LF_COUNT(options)},
-        .of = &by,
+        .syntax = {"top STORE [OPTION]...", description, examples, NULL, 0},
+        .of = &of,
         .of_files = true,
         .answer = answer};
     return lf_run_question(&question, argc, argv);

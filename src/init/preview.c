@@ -8,8 +8,8 @@
 static int32_t workers_of(const lf_surveyed_run *run, lf_pairs given)
 {
     lf_run stated = lf_unknown_run(run->name);
-    stated.processes = run->processes;
-    stated.threads = run->threads;
+    stated.stated_processes = run->processes;
+    stated.stated_threads = run->threads;
     stated.observed_workers = run->observed_workers;
     bool is_labelled = lf_pairs_get(given, "processes") || lf_pairs_get(given, "threads") ||
                        lf_pairs_get(given, "workers");

@@ -118,8 +118,8 @@ static void tidy(lf_survey *survey, lf_findings *findings)
 
 static lf_layout layout_of(const lf_run *run, int32_t launched_ranks)
 {
-    lf_layout it = {launched_ranks > 0 ? launched_ranks : run->processes, run->threads,
-                    lf_count_workers(run, (lf_pairs){0})};
+    lf_layout it = {launched_ranks > 0 ? launched_ranks : run->stated_processes,
+                    run->stated_threads, lf_count_workers(run, (lf_pairs){0})};
     if (it.workers > 0 && it.workers % LF_MAX(it.processes, 1) == 0) {
         it.processes = LF_MAX(it.processes, 1);
         it.threads = it.workers / it.processes;
@@ -134,8 +134,8 @@ static lf_surveyed_run describe_run(const lf_run *run, lf_survey *survey)
     lf_surveyed_run it = {
         .name = lf_intern_text(texts, run->name),
         .app = lf_intern_text(texts, run->app),
-        .processes = run->processes,
-        .threads = run->threads,
+        .processes = run->stated_processes,
+        .threads = run->stated_threads,
         .observed_workers =
             run->observed_workers > 0 ? run->observed_workers : run->observed_threads,
         .total_time_s = run->total_time_s,
@@ -185,8 +185,8 @@ static void add_to_programs(lf_programs *programs, const lf_surveyed_run *survey
         codes[count++] =
             (lf_code){at->module, at->symbol, at->file, at->first_line, loops->coverage_pct[row]};
     }
-    for (const lf_function *it = run->functions.items; count < loops->rows + run->functions.count;
-         it++)
+    for (const lf_listed_part *it = run->functions.items;
+         count < loops->rows + run->functions.count; it++)
         codes[count++] = (lf_code){it->module, it->name, "", -1, it->coverage_pct};
     lf_programs_add(programs, run->app, lf_surveyed_fact(surveyed, "command"), codes, count);
     free(codes);

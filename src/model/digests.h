@@ -5,20 +5,22 @@
 #include "model/schema.h"
 
 /* clang-format off */
-#define LF_DIGEST_HOTSPOTS(X) \
+/* The first three exist for each breakdown. Of loops, `part` is called `loop` and `place`
+ * `function`; of the others, `place` is called `module`. */
+#define LF_DIGEST_HOTSPOTS(X, part, place) \
     X(app, TEXT, "", "", "") \
-    X(loop, TEXT, "", "", "") \
-    X(function, TEXT, "", "", "") \
+    X(part, TEXT, "", "", "") \
+    X(place, TEXT, "", "", "") \
     X(config, TEXT, "", "", "") \
     X(n, INT, "", "", "") \
     X(median_s, DOUBLE, "", "", "") \
     X(coverage_pct, FLOAT, "", "", "")
 
-#define LF_DIGEST_SCALING(X) \
+#define LF_DIGEST_SCALING(X, part, place) \
     X(app, TEXT, "", "", "") \
     X(series, TEXT, "", "", "") \
     X(config, TEXT, "", "", "") \
-    X(loop, TEXT, "", "", "") \
+    X(part, TEXT, "", "", "") \
     X(workers, INT, "", "", "") \
     X(time_s, DOUBLE, "", "", "") \
     X(speedup, DOUBLE, "", "", "") \
@@ -27,11 +29,11 @@
     X(status, ENUM, "scaling_status", "", "") \
     X(cohort, TEXT, "", "", "", .since = 3)
 
-#define LF_DIGEST_COMPARE(X) \
+#define LF_DIGEST_COMPARE(X, part, place) \
     X(app, TEXT, "", "", "") \
     X(base_config, TEXT, "", "", "") \
     X(config, TEXT, "", "", "") \
-    X(loop, TEXT, "", "", "") \
+    X(part, TEXT, "", "", "") \
     X(base_time_s, DOUBLE, "", "", "") \
     X(time_s, DOUBLE, "", "", "") \
     X(speedup, DOUBLE, "", "", "") \
@@ -64,22 +66,30 @@
     X(share_pct, DOUBLE, "", "", "") \
     X(cohort, TEXT, "", "", "", .since = 3)
 
+/* B(name, columns, description in two pieces, between which "loops" or the like goes, ...) */
+#define LF_BREAKDOWN_DIGESTS(B, ...) \
+    B(hotspots, LF_DIGEST_HOTSPOTS, "Each app's ", \
+      " of highest coverage, each in the config where that is highest", __VA_ARGS__) \
+    B(scaling, LF_DIGEST_SCALING, "Each app's whole runs at the most workers, then the ", \
+      " that lose most there", __VA_ARGS__) \
+    B(compare, LF_DIGEST_COMPARE, "Each app's whole runs that changed most, then the ", \
+      " that did", __VA_ARGS__)
+
 #define LF_DIGESTS(T) \
-    T(digest_hotspots, LF_DIGEST_HOTSPOTS, \
-      "Each app's loops of highest coverage, each in the config where that is highest") \
-    T(digest_scaling, LF_DIGEST_SCALING, \
-      "Each app's whole runs at the most workers, then the loops that lose most there") \
-    T(digest_compare, LF_DIGEST_COMPARE, \
-      "Each app's whole runs that changed most, then the loops that did") \
     T(digest_configs, LF_DIGEST_CONFIGS, "Each cohort's configs, the fastest first", .since = 2) \
     T(digest_explain, LF_DIGEST_EXPLAIN, \
       "The largest ledger rows of each app's largest change, worst series and a cohort's fastest config", \
       .since = 2)
 
+#define LF_DECLARE_BREAKDOWN_DIGEST(name, COLUMNS, ...) \
+    LF_DECLARE_TYPE(digest_##name, COLUMNS(LF_MEMBER, part, place))
+LF_BREAKDOWN_DIGESTS(LF_DECLARE_BREAKDOWN_DIGEST, )
 LF_DIGESTS(LF_DECLARE_TABLE)
 /* clang-format on */
 
-/* All of them, then NULL. */
+enum { LF_DIGESTS_OF_A_BREAKDOWN = 3 };
+
+/* All of them, then NULL. Those of the stored breakdowns come first, in the order of both lists. */
 extern const lf_schema *const lf_digest_schemas[];
 
 #endif

@@ -9,35 +9,31 @@
 
 #include <math.h>
 
-/* A category or a module, and what it took. Whatever the version of MAQAO, a category is Binary,
- * MPI, OMP, TBB, Pthread, Math, System, IO, String, Memory, Others, or the base name of a library
- * that was chosen for analysis. */
+/* A function, a module or a category that a report lists, and what it took.
+ *
+ * A function is its own code with its loops, without its callees. Whatever the version of MAQAO, a
+ * category is Binary, MPI, OMP, TBB, Pthread, Math, System, IO, String, Memory, Others, or the base
+ * name of a library that was chosen for analysis. */
 typedef struct {
-    const char *name;
-    float time_s, coverage_pct;
-} lf_portion;
-
-typedef struct {
-    lf_portion *items;
-    size_t count;
-} lf_portions;
-
-/* A function's own code with its loops, without its callees. */
-typedef struct {
-    const char *module;   /* a base name, as in the sites of its loops; "" if unknown */
-    const char *name;     /* whole, as printed: the `symbol` of those sites */
-    const char *category; /* the one that has most of it; "" if unknown */
+    const char *name; /* a function's is whole, as printed: the `symbol` of its loops' sites */
     /* Time w.r.t. Wall Time: coverage_pct of Profiled Time. Where a report rounds both, it is taken
-     * from the finer. Neither is ever NaN. */
+     * from the finer. A function's are never NaN. */
     float time_s, coverage_pct;
-} lf_function;
+    /* Only of a function, and "" if unknown: a base name, as in the sites of its loops; and the
+     * category that has most of it. */
+    const char *module, *category;
+} lf_listed_part;
 
-/* Sorted by module and then by name, with strcmp; no pair twice. Rows of zeros are kept. They need
- * not add up to Profiled Time: reports round, and pages leave out the least. */
+/* A module or a category. */
+static inline lf_listed_part lf_named_part(const char *name, float time_s, float coverage_pct)
+{
+    return (lf_listed_part){name, time_s, coverage_pct, "", ""};
+}
+
 typedef struct {
-    lf_function *items;
+    lf_listed_part *items;
     size_t count;
-} lf_functions;
+} lf_listed_parts;
 
 /* A category's share of a function that is split among several. */
 typedef struct {
@@ -71,13 +67,10 @@ typedef struct {
 typedef struct {
     const char *name; /* never "": run_0 where the export gives none */
     const char *app;  /* the executable's name, else a title that is not generic */
-    int32_t processes;
-    int32_t threads;          /* per process, as stated: never the result of a division */
-    int32_t observed_threads; /* over all processes, helpers included */
-    int32_t observed_workers; /* those of `thread_times` that are no helpers */
-    double total_time_s;
-    double profiled_time_s;
-    double sample_period_s;         /* between two samples of one thread */
+    /* See schema.h. `stated_threads` is never the result of a division, and `observed_threads`
+     * counts helpers too. */
+    LF_RUN_FIGURES(LF_FIGURE_MEMBER)
+    int32_t observed_workers;       /* those of `thread_times` that are no helpers */
     float metrics[LF_METRIC_COUNT]; /* see metrics.h */
     /* `date` is "YYYY-MM-DD HH:MM:SS". `command` has "<executable>" for the program, so that two
      * builds given the same arguments have the same one. `mpi_command` and `dataset` are as
@@ -87,9 +80,11 @@ typedef struct {
     lf_pairs facts;
     /* Sorted by name, and none is all zeros. Without a table of their own, they are added up from
      * the table of functions. */
-    lf_portions categories, modules;
+    lf_listed_parts categories, modules;
     bool has_functions; /* ONE View's own table was read; else `functions` is empty */
-    lf_functions functions;
+    /* Sorted by module and then by name, with strcmp; no pair twice. Rows of zeros are kept. They
+     * need not add up to Profiled Time: reports round, and pages leave out the least. */
+    lf_listed_parts functions;
     lf_splits splits;
     lf_thread_times thread_times;
     /* `run` is NULL, and `site` holds numbers of the reader's lf_places. A column that the export
@@ -111,19 +106,21 @@ typedef struct {
     bool is_directory, may_lack_runs;
 } lf_export;
 
+static inline lf_listed_parts *lf_parts_listed_in(lf_run *run, lf_of of)
+{
+    return of == LF_OF_FUNCTION ? &run->functions
+           : of == LF_OF_MODULE ? &run->modules
+                                : &run->categories;
+}
+
 /* A run about which nothing is known. Start from it: zero is not "unknown". */
 static inline lf_run lf_unknown_run(const char *name)
 {
-    lf_run run = {.name = name,
-                  .app = "",
-                  .processes = -1,
-                  .threads = -1,
-                  .observed_threads = -1,
-                  .observed_workers = -1,
-                  .total_time_s = NAN,
-                  .profiled_time_s = NAN,
-                  .sample_period_s = NAN,
-                  .observations = LF_EMPTY(observations)};
+    lf_run run = {
+        .name = name, .app = "", .observed_workers = -1, .observations = LF_EMPTY(observations)};
+#define MAKE_UNKNOWN(name, type, ...) lf_fill_missing(LF_##type, &run.name, 1);
+    LF_RUN_FIGURES(MAKE_UNKNOWN)
+#undef MAKE_UNKNOWN
     lf_fill_missing(LF_FLOAT, run.metrics, LF_METRIC_COUNT);
     return run;
 }

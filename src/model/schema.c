@@ -5,15 +5,13 @@
 
 LF_TABLES(LF_DEFINE_TABLE)
 
-const char *const lf_part_nouns[] = {"loop", "function", "module", "category", "file"};
-
 /* clang-format off */
 #define DEFINE_OF_LOOPS(name, COLUMNS, text, ...) \
     LF_DEFINE_SCHEMA(name, #name, COLUMNS(LF_DESCRIBE, loop, "loops"), "A loop " text)
-#define DEFINE_OF_PARTS(name, COLUMNS, text, parts, noun) \
+#define DEFINE_OF_PARTS(name, COLUMNS, text, format, parts, noun) \
     LF_DEFINE_SCHEMA(parts##_##name, "breakdowns/" #parts "/" #name, \
                      COLUMNS(LF_DESCRIBE, part, "breakdowns/" #parts "/parts"), \
-                     "A " noun " " text, .since = 2)
+                     "A " noun " " text, .since = format)
 #define DEFINE_BREAKDOWN(parts_, noun) \
     LF_DEFINE_SCHEMA(parts_##_parts, "breakdowns/" #parts_ "/parts", LF_PARTS(LF_DESCRIBE), \
                      "A " noun " of an application", .since = 2) \
@@ -25,13 +23,16 @@ DEFINE_BREAKDOWN(modules, "module")
 DEFINE_BREAKDOWN(categories, "category")
 
 #define LIST_SCHEMA(name, ...) &lf_##name##_schema,
-#define LIST_OF_PARTS(name, COLUMNS, text, parts) &lf_##parts##_##name##_schema,
+#define LIST_OF_PARTS(name, COLUMNS, text, format, parts) &lf_##parts##_##name##_schema,
 #define LIST_BREAKDOWN(parts_) \
     &lf_##parts_##_parts_schema, LF_BREAKDOWN_TABLES(LIST_OF_PARTS, parts_)
 
-const lf_breakdown_schemas lf_breakdowns[] = {
-    {&lf_loops_schema, LF_BREAKDOWN_TABLES(LIST_SCHEMA, )},
-    {LIST_BREAKDOWN(functions)}, {LIST_BREAKDOWN(modules)}, {LIST_BREAKDOWN(categories)}};
+const lf_breakdown lf_breakdowns[] = {
+    {"loop", "loops", LF_BY_MATCHING, NULL, &lf_loops_schema, LF_BREAKDOWN_TABLES(LIST_SCHEMA, ) NULL},
+    {"function", "functions", LF_BY_MODULE_AND_NAME, "function", LIST_BREAKDOWN(functions) NULL},
+    {"module", "modules", LF_BY_NAME, "module", LIST_BREAKDOWN(modules) &lf_modules_schema},
+    {"category", "categories", LF_BY_NAME, NULL, LIST_BREAKDOWN(categories) &lf_categories_schema},
+    {.noun = "file", .plural = "files", .identity = LF_BY_NAME, .site_column = "file"}};
 
 const lf_schema *const lf_schemas[] = {
     LF_TABLES(LIST_SCHEMA) LF_BREAKDOWN_TABLES(LIST_SCHEMA, )
@@ -79,6 +80,14 @@ const lf_schema *lf_schema_named(const char *name)
     while (*schema && !lf_same((*schema)->name, name))
         schema++;
     return *schema;
+}
+
+const lf_schema *lf_successor_of(const lf_schema *schema)
+{
+    for (lf_of of = 0; of < LF_BREAKDOWNS; of++)
+        if (lf_breakdowns[of].in_format_1 == schema)
+            return lf_breakdowns[of].samples;
+    return NULL;
 }
 
 const lf_enum *lf_enum_named(const char *name)

@@ -1,9 +1,9 @@
 /* Every table of the store. Each gives a type such as lf_stats, whose columns are named
  * arrays (`stats.median_s[row]`) and whose `table` member is the same data for generic code.
  *
- * X(name, type, detail, units, description); see lf_column. A format only adds to the one before.
- * A column, at the end of its list, or a table says which brought it, with a last argument such as
- * `.since = 2`. What is newer than a store reads as empty. */
+ * X(name, type, detail, units, description); see lf_column. A column or a table says which format
+ * brought it, with a last argument such as `.since = 2`. What is newer than a store reads as empty.
+ * A table that is no longer written says which was its last, with `.until`. */
 #ifndef LF_MODEL_SCHEMA_H
 #define LF_MODEL_SCHEMA_H
 
@@ -78,14 +78,25 @@ typedef enum {
     X(only_innermost, FLAG, "", "", "1 if it lists no outer loops, as a compare page", .since = 2) \
     X(superseded, FLAG, "", "", "1 if a later run has taken its place, so that it does not count", .since = 3)
 
+/* The numbers that a report states of a run. A row here makes a member of lf_run, which a reader
+ * may set; a column of /runs; and all that carries it between them, and back in an update. */
+#define LF_RUN_FIGURES(X) LF_RUN_CLOCKS(X) LF_RUN_NUMBERS(X)
+#define LF_RUN_CLOCKS(X) \
+    X(total_time_s, DOUBLE, "", "s", "Total Time: the wall time of the whole run") \
+    X(profiled_time_s, DOUBLE, "", "s", "Profiled Time: the active time of the longest thread")
+#define LF_RUN_NUMBERS(X) \
+    X(stated_processes, INT, "", "", "Processes that the export states") \
+    X(stated_threads, INT, "", "", "Threads per process that the export states") \
+    X(observed_threads, INT, "", "", "Threads over all processes that the profiler saw") \
+    X(sample_period_s, DOUBLE, "", "s", "Time between two samples of one thread", .since = 2)
+
 #define LF_RUNS(X) \
     X(name, TEXT, "", "", "Name within its export") \
     X(export, ROW, "exports", "", "The export that holds it") \
     X(app, TEXT, "", "", "Application") \
     X(config, ROW, "configs", "", "The config it is a repeat of") \
     X(workers, INT, "", "", "Threads over all processes") \
-    X(total_time_s, DOUBLE, "", "s", "Total Time: the wall time of the whole run") \
-    X(profiled_time_s, DOUBLE, "", "s", "Profiled Time: the active time of the longest thread") \
+    LF_RUN_CLOCKS(X) \
     X(profiled_error_s, DOUBLE, "", "s", \
       "0 if the export states Profiled Time, else the uncertainty of the recovered value") \
     X(listed_coverage_pct, DOUBLE, "", "%", "Coverage of its observations, added up") \
@@ -94,10 +105,7 @@ typedef enum {
     X(first_sample, LONG, "", "", "Its first row in /samples") \
     X(sample_count, INT, "", "", "Its rows in /samples") \
     X(stated_app, TEXT, "", "", "Application that the export names") \
-    X(stated_processes, INT, "", "", "Processes that the export states") \
-    X(stated_threads, INT, "", "", "Threads per process that the export states") \
-    X(observed_threads, INT, "", "", "Threads over all processes that the profiler saw") \
-    X(sample_period_s, DOUBLE, "", "s", "Time between two samples of one thread", .since = 2) \
+    LF_RUN_NUMBERS(X) \
     X(active_time_s, DOUBLE, "", "s", "Mean active time of its workers", .since = 2) \
     X(useful_time_s, DOUBLE, "", "s", "Useful time of its workers, added up", .since = 2) \
     X(first_function, LONG, "", "", "Its first row in /breakdowns/functions/samples", .since = 2) \
@@ -223,9 +231,9 @@ typedef enum {
     X(potential_pct, DOUBLE, "", "%", "Share of this run that perfect scaling would save") \
     X(status, ENUM, "scaling_status", "", "Why the ratios are NaN, if they are")
 
-#define LF_FITS(X) \
+#define LF_FITS(X, part, parts) \
     X(series, ROW, "series", "", "The series") \
-    X(loop, ROW, "loops", "", "The loop") \
+    X(part, ROW, parts, "", "The " #part) \
     X(serial_fraction, DOUBLE, "", "", "Amdahl's serial share of the time on one worker") \
     X(error, DOUBLE, "", "", "Root mean square of the fit's relative residuals")
 
@@ -247,7 +255,7 @@ typedef enum {
     X(p_adjusted, DOUBLE, "", "", "The p that decided, corrected for the number of loops; NaN if untested") \
     X(verdict, ENUM, "verdict", "", "What changed")
 
-#define LF_PORTIONS(X) \
+#define LF_NAMED_TIMES(X) \
     X(run, ROW, "runs", "", "The run") \
     X(name, TEXT, "", "", "Name, as ONE View gives it") \
     X(time_s, FLOAT, "", "s", "Its share of Profiled Time") \
@@ -286,10 +294,9 @@ typedef enum {
     T(loops, LF_LOOPS, "A source loop") \
     T(configs, LF_CONFIGS, "The repeats of one experiment") \
     T(series, LF_SERIES, "Configs that differ only in the label scaled over") \
-    T(fits, LF_FITS, "A loop in a strong series of four points or more") \
     T(comparisons, LF_COMPARISONS, "Configs that differ only in the labels compared by") \
-    T(categories, LF_PORTIONS, "A kind of work in a run: MPI, OpenMP, I/O and so on") \
-    T(modules, LF_PORTIONS, "An executable or library in a run") \
+    T(categories, LF_NAMED_TIMES, "A kind of work in a run: MPI, OpenMP, I/O and so on", .until = 2) \
+    T(modules, LF_NAMED_TIMES, "An executable or library in a run", .until = 2) \
     T(settings, LF_SETTINGS, "How the store was made") \
     T(freshness, LF_FRESHNESS, "What was last read of an export, in export order", .since = 2) \
     T(removed, LF_REMOVED, "An export that was removed, and that updates leave out", .since = 2) \
@@ -298,13 +305,16 @@ typedef enum {
     T(threads, LF_THREAD_ROWS, "A thread of a run, in run order", .since = 2)
 
 /* Every breakdown has these; those of the loops are in the root group.
- * B(name, columns, what follows "A loop " in its description, ...) */
+ * B(name, columns, what follows "A loop " in its description, the format that brought it for the
+ * other breakdowns, ...) */
 #define LF_BREAKDOWN_TABLES(B, ...) \
-    B(samples, LF_SAMPLES, "in a run, in run order", __VA_ARGS__) \
-    B(stats, LF_STATS, "in a config, over the repeats that have it", __VA_ARGS__) \
-    B(scaling, LF_SCALING, "at a point of a series", __VA_ARGS__) \
-    B(compare, LF_COMPARE_ROWS, "in a config against its baseline", __VA_ARGS__)
+    B(samples, LF_SAMPLES, "in a run, in run order", 2, __VA_ARGS__) \
+    B(stats, LF_STATS, "in a config, over the repeats that have it", 2, __VA_ARGS__) \
+    B(scaling, LF_SCALING, "at a point of a series", 2, __VA_ARGS__) \
+    B(fits, LF_FITS, "in a strong series of four points or more", 3, __VA_ARGS__) \
+    B(compare, LF_COMPARE_ROWS, "in a config against its baseline", 2, __VA_ARGS__)
 
+#define LF_FIGURE_MEMBER(name, type, ...) lf_cell_##type name;
 #define LF_MEMBER(name, type, ...) lf_cell_##type *name;
 #define LF_DECLARE_TYPE(name, members) \
     typedef union { \
@@ -344,46 +354,46 @@ LF_BREAKDOWN_TABLES(LF_DECLARE_BREAKDOWN_TABLE, )
 LF_DECLARE_TYPE(parts, LF_PARTS(LF_MEMBER))
 /* clang-format on */
 
-/* A breakdown divides the Profiled Time of each run into parts of one sort, and a rest. Files are
- * not stored: questions add them up from the loops. */
+/* A breakdown divides the Profiled Time of each run into parts of one sort, and a rest. This
+ * numbers them, as --of does. Files are not stored: questions add them up from the loops. */
 typedef enum {
     LF_OF_LOOP,
     LF_OF_FUNCTION,
     LF_OF_MODULE,
     LF_OF_CATEGORY,
-    LF_BREAKDOWNS,
-    LF_OF_FILE = LF_BREAKDOWNS,
-    LF_SORTS_OF_PART
+    LF_STORED_BREAKDOWNS,
+    LF_OF_FILE = LF_STORED_BREAKDOWNS,
+    LF_BREAKDOWNS
 } lf_of;
 
-/* "loop", "function" and so on. */
-extern const char *const lf_part_nouns[LF_SORTS_OF_PART];
-
+/* All that differs from one breakdown to another. */
 typedef struct {
-    const lf_schema *parts, *samples, *stats, *scaling, *compare;
-} lf_breakdown_schemas;
-extern const lf_breakdown_schemas lf_breakdowns[LF_BREAKDOWNS];
+    const char *noun, *plural;
+    /* What makes the parts of two runs one. Loops have no lasting name; see src/match. */
+    enum { LF_BY_MATCHING, LF_BY_MODULE_AND_NAME, LF_BY_NAME } identity;
+    /* The column of /sites by which loops add up to such parts, for runs that do not list them; or
+     * NULL. */
+    const char *site_column;
+    const lf_schema *parts, *samples, *stats, *scaling, *fits, *compare; /* NULL if not stored */
+    const lf_schema *in_format_1; /* the table that stood for the samples then; or NULL */
+} lf_breakdown;
 
-/* Whether a breakdown's samples also stand, under their names, in /modules or /categories. */
-static inline bool lf_has_portions(lf_of of)
-{
-    return of == LF_OF_MODULE || of == LF_OF_CATEGORY;
-}
-
-static inline const lf_schema *lf_portions_schema(lf_of of)
-{
-    return of == LF_OF_MODULE ? &lf_modules_schema : &lf_categories_schema;
-}
+extern const lf_breakdown lf_breakdowns[LF_BREAKDOWNS];
 
 #define LF_NUMBER_TABLE(name, ...) LF_TABLE_##name,
+#define LF_NUMBER_BREAKDOWN_TABLE(name, ...) LF_BREAKDOWN_TABLE_##name,
+enum { LF_BREAKDOWN_TABLES(LF_NUMBER_BREAKDOWN_TABLE, ) LF_TABLES_OF_A_BREAKDOWN };
 enum {
     LF_TABLES(LF_NUMBER_TABLE) LF_OTHER_TABLES,
-    LF_TABLE_COUNT = LF_OTHER_TABLES + sizeof lf_breakdowns / (sizeof(lf_schema *)) - 1 /* /loops */
+    /* Each breakdown also has its parts, but /loops is among the others. */
+    LF_TABLE_COUNT = LF_OTHER_TABLES + LF_STORED_BREAKDOWNS * (LF_TABLES_OF_A_BREAKDOWN + 1) - 1
 };
 
 /* Every stored table, then NULL. */
 extern const lf_schema *const lf_schemas[];
 const lf_schema *lf_schema_named(const char *name);
+/* For a table that is no longer written, the one that has its figures; else NULL. */
+const lf_schema *lf_successor_of(const lf_schema *schema);
 
 /* A closed set of names. */
 typedef struct {

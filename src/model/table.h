@@ -34,7 +34,13 @@ typedef struct {
     const lf_column *columns;
     int column_count;
     int since; /* the format that brought it; 0 for the first */
+    int until; /* the last format that has it, if it is no longer written; else 0 */
 } lf_schema;
+
+static inline bool lf_is_in_format(const lf_schema *schema, int format)
+{
+    return schema->since <= format && (!schema->until || format <= schema->until);
+}
 
 enum { LF_MAX_COLUMNS = 64 };
 

@@ -12,8 +12,8 @@ static int32_t count_or(lf_pairs labels, const char *key, int32_t stated)
 int32_t lf_count_workers(const lf_run *run, lf_pairs labels)
 {
     int32_t given = lf_to_count(lf_pairs_get(labels, "workers"));
-    int32_t processes = count_or(labels, "processes", run->processes);
-    int32_t threads = count_or(labels, "threads", run->threads);
+    int32_t processes = count_or(labels, "processes", run->stated_processes);
+    int32_t threads = count_or(labels, "threads", run->stated_threads);
     int32_t observed = run->observed_workers > 0 ? run->observed_workers : run->observed_threads;
     if (given > 0 || observed > 0)
         return given > 0 ? given : observed;

@@ -20,12 +20,12 @@ void lf_contents_close(lf_contents *contents)
 {
     if (contents->reducer)
         lf_reducer_destroy(contents->reducer);
-    for (lf_of of = 0; of < LF_SORTS_OF_PART; of++) {
+    for (lf_of of = 0; of < LF_BREAKDOWNS; of++) {
         lf_partition *partition = &contents->partitions[of];
         if (partition->reducer)
             lf_reducer_destroy(partition->reducer);
         lf_table_free(&partition->parts.table);
-        lf_table_free(&partition->portions.table);
+        lf_close_breakdown(&partition->stored);
     }
     lf_reducer_destroy(contents->nesting.reducer);
     lf_table_free(&contents->nesting.parts.table);

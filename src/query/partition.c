@@ -47,18 +47,23 @@ static const char *function_of_site(const lf_contents *contents, size_t site)
     return *function ? function : contents->catalog.loops.function[contents->sites.loop[site]];
 }
 
+static int site_column(lf_of of)
+{
+    return lf_schema_find(&lf_sites_schema, lf_breakdowns[of].site_column);
+}
+
 static const char *sum_name(lf_contents *contents, lf_of of, size_t site)
 {
-    if (of == LF_OF_CATEGORY)
+    if (!lf_breakdowns[of].site_column)
         return "";
     if (of != LF_OF_FUNCTION)
-        return of == LF_OF_FILE ? contents->sites.file[site] : contents->sites.module[site];
+        return ((const char *const *)contents->sites.table.column[site_column(of)])[site];
     const char *function = function_of_site(contents, site);
     const char *family = lf_function_family(&contents->arena, function);
     return *family ? family : function;
 }
 
-/* These three return a sighting, or -1, for each row. */
+/* These two return a sighting, or -1, for each row. */
 static int32_t *sight_sums(gathering *state)
 {
     lf_contents *contents = state->contents;
@@ -73,7 +78,7 @@ static int32_t *sight_sums(gathering *state)
     return found;
 }
 
-static int32_t *sight_functions(gathering *state, const lf_parts *stored)
+static int32_t *sight_stored(gathering *state, const lf_parts *stored)
 {
     int32_t *found = lf_arena_alloc(&state->contents->arena, stored->rows, sizeof *found);
     for (size_t row = 0; row < stored->rows; row++)
@@ -83,19 +88,6 @@ static int32_t *sight_functions(gathering *state, const lf_parts *stored)
                                  (lf_sighting){.module = stored->module[row],
                                                .name = stored->name[row],
                                                .category = stored->category[row]});
-    return found;
-}
-
-/* These tables are in every format, which the breakdowns are not. */
-static int32_t *sight_portions(gathering *state, const lf_modules *portions)
-{
-    const lf_runs *runs = &state->contents->catalog.runs;
-    int32_t *found = lf_arena_alloc(&state->contents->arena, portions->rows, sizeof *found);
-    for (size_t row = 0; row < portions->rows; row++) {
-        int32_t run = portions->run[row];
-        found[row] = sight(state, runs->app[run],
-                           lf_sight(state->of, runs->stated_app[run], "", portions->name[row], ""));
-    }
     return found;
 }
 
@@ -141,7 +133,7 @@ static const int32_t *find_holders(const gathering *state)
     lf_contents *contents = state->contents;
     const lf_partition *partition = state->partition;
     const lf_parts *parts = &partition->parts;
-    bool of_functions = state->of == LF_OF_FUNCTION;
+    bool of_functions = lf_breakdowns[state->of].identity == LF_BY_MODULE_AND_NAME;
     directory listed = {0};
     lf_arena arena = {0};
     for (int32_t part = 0; (size_t)part < parts->rows; part++) {
@@ -161,6 +153,8 @@ static const int32_t *find_holders(const gathering *state)
         holders[site] = -1;
         for (size_t i = 0; holders[site] < 0 && i < LF_COUNT(modules); i++)
             holders[site] = look_up(&listed, app, name, modules[i]);
+        if (holders[site] < 0 && state->of == LF_OF_MODULE)
+            holders[site] = look_up(&listed, app, LF_ANY_EXECUTABLE, "");
         if (holders[site] < 0)
             holders[site] = look_up(&listed, app, "<rest>", "");
     }
@@ -171,14 +165,13 @@ static const int32_t *find_holders(const gathering *state)
     return holders;
 }
 
-static bool tabulate(gathering *state, const lf_parts *functions, lf_error *error)
+static bool tabulate(gathering *state, lf_error *error)
 {
     lf_contents *contents = state->contents;
     lf_partition *partition = state->partition;
     sight_apps(state);
     int32_t *sums = sight_sums(state);
-    int32_t *listed = state->of == LF_OF_FUNCTION ? sight_functions(state, functions)
-                                                  : sight_portions(state, &partition->portions);
+    int32_t *listed = sight_stored(state, &partition->stored.parts);
     for (size_t site = 0; site < contents->sites.rows; site++)
         if (sums[site] < 0)
             return lf_contradiction(contents, "loops", error);
@@ -189,7 +182,7 @@ static bool tabulate(gathering *state, const lf_parts *functions, lf_error *erro
     for (size_t i = 0; i < state->sightings.count; i++)
         is_from_loops[part_of[i]] = state->sightings.items[i].is_from_loops;
     to_parts(sums, contents->sites.rows, part_of);
-    to_parts(listed, functions->rows + partition->portions.rows, part_of);
+    to_parts(listed, partition->stored.parts.rows, part_of);
     free(part_of);
     partition->is_from_loops = is_from_loops;
     partition->sum_of_site = sums;
@@ -204,18 +197,15 @@ const lf_partition *lf_read_partition(lf_contents *contents, lf_of of, lf_error 
     lf_partition *partition = &contents->partitions[of];
     if (partition->reducer)
         return partition;
-    lf_parts functions = {.table.schema = lf_breakdowns[LF_OF_FUNCTION].parts};
-    partition->parts.table.schema = functions.table.schema;
-    partition->portions.table.schema = lf_portions_schema(of);
+    partition->parts.table.schema = lf_breakdowns[LF_OF_FUNCTION].parts;
     gathering state = {.contents = contents, .of = of, .partition = partition};
     lf_columns needed = LF_BIT(sites, module);
-    if (of == LF_OF_FUNCTION || of == LF_OF_FILE)
-        needed |= of == LF_OF_FILE ? LF_BIT(sites, file) : LF_BIT(sites, function);
-    lf_table *listed = of == LF_OF_FUNCTION ? &functions.table : &partition->portions.table;
+    if (lf_breakdowns[of].site_column)
+        needed |= (lf_columns)1 << site_column(of);
     bool done = lf_read_sites(contents, needed, error) &&
-                (of == LF_OF_FILE || lf_store_read_all(contents->store, listed, error)) &&
-                tabulate(&state, &functions, error);
-    lf_table_free(&functions.table);
+                lf_open_breakdown(contents->store, of, &contents->catalog.runs, &partition->stored,
+                                  error) &&
+                tabulate(&state, error);
     lf_interner_free(&state.app_numbers);
     free(state.apps.items);
     free(state.sightings.items);

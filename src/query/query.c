@@ -10,7 +10,7 @@
 struct lf_common {
     const lf_query *owner;
     const char *const *short_names[LF_NAME_SCOPES];
-    lf_catalog catalogs[LF_SORTS_OF_PART];
+    lf_catalog catalogs[LF_BREAKDOWNS];
 };
 
 typedef struct {
@@ -208,7 +208,7 @@ static const lf_query *build(lf_contents *contents, lf_lines conditions, const b
         .conditions = conditions,
         .run_chosen = run_chosen,
         .config_chosen = state.config_chosen,
-        .twins = (const lf_query **)lf_arena_alloc(arena, LF_SORTS_OF_PART, sizeof(lf_query *)),
+        .twins = (const lf_query **)lf_arena_alloc(arena, LF_BREAKDOWNS, sizeof(lf_query *)),
         .arena = arena};
     state.query->twins[LF_OF_LOOP] = state.query;
     state.query->common = lf_arena_alloc(arena, 1, sizeof(struct lf_common));
@@ -297,7 +297,7 @@ const lf_query *lf_query_of_app(const lf_query *query, const lf_app *app, lf_are
     own->config_chosen = configs;
     own->app_count = 1;
     set_apps(own, app, arena);
-    own->twins = (const lf_query **)lf_arena_alloc(arena, LF_SORTS_OF_PART, sizeof(lf_query *));
+    own->twins = (const lf_query **)lf_arena_alloc(arena, LF_BREAKDOWNS, sizeof(lf_query *));
     own->twins[LF_OF_LOOP] = own;
     own->arena = arena;
     return own;

@@ -6,7 +6,6 @@
 void lf_selection_free(lf_selection *selection)
 {
     lf_groups_free(&selection->groups);
-    free(selection->stored.items);
     *selection = (lf_selection){0};
 }
 
@@ -19,33 +18,48 @@ size_t lf_app_groups_end(const lf_groups *groups, size_t first)
     return end;
 }
 
-/* Completes a stored group from the `config` of its rows, and for a series their `workers`. */
-static void add_stored(const lf_query *query, lf_selection *selection, size_t number,
-                       lf_group group, int32_t base, const int32_t *configs, const int32_t *workers,
-                       size_t rows)
+/* The configs of a stored group: the `config` of its rows, and for a series their `workers`. */
+typedef struct {
+    int32_t base;
+    const int32_t *configs, *workers;
+    size_t rows;
+} stored_rows;
+
+/* Completes a group with the configs that are `chosen`, or all if that is NULL. */
+static lf_group with_configs(lf_group group, stored_rows from, const bool *chosen, lf_arena *arena)
 {
     size_t most = 1;
-    for (size_t row = 0; row < rows; row++)
-        most += !row || configs[row] != configs[row - 1];
-    group.configs = lf_arena_alloc(&selection->groups.arena, most, sizeof(int32_t));
-    group.workers = lf_arena_alloc(&selection->groups.arena, most, sizeof(int32_t));
+    for (size_t row = 0; row < from.rows; row++)
+        most += !row || from.configs[row] != from.configs[row - 1];
+    group.configs = lf_arena_alloc(arena, most, sizeof(int32_t));
+    group.workers = lf_arena_alloc(arena, most, sizeof(int32_t));
     /* A baseline has no rows of its own. */
-    if (!workers)
-        group.configs[group.count++] = base;
-    for (size_t row = 0; row < rows; row++) {
-        if ((row && configs[row] == configs[row - 1]) ||
-            (configs[row] != base && !query->config_chosen[configs[row]]))
+    if (!from.workers)
+        group.configs[group.count++] = from.base;
+    for (size_t row = 0; row < from.rows; row++) {
+        int32_t config = from.configs[row];
+        if ((row && config == from.configs[row - 1]) ||
+            (chosen && config != from.base && !chosen[config]))
             continue;
-        if (configs[row] == base)
+        if (config == from.base)
             group.base = group.count;
-        group.workers[group.count] = workers ? workers[row] : -1;
-        group.configs[group.count++] = configs[row];
+        group.workers[group.count] = from.workers ? from.workers[row] : -1;
+        group.configs[group.count++] = config;
     }
-    if (group.count < 2)
+    return group;
+}
+
+static void add_stored(const lf_query *query, lf_groups *groups, lf_group group, stored_rows from)
+{
+    lf_group chosen = with_configs(group, from, query->config_chosen, &groups->arena);
+    if (chosen.count < 2)
         return;
-    LF_PUSH(selection->groups.list, group);
-    if (!query->regrouped)
-        LF_PUSH(selection->stored, (int32_t)number);
+    if (from.workers && query->narrowed && !query->regrouped) {
+        lf_group *whole = lf_arena_alloc(&groups->arena, 1, sizeof *whole);
+        *whole = with_configs(group, from, NULL, &groups->arena);
+        chosen.whole = whole->count > chosen.count ? whole : NULL;
+    }
+    LF_PUSH(groups->list, chosen);
 }
 
 /* The stored groups that may be of a chosen app. They are in order of app. */
@@ -85,8 +99,8 @@ static bool stored_series(const lf_query *query, lf_selection *selection, lf_err
                           .weak = lf_same(series->mode[i], "weak"),
                           .clock = lf_clock_named(series->clock[i])};
         if (read)
-            add_stored(query, selection, i, group, series->base_config[i], rows.config,
-                       rows.workers, rows.rows);
+            add_stored(query, &selection->groups, group,
+                       (stored_rows){series->base_config[i], rows.config, rows.workers, rows.rows});
     }
     lf_table_free(&rows.table);
     return read;
@@ -134,10 +148,8 @@ bool lf_select_series(const lf_query *query, const lf_series_request *request,
         return find_series(query, *request, selection, error);
     if (!(can_use_stored(query) ? stored_series : series_of_job)(query, selection, error))
         return false;
-    for (size_t i = 0; request->weak && i < selection->groups.list.count; i++) {
+    for (size_t i = 0; request->weak && i < selection->groups.list.count; i++)
         selection->groups.list.items[i].weak = true;
-        selection->stored.count = 0;
-    }
     return true;
 }
 
@@ -156,8 +168,8 @@ static bool stored_comparisons(const lf_query *query, lf_selection *selection, l
                           .key = all->by[i],
                           .clock = lf_clock_named(all->clock[i])};
         if (read)
-            add_stored(query, selection, i, group, all->base_config[i], rows.config, NULL,
-                       rows.rows);
+            add_stored(query, &selection->groups, group,
+                       (stored_rows){all->base_config[i], rows.config, NULL, rows.rows});
     }
     lf_table_free(&rows.table);
     return read;

@@ -9,7 +9,6 @@
 typedef struct {
     const lf_query *query; /* whose configs the groups have */
     lf_groups groups;
-    LF_VECTOR(int32_t) stored; /* each group's row of /series or /comparisons; empty to compute */
 } lf_selection;
 
 void lf_selection_free(lf_selection *selection);

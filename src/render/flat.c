@@ -45,7 +45,6 @@ static void add_separated_text(lf_buffer *out, const char *text, char separator)
 /* A field's latest cell as it was printed, with what leads up to it. Names and labels repeat from
  * row to row, and are copied from here. */
 typedef struct {
-    size_t field;
     lf_buffer text;
     size_t lead;
     uint64_t bits;
@@ -79,14 +78,9 @@ static slot *make_slots(const lf_result *result, lf_flat_format format)
     const char separator[] = {separator_of(format), '\0'}, *lead = "";
     if (is_json(format))
         lead = format == LF_FLAT_JSON ? "{" : "{\"params\":{";
-    size_t placed = 0;
-    for (int release = 0; placed < result->fields.count; release++)
-        for (size_t i = 0; i < result->fields.count; i++)
-            if (result->fields.items[i].added_in == release)
-                slots[placed++].field = i;
     for (size_t i = 0; i < result->fields.count; i++) {
         lf_buffer *text = &slots[i].text;
-        const char *name = result->fields.items[slots[i].field].name;
+        const char *name = result->fields.items[i].name;
         if (!name)
             continue;
         if (format == LF_FLAT_EXTRAP && i + EXTRAP_FIELDS == result->fields.count)
@@ -106,7 +100,7 @@ static void add_header(lf_buffer *out, const lf_result *result, const slot *slot
 {
     for (size_t i = 0; i < result->fields.count; i++) {
         lf_buffer_add(out, slots[i].text.data, slots[i].lead);
-        const char *name = result->fields.items[slots[i].field].name;
+        const char *name = result->fields.items[i].name;
         if (name)
             add_separated_text(out, name, separator);
     }
@@ -122,8 +116,8 @@ static void add_row(lf_buffer *out, const lf_flat *flat, const lf_result *result
     if (flat->format == LF_FLAT_JSON)
         lf_buffer_add_text(out, flat->rows ? ",\n" : "\n");
     for (size_t i = 0; i < result->fields.count; i++) {
-        const lf_field *field = &result->fields.items[slots[i].field];
-        lf_cell cell = cells[slots[i].field];
+        const lf_field *field = &result->fields.items[i];
+        lf_cell cell = cells[i];
         uint64_t bits;
         memcpy(&bits, &cell, sizeof bits);
         if (field->name && (!row || bits != slots[i].bits)) {

@@ -69,14 +69,18 @@ static void add_table(lf_buffer *out, const lf_result *result, const lf_section 
 void lf_print_markdown(FILE *stream, const lf_result *result)
 {
     lf_buffer out = {0};
+    lf_arena arena = {0};
     for (size_t s = 0; s < result->sections.count; s++) {
         const lf_section *section = &result->sections.items[s];
         if (*section->title)
             add_paragraph(&out, "### ", section->title);
         add_table(&out, result, section);
+        for (size_t i = 0; i < section->caveats.count; i++)
+            add_paragraph(&out, "Caution: ", LF_JOIN(&arena, section->caveats.items[i], "."));
         for (size_t i = 0; i < section->notes.count; i++)
             add_paragraph(&out, "", section->notes.items[i]);
     }
+    lf_arena_free(&arena);
     for (size_t i = 0; i < result->notes.count; i++)
         add_paragraph(&out, "", result->notes.items[i]);
     (void)fputs(lf_buffer_text(&out), stream);

@@ -11,6 +11,7 @@ void lf_result_free(lf_result *result)
     for (size_t i = 0; i < result->sections.count; i++) {
         free(result->sections.items[i].fields.items);
         free(result->sections.items[i].notes.items);
+        free(result->sections.items[i].caveats.items);
     }
     for (size_t i = 0; i < result->alike.count; i++)
         free(result->alike.items[i].subjects.items);
@@ -266,6 +267,7 @@ void lf_result_flatten(lf_result *result)
     }
 
 DEFINE_REMARK(lf_section_note, lf_section_latest(result)->notes)
+DEFINE_REMARK(lf_section_caveat, lf_section_latest(result)->caveats)
 DEFINE_REMARK(lf_result_note, result->notes)
 DEFINE_REMARK(lf_result_warn, result->warnings)
 

@@ -28,9 +28,6 @@ typedef struct {
     int spare;               /* on a narrow screen the highest is left out first; 0 never is */
     const char *report_name; /* for the report, where `name` is NULL */
     bool single;             /* the numbers are floats, so digits past a float's mean nothing */
-    /* 2 for release 0.2 and so on, if it is newer than its command; else 0. Programs get the newest
-     * last, and a label that has its name keeps that. */
-    int added_in;
 } lf_field;
 
 /* A missing value is NaN or "". */
@@ -48,6 +45,7 @@ typedef struct {
     bool has_no_headings;  /* on a terminal, as each row says what it is */
     LF_VECTOR(int) fields; /* those that people see */
     lf_lines notes;
+    lf_lines caveats; /* what makes its figures doubtful, as clauses */
 } lf_section;
 
 enum { LF_TOP_ALL = 0, LF_TOP_DEFAULT = -1 };
@@ -132,6 +130,7 @@ void lf_section_end(lf_result *result, int order, size_t screenful);
 
 /* A remark under the latest section, under the whole answer, or on stderr. */
 void lf_section_note(lf_result *result, const char *format, ...) LF_PRINTF(2, 3);
+void lf_section_caveat(lf_result *result, const char *format, ...) LF_PRINTF(2, 3);
 void lf_result_note(lf_result *result, const char *format, ...) LF_PRINTF(2, 3);
 void lf_result_warn(lf_result *result, const char *format, ...) LF_PRINTF(2, 3);
 

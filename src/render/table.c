@@ -237,17 +237,22 @@ static void add_paragraph(lf_buffer *out, const char *text, bool bold, lf_screen
 void lf_print_table(FILE *stream, const lf_result *result, lf_screen screen)
 {
     lf_buffer out = {0};
+    lf_arena arena = {0};
     for (size_t s = 0; s < result->sections.count; s++) {
         const lf_section *section = &result->sections.items[s];
         lf_buffer_add_text(&out, s ? "\n" : "");
         if (*section->title)
             add_paragraph(&out, section->title, true, screen);
         add_rows(&out, result, section, screen);
+        for (size_t i = 0; i < section->caveats.count; i++)
+            add_paragraph(&out, LF_JOIN(&arena, "Caution: ", section->caveats.items[i], "."), false,
+                          screen);
         for (size_t i = 0; i < section->notes.count; i++)
             add_paragraph(&out, section->notes.items[i], false, screen);
         (void)fputs(lf_buffer_text(&out), stream);
         out.size = 0;
     }
+    lf_arena_free(&arena);
     lf_buffer_add_text(&out, result->sections.count && result->notes.count ? "\n" : "");
     for (size_t i = 0; i < result->notes.count; i++)
         add_paragraph(&out, result->notes.items[i], false, screen);

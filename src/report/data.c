@@ -196,6 +196,8 @@ static void add_section(lf_report_data *data, const lf_result *result, const lf_
         lf_report_add_number(data, "slower_left_out", (double)slower_left_out);
     if (rest != 0)
         lf_report_add_number(data, "rest", rest);
+    if (section->caveats.count)
+        lf_report_add_texts(data, "caveats", section->caveats.items, section->caveats.count);
     if (section->notes.count)
         lf_report_add_texts(data, "notes", section->notes.items, section->notes.count);
     lf_report_open(data, "cells", '[');

@@ -191,7 +191,7 @@ static bool add_scaling(reporting *state)
 static bool add_compare(reporting *state)
 {
     static const char *const columns[] = {
-        "config",      "loop",       "kind",    "function",    "part",   "comparison",
+        "config",      "loop",       "kind",    "function",    "edited", "comparison",
         "base_config", "by",         "clock",   "base_time_s", "time_s", "delta_s",
         "change_pct",  "p_adjusted", "verdict", "differs",     "place",  NULL};
     if (!state->comparisons.groups.list.count)

@@ -22,15 +22,15 @@ static int claim_of_config(const lf_catalog *catalog, const lf_keys *keys, int32
     return claim;
 }
 
-static bool comes_first(const char *key, const char *value, const char *other, lf_arena *arena)
+static bool comes_first(const char *key, const char *a, const char *b, lf_arena *arena)
 {
-    if (!*value || !*other)
+    if (!*a || !*b)
         return false;
-    const lf_run_order order = {
-        .ordering = lf_find_ordering(key, (const char *const[]){value, other}, NULL, 2)};
+    const lf_run_order order = {.ordering =
+                                    lf_find_ordering(key, (const char *const[]){a, b}, NULL, 2)};
     return lf_has_own_order(&order) &&
-           lf_value_order(lf_sort_text(arena, order.ordering.reading, value),
-                          lf_sort_text(arena, order.ordering.reading, other)) < 0;
+           lf_value_order(lf_sort_text(arena, order.ordering.reading, a),
+                          lf_sort_text(arena, order.ordering.reading, b)) < 0;
 }
 
 /* Without keys, one label that tells is enough: a `commit` may change along with the `night`. */

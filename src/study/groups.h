@@ -5,7 +5,7 @@
 #include "analyze/profile.h"
 #include "study/classes.h"
 
-typedef struct {
+typedef struct lf_group {
     const char *app;
     const char *name;                /* the labels its configs share, or its export's name */
     const char *name_on_any_machine; /* tracks only: less the labels that stand for the machine */
@@ -16,6 +16,9 @@ typedef struct {
     size_t base; /* index into `configs` */
     bool weak;
     lf_clock clock;
+    /* A stored series, with the points that --where has left out; or NULL. Fits are over those too,
+     * so that a condition does not change them. */
+    const struct lf_group *whole;
 } lf_group;
 
 /* Zero one to start. Groups are in order of app. */

@@ -42,21 +42,24 @@ static void count_observations(tally *it, const lf_observations *rows, const lf_
     count(it, "<symbol>", symbols);
 }
 
+/* An unknown figure is NaN or -1. */
+static bool is_known(double figure)
+{
+    return !isnan(figure) && figure != -1;
+}
+
 static void count_export(tally *it, const lf_export *export, const lf_places *places)
 {
     for (const lf_run *run = export->runs; run < export->runs + export->run_count; run++) {
         count(it, "<run>", 1);
         count(it, "<app>", *run->app != '\0');
-        count(it, "<processes>", run->processes > 0);
-        count(it, "<threads>", run->threads > 0);
-        count(it, "<observed threads>", run->observed_threads > 0);
-        count(it, "<total time>", isnan(run->total_time_s) ? 0U : 1U);
-        count(it, "<profiled time>", isnan(run->profiled_time_s) ? 0U : 1U);
+#define COUNT(name, ...) count(it, "<" #name ">", is_known((double)run->name));
+        LF_RUN_FIGURES(COUNT)
+#undef COUNT
         count(it, "<category>", run->categories.count);
         count(it, "<module>", run->modules.count);
         count(it, "<function>", run->functions.count);
         count(it, "<thread>", run->thread_times.count);
-        count(it, "<sample period>", isnan(run->sample_period_s) ? 0U : 1U);
         for (size_t i = 0; i < LF_METRIC_COUNT; i++)
             count(it, "<metric>", isnan(run->metrics[i]) ? 0U : 1U);
         for (size_t i = 0; i < run->thread_times.count; i++)
@@ -95,7 +98,7 @@ static bool times_disagree(double a, double b, const lf_run *run)
 static bool functions_disagree(const lf_run *a, const lf_run *b)
 {
     for (size_t i = 0, j = 0; i < a->functions.count && j < b->functions.count;) {
-        const lf_function *x = &a->functions.items[i], *y = &b->functions.items[j];
+        const lf_listed_part *x = &a->functions.items[i], *y = &b->functions.items[j];
         int order = strcmp(x->module, y->module);
         order = order ? order : strcmp(x->name, y->name);
         if (!order && times_disagree(x->time_s, y->time_s, a))

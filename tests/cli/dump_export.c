@@ -8,7 +8,7 @@
 #define METRIC_NAME(name, ...) #name,
 static const char *const metric_names[] = {LF_RUN_METRICS(METRIC_NAME)};
 
-static void add_parts(lf_buffer *out, const char *kind, const char *run, lf_portions parts)
+static void add_parts(lf_buffer *out, const char *kind, const char *run, lf_listed_parts parts)
 {
     for (size_t i = 0; i < parts.count; i++)
         lf_buffer_format(out, "%s\t%s\t%s\t%.9g\t%.9g\n", kind, run, parts.items[i].name,
@@ -18,7 +18,7 @@ static void add_parts(lf_buffer *out, const char *kind, const char *run, lf_port
 static void add_functions(lf_buffer *out, const lf_run *run)
 {
     for (size_t i = 0; i < run->functions.count; i++) {
-        const lf_function *it = &run->functions.items[i];
+        const lf_listed_part *it = &run->functions.items[i];
         lf_buffer_format(out, "function\t%s\t%s\t%s\t%s\t%.9g\t%.9g\n", run->name, it->module,
                          it->name, it->category, it->time_s, it->coverage_pct);
     }
@@ -33,7 +33,7 @@ static void add_run(lf_buffer *out, const lf_run *run, const lf_places *places)
 {
     const char *name = run->name;
     lf_buffer_format(out, "run\t%s\t%d\t%d\t%d\t%d\t%.9g\t%.9g\t%.9g\n", name, run->has_functions,
-                     run->processes, run->observed_threads, run->observed_workers,
+                     run->stated_processes, run->observed_threads, run->observed_workers,
                      run->total_time_s, run->profiled_time_s, run->sample_period_s);
     for (size_t i = 0; i < run->facts.count; i++)
         lf_buffer_format(out, "fact\t%s\t%s\t%s\n", name, run->facts.items[i].key,

@@ -85,6 +85,18 @@ def litter(folder):
     return sorted(path.name for path in Path(folder).glob(".*"))
 
 
+def listed_times(store, sort):
+    """Each run's modules or categories by name, which format 1 has in a table of its own."""
+    with h5py.File(store) as file:
+        if file.attrs["format_version"] == 1:
+            return table(store, sort)[["run", "name", "time_s", "coverage_pct"]]
+    rows = table(store, f"breakdowns/{sort}/samples").join(
+        table(store, f"breakdowns/{sort}/parts"), on="part").query("kind == 'part'")
+    executables = table(store, "runs")["stated_app"].to_numpy()[rows.run]
+    rows = rows.assign(name=rows.name.where(rows.name != "<executable>", executables))
+    return rows[["run", "name", "time_s", "coverage_pct"]].sort_values(["run", "name"])
+
+
 def assert_same_runs(one, other, labels=True):
     """Every cell of every run is the same, whichever export holds it, and in whatever order.
     `other` may be of a later format, whose further columns are left out."""
@@ -94,7 +106,7 @@ def assert_same_runs(one, other, labels=True):
 
         rows = shared("observations").join(shared("sites").drop(columns="loop"),
                                            on="site").drop(columns="site")
-        parts = [rows, shared("categories"), shared("modules")]
+        parts = [rows, listed_times(store, "categories"), listed_times(store, "modules")]
         grouped = [{run: own.drop(columns="run").to_csv(index=False)
                     for run, own in part.groupby("run")} for part in parts]
         whole = shared("runs")

@@ -24,7 +24,8 @@ def test_every_command_has_the_same_order(tmp_path, key, values):
         for i, value in enumerate(values)})
 
     def listed(command, *options):
-        return list(dict.fromkeys(row[key] for row in query(command, store, *options)))
+        return list(dict.fromkeys(row.get(f"label_{key}", row[key])
+                                  for row in query(command, store, *options)))
 
     assert listed("history", "--over", key) == listed("runs") == listed("top") == values
     assert listed("show", "a.c:1") == values

@@ -7,6 +7,7 @@ import oneview
 import pytest
 from oneview import LOOPS, Loop
 from reading import aggregate, observations, read, rejection, write_all
+from stores import listed_times
 from support import table
 
 RUNS = (("1T", 1), ("2T", 2), ("4T", 4))
@@ -38,7 +39,7 @@ def test_a_run_is_joined_from_its_files(tmp_path):
     assert table(store, "runs/labels").iloc[0].processes == "1"
     for name, parts in {"categories": {("Binary", 15, 75), ("MPI", 5, 25)},
                         "modules": {("exec", 18, 90), ("libc.so.6", 2, 10)}}.items():
-        found = table(store, name)
+        found = listed_times(store, name)
         assert set(zip(found.name, found.time_s, found.coverage_pct)) == parts
 
 

@@ -75,8 +75,7 @@ def test_every_question_takes_every_breakdown(series, nights, of, part):
     assert [row["median_s"] for row in rows("top", series)] == pytest.approx([0.4, 4], abs=0.005)
     assert rows("scaling", series)[-1]["speedup"] == pytest.approx(0.1, abs=0.001)
     assert [row["verdict"] for row in rows("compare", nights)] == ["same", "slower"]
-    assert [row["verdict"] for row in rows("history", nights, "--over", "night")][1:] == [
-        "same", "slower"]
+    assert [row["step"] for row in rows("history", nights, "--over", "night")] == ["", "", "slower"]
     assert [row["lever"] for row in rows("advise", series)].count("scale") == 1
 
 
@@ -85,7 +84,7 @@ def test_advice_is_bounded_by_total_time_and_ranks_what_lies_outside_loops(serie
     savings = {row["lever"]: row["saving_pct"] for row in rows if row["lever"] != "scale"}
     assert savings == pytest.approx({"unprofiled": 20, "mpi": 17.5, "idle": 10}, abs=0.01)
     assert "unprofiled" in loopfold("advise", series).stdout
-    assert "unprofiled" not in {row["lever"] for row in query("advise", series)}
+    assert "unprofiled" in {row["lever"] for row in query("advise", series)}
 
 
 def test_advice_says_what_blocks_a_loop_and_which_flags_are_missing(tmp_path):

@@ -144,8 +144,8 @@ def test_a_module_is_given_the_time_that_its_loops_leave(tmp_path):
     store = from_experiments(tmp_path, "{variant}/{repeat}", {
         f"{variant}/{repeat}": experiment(Run("heat", kernels(), {"libc.so.6": seconds + noise}))
         for variant, seconds in (("a", 2), ("b", 9)) for repeat, noise in enumerate((-0.1, 0.1))})
-    assert [(row["part"], row["base_time_s"], row["time_s"]) for row in query("compare", store)
-            if row["kind"] == "module"] == [("libc.so.6", approx(2), approx(9))]
+    assert re.findall(r"Outside the loops, by module: (.*)", loopfold("top", store).stdout) == [
+        "libc.so.6 2.00 s.", "libc.so.6 9.00 s."]
     assert re.search(r"\n<outside loops> .* \+7.00 +100.0", loopfold("compare", store).stdout)
 
 
@@ -175,13 +175,13 @@ def test_the_report_does_without_what_has_no_answer(tmp_path):
     assert "stats" in page.app and not {"scaling", "compare", "history"} & set(page.app)
 
 
-@pytest.mark.parametrize("table", ["compare", "scaling"])
-def test_the_report_fails_on_a_damaged_answer(tmp_path, table):
+@pytest.mark.parametrize("column", ["compare/config", "scaling/workers", "stats/stddev_s"])
+def test_the_report_fails_on_a_damaged_answer(tmp_path, column):
     store = build(tmp_path, "{threads}.tsv",
                   {f"{threads}.tsv": report([OLD], 2, threads) for threads in (1, 2)},
                   scaling={"over": "threads"})
     with h5py.File(store, "r") as file:
-        at = file[table]["time_s"].id.get_offset()
+        at = file[column].id.get_offset()
     damaged = bytearray(store.read_bytes())
     damaged[at] ^= 1
     done = loopfold("report", write(store, bytes(damaged)), "-o", "-", status=1)

@@ -11,11 +11,11 @@ import numpy as np
 import pytest
 
 from released import STORES, unpack, write_experiments
-from stores import assert_same_runs, datasets
+from stores import assert_same_runs, datasets, listed_times
 from support import PROGRAM, ROOT, SANITIZED, long_sweep, loopfold, table, write
 
 # What is computed from the reports may be corrected; what was read of them stays.
-READ = ("exports/", "runs/", "sites/", "observations/", "categories/", "modules/")
+READ = ("exports/", "runs/", "sites/", "observations/")
 
 
 def assert_old_cells_intact(old, new):
@@ -23,6 +23,8 @@ def assert_old_cells_intact(old, new):
     for name in before:
         if name.startswith(READ):
             np.testing.assert_array_equal(before[name], after[name], err_msg=name)
+    for sort in ("categories", "modules"):
+        assert listed_times(new, sort).values.tolist() == listed_times(old, sort).values.tolist()
 
 
 def format_of(store):
@@ -90,6 +92,25 @@ def test_a_users_group_makes_way_for_a_table_of_the_new_format(tmp_path):
         assert file["removed_own/why"][()] == b"noise"
 
 
+@pytest.mark.parametrize("addition", [None, "dataset", "attribute"])
+def test_a_former_table_is_kept_only_for_what_a_user_added_to_it(tmp_path, addition):
+    store = unpack("format-2", tmp_path)
+    with h5py.File(store, "r+") as file:
+        if addition == "dataset":
+            file["modules/mine"] = [7]
+        if addition == "attribute":
+            file["modules/name"].attrs["mine"] = 7
+    loopfold("export", store, "--to", "csv", "--table", "modules")
+    for _ in range(2):
+        said = loopfold("aggregate", "-o", store, "--update").stderr
+        with h5py.File(store) as file:
+            assert "categories" not in file
+            assert ("modules" in file) == ("no longer kept up" in said) == bool(addition)
+            assert not addition or "mine" in [*file["modules"], *file["modules/name"].attrs]
+    assert "/breakdowns/modules/samples" in loopfold("export", store, "--to", "csv", "--table",
+                                                     "modules", status=2).stderr
+
+
 def replace_once(path, pattern, replacement):
     text, count = re.subn(pattern, replacement, path.read_text(), count=1)
     assert count
@@ -99,18 +120,20 @@ def replace_once(path, pattern, replacement):
 @long_sweep
 @pytest.mark.skipif(SANITIZED, reason="it builds a program of its own")
 def test_the_format_can_grow(tmp_path):
-    """With a column, a table and a member added as docs/architecture.md says."""
+    """With a figure of a run, a table and a member added as docs/architecture.md says."""
     source = tmp_path / "source"
     shutil.copytree(ROOT, source, ignore=lambda folder, names: [
         name for name in names if folder == str(ROOT) and name.startswith(("build", ".", "tests"))])
     header = source / "src/model/schema.h"
     replace_once(header, r"LF_FORMAT_VERSION = \d+", "LF_FORMAT_VERSION = 99")
-    replace_once(header, r"(#define LF_RUNS\(X\)(?:.*\\\n)*.*)",
+    replace_once(header, r"(#define LF_RUN_NUMBERS\(X\)(?:.*\\\n)*.*)",
                  r'\1 X(energy_j, DOUBLE, "", "J", "Energy", .since = 99)')
     replace_once(header, r"(#define LF_TABLES\(T\))",
                  r'\1 T(extras, LF_SETTINGS, "More", .since = 99)')
     replace_once(source / "src/model/schema.c", r"(#define VERDICT\(M\)(?:.*\\\n)*.*)",
                  r"\1 M(unsure, 99)")
+    replace_once(source / "src/read/oneview/experiment/describe.c", r"(    run->sample_period_s =)",
+                 r"    run->energy_j = 42.5;\n\1")
     cache = Path(PROGRAM).with_name("CMakeCache.txt").read_text()
     found = re.findall(r"^((?:MPI_C_COMPILER|HDF5_ROOT|ZLIB_LIBRARY)):\w+=(.+)$", cache, re.M)
     build = tmp_path / "build"
@@ -132,6 +155,10 @@ def test_the_format_can_grow(tmp_path):
         energy = header.split("\t").index("energy_j")
         assert {row.split("\t")[energy] for row in rows} == {""}
         assert grown("export", store, "--to", "csv", "--table", "extras") == "key,value\n"
+    # The one row of the list is enough to carry what a reader sets into a store, and out again.
+    grown("aggregate", ROOT / "data/made-up/wave-scaling", "-o", tmp_path / "read.h5")
+    grown("aggregate", tmp_path / "read.h5", "-o", tmp_path / "merged.h5")
+    assert set(table(tmp_path / "merged.h5", "runs").energy_j) == {42.5}
 
 
 @pytest.mark.parametrize("name", STORES)

@@ -133,7 +133,7 @@ def test_completion_offers_commands_options_and_choices(prefix):
     for command in commands():
         assert complete(prefix, command, "--") == options(command)
     assert complete(prefix, "top", "store.h5", "--format", "m") == ["markdown"]
-    assert complete(prefix, "top", "--by", "=", "f") == ["function", "file"]
+    assert complete(prefix, "top", "--of", "=", "f") == ["function", "file"]
     assert complete(prefix, "compare", "--gate", "") == ["application", "loops"]
     assert complete(prefix, "export", "--output", "") == []
     assert complete(prefix, "top", "sto") == []

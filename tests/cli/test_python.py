@@ -1,6 +1,7 @@
 """The Python module, as pip installs it outside the checkout, against `loopfold export`."""
 
 import importlib
+import itertools
 import json
 import re
 import shutil
@@ -19,7 +20,9 @@ from support import PROGRAM, ROOT, SHARED, cases, loopfold, needs_shared, write
 
 SOURCE = ROOT / "src/python"
 SCHEMA = (SOURCE / "loopfold/schema.tsv").read_text()
-TABLES = list(dict.fromkeys(line.split("\t")[0] for line in SCHEMA.splitlines()[1:]))
+COLUMNS = [line.split("\t") for line in SCHEMA.splitlines()[1:]]
+TABLES = list(dict.fromkeys(table for table, *_, successor in COLUMNS if not successor))
+METRICS = [name for table, name, *_ in COLUMNS if table == "metrics"]
 
 
 @pytest.fixture(scope="module")
@@ -52,12 +55,17 @@ def profiles(tmp_path_factory):
 def check_table(module, store, table, where=()):
     options = ["export", store, "--table", table, *(f"--where={each}" for each in where), "--to"]
     frame = module.read_table(store, table, where=where)
+    frame = frame.drop(columns=METRICS) if table == "runs" else frame
     assert list(frame) == loopfold(*options, "tsv", "--top=1").stdout.split("\n")[0].split("\t")
     rows = json.loads(loopfold(*options, "json").stdout)
     assert len(frame) == len(rows), table
     for name in frame:
         expected = [row[name] for row in rows]
-        if frame[name].dtype.kind in "if":
+        if name == "issues":
+            assert [bits and bits.count(";") + 1 for bits in frame[name]] == [
+                bits and bin(int(bits)).count("1") or ("" if bits == 0 else None)
+                for bits in expected]
+        elif frame[name].dtype.kind in "if":
             expected = [np.nan if value in ("", None) else float(value) for value in expected]
             np.testing.assert_allclose(frame[name], expected, rtol=1e-15, err_msg=f"{table}/{name}")
         else:
@@ -83,7 +91,7 @@ def test_a_table_is_what_export_gives(module, campaign, profiles, table):
 @pytest.mark.parametrize("name", cases(["format-1", "format-2"], ["format-1-experiments"]))
 def test_so_is_every_table_of_a_released_store(module, tmp_path, name):
     store = released.unpack(name, tmp_path)
-    assert sum(check_table(module, store, table) for table in TABLES) > 1000
+    assert sum(check_table(module, store, table) for table in [*TABLES, "modules"]) > 1000
     assert sum(check_table(module, store, table, ["workers>=2"]) for table in TABLES) > 100
 
 
@@ -92,17 +100,57 @@ def test_so_is_every_table_of_real_experiments(module, tmp_path):
     store = tmp_path / "all.h5"
     loopfold("aggregate", SHARED / "experiments", "-o", store, "--allow-rejected")
     assert sum(check_table(module, store, table) for table in TABLES) > 10000
-    for condition in ("maqao_version>=2.19", "date<=2024-03", "load_balance<0.9", "cpu="):
+    for condition in ("date<=2024-03", "load_balance<0.9", "cpu="):
         assert check_table(module, store, "runs", [condition])
 
 
 def test_bounds_order_dates_and_versions_as_in_export(module, tmp_path):
-    store = build(tmp_path, "{day}/{gcc}.tsv", {
+    store = build(tmp_path, "{day}/{version}.tsv", {
         f"{day}/{gcc}.tsv": report([("k.c:1-5", 10 + number)], 1) for number, (day, gcc)
         in enumerate((("30-01-2026", "1.8"), ("31-01-2026", "1.9"), ("01-02-2026", "1.10")))})
-    for condition in ("day>30-01-2026", "day>=2026-01-31", "gcc>=1.9"):
+    for condition in ("day>30-01-2026", "day>=2026-01-31", "version>=1.9"):
         assert len(module.read_table(store, "runs", where=condition)) == 2
         assert check_table(module, store, "runs", [condition])
+
+
+VALUES = {
+    "size": ["900", "512K", "2M"], "threads": ["1", "2", "16"], "n": ["100000", "2000000", "64"],
+    "gcc": ["1.8", "1.9", "1.10"], "dt": ["0.25", "0.5", "1"], "tolerance": ["1e-3", "1e-6", "1"],
+    "release": ["2.0-rc1", "2.0", "2.0.1"], "variant": ["v9", "v10", "v11"],
+    "night": ["310126", "010226", "020226"], "day": ["01-02-2026", "02-01-2026", "03-01-2026"],
+    "run_date": ["2026-01-31", "2026-02-01", "2026-02-01_b"], "clock": ["800MHz", "1GHz", "2GHz"],
+    "commit": ["f3a91c2", "1234e56", "0b77e10"], "build": ["0041", "0042", "0100"],
+    "stamp": ["31012026", "01022026", "02022026"], "python": ["py3.9", "py3.10", "py3.12"]}
+
+
+@pytest.fixture(scope="module")
+def labelled(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("labelled")
+    inputs = [{"path": write(folder / f"{run}.tsv", report([("k.c:1-5", 10 + run)], 1)).name,
+               "labels": {key: values[run] for key, values in VALUES.items()}} for run in range(3)]
+    loopfold("aggregate", "-j", write(folder / "job.json", {"inputs": inputs}), "-o", folder / "s.h5")
+    return folder / "s.h5"
+
+
+@pytest.mark.parametrize("key", VALUES)
+def test_it_chooses_the_runs_that_the_commands_do_or_refuses(module, labelled, key):
+    refused = set()
+    for sign, value in itertools.product((">=", "<", "="), [*VALUES[key], "42", "1.1", "2026-02"]):
+        try:
+            chosen = set(module.read_table(labelled, "runs", f"{key}{sign}{value}")["export"])
+        except ValueError:
+            refused |= {value} & set(VALUES[key])
+            continue
+        done = loopfold("runs", labelled, "--where", f"{key}{sign}{value}", "--format", "json",
+                        status=None)
+        assert chosen == {row["export"] for row in json.loads(done.stdout or "[]")}, (sign, value)
+    assert not refused or key not in ("threads", "n", "tolerance", "variant", "build")
+
+
+def test_runs_have_their_metrics_and_other_tables_the_facts_on_request(module, profiles):
+    assert module.read_table(profiles, "runs", "app=wave")["load_balance"].notna().all()
+    assert "command" not in module.read_table(profiles, "stats")
+    assert module.read_table(profiles, "stats", "app=wave", ["loop", "command"])["command"].all()
 
 
 def test_labels_named_like_columns_are_told_apart_as_in_export(module, tmp_path):
@@ -124,7 +172,8 @@ def test_labels_are_numbers_and_closed_sets_categories(module, campaign):
 
 @pytest.mark.parametrize("values, expected", [
     (["0.25", "0.5"], [0.25, 0.5]), (["007", "010"], [7, 10]), (["0.50", "0.75"], [0.5, 0.75]),
-    (["1.10", "1.9"], ["1.10", "1.9"]), (["01", "1"], ["01", "1"]), (["1", "nan"], ["1", "nan"])])
+    (["1.10", "1.9"], ["1.10", "1.9"]), (["01", "1"], ["01", "1"]), (["1", "nan"], ["1", "nan"]),
+    (["1234e56", "7654321"], ["1234e56", "7654321"]), (["1e-3", "1e-6"], [1e-6, 1e-3])])
 def test_a_label_is_a_number_only_if_that_loses_nothing(module, tmp_path, values, expected):
     store = build(tmp_path, "{size}.tsv", {f"{value}.tsv": report([("k.c:1-5", 10 + number)], 1)
                                            for number, value in enumerate(values)})
@@ -167,6 +216,7 @@ def test_only_the_rows_and_columns_asked_for_are_read(module, campaign, monkeypa
     ({"where": "kind=lop"}, "did you mean 'loop'"),
     ({"where": "threads>many"}, "cannot order threads"),
     ({"where": "median_s>long"}, "median_s is a number"),
+    ({"table": "modules"}, "breakdowns/modules/samples"),
     ({"where": "threads"}, "KEY=VALUE")])
 def test_a_slip_is_named(module, campaign, arguments, message):
     with pytest.raises(ValueError, match=message):

@@ -20,7 +20,7 @@ QUESTIONS = [["info"], ["runs"], ["top"], ["show", "solve.c:12"], ["scaling"], [
              ["best"], ["history", "--over", "variant"], ["advise"]]
 each_question = pytest.mark.parametrize("question", QUESTIONS, ids=lambda words: words[0])
 TABLES = ["exports", "runs", "sites", "observations", "loops", "samples", "configs", "stats",
-          "series", "scaling", "fits", "comparisons", "compare", "categories", "modules",
+          "series", "scaling", "fits", "comparisons", "compare",
           "settings"]
 
 
@@ -70,7 +70,7 @@ def test_a_word_unlike_any_choice_gets_no_guess(store, words):
     ("--sort medain_s", 2, ["'median_s'?"]),
     ("--format jsno", 2, ["'json'?"]),
     ("--top -1", 2, ["0 for all"]),
-    ("--by fuction", 2, ["function"]),
+    ("--of fuction", 2, ["function"]),
     ("extra", 2, ["unexpected argument 'extra'"])])
 def test_a_mistake_gets_the_real_choices(store, options, status, hints):
     done = loopfold("top", store, *options.split(), status=status)

@@ -53,7 +53,7 @@ def test_top_ranks_accumulates_and_counts_repeats(store):
 @pytest.mark.parametrize("unit, name, time", [("function", "solve", 96), ("file", "solve.c", 96),
                                               ("module", "exec", 108)])
 def test_top_rolls_up(store, unit, name, time):
-    first = query("top", store, "--by", unit, *where(variant="old", threads=1))[0]
+    first = query("top", store, "--of", unit, *where(variant="old", threads=1))[0]
     assert (first[unit], first["median_s"]) == (name, approx(time))
 
 
@@ -62,7 +62,7 @@ def test_a_roll_up_is_the_median_of_sums(tmp_path):
     store = build(tmp_path, "{repeat}.tsv", {
         f"{repeat}.tsv": report([("a.c:1-2", first), ("a.c:50-60", second)], 1)
         for repeat, (first, second) in enumerate(times)})
-    assert query("top", store, "--by", "file")[0]["median_s"] == 10
+    assert query("top", store, "--of", "file")[0]["median_s"] == 10
 
 
 def test_many_configs_are_summarised_for_people_only(store):
@@ -206,15 +206,16 @@ def test_different_apps_are_not_compared(tmp_path):
     assert "--label app=" in loopfold("compare", store, status=1).stderr
 
 
-def test_unmatched_loops_are_rolled_up_by_function(tmp_path):
+def test_unmatched_loops_can_be_compared_by_function(tmp_path):
     kept = ("a.c:1-5", 2, "f")
     store = pair(tmp_path, report([kept, ("b.c:10-15", 3, "g"), ("b.c:30-35", 2, "g")], 1),
                  report([kept, ("c.c:200-290", 0.5, "g._omp_fn.2"), ("d.c:1-2", 0.5, "h")], 1))
-    assert [(row["function"], row["base_time_s"], row["time_s"]) for row in query("compare", store)
-            if row["kind"] == "function"] == [("g", 5, 0.5), ("h", None, 0.5)]
+    assert [(row["function"], row["base_time_s"], row["time_s"]) for row in
+            query("compare", store, "--of", "function") if row["function"] in ("g", "h")] == [
+        ("g", 5, 0.5), ("h", None, 0.5)]
     text = loopfold("compare", store).stdout
-    assert "baseline's time in loops, 28.6% matched by loop and 100.0% by function" in text
-    assert "config's time in loops, 66.7% matched by loop and 83.3% by function" in text
+    assert "baseline's time in loops, 28.6% matched" in text and "--of function" in text
+    assert "config's time in loops, 66.7% matched" in text
 
 
 def test_the_repeats_of_a_config_can_be_compared(store):
@@ -243,8 +244,8 @@ def test_history_finds_the_step_and_what_changed_there(tmp_path):
     store = nightly(tmp_path, lambda night, threads: 1.5 if night >= 10 and threads == 2 else 1)
     rows = query("history", store, "--over", "night")
     assert [row["night"] for row in rows if row["threads"] == "2"] == list(map(str, range(1, 31)))
-    step, = [row for row in rows if row["verdict"] not in ("", "same")]
-    assert (step["night"], step["threads"], step["verdict"]) == ("10", "2", "slower")
+    step, = [row for row in rows if row["step"]]
+    assert (step["night"], step["threads"], step["step"]) == ("10", "2", "slower")
     assert (step["mostly_in"], step["changed"]) == ("a.c:1", "library: v1 -> v2")
     text = loopfold("history", store, "--over", "night", "a.c:3").stdout
     assert "threads=2" in text.splitlines()[0]
@@ -266,7 +267,8 @@ def test_history_goes_on_through_a_revert(tmp_path):
         f"{night}/{commit}.tsv": report([("a.c:1-2", 20 if commit == "c" else 10)], 1)
         for night, commit in enumerate("abbcb", 1)})
     rows = query("history", store, "--over", "night")
-    assert [row["verdict"] for row in rows] == ["", "same", "same", "slower", "faster"]
+    assert [row["change_pct"] for row in rows] == approx(
+        [None, 0, 0, 90.9, -47.6], abs=0.1)
 
 
 def test_history_tells_of_a_drift(tmp_path):

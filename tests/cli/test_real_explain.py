@@ -125,7 +125,8 @@ def test_helper_threads_are_not_workers(store_of):
 def test_a_loop_saves_no_more_than_its_longest_thread_spends_in_it(store_of):
     """Its threads are busy for 4 s of 61, and sleep while the first calls libm."""
     store = store_of("stencil-arm")
-    assert 1.02 < max(row["total_gain_bound"] for row in query("advise", store)) < 1.08
+    assert 1.02 < max(row["total_gain_bound"] for row in query("advise", store)
+                      if row["kind"] == "loop") < 1.08
     assert "The workers are idle for" in loopfold("advise", store).stdout
 
 

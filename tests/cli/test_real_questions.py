@@ -30,17 +30,12 @@ def test_cp2k_got_slower_outside_its_loops(order, tmp_path):
     assert times(rows[0]) == approx((35.99, 51.07))
     assert rows[1]["loop"] == "<outside loops>"
     assert times(rows[1]) == approx((18.7, 40.0), abs=0.05)
-    neighbors, = [row for row in rows
-                  if row["kind"] == "function" and "nnp_compute_neighbors" in row["function"]]
-    assert times(neighbors) == approx((2.27, 0.26), abs=0.005)
-
     text = loopfold("compare", store, "--fail-over", "5", status=4).stdout
     title, _, first, *_ = text.splitlines()
     assert "baseline cp2k-master" in title
     assert re.match(r"<application> +35.99 +51.07 .* slower", first)
     assert re.search(r"\n__kmpc_atomic_float8_add +libiomp5.so +OMP .* \+9.19", text)
-    assert re.search(r"nnp_compute_neighbors\S* +2.27 +0.26", text)
-    assert float(re.search(r"([.\d]+)% matched by loop and 99.7% by function", text)[1]) > 40
+    assert float(re.search(r"([.\d]+)% matched", text)[1]) > 40
 
 
 def test_amg_is_fastest_with_gcc_on_cached_hbm_and_slowest_on_ddr(tmp_path):
@@ -126,7 +121,7 @@ def test_every_question_has_an_answer_or_a_reason_on_every_experiment(tmp_path):
         chosen = ("--where", f"app={app['app']}")
         runs = query("runs", store, *chosen)
         has_answer = {
-            "runs": True, "top": True, "top --by function": True, "best": True, "advise": True,
+            "runs": True, "top": True, "top --of function": True, "best": True, "advise": True,
             "show <application>": True,
             "scaling": app["series_count"] > 0, "compare": app["comparison_count"] > 0,
             "history --over name": len({run["name"] for run in runs}) > 1}

@@ -73,7 +73,8 @@ def test_every_loop_on_a_page_is_stored_once(store):
 def test_three_ranks_give_the_same_store(store, tmp_path):
     other = aggregate(tmp_path, EXPERIMENTS, ranks=3, status=3)[0]
     for name in ["exports", "runs", "runs/labels", "runs/facts", "sites", "observations", "loops",
-                 "samples", "configs", "stats", "scaling", "compare", "categories", "modules"]:
+                 "samples", "configs", "stats", "scaling", "compare",
+                 "breakdowns/categories/samples", "breakdowns/modules/samples"]:
         pd.testing.assert_frame_equal(table(store, name), table(other, name), check_exact=True)
 
 

@@ -43,7 +43,7 @@ def test_steps_are_told_from_noise_and_from_disturbed_nights(tmp_path):
     times[9], times[59], times[60] = (26, 104), (40, 110), (36, 104)
     store = nights(tmp_path, times, noise=0.025)
     rows = history(store)
-    assert sum(row["verdict"] in ("slower", "faster") for row in rows) > 10
+    assert sum(abs(row["change_pct"] or 0) > 5 for row in rows) > 10
     assert [(row["night"], row["step"], row["mostly_in"], row["confirmed"])
             for row in rows if row["step"]] == [("41", "slower", "a.c:1", 1),
                                                 ("81", "faster", "b.c:1", 1)]
@@ -149,7 +149,8 @@ def test_nights_are_explained_by_their_step_and_not_by_disturbed_ones(tmp_path):
     assert "in night=16 from night=15" in said and "night=23" not in said
     said = loopfold("explain", store, "--baseline", "night=1").stdout
     assert said.startswith("29 ledgers")
-    assert len({row["config"] for row in query("explain", store)}) == 29
+    assert len({row["config"] for row in query("explain", store, "--baseline", "night=1")}) == 29
+    assert {row["config"] for row in query("explain", store)} == {"night=16"}
     assert "history --over night" in loopfold("compare", store).stdout
 
 

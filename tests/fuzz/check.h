@@ -28,10 +28,10 @@ static inline bool is_figure(float value)
     return isfinite(value) && value >= 0;
 }
 
-static inline void check_parts(lf_portions parts)
+static inline void check_parts(lf_listed_parts parts)
 {
     for (size_t i = 0; i < parts.count; i++) {
-        const lf_portion *part = &parts.items[i];
+        const lf_listed_part *part = &parts.items[i];
         REQUIRE(*part->name && is_text(part->name) &&
                 (!i || strcmp(part[-1].name, part->name) < 0));
         REQUIRE(is_figure(part->time_s) && is_figure(part->coverage_pct));
@@ -42,7 +42,7 @@ static inline void check_functions(const lf_run *run)
 {
     REQUIRE(run->has_functions || !run->functions.count);
     for (size_t i = 0; i < run->functions.count; i++) {
-        const lf_function *it = &run->functions.items[i];
+        const lf_listed_part *it = &run->functions.items[i];
         REQUIRE(is_text(it->module) && is_text(it->name) && is_text(it->category));
         REQUIRE(is_figure(it->time_s) && is_figure(it->coverage_pct));
         int order = i ? strcmp(it[-1].module, it->module) : -1;

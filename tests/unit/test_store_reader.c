@@ -39,7 +39,8 @@ static int write_store(void **state)
     lf_writer_end_collective(writer, &checksums);
     lf_writer_resume(writer);
     for (const lf_schema *const *schema = lf_schemas; *schema; schema++)
-        if (*schema != &lf_observations_schema && *schema != &lf_settings_schema)
+        if (*schema != &lf_observations_schema && *schema != &lf_settings_schema &&
+            !(*schema)->until)
             lf_writer_add_table(writer, &(lf_table){.schema = *schema});
     lf_writer_add_settings(writer, "{\"inputs\":[\"\xc3\xa9\"]}");
     lf_writer_finish(writer);

@@ -1,5 +1,17 @@
 #include "analyze/findings/changes.h"
 
+lf_caveat lf_judge_pair(const lf_catalog *catalog, const lf_group *comparison, int32_t number,
+                        double threshold_pct, const lf_profile *base, const lf_profile *test,
+                        lf_compare *rows)
+{
+    const lf_caveat caveat =
+        lf_find_caveat(catalog, base->config, test->config, lf_varied_along(comparison->key));
+    const lf_judging judging = {number, comparison->clock, threshold_pct, catalog->parts.kind,
+                                lf_is_unlike(caveat.differs)};
+    lf_compare_pair(&judging, base, test, rows);
+    return caveat;
+}
+
 lf_change lf_find_change(const lf_parts *parts, int32_t base_config, const lf_compare *rows)
 {
     lf_change change = {.base_config = base_config,

@@ -17,6 +17,12 @@ typedef struct {
     size_t slower_parts, faster_parts;
 } lf_change;
 
+/* Appends the verdicts on one config of a comparison, which is row `number` of /comparisons, and
+ * returns how the two are not alike. The stored tables and the commands both come from here. */
+lf_caveat lf_judge_pair(const lf_catalog *catalog, const lf_group *comparison, int32_t number,
+                        double threshold_pct, const lf_profile *base, const lf_profile *test,
+                        lf_compare *rows);
+
 /* `rows` are those of one pair, which start with <application>. Leaves the cause to
  * lf_blame_change, which takes the ledger of that pair. */
 lf_change lf_find_change(const lf_parts *parts, int32_t base_config, const lf_compare *rows);

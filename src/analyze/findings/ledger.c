@@ -26,11 +26,6 @@ lf_ledger_subject lf_subject_of_pair(lf_clock clock, int32_t base_config, int32_
     return (lf_ledger_subject){LF_ASKS_COMPARE, clock, base_config, config, 1};
 }
 
-lf_ledger_subject lf_subject_of_step(const lf_group *track, size_t point)
-{
-    return lf_subject_of_pair(track->clock, track->configs[point - 1], track->configs[point]);
-}
-
 /* One side's times, each within the one before. */
 typedef struct {
     double whole_s, profiled_s, active_s;

@@ -23,8 +23,6 @@ typedef struct {
 
 lf_ledger_subject lf_subject_of_config(const lf_catalog *catalog, int32_t config);
 lf_ledger_subject lf_subject_of_point(const lf_group *series, size_t point);
-/* A point of a history against the one before. */
-lf_ledger_subject lf_subject_of_step(const lf_group *track, size_t point);
 lf_ledger_subject lf_subject_of_pair(lf_clock clock, int32_t base_config, int32_t config);
 
 /* Times are means over the repeats, since medians do not add up. */

@@ -30,13 +30,25 @@ static size_t worst_point(const lf_group *series, const lf_scaling *rows, const 
     return worst;
 }
 
+/* The first consecutive rows with this config, from row `from` on. */
+static lf_row_range rows_of_config(const int32_t *configs, size_t rows, size_t from, int32_t config)
+{
+    size_t first = from;
+    while (first < rows && configs[first] != config)
+        first++;
+    size_t end = first;
+    while (end < rows && configs[end] == config)
+        end++;
+    return (lf_row_range){first, end};
+}
+
 bool lf_find_points(const lf_group *series, const lf_scaling *rows, size_t first, lf_points *points)
 {
     *points = (lf_points){.rows = lf_alloc(series->count, sizeof(lf_row_range)),
                           .standings = lf_alloc(series->count, sizeof(lf_standing))};
     for (size_t point = 0; point < series->count; point++) {
         lf_row_range range =
-            lf_config_rows(rows->config, rows->rows, first, series->configs[point]);
+            rows_of_config(rows->config, rows->rows, first, series->configs[point]);
         if (range.first == range.end)
             return false;
         points->rows[point] = range;

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -15,7 +16,7 @@ from ._values import as_numbers
 Path = tuple[Column, ...]
 
 # Stands for a config's first run, whose labels are the config's.
-FIRST_RUN = Column("configs", "", "row", "runs", 1, False)
+FIRST_RUN = Column("configs", "", "row", "runs", 1)
 
 _JOINED = {
     "run": ("export", "config", "workers"),
@@ -71,16 +72,10 @@ def _own_fields(table: str) -> dict[str, Path]:
     return fields
 
 
-def fields_of(store: Store, table: str) -> dict[str, Path]:
-    """A label keeps its name against a column that is newer than its table, and those go last."""
-    own = _own_fields(table)
-    added = {name: path for name, path in own.items() if len(path) == 1 and path[0].is_added}
-    fields = {name: path for name, path in own.items() if name not in added}
+def _add_keyed(fields: dict[str, Path], table: str, columns: Iterable[Column], prefix: str) -> None:
+    """A label or a fact whose name is taken gets the prefix."""
     to_run = path_to_run(table)
-    keyed = [("label_", column) for column in store.labels.values()]
-    if table == "runs":
-        keyed += [("fact_", column) for column in store.facts.values()]
-    for prefix, column in keyed:
+    for column in columns:
         name = column.name
         if to_run is None or (name in fields and name in ("app", "workers")):
             continue
@@ -89,11 +84,25 @@ def fields_of(store: Store, table: str) -> dict[str, Path]:
         while name in fields:
             name = prefix + name
         fields[name] = (*to_run, column)
-    for name, path in added.items():
-        while name in fields:
-            name = "loopfold_" + name
-        fields[name] = path
+
+
+def fields_of(store: Store, table: str, with_facts: bool = False) -> dict[str, Path]:
+    """The table of runs always has the facts, and the metrics too."""
+    fields = _own_fields(table)
+    _add_keyed(fields, table, store.labels.values(), "label_")
+    if with_facts or table == "runs":
+        _add_keyed(fields, table, store.facts.values(), "fact_")
+    if table == "runs":
+        _add_keyed(fields, table, TABLES["metrics"].values(), "metric_")
     return fields
+
+
+def _names_of_bits(cells: Cells, names: list[str]) -> Cells:
+    """As in "calls;gather_scatter", and None where the cell is missing."""
+    distinct, places = np.unique(cells, return_inverse=True)
+    texts = [";".join(name for bit, name in enumerate(names) if cell >> bit & 1) if cell >= 0
+             else None for cell in distinct]
+    return np.array(texts, dtype=object)[places]
 
 
 class Reader:
@@ -121,6 +130,8 @@ class Reader:
         cells: Cells = self._store.read(column, rows)
         if column.kind == "enum":
             return pd.Categorical.from_codes(cells, column.detail.split(","))
+        if column.kind == "bits":
+            return _names_of_bits(cells, column.detail.split(","))
         if column.kind == "integer" and np.any(cells == -1):
             return np.where(cells == -1, np.nan, cells)
         return cells

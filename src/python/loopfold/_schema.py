@@ -11,19 +11,17 @@ from typing import NamedTuple
 class Column(NamedTuple):
     table: str
     name: str
-    kind: str  # text, enum, row, flag, integer or real
-    detail: str  # the table that a row number points at, or the members of an enum
+    kind: str  # text, enum, bits, row, flag, integer or real
+    detail: str  # the table that a row number points at, or the names of an enum or of the bits
     since: int  # the format that brought it
-    is_added: bool  # whether that is later than its table's
+    successor: str = ""  # the table that has taken the place of its own since format 3, if any
 
 
 def _read_tables() -> dict[str, dict[str, Column]]:
     tables: dict[str, dict[str, Column]] = {}
     lines = (resources.files(__package__) / "schema.tsv").read_text(encoding="utf-8").splitlines()
-    for table, name, kind, detail, since in (line.split("\t") for line in lines[1:]):
-        columns = tables.setdefault(table, {})
-        is_added = any(int(since) > other.since for other in columns.values())
-        columns[name] = Column(table, name, kind, detail, int(since), is_added)
+    for table, name, kind, detail, since, successor in (line.split("\t") for line in lines[1:]):
+        tables.setdefault(table, {})[name] = Column(table, name, kind, detail, int(since), successor)
     return tables
 
 

@@ -18,7 +18,8 @@ Cells = NDArray[Any]
 Rows = NDArray[np.int64]
 
 # What a column reads as in a store that is older.
-_EMPTY = {"text": "", "enum": 0, "row": -1, "flag": 0, "integer": -1, "real": np.nan}
+_EMPTY = {"text": "", "enum": 0, "row": -1, "flag": 0, "integer": -1, "bits": -1,
+          "real": np.nan}
 
 
 def _read_rising(dataset: Any, rows: Rows) -> Cells:
@@ -54,6 +55,9 @@ class Store:
 
     def row_count(self, table: str) -> int:
         first = next(iter(TABLES[table].values()))
+        if first.successor and self.format > 2:
+            raise ValueError(f"since format 3 there is no table {table!r}; its figures are in "
+                             f"{first.successor!r}")
         return len(self._file[table][first.name]) if first.since <= self.format else 0
 
     @cached_property
@@ -67,7 +71,7 @@ class Store:
     def _keyed(self, group: str) -> dict[str, Column]:
         """Without what users have added there, which has no checksum."""
         members = self._file[group]
-        return {key: Column(group, key, "text", "", 1, False) for key in sorted(members)
+        return {key: Column(group, key, "text", "", 1) for key in sorted(members)
                 if "first_checksum" in getattr(members.get(key), "attrs", ())}
 
     def read(self, column: Column, rows: Rows | None = None) -> Cells:

@@ -41,13 +41,14 @@ def read_table(path: str | os.PathLike[str], table: str = "stats", where: Where 
 
     `where` is a condition such as "threads>=8", a list of them, or a mapping from keys to a value
     or a list of values. A key is what --where takes, or else a column, such as "verdict". Only
-    those rows, and only `columns`, are read.
+    those rows, and only `columns`, are read. `columns` may also name facts, such as "compiler".
+    The table "runs" has the facts and the metrics anyway.
 
     Numeric labels are numbers, and closed sets are categories. A missing number is NaN, and a
     missing text "". An unknown table, column, key or label value raises ValueError.
     """
     table = table_named(table)
     with open_store(path) as store:
-        fields = fields_of(store, table)
+        fields = fields_of(store, table, with_facts=columns is not None)
         return read_fields(store, table, fields, where,
                            listed(fields if columns is None else columns))

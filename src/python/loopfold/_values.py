@@ -10,7 +10,6 @@ import numpy as np
 from ._store import Cells
 
 _NUMBER = re.compile(r"[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?")
-_DATE = re.compile(r"(?<![0-9])([0-9]{1,2})[-./_]([0-9]{1,2})[-./_]([0-9]{4})(?![0-9])")
 _WHOLE = re.compile(r"[-+]?[0-9]{1,15}")
 
 
@@ -34,12 +33,9 @@ def are_versions(key: str, texts: set[str]) -> bool:
         for minor in range(7, 10) for later in range(10, minor + 4))
 
 
-def dates_year_first(texts: set[str]) -> dict[str, str]:
-    """31-01-2026 as 2026-01-31. The day comes first, unless one of the dates rules that out."""
-    month_first = any(int(found[2]) > 12 for found in map(_DATE.search, texts) if found)
-    form = "{2}-{0:0>2}-{1:0>2}" if month_first else "{2}-{1:0>2}-{0:0>2}"
-    return {text: _DATE.sub(lambda found: form.format(*found.groups()), text, count=1)
-            for text in texts}
+def _may_be_hash(text: str) -> bool:
+    """The commit 1234e56 is no float, and 0123456 no integer."""
+    return bool(re.fullmatch("[0-9]+[eE][0-9]+|0[0-9]+", text)) and len(text) >= 7
 
 
 def as_numbers(key: str, texts: Cells) -> Cells:
@@ -47,7 +43,8 @@ def as_numbers(key: str, texts: Cells) -> Cells:
     distinct = set(texts) - {""}
     numbers = {text: number_of(text) for text in distinct}
     if (not distinct or None in numbers.values() or len(set(numbers.values())) < len(distinct)
-            or are_versions(key, distinct)):
+            or are_versions(key, distinct) or key in ("commit", "hash", "sha")
+            or any(map(_may_be_hash, distinct))):
         return texts
     cells = np.array([numbers.get(text, np.nan) for text in texts])
     return cells.astype(np.int64) if all(map(_WHOLE.fullmatch, set(texts))) else cells

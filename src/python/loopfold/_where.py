@@ -11,9 +11,10 @@ import numpy as np
 import pandas as pd
 
 from ._fields import FIRST_RUN, Path, Reader, named, path_to_run
+from ._order import are_iso_dates, is_within, possible_readings
 from ._schema import TABLES, Column, unknown
 from ._store import Cells, Rows, Store
-from ._values import are_versions, dates_year_first, natural_key, number_of
+from ._values import natural_key, number_of
 
 Where = Union[str, Iterable[str], Mapping[str, object], None]
 
@@ -53,46 +54,34 @@ def _parse(where: Where) -> list[_Condition]:
     return conditions
 
 
-def _is_within(key: str, text: str, period: str) -> bool:
-    """A day, or a month, stands for every moment of it."""
-    return key == "date" and bool(period and re.match(re.escape(period) + "(?![0-9])", text))
-
-
-def _equal_texts(key: str, wanted: str, texts: set[str]) -> set[str]:
-    """Only if none is spelt so, those with the same number: 2.10 and 2.1 may be two releases."""
-    found = {text for text in texts if text == wanted or _is_within(key, text, wanted)}
-    if found or number_of(wanted) is None or key.endswith("version"):
+def _equal_texts(wanted: str, texts: set[str]) -> set[str]:
+    """Only if none is spelt so, the whole numbers that equal it: night 42 is night 0042."""
+    has_periods = are_iso_dates(texts - {""})
+    found = {text for text in texts if text == wanted or (has_periods and is_within(text, wanted))}
+    if found or not all(re.fullmatch("[0-9]*", text) for text in texts | {wanted}):
         return found
-    return {text for text in texts if number_of(text) == number_of(wanted)}
+    return {text for text in texts if text and wanted and int(text) == int(wanted)}
 
 
 def _texts_in_bound(test: _Condition, texts: set[str]) -> set[str]:
     bound, accepts = test.values[0].strip(), _BOUNDS[test.sign]
-    is_version = are_versions(test.key, texts)
-    limit = None if is_version else number_of(bound)
-    if not bound or (limit is None and not is_version and None not in map(number_of, texts)):
-        raise ValueError(f"cannot order {test.key} against {bound!r}")
-    ordered = dates_year_first(texts | {bound})
-
-    def meets(text: str) -> bool:
-        if limit is not None and number_of(text) is not None:
-            return bool(accepts(number_of(text), limit))
-        within = _is_within(test.key, text, bound)
-        return bool(accepts(natural_key(ordered[bound if within else text]),
-                            natural_key(ordered[bound])))
-
-    return set(filter(meets, texts))
+    choices = {frozenset(text for text in texts if accepts(read(text), read(bound)))
+               for read in possible_readings(test.key, texts, bound)}
+    if len(choices) != 1:
+        raise ValueError(f"cannot order {test.key} against {bound!r} as the commands do. List the "
+                         f"values that you want, from: {', '.join(sorted(texts, key=natural_key))}")
+    return set(choices.pop())
 
 
 def _meeting_texts(test: _Condition, texts: set[str], must_exist: bool) -> set[str]:
     if test.sign in _BOUNDS:
         return _texts_in_bound(test, texts - {""}) if texts - {""} else set()
     values = test.values
-    if test.is_typed and not _equal_texts(test.key, values[0], texts):
+    if test.is_typed and not _equal_texts(values[0], texts):
         values = [value.strip() for value in values[0].split(",")]
     found: set[str] = set()
     for value in values:
-        equal = _equal_texts(test.key, value, texts)
+        equal = _equal_texts(value, texts)
         if must_exist and not equal and (value or test.sign != "!="):
             raise unknown(test.key, value, sorted(texts - {""}, key=natural_key))
         found |= equal
@@ -115,7 +104,8 @@ def _meets(test: _Condition, cells: Any, must_exist: bool) -> Cells:
         return np.asarray(cells.isin(list(_meeting_texts(test, set(cells.categories), True))))
     if cells.dtype != object:
         return _meeting_numbers(test, cells)
-    return np.asarray(pd.Series(cells).isin(_meeting_texts(test, set(cells), must_exist)))
+    return np.asarray(pd.Series(cells).isin(_meeting_texts(test, set(cells) - {None},
+                                                           must_exist)))
 
 
 def _run_keys(store: Store) -> dict[str, Column]:

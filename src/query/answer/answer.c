@@ -15,15 +15,15 @@ static const lf_field shared_fields[] = {
     [LF_FIELD_LAST_LINE] = {.name = "last_line", .style = LF_STYLE_COUNT},
     [LF_FIELD_MODULE] = {.spare = 2},
     [LF_FIELD_CATEGORY] = {.spare = 4},
-    [LF_FIELD_FROM_LOOPS] = {.style = LF_STYLE_FLAG, .added_in = 2},
+    [LF_FIELD_FROM_LOOPS] = {.style = LF_STYLE_FLAG},
     [LF_FIELD_OWN_NAME] = {.report_name = "own_name"}};
 
 /* Where programs get the name of a part. */
-static const int name_fields[LF_SORTS_OF_PART] = {[LF_OF_LOOP] = LF_FIELD_PART,
-                                                  [LF_OF_FUNCTION] = LF_FIELD_FUNCTION,
-                                                  [LF_OF_MODULE] = LF_FIELD_MODULE,
-                                                  [LF_OF_CATEGORY] = LF_FIELD_CATEGORY,
-                                                  [LF_OF_FILE] = LF_FIELD_FILE};
+static const int name_fields[LF_BREAKDOWNS] = {[LF_OF_LOOP] = LF_FIELD_PART,
+                                               [LF_OF_FUNCTION] = LF_FIELD_FUNCTION,
+                                               [LF_OF_MODULE] = LF_FIELD_MODULE,
+                                               [LF_OF_CATEGORY] = LF_FIELD_CATEGORY,
+                                               [LF_OF_FILE] = LF_FIELD_FILE};
 
 lf_answer lf_answer_start(const lf_query *query, lf_result *result, lf_error *error)
 {
@@ -74,27 +74,32 @@ lf_app_findings *lf_findings_of(const lf_answer *answer, const char *app)
     return findings;
 }
 
-const char *lf_added_name(const lf_answer *answer, const char *name)
+static const char *free_name(const lf_answer *answer, const char *prefix, const char *name)
 {
     while (lf_result_find(answer->result, name) != LF_NO_FIELD)
-        name = lf_arena_format(answer->arena, "loopfold_%s", name);
+        name = LF_JOIN(answer->arena, prefix, name);
     return name;
+}
+
+int lf_answer_add_field(lf_answer *answer, lf_field field)
+{
+    lf_result *result = answer->result;
+    int taken = field.name ? lf_result_find(result, field.name) : LF_NO_FIELD;
+    if (taken != LF_NO_FIELD)
+        result->fields.items[taken].name = free_name(answer, "label_", field.name);
+    LF_PUSH(result->fields, field);
+    return (int)result->fields.count - 1;
 }
 
 static void add_keyed_field(lf_answer *answer, const char *key, const char *const *values,
                             const char *prefix)
 {
     lf_result *result = answer->result;
-    const char *name = key;
     /* A field of one of these names already says the same. */
     if (lf_result_find(result, key) != LF_NO_FIELD &&
         (lf_same(key, "app") || lf_same(key, "workers")))
         return;
-    int taken = lf_result_find(result, key);
-    if (taken != LF_NO_FIELD && result->fields.items[taken].added_in)
-        result->fields.items[taken].name = lf_added_name(answer, key);
-    while (lf_result_find(result, name) != LF_NO_FIELD)
-        name = lf_arena_format(answer->arena, "%s%s", prefix, name);
+    const char *name = free_name(answer, prefix, key);
     answer->keyed[answer->keyed_count++] = (lf_keyed_field){key, values, (int)result->fields.count};
     LF_PUSH(result->fields, (lf_field){.name = name});
 }
@@ -129,13 +134,12 @@ static void describe_parts(lf_of of, lf_field *fields)
         if (i != LF_FIELD_KIND)
             fields[i].name = NULL;
     fields[LF_FIELD_PART] =
-        (lf_field){.heading = lf_part_nouns[of],
+        (lf_field){.heading = lf_breakdowns[of].noun,
                    .style = of == LF_OF_FUNCTION ? LF_STYLE_FUNCTION : LF_STYLE_TEXT};
-    fields[name_fields[of]].name = lf_part_nouns[of];
+    fields[name_fields[of]].name = lf_breakdowns[of].noun;
     if (of == LF_OF_FUNCTION) {
         fields[LF_FIELD_MODULE].name = "module";
         fields[LF_FIELD_CATEGORY].name = "category";
-        fields[LF_FIELD_MODULE].added_in = fields[LF_FIELD_CATEGORY].added_in = 2;
     }
     if (of == LF_OF_FUNCTION || of == LF_OF_MODULE)
         fields[LF_FIELD_FROM_LOOPS].name = "from_loops";
@@ -153,9 +157,7 @@ bool lf_answer_add_fields(lf_answer *answer, size_t shared, const lf_field *fiel
     /* A config has a `repeat` only where every config is one run. */
     lf_answer_add_keyed(answer, &answer->catalog->labels, "label_",
                         configs->rows == answer->catalog->runs.rows);
-    answer->cohort_field = (int)answer->result->fields.count;
-    const lf_field cohort = {.name = lf_added_name(answer, "cohort"), .added_in = 3};
-    LF_PUSH(answer->result->fields, cohort);
+    answer->cohort_field = lf_answer_add_field(answer, (lf_field){.name = "cohort"});
     return lf_require_runs(answer);
 }
 
@@ -194,7 +196,7 @@ static void put_part(const lf_answer *answer, int32_t part, lf_cell *row)
     const lf_parts *parts = &answer->catalog->parts;
     lf_of of = answer->catalog->of;
     bool is_sum = answer->query->partition->is_from_loops[part];
-    row[LF_FIELD_KIND].text = lf_part_nouns[of];
+    row[LF_FIELD_KIND].text = lf_breakdowns[of].noun;
     if (parts->kind[part] == LF_PART_APPLICATION || parts->kind[part] == LF_PART_REST)
         row[LF_FIELD_KIND].text =
             lf_enum_member(is_sum ? "loop_kind" : "part_kind", parts->kind[part]);
@@ -252,14 +254,12 @@ int lf_place_field(const lf_answer *answer)
 
 const char *lf_part_noun(const lf_answer *answer)
 {
-    return lf_part_nouns[answer->catalog->of];
+    return lf_breakdowns[answer->catalog->of].noun;
 }
 
 const char *lf_part_plural(const lf_answer *answer)
 {
-    return answer->catalog->of == LF_OF_CATEGORY
-               ? "categories"
-               : lf_arena_format(answer->arena, "%ss", lf_part_noun(answer));
+    return lf_breakdowns[answer->catalog->of].plural;
 }
 
 const char *lf_short_name(const lf_answer *answer, const char *name)

@@ -67,8 +67,8 @@ lf_app_findings *lf_findings_of(const lf_answer *answer, const char *app);
 #define LF_UNANSWERED(answer, ...)                                                                 \
     ((answer)->is_unanswered = true, LF_FAIL((answer)->error, __VA_ARGS__))
 
-/* What an added field is called: its own name, unless a label has that. */
-const char *lf_added_name(const lf_answer *answer, const char *name);
+/* Adds a field after the labels, and returns it. A label of that name gets `label_` before it. */
+int lf_answer_add_field(lf_answer *answer, lf_field field);
 /* Adds a field for each key. One whose name is taken gets `prefix` before it. */
 void lf_answer_add_keyed(lf_answer *answer, const lf_keyed *keyed, const char *prefix,
                          bool with_repeat);

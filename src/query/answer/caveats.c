@@ -9,9 +9,7 @@ enum { LONG_VALUE = 100 };
 /* The field after `differs` keeps the text of a row's note. */
 void lf_answer_add_differs(lf_answer *answer)
 {
-    const lf_field differs = {.name = lf_added_name(answer, "differs"), .added_in = 2};
-    answer->differs_field = (int)answer->result->fields.count;
-    LF_PUSH(answer->result->fields, differs);
+    answer->differs_field = lf_answer_add_field(answer, (lf_field){.name = "differs"});
     LF_PUSH(answer->result->fields, (lf_field){.report_name = "caveat"});
 }
 

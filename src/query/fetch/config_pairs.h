@@ -1,4 +1,4 @@
-/* The verdicts of a comparison, a pair of configs at a time: as stored, or computed afresh. */
+/* The verdicts of a comparison, a pair of configs at a time. */
 #ifndef LF_QUERY_FETCH_CONFIG_PAIRS_H
 #define LF_QUERY_FETCH_CONFIG_PAIRS_H
 
@@ -8,12 +8,11 @@
 
 typedef struct {
     const lf_group *comparison;
-    lf_profile base, test; /* their stats have `part` and `coverage_pct` */
-    lf_compare rows;       /* a view, which starts with <application> */
-    lf_change change;      /* with no cause */
+    lf_profile base, test;
+    lf_compare rows;  /* they start with <application> */
+    lf_change change; /* with no cause */
     lf_caveat caveat;
     lf_source source;
-    double threshold_pct;
 } lf_config_pair;
 
 /* The pair lasts for the call. False is a failure, whose error the visitor has set. */

@@ -3,21 +3,9 @@
 #include "query/fetch/rows.h"
 #include "query/partition.h"
 
-static lf_row_range listed_rows(const lf_query *query, int32_t run)
-{
-    const lf_runs *runs = &query->catalog.runs;
-    const lf_modules *portions = &query->partition->portions;
-    if (query->catalog.of != LF_OF_FUNCTION)
-        return lf_rows_with(portions->run, portions->rows, run);
-    if (runs->function_count[run] <= 0)
-        return (lf_row_range){0};
-    size_t first = (size_t)runs->first_function[run];
-    return (lf_row_range){first, first + (size_t)runs->function_count[run]};
-}
-
 static lf_source source_of_sums(const lf_query *query, int32_t config)
 {
-    if (query->catalog.of == LF_OF_CATEGORY)
+    if (!lf_breakdowns[query->catalog.of].site_column)
         return LF_FROM_NOTHING;
     return lf_config_lists_only_innermost(&query->catalog, config) ? LF_FROM_INNERMOST
                                                                    : LF_FROM_LOOPS;
@@ -27,11 +15,10 @@ lf_source lf_source_of(const lf_query *query, int32_t config)
 {
     if (!query->partition)
         return LF_FROM_TABLE;
-    for (int32_t i = 0; i < query->catalog.configs.run_count[config]; i++) {
-        lf_row_range rows = listed_rows(query, lf_config_runs(&query->catalog, config)[i]);
-        if (rows.first < rows.end)
+    for (int32_t i = 0; i < query->catalog.configs.run_count[config]; i++)
+        if (lf_run_lists_parts(&query->partition->stored,
+                               lf_config_runs(&query->catalog, config)[i]))
             return LF_FROM_TABLE;
-    }
     return source_of_sums(query, config);
 }
 
@@ -65,39 +52,21 @@ static bool read_loops(const lf_query *query, int32_t run, lf_observations *rows
     return lf_fetch_observations(query, run, needed, rows, error);
 }
 
-static void add_listed(const lf_partition *partition, size_t stored, float time_s,
-                       float coverage_pct, lf_observations *rows)
-{
-    if (partition->part_of_row[stored] < 0)
-        return;
-    rows->site[rows->rows] = (int32_t)stored;
-    rows->time_s[rows->rows] = time_s;
-    rows->coverage_pct[rows->rows++] = coverage_pct;
-}
-
 static bool read_listed(const lf_query *query, int32_t run, lf_observations *rows, bool *is_listed,
                         lf_error *error)
 {
     const lf_partition *partition = query->partition;
-    lf_row_range range = listed_rows(query, run);
-    size_t count = range.end - range.first;
-    *is_listed = count > 0;
+    lf_samples samples = {0};
+    bool read = lf_read_samples_of_run(&partition->stored, run, &samples, error);
+    *is_listed = samples.rows > 0;
     rows->rows = 0;
-    lf_table_reserve(&rows->table, count, LF_PART_OBSERVATIONS);
-    if (query->catalog.of != LF_OF_FUNCTION) {
-        for (size_t row = range.first; row < range.end; row++)
-            add_listed(partition, row, partition->portions.time_s[row],
-                       partition->portions.coverage_pct[row], rows);
-        return true;
-    }
-    lf_samples samples = {.table.schema = lf_breakdowns[LF_OF_FUNCTION].samples};
-    bool read = !count || lf_store_read(query->contents->store, &samples.table,
-                                        LF_BIT(samples, part) | LF_BIT(samples, time_s) |
-                                            LF_BIT(samples, coverage_pct),
-                                        range.first, count, error);
-    for (size_t row = 0; read && row < samples.rows; row++)
-        add_listed(partition, (size_t)samples.part[row], samples.time_s[row],
-                   samples.coverage_pct[row], rows);
+    lf_table_reserve(&rows->table, samples.rows, LF_PART_OBSERVATIONS);
+    for (size_t i = 0; read && i < samples.rows; i++)
+        if (partition->part_of_row[samples.part[i]] >= 0) {
+            rows->site[rows->rows] = samples.part[i];
+            rows->time_s[rows->rows] = samples.time_s[i];
+            rows->coverage_pct[rows->rows++] = samples.coverage_pct[i];
+        }
     lf_table_free(&samples.table);
     return read;
 }
@@ -187,6 +156,36 @@ bool lf_fetch_parts(const lf_query *query, lf_source source, int32_t config, lf_
                   &(lf_joining){partition->reducer, partition->part_of_row, application,
                                 application + LF_REST_AFTER_APPLICATION},
                   source == LF_FROM_TABLE ? read_listed : NULL, profile, error);
+}
+
+bool lf_fetch_loops_by_part(const lf_query *query, int32_t config, lf_profile *profile,
+                            lf_error *error)
+{
+    int32_t application = query->catalog.config_application[config];
+    return lf_fetch_joined(query, config,
+                           &(lf_joining){query->partition->reducer,
+                                         query->partition->holder_of_site, application,
+                                         application + LF_OUTSIDE_AFTER_APPLICATION},
+                           profile, error);
+}
+
+bool lf_fetch_samples(const lf_query *query, int32_t run, lf_samples *samples, lf_error *error)
+{
+    const lf_runs *runs = &query->catalog.runs;
+    const lf_partition *partition = query->partition;
+    if (!partition)
+        return lf_store_read(query->contents->store, &samples->table,
+                             LF_BIT(samples, part) | LF_BIT(samples, time_s),
+                             (size_t)runs->first_sample[run], (size_t)runs->sample_count[run],
+                             error);
+    bool read = lf_read_samples_of_run(&partition->stored, run, samples, error);
+    for (size_t i = 0; read && i < samples->rows; i++) {
+        int32_t part = partition->part_of_row[samples->part[i]];
+        samples->part[i] = part >= 0 ? part
+                                     : query->catalog.config_application[runs->config[run]] +
+                                           LF_REST_AFTER_APPLICATION;
+    }
+    return read;
 }
 
 bool lf_fetch_profile(const lf_query *query, int32_t config, lf_columns wanted, lf_profile *profile,

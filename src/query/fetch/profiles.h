@@ -28,6 +28,14 @@ bool lf_fetch_parts(const lf_query *query, lf_source source, int32_t config, lf_
 bool lf_fetch_profile(const lf_query *query, int32_t config, lf_columns wanted, lf_profile *profile,
                       lf_error *error);
 
+/* The same for the time of the listed loops that each listed part holds. Not for a query of loops.
+ */
+bool lf_fetch_loops_by_part(const lf_query *query, int32_t config, lf_profile *profile,
+                            lf_error *error);
+
+/* Replaces the rows of `samples` with the times that a run lists, by the query's parts. */
+bool lf_fetch_samples(const lf_query *query, int32_t run, lf_samples *samples, lf_error *error);
+
 /* A way to join the sites into parts. */
 typedef struct {
     lf_reducer *reducer;

@@ -36,7 +36,7 @@ static const lf_field fields[FIELD_COUNT] = {
     [ALL_VERSIONS] = {.heading = "all (x)",
                       .style = LF_STYLE_HUNDREDTHS,
                       .report_name = "all_versions_gain"},
-    [ISSUES] = {.name = "issues", .added_in = 2},
+    [ISSUES] = {.name = "issues"},
     [BLOCKERS] = {.heading = "blocked by", .report_name = "blockers"},
     [EVIDENCE] = {.heading = "now", .spare = 3},
     [WEIGHT] = {.style = LF_STYLE_TENTHS}};
@@ -173,6 +173,7 @@ static bool add_levers_outside(advising *state, int32_t config)
         lf_cell *row =
             is_part ? lf_add_part_row(answer, config, it.part) : lf_add_config_row(answer, config);
         row[LF_FIELD_PART].text = row[LF_FIELD_CATEGORY].text = term->name;
+        row[LF_FIELD_KIND].text = lf_breakdowns[LF_OF_CATEGORY].noun;
         put_advice(answer, it, row);
     }
     if (read)
@@ -226,9 +227,7 @@ static bool add_config(advising *state, int32_t config)
                      lf_whole_run(answer, config));
     lf_tell_source(answer, lf_source_of(answer->query, config));
     add_levers(state);
-    if ((result->view.for_people || result->view.for_report ||
-         answer->catalog->of == LF_OF_CATEGORY) &&
-        !add_levers_outside(state, config))
+    if (!add_levers_outside(state, config))
         return false;
     lf_section_end(result, WEIGHT, state->screenful);
     note_obstacles(answer, config);

@@ -80,12 +80,11 @@ static bool take_steps(explaining *state, const lf_group *group, const lf_groups
     return read;
 }
 
-/* Unless they ask for pairs, people get the steps of a history. */
+/* A history is explained by its steps, unless pairs are asked for. */
 static bool take_comparisons(explaining *state, lf_groups *groups, bool asks_pairs)
 {
     const lf_answer *answer = &state->answer;
     const lf_job_requests *job = lf_read_requests(answer->query->contents, answer->error);
-    const bool is_free = !asks_pairs && answer->result->view.for_people;
     bool read = job != NULL;
     lf_adopt_groups(answer, groups);
     for (const lf_group *group = groups->list.items;
@@ -93,7 +92,7 @@ static bool take_comparisons(explaining *state, lf_groups *groups, bool asks_pai
         mark_group(state, group);
         lf_groups tracks = {0};
         const char *label =
-            is_free && !job->compare.baseline
+            !asks_pairs && !job->compare.baseline
                 ? lf_find_history(answer->catalog, group, answer->query->config_chosen, &tracks)
                 : NULL;
         if (label) {

@@ -63,11 +63,9 @@ static void add_source(exporting *state, const char *name, source from)
     from.set = column->type == LF_ENUM ? lf_enum_named(column->detail) : NULL;
     bool text = column->type == LF_TEXT || from.set;
     LF_PUSH(state->sources, from);
-    LF_PUSH(result->fields,
-            (lf_field){.name = name,
-                       .style = text ? LF_STYLE_TEXT : LF_STYLE_HUNDREDTHS,
-                       .single = column->type == LF_FLOAT,
-                       .added_in = !from.steps && column->since > 1 ? column->since : 0});
+    LF_PUSH(result->fields, (lf_field){.name = name,
+                                       .style = text ? LF_STYLE_TEXT : LF_STYLE_HUNDREDTHS,
+                                       .single = column->type == LF_FLOAT});
 }
 
 static void add_joined(exporting *state, source from, const char *const *names)
@@ -222,7 +220,8 @@ static const lf_schema *find_schema(const char *name, lf_error *error)
     const lf_schema *schema = lf_schema_named(name + (*name == '/'));
     lf_lines names = {0};
     for (size_t i = 0; !schema && lf_schemas[i]; i++)
-        LF_PUSH(names, lf_schemas[i]->name);
+        if (!lf_schemas[i]->until)
+            LF_PUSH(names, lf_schemas[i]->name);
     if (!schema)
         lf_unknown(error, "table", name, names.items, names.count);
     free(names.items);
@@ -244,7 +243,7 @@ bool lf_export_table(const lf_query *query, const char *table, lf_result *result
                      void *context, lf_error *error)
 {
     const lf_schema *schema = find_schema(table, error);
-    if (!schema)
+    if (!schema || !lf_store_may_have(query->contents->store, schema, error))
         return false;
     exporting state = {.answer = lf_answer_start(query, result, error),
                        .block = {.schema = schema},

@@ -15,7 +15,7 @@ typedef struct {
     lf_keys parameters;
     lf_clock clock;
     bool of_all_workers;    /* the metric being written is worker_time */
-    const char **callpaths; /* by loop of the app; NULL for one that is left out */
+    const char **callpaths; /* by part of the app; NULL for one that is left out */
 } sweep;
 
 static size_t count_values(const sweep *state, const char *const *column, bool *numeric)
@@ -119,21 +119,27 @@ static void add_level(lf_buffer *path, const char *name)
     lf_buffer_add_text(path, name);
 }
 
-static const char *callpath_of(const sweep *state, int32_t loop)
+/* A loop stands under its function, and a function under its module. */
+static const char *callpath_of(const sweep *state, int32_t part)
 {
-    const lf_loops *loops = &state->answer.catalog->loops;
-    const char *function = lf_function_family(state->answer.arena, loops->function[loop]);
+    const lf_catalog *catalog = state->answer.catalog;
+    lf_arena *arena = state->answer.arena;
+    const char *parent = "";
+    if (catalog->of == LF_OF_LOOP)
+        parent = lf_function_family(arena, catalog->loops.function[part]);
+    else if (lf_breakdowns[catalog->of].identity == LF_BY_MODULE_AND_NAME)
+        parent = catalog->parts.module[part];
     lf_buffer path = {0};
-    if (*function)
-        add_level(&path, function);
-    add_level(&path, loops->name[loop]);
+    if (*parent)
+        add_level(&path, parent);
+    add_level(&path, lf_demangle(arena, catalog->parts.name[part]));
     const char *text = lf_arena_text(state->answer.arena, lf_buffer_text(&path));
     lf_buffer_free(&path);
     return text;
 }
 
 /* Extra-P refuses a whole file in which one call path lacks a point. */
-static bool choose_loops(sweep *state)
+static bool choose_parts(sweep *state)
 {
     const lf_answer *answer = &state->answer;
     const lf_app *app = state->app;
@@ -142,26 +148,27 @@ static bool choose_loops(sweep *state)
     lf_profile profile = {0};
     bool read = true;
     for (size_t i = 0; read && i < app->config_count; i++) {
-        read = lf_fetch_profile(answer->query, app->configs[i], LF_BIT(stats, median_s), &profile,
-                                answer->error);
+        read = lf_fetch_parts(answer->query, LF_FROM_TABLE, app->configs[i],
+                              LF_BIT(stats, median_s), &profile, answer->error);
         points[0] += profile.whole[state->clock].n > 0;
         for (size_t row = 1; read && row < profile.stats.rows; row++) {
-            size_t loop = (size_t)(profile.stats.part[row] - app->application);
-            if (loop < count && isfinite(profile.stats.median_s[row]))
-                points[loop]++;
+            size_t part = (size_t)(profile.stats.part[row] - app->application);
+            if (part < count && isfinite(profile.stats.median_s[row]))
+                points[part]++;
         }
     }
     lf_profile_release(&profile);
     state->callpaths = lf_arena_alloc(answer->arena, count, sizeof *state->callpaths);
-    for (size_t loop = 0; loop < count; loop++) {
-        if (points[loop] == app->config_count)
-            state->callpaths[loop] = callpath_of(state, app->application + (int32_t)loop);
-        kept += points[loop] == app->config_count;
-        dropped += points[loop] && points[loop] < app->config_count;
+    for (size_t part = 0; part < count; part++) {
+        if (points[part] == app->config_count)
+            state->callpaths[part] = callpath_of(state, app->application + (int32_t)part);
+        kept += points[part] == app->config_count;
+        dropped += points[part] && points[part] < app->config_count;
     }
     if (read && dropped)
         lf_result_warn(answer->result, "%s left out, as Extra-P needs each at every point",
-                       lf_counted(answer->arena, dropped, "loop"));
+                       lf_counted(answer->arena, dropped,
+                                  dropped == 1 ? lf_part_noun(answer) : lf_part_plural(answer)));
     return read &&
            (kept || LF_FAIL(answer->error, "nothing has a time at every point; choose fewer "
                                            "configs with --where"));
@@ -188,11 +195,11 @@ static bool find_strong_scaling(const sweep *state, bool *is_strong)
     return true;
 }
 
-static void add_measurement(const sweep *state, int32_t run, int32_t loop, double time_s)
+static void add_measurement(const sweep *state, int32_t run, int32_t part, double time_s)
 {
     const lf_app *app = state->app;
-    if (loop < app->application || loop >= app->part_end || !isfinite(time_s) ||
-        !state->callpaths[loop - app->application])
+    if (part < app->application || part >= app->part_end || !isfinite(time_s) ||
+        !state->callpaths[part - app->application])
         return;
     lf_cell *row = lf_section_add_row(state->answer.result);
     size_t count = state->parameters.count;
@@ -200,7 +207,7 @@ static void add_measurement(const sweep *state, int32_t run, int32_t loop, doubl
         (void)lf_to_number(lf_config_value(state->answer.catalog, state->parameters.columns[k],
                                            state->answer.catalog->runs.config[run]),
                            &row[k].number);
-    row[count].text = state->callpaths[loop - app->application];
+    row[count].text = state->callpaths[part - app->application];
     const lf_catalog *catalog = state->answer.catalog;
     row[count + 1].text = state->of_all_workers ? "worker_time" : "time";
     row[count + 2].number =
@@ -217,10 +224,7 @@ static bool add_runs(const sweep *state, lf_row_sink *sink, void *context)
     for (int32_t run = 0; read && wanted && (size_t)run < runs->rows; run++) {
         if (!answer->query->run_chosen[run])
             continue;
-        read = lf_store_read(answer->query->contents->store, &samples.table,
-                             LF_BIT(samples, part) | LF_BIT(samples, time_s),
-                             (size_t)runs->first_sample[run], (size_t)runs->sample_count[run],
-                             answer->error);
+        read = lf_fetch_samples(answer->query, run, &samples, answer->error);
         lf_section_clear(answer->result);
         add_measurement(state, run, state->app->application, whole[run]);
         for (size_t i = 0; read && i < samples.rows; i++)
@@ -249,7 +253,7 @@ bool lf_export_extrap(const lf_query *query, const char *over, lf_result *result
     state.clock = lf_choose_clock(&query->catalog, state.app->configs, state.app->config_count);
     if (!lf_parse_keys(query->stored, over ? over : default_parameters(&state), &result->arena,
                        &state.parameters, error) ||
-        !check_parameters(&state) || !check_one_sweep(&state) || !choose_loops(&state))
+        !check_parameters(&state) || !check_one_sweep(&state) || !choose_parts(&state))
         return false;
     bool is_strong;
     for (size_t k = 0; k < state.parameters.count; k++)

@@ -76,14 +76,12 @@ static void show_run_fields(const lf_answer *answer, size_t labels)
         lf_section_show(result, NOTE);
 }
 
-static void add_metric_fields(const lf_answer *answer)
+static void add_metric_fields(lf_answer *answer)
 {
     for (int c = 0; c < lf_metrics_schema.column_count; c++) {
         const char *name = lf_metrics_schema.columns[c].name;
-        LF_PUSH(answer->result->fields, (lf_field){.name = lf_added_name(answer, name),
-                                                   .style = LF_STYLE_HUNDREDTHS,
-                                                   .single = true,
-                                                   .added_in = 2});
+        (void)lf_answer_add_field(
+            answer, (lf_field){.name = name, .style = LF_STYLE_HUNDREDTHS, .single = true});
     }
 }
 

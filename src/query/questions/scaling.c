@@ -52,14 +52,11 @@ static const lf_field fields[FIELD_COUNT] = {
     [SERIAL_FRACTION] = {"serial_fraction", "serial", LF_STYLE_THOUSANDTHS, .spare = 3},
     [FIT_ERROR] = {.name = "error", .style = LF_STYLE_THOUSANDTHS},
     [BEST_LAYOUT] = {"best_layout", "best layout", LF_STYLE_FLAG, .spare = 1},
-    [LOAD_BALANCE] = {"load_balance", "balance", LF_STYLE_HUNDREDTHS, 1, .single = true,
-                      .added_in = 2},
-    [COMMUNICATION] = {"communication_efficiency", "comm.", LF_STYLE_HUNDREDTHS, 1, .single = true,
-                       .added_in = 2},
-    [COMPUTATION] = {"computation_scalability", "compute", LF_STYLE_HUNDREDTHS, 1, .single = true,
-                     .added_in = 2},
-    [BUSIEST_RANK] = {.name = "busiest_rank", .style = LF_STYLE_COUNT, .added_in = 2},
-    [IDLEST_RANK] = {.name = "idlest_rank", .style = LF_STYLE_COUNT, .added_in = 2},
+    [LOAD_BALANCE] = {"load_balance", "balance", LF_STYLE_HUNDREDTHS, 1, .single = true},
+    [COMMUNICATION] = {"communication_efficiency", "comm.", LF_STYLE_HUNDREDTHS, 1, .single = true},
+    [COMPUTATION] = {"computation_scalability", "compute", LF_STYLE_HUNDREDTHS, 1, .single = true},
+    [BUSIEST_RANK] = {.name = "busiest_rank", .style = LF_STYLE_COUNT},
+    [IDLEST_RANK] = {.name = "idlest_rank", .style = LF_STYLE_COUNT},
     [CULPRIT] = {.heading = "most lost in", .spare = 2},
     [REMARK] = {.heading = "remark", .spare = 5},
     [SHORTFALL] = {.style = LF_STYLE_HUNDREDTHS},
@@ -95,7 +92,7 @@ static lf_cell *add_row(const lf_answer *answer, const lf_curves *curves, size_t
     if (rows->status[from] != LF_SCALING_OK)
         row[REMARK].text =
             rows->status[from] == LF_SCALING_NO_BASELINE ? "not in base" : "too short";
-    ptrdiff_t fit = lf_find_part_row(curves->fits.loop, curves->fits.rows, rows->part[from]);
+    ptrdiff_t fit = lf_find_part_row(curves->fits.part, curves->fits.rows, rows->part[from]);
     if (fit >= 0) {
         row[SERIAL_FRACTION].number = curves->fits.serial_fraction[fit];
         row[FIT_ERROR].number = curves->fits.error[fit];
@@ -212,7 +209,7 @@ static bool add_point(const lf_answer *answer, const lf_curves *curves, size_t p
 
 static void note_fit(const lf_answer *answer, const lf_curves *curves)
 {
-    ptrdiff_t fit = lf_find_part_row(curves->fits.loop, curves->fits.rows,
+    ptrdiff_t fit = lf_find_part_row(curves->fits.part, curves->fits.rows,
                                      curves->rows.part[curves->points.rows[0].first]);
     if (fit < 0)
         return;

@@ -123,8 +123,8 @@ static void describe_runs(lf_run_builder *builders, size_t count, const lf_pream
             continue;
         lf_run_builder builder = builders[r];
         builder.run.name = own->name;
-        builder.run.processes = own->processes > 0 ? own->processes : first->processes;
-        builder.run.threads = own->threads > 0 ? own->threads : first->threads;
+        builder.run.stated_processes = own->processes > 0 ? own->processes : first->processes;
+        builder.run.stated_threads = own->threads > 0 ? own->threads : first->threads;
         builders[r] = builders[placed];
         builders[placed++] = builder;
     }

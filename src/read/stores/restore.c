@@ -115,11 +115,9 @@ static lf_run restore_run(open_store *it, size_t row)
     const lf_runs *runs = &it->runs;
     lf_run run = lf_unknown_run(runs->name[row]);
     run.app = runs->stated_app[row];
-    run.processes = runs->stated_processes[row];
-    run.threads = runs->stated_threads[row];
-    run.observed_threads = runs->observed_threads[row];
-    run.total_time_s = runs->total_time_s[row];
-    run.profiled_time_s = runs->profiled_time_s[row];
+#define COPY(name, ...) run.name = runs->name[row];
+    LF_RUN_FIGURES(COPY)
+#undef COPY
     run.facts.items = lf_arena_alloc(&it->scratch, it->facts.count, sizeof(lf_pair));
     /* A value that was recovered rather than stated is recovered again. */
     if (runs->profiled_error_s[row] != 0)

@@ -60,11 +60,14 @@ static void *pass_items(walk *it, void *items, size_t count, size_t size)
 #define PASS_LIST(it, list)                                                                        \
     ((list).items = pass_items(it, (list).items, (list).count, sizeof *(list).items))
 
-static void pass_portions(walk *it, lf_portions *portions)
+static void pass_parts(walk *it, lf_listed_parts *parts)
 {
-    PASS_LIST(it, *portions);
-    for (size_t i = 0; i < portions->count; i++)
-        pass_text(it, &portions->items[i].name);
+    PASS_LIST(it, *parts);
+    for (size_t i = 0; i < parts->count; i++) {
+        pass_text(it, &parts->items[i].name);
+        pass_text(it, &parts->items[i].module);
+        pass_text(it, &parts->items[i].category);
+    }
 }
 
 static void pass_run(walk *it, lf_run *run)
@@ -76,14 +79,8 @@ static void pass_run(walk *it, lf_run *run)
         pass_text(it, &run->facts.items[i].key);
         pass_text(it, &run->facts.items[i].value);
     }
-    pass_portions(it, &run->categories);
-    pass_portions(it, &run->modules);
-    PASS_LIST(it, run->functions);
-    for (size_t i = 0; i < run->functions.count; i++) {
-        pass_text(it, &run->functions.items[i].module);
-        pass_text(it, &run->functions.items[i].name);
-        pass_text(it, &run->functions.items[i].category);
-    }
+    for (lf_of of = LF_OF_FUNCTION; of < LF_STORED_BREAKDOWNS; of++)
+        pass_parts(it, lf_parts_listed_in(run, of));
     PASS_LIST(it, run->splits);
     for (size_t i = 0; i < run->splits.count; i++)
         pass_text(it, &run->splits.items[i].category);

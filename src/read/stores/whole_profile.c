@@ -1,12 +1,14 @@
 #include "read/stores/whole_profile.h"
 
+#include "analyze/parts.h"
+#include "store/read/breakdown.h"
+
 struct lf_profile_tables {
     lf_store *store;
     const lf_runs *runs;
     lf_metrics metrics;
-    lf_parts functions;
     lf_hosts hosts;
-    lf_modules modules, categories; /* they have the same columns */
+    lf_stored_breakdown breakdowns[LF_STORED_BREAKDOWNS]; /* but for the loops */
     /* Room for one run's. */
     lf_samples samples;
     lf_threads threads;
@@ -16,11 +18,12 @@ void lf_profile_tables_destroy(lf_profile_tables *tables)
 {
     if (!tables)
         return;
-    lf_table *all[] = {&tables->metrics.table, &tables->functions.table,  &tables->hosts.table,
-                       &tables->modules.table, &tables->categories.table, &tables->samples.table,
+    lf_table *all[] = {&tables->metrics.table, &tables->hosts.table, &tables->samples.table,
                        &tables->threads.table};
     for (size_t i = 0; i < LF_COUNT(all); i++)
         lf_table_free(all[i]);
+    for (lf_of of = 0; of < LF_STORED_BREAKDOWNS; of++)
+        lf_close_breakdown(&tables->breakdowns[of]);
     free(tables);
 }
 
@@ -30,52 +33,43 @@ lf_profile_tables *lf_profile_tables_read(lf_store *store, const lf_runs *runs, 
     *tables = (lf_profile_tables){.store = store,
                                   .runs = runs,
                                   .metrics = LF_EMPTY(metrics),
-                                  .functions.table.schema = lf_breakdowns[LF_OF_FUNCTION].parts,
                                   .hosts = LF_EMPTY(hosts),
-                                  .modules = LF_EMPTY(modules),
-                                  .categories.table.schema = &lf_categories_schema,
-                                  .samples.table.schema = lf_breakdowns[LF_OF_FUNCTION].samples,
                                   .threads = LF_EMPTY(threads)};
-    lf_table *whole[] = {&tables->metrics.table, &tables->functions.table, &tables->hosts.table,
-                         &tables->modules.table, &tables->categories.table};
-    for (size_t i = 0; i < LF_COUNT(whole); i++)
-        if (lf_store_rows(store, whole[i]->schema) && !lf_store_read_all(store, whole[i], error)) {
-            lf_profile_tables_destroy(tables);
-            return NULL;
-        }
-    return tables;
+    lf_table *whole[] = {&tables->metrics.table, &tables->hosts.table};
+    bool read = true;
+    for (size_t i = 0; read && i < LF_COUNT(whole); i++)
+        read = !lf_store_rows(store, whole[i]->schema) || lf_store_read_all(store, whole[i], error);
+    for (lf_of of = LF_OF_FUNCTION; read && of < LF_STORED_BREAKDOWNS; of++)
+        read = lf_open_breakdown(store, of, runs, &tables->breakdowns[of], error);
+    if (!read)
+        lf_profile_tables_destroy(tables);
+    return read ? tables : NULL;
 }
 
-static lf_portions restore_portions(const lf_modules *table, size_t run, lf_arena *arena)
+static int by_name(const void *a, const void *b)
 {
-    lf_row_range rows = lf_rows_with(table->run, table->rows, (int32_t)run);
-    lf_portions portions = {lf_arena_alloc(arena, rows.end - rows.first, sizeof(lf_portion)), 0};
-    for (size_t row = rows.first; row < rows.end; row++)
-        portions.items[portions.count++] =
-            (lf_portion){table->name[row], table->time_s[row], table->coverage_pct[row]};
-    return portions;
+    return strcmp(((const lf_listed_part *)a)->name, ((const lf_listed_part *)b)->name);
 }
 
-static bool restore_functions(lf_profile_tables *tables, size_t row, lf_arena *arena, lf_run *run,
-                              lf_error *error)
+static bool restore_parts(lf_profile_tables *tables, lf_of of, size_t row, lf_arena *arena,
+                          lf_run *run, lf_error *error)
 {
     const lf_samples *samples = &tables->samples;
-    const lf_parts *parts = &tables->functions;
-    run->has_functions = tables->runs->function_count[row] > 0;
-    if (!run->has_functions)
-        return true;
-    if (!lf_store_read(tables->store, &tables->samples.table, LF_ALL_COLUMNS,
-                       (size_t)tables->runs->first_function[row],
-                       (size_t)tables->runs->function_count[row], error))
+    const lf_parts *parts = &tables->breakdowns[of].parts;
+    if (!lf_read_samples_of_run(&tables->breakdowns[of], (int32_t)row, &tables->samples, error))
         return false;
-    run->functions.items = lf_arena_alloc(arena, samples->rows, sizeof(lf_function));
+    run->has_functions |= of == LF_OF_FUNCTION && samples->rows;
+    lf_listed_parts *listed = lf_parts_listed_in(run, of);
+    listed->items = lf_arena_alloc(arena, samples->rows, sizeof *listed->items);
     for (size_t i = 0; i < samples->rows; i++) {
         int32_t part = samples->part[i];
         if (parts->kind[part] == LF_PART)
-            run->functions.items[run->functions.count++] =
-                (lf_function){parts->module[part], parts->name[part], parts->category[part],
-                              samples->time_s[i], samples->coverage_pct[i]};
+            listed->items[listed->count++] = (lf_listed_part){
+                lf_module_in_run(parts->name[part], run->app), samples->time_s[i],
+                samples->coverage_pct[i], parts->module[part], parts->category[part]};
     }
+    if (lf_breakdowns[of].identity == LF_BY_NAME)
+        lf_sort(listed->items, listed->count, sizeof *listed->items, by_name);
     return true;
 }
 
@@ -108,11 +102,10 @@ static bool restore_threads(lf_profile_tables *tables, size_t row, lf_arena *are
 bool lf_restore_profile(lf_profile_tables *tables, size_t row, lf_arena *arena, lf_run *run,
                         lf_error *error)
 {
-    run->sample_period_s = tables->runs->sample_period_s[row];
     for (int c = 0; row < tables->metrics.rows && c < LF_METRIC_COUNT; c++)
         run->metrics[c] = ((const float *)tables->metrics.table.column[c])[row];
-    run->modules = restore_portions(&tables->modules, row, arena);
-    run->categories = restore_portions(&tables->categories, row, arena);
-    return restore_functions(tables, row, arena, run, error) &&
-           restore_threads(tables, row, arena, run, error);
+    bool read = restore_threads(tables, row, arena, run, error);
+    for (lf_of of = LF_OF_FUNCTION; read && of < LF_STORED_BREAKDOWNS; of++)
+        read = restore_parts(tables, of, row, arena, run, error);
+    return read;
 }

@@ -122,23 +122,6 @@ function comparisonCards(app, asStored) {
   ];
 }
 
-const ROLL_UPS = new Map([
-  ['function', ['Loops that did not match, by function', 'Function']],
-  ['module', ['<outside loops>, by module', 'Module']],
-  ['category', ['The whole run, by category', 'Category']],
-]);
-
-function rollUpCard(source) {
-  const {kind} = source.rows[0],
-    [title, noun] = ROLL_UPS.get(kind);
-  const columns = [textColumn(noun, row => row.part || row.function), ...changeColumns];
-  return wideCard(
-    title,
-    '',
-    dataTable(kind, source.rows, columns, {source, amount: deltaAmount, firstRows: 5}),
-  );
-}
-
 /* The differences of two configs that the program was not asked about, in the form of a pair. */
 function unjudgedPair(app, base, config) {
   const difference = (loop, before, after) => ({
@@ -176,7 +159,6 @@ function unjudgedPair(app, base, config) {
     leftOut: Math.max(base.stats.leftOut ?? 0, config.stats.leftOut),
     rest: config.stats.rest - base.stats.rest,
     ledger: subtractLedgers(base.ledger, config.ledger),
-    rollUps: [],
     notes: [],
     warnings: ['command', 'dataset', 'cpu', 'workers']
       .filter(key => present(before[key]) && present(after[key]) && before[key] !== after[key])
@@ -236,7 +218,6 @@ function pairCards(app, pair) {
       placeKey(pair.rows),
       notes(pair.notes, comparison ? app.answers.compare.notes : []),
     ),
-    pair.rollUps.map(rollUpCard),
   ];
 }
 

@@ -104,9 +104,6 @@ function readSeries(app) {
   });
 }
 
-const isCaution = note => note.startsWith('Caution: ');
-
-/* A pair's first section has its loops; any others are roll-ups. */
 function readComparisons(app) {
   const ledgers = byPair(app.answers.pair_ledgers.sections);
   const worstPairs = new Set(app.regressions?.worst_pairs.map(pairKey));
@@ -119,7 +116,7 @@ function readComparisons(app) {
     const base = configNamed(app, baseName);
     const comparison = {name: name || app.name, by, clock, base, baseShort: shortName(base, by)};
     comparison.pairs = [...groupBy(sections, ({rows}) => rows[0].config)].map(
-      ([test, [loops, ...rollUps]]) => {
+      ([test, [loops]]) => {
         const config = configNamed(app, test);
         return {
           ...loops,
@@ -128,11 +125,10 @@ function readComparisons(app) {
           config,
           base,
           comparison,
-          rollUps,
           ledger: ledgers.get(pairKey(loops.whole)),
-          notes: loops.notes.filter(note => !isCaution(note)),
+          notes: loops.notes,
           warnings: [
-            ...loops.notes.filter(isCaution),
+            ...loops.caveats.map(caveat => `Caution: ${caveat}.`),
             ...app.answers.compare.about(test, baseName),
           ],
         };

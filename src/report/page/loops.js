@@ -28,7 +28,7 @@ const functionColumn = {
 const ownNameColumn = textColumn('Lines in it', row => row.own_name);
 const placeColumn = wordColumn('Lines', row => row.place);
 const placeKey = rows =>
-  rows.some(row => row.place?.startsWith('edited')) &&
+  rows.some(row => row.edited) &&
   html(
     'p',
     {class: 'caption key'},

@@ -25,6 +25,7 @@ function unpackSection(columns, source, read) {
   return {
     rows,
     notes: (source.notes ?? []).map(textOf),
+    caveats: (source.caveats ?? []).map(textOf),
     leftOut: source.left_out ?? 0,
     slowerLeftOut: source.slower_left_out ?? 0,
     rest: source.rest ?? 0,

@@ -103,7 +103,7 @@ static bool check_format(lf_store *store, lf_error *error)
 static bool count_rows(lf_store *store, lf_error *error)
 {
     for (size_t t = 0; lf_schemas[t]; t++) {
-        if (lf_schemas[t]->since > store->format)
+        if (!lf_is_in_format(lf_schemas[t], store->format))
             continue;
         char path[64];
         (void)snprintf(path, sizeof path, "/%s/row", lf_schemas[t]->name);
@@ -164,4 +164,11 @@ void lf_store_close(lf_store *store)
     lf_free_owned(store);
     free(store->path);
     free(store);
+}
+
+bool lf_store_may_have(const lf_store *store, const lf_schema *schema, lf_error *error)
+{
+    return !schema->until || store->format <= schema->until ||
+           LF_MISUSE(error, "since format %d there is no table /%s; its figures are in /%s",
+                     schema->until + 1, schema->name, lf_successor_of(schema)->name);
 }

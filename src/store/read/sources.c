@@ -98,9 +98,9 @@ lf_cell_source *lf_open_source(lf_store *store, const char *path, const lf_colum
     return ok && check_extent(store, source, error) ? source : NULL;
 }
 
-static bool is_newer(const lf_store *store, const lf_schema *schema, int column)
+static bool is_absent(const lf_store *store, const lf_schema *schema, int column)
 {
-    return LF_MAX(schema->since, schema->columns[column].since) > store->format;
+    return !lf_is_in_format(schema, store->format) || schema->columns[column].since > store->format;
 }
 
 lf_cell_source *lf_open_column(lf_store *store, const lf_schema *schema, int column,
@@ -111,7 +111,7 @@ lf_cell_source *lf_open_column(lf_store *store, const lf_schema *schema, int col
         char path[128];
         (void)snprintf(path, sizeof path, "/%s/%s", schema->name, schema->columns[column].name);
         lf_quiet before = lf_quiet_begin();
-        *slot = (is_newer(store, schema, column) ? new_source : lf_open_source)(
+        *slot = (is_absent(store, schema, column) ? new_source : lf_open_source)(
             store, path, &schema->columns[column], lf_store_rows(store, schema), error);
         lf_quiet_end(before);
     }
@@ -124,14 +124,14 @@ lf_cell_source *lf_open_member(lf_store *store, const lf_schema *digest, int col
     char path[128];
     (void)snprintf(path, sizeof path, "/digest/%s", lf_digest_name(digest));
     const lf_column *wanted = &digest->columns[column];
-    if (is_newer(store, digest, column))
+    if (is_absent(store, digest, column))
         return new_source(store, path, wanted, 0, error);
     lf_cell_source *source = start_source(store, path, wanted, error);
     if (!source)
         return NULL;
     source->first_checksum += column * (int64_t)lf_block_count(source->rows);
     source->stride = 0;
-    for (int c = 0; c < digest->column_count && !is_newer(store, digest, c); c++) {
+    for (int c = 0; c < digest->column_count && !is_absent(store, digest, c); c++) {
         lf_type type = digest->columns[c].type;
         if (c == column)
             source->offset = source->stride;
@@ -169,8 +169,6 @@ bool lf_store_written(lf_store *store, const lf_schema *schema, lf_columns *writ
 
 bool lf_store_is_compressed(lf_store *store)
 {
-    if (store->file < 0)
-        return false;
     lf_error ignored;
     lf_quiet before = lf_quiet_begin();
     const lf_cell_source *source =

@@ -18,6 +18,8 @@ void lf_store_close(lf_store *store);
 
 /* A table or a column that is newer than this has no rows, or is missing in every row. */
 int lf_store_format(const lf_store *store);
+/* Fails, and names its successor, for a table that the store's format no longer has. */
+bool lf_store_may_have(const lf_store *store, const lf_schema *schema, lf_error *error);
 size_t lf_store_rows(const lf_store *store, const lf_schema *schema);
 /* The columns of a table that hold values; the others are missing in every row. */
 bool lf_store_written(lf_store *store, const lf_schema *schema, lf_columns *written,

@@ -124,10 +124,9 @@ static herr_t count_attributes(hid_t group, const char *name, hsize_t *count)
     return result;
 }
 
-/* Fast path of visit for a column that nobody has added to. Opening each of some 400 in both files
- * would be half of what root does alone in an update. */
-static bool has_nothing_to_copy(const copying *state, const char *path, hid_t group,
-                                const char *name)
+/* Whether it is a column of ours that nobody has added to. This spares opening each of some 400 in
+ * both files, which would be half of what root does alone in an update. */
+static bool is_plain_column(const copying *state, const char *path, hid_t group, const char *name)
 {
     static const char *const ours[] = {LF_FIRST_CHECKSUM, "DIMENSION_LIST", "description", "units"};
     hsize_t count;
@@ -135,10 +134,33 @@ static bool has_nothing_to_copy(const copying *state, const char *path, hid_t gr
     for (size_t i = 0; count == LF_COUNT(ours) && i < LF_COUNT(ours); i++)
         if (!must(state, path, H5Aexists_by_name(group, name, ours[i], H5P_DEFAULT)))
             return false;
-    return count == LF_COUNT(ours) && is_taken(state, path);
+    return count == LF_COUNT(ours);
 }
 
-/* A format only adds, so the new store has every object of ours, but for labels and facts. */
+static herr_t find_addition(hid_t group, const char *name, const H5L_info_t *link, void *context)
+{
+    const copying *state = context;
+    return !lf_same(name, "row") &&
+           (link->type != H5L_TYPE_HARD || !is_plain_column(state, name, group, name));
+}
+
+/* Its figures are now elsewhere, so it is dropped, unless the user has added to it. */
+static void visit_former_table(copying *state, const char *path, hid_t group,
+                               const H5L_info_t *link)
+{
+    hsize_t attributes_there;
+    must(state, path, count_attributes(group, ".", &attributes_there));
+    if (attributes_there == 1 &&
+        !must(state, path,
+              H5Literate(group, H5_INDEX_NAME, H5_ITER_INC, NULL, find_addition, state)))
+        return;
+    lf_log_warning(
+        "%s of %s is no longer kept up to date; it is carried over for what you added to it", path,
+        state->store);
+    copy_whole(state, path, link);
+}
+
+/* The new store has every object of ours, but for labels, facts and former tables. */
 static void visit(copying *state, const char *path, const H5L_info_t *link)
 {
     if (link->type != H5L_TYPE_HARD) {
@@ -148,7 +170,10 @@ static void visit(copying *state, const char *path, const H5L_info_t *link)
     hid_t object = must(state, path, H5Oopen(state->copies.from, path, H5P_DEFAULT));
     bool is_keyed = lf_starts_with(path, "/runs/labels/") || lf_starts_with(path, "/runs/facts/");
     bool exists = is_taken(state, path), is_group = H5Iget_type(object) == H5I_GROUP;
-    if (!has_our_marks(state, path, object) || (!exists && (!is_keyed || is_group)))
+    const lf_schema *table = lf_schema_named(path + 1);
+    if (table && table->until && is_group && has_our_marks(state, path, object))
+        visit_former_table(state, path, object, link);
+    else if (!has_our_marks(state, path, object) || (!exists && (!is_keyed || is_group)))
         copy_whole(state, path, link);
     else if (is_group)
         copy_from_group(state, path, object);
@@ -166,7 +191,8 @@ static herr_t visit_member(hid_t group, const char *name, const H5L_info_t *link
 {
     const members *of = context;
     const char *path = lf_path_join(&of->state->arena, of->path, name);
-    if (link->type != H5L_TYPE_HARD || !has_nothing_to_copy(of->state, path, group, name))
+    if (link->type != H5L_TYPE_HARD || !is_plain_column(of->state, path, group, name) ||
+        !is_taken(of->state, path))
         visit(of->state, path, link);
     return 0;
 }

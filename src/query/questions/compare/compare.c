@@ -17,7 +17,6 @@ typedef struct {
     bool is_baseline_stated;
     lf_keys required;
     double threshold_pct;
-    const char **families;
     lf_overview *overview;      /* of the current app, or NULL to show each pair */
     lf_regressions regressions; /* of the current comparison */
     size_t untested, pairs;
@@ -58,8 +57,7 @@ static bool add_pair(void *context, lf_config_pair *pair)
         return false;
     if (state->overview)
         lf_overview_add(state->overview, pair);
-    return state->overview ||
-           lf_add_pair_detail(answer, pair, state->families, !state->omits_ledgers);
+    return state->overview || lf_add_pair_detail(answer, pair, !state->omits_ledgers);
 }
 
 static bool add_comparison(comparing *state, size_t index)
@@ -212,8 +210,7 @@ lf_answer_status lf_ask_compare(const lf_query *query, const lf_compare_request 
                                 lf_result *result, lf_app_findings *findings, lf_error *error)
 {
     comparing state = {.answer = lf_answer_start(query, result, error),
-                       .omits_ledgers = request->omits_ledgers,
-                       .families = lf_zalloc(query->catalog.loops.rows, sizeof(const char *))};
+                       .omits_ledgers = request->omits_ledgers};
     state.answer.findings = findings;
     state.gate_lines = (lf_gate_lines){.answer = &state.answer, .gate = request->criteria.gate};
     state.is_baseline_stated = lf_is_baseline_stated(&state.answer, &request->groups);
@@ -234,6 +231,5 @@ lf_answer_status lf_ask_compare(const lf_query *query, const lf_compare_request 
            conclude(&state);
     lf_selection_free(&state.selection);
     lf_gate_lines_free(&state.gate_lines);
-    free(state.families);
     return lf_answer_finish(&state.answer, done);
 }

@@ -3,19 +3,18 @@
 #include "query/answer/differences.h"
 #include "query/answer/ledger_rows.h"
 #include "query/answer/titles.h"
-#include "query/fetch/shares.h"
 #include "query/questions/compare/sections.h"
 
 #include <math.h>
 
-enum { LOOPS_SHOWN = 15, PARTS_SHOWN = 5 };
+enum { LOOPS_SHOWN = 15 };
 
 static int8_t kind_of(const lf_answer *answer, const lf_config_pair *pair, size_t row)
 {
     return answer->catalog->parts.kind[pair->rows.part[row]];
 }
 
-static void add_parts(const lf_answer *answer, const lf_config_pair *pair, const char **families)
+static void add_parts(const lf_answer *answer, const lf_config_pair *pair)
 {
     const int shown[] = {
         LF_FIELD_PART,         lf_place_field(answer), LF_COMPARE_BASE_TIME, LF_COMPARE_TIME,
@@ -39,11 +38,8 @@ static void add_parts(const lf_answer *answer, const lf_config_pair *pair, const
         if (verdict == LF_UNCLEAR)
             telling |= lf_pair_coverage(pair, row) >= LF_TELLING_SHARE_PCT;
         has_unclear |= telling && verdict == LF_UNCLEAR;
-        /* The roll-up speaks for an unmatched loop, if it has a function. */
         if (lf_is_unmatched(verdict) && kind_of(answer, pair, row) == LF_PART)
-            telling =
-                lf_pair_coverage(pair, row) >= 0.1 &&
-                (!lf_rolls_up(answer, pair) || !*lf_loop_family(answer, families, rows->part[row]));
+            telling = lf_pair_coverage(pair, row) >= 0.1;
         if (telling || !only_changes)
             lf_add_compare_row(answer, pair, row);
         else
@@ -61,39 +57,6 @@ static void add_parts(const lf_answer *answer, const lf_config_pair *pair, const
     if (*others)
         lf_section_note(result, "Other %s: %s%s.", lf_part_plural(answer), others,
                         lf_section_latest(result)->omitted ? "" : "; --top 0 shows all");
-}
-
-static void add_share(const lf_answer *answer, const lf_config_pair *pair, lf_share_kind kind,
-                      const lf_part_time *base, const lf_part_time *test)
-{
-    double base_s = base ? base->time_s : NAN, time_s = test ? test->time_s : NAN;
-    if (fmax(base_s, time_s) >= 0.005)
-        lf_add_compare_sum(answer, pair, kind == LF_CATEGORIES ? "category" : "module", base_s,
-                           time_s)[LF_COMPARE_PART]
-            .text = (base ? base : test)->name;
-}
-
-static bool add_shares(const lf_answer *answer, const lf_config_pair *pair, lf_share_kind kind)
-{
-    static const int shown[] = {LF_COMPARE_PART,  LF_COMPARE_BASE_TIME, LF_COMPARE_TIME,
-                                LF_COMPARE_DELTA, LF_COMPARE_CHANGE,    LF_NO_FIELD};
-    lf_part_times base = {0}, test = {0};
-    bool read = lf_fetch_shares(answer->query, pair->base.config, kind, &base, answer->error) &&
-                lf_fetch_shares(answer->query, pair->test.config, kind, &test, answer->error);
-    if (read && base.count && test.count) {
-        lf_section_begin(answer->result, shown, "%s",
-                         kind == LF_CATEGORIES ? "The whole run, by category"
-                                               : "<outside loops>, by module");
-        for (size_t i = 0; i < base.count; i++)
-            add_share(answer, pair, kind, &base.items[i], lf_find_share(&test, base.items[i].name));
-        for (size_t i = 0; i < test.count; i++)
-            if (!lf_find_share(&base, test.items[i].name))
-                add_share(answer, pair, kind, NULL, &test.items[i]);
-        lf_section_end(answer->result, LF_COMPARE_WEIGHT, PARTS_SHOWN);
-    }
-    free(base.items);
-    free(test.items);
-    return read;
 }
 
 static void note_metrics(const lf_answer *answer, const lf_config_pair *pair)
@@ -114,25 +77,16 @@ static void note_metrics(const lf_answer *answer, const lf_config_pair *pair)
     free(moved.items);
 }
 
-bool lf_add_pair_detail(const lf_answer *answer, const lf_config_pair *pair, const char **families,
-                        bool with_ledger)
+bool lf_add_pair_detail(const lf_answer *answer, const lf_config_pair *pair, bool with_ledger)
 {
     bool of_loops = !answer->query->partition, brief = lf_result_is_summary(answer->result);
-    add_parts(answer, pair, families);
+    add_parts(answer, pair);
     if (answer->result->view.for_people)
         note_metrics(answer, pair);
     if (of_loops)
-        lf_add_unmatched(answer, pair, families);
+        lf_note_matched(answer, pair);
     const lf_ledger_subject subject =
         lf_subject_of_pair(pair->comparison->clock, pair->base.config, pair->test.config);
-    if (with_ledger && (!brief || lf_is_change(pair->change.verdict)) &&
-        !lf_add_why(answer, &subject))
-        return false;
-    size_t outside = LF_REST_AFTER_APPLICATION;
-    bool outside_changed = outside < pair->rows.rows &&
-                           kind_of(answer, pair, outside) == LF_PART_REST &&
-                           lf_is_change(pair->rows.verdict[outside]);
-    if (!of_loops || (brief && !outside_changed))
-        return true;
-    return add_shares(answer, pair, LF_MODULES_OUTSIDE) && add_shares(answer, pair, LF_CATEGORIES);
+    return !with_ledger || (brief && !lf_is_change(pair->change.verdict)) ||
+           lf_add_why(answer, &subject);
 }

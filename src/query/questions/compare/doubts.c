@@ -130,6 +130,6 @@ void lf_note_doubts(const lf_answer *answer, const lf_config_pair *pair)
     for (size_t i = 0; i < LF_COUNT(doubts); i++) {
         const char *clause = is_noted(answer, i, false) ? doubts[i].clause(answer, pair) : NULL;
         if (clause)
-            lf_section_note(answer->result, "Caution: %s.", clause);
+            lf_section_caveat(answer->result, "%s", clause);
     }
 }

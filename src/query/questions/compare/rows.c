@@ -19,11 +19,10 @@ static const lf_field fields[LF_COMPARE_FIELDS] = {
     [LF_COMPARE_COVERAGE] = {"coverage_pct", "coverage (%)", LF_STYLE_TENTHS, .single = true},
     [LF_COMPARE_P] = {"p_adjusted", "p", LF_STYLE_PROBABILITY, .spare = 4},
     [LF_COMPARE_VERDICT] = {.name = "verdict", .style = LF_STYLE_VERDICT},
-    [LF_COMPARE_EDITED] = {.name = "edited", .style = LF_STYLE_FLAG, .added_in = 2},
-    [LF_COMPARE_BASE_LINES] = {.name = "base_lines", .added_in = 2},
-    [LF_COMPARE_LINES] = {.name = "lines", .added_in = 2},
+    [LF_COMPARE_EDITED] = {.name = "edited", .style = LF_STYLE_FLAG},
+    [LF_COMPARE_BASE_LINES] = {.name = "base_lines"},
+    [LF_COMPARE_LINES] = {.name = "lines"},
     [LF_COMPARE_PLACE] = {.heading = "lines", .report_name = "place"},
-    [LF_COMPARE_PART] = {.name = "part", .heading = "name"},
     [LF_COMPARE_LOOPS_SLOWER] = {.style = LF_STYLE_COUNT, .spare = 5},
     [LF_COMPARE_LOOPS_FASTER] = {.style = LF_STYLE_COUNT, .spare = 6},
     [LF_COMPARE_CULPRIT] = {.heading = "mostly in", .spare = 1},
@@ -101,17 +100,6 @@ lf_cell *lf_add_compare_row(const lf_answer *answer, const lf_config_pair *pair,
         put_lines(answer, pair, rows->part[from], row);
     if (!from)
         lf_put_caveat(answer, row, &pair->caveat);
-    return row;
-}
-
-lf_cell *lf_add_compare_sum(const lf_answer *answer, const lf_config_pair *pair, const char *kind,
-                            double base_s, double time_s)
-{
-    lf_cell *row = lf_add_config_row(answer, pair->test.config);
-    row[LF_FIELD_KIND].text = kind;
-    put_times(answer, pair, row, base_s, time_s);
-    row[LF_COMPARE_CHANGE].number = lf_change_pct(base_s, time_s);
-    row[LF_COMPARE_SPEEDUP].number = base_s > 0 && time_s > 0 ? base_s / time_s : NAN;
     return row;
 }
 

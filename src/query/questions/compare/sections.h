@@ -22,7 +22,6 @@ enum {
     LF_COMPARE_BASE_LINES,
     LF_COMPARE_LINES,
     LF_COMPARE_PLACE,
-    LF_COMPARE_PART,
     LF_COMPARE_LOOPS_SLOWER,
     LF_COMPARE_LOOPS_FASTER,
     LF_COMPARE_CULPRIT,
@@ -34,9 +33,6 @@ enum {
 bool lf_add_compare_fields(lf_answer *answer);
 /* The row of the result for a row of the pair. */
 lf_cell *lf_add_compare_row(const lf_answer *answer, const lf_config_pair *pair, size_t from);
-/* A row that is a sum, and gets no verdict. */
-lf_cell *lf_add_compare_sum(const lf_answer *answer, const lf_config_pair *pair, const char *kind,
-                            double base_s, double time_s);
 /* "3 same, 1 slower" for counts by verdict. */
 const char *lf_tally_verdicts(const lf_answer *answer, const size_t *counts);
 
@@ -62,16 +58,10 @@ bool lf_explain_baseline(const lf_answer *answer, const lf_groups *groups,
  * have others. The caller frees the vector. */
 lf_lines lf_list_lone_configs(const lf_answer *answer, const lf_groups *groups);
 
-/* `families` has a NULL for each loop of the store, and keeps their function families. */
-const char *lf_loop_family(const lf_answer *answer, const char **families, int32_t loop);
-/* Whether the unmatched loops of a pair are added up by function. Innermost loops alone are not: a
- * compiler that peels or vectorises a nest moves its time in and out of them. */
-bool lf_rolls_up(const lf_answer *answer, const lf_config_pair *pair);
-/* Notes under the latest section how much matched, and adds one for the rest by function. */
-void lf_add_unmatched(const lf_answer *answer, const lf_config_pair *pair, const char **families);
-/* Sections for its loops, for those that did not match, and for what is outside. */
-bool lf_add_pair_detail(const lf_answer *answer, const lf_config_pair *pair, const char **families,
-                        bool with_ledger);
+/* Notes under the latest section how much matched. */
+void lf_note_matched(const lf_answer *answer, const lf_config_pair *pair);
+/* A section for its parts, and one for its ledger. */
+bool lf_add_pair_detail(const lf_answer *answer, const lf_config_pair *pair, bool with_ledger);
 
 /* Many pairs of one cohort in two short tables. */
 typedef struct lf_overview lf_overview;

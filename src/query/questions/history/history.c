@@ -41,7 +41,7 @@ static bool keep_step_ledgers(const lf_answer *answer, const lf_history *history
 static bool is_seen(const lf_timeline *line)
 {
     for (size_t at = 0; at < line->history.track->count; at++)
-        if (line->points[at].time.n)
+        if (line->times[at].n)
             return true;
     return false;
 }
@@ -66,7 +66,7 @@ static lf_timeline new_timeline(const lf_answer *answer, const lf_group *track, 
                     .part = part,
                     .is_whole = answer->catalog->parts.kind[part] == LF_PART_APPLICATION,
                     .points = lf_arena_alloc(answer->arena, track->count, sizeof(lf_leveled))},
-        .points = lf_arena_alloc(answer->arena, track->count, sizeof(lf_timeline_point))};
+        .times = lf_arena_alloc(answer->arena, track->count, sizeof(lf_summary))};
 }
 
 static bool follow_tracks(lf_following *state, const lf_groups *tracks, const lf_part_list *parts)

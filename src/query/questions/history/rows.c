@@ -16,15 +16,13 @@ static const lf_field fields[LF_HISTORY_FIELDS] = {
     [LF_HISTORY_CHANGE] = {"change_pct", "change (%)", LF_STYLE_SIGNED_TENTHS, .spare = 1},
     [LF_HISTORY_SINCE_FIRST] = {"since_first_pct", "since first (%)", LF_STYLE_SIGNED_TENTHS,
                                 .spare = 2},
-    [LF_HISTORY_P] = {"p_adjusted", "p", LF_STYLE_PROBABILITY, .spare = 4},
-    [LF_HISTORY_VERDICT] = {.name = "verdict", .style = LF_STYLE_VERDICT},
     [LF_HISTORY_CULPRIT] = {.name = "mostly_in", .heading = "mostly in", .spare = 1},
     [LF_HISTORY_CHANGED] = {.name = "changed"},
-    [LF_HISTORY_LEVEL] = {"level_s", "level (s)", LF_STYLE_HUNDREDTHS, .added_in = 2},
-    [LF_HISTORY_STEP] = {"step", "step", LF_STYLE_VERDICT, .added_in = 2},
-    [LF_HISTORY_OUTLIER] = {"outlier", "outlier", LF_STYLE_FLAG, .added_in = 2},
-    [LF_HISTORY_STEP_SIZE] = {"step_pct", "step (%)", LF_STYLE_SIGNED_TENTHS, .added_in = 2},
-    [LF_HISTORY_CONFIRMED] = {.name = "confirmed", .style = LF_STYLE_FLAG, .added_in = 2},
+    [LF_HISTORY_LEVEL] = {"level_s", "level (s)", LF_STYLE_HUNDREDTHS},
+    [LF_HISTORY_STEP] = {"step", "step", LF_STYLE_VERDICT},
+    [LF_HISTORY_OUTLIER] = {"outlier", "outlier", LF_STYLE_FLAG},
+    [LF_HISTORY_STEP_SIZE] = {"step_pct", "step (%)", LF_STYLE_SIGNED_TENTHS},
+    [LF_HISTORY_CONFIRMED] = {.name = "confirmed", .style = LF_STYLE_FLAG},
     [LF_HISTORY_BEFORE] = {NULL, "before (s)", LF_STYLE_HUNDREDTHS, .spare = 4},
     [LF_HISTORY_AFTER] = {NULL, "after (s)", LF_STYLE_HUNDREDTHS, .spare = 2},
     [LF_HISTORY_REMARK] = {.heading = "remark", .style = LF_STYLE_VERDICT, .spare = 3}};
@@ -65,28 +63,25 @@ lf_cell *lf_add_history_row(const lf_following *state, const lf_timeline *line, 
 {
     const lf_answer *answer = &state->answer;
     const lf_group *track = line->history.track;
-    const lf_timeline_point *it = &line->points[at];
+    const lf_summary *it = &line->times[at];
     const lf_leveled *level = &line->history.points[at];
     int32_t config = track->configs[at];
     lf_cell *row = lf_add_part_row(answer, config, line->history.part);
     row[LF_HISTORY_TRACK].text = track->name;
     row[LF_HISTORY_CLOCK].text = lf_clock_name(track->clock);
     row[LF_HISTORY_WORKERS].number = lf_count_cell(answer->catalog->configs.workers[config]);
-    row[LF_HISTORY_N].number = it->time.n;
-    row[LF_HISTORY_RUNS].text = lf_runs_cell(answer, (size_t)it->time.n,
-                                             (size_t)answer->catalog->configs.run_count[config]);
-    row[LF_HISTORY_TIME].number = it->time.median;
-    row[LF_HISTORY_SPREAD].number = lf_spread_pct(it->time.mean, it->time.stddev);
-    row[LF_HISTORY_P].number = it->p_adjusted;
+    row[LF_HISTORY_N].number = it->n;
+    row[LF_HISTORY_RUNS].text =
+        lf_runs_cell(answer, (size_t)it->n, (size_t)answer->catalog->configs.run_count[config]);
+    row[LF_HISTORY_TIME].number = it->median;
+    row[LF_HISTORY_SPREAD].number = lf_spread_pct(it->mean, it->stddev);
     row[LF_HISTORY_LEVEL].number = level->level_s;
     row[LF_HISTORY_OUTLIER].number = level->is_outlier;
     if (!at)
         return row;
-    row[LF_HISTORY_CHANGE].number = lf_change_pct(it[-1].time.median, it->time.median);
-    row[LF_HISTORY_SINCE_FIRST].number = lf_change_pct(line->points->time.median, it->time.median);
-    if (it->verdict != LF_NO_VERDICT)
-        row[LF_HISTORY_VERDICT].text = lf_enum_member("verdict", it->verdict);
-    lf_cause cause = step ? step->cause : it->cause;
+    row[LF_HISTORY_CHANGE].number = lf_change_pct(it[-1].median, it->median);
+    row[LF_HISTORY_SINCE_FIRST].number = lf_change_pct(line->times->median, it->median);
+    lf_cause cause = step ? step->cause : (lf_cause){0};
     if (cause.name)
         row[LF_HISTORY_CULPRIT].text =
             answer->result->view.for_people ? lf_cause_name(answer, cause) : cause.name;

@@ -97,7 +97,7 @@ static void set_count(lf_run *run, lf_arena *arena, const char *key, int32_t cou
         lf_pairs_set(&run->facts, arena, key, lf_arena_format(arena, "%d", count));
 }
 
-/* `run->threads` is still only what was asked of OpenMP. */
+/* `run->stated_threads` is still only what was asked of OpenMP. */
 static void describe_launch(lf_run *run, const lf_metadata *metadata, lf_arena *arena)
 {
     const char *launcher = metadata->items[LF_ITEM_MPI_COMMAND];
@@ -107,7 +107,8 @@ static void describe_launch(lf_run *run, const lf_metadata *metadata, lf_arena *
         run, arena, "requested_processes",
         lf_requested_processes(launcher, count_or(metadata, LF_ITEM_REQUESTED_PROCESSES, -1)));
     set_count(run, arena, "requested_threads",
-              run->threads > 0 ? run->threads : count_or(metadata, LF_ITEM_REQUESTED_THREADS, -1));
+              run->stated_threads > 0 ? run->stated_threads
+                                      : count_or(metadata, LF_ITEM_REQUESTED_THREADS, -1));
 }
 
 void lf_describe_run(lf_run *run, const lf_metadata *metadata, lf_arena *arena)
@@ -138,14 +139,14 @@ void lf_describe_run(lf_run *run, const lf_metadata *metadata, lf_arena *arena)
 
     run->total_time_s = lf_metadata_number(metadata, LF_ITEM_TOTAL_TIME);
     run->profiled_time_s = lf_metadata_number(metadata, LF_ITEM_PROFILED_TIME);
-    run->processes = count_or(metadata, LF_ITEM_PROCESSES, run->processes);
+    run->stated_processes = count_or(metadata, LF_ITEM_PROCESSES, run->stated_processes);
     run->observed_threads = count_or(metadata, LF_ITEM_OBSERVED_THREADS, -1);
-    if (run->threads < 0)
-        run->threads = count_or(metadata, LF_ITEM_LAUNCHED_THREADS, -1);
+    if (run->stated_threads < 0)
+        run->stated_threads = count_or(metadata, LF_ITEM_LAUNCHED_THREADS, -1);
     describe_launch(run, metadata, arena);
     /* The busiest process speaks for all only if they all have as many threads. */
     int32_t most = count_or(metadata, LF_ITEM_MOST_THREADS, -1);
-    if (run->threads < 0 && most > 0 && run->processes > 0 &&
-        (int64_t)most * run->processes == run->observed_threads)
-        run->threads = most;
+    if (run->stated_threads < 0 && most > 0 && run->stated_processes > 0 &&
+        (int64_t)most * run->stated_processes == run->observed_threads)
+        run->stated_threads = most;
 }

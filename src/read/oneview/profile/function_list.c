@@ -10,7 +10,7 @@ void lf_add_function(lf_function_list *list, const char *module, const char *nam
 
 void lf_add_share(lf_function_list *list, const char *category, double share_pct)
 {
-    LF_PUSH(list->shares, (lf_portion){category, 0, (float)share_pct});
+    LF_PUSH(list->shares, lf_named_part(category, 0, (float)share_pct));
     list->rows.items[list->rows.count - 1].share_count++;
 }
 
@@ -55,8 +55,8 @@ static void merge_shares(const lf_function_list *list, const lf_function_row *ro
     for (size_t i = 0; i < count; i++) {
         double weight = coverage_pct > 0 ? rows[i].coverage_pct / coverage_pct : 1 / (double)count;
         for (size_t s = 0; s < rows[i].share_count; s++) {
-            lf_portion share = list->shares.items[rows[i].first_share + s];
-            LF_PUSH(*shares, (lf_portion){share.name, 0, (float)(share.coverage_pct * weight)});
+            lf_listed_part share = list->shares.items[rows[i].first_share + s];
+            LF_PUSH(*shares, lf_named_part(share.name, 0, (float)(share.coverage_pct * weight)));
         }
     }
     lf_add_up_portions(shares);
@@ -64,7 +64,7 @@ static void merge_shares(const lf_function_list *list, const lf_function_row *ro
 
 static const char *largest_of(const lf_portion_list *shares)
 {
-    const lf_portion *largest = NULL;
+    const lf_listed_part *largest = NULL;
     for (size_t i = 0; i < shares->count; i++)
         if (!largest || shares->items[i].coverage_pct > largest->coverage_pct)
             largest = &shares->items[i];
@@ -76,7 +76,8 @@ void lf_finish_functions(lf_function_list *list, double profiled_time_s, lf_run 
 {
     LF_SORT(list->rows, row_order);
     const lf_function_row *rows = list->rows.items;
-    lf_functions functions = {lf_arena_alloc(arena, list->rows.count, sizeof(lf_function)), 0};
+    lf_listed_parts functions = {lf_arena_alloc(arena, list->rows.count, sizeof(lf_listed_part)),
+                                 0};
     lf_splits splits = {lf_arena_alloc(arena, list->shares.count, sizeof(lf_split)), 0};
     lf_portion_list shares = {0};
     /* Destructors' variants and file-local functions share a name. */
@@ -90,9 +91,9 @@ void lf_finish_functions(lf_function_list *list, double profiled_time_s, lf_run 
         for (size_t s = 0; shares.count > 1 && s < shares.count; s++)
             splits.items[splits.count++] = (lf_split){
                 (int32_t)functions.count, shares.items[s].name, shares.items[s].coverage_pct};
-        functions.items[functions.count++] = (lf_function){
-            rows[first].module, rows[first].name, largest_of(&shares),
-            (float)finest_time(time_s, coverage_pct, profiled_time_s), (float)coverage_pct};
+        functions.items[functions.count++] = (lf_listed_part){
+            rows[first].name, (float)finest_time(time_s, coverage_pct, profiled_time_s),
+            (float)coverage_pct, rows[first].module, largest_of(&shares)};
     }
     free(shares.items);
     run->has_functions = true;

@@ -16,7 +16,7 @@ const char *lf_category_name(lf_span label, lf_arena *arena)
 
 static int part_order(const void *left, const void *right)
 {
-    const lf_portion *a = left, *b = right;
+    const lf_listed_part *a = left, *b = right;
     int order = strcmp(a->name, b->name);
     if (!order)
         order = LF_ORDER(a->coverage_pct, b->coverage_pct);
@@ -35,15 +35,15 @@ void lf_add_up_portions(lf_portion_list *list)
             coverage_pct += list->items[i].coverage_pct;
         }
         if (*name && time_s + coverage_pct > 0)
-            list->items[kept++] = (lf_portion){name, (float)time_s, (float)coverage_pct};
+            list->items[kept++] = lf_named_part(name, (float)time_s, (float)coverage_pct);
     }
     list->count = kept;
 }
 
-lf_portions lf_finish_portions(lf_portion_list *list, lf_arena *arena)
+lf_listed_parts lf_finish_portions(lf_portion_list *list, lf_arena *arena)
 {
     lf_add_up_portions(list);
-    lf_portions parts = {lf_arena_alloc(arena, list->count, sizeof *parts.items), list->count};
+    lf_listed_parts parts = {lf_arena_alloc(arena, list->count, sizeof *parts.items), list->count};
     for (size_t i = 0; i < parts.count; i++)
         parts.items[i] = list->items[i];
     free(list->items);
@@ -68,7 +68,7 @@ static bool read_module_rows(lf_sheet *sheet, size_t coverage, lf_portion_list *
             !lf_sheet_needed_figure(sheet, coverage, &coverage_pct))
             return false;
         const char *module = lf_arena_span(arena, lf_last_component(lf_rows_cell(rows, name)));
-        LF_PUSH(*found, (lf_portion){module, (float)time_s, (float)coverage_pct});
+        LF_PUSH(*found, lf_named_part(module, (float)time_s, (float)coverage_pct));
         sum_pct += coverage_pct;
         if (!lf_check_sum(rows, "modules", sum_pct, found->count))
             return false;
@@ -86,21 +86,21 @@ bool lf_read_modules(lf_rows *rows, lf_run *run, lf_arena *arena)
         return lf_rows_fail(rows, "the header has no \"time_p\"");
     lf_portion_list found = {0};
     bool done = read_module_rows(&sheet, coverage, &found, arena);
-    lf_portions modules = lf_finish_portions(&found, arena);
+    lf_listed_parts modules = lf_finish_portions(&found, arena);
     if (done)
         run->modules = modules;
     return done;
 }
 
-static lf_portion share_of(const lf_function *function, const char *name, float share_pct)
+static lf_listed_part share_of(const lf_listed_part *function, const char *name, float share_pct)
 {
-    return (lf_portion){name, function->time_s * (share_pct / 100),
-                        function->coverage_pct * (share_pct / 100)};
+    return lf_named_part(name, function->time_s * (share_pct / 100),
+                         function->coverage_pct * (share_pct / 100));
 }
 
 void lf_derive_portions(lf_run *run, lf_arena *arena)
 {
-    const lf_function *functions = run->functions.items;
+    const lf_listed_part *functions = run->functions.items;
     lf_portion_list list = {0};
     if (!run->modules.count) {
         for (size_t i = 0; i < run->functions.count; i++)

@@ -4,14 +4,14 @@
 
 #include "read/oneview/profile/sheet.h"
 
-typedef LF_VECTOR(lf_portion) lf_portion_list;
+typedef LF_VECTOR(lf_listed_part) lf_portion_list;
 
 /* The one name of a category, from a label such as "Exe (%)", "Binary(%)" or "/lib/libx.so (%)". */
 const char *lf_category_name(lf_span label, lf_arena *arena);
 /* Sorts the list by name, adds up the parts of one name, and drops those that are all zeros. */
 void lf_add_up_portions(lf_portion_list *list);
 /* Adds up the list, moves it to the arena, and frees it. */
-lf_portions lf_finish_portions(lf_portion_list *list, lf_arena *arena);
+lf_listed_parts lf_finish_portions(lf_portion_list *list, lf_arena *arena);
 
 /* Reads lprof_modules.csv. False after a failure of `rows`. */
 bool lf_read_modules(lf_rows *rows, lf_run *run, lf_arena *arena);

@@ -50,8 +50,8 @@ void lf_add_thread_row(lf_thread_list *list, lf_thread thread, const lf_time_row
     list->time_s = fmax(list->time_s, row->time_s);
     for (size_t i = 0; !list->has_run_row && i < row->width; i++)
         if (row->categories[i] && row->shares_pct[i] > 0)
-            LF_PUSH(list->spent, (lf_portion){row->categories[i],
-                                              (float)(row->time_s * row->shares_pct[i] / 100), 0});
+            LF_PUSH(list->spent, lf_named_part(row->categories[i],
+                                               (float)(row->time_s * row->shares_pct[i] / 100), 0));
 }
 
 static int thread_order(const void *left, const void *right)
@@ -88,7 +88,7 @@ static void add_categories_of_threads(lf_thread_list *list)
     for (size_t i = 0; i < list->spent.count; i++)
         sum_s += list->spent.items[i].time_s;
     for (size_t i = 0; i < list->spent.count; i++) {
-        lf_portion part = list->spent.items[i];
+        lf_listed_part part = list->spent.items[i];
         LF_PUSH(list->categories, (lf_listed_category){part.name, part.time_s / sum_s * 100});
     }
 }
@@ -125,7 +125,7 @@ void lf_finish_threads(lf_thread_list *list, lf_run *run, lf_arena *arena)
     for (size_t i = 0; i < list->categories.count; i++) {
         lf_listed_category it = list->categories.items[i];
         double share_s = it.coverage_pct / 100 * fmax(run->profiled_time_s, 0);
-        LF_PUSH(parts, (lf_portion){it.name, (float)share_s, (float)it.coverage_pct});
+        LF_PUSH(parts, lf_named_part(it.name, (float)share_s, (float)it.coverage_pct));
     }
     run->categories = lf_finish_portions(&parts, arena);
 
