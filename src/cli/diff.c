@@ -153,6 +153,20 @@ static void warn_of_unused_baselines(const lf_drafted_requests *requests, lf_are
     free(unused.items);
 }
 
+static bool is_gate(const lf_question *compare)
+{
+    return ((const lf_compare_settings *)compare->arguments)->judging.fail_over != NULL;
+}
+
+static size_t count_configs_before(const lf_catalog *catalog)
+{
+    const char *const *sides = lf_keyed_column(&catalog->labels, "side");
+    size_t count = 0;
+    for (int32_t config = 0; (size_t)config < catalog->configs.rows; config++)
+        count += lf_same(lf_config_value(catalog, sides, config), "before");
+    return count;
+}
+
 static int diff(const lf_question *compare, lf_shared_options *given)
 {
     lf_error error;
@@ -165,13 +179,19 @@ static int diff(const lf_question *compare, lf_shared_options *given)
               lf_draft_sides(&job, ".", &draft, &error) &&
               has_both_sides(&draft.survey, given->operands.items, &error);
     /* Where the sides have no labels in common, all share one baseline. */
-    if (ok && !draft.requests.compare.baseline)
+    if (ok && !draft.requests.compare.baseline) {
         LF_PUSH(given->conditions, "side=after");
+        ok = !is_gate(compare) || count_configs_before(&draft.requests.catalog) == 1 ||
+             LF_FAIL(&error,
+                     "the gate cannot tell what to set against what: %s holds several configs, and "
+                     "none has the labels of one in %s. Give it the folder of one",
+                     given->operands.items[0], given->operands.items[1]);
+    }
     const lf_query *query =
         ok ? open_store_of(&draft, given, &contents, &status, &job.arena) : NULL;
     if (!ok || (query && !answer(compare, given, &draft, query, &error)))
         status = (lf_exit)lf_failure(&error);
-    else if (query && !((const lf_compare_settings *)compare->arguments)->judging.fail_over)
+    else if (query && !is_gate(compare))
         warn_of_unused_baselines(&draft.requests, &job.arena);
     lf_contents_close(&contents);
     lf_draft_free(&draft);

@@ -290,6 +290,28 @@ static size_t shared_folders(const lf_survey *survey, int32_t side)
     return shared;
 }
 
+/* A side may hold only `foo` where the other has `foo` and `bar`. That folder still names
+ * something, so it is given back. */
+static size_t less_named_folders(const lf_survey *survey, int32_t side, const size_t shared[2],
+                                 lf_arena *arena)
+{
+    const lf_surveyed *exports = survey->exports.items, *end = exports + survey->exports.count;
+    const lf_surveyed *own = exports;
+    while (own < end && own->side != side)
+        own++;
+    size_t kept = shared[side];
+    for (bool is_named = true; is_named && kept > 1;) {
+        const lf_span folder = lf_last_component((lf_span){own->path, kept - 1});
+        const char *wanted = LF_JOIN(arena, "/", lf_arena_span(arena, folder), "/");
+        is_named = false;
+        for (const lf_surveyed *it = exports; !is_named && it < end; it++)
+            is_named =
+                it->side != side && shared[!side] && strstr(it->path + shared[!side] - 1, wanted);
+        kept -= is_named ? folder.size + 1 : 0;
+    }
+    return kept;
+}
+
 static lf_program_paths *sort_by_program(const lf_survey *survey, lf_arena *arena)
 {
     lf_program_paths *programs = lf_arena_alloc(arena, survey->program_count, sizeof *programs);
@@ -314,7 +336,9 @@ lf_labelled *lf_label_exports(const lf_survey *survey, lf_arena *arena)
         survey, lf_arena_alloc(arena, survey->exports.count, sizeof(lf_labelled)),
         sort_by_program(survey, &scratch),
         lf_arena_alloc(&scratch, survey->program_count, sizeof(shared_names)), arena};
-    const size_t skipped[] = {shared_folders(survey, 0), shared_folders(survey, 1)};
+    const size_t shared[] = {shared_folders(survey, 0), shared_folders(survey, 1)};
+    const size_t skipped[] = {less_named_folders(survey, 0, shared, &scratch),
+                              less_named_folders(survey, 1, shared, &scratch)};
     for (size_t p = 0; p < survey->program_count; p++) {
         lf_program_paths *program = &state.programs[p];
         lf_cut_paths(program, skipped);

@@ -146,7 +146,7 @@ static likeness compare_siblings(const slot *it, double ratio)
         pairs++;
         far += !lf_took_as_long(first, export, ratio);
         is_other |= !lf_may_be_one_build(first, export) || first->work != export->work ||
-                    first->machine != export->machine;
+                    (first->machine != export->machine && !it->program->has_sides);
     }
     free(firsts);
     lf_buffer_free(&key);

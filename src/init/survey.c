@@ -250,6 +250,20 @@ static const char *path_to_read(const lf_found *found, lf_arena *arena)
     return lf_archive_part(top) == strlen(found->file) ? top : found->file;
 }
 
+/* If they share none, the user has set two versions side by side that only look unrelated. */
+static bool sides_share_a_program(const lf_survey *survey, const lf_programs *programs)
+{
+    unsigned *sides = lf_zalloc(survey->program_count, sizeof *sides);
+    bool is_shared = false;
+    for (size_t i = 0; i < survey->exports.count; i++) {
+        unsigned *seen = &sides[lf_program_of(programs, i)];
+        *seen |= 1U << survey->exports.items[i].side;
+        is_shared |= *seen == 3;
+    }
+    free(sides);
+    return is_shared;
+}
+
 static void read_all(lf_survey *survey, const lf_findings *findings)
 {
     reading state = {.survey = survey, .programs = lf_programs_create()};
@@ -266,8 +280,9 @@ static void read_all(lf_survey *survey, const lf_findings *findings)
         lf_arena_alloc(&survey->arena, survey->program_count, sizeof *survey->program_names);
     for (size_t p = 0; p < survey->program_count; p++)
         survey->program_names[p] = lf_program_name(state.programs, (int32_t)p, &survey->arena);
+    bool is_one_program = survey->has_sides && !sides_share_a_program(survey, state.programs);
     for (size_t i = 0; i < survey->exports.count; i++)
-        survey->exports.items[i].program = survey->has_sides ? 0 : lf_program_of(state.programs, i);
+        survey->exports.items[i].program = is_one_program ? 0 : lf_program_of(state.programs, i);
     lf_programs_destroy(state.programs);
     lf_reader_destroy(state.reader);
     lf_places_free(&state.places);

@@ -1,5 +1,6 @@
 #include "study/baselines.h"
 
+#include "base/words.h"
 #include "study/order.h"
 #include "study/vocabulary.h"
 
@@ -7,19 +8,43 @@ int lf_baseline_claim(const char *value)
 {
     int best = 0;
     for (lf_span rest = lf_span_of(value), word; (word = lf_take_letters(&rest)).size;) {
-        bool is_key = rest.size && *rest.data == '=', is_whole = word.data == value && !rest.size;
+        bool is_key = rest.size && *rest.data == '=';
+        bool is_whole =
+            (word.data == value || word.data[-1] == '=') && (!rest.size || *rest.data == ',');
         int claim = is_key ? 0 : (int)lf_claim_of_word(word);
         best = LF_MAX(best, claim + (claim && is_whole));
     }
     return best;
 }
 
-static int claim_of_config(const lf_catalog *catalog, const lf_keys *keys, int32_t config)
+/* What is left of a name without the words that start and end the other too: `orig` of kernel_orig,
+ * beside kernel_opt. */
+static lf_span own_words(const char *name, const char *other)
 {
-    int claim = keys->count ? 0 : lf_baseline_claim(lf_base_name(catalog->configs.name[config]));
+    size_t start = 0, size = strlen(name), other_size = strlen(other), end = 0;
+    for (size_t i = 0; name[i] && name[i] == other[i]; i++)
+        start = lf_is_letter(name[i]) || lf_is_digit(name[i]) ? start : i + 1;
+    for (size_t i = 1;
+         start + i <= LF_MIN(size, other_size) && name[size - i] == other[other_size - i]; i++)
+        end = lf_is_letter(name[size - i]) || lf_is_digit(name[size - i]) ? end : i;
+    return (lf_span){name + start, size - start - end};
+}
+
+/* A word within a name, as in fix-serial-io, is enough to choose by, but no more than a guess. */
+static int lead_by_name(const char *a, const char *b)
+{
+    return (int)lf_claim_of_word(own_words(a, b)) - (int)lf_claim_of_word(own_words(b, a));
+}
+
+static bool is_named_like_one(const lf_catalog *catalog, const lf_keys *keys, int32_t base,
+                              int32_t config)
+{
+    const char *const *names = catalog->configs.name;
+    int lead = keys->count ? 0 : lead_by_name(names[base], names[config]);
     for (size_t k = 0; k < keys->count; k++)
-        claim += lf_baseline_claim(lf_config_value(catalog, keys->columns[k], config));
-    return claim;
+        lead += lead_by_name(lf_config_value(catalog, keys->columns[k], base),
+                             lf_config_value(catalog, keys->columns[k], config));
+    return lead > 0;
 }
 
 static bool comes_first(const char *key, const char *a, const char *b, lf_arena *arena)
@@ -59,6 +84,6 @@ bool lf_is_evident_baseline(const lf_catalog *catalog, const lf_keys *keys, int3
 {
     if (!keys->count && !lf_is_report_of_one_config(catalog, base))
         return true;
-    return claim_of_config(catalog, keys, base) > claim_of_config(catalog, keys, config) ||
+    return is_named_like_one(catalog, keys, base, config) ||
            is_first_in_order(catalog, keys, base, config);
 }

@@ -33,15 +33,38 @@ static void unite(int32_t *parents, int32_t one, int32_t other)
     parents[LF_MAX(a, b)] = LF_MIN(a, b);
 }
 
+/* When a config was first run, in seconds; or NaN. */
+static double moment_of(const lf_catalog *catalog, int32_t config)
+{
+    const char *const *dates = lf_keyed_column(&catalog->facts, "date");
+    struct tm moment = {0};
+    const char *rest =
+        dates ? strptime(lf_config_value(catalog, dates, config), "%Y-%m-%d", &moment) : NULL;
+    if (!rest || (*rest && !strptime(rest + 1, "%H:%M", &moment)))
+        return NAN;
+    return (double)timegm(&moment);
+}
+
+/* Along the date no two runs have one value, so there a day counts as one. */
+static int32_t turn_of(const lf_catalog *catalog, const char *key, const int32_t *steps,
+                       int32_t config)
+{
+    const double day_s = 86400;
+    double moment = lf_same(key, "date") ? moment_of(catalog, config) : NAN;
+    return isnan(moment) ? steps[config] : (int32_t)(moment / day_s);
+}
+
 /* The entries are the points of tracks that differ only in their machines. */
 static bool take_turns(const entry *points, size_t count)
 {
     size_t values = 0, shared = 0;
-    for (size_t first = 0, end = 0; first < count; first = end) {
-        while (end < count && points[end].step == points[first].step)
-            end++;
-        values++;
-        shared += points[end - 1].member != points[first].member;
+    bool is_repeated = false; /* by one machine, at this value */
+    for (size_t i = 0; i < count; i++) {
+        bool goes_on = i && points[i].step == points[i - 1].step;
+        is_repeated = goes_on && (is_repeated || points[i].member == points[i - 1].member);
+        values += !goes_on;
+        shared +=
+            goes_on && !is_repeated && (i + 1 == count || points[i + 1].step != points[i].step);
     }
     return 2 * shared <= values;
 }
@@ -62,7 +85,8 @@ static void unite_machines(const lf_catalog *catalog, const lf_group *tracks, si
         lf_pack_text(&key, tracks[t].name_on_any_machine);
         int32_t set = lf_intern(&sets, lf_buffer_span(&key));
         for (size_t at = 0; at < tracks[t].count; at++)
-            LF_PUSH(points, (entry){set, steps[tracks[t].configs[at]], t});
+            LF_PUSH(points,
+                    (entry){set, turn_of(catalog, tracks->key, steps, tracks[t].configs[at]), t});
     }
     LF_SORT(points, by_set_and_step);
     for (size_t first = 0, end = 0; first < points.count; first = end) {
@@ -150,29 +174,36 @@ lf_lineages lf_find_lineages(const lf_catalog *catalog, const lf_group *tracks, 
     return gather(joined, order, left, steps, arena);
 }
 
-/* When a config was first run, in seconds; or NaN. */
-static double moment_of(const lf_catalog *catalog, int32_t config)
+/* The shortest of its last few pauses, in steps and in seconds. A weekly benchmark has long ones,
+ * and a nightly one that sometimes fails still has a short one. */
+static void find_pause(const lf_catalog *catalog, const lf_lineage *lineage, const int32_t *steps,
+                       int32_t *in_steps, double *seconds)
 {
-    const char *const *dates = lf_keyed_column(&catalog->facts, "date");
-    struct tm moment = {0};
-    const char *rest =
-        dates ? strptime(lf_config_value(catalog, dates, config), "%Y-%m-%d", &moment) : NULL;
-    if (!rest || (*rest && !strptime(rest + 1, "%H:%M", &moment)))
-        return NAN;
-    return (double)timegm(&moment);
+    enum { PAUSES = 3 };
+    *in_steps = INT32_MAX;
+    *seconds = NAN;
+    for (size_t at = lineage->count - 1, seen = 0; at > 0 && seen < PAUSES; at--) {
+        int32_t before = lineage->configs[at - 1], after = lineage->configs[at];
+        if (steps[before] == steps[after])
+            continue;
+        seen++;
+        *in_steps = LF_MIN(*in_steps, steps[after] - steps[before]);
+        *seconds = fmin(*seconds, moment_of(catalog, after) - moment_of(catalog, before));
+    }
 }
 
-bool lf_has_stopped(const lf_catalog *catalog, const lf_lineage *lineage, int32_t newest,
+bool lf_has_stopped(const lf_catalog *catalog, const lf_lineage *lineage, const lf_lineage *newest,
                     const int32_t *steps, const bool *is_shared)
 {
-    int32_t last = lineage->configs[lineage->count - 1];
-    if (steps[last] == steps[newest])
-        return false;
-    if (is_shared[steps[last]])
-        return true;
-    /* Benchmarks that run one after another have each their own dates, and all but one end before
-     * the newest. That is still the same round, if it is less than half way to the next. */
-    double end = moment_of(catalog, last);
-    double interval = (end - moment_of(catalog, *lineage->configs)) / ((double)lineage->count - 1);
-    return !(fabs(moment_of(catalog, newest) - end) < interval / 2);
+    int32_t last = lineage->configs[lineage->count - 1], now = newest->configs[newest->count - 1];
+    int32_t pause, round;
+    double pause_s, round_s;
+    find_pause(catalog, lineage, steps, &pause, &pause_s);
+    if (is_shared[steps[last]] || steps[last] == steps[now])
+        return steps[now] - steps[last] >= pause;
+    /* Benchmarks that run one after another have each their own dates, so one is due a little
+     * before its pause is over: by half the pause of whichever is run more often. */
+    find_pause(catalog, newest, steps, &round, &round_s);
+    double waited_s = moment_of(catalog, now) - moment_of(catalog, last);
+    return !(fabs(waited_s) < pause_s - fmin(pause_s, round_s) / 2);
 }

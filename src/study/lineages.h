@@ -24,9 +24,9 @@ typedef struct {
 lf_lineages lf_find_lineages(const lf_catalog *catalog, const lf_group *tracks, size_t count,
                              const int32_t *programs, const int32_t *steps, lf_arena *arena);
 
-/* Whether it should have a run at the step of config `newest`, and has none. `is_shared` says for
- * each step whether several lineages have it. */
-bool lf_has_stopped(const lf_catalog *catalog, const lf_lineage *lineage, int32_t newest,
+/* Whether its next run was due by the time of the last one of `newest`. `is_shared` says for each
+ * step whether several lineages have it. */
+bool lf_has_stopped(const lf_catalog *catalog, const lf_lineage *lineage, const lf_lineage *newest,
                     const int32_t *steps, const bool *is_shared);
 
 #endif

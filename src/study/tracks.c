@@ -40,6 +40,21 @@ static bool separates(const char *const *label, const point *points, size_t coun
     return side_by_side || cycles;
 }
 
+/* Along commits, a night without a new one runs the last again. That is no track of its own. */
+static bool only_tells_when(const char *key, const char *const *label, const point *points,
+                            size_t count)
+{
+    if (!lf_is_listed("night day week date job pipeline", lf_span_of(key)))
+        return false;
+    lf_interner values = {0}, pairs = {0};
+    for (const point *it = points; it < points + count; it++)
+        (void)lf_intern(&pairs, LF_TUPLE(lf_intern(&values, lf_span_of(label[it->run])), it->step));
+    bool is_at_one_step_each = pairs.keys.count == values.keys.count;
+    lf_interner_free(&values);
+    lf_interner_free(&pairs);
+    return is_at_one_step_each;
+}
+
 /* Sets each point's track, and returns the labels that tell tracks apart. */
 static lf_keys number_tracks(const lf_catalog *catalog, const lf_cohorts *cohorts, point *points,
                              size_t count, lf_arena *arena)
@@ -47,7 +62,8 @@ static lf_keys number_tracks(const lf_catalog *catalog, const lf_cohorts *cohort
     const lf_keyed *labels = &catalog->labels;
     bool *separating = lf_arena_alloc(arena, labels->count, sizeof *separating);
     for (size_t k = 0; k < labels->count; k++)
-        separating[k] = separates(labels->values[k], points, count);
+        separating[k] = separates(labels->values[k], points, count) &&
+                        !only_tells_when(labels->keys[k], labels->values[k], points, count);
     const lf_keys keys = lf_choose_labels(catalog, separating, arena);
     int32_t *configs = lf_arena_alloc(arena, 2 * count, sizeof *configs),
             *classes = configs + count;

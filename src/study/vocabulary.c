@@ -173,7 +173,7 @@ lf_claim lf_claim_of_word(lf_span word)
 {
     if (lf_says_serial(word) ||
         lf_is_listed("base baseline orig original origin ref reference initial naive naif "
-                     "noopt unoptimized unoptimised vanilla before main master trunk "
+                     "noopt unoptimized unoptimised vanilla before main master trunk develop "
                      "initiale originale origine avant",
                      word))
         return LF_SURE_BASELINE;

@@ -96,8 +96,7 @@ def test_a_change_of_conditions_is_not_judged_until_it_is_accepted(tmp_path, cha
     assert suggested(said, "--across") == ["--across", across]
     assert suggested(said, "--since") == ["--since", str(since)]
     gate(store, "--across", across, status=0)
-    if since < 10:
-        gate(store, "--since", since, status=0)
+    gate(store, "--since", since, status=0)
 
 
 def two_apps(folder, last_of_b):
@@ -111,7 +110,7 @@ def test_a_missing_app_stops_the_gate_until_it_is_retired(tmp_path, options):
     two_apps(tmp_path, 6)
     store = aggregate(tmp_path, "{night}/{app}")
     said = gate(store, *options, status=1)
-    assert "Judged: a up to night=8" in said and "b has no run of its own after night=6" in said
+    assert "Judged: a up to night=8" in said and "b has no new run after night=6" in said
     assert suggested(said, "--where") == ["--where", "app!=b"]
     gate(store, *options, "--where", "app!=b", status=0)
 
@@ -157,12 +156,13 @@ def test_a_failed_rerun_is_not_judged_by_the_run_before(tmp_path, side):
     assert "was rejected" in gate(store, "--where", "v=pr", question=PULL_REQUEST, status=1)
 
 
+@pytest.mark.parametrize("question", [PULL_REQUEST, ("compare",)])
 @pytest.mark.parametrize("options", [(), ("--where", "v=pr")])
-def test_a_baseline_with_nothing_against_it_stops_the_gate(tmp_path, options):
+def test_a_baseline_with_nothing_against_it_stops_the_gate(tmp_path, options, question):
     store, _ = store_of(tmp_path, "{app}/{v}", {"a/main": 100, "a/pr": 101, "b/main": 50})
-    said = gate(store, *options, question=PULL_REQUEST, status=1)
+    said = gate(store, *options, question=question, status=1)
     assert "b has no run to set against it" in said
-    gate(store, *options, *suggested(said, "--where"), question=PULL_REQUEST, status=0)
+    gate(store, *options, *suggested(said, "--where"), question=question, status=0)
 
 
 @pytest.mark.parametrize("key, values", [
@@ -173,7 +173,8 @@ def test_a_copy_does_not_stand_in_for_the_newest_run(tmp_path, key, values):
         add_run(tmp_path / "runs" / value, **night(n + 1))
     shutil.copytree(tmp_path / "runs" / values[-2], tmp_path / "runs" / values[-1])
     store = aggregate(tmp_path, f"{{{key}}}")
-    assert "is the same run as" in gate(store, question=("history", "--over", key), status=1)
+    for over in (key, "date")[:1 + (key != "commit")]:
+        assert "is the same run as" in gate(store, question=("history", "--over", over), status=1)
 
 
 def test_a_link_to_the_latest_run_is_no_missing_night(tmp_path):
@@ -213,7 +214,8 @@ def test_a_last_night_that_is_slower_in_every_repeat_is_no_outlier(tmp_path):
 
 
 @pytest.mark.parametrize("old, new, status", [
-    ("main", "feature", 4), ("before", "after", 4), ("v9", "v10", 4), ("zeta", "alpha", 1)])
+    ("main", "feature", 4), ("before", "after", 4), ("v9", "v10", 4), ("zeta", "alpha", 1),
+    ("develop", "fix-serial-io", 4), ("stable", "fix-serial-io", 1), ("k_orig", "k_opt", 4)])
 def test_the_baseline_is_never_just_what_sorts_first(tmp_path, old, new, status):
     store, _ = store_of(tmp_path, "{v}", {old: night(2), new: night(1, True)})
     said = gate(store, question=("compare", "--by", "v"), status=status)
@@ -274,6 +276,71 @@ def test_the_gitlab_job_of_the_manual(tmp_path, factor, status):
                           env=environment(variables), capture_output=True, text=True, check=False)
     assert done.returncode == status, done.stderr
     assert "The 5% gate" in (tmp_path / "performance.md").read_text().splitlines()[-1]
+
+
+@pytest.mark.parametrize("over", ["night", "date"])
+@pytest.mark.parametrize("tonight, status", [(16, 0), (21, 0), (22, 1)])
+def test_a_weekly_benchmark_is_missed_only_when_it_is_due(tmp_path, over, tonight, status):
+    store, _ = store_of(tmp_path, "{night}/{app}", {
+        **{f"{n}/a": night(n) for n in range(1, tonight + 1)},
+        **{f"{n}/w": night(n, True, function="w", hour=11) for n in (1, 8, 15)}})
+    gate(store, question=("history", "--over", over), status=status)
+
+
+def test_a_night_without_a_new_commit_is_no_track(tmp_path):
+    hashes = ["f3a91c2", "0b77e10", "0b77e10", "c45d9aa", "a1b2c3d", "d4e5f60"]
+    store, _ = store_of(tmp_path, "{night}/{commit}",
+                        {f"{n}/{commit}": night(n) for n, commit in enumerate(hashes, 1)})
+    gate(store, question=("history", "--over", "commit"), status=0)
+
+
+def test_a_counter_that_starts_again_hides_no_regression(tmp_path):
+    builds = [98, 99, 100, 101, 102, 103, 1, 2]
+    store, _ = store_of(tmp_path, "{build}",
+                        {f"{build}": night(n, build < 3) for n, build in enumerate(builds, 1)})
+    assert "which was run last" in gate(store, question=("history", "--over", "build"), status=1)
+    gate(store, question=("history", "--over", "date"), status=4)
+
+
+def test_a_part_that_takes_the_place_of_another_is_not_overlooked(tmp_path):
+    store, _ = store_of(tmp_path, "{night}", {
+        f"{n}": night(n, n > 7, function="new" if n > 7 else "old") for n in range(1, 11)})
+    gate(store, "--of", "function", status=4)
+    assert "is not in the run at night=10" in gate(store, "--of", "function", "old", status=1)
+
+
+@pytest.mark.parametrize("over", ["night", "date"])
+def test_a_machine_that_ran_every_night_is_missed(tmp_path, over):
+    store, _ = store_of(tmp_path, "{night}/*", {
+        f"{n}/{hour}": night(n, hour == 2, cpu=f"CPU {hour}", hour=hour)
+        for hour, last in ((1, 10), (2, 7)) for n in range(1, last + 1)})
+    assert "after " in gate(store, question=("history", "--over", over), status=1)
+
+
+def test_a_day_given_to_since_stands_for_all_of_it(tmp_path):
+    store, _ = store_of(tmp_path, "{n}", {f"{n}": night(n, n > 6) for n in range(1, 11)})
+    for day, status in (("2026-03-06", 4), ("2026-03-07", 0)):
+        gate(store, "--since", day, question=("history", "--over", "date"), status=status)
+
+
+@pytest.mark.parametrize("own_executables", [False, True])
+@pytest.mark.parametrize("factor, status", [(1, 1), (1.5, 4)])
+def test_diff_sets_a_benchmark_against_itself_though_another_is_missing(tmp_path, own_executables,
+                                                                        factor, status):
+    for day, (side, name, time) in enumerate((("b", "foo", 100), ("b", "bar", 300),
+                                              ("a", "foo", 100 * factor)), 1):
+        for n in (1, 2, 3):
+            add_run(tmp_path / f"{side}/{name}/{n}", time + n / 5, date=f"2026-03-0{day}", hour=n,
+                    **{"executable": name, "function": name} if own_executables else {})
+    said = gate(tmp_path / "b", tmp_path / "a", question=("diff",), status=status)
+    assert re.search("Not judged: [^.]*bar[^.]* has no run to set against it", said)
+
+
+def test_diff_pools_repeats_though_one_had_another_machine(tmp_path):
+    for side, times in (("b", (96, 100, 104)), ("a", (104.1, 100.1, 96.1))):
+        for n, time in enumerate(times, 1):
+            add_run(tmp_path / f"{side}/{n}", time, cpu="CPU B" if (side, n) == ("a", 2) else "A")
+    gate(tmp_path / "b", tmp_path / "a", "--across", "cpu", question=("diff",), status=0)
 
 
 class Campaign:

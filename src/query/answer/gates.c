@@ -44,8 +44,10 @@ void lf_count_judged(lf_gate_lines *lines, const char *subject, size_t first_reg
 
 bool lf_count_unjudged(lf_gate_lines *lines)
 {
-    enum { TOLD = 10 };
-    return lines->gate->unjudged++ < TOLD;
+    enum { SCREENFUL = 10, MOST = 1000 };
+    lines->gate->unjudged++;
+    size_t wanted = lf_result_limit(lines->answer->result, SCREENFUL);
+    return lines->unjudged.count < LF_MIN(LF_MAX(wanted, (size_t)SCREENFUL), (size_t)MOST);
 }
 
 void lf_tell_unjudged(lf_gate_lines *lines, const char *format, ...)
@@ -110,7 +112,8 @@ void lf_note_gate(const lf_gate_lines *lines, const char *noun)
     for (size_t i = 0; i < lines->unjudged.count; i++)
         lf_result_note(result, "Not judged: %s", lines->unjudged.items[i]);
     if (lines->gate->unjudged > lines->unjudged.count)
-        lf_result_note(result, "Not judged: %zu more.",
-                       lines->gate->unjudged - lines->unjudged.count);
+        lf_result_note(result, "Not judged: %zu more%s.",
+                       lines->gate->unjudged - lines->unjudged.count,
+                       lf_result_is_summary(result) ? "; --top 0 lists them" : "");
     note_outcome(lines, noun);
 }

@@ -84,9 +84,11 @@ static void judge_parts(lf_gate_lines *lines, const lf_config_pair *pair)
     const lf_answer *answer = lines->answer;
     const lf_compare *rows = &pair->rows;
     bool has_common_part = false;
+    double new_s = 0; /* in the parts that only the config has, less those that it lacks */
     for (size_t row = 1; row < rows->rows; row++) {
         if (answer->catalog->parts.kind[rows->part[row]] != LF_PART)
             continue;
+        new_s += lf_is_unmatched(rows->verdict[row]) ? lf_row_delta_s(rows, row) : 0;
         has_common_part |= !isnan(rows->speedup[row]);
         if (!(lf_pair_coverage(pair, row) >= LF_TELLING_SHARE_PCT))
             continue;
@@ -99,11 +101,27 @@ static void judge_parts(lf_gate_lines *lines, const lf_config_pair *pair)
             lf_tell_unjudged(lines, "%s, but noise could explain that. Add repeats to both.",
                              describe(answer, pair, row));
     }
+    if (has_common_part && 100 * new_s >= LF_TELLING_SHARE_PCT * rows->time_s[0] &&
+        lf_count_unjudged(lines))
+        lf_tell_unjudged(
+            lines,
+            "%.2f s more in %s that only one side of %s has. Without --gate, the whole "
+            "run alone is judged.",
+            new_s, lf_part_plural(answer), title_of(answer, pair));
     if (!has_common_part && lf_count_unjudged(lines))
         lf_tell_unjudged(lines,
                          "the %s of %s, as none is on both sides. Without --gate, the whole run "
                          "alone is judged.",
                          lf_part_plural(answer), title_of(answer, pair));
+}
+
+static const char *subject_of(const lf_gate_lines *lines, const lf_config_pair *pair)
+{
+    const char *title = title_of(lines->answer, pair);
+    if (pair->change.verdict != LF_UNCLEAR || !lf_is_over(lines->gate, pair->change.change_pct))
+        return title;
+    return lf_arena_format(lines->answer->arena, "%s, whose %+.1f%% may be noise", title,
+                           pair->change.change_pct);
 }
 
 bool lf_apply_gate(lf_gate_lines *lines, const lf_config_pair *pair, bool is_baseline_stated)
@@ -118,7 +136,7 @@ bool lf_apply_gate(lf_gate_lines *lines, const lf_config_pair *pair, bool is_bas
             lf_tell_unjudged(lines, "%s; %s", title_of(answer, pair), why);
         return true;
     }
-    size_t regressions = lines->regressions.count;
+    size_t regressions = lines->regressions.count, unjudged = lines->gate->unjudged;
     judge_whole_run(lines, pair);
     if (lines->gate->loops)
         judge_parts(lines, pair);
@@ -126,9 +144,9 @@ bool lf_apply_gate(lf_gate_lines *lines, const lf_config_pair *pair, bool is_bas
     bool is_guess =
         !is_baseline_stated &&
         !lf_is_evident_baseline(answer->catalog, &keys, pair->base.config, pair->test.config);
-    if (lines->regressions.count > regressions || !is_guess)
-        lf_count_judged(lines, title_of(answer, pair), regressions);
-    else if (lf_count_unjudged(lines))
+    if (lines->regressions.count > regressions || (!is_guess && lines->gate->unjudged == unjudged))
+        lf_count_judged(lines, subject_of(lines, pair), regressions);
+    else if (is_guess && lf_count_unjudged(lines))
         lf_tell_unjudged(
             lines, "%s; the baseline is only a guess. If it is right, add --baseline %s.",
             title_of(answer, pair),

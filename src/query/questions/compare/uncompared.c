@@ -11,9 +11,10 @@ typedef struct {
     lf_gate_lines *lines;
     const lf_answer *answer;
     const lf_groups *groups;
-    lf_keys keys;          /* that are compared by */
-    bool *is_held;         /* by config: whether a group has it */
-    int32_t *holders;      /* by original config: one that a group has, + 1 */
+    bool is_by_keys;
+    lf_keys keys;     /* that are compared by, or else the labels that differ within the groups */
+    bool *is_held;    /* by config: whether a group has it */
+    int32_t *holders; /* by original config: one that a group has, + 1 */
     lf_interner baselines; /* their values of the keys */
 } search;
 
@@ -66,7 +67,7 @@ static const char *leave_out(const search *state, int32_t config)
 static bool is_meant_as_another_run(const search *state, int32_t copy, int32_t holder)
 {
     const lf_catalog *catalog = state->answer->catalog;
-    if (state->keys.count)
+    if (state->is_by_keys)
         return *values_of(state, copy) &&
                !lf_same(values_of(state, copy), values_of(state, holder));
     return lf_is_report_of_one_config(catalog, copy) && lf_is_report_of_one_config(catalog, holder);
@@ -137,11 +138,28 @@ static bool find_rejected(const search *state)
     return read;
 }
 
+static lf_keys labels_that_differ(const lf_answer *answer, const lf_groups *groups)
+{
+    const lf_keyed *labels = &answer->catalog->labels;
+    bool *differs = lf_arena_alloc(answer->arena, labels->count, sizeof *differs);
+    for (const lf_group *it = groups->list.items; it < groups->list.items + groups->list.count;
+         it++)
+        for (size_t k = 0; k < labels->count; k++)
+            for (size_t i = 1; !differs[k] && i < it->count; i++)
+                differs[k] =
+                    !lf_same(lf_config_value(answer->catalog, labels->values[k], *it->configs),
+                             lf_config_value(answer->catalog, labels->values[k], it->configs[i]));
+    return lf_choose_labels(answer->catalog, differs, answer->arena);
+}
+
 bool lf_find_uncompared(lf_gate_lines *lines, const lf_groups *groups)
 {
     search state = {.lines = lines, .answer = lines->answer, .groups = groups};
     if (!lf_keys_of_comparison(lines->answer, groups->list.items, &state.keys))
         return false;
+    state.is_by_keys = state.keys.count > 0;
+    if (!state.is_by_keys)
+        state.keys = labels_that_differ(lines->answer, groups);
     mark_groups(&state);
     bool done = find_rejected(&state) && find_configs(&state);
     lf_interner_free(&state.baselines);

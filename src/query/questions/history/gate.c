@@ -51,7 +51,7 @@ static void add_setback(const trial *it, const lf_setback *setback)
             (!worst || step->after_s - step->before_s > worst->after_s - worst->before_s))
             worst = step;
     }
-    const char *how = "with no one step";
+    const char *how = "and has drifted there";
     if (worst)
         how = lf_arena_format(answer->arena, "with a step at %s%s%s%s", point_title(it, worst->at),
                               worst->cause.name ? " in " : "", lf_cause_name(answer, worst->cause),
@@ -60,8 +60,12 @@ static void add_setback(const trial *it, const lf_setback *setback)
     while (worst && level > worst->at && !it->history->points[level].starts_level)
         level--;
     add_regression(it, level,
-                   lf_arena_format(answer->arena, "%s is %.1f%% slower than at %s, %s", it->subject,
-                                   setback->change_pct, point_title(it, setback->best), how));
+                   lf_arena_format(answer->arena, "%s is %.1f%% slower%s than at %s, %s",
+                                   it->subject, setback->change_pct,
+                                   it->is_current ? ""
+                                                  : LF_JOIN(answer->arena, ", as of ",
+                                                            point_title(it, setback->latest), ","),
+                                   point_title(it, setback->best), how));
 }
 
 /* The levels leave out a point that strays, as the next may come back. The newest has no next. */
@@ -109,6 +113,34 @@ static void judge_first_point(const trial *it, const lf_setback *setback)
             lf_since_hint(it->gating, it->history->track->configs[1]));
 }
 
+/* A counter of builds may start again. The runs that were made last then stand among the oldest. */
+static void judge_last_run(const trial *it, const lf_setback *setback)
+{
+    lf_gate_lines *lines = &it->gating->lines;
+    const lf_catalog *catalog = lines->answer->catalog;
+    const char *const *dates = lf_keyed_column(&catalog->facts, "date");
+    const int32_t *configs = it->history->track->configs;
+    const lf_leveled *points = it->history->points;
+    if (!dates || !it->history->is_whole || lf_varied_along(it->history->track->key))
+        return;
+    size_t last_run = setback->latest;
+    for (size_t at = it->first; at < setback->latest; at++)
+        if (strcmp(lf_config_value(catalog, dates, configs[at]),
+                   lf_config_value(catalog, dates, configs[last_run])) > 0)
+            last_run = at;
+    const lf_leveled *point = &points[last_run];
+    double change_pct = lf_change_pct(points[setback->latest].level_s,
+                                      point->is_outlier ? point->time_s : point->level_s);
+    if (last_run != setback->latest && lf_is_over(lines->gate, change_pct) &&
+        lf_count_unjudged(lines))
+        lf_tell_unjudged(lines,
+                         "%s is %.1f%% slower at %s, which was run last, than at %s. If that is an "
+                         "old build, add %s; if not, use --over date.",
+                         it->subject, change_pct, point_title(it, last_run),
+                         point_title(it, setback->latest),
+                         lf_since_hint(it->gating, configs[last_run + 1]));
+}
+
 /* Tells of it, if the workers at a point are not those of the last. */
 static bool has_other_workers(const trial *it, size_t at)
 {
@@ -121,12 +153,13 @@ static bool has_other_workers(const trial *it, size_t at)
     while (!lf_caveat_between(it->gating->state, track, change - 1, track->count - 1).differs)
         change--;
     if (lf_count_unjudged(lines))
-        lf_tell_unjudged(lines,
-                         "%s from %s to %s; %s. If that is meant, add --across workers; or start "
-                         "afresh with %s.",
-                         it->subject, point_title(it, at), point_title(it, track->count - 1),
-                         lf_caveat_text(lines->answer, &caveat),
-                         lf_since_hint(it->gating, track->configs[change]));
+        lf_tell_unjudged(
+            lines,
+            "%s from %s to %s; %s. If that is meant, add --across workers; or accept all "
+            "that came before with %s.",
+            it->subject, point_title(it, at), point_title(it, track->count - 1),
+            lf_caveat_text(lines->answer, &caveat),
+            lf_since_hint(it->gating, track->configs[change]));
     return true;
 }
 
@@ -146,6 +179,7 @@ static bool judge_levels(const trial *it)
     if (has_other_workers(it, it->first))
         return false;
     judge_first_point(it, &setback);
+    judge_last_run(it, &setback);
     const int32_t *steps = it->gating->steps;
     for (size_t at = setback.latest; it->is_current && at > it->first; at--)
         if (steps[track->configs[at]] == steps[track->configs[setback.latest]])
@@ -182,8 +216,13 @@ static void tell_if_untimed(const trial *it)
 {
     const lf_group *track = it->history->track;
     size_t last = track->count - 1;
-    if (it->is_current && isnan(it->history->points[last].level_s) &&
-        lf_count_unjudged(&it->gating->lines))
+    /* Among all parts some come and go, but one that is asked for by name is meant to be there. */
+    const lf_leveled *point = &it->history->points[last];
+    bool is_gone = it->gating->state->request->where && point->time_s == 0;
+    if (it->is_current && is_gone && lf_count_unjudged(&it->gating->lines))
+        lf_tell_unjudged(&it->gating->lines, "%s is not in the run at %s. Name it as it is there.",
+                         it->subject, point_title(it, last));
+    if (it->is_current && isnan(point->level_s) && lf_count_unjudged(&it->gating->lines))
         lf_tell_unjudged(&it->gating->lines,
                          "%s has no %s at %s. Aggregate the whole report of that run, or run it "
                          "again.",
@@ -244,17 +283,28 @@ static void judge_track(lf_history_gate *gating, const lf_group *track, const si
     const lf_timeline *line = first_lines[*track->configs]
                                   ? &state->timelines.items[first_lines[*track->configs] - 1]
                                   : end;
-    /* A track that goes on under another app's name is longer than its timeline. */
-    if (follows_whole_runs(state) && (line == end || line->history.track->count < track->count)) {
+    /* A track that goes on under another app's name is longer than its timeline. With --of, the
+     * whole run has none, and must be judged as well: new parts have no earlier level. */
+    bool lacks_timeline =
+        follows_whole_runs(state) && (line == end || line->history.track->count < track->count);
+    if (lacks_timeline || (!state->request->where && state->request->of_every_part)) {
         lf_history history =
             lf_whole_run_history(state->answer.catalog, track, state->threshold_pct);
         judge(gating, &history, is_current);
         lf_history_free(&history);
-        return;
     }
-    for (; line < end && line->history.track->configs == track->configs; line++)
+    for (; !lacks_timeline && line < end && line->history.track->configs == track->configs; line++)
         if (lf_is_worth_telling(state, line->share_pct))
             judge(gating, &line->history, is_current);
+}
+
+static void count_fresh_start(lf_history_gate *gating, const lf_group *track)
+{
+    const lf_answer *answer = &gating->state->answer;
+    lf_count_judged(&gating->lines,
+                    LF_JOIN(answer->arena, lf_title(answer, track->app, track->name),
+                            ", which starts afresh at ", lf_point_title(gating->state, track, 0)),
+                    gating->lines.regressions.count);
 }
 
 static void judge_lineage(lf_history_gate *gating, const lf_lineage *lineage,
@@ -263,6 +313,9 @@ static void judge_lineage(lf_history_gate *gating, const lf_lineage *lineage,
     const int32_t *steps = gating->steps;
     for (const lf_group *it = lineage->tracks; it < lineage->tracks + lineage->track_count; it++) {
         int32_t last = steps[it->configs[it->count - 1]];
+        if (steps[*it->configs] == last && last == steps[gating->newest] &&
+            lf_is_accepted(gating, *it->configs))
+            count_fresh_start(gating, it);
         if (steps[*it->configs] < last)
             judge_track(gating, it, first_lines,
                         last == steps[lineage->configs[lineage->count - 1]]);
@@ -331,8 +384,9 @@ static bool apply_gate(lf_history_gate *gating)
                              gating->since ? " at or after " : "",
                              gating->since ? state->request->since : "");
     if (gate->failed)
-        gating->lines.to_accept = LF_JOIN(answer->arena, "If that is accepted, add ",
-                                          lf_since_hint(gating, gating->latest_regression), ".");
+        gating->lines.to_accept =
+            LF_JOIN(answer->arena, "To accept all that came up to there, add ",
+                    lf_since_hint(gating, gating->latest_regression), ".");
     lf_note_gate(&gating->lines, "series");
     return true;
 }

@@ -24,8 +24,12 @@ bool lf_place_since(lf_history_gate *gating)
 
 static int order_against_since(const lf_history_gate *gating, int32_t config)
 {
-    return lf_value_order(
-        lf_config_value(gating->state->answer.catalog, gating->order.texts, config), gating->since);
+    const char *text = lf_config_value(gating->state->answer.catalog, gating->order.texts, config);
+    /* A day stands for every moment of it. */
+    bool is_within = lf_reads_dates(gating->order.ordering.reading) &&
+                     lf_starts_with(text, gating->since) &&
+                     !lf_is_digit(text[strlen(gating->since)]);
+    return is_within ? 0 : lf_value_order(text, gating->since);
 }
 
 bool lf_is_accepted(const lf_history_gate *gating, int32_t config)

@@ -13,6 +13,7 @@ typedef struct {
     bool *is_tracked;         /* by config */
     bool *is_run, *is_shared; /* by step: whether a lineage has it, and whether several do */
     int32_t stride;
+    const lf_lineage *newest; /* that goes on longest */
 } search;
 
 static const char *point_of(const search *state, int32_t config)
@@ -44,6 +45,7 @@ static void mark_lineages(search *state)
         for (size_t i = 0; i < it->count; i++) {
             int32_t step = gating->steps[it->configs[i]];
             state->is_tracked[it->configs[i]] = true;
+            state->newest = it->configs[i] == gating->newest ? it : state->newest;
             if (!i || step != gating->steps[it->configs[i - 1]])
                 state->is_shared[step] = state->is_run[step];
             state->is_run[step] = true;
@@ -81,9 +83,9 @@ static void tell_of_break(const search *state, const lf_group *before, const lf_
     const char *why = caveat.differs
                           ? LF_JOIN(arena, lf_caveat_text(state->answer, &caveat),
                                     ". If that is meant, add --across ",
-                                    lf_name_conditions(arena, caveat.differs), "; or start")
-                          : LF_JOIN(arena, "it goes on as ", title_of(state, after), ". Start");
-    lf_tell_unjudged(&gating->lines, "%s from %s to %s; %s afresh with %s.",
+                                    lf_name_conditions(arena, caveat.differs), "; or accept")
+                          : LF_JOIN(arena, "it goes on as ", title_of(state, after), ". Accept");
+    lf_tell_unjudged(&gating->lines, "%s from %s to %s; %s all that came before with %s.",
                      caveat.differs ? after->app : title_of(state, before),
                      point_of(state, last_of(before)), point_of(state, *after->configs), why,
                      lf_since_hint(gating, *after->configs));
@@ -133,7 +135,7 @@ static bool is_missed(const search *state, const lf_lineage *lineage)
     const lf_history_gate *gating = state->gating;
     int32_t first = gating->steps[*lineage->configs];
     if (first < gating->steps[lineage->configs[lineage->count - 1]])
-        return lf_has_stopped(state->answer->catalog, lineage, gating->newest, gating->steps,
+        return lf_has_stopped(state->answer->catalog, lineage, state->newest, gating->steps,
                               state->is_shared);
     bool is_trial =
         first >= state->stride &&
@@ -154,12 +156,11 @@ static void tell_of_missing(const search *state, const lf_lineage *lineage, cons
     if (!hint)
         hint = LF_JOIN(arena, "--where ",
                        lf_shell_word(arena, LF_JOIN(arena, latest->key, ">", value)));
-    lf_tell_unjudged(
-        &gating->lines,
-        "%s has no run of its own after %s, while others go on to %s. Run it; or if it "
-        "was retired, add %s.",
-        title_of(state, latest), point_of(state, last_of(latest)), point_of(state, gating->newest),
-        hint);
+    lf_tell_unjudged(&gating->lines,
+                     "%s has no new run after %s, while others go on to %s. Run it; or if it "
+                     "was retired, add %s.",
+                     title_of(state, latest), point_of(state, last_of(latest)),
+                     point_of(state, gating->newest), hint);
 }
 
 /* With FILE:LINE, the apps that lack the loop are not asked about. */
@@ -171,6 +172,24 @@ static bool is_asked_about(const lf_following *following, const lf_lineage *line
     return found;
 }
 
+static bool is_link_name(const char *value)
+{
+    return lf_is_listed("latest last current", lf_span_of(value));
+}
+
+/* Along the date, a copy stands where its original does, and only a label shows what it is for. */
+static bool is_of_another_night(const search *state, int32_t copy, int32_t original)
+{
+    const lf_catalog *catalog = state->answer->catalog;
+    for (size_t k = 0; k < catalog->labels.count; k++) {
+        const char *own = lf_config_value(catalog, catalog->labels.values[k], copy);
+        if (lf_counts_time(catalog->labels.keys[k]) && *own && !is_link_name(own) &&
+            !lf_same(own, lf_config_value(catalog, catalog->labels.values[k], original)))
+            return true;
+    }
+    return false;
+}
+
 /* A copy is in no track. That hides something if it stands for the newest build: where it, or its
  * original, comes last; or where a hash does not tell its place. */
 static bool stands_for_a_build(const search *state, int32_t copy, int32_t original)
@@ -178,7 +197,9 @@ static bool stands_for_a_build(const search *state, int32_t copy, int32_t origin
     const lf_history_gate *gating = state->gating;
     const int32_t *steps = gating->steps;
     const char *value = lf_config_value(state->answer->catalog, gating->order.column, copy);
-    return !state->is_run[steps[copy]] && !lf_is_listed("latest last current", lf_span_of(value)) &&
+    if (steps[copy] == steps[original])
+        return steps[copy] == steps[gating->newest] && is_of_another_night(state, copy, original);
+    return !state->is_run[steps[copy]] && !is_link_name(value) &&
            (LF_MAX(steps[copy], steps[original]) >= steps[gating->newest] ||
             gating->order.ordering.reading == LF_AS_HASHES);
 }
