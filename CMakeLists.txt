@@ -55,7 +55,7 @@ function(loopfold_library name)
 endfunction()
 
 # The core is not given the headers of MPI or HDF5, so it cannot come to depend on them.
-loopfold_library(loopfold_core base model input read update study analyze job init)
+loopfold_library(loopfold_core base model input read update study match analyze job init)
 target_link_libraries(loopfold_core PUBLIC loopfold_core_dependencies)
 
 loopfold_library(loopfold_store store/read store/format)

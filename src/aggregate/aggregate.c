@@ -19,12 +19,12 @@ typedef struct {
     lf_job job;
     lf_staging output;
     lf_plan plan;
-    lf_share share;
-    lf_listing *listing;
+    lf_rank_runs rank_runs;
+    lf_inventory *inventory;
     lf_numbering numbering;
     lf_matching matching;
     lf_grouping *grouping;
-    lf_division division;
+    lf_numbered_breakdowns breakdowns;
     lf_reduction reductions[LF_STORED_BREAKDOWNS];
     lf_writer *writer;
 } results;
@@ -60,29 +60,30 @@ static bool plan(results *it, lf_error *error)
         lf_team_agree(ok, error) &&
         (options->dry_run ? lf_staging_look(&it->output, it->job.output, error)
                           : lf_staging_begin(&it->output, it->job.output, options->hints, error)) &&
-        lf_step_plan(options, &it->job, &it->output, &it->plan, error);
+        lf_stage_plan(options, &it->job, &it->output, &it->plan, error);
     return ended(it, "plan", ALL_RANKS, ok);
 }
 
 static bool list_exports(results *it, lf_error *error)
 {
-    lf_step_read(it->options, &it->plan, &it->output.file, &it->share);
+    lf_stage_read(it->options, &it->plan, &it->output.file, &it->rank_runs);
     ended(it, "read", ALL_RANKS, true);
-    bool ok =
-        lf_step_catalog(it->options, &it->plan, &it->share, &it->listing, &it->numbering, error);
+    bool ok = lf_stage_catalog(it->options, &it->plan, &it->rank_runs, &it->inventory,
+                               &it->numbering, error);
     return ended(it, "catalog", ROOT_ALONE, ok);
 }
 
 static bool reduce(results *it, lf_error *error)
 {
-    lf_step_match(&it->share, &it->numbering, &it->matching);
-    bool ok = lf_step_group(&it->plan.requests, it->listing, &it->numbering, &it->matching,
-                            &it->grouping, error);
+    lf_stage_match(&it->rank_runs, &it->numbering, &it->matching);
+    bool ok = lf_stage_group(&it->plan.requests, it->inventory, &it->numbering, &it->matching,
+                             &it->grouping, error);
     if (!ended(it, "match", ALL_RANKS, ok))
         return false;
-    lf_step_break_down(&it->share, &it->numbering, &it->matching, &it->division);
+    lf_stage_break_down(&it->rank_runs, &it->numbering, &it->matching, &it->breakdowns);
     for (lf_of of = 0; of < LF_STORED_BREAKDOWNS; of++)
-        lf_step_reduce(&it->numbering, &it->division.of[of], &it->output.file, &it->reductions[of]);
+        lf_stage_reduce(&it->numbering, &it->breakdowns.of[of], &it->output.file,
+                        &it->reductions[of]);
     return ended(it, "reduce", ALL_RANKS, true);
 }
 
@@ -92,18 +93,19 @@ static bool write_store(results *it, lf_error *error)
                                        .collective = lf_team_size() > 1,
                                        .compress = it->plan.compress,
                                        .hints = it->options->hints};
-    it->writer = lf_step_write(&options, &it->output, &it->share, &it->numbering, &it->matching,
-                               &it->division, it->reductions);
+    it->writer = lf_stage_write(&options, &it->output, &it->rank_runs, &it->numbering,
+                                &it->matching, &it->breakdowns, it->reductions);
     if (!ended(it, "write", ALL_RANKS, lf_staging_hand_over(&it->output, error)))
         return false;
 
-    lf_step_collect(it->reductions);
+    lf_stage_collect(it->reductions);
     if (lf_is_root()) {
         lf_writer_resume(it->writer);
-        lf_step_derive(&it->plan.requests, it->grouping, &it->division, it->reductions, it->writer);
+        lf_stage_derive(&it->plan.requests, it->grouping, &it->breakdowns, it->reductions,
+                        it->writer);
         lf_staging_start_sync(&it->output);
-        lf_step_finish(&it->plan, it->listing, &it->matching, &it->division, it->reductions,
-                       it->writer);
+        lf_stage_finish(&it->plan, it->inventory, &it->matching, &it->breakdowns, it->reductions,
+                        it->writer);
     }
     /* Meanwhile the others wait for the disk. */
     bool ok = lf_is_root() || lf_staging_sync(&it->output, error);
@@ -115,17 +117,17 @@ static bool write_store(results *it, lf_error *error)
 static void report(const results *it)
 {
     const lf_aggregate_options *options = it->options;
-    (options->dry_run ? lf_print_intentions : lf_print_changes)(&it->plan, it->listing);
+    (options->dry_run ? lf_print_intentions : lf_print_changes)(&it->plan, it->inventory);
     if (options->quiet)
         return;
     (void)fflush(stdout);
-    lf_print_export_counts(&it->plan, it->listing);
+    lf_print_export_counts(&it->plan, it->inventory);
     if (options->dry_run)
         lf_log_note("Wrote nothing: this was a dry run");
     else
         lf_print_summary(&it->numbering, it->grouping, it->job.output,
                          lf_timings_elapsed(it->timings));
-    lf_suggest_init(options, it->listing);
+    lf_suggest_init(options, it->inventory);
 }
 
 static void release(results *it)
@@ -133,12 +135,12 @@ static void release(results *it)
     lf_writer_destroy(it->writer);
     for (lf_of of = 0; of < LF_STORED_BREAKDOWNS; of++)
         lf_reduction_free(&it->reductions[of]);
-    lf_division_free(&it->division);
+    lf_numbered_breakdowns_free(&it->breakdowns);
     lf_grouping_destroy(it->grouping);
     lf_matching_free(&it->matching);
     lf_arena_free(&it->numbering.arena);
-    lf_listing_destroy(it->listing);
-    lf_share_free(&it->share);
+    lf_inventory_destroy(it->inventory);
+    lf_rank_runs_free(&it->rank_runs);
     lf_plan_free(&it->plan);
     lf_staging_end(&it->output);
     lf_job_free(&it->job);
@@ -157,7 +159,7 @@ lf_exit lf_aggregate(const lf_aggregate_options *options, lf_timings *timings)
     if (ok && options->timings)
         lf_timings_print(timings);
 
-    bool rejected = it.listing && it.listing->rejected && !options->allow_rejected;
+    bool rejected = it.inventory && it.inventory->rejected && !options->allow_rejected;
     release(&it);
     /* Also holds the others back until root has spoken: a launcher kills all at the first failure.
      */

@@ -1,15 +1,16 @@
 #include "aggregate/breakdowns.h"
 
-#include "aggregate/listed.h"
+#include "aggregate/spool_parts.h"
 #include "analyze/statistics/reduce.h"
 #include "parallel/team.h"
 
 enum { UNUSED = -1 };
 
-static void take_loops(const lf_share *share, const lf_matching *matching, lf_numbered_parts *loops)
+static void take_loops(const lf_rank_runs *rank_runs, const lf_matching *matching,
+                       lf_numbered_parts *loops)
 {
     loops->parts = lf_loops_as_parts(&matching->loops);
-    loops->observations = share->observations;
+    loops->observations = rank_runs->observations;
     loops->site_rows = &matching->own_sites;
     loops->own_parts = lf_alloc(matching->sites.rows, sizeof(int32_t));
     for (size_t row = 0; row < matching->sites.rows; row++)
@@ -86,53 +87,53 @@ static int by_name(const void *a, const void *b)
     return strcmp(*(const char *const *)a, *(const char *const *)b);
 }
 
-static void number_hosts(const lf_interner *mine, lf_division *division)
+static void number_hosts(const lf_interner *mine, lf_numbered_breakdowns *breakdowns)
 {
-    lf_hosts *hosts = &division->hosts;
-    const lf_interner *all = &division->host_names;
-    lf_team_unite(mine, &division->host_names);
+    lf_hosts *hosts = &breakdowns->hosts;
+    const lf_interner *all = &breakdowns->host_names;
+    lf_team_unite(mine, &breakdowns->host_names);
     *hosts = LF_EMPTY(hosts);
     lf_table_reserve(&hosts->table, all->keys.count, LF_ALL_COLUMNS);
     for (; hosts->rows < all->keys.count; hosts->rows++)
         hosts->name[hosts->rows] = all->keys.items[hosts->rows].data;
     lf_sort(hosts->name, hosts->rows, sizeof *hosts->name, by_name);
-    division->own_hosts = lf_alloc(mine->keys.count, sizeof(int32_t));
+    breakdowns->own_hosts = lf_alloc(mine->keys.count, sizeof(int32_t));
     for (size_t row = 0; row < hosts->rows; row++) {
         int32_t own = lf_intern_find(mine, lf_span_of(hosts->name[row]));
         if (own >= 0)
-            division->own_hosts[own] = (int32_t)row;
+            breakdowns->own_hosts[own] = (int32_t)row;
     }
 }
 
-void lf_step_break_down(const lf_share *share, const lf_numbering *numbering,
-                        const lf_matching *matching, lf_division *division)
+void lf_stage_break_down(const lf_rank_runs *rank_runs, const lf_numbering *numbering,
+                         const lf_matching *matching, lf_numbered_breakdowns *breakdowns)
 {
     lf_interner apps = {0};
     for (size_t app = 0; app < numbering->app_count; app++)
         lf_intern_text(&apps, numbering->apps[app]);
     for (lf_of of = 0; of < LF_STORED_BREAKDOWNS; of++) {
-        lf_numbered_parts *breakdown = &division->of[of];
+        lf_numbered_parts *breakdown = &breakdowns->of[of];
         breakdown->of = of;
         if (of == LF_OF_LOOP)
-            take_loops(share, matching, breakdown);
+            take_loops(rank_runs, matching, breakdown);
         else
-            number_parts(&share->listed[of], numbering, &apps, breakdown);
+            number_parts(&rank_runs->listed[of], numbering, &apps, breakdown);
         find_applications(&apps, breakdown);
     }
-    number_hosts(&share->hosts, division);
+    number_hosts(&rank_runs->hosts, breakdowns);
     lf_interner_free(&apps);
 }
 
-void lf_division_free(lf_division *division)
+void lf_numbered_breakdowns_free(lf_numbered_breakdowns *breakdowns)
 {
-    for (lf_numbered_parts *it = division->of; it < division->of + LF_STORED_BREAKDOWNS; it++) {
+    for (lf_numbered_parts *it = breakdowns->of; it < breakdowns->of + LF_STORED_BREAKDOWNS; it++) {
         if (it->parts.capacity)
             lf_table_free(&it->parts.table);
         free(it->applications);
         free(it->own_parts);
         lf_interner_free(&it->sightings);
     }
-    lf_table_free(&division->hosts.table);
-    free(division->own_hosts);
-    lf_interner_free(&division->host_names);
+    lf_table_free(&breakdowns->hosts.table);
+    free(breakdowns->own_hosts);
+    lf_interner_free(&breakdowns->host_names);
 }

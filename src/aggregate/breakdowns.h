@@ -1,5 +1,5 @@
-/* Step 6: ranks exchange the distinct functions, modules, categories and hosts that they have read,
- * and each numbers them alike. From here on, loops are one breakdown among four. */
+/* Stage 6: ranks exchange the distinct functions, modules, categories and hosts that they have
+ * read, and each numbers them alike. From here on, loops are one breakdown among four. */
 #ifndef LF_AGGREGATE_BREAKDOWNS_H
 #define LF_AGGREGATE_BREAKDOWNS_H
 
@@ -22,10 +22,10 @@ typedef struct {
     lf_hosts hosts;
     int32_t *own_hosts; /* by host of this rank's share: its row in /hosts */
     lf_interner host_names;
-} lf_division;
+} lf_numbered_breakdowns;
 
-void lf_step_break_down(const lf_share *share, const lf_numbering *numbering,
-                        const lf_matching *matching, lf_division *division);
-void lf_division_free(lf_division *division);
+void lf_stage_break_down(const lf_rank_runs *rank_runs, const lf_numbering *numbering,
+                         const lf_matching *matching, lf_numbered_breakdowns *breakdowns);
+void lf_numbered_breakdowns_free(lf_numbered_breakdowns *breakdowns);
 
 #endif

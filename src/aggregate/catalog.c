@@ -3,7 +3,7 @@
 #include "parallel/team.h"
 
 /* Whether the new store has, for each export of the old, one with the same content. */
-static bool check_nothing_is_lost(const lf_listed_store *old, const lf_exports *exports,
+static bool check_nothing_is_lost(const lf_store_overview *old, const lf_exports *exports,
                                   lf_error *error)
 {
     lf_interner hashes = {0};
@@ -30,25 +30,25 @@ static bool check_nothing_is_lost(const lf_listed_store *old, const lf_exports *
 }
 
 static bool check_outcome(const lf_aggregate_options *options, const lf_plan *plan,
-                          const lf_listing *listing, lf_error *error)
+                          const lf_inventory *inventory, lf_error *error)
 {
-    const lf_configs *configs = &listing->catalog.configs;
+    const lf_configs *configs = &inventory->catalog.configs;
     if (plan->removing.count && !(configs->rows && memchr(configs->excluded, 0, configs->rows)))
         return LF_MISUSE(error, "that would remove every run that counts; delete %s instead",
                          plan->old->path);
     size_t ignored = 0;
-    for (size_t i = 0; i < listing->entries.count; i++)
-        ignored += listing->entries.items[i].is.action == LF_IGNORE;
-    if (!listing->catalog.runs.rows && !listing->rejected)
+    for (size_t i = 0; i < inventory->entries.count; i++)
+        ignored += inventory->entries.items[i].is.action == LF_IGNORE;
+    if (!inventory->catalog.runs.rows && !inventory->rejected)
         return LF_FAIL(error, "no ONE View report was found among the inputs (%zu other file%s)",
                        ignored, ignored == 1 ? "" : "s");
-    if (!listing->catalog.runs.rows)
+    if (!inventory->catalog.runs.rows)
         return LF_FAIL(error, "no export could be read, so no store is written");
-    if (options->strict && listing->rejected)
+    if (options->strict && inventory->rejected)
         return LF_FAIL(error, "%zu export%s rejected, so with --strict no store is written",
-                       listing->rejected, listing->rejected == 1 ? " was" : "s were");
+                       inventory->rejected, inventory->rejected == 1 ? " was" : "s were");
     return !plan->old || options->update ||
-           check_nothing_is_lost(plan->old, &listing->catalog.exports, error);
+           check_nothing_is_lost(plan->old, &inventory->catalog.exports, error);
 }
 
 static int by_name(const void *a, const void *b)
@@ -57,16 +57,16 @@ static int by_name(const void *a, const void *b)
 }
 
 /* The apps, every run, and the row of each run that was read. */
-static void pack_numbering(const lf_listing *listing, lf_buffer *message)
+static void pack_numbering(const lf_inventory *inventory, lf_buffer *message)
 {
-    const lf_runs *runs = &listing->catalog.runs;
+    const lf_runs *runs = &inventory->catalog.runs;
     lf_interner distinct = {0}, sorted = {0};
     LF_VECTOR(const char *) apps = {0};
     for (size_t run = 0; run < runs->rows; run++)
         if ((size_t)lf_intern(&distinct, lf_span_of(runs->app[run])) == apps.count)
             LF_PUSH(apps, runs->app[run]);
     LF_SORT(apps, by_name);
-    size_t counts[] = {apps.count, runs->rows, listing->catalog.configs.rows};
+    size_t counts[] = {apps.count, runs->rows, inventory->catalog.configs.rows};
     LF_PACK(message, counts);
     for (size_t app = 0; app < apps.count; app++)
         lf_pack_text(message, lf_intern_text(&sorted, apps.items[app]));
@@ -77,10 +77,10 @@ static void pack_numbering(const lf_listing *listing, lf_buffer *message)
                               runs->config[run],
                               runs->observation_count[run],
                               runs->thread_count[run],
-                              listing->catalog.configs.excluded[runs->config[run]]};
+                              inventory->catalog.configs.excluded[runs->config[run]]};
         LF_PACK(message, it);
     }
-    lf_buffer_add(message, listing->rows.items, listing->rows.count * sizeof(int32_t));
+    lf_buffer_add(message, inventory->rows.items, inventory->rows.count * sizeof(int32_t));
     free(apps.items);
     lf_interner_free(&sorted);
     lf_interner_free(&distinct);
@@ -114,22 +114,22 @@ static void unpack_numbering(lf_span message, size_t own_count, lf_numbering *nu
     free(read_by);
 }
 
-bool lf_step_catalog(const lf_aggregate_options *options, const lf_plan *plan,
-                     const lf_share *share, lf_listing **listing, lf_numbering *numbering,
-                     lf_error *error)
+bool lf_stage_catalog(const lf_aggregate_options *options, const lf_plan *plan,
+                      const lf_rank_runs *rank_runs, lf_inventory **inventory,
+                      lf_numbering *numbering, lf_error *error)
 {
     lf_buffer entries = {0}, message = {0};
-    lf_buffer_add(&entries, share->entries.data, share->entries.size);
+    lf_buffer_add(&entries, rank_runs->entries.data, rank_runs->entries.size);
     lf_team_gather(&entries);
-    *listing = lf_is_root() ? lf_listing_create(plan, entries) : NULL;
-    if (!*listing)
+    *inventory = lf_is_root() ? lf_inventory_create(plan, entries) : NULL;
+    if (!*inventory)
         lf_buffer_free(&entries);
-    if (!lf_team_agree(!*listing || check_outcome(options, plan, *listing, error), error))
+    if (!lf_team_agree(!*inventory || check_outcome(options, plan, *inventory, error), error))
         return false;
-    if (*listing)
-        pack_numbering(*listing, &message);
+    if (*inventory)
+        pack_numbering(*inventory, &message);
     lf_team_broadcast(&message);
-    unpack_numbering(lf_buffer_span(&message), share->same_build.count, numbering);
+    unpack_numbering(lf_buffer_span(&message), rank_runs->same_build.count, numbering);
     lf_buffer_free(&message);
     return true;
 }

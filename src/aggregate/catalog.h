@@ -1,10 +1,11 @@
-/* Step 3: root lists the exports and runs, drops duplicates, and tells every rank their numbers. */
+/* Stage 3: root lists the exports and runs, drops duplicates, and tells every rank their numbers.
+ */
 #ifndef LF_AGGREGATE_CATALOG_H
 #define LF_AGGREGATE_CATALOG_H
 
-#include "aggregate/listing.h"
+#include "aggregate/inventory.h"
 #include "aggregate/plan.h"
-#include "aggregate/share.h"
+#include "aggregate/rank_runs.h"
 
 typedef struct {
     double total_time_s, profiled_time_s;
@@ -23,8 +24,8 @@ typedef struct {
 } lf_numbering;
 
 /* Only root gets a listing, even after a failure; the others get NULL. */
-bool lf_step_catalog(const lf_aggregate_options *options, const lf_plan *plan,
-                     const lf_share *share, lf_listing **listing, lf_numbering *numbering,
-                     lf_error *error);
+bool lf_stage_catalog(const lf_aggregate_options *options, const lf_plan *plan,
+                      const lf_rank_runs *rank_runs, lf_inventory **inventory,
+                      lf_numbering *numbering, lf_error *error);
 
 #endif

@@ -64,7 +64,7 @@ static bool is_relabelled(const change *it)
 }
 
 /* A new export may hold runs that the old store has under another path, or under its own. */
-static void find_former_paths(const lf_plan *plan, const lf_listing *listing, change *changes)
+static void find_former_paths(const lf_plan *plan, const lf_inventory *inventory, change *changes)
 {
     lf_arena arena = {0};
     lf_interner held = {0};
@@ -75,9 +75,9 @@ static void find_former_paths(const lf_plan *plan, const lf_listing *listing, ch
             (size_t)lf_intern(&held, identity(it->hash, it->labels, &arena)) == paths.count)
             LF_PUSH(paths, it->path);
     }
-    for (size_t i = 0; paths.count && i < listing->entries.count; i++) {
+    for (size_t i = 0; paths.count && i < inventory->entries.count; i++) {
         const lf_export_entry *entry = changes[i].entry;
-        change *holder = &changes[listing->holders[i]];
+        change *holder = &changes[inventory->holders[i]];
         if (changes[i].before && !lf_same(changes[i].before->path, entry->path))
             changes[i].former_path = changes[i].before->path;
         if (holder->entry->is.action != LF_ADD)
@@ -95,12 +95,12 @@ static void find_former_paths(const lf_plan *plan, const lf_listing *listing, ch
 
 /* Of the export that all its runs are copies of, or NULL. A compare report is expected to repeat
  * its directories, and is no copy of them. */
-static const char *original_path_of(const lf_listing *listing, size_t entry)
+static const char *original_path_of(const lf_inventory *inventory, size_t entry)
 {
-    const lf_runs *runs = &listing->catalog.runs;
-    const lf_exports *exports = &listing->catalog.exports;
-    int32_t first = listing->first_runs[entry];
-    for (int32_t r = 0; first >= 0 && r < listing->entries.items[entry].is.run_count; r++)
+    const lf_runs *runs = &inventory->catalog.runs;
+    const lf_exports *exports = &inventory->catalog.exports;
+    int32_t first = inventory->first_runs[entry];
+    for (int32_t r = 0; first >= 0 && r < inventory->entries.items[entry].is.run_count; r++)
         if (runs->copy_of[first + r] < 0)
             return NULL;
     int32_t original = first < 0 ? -1 : runs->export[runs->copy_of[first]];
@@ -124,19 +124,19 @@ static lf_action final_action(const change *it)
 }
 
 /* By entry. The caller frees the list. */
-static change *list_changes(const lf_plan *plan, const lf_listing *listing)
+static change *list_changes(const lf_plan *plan, const lf_inventory *inventory)
 {
-    const lf_export_entry *entries = listing->entries.items;
-    change *changes = lf_alloc(listing->entries.count, sizeof *changes);
-    for (size_t i = 0; i < listing->entries.count; i++) {
+    const lf_export_entry *entries = inventory->entries.items;
+    change *changes = lf_alloc(inventory->entries.count, sizeof *changes);
+    for (size_t i = 0; i < inventory->entries.count; i++) {
         const lf_stored_export *stored = lf_stored_export_of(plan, &entries[i]);
         changes[i] = (change){.entry = &entries[i],
-                              .holder = &entries[listing->holders[i]],
+                              .holder = &entries[inventory->holders[i]],
                               .before = stored && stored->store == plan->old ? stored : NULL,
-                              .original_path = original_path_of(listing, i)};
+                              .original_path = original_path_of(inventory, i)};
     }
-    find_former_paths(plan, listing, changes);
-    for (size_t i = 0; i < listing->entries.count; i++)
+    find_former_paths(plan, inventory, changes);
+    for (size_t i = 0; i < inventory->entries.count; i++)
         changes[i].action = final_action(&changes[i]);
     return changes;
 }
@@ -159,7 +159,7 @@ static const char *note_on(const change *it, lf_arena *arena)
     return it->holder->is.is_superseded ? "(superseded)" : it->entry->message;
 }
 
-void lf_print_intentions(const lf_plan *plan, const lf_listing *listing)
+void lf_print_intentions(const lf_plan *plan, const lf_inventory *inventory)
 {
     lf_arena arena = {0};
     for (size_t i = 0; i < plan->removing.count; i++) {
@@ -168,8 +168,8 @@ void lf_print_intentions(const lf_plan *plan, const lf_listing *listing)
                    it->status == LF_EXPORT_DUPLICATE ? lf_arena_format(&arena, "(%s)", it->message)
                                                      : it->message);
     }
-    change *changes = list_changes(plan, listing);
-    for (const change *it = changes; it < changes + listing->entries.count; it++) {
+    change *changes = list_changes(plan, inventory);
+    for (const change *it = changes; it < changes + inventory->entries.count; it++) {
         lf_arena_reset(&arena);
         bool only_labels_change = (it->action == LF_REUSE || it->action == LF_KEEP) &&
                                   it->entry->is.run_count && is_relabelled(it);
@@ -207,11 +207,11 @@ static void count(counts *all, const change *it)
     all->copies += it->original_path != NULL;
 }
 
-void lf_print_export_counts(const lf_plan *plan, const lf_listing *listing)
+void lf_print_export_counts(const lf_plan *plan, const lf_inventory *inventory)
 {
     counts all = {0};
-    change *changes = list_changes(plan, listing);
-    for (size_t i = 0; i < listing->entries.count; i++)
+    change *changes = list_changes(plan, inventory);
+    for (size_t i = 0; i < inventory->entries.count; i++)
         count(&all, &changes[i]);
     free(changes);
     /* Those after a comma add up to all the inputs, and those after a semicolon are among them. */
@@ -229,7 +229,7 @@ void lf_print_export_counts(const lf_plan *plan, const lf_listing *listing)
         {all.skipped + plan->barred, ',', "left out as removed", NULL},
         {plan->outdated, ',', "left out as replaced since", NULL},
         {all.duplicates, ',', "duplicate", "duplicates"},
-        {listing->rejected, ',', "rejected", NULL},
+        {inventory->rejected, ',', "rejected", NULL},
         {all.ignored, ',', "other file ignored", "other files ignored"},
         {all.moved, ';', "moved", NULL},
         {all.relabelled, ';', "relabelled", NULL},
@@ -251,30 +251,31 @@ static const char *with_labels(const char *path, const char *labels, lf_arena *a
 }
 
 /* Of a copy that this job has made one: it is new, or its original is. */
-static bool is_new_copy(const lf_listing *listing, const change *changes,
+static bool is_new_copy(const lf_inventory *inventory, const change *changes,
                         const size_t *entry_of_run, size_t entry)
 {
     if (!changes[entry].original_path)
         return false;
-    int32_t original = listing->catalog.runs.copy_of[listing->first_runs[entry]];
+    int32_t original = inventory->catalog.runs.copy_of[inventory->first_runs[entry]];
     return changes[entry].action == LF_COPY || changes[entry_of_run[original]].action == LF_ADD;
 }
 
-static void warn_of_copies(const lf_listing *listing, const change *changes, lf_arena *arena)
+static void warn_of_copies(const lf_inventory *inventory, const change *changes, lf_arena *arena)
 {
-    size_t *entry_of_run = lf_alloc(listing->catalog.runs.rows, sizeof *entry_of_run);
-    for (size_t i = 0; i < listing->entries.count; i++)
-        for (int32_t r = 0; listing->first_runs[i] >= 0 && r < changes[i].entry->is.run_count; r++)
-            entry_of_run[listing->first_runs[i] + r] = i;
+    size_t *entry_of_run = lf_alloc(inventory->catalog.runs.rows, sizeof *entry_of_run);
+    for (size_t i = 0; i < inventory->entries.count; i++)
+        for (int32_t r = 0; inventory->first_runs[i] >= 0 && r < changes[i].entry->is.run_count;
+             r++)
+            entry_of_run[inventory->first_runs[i] + r] = i;
     const change *first = NULL;
     size_t copies = 0;
-    for (size_t i = 0; i < listing->entries.count; i++)
-        if (is_new_copy(listing, changes, entry_of_run, i) && !copies++)
+    for (size_t i = 0; i < inventory->entries.count; i++)
+        if (is_new_copy(inventory, changes, entry_of_run, i) && !copies++)
             first = &changes[i];
     if (first) {
-        size_t copy = (size_t)listing->first_runs[first - changes];
+        size_t copy = (size_t)inventory->first_runs[first - changes];
         const lf_export_entry *original =
-            changes[entry_of_run[listing->catalog.runs.copy_of[copy]]].entry;
+            changes[entry_of_run[inventory->catalog.runs.copy_of[copy]]].entry;
         lf_log_warning("%s is the same run as %s, so only the latter counts%s",
                        with_labels(first->entry->path, first->entry->labels, arena),
                        with_labels(original->path, original->labels, arena),
@@ -284,7 +285,7 @@ static void warn_of_copies(const lf_listing *listing, const change *changes, lf_
     free(entry_of_run);
 }
 
-void lf_print_changes(const lf_plan *plan, const lf_listing *listing)
+void lf_print_changes(const lf_plan *plan, const lf_inventory *inventory)
 {
     lf_arena arena = {0};
     for (size_t i = 0; i < plan->removing.count; i++) {
@@ -293,8 +294,8 @@ void lf_print_changes(const lf_plan *plan, const lf_listing *listing)
                     it->status == LF_EXPORT_REJECTED ? "the rejection of " : "",
                     with_labels(it->path, it->labels, &arena));
     }
-    change *changes = list_changes(plan, listing);
-    for (const change *it = changes; it < changes + listing->entries.count; it++) {
+    change *changes = list_changes(plan, inventory);
+    for (const change *it = changes; it < changes + inventory->entries.count; it++) {
         const lf_export_entry *entry = it->entry;
         if (it->action == LF_REPLACE && entry->is.is_on_disk)
             lf_log_note("loopfold: replaced: %s, as it has changed",
@@ -311,7 +312,7 @@ void lf_print_changes(const lf_plan *plan, const lf_listing *listing)
             lf_log_note("loopfold: restored: %s counts again",
                         with_labels(entry->path, entry->labels, &arena));
     }
-    warn_of_copies(listing, changes, &arena);
+    warn_of_copies(inventory, changes, &arena);
     free(changes);
     lf_arena_free(&arena);
 }

@@ -1,11 +1,11 @@
 #include "aggregate/derive.h"
 
-#include "analyze/digests.h"
 #include "analyze/findings/changes.h"
-#include "analyze/run_digests.h"
 #include "analyze/scaling.h"
 #include "base/batch.h"
 #include "base/log.h"
+#include "render/digests.h"
+#include "render/run_digests.h"
 #include "study/copies.h"
 #include "study/programs.h"
 
@@ -40,10 +40,10 @@ static lf_profile profile_of(const source *from, int32_t config, lf_buffer *room
     profile.stats = stats_of(from, config, LF_COMPARE_NEEDS, room);
     if (from->catalog.of == LF_OF_LOOP)
         return profile;
-    int32_t listing = 0;
+    int32_t inventory = 0;
     for (int32_t i = 0; i < profile.run_count; i++)
-        listing += from->reduction->sample_counts[lf_config_runs(&from->catalog, config)[i]] > 0;
-    lf_profile_lists_parts(&profile, listing);
+        inventory += from->reduction->sample_counts[lf_config_runs(&from->catalog, config)[i]] > 0;
+    lf_profile_lists_parts(&profile, inventory);
     return profile;
 }
 
@@ -333,9 +333,9 @@ static void write_run_digests(deriving *state)
     lf_table_free(&explain.table);
 }
 
-void lf_step_derive(const lf_job_requests *requests, const lf_grouping *grouping,
-                    const lf_division *division,
-                    const lf_reduction reductions[LF_STORED_BREAKDOWNS], lf_writer *writer)
+void lf_stage_derive(const lf_job_requests *requests, const lf_grouping *grouping,
+                     const lf_numbered_breakdowns *breakdowns,
+                     const lf_reduction reductions[LF_STORED_BREAKDOWNS], lf_writer *writer)
 {
     const lf_catalog *catalog = &grouping->catalog;
     lf_arena arena = {0};
@@ -346,8 +346,8 @@ void lf_step_derive(const lf_job_requests *requests, const lf_grouping *grouping
                       .run_digester = lf_run_digester_create(catalog)};
     for (lf_of of = 0; of < LF_STORED_BREAKDOWNS; of++) {
         source *from = &state.sources[of];
-        *from =
-            (source){lf_catalog_of(catalog, of, &division->of[of].parts, &arena), &reductions[of]};
+        *from = (source){lf_catalog_of(catalog, of, &breakdowns->of[of].parts, &arena),
+                         &reductions[of]};
         derive_breakdown(&state, from);
     }
     write_groups(&state);

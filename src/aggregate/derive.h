@@ -1,4 +1,4 @@
-/* Step 10: root computes the cross-run tables, a series or a pair of configs at a time. */
+/* Stage 10: root computes the cross-run tables, a series or a pair of configs at a time. */
 #ifndef LF_AGGREGATE_DERIVE_H
 #define LF_AGGREGATE_DERIVE_H
 
@@ -8,8 +8,8 @@
 
 /* The ranks send root their statistics, which join those in its own spool. Root, which alone has a
  * grouping, adds the tables and the digests to its resumed writer. */
-void lf_step_derive(const lf_job_requests *requests, const lf_grouping *grouping,
-                    const lf_division *division,
-                    const lf_reduction reductions[LF_STORED_BREAKDOWNS], lf_writer *writer);
+void lf_stage_derive(const lf_job_requests *requests, const lf_grouping *grouping,
+                     const lf_numbered_breakdowns *breakdowns,
+                     const lf_reduction reductions[LF_STORED_BREAKDOWNS], lf_writer *writer);
 
 #endif

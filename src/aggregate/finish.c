@@ -32,11 +32,11 @@ static void add_metrics(const lf_metrics *metrics, lf_writer *writer)
     lf_writer_add_table(writer, &known);
 }
 
-void lf_step_finish(const lf_plan *plan, const lf_listing *listing, const lf_matching *matching,
-                    const lf_division *division,
-                    const lf_reduction reductions[LF_STORED_BREAKDOWNS], lf_writer *writer)
+void lf_stage_finish(const lf_plan *plan, const lf_inventory *inventory,
+                     const lf_matching *matching, const lf_numbered_breakdowns *breakdowns,
+                     const lf_reduction reductions[LF_STORED_BREAKDOWNS], lf_writer *writer)
 {
-    const lf_catalog *catalog = &listing->catalog;
+    const lf_catalog *catalog = &inventory->catalog;
     const lf_reduction *reduction = &reductions[LF_OF_LOOP];
     lf_arena arena = {0};
     lf_runs runs = catalog->runs;
@@ -56,14 +56,14 @@ void lf_step_finish(const lf_plan *plan, const lf_listing *listing, const lf_mat
                                 &configs.table,
                                 &loops.table,
                                 &matching->sites.table,
-                                &division->hosts.table,
-                                &listing->freshness.table,
+                                &breakdowns->hosts.table,
+                                &inventory->freshness.table,
                                 &removed.table};
     for (size_t i = 0; i < LF_COUNT(tables); i++)
         lf_writer_add_table(writer, tables[i]);
     add_metrics(&catalog->metrics, writer);
     for (lf_of of = LF_OF_FUNCTION; of < LF_STORED_BREAKDOWNS; of++)
-        add_parts(&division->of[of], &reductions[of], writer);
+        add_parts(&breakdowns->of[of], &reductions[of], writer);
     lf_writer_add_keyed(writer, "labels", &catalog->labels, runs.rows);
     lf_writer_add_keyed(writer, "facts", &catalog->facts, runs.rows);
     lf_writer_add_settings(writer, plan->requests.text);

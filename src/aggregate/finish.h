@@ -6,8 +6,8 @@
 #include "store/write/writer.h"
 
 /* Closes the file. */
-void lf_step_finish(const lf_plan *plan, const lf_listing *listing, const lf_matching *matching,
-                    const lf_division *division,
-                    const lf_reduction reductions[LF_STORED_BREAKDOWNS], lf_writer *writer);
+void lf_stage_finish(const lf_plan *plan, const lf_inventory *inventory,
+                     const lf_matching *matching, const lf_numbered_breakdowns *breakdowns,
+                     const lf_reduction reductions[LF_STORED_BREAKDOWNS], lf_writer *writer);
 
 #endif

@@ -68,15 +68,15 @@ static bool find_groups(const lf_job_requests *requests, const lf_numbering *num
     return true;
 }
 
-bool lf_step_group(const lf_job_requests *requests, const lf_listing *listing,
-                   const lf_numbering *numbering, const lf_matching *matching,
-                   lf_grouping **grouping, lf_error *error)
+bool lf_stage_group(const lf_job_requests *requests, const lf_inventory *inventory,
+                    const lf_numbering *numbering, const lf_matching *matching,
+                    lf_grouping **grouping, lf_error *error)
 {
     *grouping = NULL;
-    if (!listing)
+    if (!inventory)
         return lf_team_agree(true, error);
     *grouping = lf_zalloc(1, sizeof **grouping);
-    (*grouping)->catalog = listing->catalog;
+    (*grouping)->catalog = inventory->catalog;
     (*grouping)->catalog.loops = matching->loops;
     (*grouping)->catalog.arena = (lf_arena){0};
     return lf_team_agree(find_groups(requests, numbering, *grouping, error), error);

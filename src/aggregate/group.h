@@ -1,4 +1,4 @@
-/* Step 5: root finds the series and comparisons, so that a wrong request fails before the long
+/* Stage 5: root finds the series and comparisons, so that a wrong request fails before the long
  * write. */
 #ifndef LF_AGGREGATE_GROUP_H
 #define LF_AGGREGATE_GROUP_H
@@ -12,9 +12,9 @@ typedef struct {
 } lf_grouping;
 
 /* A rank with no listing gets no grouping, but NULL. */
-bool lf_step_group(const lf_job_requests *requests, const lf_listing *listing,
-                   const lf_numbering *numbering, const lf_matching *matching,
-                   lf_grouping **grouping, lf_error *error);
+bool lf_stage_group(const lf_job_requests *requests, const lf_inventory *inventory,
+                    const lf_numbering *numbering, const lf_matching *matching,
+                    lf_grouping **grouping, lf_error *error);
 /* Accepts NULL. */
 void lf_grouping_destroy(lf_grouping *grouping);
 

@@ -29,33 +29,34 @@ static int by_place(const void *a, const void *b)
 
 /* The app of each of the share's sites that a run uses, else -1: duplicates leave some unused. Also
  * raises their `heats`. */
-static int32_t *apps_of_sites(const lf_share *share, const lf_numbering *numbering, uint8_t *heats)
+static int32_t *apps_of_sites(const lf_rank_runs *rank_runs, const lf_numbering *numbering,
+                              uint8_t *heats)
 {
-    int32_t *apps = lf_alloc(share->sites.keys.count, sizeof *apps);
-    lf_fill_missing(LF_INT, apps, share->sites.keys.count);
+    int32_t *apps = lf_alloc(rank_runs->sites.keys.count, sizeof *apps);
+    lf_fill_missing(LF_INT, apps, rank_runs->sites.keys.count);
     lf_buffer room = {0};
     for (size_t i = 0; i < numbering->own_count; i++) {
         if (numbering->own_runs[i] < 0)
             continue;
         int32_t app = numbering->runs[numbering->own_runs[i]].app;
-        const lf_observations piece = {
-            lf_spool_view(share->observations, i,
+        const lf_observations block = {
+            lf_spool_view(rank_runs->observations, i,
                           LF_BIT(observations, site) | LF_BIT(observations, coverage_pct), &room)};
-        for (size_t row = 0; row < piece.rows; row++)
-            apps[piece.site[row]] = app;
-        for (size_t row = 0; piece.coverage_pct && row < piece.rows; row++)
-            heats[piece.site[row]] |= lf_heat_of(piece.coverage_pct[row]);
+        for (size_t row = 0; row < block.rows; row++)
+            apps[block.site[row]] = app;
+        for (size_t row = 0; block.coverage_pct && row < block.rows; row++)
+            heats[block.site[row]] |= lf_heat_of(block.coverage_pct[row]);
     }
     lf_buffer_free(&room);
     return apps;
 }
 
-static void pack_site(const lf_share *share, size_t local, int32_t app, lf_buffer *message)
+static void pack_site(const lf_rank_runs *rank_runs, size_t local, int32_t app, lf_buffer *message)
 {
     int32_t app_and_place[2];
-    memcpy(app_and_place, share->sites.keys.items[local].data, sizeof app_and_place);
+    memcpy(app_and_place, rank_runs->sites.keys.items[local].data, sizeof app_and_place);
     LF_PACK(message, app);
-    lf_place_pack(message, &share->places.list.items[app_and_place[1]]);
+    lf_place_pack(message, &rank_runs->places.list.items[app_and_place[1]]);
 }
 
 static site unpack_site(lf_span *message)
@@ -106,19 +107,19 @@ static int32_t *tabulate_sites(const lf_interner *all, const char *const *apps, 
 
 /* Fills `places` with the distinct sites, sets matching->own_sites to its rows, and returns the
  * heat of each. */
-static uint8_t *number_sites(const lf_share *share, const lf_numbering *numbering, lf_sites *places,
-                             lf_matching *matching)
+static uint8_t *number_sites(const lf_rank_runs *rank_runs, const lf_numbering *numbering,
+                             lf_sites *places, lf_matching *matching)
 {
-    size_t count = share->sites.keys.count;
+    size_t count = rank_runs->sites.keys.count;
     uint8_t *own_heats = lf_zalloc(count, 1);
-    int32_t *numbers = apps_of_sites(share, numbering, own_heats);
+    int32_t *numbers = apps_of_sites(rank_runs, numbering, own_heats);
     lf_interner mine = {0}, all = {0};
     lf_buffer packed = {0};
     for (size_t local = 0; local < count; local++) {
         if (numbers[local] < 0)
             continue;
         packed.size = 0;
-        pack_site(share, local, numbers[local], &packed);
+        pack_site(rank_runs, local, numbers[local], &packed);
         numbers[local] = lf_intern(&mine, lf_buffer_span(&packed));
     }
     lf_team_unite(&mine, &all);
@@ -140,13 +141,14 @@ static uint8_t *number_sites(const lf_share *share, const lf_numbering *numberin
     return heats;
 }
 
-void lf_step_match(const lf_share *share, const lf_numbering *numbering, lf_matching *matching)
+void lf_stage_match(const lf_rank_runs *rank_runs, const lf_numbering *numbering,
+                    lf_matching *matching)
 {
     *matching = (lf_matching){.sites = LF_EMPTY(sites), .loops = LF_EMPTY(loops)};
     lf_sites places = LF_EMPTY(sites);
-    uint8_t *heats = number_sites(share, numbering, &places, matching);
+    uint8_t *heats = number_sites(rank_runs, numbering, &places, matching);
     lf_placements placements =
-        lf_place_sites(share, numbering, &places, heats, &matching->own_sites);
+        lf_place_sites(rank_runs, numbering, &places, heats, &matching->own_sites);
     lf_table_reserve(&matching->sites.table, placements.count, LF_ALL_COLUMNS);
     for (size_t row = 0; row < placements.count; row++)
         lf_table_append(&matching->sites.table, &places.table, (size_t)placements.items[row].site,

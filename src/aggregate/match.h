@@ -1,4 +1,4 @@
-/* Step 4: ranks exchange their distinct sites, and share out the joining of them into loops. */
+/* Stage 4: ranks exchange their distinct sites, and share out the joining of them into loops. */
 #ifndef LF_AGGREGATE_MATCH_H
 #define LF_AGGREGATE_MATCH_H
 
@@ -13,7 +13,8 @@ typedef struct {
     lf_arena arena;
 } lf_matching;
 
-void lf_step_match(const lf_share *share, const lf_numbering *numbering, lf_matching *matching);
+void lf_stage_match(const lf_rank_runs *rank_runs, const lf_numbering *numbering,
+                    lf_matching *matching);
 void lf_matching_free(lf_matching *matching);
 
 #endif

@@ -9,7 +9,7 @@ enum { BYTES_PER_STORED_OBSERVATION = 40 };
 
 static bool take_out(const lf_removal *removal, lf_plan *plan, lf_error *error)
 {
-    const lf_listed_store *old = plan->old;
+    const lf_store_overview *old = plan->old;
     plan->is_removed = lf_arena_alloc(&plan->arena, old->export_count, sizeof(bool));
     if (!removal->choose(removal->context, old->path, plan->is_removed, old->export_count, error))
         return false;
@@ -41,7 +41,7 @@ static bool discard(const char *path, bool is_dry_run, lf_arena *arena, lf_error
     if (!is_a_store(path, error))
         return false;
     lf_error ignored;
-    const lf_listed_store *old = lf_list_store(path, arena, &ignored);
+    const lf_store_overview *old = lf_read_overview(path, arena, &ignored);
     if (is_dry_run)
         lf_log_warning("without --update, %s would be replaced, and nothing in it kept", path);
     if (old && old->removed_count)
@@ -60,7 +60,7 @@ bool lf_list_old_store(const lf_aggregate_options *options, const lf_staging *ou
     if (!output->replaces)
         return has_inputs || is_a_store(path, error);
     bool is_discarded = options->force && !options->update;
-    plan->old = is_discarded ? NULL : lf_list_store(path, &plan->arena, error);
+    plan->old = is_discarded ? NULL : lf_read_overview(path, &plan->arena, error);
     if (is_discarded ? lf_is_root() && !discard(path, options->dry_run, &plan->arena, error)
                      : !plan->old)
         return !options->removal.choose &&
@@ -91,7 +91,7 @@ static bool stays(lf_plan *plan, const lf_stored_task *task)
     return !is_barred;
 }
 
-bool lf_add_stored_exports(lf_plan *plan, const lf_listed_store *store, const lf_labelling *over,
+bool lf_add_stored_exports(lf_plan *plan, const lf_store_overview *store, const lf_labelling *over,
                            lf_task_candidates *candidates, lf_error *error)
 {
     lf_stored_task *tasks = lf_arena_alloc(&plan->arena, store->export_count, sizeof *tasks);

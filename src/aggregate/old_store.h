@@ -10,7 +10,7 @@ bool lf_list_old_store(const lf_aggregate_options *options, const lf_staging *ou
                        lf_error *error);
 
 /* Adds a candidate for each export of a store that stays, with `over` on top of its labels. */
-bool lf_add_stored_exports(lf_plan *plan, const lf_listed_store *store, const lf_labelling *over,
+bool lf_add_stored_exports(lf_plan *plan, const lf_store_overview *store, const lf_labelling *over,
                            lf_task_candidates *candidates, lf_error *error);
 
 /* The same for an update's own store. `over` relabels it in place, or fails if that needs --force.

@@ -9,7 +9,7 @@
 enum { FILE_NUMBER, COUNT, HEAD };
 
 typedef struct {
-    const lf_share *share;
+    const lf_rank_runs *rank_runs;
     const lf_numbering *numbering;
     const lf_sites *places;
     const int32_t *own_places;
@@ -43,12 +43,13 @@ static bool next_build(walk *it)
     do {
         if (it->numbering->own_runs[it->end_run] < 0)
             continue;
-        const lf_observations piece = {lf_spool_view(it->share->observations, it->end_run,
+        const lf_observations block = {lf_spool_view(it->rank_runs->observations, it->end_run,
                                                      LF_BIT(observations, site), &it->room)};
-        for (size_t row = 0; row < piece.rows; row++)
-            if (it->file_of[it->own_places[piece.site[row]]] >= 0)
-                lf_mark(&it->marks, it->own_places[piece.site[row]]);
-    } while (++it->end_run < it->numbering->own_count && it->share->same_build.items[it->end_run]);
+        for (size_t row = 0; row < block.rows; row++)
+            if (it->file_of[it->own_places[block.site[row]]] >= 0)
+                lf_mark(&it->marks, it->own_places[block.site[row]]);
+    } while (++it->end_run < it->numbering->own_count &&
+             it->rank_runs->same_build.items[it->end_run]);
     it->listed.count = lf_marks_drain(&it->marks, it->listed.items);
     return true;
 }
@@ -240,18 +241,18 @@ static lf_placements match_files(walk *it, const uint8_t *heats, lf_buffer *exce
     }
     free(outlines);
     lf_buffer_free(&received);
-    lf_team_share(&results);
-    lf_team_share(exceptions);
+    lf_team_gather_all(&results);
+    lf_team_gather_all(exceptions);
     lf_placements placements = unpack_results(it, lf_buffer_span(&results));
     lf_buffer_free(&results);
     return placements;
 }
 
-lf_placements lf_place_sites(const lf_share *share, const lf_numbering *numbering,
+lf_placements lf_place_sites(const lf_rank_runs *rank_runs, const lf_numbering *numbering,
                              const lf_sites *places, const uint8_t *heats,
                              lf_renumbering *own_sites)
 {
-    walk it = {.share = share,
+    walk it = {.rank_runs = rank_runs,
                .numbering = numbering,
                .places = places,
                .own_places = own_sites->usual,
@@ -268,7 +269,7 @@ lf_placements lf_place_sites(const lf_share *share, const lf_numbering *numberin
         first_rows[placements.items[row].site + 1] = (int32_t)row + 1;
     own_sites->of_run = lf_zalloc(numbering->own_count, sizeof(lf_exceptions));
     find_exceptions(&it, lf_buffer_span(&exceptions), first_rows, own_sites);
-    for (size_t local = 0; local < share->sites.keys.count; local++)
+    for (size_t local = 0; local < rank_runs->sites.keys.count; local++)
         if (own_sites->usual[local] >= 0)
             own_sites->usual[local] = first_rows[own_sites->usual[local]];
 

@@ -5,12 +5,12 @@
 
 #include "aggregate/catalog.h"
 #include "aggregate/renumbering.h"
-#include "analyze/match/match.h"
+#include "match/match.h"
 
 /* Collective. `places` are all distinct sites, sorted, and `heats` are by place. Returns a
  * placement for each row that /sites needs, whose `site` is its place. Changes `own_sites`
  * from places to those rows, and sets the exceptions. */
-lf_placements lf_place_sites(const lf_share *share, const lf_numbering *numbering,
+lf_placements lf_place_sites(const lf_rank_runs *rank_runs, const lf_numbering *numbering,
                              const lf_sites *places, const uint8_t *heats,
                              lf_renumbering *own_sites);
 

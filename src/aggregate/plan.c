@@ -1,8 +1,8 @@
 #include "aggregate/plan.h"
 
-#include "aggregate/misses.h"
 #include "aggregate/old_store.h"
 #include "aggregate/successors.h"
+#include "aggregate/unmatched_inputs.h"
 #include "base/file.h"
 #include "base/hash.h"
 #include "base/log.h"
@@ -97,7 +97,7 @@ static bool add_found(planning *state, const lf_found *found, lf_error *error)
                              "choose another output",
                              found->file);
         }
-        const lf_listed_store *store = lf_list_store(found->file, &state->plan->arena, error);
+        const lf_store_overview *store = lf_read_overview(found->file, &state->plan->arena, error);
         if (!store)
             return false;
         LF_PUSH(state->plan->stores, store);
@@ -126,11 +126,11 @@ static bool add_found(planning *state, const lf_found *found, lf_error *error)
     return true;
 }
 
-static void warn_of_idle_inputs(const lf_job *job, const lf_findings *findings)
+static void warn_of_idle_inputs(const lf_job *job, const lf_hits *hits)
 {
     bool *matched = lf_zalloc(job->inputs.count, sizeof *matched);
-    for (size_t i = 0; i < findings->count; i++)
-        matched[findings->items[i].input] = true;
+    for (size_t i = 0; i < hits->count; i++)
+        matched[hits->items[i].input] = true;
     for (size_t i = 0; i < job->inputs.count; i++)
         if (!matched[i])
             lf_log_warning("%s %s", job->inputs.items[i].path,
@@ -139,7 +139,7 @@ static void warn_of_idle_inputs(const lf_job *job, const lf_findings *findings)
     free(matched);
 }
 
-static bool list_candidates(planning *state, const lf_findings *findings, lf_error *error)
+static bool list_candidates(planning *state, const lf_hits *hits, lf_error *error)
 {
     char *working = getcwd(NULL, 0);
     if (!working)
@@ -154,16 +154,16 @@ static bool list_candidates(planning *state, const lf_findings *findings, lf_err
         absolute(state, lf_path_directory(&state->plan->arena, state->output->file.shown)),
         &state->plan->arena);
 
-    for (size_t i = 0; i < findings->count; i++)
-        if (findings->items[i].kind == LF_FOUND_EXPERIMENT)
-            lf_intern_text(&state->experiments, path_of(state, findings->items[i].file));
-    state->is_only_input = findings->count == 1;
+    for (size_t i = 0; i < hits->count; i++)
+        if (hits->items[i].kind == LF_FOUND_EXPERIMENT)
+            lf_intern_text(&state->experiments, path_of(state, hits->items[i].file));
+    state->is_only_input = hits->count == 1;
     if (!state->job->inputs.count && state->options->files_from && lf_is_root())
         lf_log_warning("the list of files is empty");
     if (!state->job->inputs.count && !state->options->files_from)
         state->relabelling.all = state->options->labels;
-    for (size_t i = 0; i < findings->count; i++)
-        if (!add_found(state, &findings->items[i], error))
+    for (size_t i = 0; i < hits->count; i++)
+        if (!add_found(state, &hits->items[i], error))
             return false;
     return !state->plan->is_update ||
            lf_add_old_exports(state->options, state->plan, &state->relabelling, &state->candidates,
@@ -192,7 +192,7 @@ static void warn_of_dropped_requests(const planning *state)
     if (state->options->job_file || plan->is_update)
         return;
     for (size_t i = 0; i < plan->stores.count; i++) {
-        const lf_listed_store *store = plan->stores.items[i];
+        const lf_store_overview *store = plan->stores.items[i];
         lf_job_requests requests;
         lf_error ignored;
         if (lf_job_requests_parse(store->job, store->path, &plan->arena, &requests, &ignored) &&
@@ -212,21 +212,21 @@ static bool is_among(const void *stamps, lf_stamp stamp)
     return lf_intern_find(stamps, lf_span_of(text)) >= 0;
 }
 
-static void search(const planning *state, lf_findings *findings)
+static void search(const planning *state, lf_hits *hits)
 {
     lf_plan *plan = state->plan;
     lf_interner stamps = {0};
     const lf_known_stamps known = {is_among, &stamps};
     for (size_t i = 0; plan->is_update && i < plan->old->export_count; i++)
         lf_intern_text(&stamps, plan->old->exports[i].freshness.stamp);
-    lf_search_together(state->job, &(lf_sharing){lf_team_rank(), lf_team_size(), lf_team_share},
-                       plan->is_update && !state->options->recheck ? &known : NULL, &plan->arena,
-                       findings);
+    lf_search_together(
+        state->job, &(lf_search_team){lf_team_rank(), lf_team_size(), lf_team_gather_all},
+        plan->is_update && !state->options->recheck ? &known : NULL, &plan->arena, hits);
     lf_interner_free(&stamps);
 }
 
-bool lf_step_plan(const lf_aggregate_options *options, const lf_job *job, const lf_staging *output,
-                  lf_plan *plan, lf_error *error)
+bool lf_stage_plan(const lf_aggregate_options *options, const lf_job *job, const lf_staging *output,
+                   lf_plan *plan, lf_error *error)
 {
     planning state = {.options = options, .job = job, .output = output, .plan = plan};
     plan->requests = job->requests;
@@ -234,12 +234,12 @@ bool lf_step_plan(const lf_aggregate_options *options, const lf_job *job, const 
     if (!lf_team_agree(lf_list_old_store(options, output, plan, error), error))
         return false;
 
-    lf_findings findings = {0}, unmatched = {0};
-    search(&state, &findings);
-    lf_set_aside_unmatched(&findings, &unmatched);
+    lf_hits hits = {0}, unmatched = {0};
+    search(&state, &hits);
+    lf_set_aside_unmatched(&hits, &unmatched);
     if (lf_is_root())
-        warn_of_idle_inputs(job, &findings);
-    bool ok = lf_team_agree(list_candidates(&state, &findings, error), error);
+        warn_of_idle_inputs(job, &hits);
+    bool ok = lf_team_agree(list_candidates(&state, &hits, error), error);
     if (ok && lf_is_root())
         warn_of_dropped_requests(&state);
     if (ok && plan->is_update)
@@ -249,10 +249,10 @@ bool lf_step_plan(const lf_aggregate_options *options, const lf_job *job, const 
     if (ok)
         lf_settle_tasks(&state.candidates, &plan->arena, &plan->tasks);
     if (ok && lf_is_root())
-        lf_warn_of_misses(job, &unmatched, &plan->tasks, path_of, &state);
+        lf_warn_of_unmatched_inputs(job, &unmatched, &plan->tasks, path_of, &state);
     free(unmatched.items);
     free(state.candidates.items);
-    free(findings.items);
+    free(hits.items);
     lf_interner_free(&state.experiments);
     return ok && ranks_see_the_same_stores(plan, error);
 }

@@ -1,4 +1,4 @@
-/* Step 1: from the job to a sorted list of exports. */
+/* Stage 1: from the job to a sorted list of exports. */
 #ifndef LF_AGGREGATE_PLAN_H
 #define LF_AGGREGATE_PLAN_H
 
@@ -15,9 +15,9 @@ typedef struct {
     const char *directory;       /* of the job file, absolute; or "" */
     const char *store_directory; /* absolute */
     bool compress;
-    lf_listed_stores stores;    /* among the inputs */
-    const lf_listed_store *old; /* at the output; or NULL, also if --force discards it */
-    bool is_update;             /* and there is a store to update */
+    lf_store_overviews stores;    /* among the inputs */
+    const lf_store_overview *old; /* at the output; or NULL, also if --force discards it */
+    bool is_update;               /* and there is a store to update */
     lf_tasks tasks;
     lf_label_guard guard;
     lf_removals removals;
@@ -36,8 +36,8 @@ static inline const lf_stored_export *lf_stored_export_of(const lf_plan *plan,
                                 : plan->tasks.items[entry->is.task].stored[entry->is.stored].export;
 }
 
-bool lf_step_plan(const lf_aggregate_options *options, const lf_job *job, const lf_staging *output,
-                  lf_plan *plan, lf_error *error);
+bool lf_stage_plan(const lf_aggregate_options *options, const lf_job *job, const lf_staging *output,
+                   lf_plan *plan, lf_error *error);
 void lf_plan_free(lf_plan *plan);
 
 #endif

@@ -11,7 +11,7 @@ enum { BYTES_PER_OPEN = 8192 };
 
 typedef struct {
     lf_classifier classifier;
-    lf_share *share;
+    lf_rank_runs *rank_runs;
     const lf_task *task;
     lf_label_changes changes;
     lf_arena arena; /* for one task */
@@ -36,11 +36,11 @@ static void add_restored(const reading *state, lf_export_entry entry,
     entry.full_hash = stored->freshness.full_hash;
     entry.is.reader = stored->freshness.reader;
     if (stored->holder < 0) {
-        lf_share_add_empty(state->share, entry, labelling, stored->message);
+        lf_rank_runs_add_empty(state->rank_runs, entry, labelling, stored->message);
         return;
     }
     lf_export export = lf_restore(state->classifier.restorer, stored);
-    lf_share_add(state->share, entry, labelling, &export);
+    lf_rank_runs_add(state->rank_runs, entry, labelling, &export);
 }
 
 /* A stored export that no file stands for. `has_made_way`: another run is at its path now. */
@@ -59,10 +59,10 @@ static void add_stored(const reading *state, const lf_stored_task *it, bool has_
     entry.stamp = has_made_way ? "" : freshness->stamp;
     add_restored(state, entry, it->export, &it->labelling);
     if (it->has_rival && action == LF_ADD)
-        lf_share_warn(state->share,
-                      "two stores have different runs under the path and the labels of %s, and "
-                      "both are kept, the second as %s; 'loopfold remove' takes one out",
-                      it->export->path, entry.path);
+        lf_rank_runs_warn(state->rank_runs,
+                          "two stores have different runs under the path and the labels of %s, and "
+                          "both are kept, the second as %s; 'loopfold remove' takes one out",
+                          it->export->path, entry.path);
 }
 
 static lf_labelling relabel(reading *state, const lf_stored_task *stored)
@@ -71,8 +71,8 @@ static lf_labelling relabel(reading *state, const lf_stored_task *stored)
     lf_labelling labelling = lf_relabel(&state->classifier.plan->guard, &stored->labelling,
                                         &state->task->labelling, &state->arena, &state->changes);
     for (size_t i = 0; i < state->changes.count; i++)
-        lf_share_warn(state->share, "%s",
-                      lf_describe_label_change(&state->changes.items[i], &state->arena));
+        lf_rank_runs_warn(state->rank_runs, "%s",
+                          lf_describe_label_change(&state->changes.items[i], &state->arena));
     return labelling;
 }
 
@@ -108,23 +108,24 @@ static void add_file(reading *state, lf_classified *file)
     const lf_task *task = state->task;
     lf_export_entry entry = entry_of_file(state, file);
     if (!has_runs(file)) {
-        lf_share_add_empty(state->share, entry, &task->labelling, file->error.message);
+        lf_rank_runs_add_empty(state->rank_runs, entry, &task->labelling, file->error.message);
         return;
     }
     const lf_stored_task *stored = file->stored;
     lf_labelling labelling = stored ? relabel(state, stored) : task->labelling;
     if (stored && file->action == LF_KEEP &&
         !lf_same(stored->export->freshness.seen_hash, file->full_hash))
-        lf_share_warn(state->share,
-                      "%s looks partly deleted or cut short, so its stored runs are kept",
-                      task->path);
+        lf_rank_runs_warn(state->rank_runs,
+                          "%s looks partly deleted or cut short, so its stored runs are kept",
+                          task->path);
     if (!stored && lf_was_removed(&state->classifier.plan->removals, task->path, &labelling))
-        lf_share_warn(state->share,
-                      "%s was removed, but is added again, as its content has changed", task->path);
+        lf_rank_runs_warn(state->rank_runs,
+                          "%s was removed, but is added again, as its content has changed",
+                          task->path);
     if (stored && !lf_was_parsed(&entry))
         add_restored(state, entry, stored->export, &labelling);
     else
-        lf_share_add(state->share, entry, &labelling, &file->export);
+        lf_rank_runs_add(state->rank_runs, entry, &labelling, &file->export);
 }
 
 /* The exports of one path stay in the order of their labels, and its rejection comes last. */
@@ -185,8 +186,8 @@ static void print_warnings(const lf_interner *reader, const lf_interner *own)
     lf_buffer_free(&all);
 }
 
-void lf_step_read(const lf_aggregate_options *options, const lf_plan *plan,
-                  const lf_replacement *output, lf_share *share)
+void lf_stage_read(const lf_aggregate_options *options, const lf_plan *plan,
+                   const lf_replacement *output, lf_rank_runs *rank_runs)
 {
     const lf_task *tasks = plan->tasks.items;
     uint64_t *weights = lf_alloc(plan->tasks.count, sizeof *weights), total = 0;
@@ -195,12 +196,12 @@ void lf_step_read(const lf_aggregate_options *options, const lf_plan *plan,
     size_t *starts = lf_split_by_weight(weights, plan->tasks.count, (size_t)lf_team_size());
 
     if (!options->dry_run)
-        lf_share_start_spools(share, output);
-    reading state = {.classifier = {plan, options->recheck, options->recheck && options->force,
-                                    lf_file_clock_start(output->temporary),
-                                    lf_reader_create(&share->places),
-                                    lf_restorer_create(&share->places, output), &share->places},
-                     .share = share};
+        lf_rank_runs_start_spools(rank_runs, output);
+    reading state = {
+        .classifier = {plan, options->recheck, options->recheck && options->force,
+                       lf_file_clock_start(output->temporary), lf_reader_create(&rank_runs->places),
+                       lf_restorer_create(&rank_runs->places, output), &rank_runs->places},
+        .rank_runs = rank_runs};
     lf_progress *progress = lf_progress_start("reading", total, options->quiet);
     size_t first = starts[lf_team_rank()], end = starts[lf_team_rank() + 1];
     const char **files = lf_alloc(end - first, sizeof *files);
@@ -218,7 +219,7 @@ void lf_step_read(const lf_aggregate_options *options, const lf_plan *plan,
         lf_progress_add(progress, weights[i]);
     }
     lf_progress_finish(progress);
-    print_warnings(lf_reader_warnings(state.classifier.reader), &share->warnings);
+    print_warnings(lf_reader_warnings(state.classifier.reader), &rank_runs->warnings);
 
     lf_arena_free(&state.arena);
     free(state.changes.items);

@@ -1,12 +1,12 @@
-/* Step 2: each rank takes in a consecutive share of the exports, balanced by bytes. */
+/* Stage 2: each rank takes in a consecutive share of the exports, balanced by bytes. */
 #ifndef LF_AGGREGATE_READ_H
 #define LF_AGGREGATE_READ_H
 
 #include "aggregate/plan.h"
-#include "aggregate/share.h"
+#include "aggregate/rank_runs.h"
 
 /* Rows that outgrow memory go beside `output`. */
-void lf_step_read(const lf_aggregate_options *options, const lf_plan *plan,
-                  const lf_replacement *output, lf_share *share);
+void lf_stage_read(const lf_aggregate_options *options, const lf_plan *plan,
+                   const lf_replacement *output, lf_rank_runs *rank_runs);
 
 #endif

@@ -36,20 +36,20 @@ static lf_columns kept_columns(const reducing *state, lf_columns measures)
 }
 
 /* Of a run of the share, into state->samples. The spool gets what the store keeps of them. */
-static void make_samples(reducing *state, size_t piece)
+static void make_samples(reducing *state, size_t block)
 {
     const lf_numbered_parts *breakdown = state->breakdown;
     lf_reduction *result = state->result;
     lf_full_samples *samples = &state->samples;
     samples->rows = 0;
-    if (!takes_part(state, lf_spool_rows(breakdown->observations, piece)))
+    if (!takes_part(state, lf_spool_rows(breakdown->observations, block)))
         return;
-    lf_run_totals totals = totals_of(state, state->numbering->own_runs[piece]);
+    lf_run_totals totals = totals_of(state, state->numbering->own_runs[block]);
     lf_observations observations = {
-        lf_spool_view(breakdown->observations, piece, LF_REDUCED_OBSERVATIONS, &state->room)};
+        lf_spool_view(breakdown->observations, block, LF_REDUCED_OBSERVATIONS, &state->room)};
     if (breakdown->site_rows) {
         int32_t *rows = LF_RESERVE(state->site_rows, observations.rows + 1);
-        lf_renumber_run(breakdown->site_rows, piece, observations.site, observations.rows, rows);
+        lf_renumber_run(breakdown->site_rows, block, observations.site, observations.rows, rows);
         observations.site = rows;
     }
     lf_reduce_run(state->reducer, &totals, &observations, breakdown->own_parts, samples);
@@ -57,12 +57,12 @@ static void make_samples(reducing *state, size_t piece)
     result->run_counts[totals.application]++;
     for (size_t row = 0; row < samples->rows; row++)
         result->run_counts[samples->part[row]]++;
-    lf_spool_put(result->samples, piece, &samples->table, ~LF_SAMPLE_MEASURES);
+    lf_spool_put(result->samples, block, &samples->table, ~LF_SAMPLE_MEASURES);
 }
 
 typedef struct {
     int32_t round, rank;
-    size_t piece; /* of this rank's share */
+    size_t block; /* of this rank's share */
 } delivery;
 
 /* Each rank owns a range of configs, and works through it in rounds that fit a processor's cache.
@@ -76,7 +76,7 @@ typedef struct {
 static int by_round(const void *a, const void *b)
 {
     const delivery *x = a, *y = b;
-    return x->round != y->round ? LF_ORDER(x->round, y->round) : LF_ORDER(x->piece, y->piece);
+    return x->round != y->round ? LF_ORDER(x->round, y->round) : LF_ORDER(x->block, y->block);
 }
 
 static void list_deliveries(const lf_numbering *numbering, const delivery *of_config,
@@ -145,18 +145,18 @@ static void pack_round(reducing *state, schedule *plan, int32_t round, lf_buffer
         const delivery *it = &plan->deliveries.items[plan->done];
         if (it->round != round)
             break;
-        int64_t run = state->numbering->own_runs[it->piece];
+        int64_t run = state->numbering->own_runs[it->block];
         lf_buffer *message = &outgoing[it->rank];
-        make_samples(state, it->piece);
+        make_samples(state, it->block);
         LF_PACK(message, run);
-        lf_piece_pack(message, &state->samples.table,
-                      kept_columns(state, LF_SAMPLE_MEASURES) & ~LF_BIT(full_samples, run));
+        lf_row_block_pack(message, &state->samples.table,
+                          kept_columns(state, LF_SAMPLE_MEASURES) & ~LF_BIT(full_samples, run));
     }
 }
 
 typedef struct {
     int32_t config, run;
-    lf_span piece;
+    lf_span block;
 } arrival;
 
 static int by_config(const void *a, const void *b)
@@ -172,7 +172,7 @@ static void reduce_round(const reducing *state, lf_span message)
         int64_t run;
         LF_UNPACK(&message, run);
         LF_PUSH(arrivals, (arrival){state->numbering->runs[run].config, (int32_t)run, message});
-        lf_piece_unpack(&message, &lf_full_samples_schema);
+        lf_row_block_unpack(&message, &lf_full_samples_schema);
     }
     LF_SORT(arrivals, by_config);
 
@@ -184,8 +184,8 @@ static void reduce_round(const reducing *state, lf_span message)
         totals.count = samples.count = 0;
         for (; next < arrivals.count && arrivals.items[next].config == config; next++) {
             const arrival *it = &arrivals.items[next];
-            lf_span piece = it->piece;
-            const lf_full_samples of_run = {lf_piece_unpack(&piece, &lf_full_samples_schema)};
+            lf_span block = it->block;
+            const lf_full_samples of_run = {lf_row_block_unpack(&block, &lf_full_samples_schema)};
             if (!takes_part(state, of_run.rows) || state->numbering->runs[it->run].is_excluded)
                 continue;
             LF_PUSH(totals, totals_of(state, it->run));
@@ -223,8 +223,8 @@ static void make_statistics(reducing *state)
     free(plan.deliveries.items);
 }
 
-void lf_step_reduce(const lf_numbering *numbering, const lf_numbered_parts *breakdown,
-                    const lf_replacement *output, lf_reduction *reduction)
+void lf_stage_reduce(const lf_numbering *numbering, const lf_numbered_parts *breakdown,
+                     const lf_replacement *output, lf_reduction *reduction)
 {
     *reduction = (lf_reduction){
         .samples = lf_spool_create(&lf_full_samples_schema, LF_MEBIBYTES(96), output),

@@ -45,7 +45,7 @@ static bool differs_by_setting(const char *path, const char *other, lf_arena *ar
     return false;
 }
 
-void lf_suggest_init(const lf_aggregate_options *options, const lf_listing *listing)
+void lf_suggest_init(const lf_aggregate_options *options, const lf_inventory *inventory)
 {
     enum { ENOUGH_STEPS = 2 };
     if (options->job_file || options->update || options->files_from)
@@ -53,8 +53,8 @@ void lf_suggest_init(const lf_aggregate_options *options, const lf_listing *list
     lf_arena arena = {0};
     const lf_export_entry *last = NULL;
     size_t steps = 0;
-    for (size_t i = 0; i < listing->entries.count && steps < ENOUGH_STEPS; i++) {
-        const lf_export_entry *it = &listing->entries.items[i];
+    for (size_t i = 0; i < inventory->entries.count && steps < ENOUGH_STEPS; i++) {
+        const lf_export_entry *it = &inventory->entries.items[i];
         if (!it->is.run_count || !it->is.is_on_disk || *it->labels)
             continue;
         lf_arena_reset(&arena);

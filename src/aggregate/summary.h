@@ -7,6 +7,6 @@
 void lf_print_summary(const lf_numbering *numbering, const lf_grouping *grouping,
                       const char *output, double seconds);
 /* Says so if unlabelled exports look like a sweep. */
-void lf_suggest_init(const lf_aggregate_options *options, const lf_listing *listing);
+void lf_suggest_init(const lf_aggregate_options *options, const lf_inventory *inventory);
 
 #endif

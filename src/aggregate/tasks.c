@@ -67,7 +67,7 @@ static bool qualify_group(candidate *group, const candidate *end, lf_arena *aren
         owner++;
     if (owner + 1 >= end)
         return false;
-    const lf_listed_store *store = stored_of(owner) ? stored_of(owner)->store : NULL;
+    const lf_store_overview *store = stored_of(owner) ? stored_of(owner)->store : NULL;
     lf_interner hashes = {0};
     for (const candidate *it = owner; it < end; it++)
         if (has_runs(it) && (stored_of(it)->store == store || it->where == LF_IN_OLD_STORE))

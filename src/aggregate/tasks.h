@@ -4,7 +4,7 @@
 
 #include "input/stamp.h"
 #include "job/labels.h"
-#include "read/stores/listing.h"
+#include "read/stores/overview.h"
 
 /* A stored export, with the labels that it has in this job unless a file gives it others. */
 typedef struct {

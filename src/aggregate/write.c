@@ -11,7 +11,7 @@ typedef struct {
     lf_spool *spool;
     /* Both are set where the rows were spooled before their run had a number. Column 0 is then
      * their owner, and column 1 is renumbered. */
-    const int32_t *owners; /* by piece: -1 for one that is left out */
+    const int32_t *owners; /* by block: -1 for one that is left out */
     const lf_renumbering *numbers;
     size_t total_rows, first_row;
     bool is_needed_later;
@@ -28,36 +28,36 @@ typedef struct {
 
 typedef struct {
     const stretch *mine;
-    lf_piece *pieces;
-    size_t first_piece, piece_count, rows;
+    lf_row_block *blocks;
+    size_t first_block, block_count, rows;
     lf_buffer room, cells;
 } batch;
 
-static bool is_written(const stretch *mine, size_t piece)
+static bool is_written(const stretch *mine, size_t block)
 {
-    return !mine->owners || mine->owners[piece] >= 0;
+    return !mine->owners || mine->owners[block] >= 0;
 }
 
-/* Where the batch that starts at a piece ends. */
+/* Where the batch that starts at a block ends. */
 static size_t batch_end(const lf_spool *spool, size_t first)
 {
     size_t most_rows = lf_batch_bytes(LF_MEBIBYTES(1)) / sizeof(float), rows = 0, end = first;
-    while (end < lf_spool_pieces(spool) && end - first < MOST_PIECES && rows < most_rows)
+    while (end < lf_spool_blocks(spool) && end - first < MOST_PIECES && rows < most_rows)
         rows += lf_spool_rows(spool, end++);
     return end;
 }
 
-static void copy_cells(const stretch *mine, size_t index, const lf_piece *piece, int column,
+static void copy_cells(const stretch *mine, size_t index, const lf_row_block *block, int column,
                        void *cells)
 {
-    const size_t rows = piece->cells.rows;
+    const size_t rows = block->cells.rows;
     if (mine->owners && column == 0) {
         const int32_t run = mine->owners[index];
         for (size_t row = 0; row < rows; row++)
             ((int32_t *)cells)[row] = run;
         return;
     }
-    lf_piece_copy(piece, column, cells);
+    lf_row_block_copy(block, column, cells);
     if (mine->numbers && column == 1)
         lf_renumber_run(mine->numbers, index, cells, rows, cells);
 }
@@ -67,11 +67,11 @@ static const char *gather_column(batch *it, int column)
     size_t size = lf_type_size(it->mine->schema->columns[column].type);
     it->cells.size = 0;
     char *next = lf_buffer_extend(&it->cells, it->rows * size);
-    for (size_t i = 0; i < it->piece_count; i++) {
-        if (i + 1 < it->piece_count)
-            lf_piece_prefetch(&it->pieces[i + 1], column);
-        copy_cells(it->mine, it->first_piece + i, &it->pieces[i], column, next);
-        next += it->pieces[i].cells.rows * size;
+    for (size_t i = 0; i < it->block_count; i++) {
+        if (i + 1 < it->block_count)
+            lf_row_block_prefetch(&it->blocks[i + 1], column);
+        copy_cells(it->mine, it->first_block + i, &it->blocks[i], column, next);
+        next += it->blocks[i].cells.rows * size;
     }
     return it->cells.data;
 }
@@ -95,39 +95,39 @@ static void write_stretch(writing *state, stretch mine)
         return;
     }
     lf_columns written = 0;
-    for (size_t piece = 0; piece < lf_spool_pieces(mine.spool); piece++)
-        written |= is_written(&mine, piece) ? lf_spool_columns(mine.spool, piece) : 0;
+    for (size_t block = 0; block < lf_spool_blocks(mine.spool); block++)
+        written |= is_written(&mine, block) ? lf_spool_columns(mine.spool, block) : 0;
     for (int c = 0; c < mine.schema->column_count; c++)
         written |= (lf_columns)(mine.schema->columns[c].type == LF_ROW) << c;
     lf_team_or((uint8_t *)&written, sizeof written);
     int64_t batches = 0;
-    for (size_t next = 0; next < lf_spool_pieces(mine.spool); next = batch_end(mine.spool, next))
+    for (size_t next = 0; next < lf_spool_blocks(mine.spool); next = batch_end(mine.spool, next))
         batches++;
 
-    batch it = {.mine = &mine, .pieces = lf_alloc(MOST_PIECES, sizeof(lf_piece))};
+    batch it = {.mine = &mine, .blocks = lf_alloc(MOST_PIECES, sizeof(lf_row_block))};
     lf_writer_begin_table(state->writer, mine.schema, mine.total_rows, written);
     reserve_table(state, &mine, written);
     for (batches = lf_team_max(batches); batches > 0; batches--) {
-        it.piece_count = batch_end(mine.spool, it.first_piece) - it.first_piece;
-        lf_spool_load(mine.spool, it.first_piece, it.piece_count, &it.room, it.pieces);
+        it.block_count = batch_end(mine.spool, it.first_block) - it.first_block;
+        lf_spool_load(mine.spool, it.first_block, it.block_count, &it.room, it.blocks);
         it.rows = 0;
-        for (size_t i = 0; i < it.piece_count; i++) {
-            it.pieces[i].cells.rows =
-                is_written(&mine, it.first_piece + i) ? it.pieces[i].cells.rows : 0;
-            it.rows += it.pieces[i].cells.rows;
+        for (size_t i = 0; i < it.block_count; i++) {
+            it.blocks[i].cells.rows =
+                is_written(&mine, it.first_block + i) ? it.blocks[i].cells.rows : 0;
+            it.rows += it.blocks[i].cells.rows;
         }
         for (int c = 0; c < mine.schema->column_count; c++)
             if (written >> c & 1)
                 lf_writer_put(state->writer, c, mine.first_row, it.rows, gather_column(&it, c));
         lf_staging_start_sync(state->output);
         mine.first_row += it.rows;
-        it.first_piece += it.piece_count;
+        it.first_block += it.block_count;
         /* The page cache can then take these pages, rather than as many again. */
         if (!mine.is_needed_later)
-            lf_spool_release(mine.spool, it.first_piece);
+            lf_spool_release(mine.spool, it.first_block);
     }
     lf_writer_end_table(state->writer);
-    free(it.pieces);
+    free(it.blocks);
     lf_buffer_free(&it.room);
     lf_buffer_free(&it.cells);
 }
@@ -138,18 +138,18 @@ static void count_rows(stretch *into, int32_t rows, bool before_mine)
     into->first_row += before_mine ? (size_t)rows : 0;
 }
 
-static void write_listed(writing *state, const lf_share *share, const lf_matching *matching,
-                         const lf_division *division)
+static void write_listed(writing *state, const lf_rank_runs *rank_runs, const lf_matching *matching,
+                         const lf_numbered_breakdowns *breakdowns)
 {
     const lf_numbering *numbering = state->numbering;
     stretch observations = {.schema = &lf_observations_schema,
-                            .spool = share->observations,
+                            .spool = rank_runs->observations,
                             .owners = numbering->own_runs,
                             .numbers = &matching->own_sites};
     stretch threads = {.schema = &lf_threads_schema,
-                       .spool = share->threads,
+                       .spool = rank_runs->threads,
                        .owners = numbering->own_runs,
-                       .numbers = &(lf_renumbering){.usual = division->own_hosts}};
+                       .numbers = &(lf_renumbering){.usual = breakdowns->own_hosts}};
     for (int32_t run = 0; (size_t)run < numbering->run_count; run++) {
         count_rows(&observations, numbering->runs[run].observation_count, run < state->first_run);
         count_rows(&threads, numbering->runs[run].thread_count, run < state->first_run);
@@ -171,15 +171,15 @@ static void write_reduction(writing *state, lf_of of, const lf_reduction *reduct
     write_stretch(state, stats);
 }
 
-lf_writer *lf_step_write(const lf_writer_options *options, const lf_staging *output,
-                         const lf_share *share, const lf_numbering *numbering,
-                         const lf_matching *matching, const lf_division *division,
-                         const lf_reduction reductions[LF_STORED_BREAKDOWNS])
+lf_writer *lf_stage_write(const lf_writer_options *options, const lf_staging *output,
+                          const lf_rank_runs *rank_runs, const lf_numbering *numbering,
+                          const lf_matching *matching, const lf_numbered_breakdowns *breakdowns,
+                          const lf_reduction reductions[LF_STORED_BREAKDOWNS])
 {
     writing state = {lf_writer_create(options), output, numbering, -1, options->compress, 0};
     for (size_t i = 0; state.first_run < 0 && i < numbering->own_count; i++)
         state.first_run = numbering->own_runs[i];
-    write_listed(&state, share, matching, division);
+    write_listed(&state, rank_runs, matching, breakdowns);
     for (lf_of of = 0; of < LF_STORED_BREAKDOWNS; of++)
         write_reduction(&state, of, &reductions[of]);
     size_t count;

@@ -1,4 +1,4 @@
-/* Step 8: every rank writes its rows of /observations, /samples and /stats, collectively. */
+/* Stage 8: every rank writes its rows of /observations, /samples and /stats, collectively. */
 #ifndef LF_AGGREGATE_WRITE_H
 #define LF_AGGREGATE_WRITE_H
 
@@ -7,9 +7,9 @@
 
 /* Returns the writer, for root to resume. The spools of observations and samples give back their
  * room as they are written, and cannot be read again. */
-lf_writer *lf_step_write(const lf_writer_options *options, const lf_staging *output,
-                         const lf_share *share, const lf_numbering *numbering,
-                         const lf_matching *matching, const lf_division *division,
-                         const lf_reduction reductions[LF_STORED_BREAKDOWNS]);
+lf_writer *lf_stage_write(const lf_writer_options *options, const lf_staging *output,
+                          const lf_rank_runs *rank_runs, const lf_numbering *numbering,
+                          const lf_matching *matching, const lf_numbered_breakdowns *breakdowns,
+                          const lf_reduction reductions[LF_STORED_BREAKDOWNS]);
 
 #endif

@@ -68,7 +68,7 @@ lf_profile lf_profile_of(const lf_catalog *catalog, int32_t config)
         .config = config,
         .run_count = (int32_t)count,
         .workers = catalog->configs.workers[config],
-        .listing_runs = (int32_t)count,
+        .runs_with_parts = (int32_t)count,
         .application = catalog->config_application[config],
         .whole = {[LF_CLOCK_TOTAL] = summarize_runs(all->total_time_s, runs, count),
                   [LF_CLOCK_PROFILED] = summarize_runs(all->profiled_time_s, runs, count)},
@@ -84,9 +84,9 @@ lf_profile lf_profile_of(const lf_catalog *catalog, int32_t config)
     return profile;
 }
 
-void lf_profile_lists_parts(lf_profile *profile, int32_t listing_runs)
+void lf_profile_lists_parts(lf_profile *profile, int32_t runs_with_parts)
 {
-    profile->listing_runs = listing_runs;
+    profile->runs_with_parts = runs_with_parts;
     profile->listed_rows = (double)profile->stats.rows;
 }
 

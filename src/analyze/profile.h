@@ -22,8 +22,8 @@ lf_clock lf_choose_clock(const lf_catalog *catalog, const int32_t *configs, size
 
 typedef struct {
     int32_t config, run_count, workers;
-    int32_t application;  /* the <application> part */
-    int32_t listing_runs; /* the repeats that `stats` is over: not all need list functions */
+    int32_t application;     /* the <application> part */
+    int32_t runs_with_parts; /* the repeats that `stats` is over: not all need list functions */
     lf_summary whole[LF_CLOCKS];
     double profiled_error_s;    /* the largest among its runs */
     double listed_coverage_pct; /* mean */
@@ -39,7 +39,7 @@ typedef struct {
 lf_profile lf_profile_of(const lf_catalog *catalog, int32_t config);
 
 /* Call once `stats` is set, if they are ONE View's own figures for parts other than loops. */
-void lf_profile_lists_parts(lf_profile *profile, int32_t listing_runs);
+void lf_profile_lists_parts(lf_profile *profile, int32_t runs_with_parts);
 
 /* The time of a row of its stats, which have LF_COMPARE_NEEDS. */
 lf_summary lf_time_of(const lf_profile *profile, lf_clock clock, size_t row);

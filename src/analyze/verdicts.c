@@ -45,7 +45,7 @@ static inline void load_side(const lf_judging *judging, const lf_profile *profil
     if (kind == LF_PART_APPLICATION || kind == LF_PART_REST)
         round_as_whole_run(judging->clock, profile, kind, it);
     it->sample_s = lf_sample_s(profile, judging->clock, kind == LF_PART_APPLICATION);
-    it->sporadic = 2 * it->time.all.n <= profile->listing_runs;
+    it->sporadic = 2 * it->time.all.n <= profile->runs_with_parts;
 }
 
 /* The floating-point work, at the most. At time 0 reports print no rate. */

@@ -143,7 +143,7 @@ static void warn_of_unused_baselines(const lf_drafted_requests *requests, lf_are
     for (const lf_group *it = requests->comparisons.list.items;
          it < requests->comparisons.list.items + requests->comparisons.list.count; it++)
         is_used[it->configs[it->base]] = true;
-    lf_lines unused = {0};
+    lf_texts unused = {0};
     for (int32_t config = 0; (size_t)config < catalog->configs.rows; config++)
         if (!is_used[config] && lf_same(lf_config_value(catalog, sides, config), "before"))
             LF_PUSH(unused, names[config]);

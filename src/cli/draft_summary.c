@@ -21,7 +21,7 @@ static int by_value(const void *a, const void *b)
 static void add_label(lf_buffer *text, const lf_draft *draft, const char *key, lf_arena *arena)
 {
     lf_interner seen = {0};
-    lf_lines values = {0};
+    lf_texts values = {0};
     size_t without = 0;
     for (size_t i = 0; i < draft->survey.exports.count; i++) {
         const lf_labelled *it = &draft->labelled[i];

@@ -1,8 +1,8 @@
 #include "cli/inputs.h"
 
 #include "base/file.h"
-#include "input/experiment.h"
 #include "job/job.h"
+#include "read/oneview/directory/files.h"
 #include "read/read.h"
 
 static bool is_report(const char *path)

@@ -203,7 +203,7 @@ static void take_known_words(const lf_program_paths *program)
                 it->varies |= word->id != it->first_id;
                 if (is_counted &&
                     (2 * it->paths + it->varies > program->count ||
-                     (it->varies && lf_is_listed("size machine study", lf_span_of(key)))))
+                     (it->varies && lf_is_among("size machine study", lf_span_of(key)))))
                     lf_make_label(word, key);
             }
     free(uses.items);

@@ -77,7 +77,7 @@ static bool is_in_command(const use *it)
 static bool is_serial_number(const use *it)
 {
     enum { SHORTEST = 6 };
-    if (lf_is_listed("job jobid slurm pid", it->word->name))
+    if (lf_is_among("job jobid slurm pid", it->word->name))
         return true;
     return it->word->kind == LF_TOKEN_NUMBER && it->word->number.size >= SHORTEST &&
            !lf_has_suffix(it->word->number, "000");
@@ -191,7 +191,7 @@ static meaning as_count(const slot *it, lf_span name, const char *announced)
     if (it->distinct > 1 && holds_for_all(it, is_workers))
         return label("workers");
     /* The reports count processes, and so say all that a count of nodes would. */
-    if ((lf_is_listed("n p ppn node nodes", name)) && it->distinct > 1 &&
+    if ((lf_is_among("n p ppn node nodes", name)) && it->distinct > 1 &&
         holds_for_all(it, divides_processes) && !holds_for_all(it, is_in_command))
         return follows_layout(it) ? noise : label(lf_has_prefix(name, "n") ? "nodes" : "ppn");
     /* One letter is too little against a report that states another count. */
@@ -226,7 +226,7 @@ static meaning meaning_of(const slot *it)
     meaning count = as_count(it, name, announced);
     if (count.role != LF_UNEXPLAINED)
         return count;
-    if (announced && lf_is_listed("size workload date", lf_span_of(announced)))
+    if (announced && lf_is_among("size workload date", lf_span_of(announced)))
         return label(announced);
     if (it->distinct > 1 && holds_for_all(it, is_in_command))
         return label(own ? own : "size");

@@ -189,11 +189,11 @@ static void judge(const writing *state, const lf_found *found, int32_t number, t
 static void run_trials(writing *state, lf_job *job, trial *trials)
 {
     const lf_survey *survey = state->survey;
-    lf_findings findings = {0};
-    lf_search(job, &job->arena, &findings);
-    int32_t *numbers = lf_arena_alloc(&job->arena, findings.count, sizeof *numbers);
-    for (size_t f = 0; f < findings.count; f++) {
-        const lf_found *found = &findings.items[f];
+    lf_hits hits = {0};
+    lf_search(job, &job->arena, &hits);
+    int32_t *numbers = lf_arena_alloc(&job->arena, hits.count, sizeof *numbers);
+    for (size_t f = 0; f < hits.count; f++) {
+        const lf_found *found = &hits.items[f];
         lf_span path = lf_span_of(lf_surveyed_path(survey, found->file, &job->arena));
         numbers[f] = found->kind == LF_FOUND_UNMATCHED ? -1 : lf_intern_find(&survey->paths, path);
         if (numbers[f] >= 0 && (size_t)numbers[f] < survey->exports.count)
@@ -208,11 +208,10 @@ static void run_trials(writing *state, lf_job *job, trial *trials)
         trials[i].is_wrong |= trials[i].hits < it->members.count;
         it->pattern = trials[i].is_wrong ? NULL : job->inputs.items[i].path;
     }
-    for (size_t f = 0; f < findings.count; f++)
-        if (numbers[f] >= (int32_t)survey->exports.count &&
-            !trials[findings.items[f].input].is_wrong)
+    for (size_t f = 0; f < hits.count; f++)
+        if (numbers[f] >= (int32_t)survey->exports.count && !trials[hits.items[f].input].is_wrong)
             state->is_taken[(size_t)numbers[f] - survey->exports.count] = true;
-    free(findings.items);
+    free(hits.items);
 }
 
 static size_t count_of(char mark, const char *text)

@@ -11,8 +11,8 @@ typedef LF_VECTOR(const char *) key_list;
 /* Labels that are no choice of the user's between ways to do one work. */
 static bool is_condition(const char *key)
 {
-    return lf_is_listed("app repeat size workload machine study nodes ppn date job side",
-                        lf_span_of(key)) ||
+    return lf_is_among("app repeat size workload machine study nodes ppn date job side",
+                       lf_span_of(key)) ||
            lf_is_layout_key(key);
 }
 
@@ -23,8 +23,7 @@ static int by_rank(const void *a, const void *b)
     const char *keys[] = {*(const char *const *)a, *(const char *const *)b};
     size_t ranks[2];
     for (size_t i = 0; i < LF_COUNT(keys); i++) {
-        const char *found =
-            lf_is_listed(order, lf_span_of(keys[i])) ? strstr(order, keys[i]) : NULL;
+        const char *found = lf_is_among(order, lf_span_of(keys[i])) ? strstr(order, keys[i]) : NULL;
         ranks[i] = found ? (size_t)(found - order) : sizeof order;
     }
     return ranks[0] != ranks[1] ? LF_ORDER(ranks[0], ranks[1]) : strcmp(keys[0], keys[1]);

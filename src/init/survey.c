@@ -85,7 +85,7 @@ static bool can_be_relative(lf_survey *survey, const lf_job *job)
     return true;
 }
 
-/* Of two findings of one file, that which was named comes first. */
+/* Of two hits of one file, that which was named comes first. */
 static int by_file(const void *a, const void *b)
 {
     const lf_found *x = a, *y = b;
@@ -94,25 +94,25 @@ static int by_file(const void *a, const void *b)
 }
 
 /* Leaves each file once, in order, and no part of an experiment. */
-static void tidy(lf_survey *survey, lf_findings *findings)
+static void tidy(lf_survey *survey, lf_hits *hits)
 {
     lf_interner experiments = {0};
-    for (size_t i = 0; i < findings->count; i++) {
-        lf_found *it = &findings->items[i];
+    for (size_t i = 0; i < hits->count; i++) {
+        lf_found *it = &hits->items[i];
         it->file = absolute(survey, it->file, &survey->arena);
         if (it->kind == LF_FOUND_EXPERIMENT)
             lf_intern_text(&experiments, it->file);
     }
-    LF_SORT(*findings, by_file);
+    LF_SORT(*hits, by_file);
     size_t kept = 0;
-    for (size_t i = 0; i < findings->count; i++) {
-        const lf_found *it = &findings->items[i];
+    for (size_t i = 0; i < hits->count; i++) {
+        const lf_found *it = &hits->items[i];
         if (it->kind != LF_FOUND_UNMATCHED &&
-            (!kept || !lf_same(it->file, findings->items[kept - 1].file)) &&
+            (!kept || !lf_same(it->file, hits->items[kept - 1].file)) &&
             (it->is_nested || !lf_is_part_of_any(&experiments, it->file)))
-            findings->items[kept++] = *it;
+            hits->items[kept++] = *it;
     }
-    findings->count = kept;
+    hits->count = kept;
     lf_interner_free(&experiments);
 }
 
@@ -264,16 +264,16 @@ static bool sides_share_a_program(const lf_survey *survey, const lf_programs *pr
     return is_shared;
 }
 
-static void read_all(lf_survey *survey, const lf_findings *findings)
+static void read_all(lf_survey *survey, const lf_hits *hits)
 {
     reading state = {.survey = survey, .programs = lf_programs_create()};
     state.reader = lf_reader_create(&state.places);
-    const char **files = lf_arena_alloc(&survey->arena, findings->count, sizeof *files);
-    for (size_t i = 0; i < findings->count; i++)
-        files[i] = path_to_read(&findings->items[i], &survey->arena);
-    for (size_t i = 0; i < findings->count; i++) {
-        lf_reader_expect(state.reader, files + i, findings->count - i);
-        read_found(&state, &findings->items[i], files[i]);
+    const char **files = lf_arena_alloc(&survey->arena, hits->count, sizeof *files);
+    for (size_t i = 0; i < hits->count; i++)
+        files[i] = path_to_read(&hits->items[i], &survey->arena);
+    for (size_t i = 0; i < hits->count; i++) {
+        lf_reader_expect(state.reader, files + i, hits->count - i);
+        read_found(&state, &hits->items[i], files[i]);
     }
     survey->program_count = lf_programs_settle(state.programs);
     survey->program_names =
@@ -314,19 +314,19 @@ bool lf_survey_inputs(const lf_job *inputs, const char *directory, lf_survey *su
         !resolve(directory, &survey->arena, &survey->job_directory, error))
         return false;
     survey->is_relative = !survey->has_sides && can_be_relative(survey, inputs);
-    lf_findings findings = {0};
-    lf_search(inputs, &survey->arena, &findings);
+    lf_hits hits = {0};
+    lf_search(inputs, &survey->arena, &hits);
     bool ok = true;
-    for (size_t i = 0; ok && i < findings.count; i++) {
-        const lf_found *it = &findings.items[i];
+    for (size_t i = 0; ok && i < hits.count; i++) {
+        const lf_found *it = &hits.items[i];
         if (it->kind == LF_FOUND_NOTHING && !inputs->inputs.items[it->input].pattern.count)
             ok = LF_FAIL(error, "%s: %s", it->file, it->problem);
     }
     if (ok) {
-        tidy(survey, &findings);
-        read_all(survey, &findings);
+        tidy(survey, &hits);
+        read_all(survey, &hits);
     }
-    free(findings.items);
+    free(hits.items);
     if (!ok || survey->exports.count)
         return ok;
     if (survey->unread.count)

@@ -17,7 +17,7 @@ static bool continues(const lf_word *word, const lf_token *next, bool is_last_of
     if (word->kind == LF_TOKEN_FLAGS) /* O3n, ffast-math */
         return next->kind == LF_TOKEN_TEXT &&
                (!next->separator ||
-                (next->separator != '/' && lf_is_listed("ffast funroll ftree", word->text)));
+                (next->separator != '/' && lf_is_among("ffast funroll ftree", word->text)));
     if (next->separator || lf_is_telling(word->kind) || lf_is_telling(next->kind))
         return false;
     /* Of mpi2omp4 the letters start a word, and of 2n3p or v2b they end one. */

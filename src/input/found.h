@@ -30,6 +30,6 @@ typedef struct {
     lf_stamp stamp;
 } lf_found;
 
-typedef LF_VECTOR(lf_found) lf_findings;
+typedef LF_VECTOR(lf_found) lf_hits;
 
 #endif

@@ -4,12 +4,12 @@
 #include "base/intern.h"
 #include "input/visit.h"
 
-typedef lf_search_step step;
-typedef LF_VECTOR(step) steps;
+typedef lf_search_item item;
+typedef LF_VECTOR(item) steps;
 
 static int by_file(const void *a, const void *b)
 {
-    return strcmp(((const step *)a)->file, ((const step *)b)->file);
+    return strcmp(((const item *)a)->file, ((const item *)b)->file);
 }
 
 /* Drops the steps that an earlier one has made needless, as links can lead to a place twice. */
@@ -18,7 +18,7 @@ static void drop_visited(steps *level, lf_interner *visited)
     lf_buffer key = {0};
     size_t kept = 0;
     for (size_t i = 0; i < level->count; i++) {
-        const step *it = &level->items[i];
+        const item *it = &level->items[i];
         size_t known = visited->keys.count;
         key.size = 0;
         LF_PACK(&key, it->at.input);
@@ -48,7 +48,7 @@ static void finish_archive(lf_walker *walker)
     while (walker->inside.size) {
         level.count = 0;
         for (lf_span message = take_steps(&walker->inside, &arena); message.size;)
-            LF_PUSH(level, lf_search_step_unpack(&message, &arena));
+            LF_PUSH(level, lf_search_item_unpack(&message, &arena));
         drop_visited(&level, &visited);
         for (size_t i = 0; i < level.count; i++)
             lf_visit_path(walker, level.items[i]);
@@ -58,19 +58,18 @@ static void finish_archive(lf_walker *walker)
     lf_arena_free(&arena);
 }
 
-static void sort_out(lf_span message, lf_arena *arena, steps *level, steps *links,
-                     lf_findings *findings)
+static void sort_out(lf_span message, lf_arena *arena, steps *level, steps *links, lf_hits *hits)
 {
     level->count = 0;
     lf_span last_files = {0};
     while (message.size) {
-        step it = lf_search_step_unpack(&message, arena);
+        item it = lf_search_item_unpack(&message, arena);
         if (it.files.size)
             last_files = it.files;
         else if (it.at.has_files)
             it.files = last_files;
         if (it.at.state == LF_VISITED)
-            LF_PUSH(*findings,
+            LF_PUSH(*hits,
                     (lf_found){it.file, it.problem, it.captures, it.files, it.at.bytes, it.at.input,
                                it.at.kind, it.at.named, it.at.is_nested, it.at.is_unlabelled,
                                it.at.is_through_link, it.at.has_stamp, it.at.stamp});
@@ -95,7 +94,7 @@ static steps first_level(const lf_job *job, lf_arena *arena)
         const lf_input *input = &job->inputs.items[i];
         const char *file =
             lf_path_join(arena, input->from_job_file ? job->directory : "", input->pattern.root);
-        LF_PUSH(level, (step){.at = {.input = (int32_t)i, .named = true},
+        LF_PUSH(level, (item){.at = {.input = (int32_t)i, .named = true},
                               .file = *file ? file : ".",
                               .real = "",
                               .problem = ""});
@@ -103,10 +102,10 @@ static steps first_level(const lf_job *job, lf_arena *arena)
     return level;
 }
 
-static bool walk(lf_walker *walker, const lf_sharing *sharing, size_t most, lf_arena *arena,
-                 lf_findings *findings)
+static bool walk(lf_walker *walker, const lf_search_team *team, size_t most, lf_arena *arena,
+                 lf_hits *hits)
 {
-    size_t parts = sharing ? (size_t)sharing->parts : 1, part = sharing ? (size_t)sharing->part : 0;
+    size_t parts = team ? (size_t)team->parts : 1, part = team ? (size_t)team->part : 0;
     steps level = first_level(walker->job, arena), links = {0};
     lf_interner visited = {0};
     bool is_whole = true;
@@ -119,9 +118,9 @@ static bool walk(lf_walker *walker, const lf_sharing *sharing, size_t most, lf_a
             finish_archive(walker);
         }
         walker->last_files.size = 0;
-        if (sharing)
-            sharing->share(&walker->next);
-        sort_out(take_steps(&walker->next, arena), arena, &level, &links, findings);
+        if (team)
+            team->gather_all(&walker->next);
+        sort_out(take_steps(&walker->next, arena), arena, &level, &links, hits);
         drop_visited(&level, &visited);
     }
     lf_interner_free(&visited);
@@ -131,30 +130,30 @@ static bool walk(lf_walker *walker, const lf_sharing *sharing, size_t most, lf_a
     return is_whole;
 }
 
-void lf_search(const lf_job *job, lf_arena *arena, lf_findings *findings)
+void lf_search(const lf_job *job, lf_arena *arena, lf_hits *hits)
 {
-    (void)walk(&(lf_walker){.job = job}, NULL, SIZE_MAX, arena, findings);
+    (void)walk(&(lf_walker){.job = job}, NULL, SIZE_MAX, arena, hits);
 }
 
-void lf_search_together(const lf_job *job, const lf_sharing *sharing, const lf_known_stamps *known,
-                        lf_arena *arena, lf_findings *findings)
+void lf_search_together(const lf_job *job, const lf_search_team *team, const lf_known_stamps *known,
+                        lf_arena *arena, lf_hits *hits)
 {
-    (void)walk(&(lf_walker){.job = job, .known = known}, sharing, SIZE_MAX, arena, findings);
+    (void)walk(&(lf_walker){.job = job, .known = known}, team, SIZE_MAX, arena, hits);
 }
 
-bool lf_search_briefly(const lf_job *job, size_t most, lf_arena *arena, lf_findings *findings)
+bool lf_search_briefly(const lf_job *job, size_t most, lf_arena *arena, lf_hits *hits)
 {
-    return walk(&(lf_walker){.job = job, .opens_no_archive = true}, NULL, most, arena, findings);
+    return walk(&(lf_walker){.job = job, .opens_no_archive = true}, NULL, most, arena, hits);
 }
 
-void lf_set_aside_unmatched(lf_findings *findings, lf_findings *unmatched)
+void lf_set_aside_unmatched(lf_hits *hits, lf_hits *unmatched)
 {
     size_t kept = 0;
-    for (size_t i = 0; i < findings->count; i++) {
-        if (findings->items[i].kind == LF_FOUND_UNMATCHED)
-            LF_PUSH(*unmatched, findings->items[i]);
+    for (size_t i = 0; i < hits->count; i++) {
+        if (hits->items[i].kind == LF_FOUND_UNMATCHED)
+            LF_PUSH(*unmatched, hits->items[i]);
         else
-            findings->items[kept++] = findings->items[i];
+            hits->items[kept++] = hits->items[i];
     }
-    findings->count = kept;
+    hits->count = kept;
 }

@@ -10,21 +10,21 @@
 typedef struct {
     int part, parts;
     /* Replaces the buffer with those of all processes, one after another. */
-    void (*share)(lf_buffer *bytes);
-} lf_sharing;
+    void (*gather_all)(lf_buffer *bytes);
+} lf_search_team;
 
-/* By one process. The findings are in no particular order. */
-void lf_search(const lf_job *job, lf_arena *arena, lf_findings *findings);
+/* By one process. The hits are in no particular order. */
+void lf_search(const lf_job *job, lf_arena *arena, lf_hits *hits);
 
-/* Collective; every process gets the same findings. Unless `known` is NULL, experiments on disk
+/* Collective; every process gets the same hits. Unless `known` is NULL, experiments on disk
  * come with their stamps. */
-void lf_search_together(const lf_job *job, const lf_sharing *sharing, const lf_known_stamps *known,
-                        lf_arena *arena, lf_findings *findings);
+void lf_search_together(const lf_job *job, const lf_search_team *team, const lf_known_stamps *known,
+                        lf_arena *arena, lf_hits *hits);
 
 /* lf_search, passing over archives. False if it stops after `most` paths. */
-bool lf_search_briefly(const lf_job *job, size_t most, lf_arena *arena, lf_findings *findings);
+bool lf_search_briefly(const lf_job *job, size_t most, lf_arena *arena, lf_hits *hits);
 
-/* Moves the findings that are LF_FOUND_UNMATCHED to a list of their own. */
-void lf_set_aside_unmatched(lf_findings *findings, lf_findings *unmatched);
+/* Moves the hits that are LF_FOUND_UNMATCHED to a list of their own. */
+void lf_set_aside_unmatched(lf_hits *hits, lf_hits *unmatched);
 
 #endif

@@ -1,20 +1,20 @@
 #include "input/visit.h"
 
 #include "base/file.h"
+#include "input/experiment.h"
 #include "input/names.h"
-#include "input/recognise.h"
 
 #include <errno.h>
 #include <sys/stat.h>
 
-typedef lf_search_step step;
+typedef lf_search_item item;
 
 static bool is_in_archive(const lf_walker *walk, const char *file)
 {
     return lf_tree_locate(&walk->tree, file).directory != &lf_file_system;
 }
 
-static void emit(lf_walker *walk, const step *it)
+static void emit(lf_walker *walk, const item *it)
 {
     bool is_done = it->at.state == LF_VISITED;
     lf_buffer *steps = !is_done && is_in_archive(walk, it->file) ? &walk->inside : &walk->next;
@@ -27,9 +27,9 @@ static void emit(lf_walker *walk, const step *it)
     lf_buffer_add(steps, it->files.data, it->files.size);
 }
 
-lf_search_step lf_search_step_unpack(lf_span *message, lf_arena *arena)
+lf_search_item lf_search_item_unpack(lf_span *message, lf_arena *arena)
 {
-    step it;
+    item it;
     LF_UNPACK(message, it.at);
     it.file = lf_unpack_text(message);
     it.real = lf_unpack_text(message);
@@ -40,7 +40,7 @@ lf_search_step lf_search_step_unpack(lf_span *message, lf_arena *arena)
     return it;
 }
 
-static void found(lf_walker *walk, step it, lf_found_kind kind, uint64_t bytes, const char *problem)
+static void found(lf_walker *walk, item it, lf_found_kind kind, uint64_t bytes, const char *problem)
 {
     it.at.state = LF_VISITED;
     it.at.kind = kind;
@@ -49,12 +49,12 @@ static void found(lf_walker *walk, step it, lf_found_kind kind, uint64_t bytes, 
     emit(walk, &it);
 }
 
-static const lf_pattern *pattern_of(const lf_walker *walk, const step *it)
+static const lf_pattern *pattern_of(const lf_walker *walk, const item *it)
 {
     return &walk->job->inputs.items[it->at.input].pattern;
 }
 
-static step step_to(lf_walker *walk, step it, const char *name)
+static item step_to(lf_walker *walk, item it, const char *name)
 {
     it.at.state = LF_TO_VISIT;
     it.at.depth++;
@@ -65,14 +65,14 @@ static step step_to(lf_walker *walk, step it, const char *name)
     return it;
 }
 
-static void search_in(lf_walker *walk, step it, const char *name)
+static void search_in(lf_walker *walk, item it, const char *name)
 {
     it = step_to(walk, it, name);
     emit(walk, &it);
 }
 
 /* `name` fits the pattern's next component. */
-static void advance(lf_walker *walk, step it, const char *name, bool named)
+static void advance(lf_walker *walk, item it, const char *name, bool named)
 {
     it = step_to(walk, it, name);
     it.at.position++;
@@ -96,11 +96,11 @@ static bool list_entries(lf_walker *walk, const char *file)
 }
 
 /* Of the directory that was just listed. */
-static bool is_experiment(lf_walker *walk, const char *file, lf_experiment_outline *outline)
+static bool is_experiment(lf_walker *walk, const char *file, lf_experiment_summary *summary)
 {
     lf_location at = lf_tree_locate(&walk->tree, file);
     return lf_is_experiment(at.directory, at.path, walk->entries.items, walk->entries.count,
-                            &walk->listing, &walk->scratch, outline);
+                            &walk->listing, &walk->scratch, summary);
 }
 
 /* Empty if they are the last experiment's, as in a sweep they mostly are. */
@@ -115,13 +115,13 @@ static lf_span pack_new_files(lf_walker *walk)
     return is_new ? files : (lf_span){0};
 }
 
-static bool take_stamp(const lf_walker *walk, step *it)
+static bool take_stamp(const lf_walker *walk, item *it)
 {
     it->at.has_stamp = walk->known && lf_stamp_experiment(it->file, &walk->listing, &it->at.stamp);
     return it->at.has_stamp;
 }
 
-static void found_listed(lf_walker *walk, step it)
+static void found_listed(lf_walker *walk, item it)
 {
     it.at.has_files = true;
     it.files = pack_new_files(walk);
@@ -131,7 +131,7 @@ static void found_listed(lf_walker *walk, step it)
 /* Spares the listing of a stored experiment that has the same files as the last. A stamp names
  * every file and folder, so a known one shows that it had those, and that no folder has changed
  * since. */
-static bool visit_unchanged(lf_walker *walk, step it)
+static bool visit_unchanged(lf_walker *walk, item it)
 {
     bool is = walk->listing.folders.count && walk->listing.files.count &&
               !is_in_archive(walk, it.file) && take_stamp(walk, &it) &&
@@ -141,32 +141,30 @@ static bool visit_unchanged(lf_walker *walk, step it)
     return is;
 }
 
-static void found_experiment(lf_walker *walk, step it, const lf_experiment_outline *outline)
+static void found_experiment(lf_walker *walk, item it, const lf_experiment_summary *summary)
 {
-    walk->bytes = outline->bytes;
-    if (outline->is_listed && walk->listing.files.count && !is_in_archive(walk, it.file)) {
-        step whole = it;
+    walk->bytes = summary->bytes;
+    if (summary->is_listed && walk->listing.files.count && !is_in_archive(walk, it.file)) {
+        item whole = it;
         (void)take_stamp(walk, &whole);
         found_listed(walk, whole);
     } else {
-        found(walk, it, LF_FOUND_EXPERIMENT, outline->bytes, "");
+        found(walk, it, LF_FOUND_EXPERIMENT, summary->bytes, "");
     }
     it.at.is_nested = true;
     if (!it.at.is_searched) {
         it.at.is_unlabelled = true;
         it.captures = (lf_pairs){0};
     }
-    for (size_t i = 0; i < outline->stranger_count; i++)
-        search_in(walk, it, outline->strangers[i]);
+    for (size_t i = 0; i < summary->stranger_count; i++)
+        search_in(walk, it, summary->strangers[i]);
 }
 
-static void search_entries(lf_walker *walk, step it)
+static void search_entries(lf_walker *walk, item it)
 {
-    bool has_loops_index = false;
     for (size_t i = 0; i < walk->entries.count; i++)
-        has_loops_index |= lf_same(walk->entries.items[i], "loops_index.html");
-    for (size_t i = 0; i < walk->entries.count; i++)
-        if (!has_loops_index || !lf_same(walk->entries.items[i], LF_EXPERT_PAGE))
+        if (!lf_repeats_another_entry(walk->entries.items[i], walk->entries.items,
+                                      walk->entries.count))
             search_in(walk, it, walk->entries.items[i]);
 }
 
@@ -184,17 +182,17 @@ static bool entry_matches(lf_walker *walk, const char *component, const char *na
     return lf_component_matches(component, name, &walk->scratch, captures);
 }
 
-static void match_entries(lf_walker *walk, step it, const char *component)
+static void match_entries(lf_walker *walk, item it, const char *component)
 {
     /* {opt}/{compiler} is not meant for the `shared` of an experiment that lies one level up. */
-    lf_experiment_outline outline;
+    lf_experiment_summary summary;
     bool is_too_deep = it.at.position + 1 == pattern_of(walk, &it)->count &&
-                       lf_is_bare_capture(component) && is_experiment(walk, it.file, &outline);
+                       lf_is_bare_capture(component) && is_experiment(walk, it.file, &summary);
     if (is_too_deep)
         found(walk, it, LF_FOUND_UNMATCHED, 0, "");
     for (size_t i = 0; i < walk->entries.count; i++) {
         const char *name = walk->entries.items[i];
-        step entry = it;
+        item entry = it;
         if (is_too_deep && lf_is_part_of_experiment(name))
             continue;
         if (entry_matches(walk, component, name, &entry.captures))
@@ -204,12 +202,12 @@ static void match_entries(lf_walker *walk, step it, const char *component)
     }
 }
 
-static void visit_directory(lf_walker *walk, step it)
+static void visit_directory(lf_walker *walk, item it)
 {
     const lf_pattern *pattern = pattern_of(walk, &it);
     const char *component =
         it.at.position < pattern->count ? pattern->components[it.at.position] : NULL;
-    lf_experiment_outline outline;
+    lf_experiment_summary summary;
     if (it.at.depth >= LF_MAX_DIRECTORY_DEPTH) {
         found(walk, it, LF_FOUND_PROBLEM, 0,
               lf_arena_format(&walk->scratch, "nested deeper than the limit of %d directories",
@@ -225,7 +223,7 @@ static void visit_directory(lf_walker *walk, step it)
                 walk, it, LF_FOUND_PROBLEM, 0,
                 lf_arena_format(&walk->scratch, "cannot list the directory: %s", strerror(errno)));
     } else if (component && lf_same(component, "**")) {
-        step here = it;
+        item here = it;
         here.at.state = LF_TO_VISIT;
         here.at.position++;
         here.at.is_searched = true;
@@ -233,15 +231,15 @@ static void visit_directory(lf_walker *walk, step it)
         search_entries(walk, it);
     } else if (component) {
         match_entries(walk, it, component);
-    } else if (is_experiment(walk, it.file, &outline)) {
-        found_experiment(walk, it, &outline);
+    } else if (is_experiment(walk, it.file, &summary)) {
+        found_experiment(walk, it, &summary);
     } else {
         search_entries(walk, it);
     }
 }
 
 /* Whether the first `size` bytes of the path name an archive, be it one that cannot be read. */
-static bool enter_archive(lf_walker *walk, step it, size_t size)
+static bool enter_archive(lf_walker *walk, item it, size_t size)
 {
     lf_error cause;
     lf_archive_status status = lf_tree_enter(&walk->tree, it.file, size, &cause);
@@ -258,19 +256,19 @@ static bool enter_archive(lf_walker *walk, step it, size_t size)
 }
 
 /* A browser shows a report as its index.html, so that is what people name. */
-static bool visit_folder_of_index(lf_walker *walk, step it)
+static bool visit_folder_of_index(lf_walker *walk, item it)
 {
-    lf_experiment_outline outline;
+    lf_experiment_summary summary;
     if (!lf_same(lf_base_name(it.file), "index.html"))
         return false;
     it.file = lf_path_join(&walk->scratch, lf_path_directory(&walk->scratch, it.file), ".");
-    bool is = list_entries(walk, it.file) && is_experiment(walk, it.file, &outline);
+    bool is = list_entries(walk, it.file) && is_experiment(walk, it.file, &summary);
     if (is)
-        found(walk, it, LF_FOUND_EXPERIMENT, outline.bytes, "");
+        found(walk, it, LF_FOUND_EXPERIMENT, summary.bytes, "");
     return is;
 }
 
-static void visit_file(lf_walker *walk, step it, lf_file_kind kind, uint64_t size)
+static void visit_file(lf_walker *walk, item it, lf_file_kind kind, uint64_t size)
 {
     /* Opening every file here too would double the load on the file server. */
     bool is_on_disk = kind == LF_REGULAR_FILE && !is_in_archive(walk, it.file);
@@ -287,7 +285,7 @@ static void visit_file(lf_walker *walk, step it, lf_file_kind kind, uint64_t siz
     found(walk, it, may_be_store && lf_is_hdf5(it.file) ? LF_FOUND_STORE : LF_FOUND_FILE, size, "");
 }
 
-static void visit_absent(lf_walker *walk, step it, bool is_link, int cause)
+static void visit_absent(lf_walker *walk, item it, bool is_link, int cause)
 {
     bool is_absent = cause == ENOENT || cause == ENOTDIR || cause == ELOOP;
     bool is_at_end = it.at.position == pattern_of(walk, &it)->count;
@@ -296,7 +294,7 @@ static void visit_absent(lf_walker *walk, step it, bool is_link, int cause)
 }
 
 /* Sends a directory on under its real name, unless it is a link back to where we came from. */
-static void resolve(lf_walker *walk, step it)
+static void resolve(lf_walker *walk, item it)
 {
     char *real = realpath(it.file, NULL);
     if (!real) {
@@ -312,7 +310,7 @@ static void resolve(lf_walker *walk, step it)
     free(real);
 }
 
-static void visit_on_disk(lf_walker *walk, step it)
+static void visit_on_disk(lf_walker *walk, item it)
 {
     struct stat status;
     bool exists = lstat(it.file, &status) == 0, is_link = exists && S_ISLNK(status.st_mode);
@@ -336,7 +334,7 @@ static void visit_on_disk(lf_walker *walk, step it)
     }
 }
 
-void lf_visit_path(lf_walker *walk, lf_search_step it)
+void lf_visit_path(lf_walker *walk, lf_search_item it)
 {
     lf_location at = lf_tree_locate(&walk->tree, it.file);
     lf_file_status status;

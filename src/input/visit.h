@@ -27,7 +27,7 @@ typedef struct {
     const char *problem;
     lf_pairs captures;
     lf_span files; /* as in lf_found; with `has_files`, empty for the last ones in the message */
-} lf_search_step;
+} lf_search_item;
 
 /* Zero one to start, and set `job`. */
 typedef struct {
@@ -45,9 +45,9 @@ typedef struct {
 } lf_walker;
 
 /* Adds to `next` and `inside`. */
-void lf_visit_path(lf_walker *walk, lf_search_step it);
+void lf_visit_path(lf_walker *walk, lf_search_item it);
 /* The texts point into the message. */
-lf_search_step lf_search_step_unpack(lf_span *message, lf_arena *arena);
+lf_search_item lf_search_item_unpack(lf_span *message, lf_arena *arena);
 void lf_walker_free(lf_walker *walk);
 
 #endif

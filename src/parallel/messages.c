@@ -167,7 +167,7 @@ void lf_team_gather(lf_buffer *bytes)
         lf_team_receive(from, bytes);
 }
 
-void lf_team_share(lf_buffer *bytes)
+void lf_team_gather_all(lf_buffer *bytes)
 {
     lf_team_gather(bytes);
     lf_team_broadcast(bytes);

@@ -15,17 +15,17 @@ typedef struct {
     lf_shape shape;
     char *memory; /* NULL if it is in the file, or has no rows */
     uint64_t offset;
-} piece;
+} block;
 
 typedef struct {
     char *memory;
-    size_t end; /* the pieces from here on are not in it */
+    size_t end; /* the blocks from here on are not in it */
 } chunk;
 
 struct lf_spool {
     const lf_schema *schema;
     const lf_replacement *output;
-    LF_VECTOR(piece) pieces;
+    LF_VECTOR(block) blocks;
     LF_VECTOR(chunk) chunks;
     char *free;
     size_t free_size, allocated, budget;
@@ -50,15 +50,15 @@ void lf_spool_release(lf_spool *spool, size_t end)
             free(spool->chunks.items[i].memory);
             spool->chunks.items[i].memory = NULL;
         }
-    if (end >= spool->pieces.count && spool->file >= 0) {
+    if (end >= spool->blocks.count && spool->file >= 0) {
         (void)close(spool->file);
         spool->file = -1;
     }
 #ifdef FALLOC_FL_PUNCH_HOLE
     /* Where the file system cannot, the room comes back when the file is closed. */
-    if (!spool->is_out_of_order && end < spool->pieces.count && spool->pieces.items[end].offset)
+    if (!spool->is_out_of_order && end < spool->blocks.count && spool->blocks.items[end].offset)
         (void)fallocate(spool->file, FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, 0,
-                        (off_t)spool->pieces.items[end].offset);
+                        (off_t)spool->blocks.items[end].offset);
 #endif
 }
 
@@ -68,7 +68,7 @@ void lf_spool_destroy(lf_spool *spool)
         return;
     lf_spool_release(spool, SIZE_MAX);
     free(spool->chunks.items);
-    free(spool->pieces.items);
+    free(spool->blocks.items);
     lf_buffer_free(&spool->unwritten);
     free(spool);
 }
@@ -131,9 +131,9 @@ static size_t size_of(const lf_spool *spool, lf_shape shape)
     return lf_shape_bytes(spool->schema, shape, LF_ALL_COLUMNS);
 }
 
-static piece keep_in_memory(lf_spool *spool, size_t index, const lf_table *table, lf_shape wide)
+static block keep_in_memory(lf_spool *spool, size_t index, const lf_table *table, lf_shape wide)
 {
-    piece it = {lf_piece_make(spool->free, table, wide), spool->free, 0};
+    block it = {lf_row_block_make(spool->free, table, wide), spool->free, 0};
     size_t size = size_of(spool, it.shape);
     spool->free += size;
     spool->free_size -= size;
@@ -142,7 +142,7 @@ static piece keep_in_memory(lf_spool *spool, size_t index, const lf_table *table
     return it;
 }
 
-static piece spill(lf_spool *spool, const lf_table *table, lf_shape wide)
+static block spill(lf_spool *spool, const lf_table *table, lf_shape wide)
 {
     if (spool->file < 0)
         spool->file = lf_replacement_scratch(spool->output);
@@ -152,17 +152,17 @@ static piece spill(lf_spool *spool, const lf_table *table, lf_shape wide)
         flush(spool);
     size_t start = spool->unwritten.size;
     char *into = lf_buffer_extend(&spool->unwritten, size_of(spool, wide));
-    piece it = {lf_piece_make(into, table, wide), NULL, spool->file_size + start};
+    block it = {lf_row_block_make(into, table, wide), NULL, spool->file_size + start};
     spool->unwritten.size = start + size_of(spool, it.shape);
     return it;
 }
 
 void lf_spool_put(lf_spool *spool, size_t index, const lf_table *table, lf_columns columns)
 {
-    spool->is_out_of_order |= index < spool->pieces.count;
-    while (spool->pieces.count <= index)
-        LF_PUSH(spool->pieces, (piece){.offset = spool->file_size + spool->unwritten.size});
-    piece *it = &spool->pieces.items[index];
+    spool->is_out_of_order |= index < spool->blocks.count;
+    while (spool->blocks.count <= index)
+        LF_PUSH(spool->blocks, (block){.offset = spool->file_size + spool->unwritten.size});
+    block *it = &spool->blocks.items[index];
     it->shape = lf_shape_of(table, columns);
     if (it->shape.columns)
         *it = reserve_memory(spool, size_of(spool, it->shape))
@@ -172,22 +172,22 @@ void lf_spool_put(lf_spool *spool, size_t index, const lf_table *table, lf_colum
 
 void lf_spool_add(lf_spool *spool, const lf_table *table, lf_columns columns)
 {
-    lf_spool_put(spool, spool->pieces.count, table, columns);
+    lf_spool_put(spool, spool->blocks.count, table, columns);
 }
 
-size_t lf_spool_pieces(const lf_spool *spool)
+size_t lf_spool_blocks(const lf_spool *spool)
 {
-    return spool->pieces.count;
+    return spool->blocks.count;
 }
 
 size_t lf_spool_rows(const lf_spool *spool, size_t index)
 {
-    return spool->pieces.items[index].shape.rows;
+    return spool->blocks.items[index].shape.rows;
 }
 
 lf_columns lf_spool_columns(const lf_spool *spool, size_t index)
 {
-    return spool->pieces.items[index].shape.columns;
+    return spool->blocks.items[index].shape.columns;
 }
 
 static void read_file(lf_spool *spool, char *into, size_t size, uint64_t offset)
@@ -200,19 +200,21 @@ static void read_file(lf_spool *spool, char *into, size_t size, uint64_t offset)
         lf_fatal("cannot read scratch data beside %s: %s", spool->output->shown, strerror(errno));
 }
 
-void lf_spool_load(lf_spool *spool, size_t first, size_t count, lf_buffer *room, lf_piece *pieces)
+void lf_spool_load(lf_spool *spool, size_t first, size_t count, lf_buffer *room,
+                   lf_row_block *blocks)
 {
     size_t size = 0;
     for (size_t i = first; i < first + count; i++)
-        size += spool->pieces.items[i].memory ? 0 : size_of(spool, spool->pieces.items[i].shape);
+        size += spool->blocks.items[i].memory ? 0 : size_of(spool, spool->blocks.items[i].shape);
     room->size = 0;
     char *into = lf_buffer_extend(room, size);
-    /* Pieces that follow each other in the file are read with one call. */
+    /* Blocks that follow each other in the file are read with one call. */
     uint64_t offset = 0;
     size_t unread = 0;
     for (size_t i = 0; i < count; i++) {
-        const piece *it = &spool->pieces.items[first + i];
-        pieces[i] = lf_piece_at(it->memory ? it->memory : into + unread, spool->schema, it->shape);
+        const block *it = &spool->blocks.items[first + i];
+        blocks[i] =
+            lf_row_block_at(it->memory ? it->memory : into + unread, spool->schema, it->shape);
         if (it->memory)
             continue;
         if (it->offset != offset + unread) {
@@ -228,7 +230,7 @@ void lf_spool_load(lf_spool *spool, size_t first, size_t count, lf_buffer *room,
 
 lf_table lf_spool_view(lf_spool *spool, size_t index, lf_columns columns, lf_buffer *room)
 {
-    const piece *it = &spool->pieces.items[index];
+    const block *it = &spool->blocks.items[index];
     /* The columns after the last that is wanted are not read. */
     lf_shape shape = it->shape;
     shape.columns &= LF_ALL_COLUMNS >> __builtin_clzll(columns | 1);
@@ -237,6 +239,6 @@ lf_table lf_spool_view(lf_spool *spool, size_t index, lf_columns columns, lf_buf
     room->size = 0;
     char *into = lf_buffer_extend(room, to_read + to_widen);
     read_file(spool, into, to_read, it->offset);
-    lf_piece found = lf_piece_at(it->memory ? it->memory : into, spool->schema, shape);
-    return lf_piece_view(&found, columns, into + to_read);
+    lf_row_block found = lf_row_block_at(it->memory ? it->memory : into, spool->schema, shape);
+    return lf_row_block_view(&found, columns, into + to_read);
 }

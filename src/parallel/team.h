@@ -36,7 +36,7 @@ void lf_team_broadcast(lf_buffer *bytes);
 /* Root's buffer becomes those of all ranks, one after another. */
 void lf_team_gather(lf_buffer *bytes);
 /* The same, for every rank. */
-void lf_team_share(lf_buffer *bytes);
+void lf_team_gather_all(lf_buffer *bytes);
 /* Sends outgoing[r] to rank r. `incoming` becomes what all ranks sent here, one after another. */
 void lf_team_exchange(const lf_buffer *outgoing, lf_buffer *incoming);
 

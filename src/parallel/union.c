@@ -32,7 +32,7 @@ void lf_team_unite(const lf_interner *mine, lf_interner *all)
     message.size = 0;
     for (size_t i = 0; i < picked.keys.count; i++)
         pack_key(&message, picked.keys.items[i]);
-    lf_team_share(&message);
+    lf_team_gather_all(&message);
     intern_keys(&message, all);
     for (size_t rank = 0; rank < ranks; rank++)
         lf_buffer_free(&outgoing[rank]);

@@ -21,11 +21,11 @@ void lf_contents_close(lf_contents *contents)
     if (contents->reducer)
         lf_reducer_destroy(contents->reducer);
     for (lf_of of = 0; of < LF_BREAKDOWNS; of++) {
-        lf_partition *partition = &contents->partitions[of];
-        if (partition->reducer)
-            lf_reducer_destroy(partition->reducer);
-        lf_table_free(&partition->parts.table);
-        lf_close_breakdown(&partition->stored);
+        lf_query_breakdown *breakdown = &contents->breakdowns[of];
+        if (breakdown->reducer)
+            lf_reducer_destroy(breakdown->reducer);
+        lf_table_free(&breakdown->parts.table);
+        lf_close_breakdown(&breakdown->stored);
     }
     lf_reducer_destroy(contents->nesting.reducer);
     lf_table_free(&contents->nesting.parts.table);

@@ -7,7 +7,7 @@
 #include "store/read/breakdown.h"
 
 /* The parts of one sort other than loops: those that ONE View lists, and sums of loops for the runs
- * that lack its table. See partition.h. */
+ * that lack its table. See query/breakdown.h. */
 typedef struct {
     lf_parts parts;
     const bool *is_from_loops; /* by part */
@@ -18,7 +18,7 @@ typedef struct {
     const int32_t
         *part_of_row; /* by stored part: its number here; or -1 for one that completes a run */
     lf_reducer *reducer;
-} lf_partition;
+} lf_query_breakdown;
 
 /* Loops within functions. Code that is inlined in several has a part in each. */
 typedef struct {
@@ -31,16 +31,16 @@ typedef struct {
     const char *path;
     lf_store *store;
     lf_catalog catalog;
-    lf_sites sites;                         /* the columns that lf_read_sites was asked for */
-    lf_series series;                       /* see lf_read_groups */
-    lf_comparisons comparisons;             /* likewise */
-    const lf_job_requests *requests;        /* see lf_read_requests */
-    lf_reducer *reducer;                    /* see lf_loop_reducer */
-    const bool *lines_vary;                 /* see fetch/lines.c */
-    lf_nesting nesting;                     /* see lf_fetch_inner_loops */
-    lf_partition partitions[LF_BREAKDOWNS]; /* see lf_read_partition */
-    const int32_t *run_order;               /* see lf_list_runs; made with the first query */
-    lf_arena arena;                         /* for what lasts until the store is closed */
+    lf_sites sites;                               /* the columns that lf_read_sites was asked for */
+    lf_series series;                             /* see lf_read_groups */
+    lf_comparisons comparisons;                   /* likewise */
+    const lf_job_requests *requests;              /* see lf_read_requests */
+    lf_reducer *reducer;                          /* see lf_loop_reducer */
+    const bool *lines_vary;                       /* see fetch/lines.c */
+    lf_nesting nesting;                           /* see lf_fetch_inner_loops */
+    lf_query_breakdown breakdowns[LF_BREAKDOWNS]; /* see lf_read_breakdown */
+    const int32_t *run_order;                     /* see lf_list_runs; made with the first query */
+    lf_arena arena;                               /* for what lasts until the store is closed */
 } lf_contents;
 
 /* `across` is what its questions may vary, beside what its job allows. Close the contents even

@@ -55,7 +55,7 @@ const char *const *lf_key_column(const lf_catalog *stored, const char *key, lf_a
     int metric = lf_schema_find(&lf_metrics_schema, key);
     if (metric >= 0)
         return metric_column(stored, metric, arena);
-    lf_lines keys = {0};
+    lf_texts keys = {0};
     for (size_t i = 0; i < stored->labels.count; i++)
         LF_PUSH(keys, stored->labels.keys[i]);
     for (size_t i = 0; i < stored->facts.count; i++)
@@ -78,7 +78,7 @@ const char *const *lf_key_column(const lf_catalog *stored, const char *key, lf_a
 bool lf_parse_keys(const lf_catalog *stored, const char *list, lf_arena *arena, lf_keys *keys,
                    lf_error *error)
 {
-    lf_lines parts = lf_split_commas(arena, list);
+    lf_texts parts = lf_split_commas(arena, list);
     *keys = (lf_keys){.keys = lf_arena_alloc(arena, parts.count, sizeof *keys->keys),
                       .columns = lf_arena_alloc(arena, parts.count, sizeof *keys->columns)};
     for (; keys->count < parts.count; keys->count++) {
@@ -101,10 +101,10 @@ const char *lf_config_values(const lf_catalog *catalog, const lf_keys *keys, int
     return text;
 }
 
-lf_lines lf_distinct_values(const lf_catalog *catalog, const char *const *column,
+lf_texts lf_distinct_values(const lf_catalog *catalog, const char *const *column,
                             const bool *chosen)
 {
-    lf_lines values = {0};
+    lf_texts values = {0};
     for (size_t run = 0; run < catalog->runs.rows; run++)
         if ((!chosen || chosen[run]) &&
             (!values.count || !lf_same(values.items[values.count - 1], column[run])))

@@ -23,7 +23,7 @@ const char *lf_config_values(const lf_catalog *catalog, const lf_keys *keys, int
 
 /* The distinct values of a column, in order, over the `chosen` runs or all if NULL. The caller
  * frees the vector. */
-lf_lines lf_distinct_values(const lf_catalog *catalog, const char *const *column,
+lf_texts lf_distinct_values(const lf_catalog *catalog, const char *const *column,
                             const bool *chosen);
 
 #endif

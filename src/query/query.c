@@ -1,6 +1,6 @@
 #include "query/query.h"
 
-#include "query/partition.h"
+#include "query/breakdown.h"
 #include "query/where.h"
 #include "study/copies.h"
 #include "study/names.h"
@@ -169,19 +169,19 @@ static const lf_query *twin_of(const lf_query *query, lf_of of)
     if (query->twins[of])
         return query->twins[of];
     struct lf_common *common = query->common;
-    const lf_partition *partition = &query->contents->partitions[of];
+    const lf_query_breakdown *breakdown = &query->contents->breakdowns[of];
     if (!common->catalogs[of].config_application)
         common->catalogs[of] =
-            lf_catalog_of(&query->catalog, of, &partition->parts, common->owner->arena);
+            lf_catalog_of(&query->catalog, of, &breakdown->parts, common->owner->arena);
     lf_query *twin = lf_arena_alloc(query->arena, 1, sizeof *twin);
     *twin = *query;
-    twin->partition = partition;
+    twin->breakdown = breakdown;
     twin->catalog = common->catalogs[of];
     lf_app *apps = lf_arena_alloc(query->arena, query->app_count, sizeof *apps);
     for (size_t i = 0; i < query->app_count; i++) {
         apps[i] = query->apps[i];
         apps[i].application = twin->catalog.config_application[apps[i].configs[0]];
-        apps[i].part_end = end_of_app(&partition->parts, apps[i].application);
+        apps[i].part_end = end_of_app(&breakdown->parts, apps[i].application);
     }
     set_apps(twin, apps, query->arena);
     return query->twins[of] = twin;
@@ -189,11 +189,11 @@ static const lf_query *twin_of(const lf_query *query, lf_of of)
 
 const lf_query *lf_query_of(const lf_query *query, lf_of of, lf_error *error)
 {
-    return of == LF_OF_LOOP || lf_read_partition(query->contents, of, error) ? twin_of(query, of)
+    return of == LF_OF_LOOP || lf_read_breakdown(query->contents, of, error) ? twin_of(query, of)
                                                                              : NULL;
 }
 
-static const lf_query *build(lf_contents *contents, lf_lines conditions, const bool *run_chosen,
+static const lf_query *build(lf_contents *contents, lf_texts conditions, const bool *run_chosen,
                              const lf_keys *keys, lf_arena *arena)
 {
     const lf_catalog *stored = &contents->catalog;
@@ -244,7 +244,7 @@ const lf_query *lf_query_where(lf_contents *contents, const char *const *conditi
     bool *chosen = lf_arena_alloc(&contents->arena, runs, sizeof *chosen);
     for (size_t run = 0; run < runs; run++)
         chosen[run] = true;
-    const lf_lines kept = {.items = lf_arena_alloc(&contents->arena, count, sizeof *conditions),
+    const lf_texts kept = {.items = lf_arena_alloc(&contents->arena, count, sizeof *conditions),
                            .count = count};
     for (size_t i = 0; i < count; i++) {
         if (!lf_apply_condition(&contents->catalog, conditions[i], chosen, error))

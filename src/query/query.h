@@ -21,7 +21,7 @@ typedef struct lf_query {
     /* The stored catalog, but a config with some runs chosen has only those. One with none keeps
      * them all, to serve as a baseline. first_stat is -1 where /stats no longer applies. */
     lf_catalog catalog;
-    lf_lines conditions; /* of --where */
+    lf_texts conditions; /* of --where */
     bool narrowed;       /* whether some run is not chosen */
     bool regrouped;      /* whether any config differs from the stored one */
     const bool *run_chosen, *config_chosen;
@@ -30,9 +30,9 @@ typedef struct lf_query {
     const lf_app *const *apps_by_name;
     struct lf_common *common;
 
-    const lf_partition *partition; /* of the catalog's parts; NULL for loops */
-    const struct lf_query **twins; /* by sort of part, as lf_query_of has made them */
-    lf_arena *arena;               /* that holds it */
+    const lf_query_breakdown *breakdown; /* of the catalog's parts; NULL for loops */
+    const struct lf_query **twins;       /* by sort of part, as lf_query_of has made them */
+    lf_arena *arena;                     /* that holds it */
 } lf_query;
 
 /* Runs in an excluded config are listed and exported, but take no part in any other answer. */

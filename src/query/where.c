@@ -19,7 +19,7 @@ typedef struct {
     const char *key, *value;
     int accepts;
     const char *const *column;
-    lf_lines real; /* the values that runs have */
+    lf_texts real; /* the values that runs have */
     lf_run_order order;
 } condition;
 
@@ -62,7 +62,7 @@ static bool is_within(const condition *test, const char *value, const char *peri
            *period && lf_starts_with(value, period) && !lf_is_digit(value[strlen(period)]);
 }
 
-static bool all_numbers(const lf_lines *values)
+static bool all_numbers(const lf_texts *values)
 {
     double number;
     for (size_t i = 0; i < values->count; i++)
@@ -120,7 +120,7 @@ static bool mark_equal(const condition *test, const char *wanted, bool *meets)
 static bool apply_equality(const condition *test, bool *meets, lf_error *error)
 {
     /* Compiler flags and the names of configs hold commas of their own. */
-    lf_lines parts = {0};
+    lf_texts parts = {0};
     if (!mark_equal(test, test->value, meets))
         parts = lf_split_commas(test->arena, test->value);
     bool known = true;
@@ -146,7 +146,7 @@ static bool narrow(const char *text, const condition *test, const bool *meets, b
         left += chosen[run] && meets[run];
     }
     if (!left) {
-        lf_lines values = lf_distinct_values(test->stored, test->column, chosen);
+        lf_texts values = lf_distinct_values(test->stored, test->column, chosen);
         lf_error_set(error, LF_EXIT_FAILED, "no run has %s. %s%s is: %s", text,
                      before < runs ? "In the runs that the earlier conditions leave, " : "",
                      test->key,

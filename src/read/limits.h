@@ -11,7 +11,7 @@ enum {
     LF_MAX_CELLS = 65536,
     LF_MAX_RUNS = 4096,
     /* Of a table of functions, modules, threads, ranks or issues. */
-    LF_MAX_PROFILE_ROWS = 1024 * 1024,
+    LF_MAX_BREAKDOWN_ROWS = 1024 * 1024,
     /* A longer file is read further only if this much of it looks like a report. */
     LF_FIRST_BLOCK_BYTES = 128 * 1024
 };

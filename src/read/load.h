@@ -2,7 +2,7 @@
 #ifndef LF_READ_LOAD_H
 #define LF_READ_LOAD_H
 
-#include "input/experiment.h"
+#include "read/oneview/directory/files.h"
 #include "read/read.h"
 
 /* What a format is given. Zero one to start, and use it for one input after another. */

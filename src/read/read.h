@@ -32,7 +32,7 @@ void lf_reader_take_listing(lf_reader *reader, lf_span files);
 /* Makes the next load read its archive afresh. */
 void lf_reader_close_archive(lf_reader *reader);
 
-/* Step 1: brings a file, or the files of an experiment directory, into memory, and hashes them.
+/* Stage 1: brings a file, or the files of an experiment directory, into memory, and hashes them.
  * Stores hold the hash. It depends neither on where the export is nor on which files are gzipped,
  * and it covers only the files that version 1 read, so that every version gives the same one.
  * `path` may lead into an archive. `shown` stands for `path` in messages, which read "shown:line:

@@ -16,7 +16,7 @@ void lf_result_free(lf_result *result)
     for (size_t i = 0; i < result->alike.count; i++)
         free(result->alike.items[i].subjects.items);
     free(result->alike.items);
-    free(result->cautions.items);
+    free(result->caveats.items);
     free(result->fields.items);
     free(result->cells.items);
     free(result->sections.items);
@@ -89,7 +89,7 @@ bool lf_result_check_view(const lf_result *result, lf_error *error)
 {
     if (!result->view.sort || sort_field(result) != LF_NO_FIELD)
         return true;
-    lf_lines names = {0};
+    lf_texts names = {0};
     for (size_t i = 0; i < result->fields.count; i++)
         if (result->fields.items[i].name)
             LF_PUSH(names, result->fields.items[i].name);
@@ -178,7 +178,7 @@ static int key_order(const void *left, const void *right)
 /* Puts versions and dates in the form in which they are ordered. */
 static void read_texts(const lf_field *field, sort_key *keys, size_t count, lf_arena *arena)
 {
-    lf_lines values = {0};
+    lf_texts values = {0};
     for (size_t i = 0; i < count; i++)
         LF_PUSH(values, keys[i].cell.text);
     lf_keep_distinct(&values);
@@ -280,7 +280,7 @@ void lf_result_warn_of(lf_result *result, const char *kind, const char *subject,
     const char *text = lf_arena_vformat(&result->arena, format, arguments);
     va_end(arguments);
     if (result->view.for_report) {
-        LF_PUSH(result->cautions, (lf_caution){lf_arena_text(&result->arena, subject), text});
+        LF_PUSH(result->caveats, (lf_subject_caveat){lf_arena_text(&result->arena, subject), text});
         return;
     }
     for (size_t i = 0; kind && i < result->alike.count; i++) {

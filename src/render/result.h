@@ -44,8 +44,8 @@ typedef struct {
     size_t omitted;        /* rows that the view's `top` cut */
     bool has_no_headings;  /* on a terminal, as each row says what it is */
     LF_VECTOR(int) fields; /* those that people see */
-    lf_lines notes;
-    lf_lines caveats; /* what makes its figures doubtful, as clauses */
+    lf_texts notes;
+    lf_texts caveats; /* what makes its figures doubtful, as clauses */
 } lf_section;
 
 enum { LF_TOP_ALL = 0, LF_TOP_DEFAULT = -1 };
@@ -64,12 +64,12 @@ typedef struct {
 typedef struct {
     const char *kind, *first;
     size_t line;       /* among the warnings */
-    lf_lines subjects; /* of all but the first */
+    lf_texts subjects; /* of all but the first */
 } lf_alike;
 
 typedef struct {
     const char *subject, *text;
-} lf_caution;
+} lf_subject_caveat;
 
 /* Zero one, and set `view`, to start. Its texts last until it is freed or its store is closed. */
 typedef struct {
@@ -78,9 +78,9 @@ typedef struct {
     LF_VECTOR(lf_cell) cells; /* row after row */
     size_t rows;
     LF_VECTOR(lf_section) sections;
-    lf_lines notes, warnings;
+    lf_texts notes, warnings;
     LF_VECTOR(lf_alike) alike;
-    LF_VECTOR(lf_caution) cautions; /* for the report: the warnings that have a subject */
+    LF_VECTOR(lf_subject_caveat) caveats; /* for the report: the warnings that have a subject */
     lf_arena arena;
 } lf_result;
 

@@ -48,7 +48,7 @@ static int byte_order(const void *a, const void *b)
     return strcmp(*(const char *const *)a, *(const char *const *)b);
 }
 
-void lf_keep_distinct(lf_lines *lines)
+void lf_keep_distinct(lf_texts *lines)
 {
     /* Repeats go first, by the cheaper order. */
     LF_SORT(*lines, byte_order);
@@ -98,9 +98,9 @@ int lf_choice(lf_error *error, const char *what, const char *word, const char *c
     return -1;
 }
 
-lf_lines lf_split_commas(lf_arena *arena, const char *text)
+lf_texts lf_split_commas(lf_arena *arena, const char *text)
 {
-    lf_lines parts = {0};
+    lf_texts parts = {0};
     for (;; text++) {
         size_t size = strcspn(text, ",");
         LF_PUSH(parts, lf_arena_span(arena, (lf_span){text, size}));

@@ -4,7 +4,7 @@
 
 #include "base/arena.h"
 
-typedef LF_VECTOR(const char *) lf_lines;
+typedef LF_VECTOR(const char *) lf_texts;
 
 /* "a, b, c", or "a, b, ... z (26 in all)" if there are more than `most`. */
 const char *lf_list(lf_arena *arena, const char *const *items, size_t count, size_t most);
@@ -13,7 +13,7 @@ const char *lf_list(lf_arena *arena, const char *const *items, size_t count, siz
 const char *lf_counted(lf_arena *arena, size_t count, const char *noun);
 
 /* Sorts, and drops repeated and empty texts. */
-void lf_keep_distinct(lf_lines *lines);
+void lf_keep_distinct(lf_texts *lines);
 
 /* A usage error for a word that is none of the choices: names the nearest, and lists them. */
 void lf_unknown(lf_error *error, const char *what, const char *word, const char *const *choices,
@@ -24,6 +24,6 @@ int lf_choice(lf_error *error, const char *what, const char *word, const char *c
               size_t count);
 
 /* The parts of `text` between commas. */
-lf_lines lf_split_commas(lf_arena *arena, const char *text);
+lf_texts lf_split_commas(lf_arena *arena, const char *text);
 
 #endif

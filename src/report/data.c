@@ -216,8 +216,8 @@ void lf_report_add_result(lf_report_data *data, const char *name, const lf_resul
     lf_report_add_texts(data, "notes", result->notes.items, result->notes.count);
     lf_report_add_texts(data, "warnings", result->warnings.items, result->warnings.count);
     lf_report_open(data, "cautions", '[');
-    for (size_t i = 0; i < result->cautions.count; i++) {
-        const lf_caution *it = &result->cautions.items[i];
+    for (size_t i = 0; i < result->caveats.count; i++) {
+        const lf_subject_caveat *it = &result->caveats.items[i];
         lf_report_add_texts(data, NULL, (const char *const[]){it->subject, it->text}, 2);
     }
     lf_report_close(data, ']');

@@ -5,7 +5,7 @@
 #include "render/cells.h"
 #include "report/findings.h"
 #include "report/ledgers.h"
-#include "report/listings.h"
+#include "report/plain_tables.h"
 #include "study/tracks.h"
 
 /* Made from page/ by tools/cmake/EmbedPage.cmake. */

@@ -171,7 +171,7 @@ bool lf_compiler_agrees(lf_span word, const char *stated)
 {
     bool is_compiler = false;
     for (size_t i = 0; i < LF_COUNT(makers); i++) {
-        if (!lf_is_listed(makers[i].words, word))
+        if (!lf_is_among(makers[i].words, word))
             continue;
         if (strstr(stated, makers[i].mark))
             return true;
@@ -191,7 +191,7 @@ static const char *misnomer_in(const char *name, bool may_be_machine, const lf_b
         lf_span rest = it->text;
         bool is_level = it->kind == LF_TOKEN_FLAGS && lf_take_prefix(&rest, "O") && has_level;
         bool is_compiler =
-            it->kind == LF_TOKEN_COMPILER && !(may_be_machine && lf_is_listed("intel cray", rest));
+            it->kind == LF_TOKEN_COMPILER && !(may_be_machine && lf_is_among("intel cray", rest));
         if (!is_level && !is_compiler)
             continue;
         if (is_level ? lf_is_word(rest, lf_arena_span(arena, level))

@@ -6,7 +6,7 @@
 #ifndef LF_STUDY_COHORTS_H
 #define LF_STUDY_COHORTS_H
 
-#include "study/conditions.h"
+#include "study/study.h"
 
 typedef struct {
     const char *app;
@@ -20,12 +20,6 @@ typedef struct {
     size_t count;
     const int32_t *of_config;
 } lf_cohorts;
-
-/* Lets the functions here work on an indexed catalog. `across` is what every question about it may
- * vary. What they find is kept in `arena`, which must outlive the catalog's use and not move. */
-void lf_start_study(lf_catalog *catalog, lf_conditions across, lf_arena *arena);
-/* That `across`. */
-lf_conditions lf_study_across(const lf_catalog *catalog);
 
 const lf_cohorts *lf_cohorts_of(const lf_catalog *catalog);
 /* The larger ones that result if these conditions, and those of `across`, do not count. */

@@ -10,13 +10,13 @@
 #include <time.h>
 
 typedef struct {
-    int32_t set, step, member; /* the last is a track or a config */
+    int32_t set, position, member; /* the last is a track or a config */
 } entry;
 
-static int by_set_and_step(const void *left, const void *right)
+static int by_set_and_position(const void *left, const void *right)
 {
     const entry *a = left, *b = right;
-    int order = a->set != b->set ? LF_ORDER(a->set, b->set) : LF_ORDER(a->step, b->step);
+    int order = a->set != b->set ? LF_ORDER(a->set, b->set) : LF_ORDER(a->position, b->position);
     return order ? order : LF_ORDER(a->member, b->member);
 }
 
@@ -46,12 +46,12 @@ static double moment_of(const lf_catalog *catalog, int32_t config)
 }
 
 /* Along the date no two runs have one value, so there a day counts as one. */
-static int32_t turn_of(const lf_catalog *catalog, const char *key, const int32_t *steps,
+static int32_t turn_of(const lf_catalog *catalog, const char *key, const int32_t *positions,
                        int32_t config)
 {
     const double day_s = 86400;
     double moment = lf_same(key, "date") ? moment_of(catalog, config) : NAN;
-    return isnan(moment) ? steps[config] : (int32_t)(moment / day_s);
+    return isnan(moment) ? positions[config] : (int32_t)(moment / day_s);
 }
 
 /* The entries are the points of tracks that differ only in their machines. */
@@ -60,19 +60,19 @@ static bool take_turns(const entry *points, size_t count)
     size_t values = 0, shared = 0;
     bool is_repeated = false; /* by one machine, at this value */
     for (size_t i = 0; i < count; i++) {
-        bool goes_on = i && points[i].step == points[i - 1].step;
+        bool goes_on = i && points[i].position == points[i - 1].position;
         is_repeated = goes_on && (is_repeated || points[i].member == points[i - 1].member);
         values += !goes_on;
-        shared +=
-            goes_on && !is_repeated && (i + 1 == count || points[i + 1].step != points[i].step);
+        shared += goes_on && !is_repeated &&
+                  (i + 1 == count || points[i + 1].position != points[i].position);
     }
     return 2 * shared <= values;
 }
 
 /* A scheduler puts one benchmark on whichever machine is free. Where several machines run it at
- * most steps, each is meant to. */
+ * most positions, each is meant to. */
 static void unite_machines(const lf_catalog *catalog, const lf_group *tracks, size_t count,
-                           const int32_t *steps, int32_t *parents)
+                           const int32_t *positions, int32_t *parents)
 {
     const lf_cohorts *works =
         lf_cohorts_across(catalog, lf_varied_along(tracks->key) | 1U << LF_CPU);
@@ -85,10 +85,11 @@ static void unite_machines(const lf_catalog *catalog, const lf_group *tracks, si
         lf_pack_text(&key, tracks[t].name_on_any_machine);
         int32_t set = lf_intern(&sets, lf_buffer_span(&key));
         for (size_t at = 0; at < tracks[t].count; at++)
-            LF_PUSH(points,
-                    (entry){set, turn_of(catalog, tracks->key, steps, tracks[t].configs[at]), t});
+            LF_PUSH(
+                points,
+                (entry){set, turn_of(catalog, tracks->key, positions, tracks[t].configs[at]), t});
     }
-    LF_SORT(points, by_set_and_step);
+    LF_SORT(points, by_set_and_position);
     for (size_t first = 0, end = 0; first < points.count; first = end) {
         while (end < points.count && points.items[end].set == points.items[first].set)
             end++;
@@ -109,14 +110,14 @@ static bool is_only_renamed(const lf_catalog *catalog, const lf_group *old, cons
                 .differs;
 }
 
-static lf_lineage lineage_of(const lf_group *tracks, size_t count, const int32_t *steps,
+static lf_lineage lineage_of(const lf_group *tracks, size_t count, const int32_t *positions,
                              lf_arena *arena)
 {
     LF_VECTOR(entry) points = {0};
     for (const lf_group *it = tracks; it < tracks + count; it++)
         for (size_t at = 0; at < it->count; at++)
-            LF_PUSH(points, (entry){0, steps[it->configs[at]], it->configs[at]});
-    LF_SORT(points, by_set_and_step);
+            LF_PUSH(points, (entry){0, positions[it->configs[at]], it->configs[at]});
+    LF_SORT(points, by_set_and_position);
     const lf_lineage lineage = {tracks, count, lf_arena_alloc(arena, points.count, sizeof(int32_t)),
                                 points.count};
     for (size_t i = 0; i < points.count; i++)
@@ -126,23 +127,23 @@ static lf_lineage lineage_of(const lf_group *tracks, size_t count, const int32_t
 }
 
 /* `order` has a set for each track, and is sorted here. */
-static lf_lineages gather(const lf_group *tracks, entry *order, size_t count, const int32_t *steps,
-                          lf_arena *arena)
+static lf_lineages gather(const lf_group *tracks, entry *order, size_t count,
+                          const int32_t *positions, lf_arena *arena)
 {
-    lf_sort(order, count, sizeof *order, by_set_and_step);
+    lf_sort(order, count, sizeof *order, by_set_and_position);
     lf_group *sorted = lf_arena_alloc(arena, count, sizeof *sorted);
     lf_lineage *lineages = lf_arena_alloc(arena, count, sizeof *lineages);
     size_t found = 0;
     for (size_t first = 0, end = 0; first < count; first = end) {
         for (; end < count && order[end].set == order[first].set; end++)
             sorted[end] = tracks[order[end].member];
-        lineages[found++] = lineage_of(sorted + first, end - first, steps, arena);
+        lineages[found++] = lineage_of(sorted + first, end - first, positions, arena);
     }
     return (lf_lineages){lineages, found};
 }
 
 lf_lineages lf_find_lineages(const lf_catalog *catalog, const lf_group *tracks, size_t count,
-                             const int32_t *programs, const int32_t *steps, lf_arena *arena)
+                             const int32_t *programs, const int32_t *positions, lf_arena *arena)
 {
     int32_t *parents = lf_arena_alloc(arena, count, sizeof *parents);
     lf_group *joined = lf_arena_alloc(arena, count, sizeof *joined);
@@ -150,8 +151,8 @@ lf_lineages lf_find_lineages(const lf_catalog *catalog, const lf_group *tracks, 
         parents[t] = t;
         joined[t] = tracks[t];
     }
-    unite_machines(catalog, tracks, count, steps, parents);
-    int32_t *successors = lf_find_successors(catalog, tracks, count, steps, programs, arena);
+    unite_machines(catalog, tracks, count, positions, parents);
+    int32_t *successors = lf_find_successors(catalog, tracks, count, positions, programs, arena);
     for (int32_t t = 0; (size_t)t < count; t++) {
         if (successors[t] < 0)
             continue;
@@ -160,50 +161,50 @@ lf_lineages lf_find_lineages(const lf_catalog *catalog, const lf_group *tracks, 
             successors[t] = -1;
     }
     size_t *joined_in = lf_arena_alloc(arena, count, sizeof *joined_in);
-    size_t left = lf_join_successors(joined, count, successors, steps, joined_in, arena);
+    size_t left = lf_join_successors(joined, count, successors, positions, joined_in, arena);
     entry *order = lf_arena_alloc(arena, left, sizeof *order);
     for (int32_t t = 0; (size_t)t < count; t++) {
         lf_group *track = &joined[joined_in[t]];
         order[joined_in[t]] =
-            (entry){root_of(parents, t), steps[*track->configs], (int32_t)joined_in[t]};
+            (entry){root_of(parents, t), positions[*track->configs], (int32_t)joined_in[t]};
         if (successors[t] < 0 && track->configs != tracks[t].configs) {
             track->app = tracks[t].app;
             track->clock = lf_choose_track_clock(catalog, track);
         }
     }
-    return gather(joined, order, left, steps, arena);
+    return gather(joined, order, left, positions, arena);
 }
 
-/* The shortest of its last few pauses, in steps and in seconds. A weekly benchmark has long ones,
- * and a nightly one that sometimes fails still has a short one. */
-static void find_pause(const lf_catalog *catalog, const lf_lineage *lineage, const int32_t *steps,
-                       int32_t *in_steps, double *seconds)
+/* The shortest of its last few pauses, in positions and in seconds. A weekly benchmark has long
+ * ones, and a nightly one that sometimes fails still has a short one. */
+static void find_pause(const lf_catalog *catalog, const lf_lineage *lineage,
+                       const int32_t *positions, int32_t *in_positions, double *seconds)
 {
     enum { PAUSES = 3 };
-    *in_steps = INT32_MAX;
+    *in_positions = INT32_MAX;
     *seconds = NAN;
     for (size_t at = lineage->count - 1, seen = 0; at > 0 && seen < PAUSES; at--) {
         int32_t before = lineage->configs[at - 1], after = lineage->configs[at];
-        if (steps[before] == steps[after])
+        if (positions[before] == positions[after])
             continue;
         seen++;
-        *in_steps = LF_MIN(*in_steps, steps[after] - steps[before]);
+        *in_positions = LF_MIN(*in_positions, positions[after] - positions[before]);
         *seconds = fmin(*seconds, moment_of(catalog, after) - moment_of(catalog, before));
     }
 }
 
 bool lf_has_stopped(const lf_catalog *catalog, const lf_lineage *lineage, const lf_lineage *newest,
-                    const int32_t *steps, const bool *is_shared)
+                    const int32_t *positions, const bool *is_shared)
 {
     int32_t last = lineage->configs[lineage->count - 1], now = newest->configs[newest->count - 1];
     int32_t pause, round;
     double pause_s, round_s;
-    find_pause(catalog, lineage, steps, &pause, &pause_s);
-    if (is_shared[steps[last]] || steps[last] == steps[now])
-        return steps[now] - steps[last] >= pause;
+    find_pause(catalog, lineage, positions, &pause, &pause_s);
+    if (is_shared[positions[last]] || positions[last] == positions[now])
+        return positions[now] - positions[last] >= pause;
     /* Benchmarks that run one after another have each their own dates, so one is due a little
      * before its pause is over: by half the pause of whichever is run more often. */
-    find_pause(catalog, newest, steps, &round, &round_s);
+    find_pause(catalog, newest, positions, &round, &round_s);
     double waited_s = moment_of(catalog, now) - moment_of(catalog, last);
     return !(fabs(waited_s) < pause_s - fmin(pause_s, round_s) / 2);
 }

@@ -20,13 +20,13 @@ typedef struct {
 } lf_lineages;
 
 /* `tracks` are those along one key, with the ones of a single value, and `programs` has equal
- * numbers for those of one program. `steps` is by config; see lf_number_steps. */
+ * numbers for those of one program. `positions` is by config; see lf_number_positions. */
 lf_lineages lf_find_lineages(const lf_catalog *catalog, const lf_group *tracks, size_t count,
-                             const int32_t *programs, const int32_t *steps, lf_arena *arena);
+                             const int32_t *programs, const int32_t *positions, lf_arena *arena);
 
 /* Whether its next run was due by the time of the last one of `newest`. `is_shared` says for each
- * step whether several lineages have it. */
+ * position whether several lineages have it. */
 bool lf_has_stopped(const lf_catalog *catalog, const lf_lineage *lineage, const lf_lineage *newest,
-                    const int32_t *steps, const bool *is_shared);
+                    const int32_t *positions, const bool *is_shared);
 
 #endif

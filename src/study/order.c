@@ -92,7 +92,7 @@ static bool may_span_new_year(lf_reading reading, const char *first, const char 
 
 bool lf_counts_time(const char *key)
 {
-    return lf_is_listed("night day week build revision release version date", lf_span_of(key));
+    return lf_is_among("night day week build revision release version date", lf_span_of(key));
 }
 
 static bool was_run_later(const lf_catalog *catalog, int32_t run, int32_t other)
@@ -177,8 +177,8 @@ const char *lf_why_order_is_a_guess(const lf_catalog *catalog, const lf_run_orde
     return why;
 }
 
-const char *lf_doubt_order(const lf_catalog *catalog, const lf_run_order *order,
-                           const int32_t *configs, size_t count, lf_arena *arena)
+const char *lf_order_caveat(const lf_catalog *catalog, const lf_run_order *order,
+                            const int32_t *configs, size_t count, lf_arena *arena)
 {
     const char *doubt = lf_why_order_is_a_guess(catalog, order, configs, count, arena);
     const char *const *dates = lf_keyed_column(&catalog->facts, "date");
@@ -206,12 +206,12 @@ static int by_text(const void *left, const void *right)
     return order ? order : strcmp(a->value, b->value);
 }
 
-int32_t *lf_number_steps(const lf_catalog *catalog, const lf_run_order *order,
-                         const int32_t *configs, size_t count, lf_arena *arena)
+int32_t *lf_number_positions(const lf_catalog *catalog, const lf_run_order *order,
+                             const int32_t *configs, size_t count, lf_arena *arena)
 {
-    int32_t *steps = lf_arena_alloc(arena, catalog->configs.rows, sizeof *steps);
+    int32_t *positions = lf_arena_alloc(arena, catalog->configs.rows, sizeof *positions);
     for (size_t config = 0; config < catalog->configs.rows; config++)
-        steps[config] = -1;
+        positions[config] = -1;
     entry *sorted = lf_alloc(count, sizeof *sorted);
     size_t kept = 0;
     for (size_t i = 0; i < count; i++) {
@@ -220,13 +220,13 @@ int32_t *lf_number_steps(const lf_catalog *catalog, const lf_run_order *order,
             sorted[kept++] = (entry){order->column[run], order->texts[run], run};
     }
     lf_sort(sorted, kept, sizeof *sorted, by_text);
-    int32_t step = 0;
+    int32_t position = 0;
     for (size_t i = 0; i < kept; i++) {
-        step += i && by_text(&sorted[i - 1], &sorted[i]);
-        steps[catalog->runs.config[sorted[i].run]] = step;
+        position += i && by_text(&sorted[i - 1], &sorted[i]);
+        positions[catalog->runs.config[sorted[i].run]] = position;
     }
     free(sorted);
-    return steps;
+    return positions;
 }
 
 static int by_path(const void *left, const void *right)

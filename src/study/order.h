@@ -29,17 +29,17 @@ static inline bool lf_has_own_order(const lf_run_order *order)
 /* Whether a key is called as those are that rise with time, such as `night` and `build`. */
 bool lf_counts_time(const char *key);
 
-/* The steps of an order are the distinct values of these configs, numbered from 0. Returns each
- * config's step; or -1 if it is not among them, or has no value. */
-int32_t *lf_number_steps(const lf_catalog *catalog, const lf_run_order *order,
-                         const int32_t *configs, size_t count, lf_arena *arena);
+/* The positions of an order are the distinct values of these configs, numbered from 0. Returns each
+ * config's position; or -1 if it is not among them, or has no value. */
+int32_t *lf_number_positions(const lf_catalog *catalog, const lf_run_order *order,
+                             const int32_t *configs, size_t count, lf_arena *arena);
 
 /* Why the order of these configs, which are in it, is only a guess; or NULL. */
 const char *lf_why_order_is_a_guess(const lf_catalog *catalog, const lf_run_order *order,
                                     const int32_t *configs, size_t count, lf_arena *arena);
 /* The same; or else that they were run in another order, which may well be meant. */
-const char *lf_doubt_order(const lf_catalog *catalog, const lf_run_order *order,
-                           const int32_t *configs, size_t count, lf_arena *arena);
+const char *lf_order_caveat(const lf_catalog *catalog, const lf_run_order *order,
+                            const int32_t *configs, size_t count, lf_arena *arena);
 
 /* All runs, in the order of a listing. Runs are stored in the natural order of their paths, which
  * this mends where a label in the path has another. */

@@ -5,7 +5,7 @@ enum { LONGEST_PAUSE = 3 };
 
 typedef struct {
     int32_t track;
-    int32_t first, before_last, last; /* its steps; before_last is -1 if it has only one */
+    int32_t first, before_last, last; /* its positions; before_last is -1 if it has only one */
     bool has_predecessor;
 } extent;
 
@@ -14,29 +14,29 @@ typedef struct {
     const lf_group *tracks;
     const int32_t *kinds;
     int32_t *successors;
-    extent *extents; /* in order of their first steps */
+    extent *extents; /* in order of their first positions */
     size_t count;
     int32_t longest_pause, newest;
     bool joins_single_points;
     LF_VECTOR(const extent *) open; /* those that have begun, and may still get a successor */
 } matching;
 
-static extent extent_of(const lf_group *track, int32_t number, const int32_t *steps)
+static extent extent_of(const lf_group *track, int32_t number, const int32_t *positions)
 {
-    extent it = {number, steps[*track->configs], -1, steps[track->configs[track->count - 1]],
-                 false};
-    for (size_t at = 0; steps[track->configs[at]] < it.last; at++)
-        it.before_last = steps[track->configs[at]];
+    extent it = {number, positions[*track->configs], -1,
+                 positions[track->configs[track->count - 1]], false};
+    for (size_t at = 0; positions[track->configs[at]] < it.last; at++)
+        it.before_last = positions[track->configs[at]];
     return it;
 }
 
-int32_t lf_usual_stride(const lf_group *tracks, size_t count, const int32_t *steps)
+int32_t lf_usual_stride(const lf_group *tracks, size_t count, const int32_t *positions)
 {
     int64_t covered = 0, moves = 0;
     for (const lf_group *it = tracks; it < tracks + count; it++)
         for (size_t at = 1; at < it->count; at++) {
-            covered += steps[it->configs[at]] - steps[it->configs[at - 1]];
-            moves += steps[it->configs[at]] != steps[it->configs[at - 1]];
+            covered += positions[it->configs[at]] - positions[it->configs[at - 1]];
+            moves += positions[it->configs[at]] != positions[it->configs[at - 1]];
         }
     return moves ? (int32_t)((covered + moves - 1) / moves) : 1;
 }
@@ -53,8 +53,8 @@ static bool may_follow(const matching *state, const extent *old, const extent *n
         return false;
     if (old->before_last < 0 && next->before_last < 0 && !state->joins_single_points)
         return false;
-    /* The old one may have been run once more. But what first shows at the newest step, beside the
-     * old one, may as well be an addition. */
+    /* The old one may have been run once more. But what first shows at the newest position, beside
+     * the old one, may as well be an addition. */
     return old->last < next->first || (old->before_last < next->first &&
                                        next->first < state->newest && next->before_last >= 0);
 }
@@ -111,8 +111,8 @@ static size_t find_predecessor(const matching *state, extent *next, size_t most)
     return SIZE_MAX;
 }
 
-/* For the tracks that begin at one step. The closest pairs are made first, so that a track which is
- * really new does not take the predecessor of another. */
+/* For the tracks that begin at one position. The closest pairs are made first, so that a track
+ * which is really new does not take the predecessor of another. */
 static void find_predecessors(const matching *state, size_t first, size_t end)
 {
     for (size_t most = 1, fewest_left; most != SIZE_MAX; most = fewest_left) {
@@ -124,19 +124,19 @@ static void find_predecessors(const matching *state, size_t first, size_t end)
     }
 }
 
-static void close_ended(matching *state, int32_t step)
+static void close_ended(matching *state, int32_t position)
 {
     size_t kept = 0;
     for (size_t i = 0; i < state->open.count; i++) {
         const extent *it = state->open.items[i];
-        if (state->successors[it->track] < 0 && step - it->last <= state->longest_pause)
+        if (state->successors[it->track] < 0 && position - it->last <= state->longest_pause)
             state->open.items[kept++] = it;
     }
     state->open.count = kept;
 }
 
 int32_t *lf_find_successors(const lf_catalog *catalog, const lf_group *tracks, size_t count,
-                            const int32_t *steps, const int32_t *kinds, lf_arena *arena)
+                            const int32_t *positions, const int32_t *kinds, lf_arena *arena)
 {
     matching state = {.catalog = catalog,
                       .tracks = tracks,
@@ -144,10 +144,10 @@ int32_t *lf_find_successors(const lf_catalog *catalog, const lf_group *tracks, s
                       .successors = lf_arena_alloc(arena, count, sizeof(int32_t)),
                       .extents = lf_alloc(count, sizeof(extent)),
                       .count = count,
-                      .longest_pause = LONGEST_PAUSE * lf_usual_stride(tracks, count, steps)};
+                      .longest_pause = LONGEST_PAUSE * lf_usual_stride(tracks, count, positions)};
     for (size_t i = 0; i < count; i++) {
         state.successors[i] = -1;
-        state.extents[i] = extent_of(&tracks[i], (int32_t)i, steps);
+        state.extents[i] = extent_of(&tracks[i], (int32_t)i, positions);
         state.newest = LF_MAX(state.newest, state.extents[i].last);
     }
     /* Along a fact such as the date, the configs of any sweep come one after another. */
@@ -167,7 +167,7 @@ int32_t *lf_find_successors(const lf_catalog *catalog, const lf_group *tracks, s
 }
 
 static lf_group join_from(const lf_group *tracks, int32_t first, const int32_t *successors,
-                          const int32_t *steps, lf_arena *arena)
+                          const int32_t *positions, lf_arena *arena)
 {
     lf_group joined = tracks[first];
     if (successors[first] < 0)
@@ -181,7 +181,7 @@ static lf_group join_from(const lf_group *tracks, int32_t first, const int32_t *
         for (size_t i = 0; i < tracks[t].count; i++) {
             /* The last point of a track may come after some of the next one's. */
             size_t at = joined.count++;
-            for (; at && steps[joined.configs[at - 1]] > steps[tracks[t].configs[i]]; at--)
+            for (; at && positions[joined.configs[at - 1]] > positions[tracks[t].configs[i]]; at--)
                 joined.configs[at] = joined.configs[at - 1];
             joined.configs[at] = tracks[t].configs[i];
         }
@@ -189,7 +189,7 @@ static lf_group join_from(const lf_group *tracks, int32_t first, const int32_t *
 }
 
 size_t lf_join_successors(lf_group *tracks, size_t count, const int32_t *successors,
-                          const int32_t *steps, size_t *joined_in, lf_arena *arena)
+                          const int32_t *positions, size_t *joined_in, lf_arena *arena)
 {
     bool *is_successor = lf_zalloc(count, sizeof *is_successor);
     lf_group *joined = lf_alloc(count, sizeof *joined);
@@ -202,7 +202,7 @@ size_t lf_join_successors(lf_group *tracks, size_t count, const int32_t *success
             continue;
         for (int32_t t = i; t >= 0; t = successors[t])
             joined_in[t] = left;
-        joined[left++] = join_from(tracks, i, successors, steps, arena);
+        joined[left++] = join_from(tracks, i, successors, positions, arena);
     }
     for (size_t i = 0; i < left; i++)
         tracks[i] = joined[i];

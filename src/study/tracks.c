@@ -8,7 +8,7 @@
 #include "study/vocabulary.h"
 
 typedef struct {
-    int32_t config, run, track, step;
+    int32_t config, run, track, position;
     bool is_telling;
 } point;
 
@@ -17,7 +17,7 @@ static int point_order(const void *left, const void *right)
     const point *a = left, *b = right;
     int order = LF_ORDER(a->track, b->track);
     if (!order)
-        order = LF_ORDER(a->step, b->step);
+        order = LF_ORDER(a->position, b->position);
     return order ? order : LF_ORDER(a->config, b->config);
 }
 
@@ -32,7 +32,7 @@ static bool separates(const char *const *label, const point *points, size_t coun
         size_t known = seen.keys.count;
         if ((size_t)lf_intern(&seen, lf_span_of(value)) < known)
             lf_intern_text(&returned, value);
-        side_by_side = i && points[i].step == points[i - 1].step;
+        side_by_side = i && points[i].position == points[i - 1].position;
     }
     bool cycles = 2 * returned.keys.count > seen.keys.count;
     lf_interner_free(&returned);
@@ -44,11 +44,12 @@ static bool separates(const char *const *label, const point *points, size_t coun
 static bool only_tells_when(const char *key, const char *const *label, const point *points,
                             size_t count)
 {
-    if (!lf_is_listed("night day week date job pipeline", lf_span_of(key)))
+    if (!lf_is_among("night day week date job pipeline", lf_span_of(key)))
         return false;
     lf_interner values = {0}, pairs = {0};
     for (const point *it = points; it < points + count; it++)
-        (void)lf_intern(&pairs, LF_TUPLE(lf_intern(&values, lf_span_of(label[it->run])), it->step));
+        (void)lf_intern(&pairs,
+                        LF_TUPLE(lf_intern(&values, lf_span_of(label[it->run])), it->position));
     bool is_at_one_step_each = pairs.keys.count == values.keys.count;
     lf_interner_free(&values);
     lf_interner_free(&pairs);
@@ -106,7 +107,7 @@ static bool stands_for_machine(const lf_catalog *catalog, const char *key, const
                                const point *points, size_t count)
 {
     if (lf_varied_along(key) == 1U << LF_CPU ||
-        lf_is_listed("node hostname partition queue runner", lf_span_of(key)))
+        lf_is_among("node hostname partition queue runner", lf_span_of(key)))
         return true;
     lf_interner machines = {0};
     const char **values = lf_alloc(count, sizeof *values); /* by machine */
@@ -172,7 +173,7 @@ static size_t keep_one_copy(const lf_catalog *catalog, point *points, size_t cou
 
 static bool are_at_one_time(const point *a, const point *b)
 {
-    return a->step == b->step;
+    return a->position == b->position;
 }
 
 static bool are_in_one_track(const point *a, const point *b)
@@ -205,8 +206,8 @@ static size_t list_tracks(const lf_catalog *catalog, const char *key, const poin
 }
 
 /* Returns how many are left. */
-static size_t join_tracks(const lf_catalog *catalog, const lf_keys *lasting, const int32_t *steps,
-                          lf_group *tracks, size_t count, lf_arena *arena)
+static size_t join_tracks(const lf_catalog *catalog, const lf_keys *lasting,
+                          const int32_t *positions, lf_group *tracks, size_t count, lf_arena *arena)
 {
     /* Layouts and sizes are no time, so nothing ends or begins along them. */
     if (count < 2 || lf_varied_along(tracks->key))
@@ -217,8 +218,9 @@ static size_t join_tracks(const lf_catalog *catalog, const lf_keys *lasting, con
         firsts[i] = *tracks[i].configs;
     (void)lf_classify_configs(catalog, lasting, lf_cohorts_across(catalog, 0), firsts, count,
                               kinds);
-    const int32_t *successors = lf_find_successors(catalog, tracks, count, steps, kinds, &scratch);
-    count = lf_join_successors(tracks, count, successors, steps,
+    const int32_t *successors =
+        lf_find_successors(catalog, tracks, count, positions, kinds, &scratch);
+    count = lf_join_successors(tracks, count, successors, positions,
                                lf_arena_alloc(&scratch, count, sizeof(size_t)), arena);
     lf_arena_free(&scratch);
     return count;
@@ -231,7 +233,7 @@ static void warn_of_order(const lf_catalog *catalog, const lf_run_order *order,
     if (tracks->warnings.count || lf_is_layout_key(order->key))
         return;
     const char *doubt =
-        lf_doubt_order(catalog, order, track->configs, track->count, &tracks->arena);
+        lf_order_caveat(catalog, order, track->configs, track->count, &tracks->arena);
     if (doubt)
         LF_PUSH(tracks->warnings, doubt);
 }
@@ -242,13 +244,13 @@ void lf_find_tracks(const lf_catalog *catalog, const int32_t *configs, size_t co
 {
     lf_arena scratch = {0};
     const lf_run_order order = lf_order_runs(catalog, key, column, true, &scratch);
-    const int32_t *steps = lf_number_steps(catalog, &order, configs, count, &scratch);
+    const int32_t *positions = lf_number_positions(catalog, &order, configs, count, &scratch);
     point *points = lf_arena_alloc(&scratch, count, sizeof *points);
     size_t kept = 0;
     for (size_t i = 0; i < count; i++)
-        if (steps[configs[i]] >= 0)
+        if (positions[configs[i]] >= 0)
             points[kept++] =
-                (point){configs[i], *lf_config_runs(catalog, configs[i]), 0, steps[configs[i]],
+                (point){configs[i], *lf_config_runs(catalog, configs[i]), 0, positions[configs[i]],
                         lf_has_telling_value(catalog, configs[i], key, column)};
     const lf_cohorts *cohorts = lf_cohorts_across(catalog, lf_varied_along(key));
     lf_sort(points, kept, sizeof *points, point_order);
@@ -261,10 +263,11 @@ void lf_find_tracks(const lf_catalog *catalog, const int32_t *configs, size_t co
 
     lf_group *found = lf_arena_alloc(&scratch, kept, sizeof *found);
     size_t found_count = list_tracks(catalog, key, points, kept, found, &tracks->arena);
-    found_count = join_tracks(catalog, &keys.lasting, steps, found, found_count, &tracks->arena);
+    found_count =
+        join_tracks(catalog, &keys.lasting, positions, found, found_count, &tracks->arena);
     size_t first_track = tracks->list.count;
     for (lf_group *it = found; it < found + found_count; it++) {
-        bool is_single = steps[*it->configs] == steps[it->configs[it->count - 1]];
+        bool is_single = positions[*it->configs] == positions[it->configs[it->count - 1]];
         if (is_single && !singles)
             continue;
         it->name = name_track(catalog, &keys.all, cohorts, it, &tracks->arena);

@@ -10,9 +10,9 @@
  * value go to `singles`, unless that is NULL, and last as long as `tracks`.
  *
  * A label that moves on with the key, as `commit` does, is part of the history, even if it goes
- * back now and then. One with two values at one step, or whose values mostly come round again, as
- * `threads` in a nightly sweep, tells tracks apart. But a track that ends where another begins is
- * one with it, unless they differ in their layout. */
+ * back now and then. One with two values at one position, or whose values mostly come round again,
+ * as `threads` in a nightly sweep, tells tracks apart. But a track that ends where another begins
+ * is one with it, unless they differ in their layout. */
 void lf_find_tracks(const lf_catalog *catalog, const int32_t *configs, size_t count,
                     const char *key, const char *const *column, lf_groups *tracks,
                     lf_groups *singles);

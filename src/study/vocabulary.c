@@ -50,7 +50,7 @@ static lf_span listed(const char *list, lf_span word)
     return (lf_span){list, 0};
 }
 
-bool lf_is_listed(const char *list, lf_span word)
+bool lf_is_among(const char *list, lf_span word)
 {
     return listed(list, word).size;
 }
@@ -93,11 +93,11 @@ const char *lf_key_announced_by(lf_span word)
 
 const char *lf_key_of_word(lf_span word)
 {
-    if (lf_is_listed("mpi omp openmp hybrid cuda hip openacc sycl tbb pthread pthreads", word))
+    if (lf_is_among("mpi omp openmp hybrid cuda hip openacc sycl tbb pthread pthreads", word))
         return "model";
-    if (lf_is_listed("f77 f90 f95 fortran cpp cxx", word))
+    if (lf_is_among("f77 f90 f95 fortran cpp cxx", word))
         return "language";
-    return lf_is_listed("strong weak forte faible", word) ? "study" : NULL;
+    return lf_is_among("strong weak forte faible", word) ? "study" : NULL;
 }
 
 bool lf_may_be_level(lf_span text)
@@ -156,7 +156,7 @@ bool lf_is_generic_executable(const char *name)
 
 bool lf_is_filler(lf_span word)
 {
-    return lf_is_listed(
+    return lf_is_among(
         "maqao ov one view oneview html xp exp report reports rapport rapports result "
         "results resultats file files runs multirun multiruns compare target out output outputs "
         "profile profiles simple loops",
@@ -165,27 +165,27 @@ bool lf_is_filler(lf_span word)
 
 bool lf_names_a_kind_of_report(lf_span word)
 {
-    return lf_is_listed(
+    return lf_is_among(
         "r1 s1 ws single stab stability stabilite scal scaling scalability scalabilite", word);
 }
 
 lf_claim lf_claim_of_word(lf_span word)
 {
     if (lf_says_serial(word) ||
-        lf_is_listed("base baseline orig original origin ref reference initial naive naif "
-                     "noopt unoptimized unoptimised vanilla before main master trunk develop "
-                     "initiale originale origine avant",
-                     word))
+        lf_is_among("base baseline orig original origin ref reference initial naive naif "
+                    "noopt unoptimized unoptimised vanilla before main master trunk develop "
+                    "initiale originale origine avant",
+                    word))
         return LF_SURE_BASELINE;
-    return lf_is_listed("default old scalar without sans", word) ? LF_LIKELY_BASELINE
-                                                                 : LF_NO_BASELINE;
+    return lf_is_among("default old scalar without sans", word) ? LF_LIKELY_BASELINE
+                                                                : LF_NO_BASELINE;
 }
 
 bool lf_is_general_word(lf_span word)
 {
-    return lf_is_listed("exec main prog program app test bench binary bin exe x optimized "
-                        "optimised new after",
-                        word) ||
+    return lf_is_among("exec main prog program app test bench binary bin exe x optimized "
+                       "optimised new after",
+                       word) ||
            lf_is_filler(word) || lf_key_announced_by(word) || lf_key_of_word(word) ||
            lf_claim_of_word(word);
 }

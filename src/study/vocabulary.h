@@ -5,7 +5,7 @@
 #include "study/tokens.h"
 
 /* Whether a word is in a list that has a space between its words. */
-bool lf_is_listed(const char *list, lf_span word);
+bool lf_is_among(const char *list, lf_span word);
 /* Takes the next run of letters, which is empty if there is none. */
 lf_span lf_take_letters(lf_span *text);
 

@@ -17,8 +17,8 @@
  *   3. Agreement that chance could explain joins nothing, unless the place or the bytes confirm it.
  *
  * Order of decisions
- *   1. The plan lets a merged store's later export replace its earlier one
- * (aggregate/successors.c).
+ *   1. The plan lets the later export of a merged store replace
+ *      its earlier one (aggregate/successors.c).
  *   2. Each rank sets a file beside what is stored or was removed under its path
  *      (aggregate/classify.c, removals.c).
  *   3. Root supersedes the repeats that a re-run has left behind (aggregate/counting.c).

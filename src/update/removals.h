@@ -4,7 +4,7 @@
 
 #include "base/intern.h"
 #include "job/labels.h"
-#include "read/stores/listing.h"
+#include "read/stores/overview.h"
 
 typedef struct {
     const lf_stored_export *export;

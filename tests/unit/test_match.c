@@ -1,5 +1,5 @@
-#include "analyze/match/match.h"
 #include "analyze/names.h"
+#include "match/match.h"
 
 #include "unit.h"
 

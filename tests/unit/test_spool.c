@@ -37,7 +37,7 @@ static int remove_directory(void **state)
 }
 
 static const size_t budgets[] = {64, 5000, 1 << 20};
-/* Between one piece that is put and the next: in order, and two ways out of it. */
+/* Between one block that is put and the next: in order, and two ways out of it. */
 static const int32_t strides[] = {1, 7, PIECES - 1};
 
 /* Piece p has p % MOST_ROWS rows, and only the odd ones have coverage. The parts of the first third
@@ -47,47 +47,47 @@ static lf_spool *filled_spool(const place *it, size_t budget, int32_t stride)
     lf_spool *spool = lf_spool_create(&lf_samples_schema, budget, &it->output);
     lf_samples rows = LF_EMPTY(samples);
     for (int32_t turn = 0; turn < PIECES; turn++) {
-        int32_t piece = turn * stride % PIECES;
+        int32_t block = turn * stride % PIECES;
         rows.rows = 0;
-        for (int32_t row = 0; row < piece % MOST_ROWS; row++) {
+        for (int32_t row = 0; row < block % MOST_ROWS; row++) {
             lf_table_add_row(&rows.table);
-            rows.part[row] = 1000 * piece + row;
+            rows.part[row] = 1000 * block + row;
             rows.coverage_pct[row] = (float)row / 4;
         }
-        lf_spool_put(spool, (size_t)piece, &rows.table,
-                     LF_BIT(samples, part) | (piece % 2 ? LF_BIT(samples, coverage_pct) : 0));
+        lf_spool_put(spool, (size_t)block, &rows.table,
+                     LF_BIT(samples, part) | (block % 2 ? LF_BIT(samples, coverage_pct) : 0));
     }
     lf_table_free(&rows.table);
     return spool;
 }
 
-static void check_piece(const lf_table *view, size_t piece)
+static void check_piece(const lf_table *view, size_t block)
 {
     const lf_samples rows = {*view};
-    assert_int_equal(rows.rows, piece % MOST_ROWS);
+    assert_int_equal(rows.rows, block % MOST_ROWS);
     assert_null(rows.time_s);
-    assert_int_equal(rows.coverage_pct != NULL, piece % 2);
+    assert_int_equal(rows.coverage_pct != NULL, block % 2);
     for (size_t row = 0; row < rows.rows; row++) {
-        assert_int_equal(rows.part[row], 1000 * piece + row);
+        assert_int_equal(rows.part[row], 1000 * block + row);
         assert_true(!rows.coverage_pct || rows.coverage_pct[row] == (float)row / 4);
     }
 }
 
 static void any_stretch_comes_back_whatever_the_budget_and_order(void **state)
 {
-    static lf_piece pieces[PIECES];
+    static lf_row_block blocks[PIECES];
     uint64_t random = 1;
     lf_buffer room = {0}, wide = {0};
     lf_buffer_extend(&wide, sizeof(double) * 2 * MOST_ROWS);
     for (size_t way = 0; way < LF_COUNT(budgets) * LF_COUNT(strides); way++) {
         lf_spool *spool = filled_spool(*state, budgets[way / LF_COUNT(strides)],
                                        strides[way % LF_COUNT(strides)]);
-        assert_int_equal(lf_spool_pieces(spool), PIECES);
+        assert_int_equal(lf_spool_blocks(spool), PIECES);
         for (int turn = 0; turn < 50; turn++) {
             uint32_t first = draw(&random, PIECES), count = 1 + draw(&random, PIECES - first);
-            lf_spool_load(spool, first, count, &room, pieces);
+            lf_spool_load(spool, first, count, &room, blocks);
             for (size_t i = 0; i < count; i++) {
-                lf_table view = lf_piece_view(&pieces[i], LF_ALL_COLUMNS, wide.data);
+                lf_table view = lf_row_block_view(&blocks[i], LF_ALL_COLUMNS, wide.data);
                 check_piece(&view, first + i);
             }
         }
@@ -103,10 +103,10 @@ static void releasing_earlier_pieces_leaves_later_ones_whole(void **state)
     for (size_t way = 0; way < LF_COUNT(budgets) * LF_COUNT(strides); way++) {
         lf_spool *spool = filled_spool(*state, budgets[way / LF_COUNT(strides)],
                                        strides[way % LF_COUNT(strides)]);
-        for (size_t piece = 0; piece < PIECES; piece++) {
-            lf_table view = lf_spool_view(spool, piece, LF_ALL_COLUMNS, &room);
-            check_piece(&view, piece);
-            lf_spool_release(spool, piece + 1);
+        for (size_t block = 0; block < PIECES; block++) {
+            lf_table view = lf_spool_view(spool, block, LF_ALL_COLUMNS, &room);
+            check_piece(&view, block);
+            lf_spool_release(spool, block + 1);
         }
         lf_spool_destroy(spool);
     }
@@ -131,14 +131,14 @@ static void pieces_follow_each_other_in_a_message(void **state)
 {
     lf_spool *spool = filled_spool(*state, 1 << 20, 1);
     lf_buffer room = {0}, message = {0};
-    for (size_t piece = 0; piece < PIECES; piece++) {
-        lf_table view = lf_spool_view(spool, piece, LF_ALL_COLUMNS, &room);
-        lf_piece_pack(&message, &view, LF_ALL_COLUMNS);
+    for (size_t block = 0; block < PIECES; block++) {
+        lf_table view = lf_spool_view(spool, block, LF_ALL_COLUMNS, &room);
+        lf_row_block_pack(&message, &view, LF_ALL_COLUMNS);
     }
     lf_span rest = lf_buffer_span(&message);
-    for (size_t piece = 0; piece < PIECES; piece++) {
-        lf_table view = lf_piece_unpack(&rest, &lf_samples_schema);
-        check_piece(&view, piece);
+    for (size_t block = 0; block < PIECES; block++) {
+        lf_table view = lf_row_block_unpack(&rest, &lf_samples_schema);
+        check_piece(&view, block);
     }
     assert_int_equal(rest.size, 0);
     lf_buffer_free(&message);
@@ -155,9 +155,9 @@ static bool is_kept_narrow(int column, const void *cell, uint64_t *random)
     memcpy(&cells[draw(random, ROWS)], cell, sizeof *cells);
     lf_table table = {.schema = &lf_samples_schema, .rows = ROWS};
     table.column[column] = cells;
-    lf_shape shape = lf_piece_make((char *)bytes, &table, lf_shape_of(&table, LF_ALL_COLUMNS));
-    lf_piece piece = lf_piece_at((const char *)bytes, table.schema, shape);
-    lf_piece_copy(&piece, column, back);
+    lf_shape shape = lf_row_block_make((char *)bytes, &table, lf_shape_of(&table, LF_ALL_COLUMNS));
+    lf_row_block block = lf_row_block_at((const char *)bytes, table.schema, shape);
+    lf_row_block_copy(&block, column, back);
     assert_memory_equal(back, cells, sizeof cells);
     return shape.narrow;
 }

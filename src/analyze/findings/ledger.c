@@ -57,7 +57,7 @@ static lf_term term_of(lf_term_kind kind, const char *name, double base_s, doubl
 static double mean_time(const lf_profile *profile, size_t row)
 {
     const lf_stats *stats = &profile->stats;
-    return stats->mean_s[row] * stats->n[row] / profile->listing_runs;
+    return stats->mean_s[row] * stats->n[row] / profile->runs_with_parts;
 }
 
 void lf_add_terms(const lf_ledger *ledger, lf_of of, const lf_parts *parts, const lf_profile *base,

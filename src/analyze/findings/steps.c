@@ -12,7 +12,7 @@ lf_leveled lf_history_point(const lf_history *history, const lf_profile *profile
                         ? 0
                         : lf_find_part_row(profile->stats.part, profile->stats.rows, history->part);
     if (row < 0)
-        return (lf_leveled){.time_s = profile->listing_runs ? 0 : NAN, .fastest_s = NAN};
+        return (lf_leveled){.time_s = profile->runs_with_parts ? 0 : NAN, .fastest_s = NAN};
     const lf_repeats repeats = {.all = lf_time_of(profile, clock, (size_t)row)};
     lf_leveled it = {.time_s = repeats.all.median,
                      .fastest_s = repeats.all.n >= 2 ? repeats.all.min : NAN,
@@ -20,7 +20,7 @@ lf_leveled lf_history_point(const lf_history *history, const lf_profile *profile
                          LF_HALF_DIGIT_S * (row ? LF_MAX(profile->stats.versions[row], 1) : 1)};
     if (history->is_whole && clock == LF_CLOCK_PROFILED)
         it.rounding_s = fmax(it.rounding_s, profile->profiled_error_s);
-    if (!history->is_whole && 2 * repeats.all.n <= profile->listing_runs)
+    if (!history->is_whole && 2 * repeats.all.n <= profile->runs_with_parts)
         it.time_s = 0;
     it.noise_s = sqrt(lf_sample_s(profile, clock, history->is_whole) * it.time_s);
     if (repeats.all.n >= 2 && it.time_s > 0) {

@@ -1,4 +1,23 @@
-/* What a history comes to: its levels, the steps between them, and what a gate makes of them. */
+/* What a history comes to: its levels, the steps between them, and what a gate makes of them.
+ *
+ * Terms
+ *   point    The median time of one part in one config of a track.
+ *   level    The time that a stretch of points has, noise aside. It is flat, or slopes gently.
+ *   outlier  A point far from its level, after which the history comes back.
+ *   step     A change of level by more than the threshold and rounding.
+ *   drift    What the levels change by besides their steps.
+ *
+ * Invariants
+ *   1. Every point with a time has a level, and an outlier never starts one.
+ *   2. Noise is judged from the history itself. Repeats count only where it is too short for that.
+ *   3. Only the whole run's steps have causes.
+ *
+ * Order of decisions
+ *   1. Each config gives a point (lf_history_point).
+ *   2. The points are divided into levels and outliers (statistics/levels.c).
+ *   3. Each large enough change of level is a step, and the rest is drift (lf_find_steps).
+ *   4. A step gets its cause, whose own times may move it by a point or two (step_causes.c).
+ *   5. A gate sets the latest level against the best (lf_find_setback). */
 #ifndef LF_ANALYZE_FINDINGS_STEPS_H
 #define LF_ANALYZE_FINDINGS_STEPS_H
 

@@ -96,7 +96,7 @@ typedef struct {
 } path;
 
 /* Sets `starts`, `fit` and `is_aside`. Returns how many points are set aside. */
-static size_t partition(const series *all, double cap)
+static size_t segment(const series *all, double cap)
 {
     size_t height_count = list_heights(all, all->scratch), aside = 0;
     path *by_height = lf_zalloc(height_count, sizeof *by_height);
@@ -175,16 +175,16 @@ static void raise_noise(series *all, double noise)
  * its points, and a long one is noisier than its neighbours show. */
 static void find_flat_levels(series *all)
 {
-    size_t aside = partition(all, all->cap);
+    size_t aside = segment(all, all->cap);
     if (all->count < SHORT_SERIES && aside > 1 && 3 * aside >= all->count)
-        aside = partition(all, INFINITY);
+        aside = segment(all, INFINITY);
     while (all->count >= SHORT_SERIES) {
         for (size_t i = 1; all->count >= LONG_SERIES && i < all->count; i++)
             aside += all->samples[i].starts ? 2 : 0;
         if (4 * aside <= all->count)
             break;
         raise_noise(all, 2 * all->noise);
-        aside = partition(all, all->cap);
+        aside = segment(all, all->cap);
     }
     level_the_ends(all);
 }

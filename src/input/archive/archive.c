@@ -3,7 +3,7 @@
 #include "base/batch.h"
 #include "base/intern.h"
 #include "base/words.h"
-#include "input/recognise.h"
+#include "input/experiment.h"
 
 #include <errno.h>
 

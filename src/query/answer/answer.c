@@ -195,7 +195,7 @@ static void put_part(const lf_answer *answer, int32_t part, lf_cell *row)
 {
     const lf_parts *parts = &answer->catalog->parts;
     lf_of of = answer->catalog->of;
-    bool is_sum = answer->query->partition->is_from_loops[part];
+    bool is_sum = answer->query->breakdown->is_from_loops[part];
     row[LF_FIELD_KIND].text = lf_breakdowns[of].noun;
     if (parts->kind[part] == LF_PART_APPLICATION || parts->kind[part] == LF_PART_REST)
         row[LF_FIELD_KIND].text =
@@ -213,7 +213,7 @@ static void put_part(const lf_answer *answer, int32_t part, lf_cell *row)
 lf_cell *lf_add_part_row(const lf_answer *answer, int32_t config, int32_t part)
 {
     lf_cell *row = lf_add_config_row(answer, config);
-    if (answer->query->partition)
+    if (answer->query->breakdown)
         put_part(answer, part, row);
     else
         put_loop(&answer->catalog->loops, part, row);
@@ -223,7 +223,7 @@ lf_cell *lf_add_part_row(const lf_answer *answer, int32_t config, int32_t part)
 lf_cell *lf_add_own_row(const lf_answer *answer, int32_t config, int32_t part)
 {
     lf_cell *row = lf_add_part_row(answer, config, part);
-    if (answer->query->partition)
+    if (answer->query->breakdown)
         return row;
     lf_loop_lines own = lf_lines_in(answer->lines, config, part);
     if (lf_is_elsewhere(&answer->catalog->loops, own)) {

@@ -47,10 +47,10 @@ void lf_put_caveat(const lf_answer *answer, lf_cell *row, const lf_caveat *cavea
 }
 
 /* The configs of the latest section's rows that have this note. */
-static lf_lines configs_with(const lf_answer *answer, const char *text)
+static lf_texts configs_with(const lf_answer *answer, const char *text)
 {
     const lf_section *section = lf_section_latest(answer->result);
-    lf_lines configs = {0};
+    lf_texts configs = {0};
     for (size_t i = 0; i < section->count; i++) {
         const lf_cell *row = lf_result_row(answer->result, section->first + i);
         if (lf_same(row[answer->differs_field + 1].text, text))
@@ -73,7 +73,7 @@ void lf_note_caveats(const lf_answer *answer, const char *against)
     }
     size_t shown = LF_MIN(texts.keys.count, (size_t)NOTES);
     for (size_t i = 0; i < shown; i++) {
-        lf_lines configs = configs_with(answer, texts.keys.items[i].data);
+        lf_texts configs = configs_with(answer, texts.keys.items[i].data);
         lf_section_note(answer->result, "%s: from %s to %s, %s.",
                         lf_starts_with(texts.keys.items[i].data, "workers") ? "Other workers"
                                                                             : "Not like for like",
@@ -125,7 +125,7 @@ void lf_warn_about_config(const lf_answer *answer, int32_t config)
 bool lf_parse_required(const lf_answer *answer, const char *list, lf_keys *keys)
 {
     const lf_catalog *stored = answer->query->stored;
-    lf_lines words = list ? lf_split_commas(answer->arena, list) : (lf_lines){0};
+    lf_texts words = list ? lf_split_commas(answer->arena, list) : (lf_texts){0};
     const char *known = "";
     for (size_t i = 0; i < words.count; i++) {
         bool is_fact = lf_same(words.items[i], "command") || lf_same(words.items[i], "dataset") ||

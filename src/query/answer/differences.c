@@ -121,12 +121,12 @@ void lf_note_build_differences(const lf_answer *answer, int32_t base_config, int
         lf_section_note(answer->result, "The reports differ in %s.", text);
 }
 
-lf_lines lf_changes_between(const lf_answer *answer, const lf_group *track, size_t before,
+lf_texts lf_changes_between(const lf_answer *answer, const lf_group *track, size_t before,
                             size_t at)
 {
     enum { LONG_VALUE = 40 };
     const lf_keyed *both[] = {&answer->catalog->labels, &answer->catalog->facts};
-    lf_lines found = {0};
+    lf_texts found = {0};
     for (size_t i = 0; i < LF_COUNT(both); i++)
         for (size_t k = 0; k < both[i]->count; k++) {
             const char *key = both[i]->keys[k], *const *column = both[i]->values[k];
@@ -141,7 +141,7 @@ lf_lines lf_changes_between(const lf_answer *answer, const lf_group *track, size
 
 const char *lf_changes_cell(const lf_answer *answer, const lf_group *track, size_t at)
 {
-    lf_lines changed = lf_changes_between(answer, track, at ? at - 1 : 0, at);
+    lf_texts changed = lf_changes_between(answer, track, at ? at - 1 : 0, at);
     const char *text = "";
     for (size_t i = 0; i < changed.count; i++)
         text = lf_arena_format(answer->arena, "%s%s%s", text, i ? "; " : "", changed.items[i]);

@@ -13,7 +13,7 @@ const char *lf_difference(lf_arena *arena, const char *key, const char *before, 
 void lf_note_build_differences(const lf_answer *answer, int32_t base_config, int32_t config);
 
 /* Those between two points of a track, but for its key. The caller frees the vector. */
-lf_lines lf_changes_between(const lf_answer *answer, const lf_group *track, size_t before,
+lf_texts lf_changes_between(const lf_answer *answer, const lf_group *track, size_t before,
                             size_t at);
 /* Those from the point before, all in one text. */
 const char *lf_changes_cell(const lf_answer *answer, const lf_group *track, size_t at);

@@ -18,7 +18,7 @@ bool lf_is_far_over(const lf_gate *gate, double change_pct);
 typedef struct {
     lf_answer *answer;
     lf_gate *gate;
-    lf_lines judged, regressions, unjudged;
+    lf_texts judged, regressions, unjudged;
     const char *to_accept; /* how to accept the regressions; or NULL */
 } lf_gate_lines;
 

@@ -56,7 +56,7 @@ static bool is_named(const lf_answer *answer, size_t part, const char *where)
 static bool not_found(lf_answer *answer, const char *where, lf_sought_line at)
 {
     const lf_loops *loops = &answer->catalog->loops;
-    lf_lines files = {0}, nearby = {0};
+    lf_texts files = {0}, nearby = {0};
     for (size_t a = 0; a < answer->query->app_count; a++) {
         const lf_app *app = &answer->query->apps[a];
         for (int32_t loop = app->application; loop < app->part_end; loop++) {
@@ -82,7 +82,7 @@ static bool not_found(lf_answer *answer, const char *where, lf_sought_line at)
 static bool find_by_name(lf_answer *answer, const char *where, lf_part_list *found)
 {
     const lf_query *query = answer->query;
-    lf_lines names = {0};
+    lf_texts names = {0};
     for (const lf_app *app = query->apps; app < query->apps + query->app_count; app++)
         for (int32_t part = app->application; part < app->part_end; part++) {
             LF_PUSH(names, query->catalog.parts.name[part]);

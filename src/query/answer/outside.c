@@ -19,7 +19,7 @@ static double mean_time(const lf_profile *profile, int32_t part)
 {
     const lf_stats *stats = &profile->stats;
     ptrdiff_t row = lf_find_part_row(stats->part, stats->rows, part);
-    return row < 0 ? 0 : stats->mean_s[row] * stats->n[row] / profile->listing_runs;
+    return row < 0 ? 0 : stats->mean_s[row] * stats->n[row] / profile->runs_with_parts;
 }
 
 /* `loops` has the time to take off each part. */
@@ -65,7 +65,7 @@ static bool note_breakdown(const lf_answer *answer, int32_t config, lf_of of, co
     return read;
 }
 
-bool lf_note_shares(const lf_answer *answer, int32_t config)
+bool lf_note_outside(const lf_answer *answer, int32_t config)
 {
     return note_breakdown(answer, config, LF_OF_MODULE, "Outside the loops, by module") &&
            note_breakdown(answer, config, LF_OF_CATEGORY, "The whole run, by category");

@@ -5,6 +5,6 @@
 #include "query/answer/answer.h"
 
 /* Says under the latest section where a config's time outside the loops goes. */
-bool lf_note_shares(const lf_answer *answer, int32_t config);
+bool lf_note_outside(const lf_answer *answer, int32_t config);
 
 #endif

@@ -43,9 +43,9 @@ void lf_put_statistics(const lf_answer *answer, lf_cell *row, const lf_profile *
     for (size_t i = 0; i < LF_COUNT(copied); i++)
         row[copied[i].field].number =
             lf_table_number(&profile->stats.table, copied[i].column, from);
-    row[LF_STAT_RUN_COUNT].number = profile->listing_runs;
+    row[LF_STAT_RUN_COUNT].number = profile->runs_with_parts;
     row[LF_STAT_RUNS].text =
-        lf_runs_cell(answer, (size_t)profile->stats.n[from], (size_t)profile->listing_runs);
+        lf_runs_cell(answer, (size_t)profile->stats.n[from], (size_t)profile->runs_with_parts);
     row[LF_STAT_SPREAD].number =
         lf_spread_pct(row[LF_STAT_MEAN].number, row[LF_STAT_STDDEV].number);
 }

@@ -63,7 +63,7 @@ bool lf_note_extremes(const lf_answer *answer, int32_t config)
 void lf_warn_of_layouts(const lf_answer *answer, const int32_t *configs, size_t count)
 {
     const lf_catalog *catalog = answer->catalog;
-    lf_lines unmet = {0};
+    lf_texts unmet = {0};
     for (size_t i = 0; i < count; i++)
         for (int32_t r = 0; r < catalog->configs.run_count[configs[i]]; r++) {
             int32_t run = lf_config_runs(catalog, configs[i])[r],

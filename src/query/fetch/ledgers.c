@@ -73,7 +73,7 @@ static size_t add_part(lf_nesting *inner, lf_part_kind kind, int32_t function)
 static void number_loops(lf_contents *contents)
 {
     lf_nesting *inner = &contents->nesting;
-    const lf_partition *functions = &contents->partitions[LF_OF_FUNCTION];
+    const lf_query_breakdown *functions = &contents->breakdowns[LF_OF_FUNCTION];
     size_t count = contents->sites.rows;
     placement *all = lf_alloc(count, sizeof *all);
     for (size_t site = 0; site < count; site++)

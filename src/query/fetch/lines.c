@@ -1,6 +1,6 @@
 #include "query/fetch/lines.h"
 
-#include "analyze/match/match.h"
+#include "match/match.h"
 #include "query/fetch/rows.h"
 
 typedef struct {

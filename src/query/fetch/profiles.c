@@ -1,7 +1,7 @@
 #include "query/fetch/profiles.h"
 
+#include "query/breakdown.h"
 #include "query/fetch/rows.h"
-#include "query/partition.h"
 
 static lf_source source_of_sums(const lf_query *query, int32_t config)
 {
@@ -13,10 +13,10 @@ static lf_source source_of_sums(const lf_query *query, int32_t config)
 
 lf_source lf_source_of(const lf_query *query, int32_t config)
 {
-    if (!query->partition)
+    if (!query->breakdown)
         return LF_FROM_TABLE;
     for (int32_t i = 0; i < query->catalog.configs.run_count[config]; i++)
-        if (lf_run_lists_parts(&query->partition->stored,
+        if (lf_run_lists_parts(&query->breakdown->stored,
                                lf_config_runs(&query->catalog, config)[i]))
             return LF_FROM_TABLE;
     return source_of_sums(query, config);
@@ -25,7 +25,7 @@ lf_source lf_source_of(const lf_query *query, int32_t config)
 lf_source lf_common_source(const lf_query *query, int32_t base, const int32_t *configs,
                            size_t count)
 {
-    if (!query->partition)
+    if (!query->breakdown)
         return LF_FROM_TABLE;
     bool has_table = false, has_loops = source_of_sums(query, base) == LF_FROM_LOOPS;
     for (size_t i = 0; i < count; i++) {
@@ -55,14 +55,14 @@ static bool read_loops(const lf_query *query, int32_t run, lf_observations *rows
 static bool read_listed(const lf_query *query, int32_t run, lf_observations *rows, bool *is_listed,
                         lf_error *error)
 {
-    const lf_partition *partition = query->partition;
+    const lf_query_breakdown *breakdown = query->breakdown;
     lf_samples samples = {0};
-    bool read = lf_read_samples_of_run(&partition->stored, run, &samples, error);
+    bool read = lf_read_samples_of_run(&breakdown->stored, run, &samples, error);
     *is_listed = samples.rows > 0;
     rows->rows = 0;
     lf_table_reserve(&rows->table, samples.rows, LF_PART_OBSERVATIONS);
     for (size_t i = 0; read && i < samples.rows; i++)
-        if (partition->part_of_row[samples.part[i]] >= 0) {
+        if (breakdown->part_of_row[samples.part[i]] >= 0) {
             rows->site[rows->rows] = samples.part[i];
             rows->time_s[rows->rows] = samples.time_s[i];
             rows->coverage_pct[rows->rows++] = samples.coverage_pct[i];
@@ -142,18 +142,18 @@ static bool fetch_loops(const lf_query *query, int32_t config, lf_columns wanted
 bool lf_fetch_parts(const lf_query *query, lf_source source, int32_t config, lf_columns wanted,
                     lf_profile *profile, lf_error *error)
 {
-    const lf_partition *partition = query->partition;
-    if (!partition)
+    const lf_query_breakdown *breakdown = query->breakdown;
+    if (!breakdown)
         return fetch_loops(query, config, wanted, profile, error);
     int32_t application = query->catalog.config_application[config];
     if (source == LF_FROM_LOOPS || source == LF_FROM_INNERMOST)
         return lf_fetch_joined(query, config,
-                               &(lf_joining){partition->reducer, partition->sum_of_site,
+                               &(lf_joining){breakdown->reducer, breakdown->sum_of_site,
                                              application,
                                              application + LF_OUTSIDE_AFTER_APPLICATION},
                                profile, error);
     return reduce(query, config,
-                  &(lf_joining){partition->reducer, partition->part_of_row, application,
+                  &(lf_joining){breakdown->reducer, breakdown->part_of_row, application,
                                 application + LF_REST_AFTER_APPLICATION},
                   source == LF_FROM_TABLE ? read_listed : NULL, profile, error);
 }
@@ -163,8 +163,8 @@ bool lf_fetch_loops_by_part(const lf_query *query, int32_t config, lf_profile *p
 {
     int32_t application = query->catalog.config_application[config];
     return lf_fetch_joined(query, config,
-                           &(lf_joining){query->partition->reducer,
-                                         query->partition->holder_of_site, application,
+                           &(lf_joining){query->breakdown->reducer,
+                                         query->breakdown->holder_of_site, application,
                                          application + LF_OUTSIDE_AFTER_APPLICATION},
                            profile, error);
 }
@@ -172,15 +172,15 @@ bool lf_fetch_loops_by_part(const lf_query *query, int32_t config, lf_profile *p
 bool lf_fetch_samples(const lf_query *query, int32_t run, lf_samples *samples, lf_error *error)
 {
     const lf_runs *runs = &query->catalog.runs;
-    const lf_partition *partition = query->partition;
-    if (!partition)
+    const lf_query_breakdown *breakdown = query->breakdown;
+    if (!breakdown)
         return lf_store_read(query->contents->store, &samples->table,
                              LF_BIT(samples, part) | LF_BIT(samples, time_s),
                              (size_t)runs->first_sample[run], (size_t)runs->sample_count[run],
                              error);
-    bool read = lf_read_samples_of_run(&partition->stored, run, samples, error);
+    bool read = lf_read_samples_of_run(&breakdown->stored, run, samples, error);
     for (size_t i = 0; read && i < samples->rows; i++) {
-        int32_t part = partition->part_of_row[samples->part[i]];
+        int32_t part = breakdown->part_of_row[samples->part[i]];
         samples->part[i] = part >= 0 ? part
                                      : query->catalog.config_application[runs->config[run]] +
                                            LF_REST_AFTER_APPLICATION;

@@ -21,7 +21,7 @@ lf_source lf_common_source(const lf_query *query, int32_t base, const int32_t *c
 
 /* Replaces a profile, which is zeroed or was fetched before, with a config's. Its stats have at
  * least the `wanted` columns. A config that lacks the source has only <application>, and no
- * `listing_runs`. */
+ * `runs_with_parts`. */
 bool lf_fetch_parts(const lf_query *query, lf_source source, int32_t config, lf_columns wanted,
                     lf_profile *profile, lf_error *error);
 /* The same from the config's best source. */

@@ -64,10 +64,10 @@ static bool add_runs(advising *state, int32_t config)
 {
     const lf_query *query = state->answer.query;
     const int32_t *part_of_site = query->contents->sites.loop;
-    if (query->partition)
+    if (query->breakdown)
         part_of_site = lf_source_of(query, config) == LF_FROM_TABLE
-                           ? query->partition->holder_of_site
-                           : query->partition->sum_of_site;
+                           ? query->breakdown->holder_of_site
+                           : query->breakdown->sum_of_site;
     for (int32_t i = 0; i < query->catalog.configs.run_count[config]; i++) {
         if (!lf_fetch_observations(query, lf_config_runs(&query->catalog, config)[i],
                                    lf_adviser_columns(), &state->observations, state->answer.error))
@@ -303,8 +303,8 @@ lf_answer_status lf_ask_advise(const lf_query *query, lf_result *result, lf_app_
                        "gain: the speed-up of Total Time if %s loop (x) times as fast, or if all "
                        "of a category's time goes%s. These are bounds: ONE View's "
                        "models assume data in L1 cache, so a memory-bound loop gains less.",
-                       query->partition ? "its loops run" : "the loop's main assembly version runs",
-                       query->partition ? "" : "; all: if the loop's other versions gain too");
+                       query->breakdown ? "its loops run" : "the loop's main assembly version runs",
+                       query->breakdown ? "" : "; all: if the loop's other versions gain too");
     if (done && state.uncategorised && query->catalog.of != LF_OF_CATEGORY)
         lf_result_note(result,
                        "%s give no categories, so their time in MPI, OpenMP and other libraries is "

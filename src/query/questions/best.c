@@ -185,7 +185,7 @@ static int by_value(const void *a, const void *b)
 static void add_grid_fields(asking *asked)
 {
     const lf_query *query = asked->answer.query;
-    lf_lines values = {0};
+    lf_texts values = {0};
     for (size_t config = 0; config < query->catalog.configs.rows; config++)
         if (query->config_chosen[config])
             LF_PUSH(values, heading_of(asked, (int32_t)config));

@@ -218,7 +218,7 @@ static const lf_schema *find_schema(const char *name, lf_error *error)
 {
     /* As h5dump writes it, too. */
     const lf_schema *schema = lf_schema_named(name + (*name == '/'));
-    lf_lines names = {0};
+    lf_texts names = {0};
     for (size_t i = 0; !schema && lf_schemas[i]; i++)
         if (!lf_schemas[i]->until)
             LF_PUSH(names, lf_schemas[i]->name);

@@ -20,7 +20,7 @@ typedef struct {
 
 static size_t count_values(const sweep *state, const char *const *column, bool *numeric)
 {
-    lf_lines values = {0};
+    lf_texts values = {0};
     double number;
     *numeric = true;
     for (size_t i = 0; i < state->app->config_count; i++) {

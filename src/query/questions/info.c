@@ -75,7 +75,7 @@ static void add_app(const lf_answer *answer, const lf_app *app, const lf_series 
 }
 
 /* As many of the values as make a short line. */
-static const char *some_values(const lf_answer *answer, const lf_lines *values)
+static const char *some_values(const lf_answer *answer, const lf_texts *values)
 {
     enum { BYTES = 72 };
     if (!lf_result_is_summary(answer->result))
@@ -95,7 +95,7 @@ static void add_keys(const lf_answer *answer, const lf_keyed *keyed, const char 
 {
     bool begun = false;
     for (size_t k = 0; k < keyed->count; k++) {
-        lf_lines values =
+        lf_texts values =
             lf_distinct_values(answer->catalog, keyed->values[k], answer->query->run_chosen);
         if (values.count && !lf_same(keyed->keys[k], "app")) {
             if (!begun)
@@ -139,7 +139,7 @@ static void add_cohort(const lf_answer *answer, lf_class members)
         lf_find_factors(catalog, members.configs, members.count, answer->arena);
     for (const lf_factor *it = factors.items; it < factors.items + factors.count; it++)
         add_line(answer, LF_JOIN(answer->arena, "varies in ", it->key),
-                 some_values(answer, &(lf_lines){it->levels, it->count, 0}));
+                 some_values(answer, &(lf_texts){it->levels, it->count, 0}));
 }
 
 static void add_cohorts(const lf_answer *answer)

@@ -69,7 +69,7 @@ static void note_holders(const showing *state, int32_t loop)
 {
     const lf_answer *answer = &state->answer;
     const lf_catalog *catalog = answer->catalog;
-    lf_lines holders = {0};
+    lf_texts holders = {0};
     bool is_moved = false, is_missed = false;
     for (int32_t config = 0; (size_t)config < catalog->configs.rows; config++) {
         const lf_loop_lines *own = lf_same(catalog->configs.app[config], catalog->loops.app[loop])

@@ -68,12 +68,13 @@ static bool note_rest(const ranking *state, int32_t config)
         return true;
     lf_section_note(answer->result, "%s: %.2f s, %.1f%% of Profiled Time.",
                     parts->name[stats->part[rest]], stats->median_s[rest],
-                    answer->query->partition ? 100 * stats->median_s[rest] /
+                    answer->query->breakdown ? 100 * stats->median_s[rest] /
                                                    state->profile.whole[LF_CLOCK_PROFILED].median
                                              : stats->coverage_pct[rest]);
     bool is_outside_loops =
-        !answer->query->partition || answer->query->partition->is_from_loops[stats->part[rest]];
-    return !is_outside_loops || !(stats->coverage_pct[rest] >= 1) || lf_note_shares(answer, config);
+        !answer->query->breakdown || answer->query->breakdown->is_from_loops[stats->part[rest]];
+    return !is_outside_loops || !(stats->coverage_pct[rest] >= 1) ||
+           lf_note_outside(answer, config);
 }
 
 static bool add_config(ranking *state, int32_t config)
@@ -95,7 +96,7 @@ static bool add_config(ranking *state, int32_t config)
         lf_put_statistics(answer, row, &state->profile, from);
         /* A part counts for nothing in the repeats that lack it. */
         row[SHARE].number =
-            row[LF_STAT_COVERAGE].number * stats->n[from] / state->profile.listing_runs;
+            row[LF_STAT_COVERAGE].number * stats->n[from] / state->profile.runs_with_parts;
         /* Time settles ties, which two decimals of coverage leave many of. */
         row[WEIGHT].number = row[SHARE].number + 1e-9 * fmax(stats->median_s[from], 0);
     }
@@ -114,7 +115,7 @@ static void add_to_pools(pool *pools, const lf_profile *profile, const lf_app *a
     for (size_t row = 1; row < stats->rows; row++) {
         pool *item = &pools[stats->part[row] - app->application];
         item->share_pct += (double)stats->coverage_pct[row] * stats->n[row] /
-                           profile->listing_runs / (double)app->config_count;
+                           profile->runs_with_parts / (double)app->config_count;
         item->min_s = item->runs ? fmin(item->min_s, stats->min_s[row]) : stats->min_s[row];
         item->max_s = item->runs ? fmax(item->max_s, stats->max_s[row]) : stats->max_s[row];
         item->runs += (size_t)stats->n[row];
@@ -186,7 +187,7 @@ static bool require_names(lf_answer *answer)
             return true;
         has_unknown = has_unknown || parts->kind[part] == LF_PART_UNKNOWN;
     }
-    return !has_unknown || !answer->query->partition ||
+    return !has_unknown || !answer->query->breakdown ||
            LF_UNANSWERED(
                answer,
                "these reports name no %s; try --of loop, or aggregate the experiments' directories",

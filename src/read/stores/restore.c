@@ -1,20 +1,20 @@
 #include "read/stores/restore.h"
 
 #include "base/intern.h"
+#include "read/stores/run_details.h"
 #include "read/stores/waiting.h"
-#include "read/stores/whole_profile.h"
 
 enum { MOST_OPEN = 64 };
 
 /* A store's small tables, and room for one export's observations. */
 typedef struct {
-    const lf_listed_store *listed;
+    const lf_store_overview *overview;
     lf_store *store;
     lf_exports exports;
     lf_runs runs;
     lf_keyed facts;
     lf_sites sites;
-    lf_profile_tables *profiles;
+    lf_detail_tables *profiles;
     size_t *first_run;      /* by export */
     int32_t *place_of_site; /* + 1; 0 until it is needed */
     lf_observations observations;
@@ -45,7 +45,7 @@ static void close_store(open_store *it)
                           &it->observations.table};
     for (size_t i = 0; i < LF_COUNT(tables); i++)
         lf_table_free(tables[i]);
-    lf_profile_tables_destroy(it->profiles);
+    lf_detail_tables_destroy(it->profiles);
     lf_arena_free(&it->arena);
     lf_arena_free(&it->scratch);
     lf_store_close(it->store);
@@ -78,15 +78,15 @@ static bool read_small_tables(open_store *it, lf_error *error)
     it->written |= LF_BIT(observations, time_s) | LF_BIT(observations, coverage_pct);
     it->written &= ~LF_BIT(observations, run);
     it->place_of_site = lf_arena_alloc(&it->arena, it->sites.rows, sizeof(int32_t));
-    it->profiles = lf_profile_tables_read(it->store, &it->runs, error);
+    it->profiles = lf_detail_tables_read(it->store, &it->runs, error);
     return it->profiles != NULL;
 }
 
-static open_store *open_listed(const lf_listed_store *listed, lf_error *error)
+static open_store *open_listed(const lf_store_overview *overview, lf_error *error)
 {
     open_store *it = lf_alloc(1, sizeof *it);
-    *it = (open_store){.listed = listed,
-                       .store = lf_store_open(listed->path, error),
+    *it = (open_store){.overview = overview,
+                       .store = lf_store_open(overview->path, error),
                        .exports = LF_EMPTY(exports),
                        .runs = LF_EMPTY(runs),
                        .sites = LF_EMPTY(sites),
@@ -154,7 +154,7 @@ static bool restore(open_store *it, lf_places *places, const lf_stored_export *s
         export->runs[i] = restore_run(it, first + i);
         export->runs[i].observations.table = lf_table_view(&it->observations.table, next, rows);
         next += rows;
-        if (!lf_restore_profile(it->profiles, first + i, &it->scratch, &export->runs[i], error))
+        if (!lf_restore_details(it->profiles, first + i, &it->scratch, &export->runs[i], error))
             return false;
     }
     return true;
@@ -165,7 +165,7 @@ static lf_export restore_through(open_store **slot, lf_places *places,
 {
     lf_export export;
     lf_error error;
-    if (!*slot || (*slot)->listed != stored->store) {
+    if (!*slot || (*slot)->overview != stored->store) {
         close_store(*slot);
         *slot = open_listed(stored->store, &error);
     }
@@ -175,10 +175,10 @@ static lf_export restore_through(open_store **slot, lf_places *places,
 }
 
 /* The slot that has the store, or else the one that was used longest ago. */
-static open_store **bring_to_front(open_store **slots, const lf_listed_store *listed)
+static open_store **bring_to_front(open_store **slots, const lf_store_overview *overview)
 {
     size_t at = 0;
-    while (at + 1 < MOST_OPEN && slots[at] && slots[at]->listed != listed)
+    while (at + 1 < MOST_OPEN && slots[at] && slots[at]->overview != overview)
         at++;
     open_store *found = slots[at];
     for (; at > 0; at--)
@@ -206,13 +206,13 @@ void lf_restorer_expect(lf_restorer *restorer, const lf_stored_export *stored)
 /* Takes all that is still expected out of the open store. */
 static void empty_store(lf_restorer *restorer)
 {
-    const lf_listed_store *listed = restorer->of_expected->listed;
-    for (size_t row = 0; row < listed->export_count; row++) {
-        expectation *it = expectation_of(restorer, &listed->exports[row]);
+    const lf_store_overview *overview = restorer->of_expected->overview;
+    for (size_t row = 0; row < overview->export_count; row++) {
+        expectation *it = expectation_of(restorer, &overview->exports[row]);
         if (!it || it->state != IN_ITS_STORE)
             continue;
         lf_export export =
-            restore_through(&restorer->of_expected, restorer->places, &listed->exports[row]);
+            restore_through(&restorer->of_expected, restorer->places, &overview->exports[row]);
         *it = (expectation){WAITING, lf_waiting_add(restorer->waiting, &export)};
     }
 }
@@ -225,7 +225,7 @@ static lf_export restore_runs(lf_restorer *restorer, const lf_stored_export *sto
                                stored);
     if (it->state == WAITING)
         return lf_waiting_take(restorer->waiting, it->number);
-    if (restorer->of_expected && restorer->of_expected->listed != stored->store)
+    if (restorer->of_expected && restorer->of_expected->overview != stored->store)
         empty_store(restorer);
     it->state = RESTORED;
     return restore_through(&restorer->of_expected, restorer->places, stored);

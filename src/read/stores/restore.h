@@ -5,7 +5,7 @@
 #include "base/replacement.h"
 #include "model/export.h"
 #include "model/place.h"
-#include "read/stores/listing.h"
+#include "read/stores/overview.h"
 
 typedef struct lf_restorer lf_restorer;
 

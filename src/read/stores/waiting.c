@@ -7,7 +7,7 @@ static const lf_schema bytes_schema = {.columns = &(const lf_column){.type = LF_
                                        .column_count = 1};
 
 struct lf_waiting {
-    lf_spool *spool; /* a piece for each export */
+    lf_spool *spool; /* a block for each export */
     lf_buffer packed, room;
     lf_arena arena;
 };
@@ -110,7 +110,7 @@ size_t lf_waiting_add(lf_waiting *waiting, const lf_export *export)
     pass_export(&(walk){.packed = packed}, *export);
     lf_table bytes = {.schema = &bytes_schema, .rows = packed->size, .column = {packed->data}};
     lf_spool_add(waiting->spool, &bytes, LF_ALL_COLUMNS);
-    return lf_spool_pieces(waiting->spool) - 1;
+    return lf_spool_blocks(waiting->spool) - 1;
 }
 
 lf_export lf_waiting_take(lf_waiting *waiting, size_t number)

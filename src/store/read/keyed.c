@@ -9,9 +9,9 @@ typedef struct {
     lf_keyed *keyed;
     size_t room;
     lf_error *error;
-} listing;
+} key_reader;
 
-static bool read_key(const listing *it, const char *name)
+static bool read_key(const key_reader *it, const char *name)
 {
     lf_store *store = it->store;
     size_t rows = lf_store_rows(store, &lf_runs_schema),
@@ -33,14 +33,14 @@ static bool read_key(const listing *it, const char *name)
 static herr_t visit_key(hid_t group, const char *name, const H5L_info_t *link, void *context)
 {
     (void)link;
-    const listing *it = context;
+    const key_reader *it = context;
     if (it->keyed->count == it->room)
         return -1;
     htri_t is_own = lf_is_keyed_column(group, name);
     return is_own <= 0 ? is_own : !read_key(it, name);
 }
 
-static bool make_room(listing *it, size_t count)
+static bool make_room(key_reader *it, size_t count)
 {
     it->room = count;
     *it->keyed = (lf_keyed){.keys = lf_store_own(it->store, count, sizeof *it->keyed->keys),
@@ -48,7 +48,7 @@ static bool make_room(listing *it, size_t count)
     return (it->keyed->keys && it->keyed->values) || lf_no_memory(it->store, it->error);
 }
 
-static bool read_keys(listing *it)
+static bool read_keys(key_reader *it)
 {
     H5G_info_t info = {0};
     hid_t group = H5Gopen2(it->store->file, it->parent, H5P_DEFAULT);
@@ -67,7 +67,7 @@ bool lf_store_read_keyed(lf_store *store, const char *group, lf_keyed *keyed, lf
     char path[32];
     (void)snprintf(path, sizeof path, "/runs/%s/", group);
     *keyed = (lf_keyed){0};
-    listing it = {.store = store, .parent = path, .keyed = keyed, .error = error};
+    key_reader it = {.store = store, .parent = path, .keyed = keyed, .error = error};
     lf_quiet before = lf_quiet_begin();
     bool ok = read_keys(&it);
     lf_quiet_end(before);

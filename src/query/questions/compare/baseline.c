@@ -62,8 +62,8 @@ static const char *reason_by_value(const lf_answer *answer, const lf_groups *gro
                       order.ordering.rival != reading;
     const char *doubt = NULL;
     for (size_t i = 0; is_of_time && !doubt && i < groups->list.count; i++)
-        doubt = lf_doubt_order(answer->catalog, &order, groups->list.items[i].configs,
-                               groups->list.items[i].count, answer->arena);
+        doubt = lf_order_caveat(answer->catalog, &order, groups->list.items[i].configs,
+                                groups->list.items[i].count, answer->arena);
     if (doubt)
         lf_result_warn(answer->result, "%s; check the baseline", doubt);
     if (order.is_by_date && !doubt)
@@ -111,7 +111,7 @@ bool lf_explain_baseline(const lf_answer *answer, const lf_groups *groups,
     return true;
 }
 
-lf_lines lf_list_lone_configs(const lf_answer *answer, const lf_groups *groups)
+lf_texts lf_list_lone_configs(const lf_answer *answer, const lf_groups *groups)
 {
     const lf_catalog *catalog = answer->catalog;
     const lf_cohorts *cohorts =
@@ -124,7 +124,7 @@ lf_lines lf_list_lone_configs(const lf_answer *answer, const lf_groups *groups)
          it++)
         for (size_t i = 0; i < it->count; i++)
             sizes[cohorts->of_config[it->configs[i]]] = 0;
-    lf_lines names = {0};
+    lf_texts names = {0};
     for (int32_t config = 0; (size_t)config < catalog->configs.rows; config++)
         if (answer->query->config_chosen[config] && sizes[cohorts->of_config[config]] == 1 &&
             *lf_cohort_in(cohorts, config)->title && lf_original_config(catalog, config) == config)

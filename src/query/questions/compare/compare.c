@@ -175,7 +175,7 @@ static void note_lone_configs(const comparing *state)
 {
     enum { NAMED = 5 };
     const lf_answer *answer = &state->answer;
-    const lf_lines names = lf_list_lone_configs(answer, &state->selection.groups);
+    const lf_texts names = lf_list_lone_configs(answer, &state->selection.groups);
     if (names.count)
         lf_result_note(
             answer->result,

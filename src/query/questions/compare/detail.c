@@ -49,7 +49,7 @@ static void add_parts(const lf_answer *answer, const lf_config_pair *pair)
     }
     lf_section_end(result, LF_COMPARE_WEIGHT, LOOPS_SHOWN);
     lf_note_build_differences(answer, pair->base.config, pair->test.config);
-    lf_note_doubts(answer, pair);
+    lf_add_pair_caveats(answer, pair);
     if (has_unclear && pair->change.verdict != LF_UNCLEAR)
         lf_section_note(result, "Noise could explain what is 'unclear'; %srepeats would settle it.",
                         pair->base.run_count > 1 || pair->test.run_count > 1 ? "more " : "");
@@ -61,7 +61,7 @@ static void add_parts(const lf_answer *answer, const lf_config_pair *pair)
 
 static void note_metrics(const lf_answer *answer, const lf_config_pair *pair)
 {
-    lf_lines moved = {0};
+    lf_texts moved = {0};
     for (int c = 0; c < lf_metrics_schema.column_count; c++) {
         const lf_column *column = &lf_metrics_schema.columns[c];
         double before = lf_config_metric(answer->catalog, pair->base.config, c);
@@ -79,7 +79,7 @@ static void note_metrics(const lf_answer *answer, const lf_config_pair *pair)
 
 bool lf_add_pair_detail(const lf_answer *answer, const lf_config_pair *pair, bool with_ledger)
 {
-    bool of_loops = !answer->query->partition, brief = lf_result_is_summary(answer->result);
+    bool of_loops = !answer->query->breakdown, brief = lf_result_is_summary(answer->result);
     add_parts(answer, pair);
     if (answer->result->view.for_people)
         note_metrics(answer, pair);

@@ -34,7 +34,7 @@ bool lf_add_compare_fields(lf_answer *answer)
     bool added = lf_answer_add_fields(answer, LF_PART_FIELDS, fields, LF_COMPARE_FIELDS);
     lf_answer_add_differs(answer);
     lf_field *all = answer->result->fields.items;
-    for (int i = LF_COMPARE_EDITED; answer->query->partition && i <= LF_COMPARE_LINES; i++)
+    for (int i = LF_COMPARE_EDITED; answer->query->breakdown && i <= LF_COMPARE_LINES; i++)
         all[i].name = NULL;
     all[LF_COMPARE_LOOPS_SLOWER].heading =
         lf_arena_format(answer->arena, "%s slower", lf_part_plural(answer));
@@ -96,7 +96,7 @@ lf_cell *lf_add_compare_row(const lf_answer *answer, const lf_config_pair *pair,
     row[LF_COMPARE_COVERAGE].number = lf_pair_coverage(pair, from);
     row[LF_COMPARE_P].number = rows->p_adjusted[from];
     row[LF_COMPARE_VERDICT].text = lf_enum_member("verdict", rows->verdict[from]);
-    if (!answer->query->partition && *row[LF_FIELD_FILE].text && row[LF_FIELD_LAST_LINE].number > 0)
+    if (!answer->query->breakdown && *row[LF_FIELD_FILE].text && row[LF_FIELD_LAST_LINE].number > 0)
         put_lines(answer, pair, rows->part[from], row);
     if (!from)
         lf_put_caveat(answer, row, &pair->caveat);

@@ -39,7 +39,7 @@ const char *lf_tally_verdicts(const lf_answer *answer, const size_t *counts);
 /* Warns of what makes a pair's verdicts doubtful. `is_brief` if it gets no section of its own. */
 void lf_warn_about_pair(const lf_answer *answer, const lf_config_pair *pair, bool is_brief);
 /* Says the same under that section. */
-void lf_note_doubts(const lf_answer *answer, const lf_config_pair *pair);
+void lf_add_pair_caveats(const lf_answer *answer, const lf_config_pair *pair);
 
 /* For a pair whose whole run is unclear: "about 8 repeats of each". */
 const char *lf_what_would_settle(const lf_answer *answer, const lf_config_pair *pair);
@@ -56,7 +56,7 @@ bool lf_explain_baseline(const lf_answer *answer, const lf_groups *groups,
 
 /* The chosen configs that are in none of the groups and alone in their cohorts, where their apps
  * have others. The caller frees the vector. */
-lf_lines lf_list_lone_configs(const lf_answer *answer, const lf_groups *groups);
+lf_texts lf_list_lone_configs(const lf_answer *answer, const lf_groups *groups);
 
 /* Notes under the latest section how much matched. */
 void lf_note_matched(const lf_answer *answer, const lf_config_pair *pair);

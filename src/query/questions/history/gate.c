@@ -36,7 +36,7 @@ static void add_regression(const trial *it, size_t at, const char *text)
     lf_history_gate *gating = it->gating;
     int32_t config = it->history->track->configs[at];
     if (!gating->lines.regressions.count ||
-        gating->steps[config] > gating->steps[gating->latest_regression])
+        gating->positions[config] > gating->positions[gating->latest_regression])
         gating->latest_regression = config;
     LF_PUSH(gating->lines.regressions, text);
 }
@@ -180,9 +180,9 @@ static bool judge_levels(const trial *it)
         return false;
     judge_first_point(it, &setback);
     judge_last_run(it, &setback);
-    const int32_t *steps = it->gating->steps;
+    const int32_t *positions = it->gating->positions;
     for (size_t at = setback.latest; it->is_current && at > it->first; at--)
-        if (steps[track->configs[at]] == steps[track->configs[setback.latest]])
+        if (positions[track->configs[at]] == positions[track->configs[setback.latest]])
             judge_newest_point(it, &setback, at);
     return true;
 }
@@ -310,15 +310,15 @@ static void count_fresh_start(lf_history_gate *gating, const lf_group *track)
 static void judge_lineage(lf_history_gate *gating, const lf_lineage *lineage,
                           const size_t *first_lines)
 {
-    const int32_t *steps = gating->steps;
+    const int32_t *positions = gating->positions;
     for (const lf_group *it = lineage->tracks; it < lineage->tracks + lineage->track_count; it++) {
-        int32_t last = steps[it->configs[it->count - 1]];
-        if (steps[*it->configs] == last && last == steps[gating->newest] &&
+        int32_t last = positions[it->configs[it->count - 1]];
+        if (positions[*it->configs] == last && last == positions[gating->newest] &&
             lf_is_accepted(gating, *it->configs))
             count_fresh_start(gating, it);
-        if (steps[*it->configs] < last)
+        if (positions[*it->configs] < last)
             judge_track(gating, it, first_lines,
-                        last == steps[lineage->configs[lineage->count - 1]]);
+                        last == positions[lineage->configs[lineage->count - 1]]);
     }
 }
 
@@ -333,7 +333,8 @@ static bool find_lineages(lf_history_gate *gating)
     for (int32_t config = 0; (size_t)config < answer->catalog->configs.rows; config++)
         if (query->config_chosen[config])
             configs[count++] = config;
-    gating->steps = lf_number_steps(answer->catalog, &gating->order, configs, count, answer->arena);
+    gating->positions =
+        lf_number_positions(answer->catalog, &gating->order, configs, count, answer->arena);
 
     /* Only the whole run can be followed from one app to another. */
     int32_t *of_app = lf_arena_alloc(answer->arena, query->app_count, sizeof *of_app);
@@ -350,11 +351,11 @@ static bool find_lineages(lf_history_gate *gating)
             i < longer ? state->tracks.list.items[i] : state->singles.list.items[i - longer];
         programs[i] = of_app[lf_find_app(query, tracks[i].app) - query->apps];
         int32_t last = tracks[i].configs[tracks[i].count - 1];
-        if (!i || gating->steps[last] > gating->steps[gating->newest])
+        if (!i || gating->positions[last] > gating->positions[gating->newest])
             gating->newest = last;
     }
-    gating->lineages =
-        lf_find_lineages(answer->catalog, tracks, count, programs, gating->steps, answer->arena);
+    gating->lineages = lf_find_lineages(answer->catalog, tracks, count, programs, gating->positions,
+                                        answer->arena);
     return true;
 }
 

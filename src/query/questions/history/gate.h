@@ -11,9 +11,9 @@ typedef struct {
     lf_following *state;
     lf_run_order order;
     const char *since;         /* as it is ordered; or NULL */
-    const int32_t *steps;      /* by config; see lf_number_steps */
+    const int32_t *positions;  /* by config; see lf_number_positions */
     lf_lineages lineages;      /* of all the chosen configs */
-    int32_t newest;            /* a config at the last step that a track has */
+    int32_t newest;            /* a config at the last position that a track has */
     int32_t latest_regression; /* the config at which that began */
     lf_gate_lines lines;
 } lf_history_gate;

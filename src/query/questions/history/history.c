@@ -140,7 +140,7 @@ static void note_others(const lf_following *state, const lf_timeline *lines, siz
 {
     enum { NAMED = 5 };
     const lf_answer *answer = &state->answer;
-    lf_lines drifting = {0};
+    lf_texts drifting = {0};
     for (const lf_timeline *line = lines; line < lines + count; line++) {
         const lf_history *history = &line->history;
         const char *part =

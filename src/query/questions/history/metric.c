@@ -34,7 +34,7 @@ static int find_metric(const lf_answer *answer, const char *metric)
     int found = lf_schema_find(&lf_metrics_schema, metric);
     if (found >= 0)
         return found;
-    lf_lines names = {0};
+    lf_texts names = {0};
     for (int c = 0; c < lf_metrics_schema.column_count; c++)
         LF_PUSH(names, lf_metrics_schema.columns[c].name);
     lf_unknown(answer->error, "metric", metric, names.items, names.count);

@@ -33,7 +33,7 @@ static void note_outliers(const lf_following *state, const lf_history *history)
     const lf_answer *answer = &state->answer;
     const lf_group *track = history->track;
     size_t last = track->count - 1;
-    lf_lines values = {0};
+    lf_texts values = {0};
     for (size_t at = 0; at < last; at++)
         if (history->points[at].is_outlier)
             LF_PUSH(values, lf_config_value(answer->catalog, state->column, track->configs[at]));

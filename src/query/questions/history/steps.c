@@ -31,7 +31,7 @@ static int in_order_of_time(const void *left, const void *right)
 }
 
 static void note_changes(const lf_following *state, const lf_group *track, const lf_step *step,
-                         const lf_lines *changed, const char *what)
+                         const lf_texts *changed, const char *what)
 {
     const lf_answer *answer = &state->answer;
     const lf_caveat caveat = lf_caveat_between(state, track, step->before, step->at);
@@ -52,7 +52,7 @@ static const char *what_happened(const lf_answer *answer, const lf_step *step)
 void lf_note_step(const lf_following *state, const lf_timeline *line, const lf_step *step)
 {
     const lf_group *track = line->history.track;
-    lf_lines changed = lf_changes_between(&state->answer, track, step->before, step->at);
+    lf_texts changed = lf_changes_between(&state->answer, track, step->before, step->at);
     note_changes(state, track, step, &changed, what_happened(&state->answer, step));
     free(changed.items);
 }
@@ -70,7 +70,7 @@ static void note_steps(const lf_following *state, const entries *shown, bool of_
         if (it > shown->items && is_same_point(it - 1, it))
             continue;
         const lf_group *track = it->line->history.track;
-        lf_lines changed = lf_changes_between(answer, track, it->step->before, it->step->at);
+        lf_texts changed = lf_changes_between(answer, track, it->step->before, it->step->at);
         const char *what =
             of_one_timeline
                 ? what_happened(answer, it->step)

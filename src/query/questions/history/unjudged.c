@@ -11,7 +11,7 @@ typedef struct {
     lf_history_gate *gating;
     const lf_answer *answer;
     bool *is_tracked;         /* by config */
-    bool *is_run, *is_shared; /* by step: whether a lineage has it, and whether several do */
+    bool *is_run, *is_shared; /* by position: whether a lineage has it, and whether several do */
     int32_t stride;
     const lf_lineage *newest; /* that goes on longest */
 } search;
@@ -43,12 +43,12 @@ static void mark_lineages(search *state)
     for (const lf_lineage *it = gating->lineages.items;
          it < gating->lineages.items + gating->lineages.count; it++)
         for (size_t i = 0; i < it->count; i++) {
-            int32_t step = gating->steps[it->configs[i]];
+            int32_t position = gating->positions[it->configs[i]];
             state->is_tracked[it->configs[i]] = true;
             state->newest = it->configs[i] == gating->newest ? it : state->newest;
-            if (!i || step != gating->steps[it->configs[i - 1]])
-                state->is_shared[step] = state->is_run[step];
-            state->is_run[step] = true;
+            if (!i || position != gating->positions[it->configs[i - 1]])
+                state->is_shared[position] = state->is_run[position];
+            state->is_run[position] = true;
         }
 }
 
@@ -93,7 +93,7 @@ static void tell_of_break(const search *state, const lf_group *before, const lf_
 
 static bool is_recent(const search *state, int32_t config)
 {
-    return state->gating->steps[state->gating->newest] - state->gating->steps[config] <
+    return state->gating->positions[state->gating->newest] - state->gating->positions[config] <
            state->stride;
 }
 
@@ -101,8 +101,9 @@ static void tell_if_new(const search *state, const lf_group *track)
 {
     lf_history_gate *gating = state->gating;
     int32_t config = *track->configs;
-    if (gating->steps[config] == gating->steps[last_of(track)] && is_recent(state, config) &&
-        !lf_is_accepted(gating, config) && lf_count_unjudged(&gating->lines))
+    if (gating->positions[config] == gating->positions[last_of(track)] &&
+        is_recent(state, config) && !lf_is_accepted(gating, config) &&
+        lf_count_unjudged(&gating->lines))
         lf_tell_unjudged(
             &gating->lines,
             "%s has only %s, and nothing to set it against. Until its next run, add %s.",
@@ -114,16 +115,16 @@ static void tell_if_new(const search *state, const lf_group *track)
  * on longest. */
 static const lf_group *find_breaks(const search *state, const lf_lineage *lineage)
 {
-    const int32_t *steps = state->gating->steps;
+    const int32_t *positions = state->gating->positions;
     const lf_group *reaching = lineage->tracks;
     if (lineage->track_count == 1)
         tell_if_new(state, reaching);
     for (const lf_group *it = reaching + 1; it < lineage->tracks + lineage->track_count; it++) {
-        if (steps[*it->configs] > steps[last_of(reaching)])
+        if (positions[*it->configs] > positions[last_of(reaching)])
             tell_of_break(state, reaching, it);
         else
             tell_if_new(state, it);
-        if (steps[last_of(it)] > steps[last_of(reaching)])
+        if (positions[last_of(it)] > positions[last_of(reaching)])
             reaching = it;
     }
     return reaching;
@@ -133,14 +134,14 @@ static const lf_group *find_breaks(const search *state, const lf_lineage *lineag
 static bool is_missed(const search *state, const lf_lineage *lineage)
 {
     const lf_history_gate *gating = state->gating;
-    int32_t first = gating->steps[*lineage->configs];
-    if (first < gating->steps[lineage->configs[lineage->count - 1]])
-        return lf_has_stopped(state->answer->catalog, lineage, state->newest, gating->steps,
+    int32_t first = gating->positions[*lineage->configs];
+    if (first < gating->positions[lineage->configs[lineage->count - 1]])
+        return lf_has_stopped(state->answer->catalog, lineage, state->newest, gating->positions,
                               state->is_shared);
     bool is_trial =
         first >= state->stride &&
         lf_find_app(state->answer->query, lineage->tracks->app)->config_count > lineage->count;
-    int32_t age = gating->steps[gating->newest] - first;
+    int32_t age = gating->positions[gating->newest] - first;
     return age >= state->stride && !(is_trial && age >= 2 * state->stride);
 }
 
@@ -174,7 +175,7 @@ static bool is_asked_about(const lf_following *following, const lf_lineage *line
 
 static bool is_link_name(const char *value)
 {
-    return lf_is_listed("latest last current", lf_span_of(value));
+    return lf_is_among("latest last current", lf_span_of(value));
 }
 
 /* Along the date, a copy stands where its original does, and only a label shows what it is for. */
@@ -195,12 +196,13 @@ static bool is_of_another_night(const search *state, int32_t copy, int32_t origi
 static bool stands_for_a_build(const search *state, int32_t copy, int32_t original)
 {
     const lf_history_gate *gating = state->gating;
-    const int32_t *steps = gating->steps;
+    const int32_t *positions = gating->positions;
     const char *value = lf_config_value(state->answer->catalog, gating->order.column, copy);
-    if (steps[copy] == steps[original])
-        return steps[copy] == steps[gating->newest] && is_of_another_night(state, copy, original);
-    return !state->is_run[steps[copy]] && !is_link_name(value) &&
-           (LF_MAX(steps[copy], steps[original]) >= steps[gating->newest] ||
+    if (positions[copy] == positions[original])
+        return positions[copy] == positions[gating->newest] &&
+               is_of_another_night(state, copy, original);
+    return !state->is_run[positions[copy]] && !is_link_name(value) &&
+           (LF_MAX(positions[copy], positions[original]) >= positions[gating->newest] ||
             gating->order.ordering.reading == LF_AS_HASHES);
 }
 
@@ -208,14 +210,14 @@ static void find_untracked(const search *state)
 {
     lf_history_gate *gating = state->gating;
     const lf_answer *answer = state->answer;
-    lf_lines unplaced = {0};
+    lf_texts unplaced = {0};
     for (int32_t config = 0; (size_t)config < answer->catalog->configs.rows; config++) {
         if (!answer->query->config_chosen[config] || state->is_tracked[config])
             continue;
         int32_t original = lf_original_config(answer->catalog, config);
-        if (gating->steps[config] < 0 && original == config)
+        if (gating->positions[config] < 0 && original == config)
             LF_PUSH(unplaced, lf_config_title(answer, config));
-        else if (gating->steps[config] >= 0 && original != config &&
+        else if (gating->positions[config] >= 0 && original != config &&
                  stands_for_a_build(state, config, original) && lf_count_unjudged(&gating->lines))
             lf_tell_unjudged(&gating->lines,
                              "%s is the same run as %s. Run it; or if the copy is meant, add %s.",
@@ -278,7 +280,7 @@ bool lf_find_unjudged(lf_history_gate *gating)
     const lf_groups *tracks = &gating->state->tracks;
     search state = {gating, &gating->state->answer,
                     .stride =
-                        lf_usual_stride(tracks->list.items, tracks->list.count, gating->steps)};
+                        lf_usual_stride(tracks->list.items, tracks->list.count, gating->positions)};
     mark_lineages(&state);
     if (!find_rejected(&state))
         return false;

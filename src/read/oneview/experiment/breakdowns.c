@@ -1,9 +1,9 @@
 #include "read/oneview/experiment/breakdowns.h"
 
-#include "read/oneview/profile/functions.h"
-#include "read/oneview/profile/optimizer.h"
-#include "read/oneview/profile/portions.h"
-#include "read/oneview/profile/threads.h"
+#include "read/oneview/breakdown/functions.h"
+#include "read/oneview/breakdown/named_parts.h"
+#include "read/oneview/breakdown/optimizer.h"
+#include "read/oneview/breakdown/threads.h"
 
 /* What the files are read for. */
 typedef struct {

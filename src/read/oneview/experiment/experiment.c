@@ -1,7 +1,7 @@
 #include "read/oneview/experiment/experiment.h"
 
+#include "read/oneview/breakdown/named_parts.h"
 #include "read/oneview/experiment/breakdowns.h"
-#include "read/oneview/profile/portions.h"
 
 #include <math.h>
 
@@ -204,6 +204,6 @@ lf_read_status lf_read_experiment(lf_parser *parser, const lf_content *content, 
         tell_variants_from_scaling(export);
     }
     for (size_t r = 0; done && r < export->run_count; r++)
-        lf_derive_portions(&export->runs[r], &parser->arena);
+        lf_derive_named_parts(&export->runs[r], &parser->arena);
     return done ? LF_READ_OK : LF_READ_REJECTED;
 }

@@ -1,6 +1,6 @@
 #include "read/oneview/experiment/metadata.h"
 
-#include "read/oneview/profile/sheet.h"
+#include "read/oneview/breakdown/sheet.h"
 
 /* The keys in the files, and the labels in index.html. */
 #define KEY(text, item)                                                                            \

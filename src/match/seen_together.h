@@ -1,0 +1,23 @@
+/* Which nodes some build lists as two loops. */
+#ifndef LF_MATCH_SEEN_TOGETHER_H
+#define LF_MATCH_SEEN_TOGETHER_H
+
+#include "match/appearances.h"
+
+typedef struct {
+    const lf_nodes *nodes;
+    const lf_build_loops *builds;
+    lf_numbers *builds_of; /* by node, increasing */
+    lf_interner asked;     /* pairs of nodes */
+    LF_VECTOR(bool) answers;
+} lf_seen_together;
+
+lf_seen_together lf_seen_together_of(const lf_nodes *nodes, const lf_build_loops *builds,
+                                     size_t count);
+void lf_seen_together_free(lf_seen_together *together);
+
+/* Whether a build has two loops on the lines of these, while theirs have one each. Then sampling is
+ * a likelier reason than an edit for each to lack the other. */
+bool lf_are_seen_apart(lf_seen_together *together, const lf_appearance *a, const lf_appearance *b);
+
+#endif

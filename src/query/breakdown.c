@@ -1,0 +1,213 @@
+#include "query/breakdown.h"
+
+#include "analyze/names.h"
+#include "analyze/parts.h"
+#include "base/intern.h"
+
+typedef struct {
+    lf_contents *contents;
+    lf_of of;
+    lf_query_breakdown *breakdown;
+    LF_VECTOR(const char *) apps;
+    lf_interner app_numbers;
+    LF_VECTOR(lf_sighting) sightings;
+} gathering;
+
+static int32_t sight(gathering *state, const char *app, lf_sighting it)
+{
+    it.app = lf_intern_find(&state->app_numbers, lf_span_of(app));
+    if (it.app < 0)
+        return -1;
+    LF_PUSH(state->sightings, it);
+    return (int32_t)state->sightings.count - 1;
+}
+
+static lf_sighting sum_named(lf_part_kind kind, const char *name)
+{
+    return (lf_sighting){
+        .kind = kind, .is_from_loops = true, .module = "", .name = name, .category = ""};
+}
+
+static void sight_apps(gathering *state)
+{
+    const lf_loops *loops = &state->contents->catalog.loops;
+    for (size_t loop = 0; loop < loops->rows; loop++) {
+        if (loops->kind[loop] != LF_LOOP_APPLICATION ||
+            (size_t)lf_intern(&state->app_numbers, lf_span_of(loops->app[loop])) <
+                state->apps.count)
+            continue;
+        LF_PUSH(state->apps, loops->app[loop]);
+        sight(state, loops->app[loop], sum_named(LF_PART_REST, "<outside loops>"));
+    }
+}
+
+static const char *function_of_site(const lf_contents *contents, size_t site)
+{
+    const char *function = contents->sites.function[site];
+    return *function ? function : contents->catalog.loops.function[contents->sites.loop[site]];
+}
+
+static int site_column(lf_of of)
+{
+    return lf_schema_find(&lf_sites_schema, lf_breakdowns[of].site_column);
+}
+
+static const char *sum_name(lf_contents *contents, lf_of of, size_t site)
+{
+    if (!lf_breakdowns[of].site_column)
+        return "";
+    if (of != LF_OF_FUNCTION)
+        return ((const char *const *)contents->sites.table.column[site_column(of)])[site];
+    const char *function = function_of_site(contents, site);
+    const char *family = lf_function_family(&contents->arena, function);
+    return *family ? family : function;
+}
+
+/* These two return a sighting, or -1, for each row. */
+static int32_t *sight_sums(gathering *state)
+{
+    lf_contents *contents = state->contents;
+    int32_t *found = lf_arena_alloc(&contents->arena, contents->sites.rows, sizeof *found);
+    for (size_t site = 0; site < contents->sites.rows; site++) {
+        const char *name = sum_name(contents, state->of, site);
+        lf_sighting it = *name ? sum_named(LF_PART, name) : sum_named(LF_PART_UNKNOWN, "<unknown>");
+        if (state->of == LF_OF_MODULE)
+            it.module = name;
+        found[site] = sight(state, contents->catalog.loops.app[contents->sites.loop[site]], it);
+    }
+    return found;
+}
+
+static int32_t *sight_stored(gathering *state, const lf_parts *stored)
+{
+    int32_t *found = lf_arena_alloc(&state->contents->arena, stored->rows, sizeof *found);
+    for (size_t row = 0; row < stored->rows; row++)
+        found[row] = stored->kind[row] != LF_PART
+                         ? -1
+                         : sight(state, stored->app[row],
+                                 (lf_sighting){.module = stored->module[row],
+                                               .name = stored->name[row],
+                                               .category = stored->category[row]});
+    return found;
+}
+
+static void to_parts(int32_t *sightings, size_t count, const int32_t *part_of)
+{
+    for (size_t i = 0; i < count; i++)
+        sightings[i] = sightings[i] < 0 ? -1 : part_of[sightings[i]];
+}
+
+/* Listed parts by app, name and module. The module "" finds a name that only one module has. */
+typedef struct {
+    lf_interner keys;
+    LF_VECTOR(int32_t) parts; /* by key; -1 if several have it */
+    lf_buffer key;
+} directory;
+
+static lf_span key_of(directory *listed, const char *app, const char *name, const char *module)
+{
+    listed->key.size = 0;
+    lf_pack_text(&listed->key, app);
+    lf_pack_text(&listed->key, name);
+    lf_pack_text(&listed->key, module);
+    return lf_buffer_span(&listed->key);
+}
+
+static void enter(directory *listed, lf_span key, int32_t part)
+{
+    size_t number = (size_t)lf_intern(&listed->keys, key);
+    if (number == listed->parts.count)
+        LF_PUSH(listed->parts, part);
+    else if (listed->parts.items[number] != part)
+        listed->parts.items[number] = -1;
+}
+
+static int32_t look_up(directory *listed, const char *app, const char *name, const char *module)
+{
+    int32_t number = lf_intern_find(&listed->keys, key_of(listed, app, name, module));
+    return number < 0 || !listed->parts.items ? -1 : listed->parts.items[number];
+}
+
+static const int32_t *find_holders(const gathering *state)
+{
+    lf_contents *contents = state->contents;
+    const lf_query_breakdown *breakdown = state->breakdown;
+    const lf_parts *parts = &breakdown->parts;
+    bool of_functions = lf_breakdowns[state->of].identity == LF_BY_MODULE_AND_NAME;
+    directory listed = {0};
+    lf_arena arena = {0};
+    for (int32_t part = 0; (size_t)part < parts->rows; part++) {
+        if (breakdown->is_from_loops[part] || parts->kind[part] == LF_PART_APPLICATION)
+            continue;
+        const char *name = lf_demangle(&arena, parts->name[part]);
+        enter(&listed, key_of(&listed, parts->app[part], name, ""), part);
+        if (of_functions)
+            enter(&listed, key_of(&listed, parts->app[part], name, parts->module[part]), part);
+    }
+    int32_t *holders = lf_arena_alloc(&contents->arena, contents->sites.rows, sizeof *holders);
+    for (size_t site = 0; site < contents->sites.rows; site++) {
+        int32_t sum = breakdown->sum_of_site[site];
+        const char *app = parts->app[sum];
+        const char *name = of_functions ? function_of_site(contents, site) : parts->name[sum];
+        const char *const modules[] = {contents->sites.module[site], LF_ANY_EXECUTABLE, ""};
+        holders[site] = -1;
+        for (size_t i = 0; holders[site] < 0 && i < LF_COUNT(modules); i++)
+            holders[site] = look_up(&listed, app, name, modules[i]);
+        if (holders[site] < 0 && state->of == LF_OF_MODULE)
+            holders[site] = look_up(&listed, app, LF_ANY_EXECUTABLE, "");
+        if (holders[site] < 0)
+            holders[site] = look_up(&listed, app, "<rest>", "");
+    }
+    lf_arena_free(&arena);
+    lf_interner_free(&listed.keys);
+    lf_buffer_free(&listed.key);
+    free(listed.parts.items);
+    return holders;
+}
+
+static bool tabulate(gathering *state, lf_error *error)
+{
+    lf_contents *contents = state->contents;
+    lf_query_breakdown *breakdown = state->breakdown;
+    sight_apps(state);
+    int32_t *sums = sight_sums(state);
+    int32_t *listed = sight_stored(state, &breakdown->stored.parts);
+    for (size_t site = 0; site < contents->sites.rows; site++)
+        if (sums[site] < 0)
+            return lf_contradiction(contents, "loops", error);
+
+    int32_t *part_of = lf_tabulate_parts(state->of, state->sightings.items, state->sightings.count,
+                                         state->apps.items, state->apps.count, &breakdown->parts);
+    bool *is_from_loops = lf_arena_alloc(&contents->arena, breakdown->parts.rows, sizeof(bool));
+    for (size_t i = 0; i < state->sightings.count; i++)
+        is_from_loops[part_of[i]] = state->sightings.items[i].is_from_loops;
+    to_parts(sums, contents->sites.rows, part_of);
+    to_parts(listed, breakdown->stored.parts.rows, part_of);
+    free(part_of);
+    breakdown->is_from_loops = is_from_loops;
+    breakdown->sum_of_site = sums;
+    breakdown->part_of_row = listed;
+    breakdown->holder_of_site = find_holders(state);
+    breakdown->reducer = lf_reducer_create(breakdown->parts.rows);
+    return true;
+}
+
+const lf_query_breakdown *lf_read_breakdown(lf_contents *contents, lf_of of, lf_error *error)
+{
+    lf_query_breakdown *breakdown = &contents->breakdowns[of];
+    if (breakdown->reducer)
+        return breakdown;
+    breakdown->parts.table.schema = lf_breakdowns[LF_OF_FUNCTION].parts;
+    gathering state = {.contents = contents, .of = of, .breakdown = breakdown};
+    lf_columns needed = LF_BIT(sites, module);
+    if (lf_breakdowns[of].site_column)
+        needed |= (lf_columns)1 << site_column(of);
+    bool done = lf_read_sites(contents, needed, error) &&
+                lf_open_breakdown(contents->store, of, &contents->catalog.runs, &breakdown->stored,
+                                  error) &&
+                tabulate(&state, error);
+    lf_interner_free(&state.app_numbers);
+    free(state.apps.items);
+    free(state.sightings.items);
+    return done ? breakdown : NULL;
+}

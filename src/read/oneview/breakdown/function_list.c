@@ -1,0 +1,108 @@
+#include "read/oneview/breakdown/function_list.h"
+
+void lf_add_function(lf_function_list *list, const char *module, const char *name, double time_s,
+                     double coverage_pct)
+{
+    LF_PUSH(list->rows,
+            (lf_function_row){module, name, time_s, coverage_pct, list->shares.count, 0});
+    list->coverage_pct += coverage_pct;
+}
+
+void lf_add_share(lf_function_list *list, const char *category, double share_pct)
+{
+    LF_PUSH(list->shares, lf_named_part(category, 0, (float)share_pct));
+    list->rows.items[list->rows.count - 1].share_count++;
+}
+
+bool lf_check_coverage(const lf_function_list *list, lf_rows *rows)
+{
+    return lf_check_sum(rows, "functions", list->coverage_pct, list->rows.count);
+}
+
+static int key_order(const lf_function_row *a, const lf_function_row *b)
+{
+    int order = strcmp(a->module, b->module);
+    return order ? order : strcmp(a->name, b->name);
+}
+
+static int row_order(const void *left, const void *right)
+{
+    const lf_function_row *a = left, *b = right;
+    int order = key_order(a, b);
+    return order ? order : LF_ORDER(a->coverage_pct, b->coverage_pct);
+}
+
+/* Where both have two decimals, the coverage of a run under 100 s says more than the time, which is
+ * 0 for hundreds of functions that add up to a fifth of some runs. The result still rounds to the
+ * time that was printed. */
+static double finest_time(double time_s, double coverage_pct, double profiled_time_s)
+{
+    const double rounding_s = 0.0049, rounding_pct = 0.005;
+    double share_s = coverage_pct / 100 * profiled_time_s;
+    if (isnan(time_s))
+        return share_s;
+    if (!(profiled_time_s < 100) || fabs(time_s * 100 - round(time_s * 100)) > 1e-9 ||
+        fabs(share_s - time_s) <= rounding_pct / 100 * profiled_time_s)
+        return time_s;
+    return fmin(fmax(share_s, time_s - rounding_s), time_s + rounding_s);
+}
+
+/* Fills `shares` with those of `count` rows together. */
+static void merge_shares(const lf_function_list *list, const lf_function_row *rows, size_t count,
+                         double coverage_pct, lf_part_vector *shares)
+{
+    shares->count = 0;
+    for (size_t i = 0; i < count; i++) {
+        double weight = coverage_pct > 0 ? rows[i].coverage_pct / coverage_pct : 1 / (double)count;
+        for (size_t s = 0; s < rows[i].share_count; s++) {
+            lf_listed_part share = list->shares.items[rows[i].first_share + s];
+            LF_PUSH(*shares, lf_named_part(share.name, 0, (float)(share.coverage_pct * weight)));
+        }
+    }
+    lf_add_up_named_parts(shares);
+}
+
+static const char *largest_of(const lf_part_vector *shares)
+{
+    const lf_listed_part *largest = NULL;
+    for (size_t i = 0; i < shares->count; i++)
+        if (!largest || shares->items[i].coverage_pct > largest->coverage_pct)
+            largest = &shares->items[i];
+    return largest ? largest->name : "";
+}
+
+void lf_finish_functions(lf_function_list *list, double profiled_time_s, lf_run *run,
+                         lf_arena *arena)
+{
+    LF_SORT(list->rows, row_order);
+    const lf_function_row *rows = list->rows.items;
+    lf_listed_parts functions = {lf_arena_alloc(arena, list->rows.count, sizeof(lf_listed_part)),
+                                 0};
+    lf_splits splits = {lf_arena_alloc(arena, list->shares.count, sizeof(lf_split)), 0};
+    lf_part_vector shares = {0};
+    /* Destructors' variants and file-local functions share a name. */
+    for (size_t first = 0, end = 0; first < list->rows.count; first = end) {
+        double time_s = 0, coverage_pct = 0;
+        for (; end < list->rows.count && !key_order(&rows[first], &rows[end]); end++) {
+            time_s += rows[end].time_s;
+            coverage_pct += rows[end].coverage_pct;
+        }
+        merge_shares(list, rows + first, end - first, coverage_pct, &shares);
+        for (size_t s = 0; shares.count > 1 && s < shares.count; s++)
+            splits.items[splits.count++] = (lf_split){
+                (int32_t)functions.count, shares.items[s].name, shares.items[s].coverage_pct};
+        functions.items[functions.count++] = (lf_listed_part){
+            rows[first].name, (float)finest_time(time_s, coverage_pct, profiled_time_s),
+            (float)coverage_pct, rows[first].module, largest_of(&shares)};
+    }
+    free(shares.items);
+    run->has_functions = true;
+    run->functions = functions;
+    run->splits = splits;
+}
+
+void lf_function_list_free(lf_function_list *list)
+{
+    free(list->rows.items);
+    free(list->shares.items);
+}

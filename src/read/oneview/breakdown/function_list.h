@@ -1,0 +1,32 @@
+/* From the rows of a table of functions, in any form, to the functions of a run. */
+#ifndef LF_READ_ONEVIEW_BREAKDOWN_FUNCTION_LIST_H
+#define LF_READ_ONEVIEW_BREAKDOWN_FUNCTION_LIST_H
+
+#include "read/oneview/breakdown/named_parts.h"
+
+typedef struct {
+    const char *module, *name;
+    double time_s; /* NaN where only the coverage is given */
+    double coverage_pct;
+    size_t first_share, share_count;
+} lf_function_row;
+
+/* Zero one to start. */
+typedef struct {
+    LF_VECTOR(lf_function_row) rows;
+    lf_part_vector shares; /* of the rows; the coverage of each is a share of its row */
+    double coverage_pct;   /* of all the rows */
+} lf_function_list;
+
+void lf_add_function(lf_function_list *list, const char *module, const char *name, double time_s,
+                     double coverage_pct);
+/* Gives a category its share of the function that was added last. */
+void lf_add_share(lf_function_list *list, const char *category, double share_pct);
+/* Fails `rows` if the functions so far take more than the whole run, beyond their rounding. */
+bool lf_check_coverage(const lf_function_list *list, lf_rows *rows);
+/* Sets the run's functions and splits. `profiled_time_s` may be NaN if every row has a time. */
+void lf_finish_functions(lf_function_list *list, double profiled_time_s, lf_run *run,
+                         lf_arena *arena);
+void lf_function_list_free(lf_function_list *list);
+
+#endif

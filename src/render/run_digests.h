@@ -1,0 +1,24 @@
+/* The digests about whole runs: which config is the fastest, and why times differ. */
+#ifndef LF_RENDER_RUN_DIGESTS_H
+#define LF_RENDER_RUN_DIGESTS_H
+
+#include "analyze/findings/ledger.h"
+#include "model/digests.h"
+#include "study/groups.h"
+
+/* Picks, for each app, the ledgers that are worth a digest. */
+typedef struct lf_run_digester lf_run_digester;
+
+lf_run_digester *lf_run_digester_create(const lf_catalog *catalog);
+/* Each looks at the loops' rows from `first` on. */
+void lf_offer_series(lf_run_digester *digester, const lf_group *series, const lf_scaling *rows,
+                     size_t first);
+void lf_offer_pair(lf_run_digester *digester, const lf_group *comparison, const lf_compare *rows,
+                   size_t first);
+
+/* Fills two empty tables, and destroys the digester. The offered comparisons must still exist. */
+void lf_run_digester_finish(lf_run_digester *digester, bool is_baseline_named, double threshold_pct,
+                            lf_ledger_source source, lf_digest_configs *configs,
+                            lf_digest_explain *explain);
+
+#endif
