@@ -62,12 +62,3 @@ void lf_experiment_listing_free(lf_experiment_listing *listing)
     free(listing->folders.items);
     lf_arena_free(&listing->arena);
 }
-
-bool lf_is_part_of_any(const lf_interner *experiments, const char *path)
-{
-    for (const char *slash = path; experiments->keys.count && (slash = strchr(slash, '/')); slash++)
-        if (lf_intern_find(experiments, (lf_span){path, (size_t)(slash - path)}) >= 0 &&
-            lf_is_part_of_experiment(slash + 1))
-            return true;
-    return false;
-}

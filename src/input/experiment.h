@@ -45,9 +45,6 @@ void lf_experiment_listing_pack(lf_buffer *message, const lf_experiment_listing 
 void lf_experiment_listing_unpack(lf_span message, lf_experiment_listing *listing);
 void lf_experiment_listing_free(lf_experiment_listing *listing);
 
-/* Whether a path is part of one of these experiments: a pattern can match one and its files too. */
-bool lf_is_part_of_any(const lf_interner *experiments, const char *path);
-
 typedef struct {
     uint64_t bytes; /* roughly how many loading it would read, to balance the ranks */
     const char **strangers;
@@ -68,6 +65,8 @@ bool lf_list_experiment(lf_experiment_listing *listing, const lf_file *root, con
                         lf_error *error);
 /* Whether a path within an experiment is that of something which the profiler writes there. */
 bool lf_is_part_of_experiment(const char *path);
+/* Whether a path is part of one of these experiments: a pattern can match one and its files too. */
+bool lf_is_part_of_any(const lf_interner *experiments, const char *path);
 /* In a folder that is no experiment: whether a file holds the same runs as another of these
  * entries, so that a search passes over it. */
 bool lf_repeats_another_entry(const char *name, const char *const *entries, size_t count);

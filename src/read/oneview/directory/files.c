@@ -326,3 +326,12 @@ bool lf_repeats_another_entry(const char *name, const char *const *entries, size
             return true;
     return false;
 }
+
+bool lf_is_part_of_any(const lf_interner *experiments, const char *path)
+{
+    for (const char *slash = path; experiments->keys.count && (slash = strchr(slash, '/')); slash++)
+        if (lf_intern_find(experiments, (lf_span){path, (size_t)(slash - path)}) >= 0 &&
+            lf_is_part_of_experiment(slash + 1))
+            return true;
+    return false;
+}
