@@ -18,8 +18,8 @@ static bool load(void *context, size_t export, int side, lf_export *loaded)
                                 state->exports[export].hash, loaded);
 }
 
-/* No labels are known yet. Each export gets its path for them, so that two are duplicates only if
- * they would be under any labels. */
+/* No labels are known yet, so each export's path stands in for them. Two exports are then
+ * duplicates only if they would be under any labels. */
 static lf_known_export describe(const lf_surveyed *it)
 {
     return (lf_known_export){.path = it->path,
@@ -48,7 +48,7 @@ static void list_folders(const char *path, lf_interner *list)
         (void)lf_intern(list, (lf_span){path, (size_t)(slash - path)});
 }
 
-/* The folders that hold a run of which there is no copy, and all the others. */
+/* All folders, and those that hold a run of which there is no copy. */
 typedef struct {
     lf_interner all, with_own_runs;
 } folders;
@@ -83,7 +83,8 @@ static bool is_rather_original(const folders *it, const lf_known_export *a,
            (!is_better_placed(it, b->path, a->path) && lf_is_rather_original(a, b));
 }
 
-/* By export: the one that has its runs, which is itself unless all of them are copies. */
+/* Returns for each export the export that holds its originals: itself, unless all its runs are
+ * copies. */
 static size_t *find_originals(const lf_known_export *known, size_t count,
                               const lf_duplicates *found, lf_arena *arena)
 {

@@ -4,9 +4,9 @@
 
 #include "init/survey.h"
 
-/* Moves the exports that only repeat others to survey->copies. A copy stays if it lies in another
- * folder than its original beside runs that are no copies, as a baseline does that is put into each
- * night's folder. */
+/* Moves the exports that only repeat others to survey->copies. A copy stays if it is in a different
+ * folder from its original, among runs that are no copies: a baseline may be put into each night's
+ * folder on purpose. */
 void lf_set_aside_copies(lf_survey *survey);
 
 #endif

@@ -45,7 +45,7 @@ static void add_string(lf_buffer *text, const char *before, const char *value)
     cJSON_Delete(item);
 }
 
-/* Commas separate the values. */
+/* Writes comma-separated values as a JSON array, or a single value as a string. */
 static void add_list(lf_buffer *text, const char *before, const char *values)
 {
     lf_arena arena = {0};

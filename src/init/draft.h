@@ -1,4 +1,4 @@
-/* A job file that writes itself, from the paths of the exports and from what is in them. */
+/* Drafts a job file from the paths of the exports and from what is in them. */
 #ifndef LF_INIT_DRAFT_H
 #define LF_INIT_DRAFT_H
 
@@ -16,14 +16,16 @@ typedef struct {
     lf_arena arena;
 } lf_draft;
 
-/* `directory` is where the job file will be. The caller frees the draft even after a failure. */
+/* Drafts a job for `inputs`. `directory` is where the job file will be. The caller frees the draft
+ * even after a failure. */
 bool lf_draft_job(const lf_job *inputs, const char *directory, lf_draft *draft, lf_error *error);
-/* The same for two inputs that hold one program before and after a change. Their exports get the
- * label `side`, and are paired by what their paths say within each input. */
+/* Like lf_draft_job, for two inputs that hold one program before and after a change. Their exports
+ * get the label `side`, and are paired by what their paths say within each input. */
 bool lf_draft_sides(const lf_job *inputs, const char *directory, lf_draft *draft, lf_error *error);
 void lf_draft_free(lf_draft *draft);
 
-/* The job file, with a line for each input. Closing the stream reports a failure. */
+/* Writes the job file, with a line for each input. A write error shows when the stream is
+ * closed. */
 void lf_draft_write(const lf_draft *draft, FILE *stream);
 
 #endif

@@ -42,7 +42,8 @@ void lf_capture_part(lf_labelled *it, lf_path_part *part, const char *key, lf_ar
     part->key = key;
 }
 
-/* The last of the words from `first` on that follow each other in one name and give one label. */
+/* Returns the last word of the piece that starts at `first`. A piece is consecutive words of one
+ * file or folder name that give the same label. */
 static lf_word *end_of_piece(const lf_path *path, lf_word *first)
 {
     lf_word *last = first;
@@ -52,8 +53,8 @@ static lf_word *end_of_piece(const lf_path *path, lf_word *first)
     return last;
 }
 
-/* Where every path has two pieces of `variant` and they are combined freely, as in {a,b}/{x,y},
- * they are two factors. */
+/* If every path has two pieces of `variant` and they are combined freely, as in {a,b}/{x,y}, they
+ * are two factors. The second becomes `variant2`. */
 static void split_crossed_variants(const lf_program_paths *program)
 {
     lf_interner values[2] = {0}, pairs = {0};
@@ -87,7 +88,8 @@ static void split_crossed_variants(const lf_program_paths *program)
     lf_interner_free(&pairs);
 }
 
-/* A label that comes from several places joins them. No pattern can capture that. */
+/* Adds a piece as a label's value. Several pieces of one label are joined with "_". No pattern can
+ * capture such a value, so its parts are then dropped. */
 static void add_piece(lf_labelled *it, const lf_word *first, const lf_word *last, lf_arena *arena)
 {
     lf_span text = lf_through(first->text, last->text);
@@ -175,7 +177,8 @@ static void fill_in_compilers(const labelling *state, const lf_program_paths *pr
     lf_interner_free(&stated);
 }
 
-/* Of the runs of words that all the paths of a program have, and that could be its name. */
+/* Finds the first and the last sequence of words that all the paths of a program have, and that
+ * could be its name. */
 static shared_names find_shared_names(const lf_program_paths *program)
 {
     const size_t *counts = lf_count_words(program, -1);
@@ -205,7 +208,8 @@ static const char *default_app(const labelling *state, const lf_path *path, lf_a
 
 enum { MOST_DETAIL = 3 };
 
-/* Its executable or script names a program. Failing that, or if two clash, its paths do. */
+/* Names a program after its executable or script. If that says nothing, or two names clash, the
+ * name is taken from its paths. */
 static const char *name_program(const void *context, lf_arena *arena, size_t number, int detail)
 {
     const labelling *state = context;
@@ -225,7 +229,8 @@ static const char *name_program(const void *context, lf_arena *arena, size_t num
     return *own && detail == MOST_DETAIL ? LF_JOIN(arena, own, "-", place) : place;
 }
 
-/* One pattern serves several programs if it captures their names. */
+/* Makes the app's name in a path a captured part, so that one pattern can serve several
+ * programs. */
 static void capture_app(const lf_path *path, size_t skipped, lf_labelled *it)
 {
     const char *at = strstr(path->export->path + skipped, it->app);
@@ -290,8 +295,9 @@ static size_t shared_folders(const lf_survey *survey, int32_t side)
     return shared;
 }
 
-/* A side may hold only `foo` where the other has `foo` and `bar`. That folder still names
- * something, so it is given back. */
+/* Returns how many leading bytes of a side's paths to skip: its shared folders, less those that
+ * also occur in the other side's paths. If one side has only `foo` and the other has `foo` and
+ * `bar`, `foo` is still needed as a label. */
 static size_t less_named_folders(const lf_survey *survey, int32_t side, const size_t shared[2],
                                  lf_arena *arena)
 {

@@ -4,7 +4,7 @@
 
 #include "init/words.h"
 
-/* The value of a label that is compared by, where a path leaves it out. */
+/* The value that an export gets for a label that is compared by, if its path gives none. */
 #define LF_UNSAID "default"
 
 typedef struct {
@@ -16,14 +16,14 @@ typedef struct {
 } lf_path_part;
 
 typedef struct {
-    const char *app; /* among the labels only where the report does not state it so */
+    const char *app; /* also a label, if the report alone would not give it */
     lf_labelling labelling;
     lf_path_part *parts; /* in order */
     size_t part_count;
     bool is_weak; /* of a series whose work grows with its workers */
 } lf_labelled;
 
-/* One for each export of the survey. */
+/* Returns the labels of each export of the survey. */
 lf_labelled *lf_label_exports(const lf_survey *survey, lf_arena *arena);
 
 /* Sets a label, which no part of the path gives from then on. A value of NULL removes it. */

@@ -72,7 +72,7 @@ static void drop_names_of_sides(const lf_program_paths *program)
     }
 }
 
-/* 03 is O3 where other paths have such a level. */
+/* Reads 03 as O3, and so on, if some path has a real optimisation level. */
 static void read_zeros_as_levels(const lf_program_paths *program)
 {
     bool has_level = false;
@@ -104,19 +104,20 @@ static void find_stamps(const lf_program_paths *program)
             }
 }
 
-/* What the reports that state a machine, or a work, show of one word in one folder. */
+/* The evidence on one word at one depth, from the exports that state their machine, or their
+ * work. */
 typedef struct {
-    size_t paths;       /* that have it */
-    size_t classes;     /* the machines or works of those */
-    size_t their_peers; /* all the paths with those */
+    size_t paths;       /* the paths that have the word */
+    size_t classes;     /* the distinct machines or works of those paths */
+    size_t their_peers; /* all the paths with those machines or works */
     const lf_path *last;
-    bool is_contradicted; /* as a compiler's name */
+    bool is_contradicted; /* it names a compiler, but a report states another */
 } evidence;
 
-/* A word that is in every path of some machines, and in no other, says nothing that the reports do
- * not. If it is of one machine, it names that. Likewise for works. But a known word keeps its
- * meaning, unless the reports contradict that. And if each path has a machine of its own, any word
- * would fit. */
+/* Finds the words that only restate the machine, or the work if `machines` is false. Such a word is
+ * in every path of some machines and in no other. If it belongs to one machine it becomes the label
+ * `machine` (or `workload`), else a filler. A known word keeps its meaning, unless the reports
+ * contradict it. Nothing is done if each path has its own machine, as any word would then fit. */
 static void find_names_of_cohorts(const lf_program_paths *program, bool machines)
 {
     lf_interner classes = {0}, words = {0}, pairs = {0};
@@ -152,7 +153,7 @@ static void find_names_of_cohorts(const lf_program_paths *program, bool machines
         }
     }
     LF_EACH_PATH (path, program) {
-        const lf_word *name = NULL; /* the last word of the first that is found */
+        const lf_word *name = NULL; /* the last word so far of the first name found */
         LF_EACH_WORD (word, path) {
             int32_t number = lf_intern_find(&words, LF_TUPLE(word->id, word->depth));
             const evidence *it = number >= 0 ? &all.items[number] : NULL;
@@ -228,8 +229,8 @@ static bool has_label(const lf_path *path, const char *key)
     return false;
 }
 
-/* An unknown word between two labels is what most paths have there, as mrecip is in gcc_mrecip_L3
- * beside gcc_O2_L3. */
+/* An unknown word between two labels gets the label that most paths have there. So mrecip in
+ * gcc_mrecip_L3 is `flags`, beside paths like gcc_O2_L3. */
 static void take_words_by_place(const lf_program_paths *program)
 {
     static const char *const keys[] = {"compiler", "flags"};
@@ -258,7 +259,8 @@ static void take_words_by_place(const lf_program_paths *program)
     lf_interner_free(&places);
 }
 
-/* `seq` beside omp2 and omp4 is the point of that series with one worker, if it has no other. */
+/* Takes `seq` beside omp2 and omp4 as the series' point with one worker, unless a path already has
+ * a count of 1. */
 static void take_serial_runs(const lf_program_paths *program)
 {
     const char *key = NULL;
@@ -279,8 +281,8 @@ static void take_serial_runs(const lf_program_paths *program)
             }
 }
 
-/* A path may say a thing twice, as measures_O2/maqao_O2 does. The name of an export that lies
- * inside another overrules what the outer one's says. */
+/* If a path gives a value twice, as measures_O2/maqao_O2 does, only the last counts. For an export
+ * that lies inside another, a label in its own name overrules the same label further up. */
 static void drop_repetitions(const lf_path *path)
 {
     LF_EACH_WORD (word, path)

@@ -73,7 +73,7 @@ static bool is_in_command(const use *it)
     return false;
 }
 
-/* That of a Slurm job, or any long number that is not round. */
+/* Whether a number looks like an identifier: a Slurm job's, or any long one that is not round. */
 static bool is_serial_number(const use *it)
 {
     enum { SHORTEST = 6 };
@@ -83,7 +83,7 @@ static bool is_serial_number(const use *it)
            !lf_has_suffix(it->word->number, "000");
 }
 
-/* node01, on the host of that name. */
+/* Whether the word is the name of the run's host, such as node01. */
 static bool is_in_host(const use *it)
 {
     const char *host = lf_surveyed_fact(it->path->export->runs, "host");
@@ -121,8 +121,8 @@ static bool counts_from_the_start(const slot *it)
 
 typedef enum { NO_SIBLINGS, ALIKE, DIFFERENT } likeness;
 
-/* How exports compare whose paths differ in this number alone. They are alike if all are of one
- * build and cohort, and most have times within this ratio. */
+/* Compares the exports whose paths differ in this number alone. They are alike if all are of one
+ * build and cohort, and most have times within `ratio`. */
 static likeness compare_siblings(const slot *it, double ratio)
 {
     lf_interner paths = {0};
@@ -166,7 +166,8 @@ static meaning label(const char *key)
 
 static const meaning unexplained = {LF_UNEXPLAINED, NULL}, noise = {LF_NOISE, NULL};
 
-/* People number their attempts as they number repeats, so the runs must show which these are. */
+/* People number different versions just as they number repeats. So a number becomes `repeat` only
+ * if its name says so, or if the runs that differ in it are alike. */
 static meaning as_numbering(const slot *it, lf_span name, bool says_run)
 {
     const double close = 1.05, near = 1.25;
@@ -190,11 +191,11 @@ static meaning as_count(const slot *it, lf_span name, const char *announced)
         return label("processes");
     if (it->distinct > 1 && holds_for_all(it, is_workers))
         return label("workers");
-    /* The reports count processes, and so say all that a count of nodes would. */
+    /* A count of nodes, or of processes per node, is noise if it follows from the stated layout. */
     if ((lf_is_among("n p ppn node nodes", name)) && it->distinct > 1 &&
         holds_for_all(it, divides_processes) && !holds_for_all(it, is_in_command))
         return follows_layout(it) ? noise : label(lf_has_prefix(name, "n") ? "nodes" : "ppn");
-    /* One letter is too little against a report that states another count. */
+    /* A one-letter name, such as t, counts only if the reports agree or state no workers. */
     if (announced && (lf_is_layout_key(announced) || lf_same(announced, "nodes")) &&
         holds_for_all(it, is_positive) &&
         (name.size > 1 || holds_for_all(it, has_unknown_workers) || holds_for_all(it, is_workers)))
@@ -202,7 +203,8 @@ static meaning as_count(const slot *it, lf_span name, const char *announced)
     return unexplained;
 }
 
-/* block16 and 2.4GHz, if every path has one. */
+/* Returns the word beside a number as a label's key, as for block16 or 2.4GHz, if every path has
+ * such a number and it varies. Otherwise returns NULL. */
 static const char *own_key(const slot *it, lf_span name)
 {
     char *key = lf_arena_span(it->program->arena, name);
@@ -268,7 +270,8 @@ void lf_explain_numbers(const lf_program_paths *program)
             slots[word->slot].distinct += !is_seen[word->id];
             is_seen[word->id] = true;
         }
-    /* A stamp must not keep the siblings of another number apart, so those come first. */
+    /* Job numbers are settled first. Unexplained, they would hide that two paths differ in just one
+     * other number. */
     for (int stamps = 1; stamps >= 0; stamps--)
         for (slot *it = slots; it < slots + program->slot_count; it++) {
             it->program = program;
@@ -284,7 +287,8 @@ void lf_explain_numbers(const lf_program_paths *program)
     free(slots);
 }
 
-/* Of paths that differ only in their sizes and counts: how many there are of each, and of both. */
+/* For paths that differ only in size and workers: the distinct sizes, counts of workers, and pairs
+ * of both. */
 typedef struct {
     size_t sizes, counts, points;
 } sweep;

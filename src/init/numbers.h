@@ -5,11 +5,11 @@
 
 #include "init/words.h"
 
-/* Decides for all the unexplained numbers of one slot together. */
+/* Gives the unexplained numbers their roles, deciding for all those of one slot together. */
 void lf_explain_numbers(const lf_program_paths *program);
 
-/* Once the other words are explained: a size that grows with the workers is no label, as it would
- * cut the series into single points. Sets `is_weak`. */
+/* Sets each path's `is_weak`; call it once the other words are explained. A size that grows with
+ * the workers stops being a label, as it would cut the series into single points. */
 void lf_find_weak_series(const lf_program_paths *program);
 
 #endif

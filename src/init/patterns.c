@@ -6,9 +6,10 @@
 /* Which captures are limited to digits or to the values that they have taken. */
 typedef enum { ONLY_WHERE_NEEDED, THE_TELLING, ALL, LIMITS } limiting;
 
-/* Every pattern is tried on every path, and a long list of values is no help to a reader. */
+/* Patterns are limited as each is tried on every path, and values as a long list is hard to
+ * read. */
 enum { MOST_PATTERNS = 32, MOST_VALUES = 64 };
-/* A pattern must take more than one export in this many. */
+/* A pattern is tried only if it is for more than one in this many exports. */
 enum { RAREST = 100 };
 
 /* Exports whose paths differ only in their parts, and that have the same labels otherwise. */
@@ -16,7 +17,7 @@ typedef struct {
     LF_VECTOR(size_t) members;
     lf_labelling fixed;
     bool is_tried;
-    const char *pattern; /* once one is right */
+    const char *pattern; /* NULL until a pattern has passed its trial */
 } shape;
 
 typedef struct {
@@ -25,11 +26,12 @@ typedef struct {
     shape *shapes;
     size_t shape_count;
     size_t *shape_of; /* by export */
-    bool *is_taken;   /* by unread */
+    bool *is_taken;   /* by unread file: whether a pattern matches it */
     lf_arena *arena;
 } writing;
 
-/* A job cannot spell a * or a { that stands for itself, nor what is not UTF-8. */
+/* Appends text to a pattern. A job cannot spell a literal * or {, or bytes that are not UTF-8, so
+ * those become a *. */
 static void add_literal(lf_buffer *pattern, lf_span text)
 {
     while (text.size) {
@@ -48,7 +50,8 @@ static const char *end_of(const lf_path_part *part)
     return part->text.data + part->text.size;
 }
 
-/* The values of a part, as a capture lists them: all, or only those that have another spelling. */
+/* Appends a part's values as a capture lists them: all, or only those that the label spells
+ * differently from the path. Returns whether there were any. */
 static bool add_values(const writing *state, const shape *it, size_t part, bool all,
                        lf_buffer *pattern)
 {

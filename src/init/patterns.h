@@ -1,4 +1,5 @@
-/* The inputs of a draft, which give each export its labels, and take nothing else. */
+/* Makes the inputs of a draft: patterns that give each export its labels, and match nothing
+ * else. */
 #ifndef LF_INIT_PATTERNS_H
 #define LF_INIT_PATTERNS_H
 
@@ -7,14 +8,15 @@
 typedef struct {
     const char *path;
     lf_labelling labelling; /* what its captures do not give */
-    size_t exports;         /* those that it is for */
+    size_t exports;         /* how many exports it is for */
     bool is_pattern;
 } lf_drafted_input;
 
 typedef LF_VECTOR(lf_drafted_input) lf_drafted_inputs;
 
-/* Each pattern is tried by the search that `aggregate` makes, and is narrowed until it is right.
- * The exports that are left, and the unread that no pattern takes, come last, each by its path. */
+/* Fills `inputs`. Each pattern is tried with the search that `aggregate` makes, and is narrowed
+ * until it is right. Exports and unread files that no pattern matches come last, each by its
+ * path. */
 void lf_write_patterns(const lf_survey *survey, const lf_labelled *labelled, lf_arena *arena,
                        lf_drafted_inputs *inputs);
 

@@ -84,8 +84,8 @@ static bool is_of_another_day(const member *a, const member *b)
                    lf_surveyed_fact(b->export->runs, "date"), DAY) != 0;
 }
 
-/* Stamps are labels if a program was run alike on several days, as in a nightly test, or if its
- * paths say nothing else. */
+/* A date or job number in the paths becomes a label if a program was run alike on several days, as
+ * in a nightly test, or if its paths differ in nothing else. */
 static void label_by_stamps(const lf_survey *survey, const member *members, lf_arena *arena)
 {
     size_t count = survey->exports.count;
@@ -150,8 +150,8 @@ static bool has_own_repeats(const lf_surveyed *export)
     return false;
 }
 
-/* Only runs with equal counts of processes and threads are pooled, and each kind of report states
- * those in its own way. */
+/* Labels a run with its real processes and threads where its report states others. Runs are pooled
+ * only if those are equal, and each kind of report states them in its own way. */
 static void set_layout(const member *it, const lf_surveyed_run *run, lf_arena *arena)
 {
     const int32_t counts[] = {run->layout.processes, run->layout.threads},
@@ -168,8 +168,8 @@ static void set_layout(const member *it, const lf_surveyed_run *run, lf_arena *a
     }
 }
 
-/* A `repeat` for a whole series pools its runs only with those of the same names, so each run gets
- * its own. */
+/* With a `repeat` label on a whole series, its runs would be pooled only with runs of the same
+ * names. So the label is moved to each run. */
 static void pool_runs_of_series(const member *it, lf_arena *arena)
 {
     const lf_surveyed *export = it->export;
@@ -198,7 +198,8 @@ static lf_path_part *repeat_part(const member *it)
     return found;
 }
 
-/* Repeats are called as their paths call them, if that tells them apart; else they are numbered. */
+/* Labels exports as repeats. The values come from their paths if those tell them apart; otherwise
+ * they are numbered. */
 static void pool(member *members, size_t count, lf_arena *arena)
 {
     lf_sort(members, count, sizeof *members, by_path);
@@ -229,8 +230,8 @@ static void pool(member *members, size_t count, lf_arena *arena)
     lf_interner_free(&names);
 }
 
-/* Equal facts never prove a repeat, as the source may have changed. So times that are far apart
- * speak against it, unless the paths say so. */
+/* Equal builds do not prove a repeat, as the source may have changed. So runs whose times are far
+ * apart are not repeats, unless their paths call them so. */
 static bool is_repeat_of(const lf_survey *survey, const member *before, const member *it)
 {
     const double most = 1.5;

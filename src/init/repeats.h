@@ -5,7 +5,8 @@
 
 #include "init/labels.h"
 
-/* May add the labels `date`, `job`, `run`, `repeat`, `processes` and `threads`. */
+/* Decides which exports are repeats. May add the labels `date`, `job`, `export`, `repeat`,
+ * `processes` and `threads`. */
 void lf_settle_repeats(const lf_survey *survey, lf_labelled *labelled, lf_arena *arena);
 
 /* Whether the runs of one export differ in something that only their names say. */

@@ -8,7 +8,8 @@
 
 typedef LF_VECTOR(const char *) key_list;
 
-/* Labels that are no choice of the user's between ways to do one work. */
+/* Whether a label gives the circumstances of a run. Any other is a choice: one of the ways to do
+ * the same work, which are worth comparing. */
 static bool is_condition(const char *key)
 {
     return lf_is_among("app repeat size workload machine study nodes ppn date job side",
@@ -16,7 +17,7 @@ static bool is_condition(const char *key)
            lf_is_layout_key(key);
 }
 
-/* The order of `by` is that in which the default baseline is looked for. */
+/* Orders the keys of `by`. If names do not decide the default baseline, earlier keys do. */
 static int by_rank(const void *a, const void *b)
 {
     static const char order[] = " variant variant2 version commit model language compiler flags ";
@@ -29,7 +30,7 @@ static int by_rank(const void *a, const void *b)
     return ranks[0] != ranks[1] ? LF_ORDER(ranks[0], ranks[1]) : strcmp(keys[0], keys[1]);
 }
 
-/* The choices that some export has; or if there are none, its stamps. */
+/* Returns the keys of all choices that some export has; or if there are none, `date` or `job`. */
 static key_list find_choices(const lf_survey *survey, const lf_labelled *labelled, lf_arena *arena)
 {
     lf_interner seen = {0};
@@ -52,8 +53,9 @@ static key_list find_choices(const lf_survey *survey, const lf_labelled *labelle
     return choices;
 }
 
-/* A path that leaves out a choice which others of its program make has the default one. A compiler
- * is rather unknown, and stays so unless the export would then be in no comparison. */
+/* If a path lacks a choice that others of its program have, it gets the value "default". A missing
+ * compiler is unknown rather than a default, so it is filled in only if the export would otherwise
+ * be in no comparison. */
 static void fill_in_defaults(const lf_survey *survey, lf_labelled *labelled, const key_list *by,
                              lf_arena *arena)
 {
@@ -115,7 +117,8 @@ static bool has_sweep(const lf_survey *survey, const lf_labelled *labelled)
     return found;
 }
 
-/* The one count that the paths give, if all runs have it; else the workers. */
+/* Chooses the key to scale over: `nodes`, `processes` or `threads` if the paths give just one of
+ * them and every export has it; else `workers`. */
 static const char *choose_count(const lf_survey *survey, const lf_labelled *labelled)
 {
     static const char *const keys[] = {"nodes", "processes", "threads"};
@@ -147,7 +150,8 @@ static void choose_scaling(const lf_survey *survey, const lf_labelled *labelled,
     requests->is_partly_weak &= !requests->scaling.weak;
 }
 
-/* Returns whether any export needed them. */
+/* Labels each run with its name, as `run`, in the exports that need that. Returns whether any
+ * did. */
 static bool name_runs(const lf_survey *survey, lf_labelled *labelled, lf_arena *arena)
 {
     bool found = false;
@@ -209,8 +213,8 @@ static size_t count_compared(const lf_groups *groups)
     return count;
 }
 
-/* Where nearly every build has a version that is named like a baseline, as in
- * {before,after}/{gcc,icx}, each is set against its own. Otherwise a cohort has one baseline for
+/* Whether to compare by the first key alone. That is so if nearly every build has a version that is
+ * named like a baseline, as in {before,after}/{gcc,icx}. Otherwise a cohort has one baseline for
  * all its choices. */
 static bool is_first_key_enough(lf_drafted_requests *requests, const key_list *by)
 {
@@ -238,8 +242,8 @@ static void choose_comparison(lf_drafted_requests *requests, key_list *by, lf_ar
     }
     by->count = is_first_key_enough(requests, by) ? 1 : by->count;
     keys = join(by->items, by->count, arena);
-    (void)try_comparing(requests, keys, NULL); /* it gave some before */
-    /* A baseline that the job names stays as it is when more runs are added. */
+    (void)try_comparing(requests, keys, NULL); /* these keys gave comparisons above */
+    /* Name the baseline in the job if possible, so that it stays when more runs are added. */
     const char *baseline = common_baseline(requests, by, arena);
     if (baseline &&
         (!try_comparing(requests, keys, baseline) || requests->comparisons.warnings.count))
@@ -260,7 +264,8 @@ void lf_choose_requests(const lf_survey *survey, lf_labelled *labelled, lf_arena
     key_list by = find_choices(survey, labelled, arena);
     fill_in_defaults(survey, labelled, &by, arena);
     choose_scaling(survey, labelled, requests);
-    /* Without a request, such a report is a comparison by itself. */
+    /* Runs need the label `run` only with a request. Without one, their report is a comparison by
+     * itself. */
     if ((by.count || requests->scaling.over || survey->has_sides) &&
         name_runs(survey, labelled, arena))
         LF_PUSH(by, "run");

@@ -14,7 +14,7 @@ typedef struct {
     lf_groups series, comparisons;
 } lf_drafted_requests;
 
-/* Also adds the labels without which the requests would leave an export out. */
+/* Chooses the requests, and adds the labels without which they would leave an export out. */
 void lf_choose_requests(const lf_survey *survey, lf_labelled *labelled, lf_arena *arena,
                         lf_drafted_requests *requests);
 void lf_drafted_requests_free(lf_drafted_requests *requests);

@@ -71,7 +71,8 @@ static bool resolve(const char *directory, lf_arena *arena, const char **resolve
     return true;
 }
 
-/* Relative paths let the job move with its reports. An absolute one that leads elsewhere stays. */
+/* Relative paths let the job move with its reports. They are used unless an input was given as an
+ * absolute path outside the job's directory. */
 static bool can_be_relative(lf_survey *survey, const lf_job *job)
 {
     lf_arena *arena = &survey->arena;
@@ -93,7 +94,7 @@ static int by_file(const void *a, const void *b)
     return order ? order : LF_ORDER(y->named, x->named);
 }
 
-/* Leaves each file once, in order, and no part of an experiment. */
+/* Sorts the hits, and drops duplicates and the files that are part of an experiment. */
 static void tidy(lf_survey *survey, lf_hits *hits)
 {
     lf_interner experiments = {0};
@@ -241,7 +242,8 @@ static void read_found(reading *state, const lf_found *found, const char *file)
     }
 }
 
-/* An archive that is itself an experiment is read at its top, which a tidy path no longer names. */
+/* An archive that is itself an experiment is read as ARCHIVE/. but normalising its path has removed
+ * the dot, so it is put back. */
 static const char *path_to_read(const lf_found *found, lf_arena *arena)
 {
     if (found->kind != LF_FOUND_EXPERIMENT)
@@ -250,7 +252,8 @@ static const char *path_to_read(const lf_found *found, lf_arena *arena)
     return lf_archive_part(top) == strlen(found->file) ? top : found->file;
 }
 
-/* If they share none, the user has set two versions side by side that only look unrelated. */
+/* Whether some program is on both sides. If none is, the caller takes all exports for one program:
+ * the user has set two versions side by side that only look unrelated. */
 static bool sides_share_a_program(const lf_survey *survey, const lf_programs *programs)
 {
     unsigned *sides = lf_zalloc(survey->program_count, sizeof *sides);

@@ -9,7 +9,7 @@
 #include "study/configs.h"
 #include "update/execution.h"
 
-/* As the run had them, which its report may state only in part. Each may be -1. */
+/* The counts that a run really had, which its report may state only in part. Each may be -1. */
 typedef struct {
     int32_t processes, threads, workers;
 } lf_layout;
@@ -37,11 +37,11 @@ typedef struct {
     size_t run_count;
     int32_t side; /* if the survey has sides, the number of its input; else 0 */
     int32_t program;
-    int32_t work, machine; /* equal for equal ones; -1 where unstated */
+    int32_t work, machine; /* numbers that identify them; -1 where unstated */
     lf_build build;        /* of its first run */
-    lf_layout layout;      /* the same, but -1 for a series or a compare report */
+    lf_layout layout;      /* of its first run, but -1 for a series or a compare report */
     int32_t most_workers;  /* of its runs */
-    double time_s;         /* of the first run that has those */
+    double time_s;         /* of the first run with `most_workers` */
 } lf_surveyed;
 
 typedef struct {
@@ -53,7 +53,7 @@ typedef struct {
     LF_VECTOR(lf_surveyed) exports; /* in order of path */
     LF_VECTOR(lf_unread) unread;    /* stores, and what `aggregate` will reject */
     lf_interner paths;              /* of the exports, then of the unread, by the same numbers */
-    lf_interner copies; /* of other exports; a pattern may take them, as they count once */
+    lf_interner copies; /* paths of copies; a pattern may match them, as they count once */
     lf_interner other_files, texts;
     const char *first_copy, *first_original; /* for the summary; or NULL */
     const char **program_names;              /* not all different; may be "" */

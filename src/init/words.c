@@ -20,7 +20,7 @@ static bool continues(const lf_word *word, const lf_token *next, bool is_last_of
                 (next->separator != '/' && lf_is_among("ffast funroll ftree", word->text)));
     if (next->separator || lf_is_telling(word->kind) || lf_is_telling(next->kind))
         return false;
-    /* Of mpi2omp4 the letters start a word, and of 2n3p or v2b they end one. */
+    /* Letters after a number start a new word in mpi2omp4, but end the word in 2n3p or v2b. */
     return is_number(next) ? !word->number.size : !word->name.size || is_last_of_name;
 }
 
@@ -91,7 +91,8 @@ static void add_lower_case(lf_buffer *key, lf_span text)
         key->data[i] = lf_lower(key->data[i]);
 }
 
-/* A number is known by its name, or else by its folder and the count of such numbers before it. */
+/* Sets each word's `id` and `slot`. A number's slot goes by the name beside it, or else by its
+ * depth and by how many nameless numbers precede it there. */
 static void identify(lf_path *path, lf_interner *ids, lf_interner *slots, lf_buffer *key)
 {
     int32_t nameless = 0;

@@ -1,6 +1,6 @@
-/* The words of the paths of one program, and what each is taken for. A draft does not line paths
- * up. It explains what it can of each, by the reports and by known words, and the rest is
- * `variant`. */
+/* The words of the paths of one program, and what each is taken for. A draft does not align paths
+ * with each other. It explains what words it can, by the reports and by known words, and the rest
+ * become the label `variant`. */
 #ifndef LF_INIT_WORDS_H
 #define LF_INIT_WORDS_H
 
@@ -18,12 +18,12 @@ typedef enum {
 
 typedef struct {
     lf_span text;   /* in the path; a label's is only its value */
-    lf_span number; /* the one in it, or empty */
+    lf_span number; /* the number in the word, or empty */
     lf_span name;   /* what stands beside the number: np in np4, np_4 and 4np; or empty */
     lf_token_kind kind;
     int32_t depth;
     int32_t id;   /* equal for equal words of a program */
-    int32_t slot; /* the same, whatever their numbers; -1 if there is no number */
+    int32_t slot; /* equal for words that differ only in their numbers; -1 if it has none */
     lf_word_role role;
     const char *key;
 } lf_word;

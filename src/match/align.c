@@ -12,7 +12,7 @@ typedef struct {
     const lf_build_loops *build;
     lf_seen_together *together;
     lf_partner *partners;
-    int32_t *of_appearance, *of_known; /* its partner's place, FREE or DOUBTFUL */
+    int32_t *of_appearance, *of_known; /* the partner's index, FREE or DOUBTFUL */
 } aligning;
 
 static void join(const aligning *state, int32_t appearance, int32_t known)
@@ -79,8 +79,8 @@ static void add_if_unplaced(entries *list, const lf_numbers *placed, entry it)
         LF_PUSH(*list, it);
 }
 
-/* Functions can change places. Those with no pair yet are aligned again, in an order of no meaning
- * that is the same on both sides. */
+/* A function may have moved within the file. So the loops of functions with no pair yet are aligned
+ * again, sorted by function on both sides. */
 static void pair_moved_functions(const aligning *state)
 {
     const lf_appearance *appearances = state->build->appearances;
@@ -124,8 +124,8 @@ static closeness closeness_of(const lf_appearance *old, const lf_appearance *now
     return most;
 }
 
-/* Compilers move both ends of a loop by a line or two, as a small edit does. But an edit moves all
- * that is below it. Returns whether there is one. */
+/* Marks the pairs that an edit has moved, and returns whether there are any. A compiler can also
+ * move a loop's ends by a line or two, but only an edit moves the loops below it too. */
 static bool mark_edits(const aligning *state)
 {
     bool has_edits = false;
@@ -147,7 +147,7 @@ static bool mark_edits(const aligning *state)
     return has_edits;
 }
 
-/* The places of the loops between two pairs. */
+/* The ranges of appearances and of known loops that lie between two consecutive pairs. */
 typedef struct {
     int32_t first_appearance, end_appearance, first_known, end_known;
 } gap;
@@ -194,8 +194,8 @@ static void fill_gap(const aligning *state, gap it)
     }
 }
 
-/* Edits above and below a loop move it unlike either neighbour. It is still the one between them.
- */
+/* A loop with edits both above and below it moves by another distance than its neighbours. Pair
+ * such loops within each gap between two pairs. */
 static void pair_between(const aligning *state)
 {
     gap it = {0};
@@ -211,7 +211,8 @@ static void pair_between(const aligning *state)
     }
 }
 
-/* How far the known loops next to each have moved: those above if `side` is 0, else those below. */
+/* Sets for each known loop how far its nearest paired neighbour has moved: the one above if `side`
+ * is 0, else the one below. */
 static void find_shifts(const aligning *state, int side, int64_t (*shifts)[2])
 {
     int64_t shift = 0;
@@ -259,8 +260,8 @@ static void lay_known(const aligning *state, laying *laid)
     free(shifts);
 }
 
-/* Stray and inlined lines can put a loop out of order. What is left pairs by its lines, once they
- * are moved as far as its neighbours have. */
+/* Stray and inlined lines can put a loop out of order. So loops that are still unpaired are paired
+ * by their lines alone, after shifting the known ones as far as their neighbours have moved. */
 static void pair_by_lines(const aligning *state)
 {
     laying laid = {0};
@@ -303,7 +304,8 @@ bool lf_align_loops(const lf_known *known, size_t known_count, const lf_build_lo
     pair_moved_functions(&state);
     pair_by_lines(&state);
     has_edits |= mark_edits(&state);
-    /* In a file that nobody edits, what is left are loops that sampling found by turns. */
+    /* Without edits, the unpaired loops are different ones that sampling found in only some
+     * builds. */
     if (has_edits) {
         pair_between(&state);
         mark_edits(&state);

@@ -11,8 +11,8 @@ typedef struct {
 } lf_partner;
 
 /* Sets a partner for each appearance of the build, and no two the same. `known` is in the order of
- * its lines. `has_edits` tells whether the file has shown an edit, and the result whether it has by
- * now. */
+ * its lines. `has_edits` says whether an edit of the file was found in earlier builds. Returns
+ * whether one has been found so far, counting this build. */
 bool lf_align_loops(const lf_known *known, size_t known_count, const lf_build_loops *build,
                     lf_seen_together *together, bool has_edits, lf_partner *partners);
 

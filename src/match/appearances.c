@@ -3,11 +3,12 @@
 #include "match/links.h"
 
 typedef struct {
-    int32_t cluster, node, place; /* the place is in the outline */
+    int32_t cluster, node, place; /* `place` is an index into the outline */
     int64_t length;
 } member;
 
-/* `next` chains the nodes of a cluster into a ring. */
+/* Whether each node of one cluster could be a version of each node of the other. `next` chains the
+ * nodes of a cluster into a ring. */
 static bool all_versions(const lf_laid_node *laid, const int32_t *next, int32_t first,
                          int32_t second)
 {
@@ -23,7 +24,8 @@ static bool all_versions(const lf_laid_node *laid, const int32_t *next, int32_t 
     return true;
 }
 
-/* Clusters join from the strongest link down, and only if every pair between them is linked. */
+/* Clusters the nodes that are assembly versions of one loop. Links are taken strongest first, and
+ * two clusters join only if every pair between them is linked. */
 static int32_t *cluster_versions(const lf_nodes *nodes, const lf_numbers *listed)
 {
     lf_laid_node *laid = lf_alloc(listed->count, sizeof *laid);

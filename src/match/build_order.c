@@ -47,8 +47,9 @@ static void add_trait(survey *state, int32_t build, lf_span trait)
     state->sketches[build].words[hash / 64 % SKETCH_WORDS] ^= (uint64_t)1 << hash % 64;
 }
 
-/* Lines are what builds of one source share, and distances what an edit mostly keeps. One edit
- * changes many lines but few distances, so those that sampling leaves alone count several times. */
+/* Adds a build's traits. Builds of one source share their lines. An edit changes many lines but few
+ * distances between loops, so the distances between warm loops, which sampling seldom misses, count
+ * several times. */
 static void add_traits(survey *state, int32_t build)
 {
     static const int32_t grains[] = {1, 1, 4, 16, 32};
@@ -87,7 +88,7 @@ static int by_distance(const void *a, const void *b)
     return x->a != y->a ? LF_ORDER(x->a, y->a) : LF_ORDER(x->b, y->b);
 }
 
-/* The neighbours of each build in the tree. */
+/* Makes the minimum spanning tree, and returns each build's neighbours in it. */
 static lf_numbers *span(const lf_build_loops *builds, size_t count)
 {
     survey state = {.builds = builds, .sketches = lf_zalloc(count, sizeof(sketch))};
@@ -116,7 +117,7 @@ static lf_numbers *span(const lf_build_loops *builds, size_t count)
 typedef struct {
     lf_ordered_build stop;
     int32_t parent;     /* the branch that it grows from */
-    int32_t size, next; /* of its subtree; the first place in the tour that none of that has yet */
+    int32_t size, next; /* its subtree's size; the next free index in the build order for it */
 } branch;
 
 static int by_parent_and_size(const void *a, const void *b)
@@ -127,8 +128,8 @@ static int by_parent_and_size(const void *a, const void *b)
     return x->size != y->size ? LF_ORDER(x->size, y->size) : LF_ORDER(x, y);
 }
 
-/* Depth first from the build with the most loops. Small subtrees come first, so that a loop which a
- * build lacks was last seen nearby. */
+/* Walks the tree depth first from the build with the most loops. Small subtrees come first, so that
+ * a loop which a build lacks was last seen in a similar build. */
 lf_ordered_build *lf_order_builds(const lf_build_loops *builds, size_t count)
 {
     lf_numbers *neighbours = span(builds, count);

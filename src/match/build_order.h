@@ -7,10 +7,10 @@
 
 typedef struct {
     int32_t build;
-    int32_t from; /* an earlier stop's build that is much like it; -1 for the first */
+    int32_t from; /* a build earlier in the order that is much like it; -1 for the first */
 } lf_ordered_build;
 
-/* A stop for each build, of which there is at least one. Free them to end. */
+/* Returns the builds, of which there must be at least one, in order. The caller frees the list. */
 lf_ordered_build *lf_order_builds(const lf_build_loops *builds, size_t count);
 
 #endif

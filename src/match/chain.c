@@ -55,7 +55,8 @@ static keyed key_of(const lf_appearance *it, likeness by, int64_t shift, int32_t
     return (keyed){keys[by], place};
 }
 
-/* The loops with the nearest lines; or of those with the same key, the nearest in rank. */
+/* Proposes for each appearance a few known loops: by LINE those that end nearest to it, and
+ * otherwise those of the same function or length that are nearest in rank. */
 static void propose_alike(chaining *state, likeness by)
 {
     keyed *old = lf_alloc((size_t)state->known_count, sizeof *old);
@@ -106,10 +107,11 @@ static void propose_pairs(chaining *state)
 /* The best chain that reaches a pair from one end of the file, with the pair itself. */
 typedef struct {
     int64_t bits;
-    int32_t previous; /* -1 for none */
+    int32_t previous; /* the pair before it in that chain, or -1 */
 } reach;
 
-/* Going up, pairs and known loops are numbered from the end. */
+/* One pass over the pairs, down or up the file. Going up, pairs and known loops are numbered from
+ * the end. */
 typedef struct {
     const chaining *state;
     bool is_up;
@@ -159,7 +161,8 @@ static reach *sweep(const chaining *state, bool is_up)
         it.reaches[at] = (reach){pair->bits + (is_up ? 0 : lf_weigh_sequence(NULL, pair)), -1};
         for (int32_t slot = known_at(&it, at); slot > 0; slot -= slot & -slot)
             try_after(&it, it.best[slot], at);
-        /* Few are so good that even the best step would improve on that. */
+        /* Skip the chains that could not improve on this even with the best score for a
+         * sequence. */
         const int64_t too_few = it.reaches[at].bits - pair->bits - LF_BEST_SEQUENCE;
         for (int32_t previous = first; previous-- > LF_MAX(first - LOOK_BACK, 0);)
             if (it.reaches[previous].bits > too_few)
@@ -169,7 +172,8 @@ static reach *sweep(const chaining *state, bool is_up)
     return it.reaches;
 }
 
-/* Marks the choices that a pair outside the chain comes close to. */
+/* Marks a chosen pair as unclear if a chain that pairs either of its loops otherwise scores nearly
+ * as well. Pairs that have not moved stay clear. */
 static void doubt(const chaining *state, const reach *down, const int32_t *chosen_by_appearance,
                   const int32_t *chosen_by_known, lf_chained *choices)
 {
@@ -180,7 +184,7 @@ static void doubt(const chaining *state, const reach *down, const int32_t *chose
     for (size_t i = 0; i < count; i++)
         through[i] = down[i].bits + up[count - 1 - i].bits - pairs[i].bits;
     for (size_t i = 0; i < count; i++) {
-        /* An absent loop may be the chosen one itself, left over from an earlier doubt. */
+        /* An absent loop is no rival: it may be the chosen loop itself, left unpaired earlier. */
         if (state->known[pairs[i].known].is_absent)
             continue;
         const int32_t rivals[] = {chosen_by_appearance[pairs[i].appearance],
@@ -196,7 +200,8 @@ static void doubt(const chaining *state, const reach *down, const int32_t *chose
     free(up);
 }
 
-/* A few faint loops that have all moved may be others, which sampling found by turns. */
+/* Whether a chain may be a coincidence: it scores little, and no pair is hot or in place. Sampling
+ * may then have found different small loops in each build. */
 static bool is_chance(const chaining *state, const reach *down, int32_t last)
 {
     for (int32_t at = last; at >= 0; at = down[at].previous)

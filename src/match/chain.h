@@ -5,7 +5,7 @@
 #include "match/pair_score.h"
 
 typedef struct {
-    int32_t known; /* -1 for none */
+    int32_t known; /* the index of the known loop that it is paired with, or -1 */
     bool is_clear; /* no other pairing of either loop is nearly as likely */
 } lf_chained;
 

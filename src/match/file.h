@@ -55,7 +55,7 @@ static inline size_t lf_sort_distinct(void *items, size_t count, size_t size,
     ((vector).count =                                                                              \
          lf_sort_distinct((vector).items, (vector).count, sizeof *(vector).items, order))
 
-/* A forest in which each item is alone. Free it to end. */
+/* Returns a union-find forest in which each item is its own set. The caller frees it. */
 static inline int32_t *lf_forest(size_t count)
 {
     int32_t *parents = lf_zalloc(count, sizeof *parents);

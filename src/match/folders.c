@@ -66,7 +66,8 @@ static bool continues(const char *longer, const char *shorter)
     return lf_ends_with(longer, shorter) && extra && longer[extra - 1] == '/';
 }
 
-/* How strongly a folder's file looks like a known one; 0 if it looks like another. */
+/* Scores how likely a folder's file is the known source file `number`; 0 if it is a different
+ * one. */
 static int likeness(const splitting *state, const folder *it, int32_t number)
 {
     const source *known = &state->sources.items[number];

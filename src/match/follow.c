@@ -3,13 +3,15 @@
 #include "match/align.h"
 #include "match/build_order.h"
 
-/* How many of the loops that a build lacks are still looked for on other lines, and how far from
- * each for a neighbour that shows where it would be. */
+/* MAX_ABSENT limits the loops that are remembered although the latest build lacks them. MAX_SEARCH
+ * limits the search for a neighbour that shows where such a loop would be. */
 enum { MAX_ABSENT = 256, MAX_SEARCH = 32 };
-/* How many of the builds that lead to the base are asked first where such a loop is. */
+/* A build's base is the earlier build that it is aligned with. Loops that the base lacks are first
+ * looked for in its own base, and so on, this many builds back. */
 enum { MAX_FORERUNNERS = 8 };
 
-/* The marks hold the number of a stop, counted from 1. */
+/* Each mark says when the loop was last in the base, listed as known, or seen: as the number of the
+ * build in the build order, counted from 1. */
 typedef struct {
     const lf_appearance *in_base;
     size_t in_base_mark, known_mark, seen_mark;
@@ -23,7 +25,7 @@ typedef struct {
     int32_t *bases; /* by build; -1 for the first */
     size_t mark;
     int32_t first_number;
-    LF_VECTOR(loop_state) loops;        /* by number; those of mere editions are unused */
+    LF_VECTOR(loop_state) loops;        /* by number; unused if the number is only an edition's */
     const lf_appearance **last_on_node; /* by node */
     appearance_list recent, spare;      /* the last appearance of each loop, latest first */
     LF_VECTOR(lf_known) known;
@@ -54,7 +56,7 @@ static const lf_appearance *neighbour_of(const following *state, const lf_appear
     return NULL;
 }
 
-/* How far it has moved on its way to the base. */
+/* How far a neighbour has moved between its own build and the base. */
 static int64_t carry(const following *state, const lf_appearance *neighbour, int side)
 {
     const lf_appearance *in_base = loop_of(state, neighbour)->in_base;
@@ -82,8 +84,8 @@ static int by_line_in_base(const void *a, const void *b)
     return x->line != y->line ? LF_ORDER(x->line, y->line) : lf_order_on_line(x->seen, y->seen);
 }
 
-/* The loops of the base and its forerunners, those last seen on the lines of the build, and those
- * seen lately. */
+/* Lists the known loops to align a build with: those of its base and of the bases before that,
+ * those last seen on the build's own lines, and those seen lately. */
 static void list_known(following *state, const lf_build_loops *build)
 {
     int32_t from = state->bases[build - state->builds];

@@ -47,7 +47,7 @@ static void link_neighbours(const lf_laid_node *laid, size_t split, anchors *sor
     free(sorted->items);
 }
 
-/* Linked nodes have regions that start near each other, or the same last line. */
+/* Only nodes whose regions start near each other, or leaves that end on one line, are tried. */
 lf_links lf_find_links(const lf_laid_node *laid, size_t count, size_t split)
 {
     anchors starts = {0}, ends = {0};

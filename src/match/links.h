@@ -11,13 +11,14 @@ typedef struct {
 } lf_laid_node;
 
 typedef struct {
-    int32_t a, b; /* places in the list; a < b */
+    int32_t a, b; /* indices into `laid`; a < b */
     double strength;
 } lf_link;
 
 typedef LF_VECTOR(lf_link) lf_links;
 
-/* The strongest first. If `split` is not 0, only links from a node before it to one of the rest. */
+/* Returns the links between nodes, strongest first. If `split` is not 0, returns only those from a
+ * node before that index to one of the rest. */
 lf_links lf_find_links(const lf_laid_node *laid, size_t count, size_t split);
 
 #endif

@@ -9,9 +9,9 @@ typedef struct {
     lf_sites *sites;
     const lf_placement *placements;
     lf_loops *loops;
-    lf_numbers first_sites;     /* by loop; -1 for none */
+    lf_numbers first_sites;     /* by loop: its first site, or -1 */
     lf_interner unlocated;      /* the function families of the app's sites with no location */
-    lf_numbers unlocated_sites; /* the first of each */
+    lf_numbers unlocated_sites; /* the first site of each of those families */
 } listing;
 
 static int32_t add_loop(listing *state, const char *app, lf_loop_kind kind, int32_t site)

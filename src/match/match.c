@@ -29,7 +29,7 @@ static void number_families(const lf_matched_file *file)
 typedef struct {
     lf_interner pairs; /* (site, loop) */
     lf_placements list;
-    lf_numbers editions; /* a forest, since editions that share a site are one */
+    lf_numbers editions; /* union-find sets, since editions that share a site are one */
 } findings;
 
 static void note_build(const lf_build_loops *build, bool has_namesake, findings *found)
@@ -75,12 +75,13 @@ static int by_site(const void *a, const void *b)
     return x->site != y->site ? LF_ORDER(x->site, y->site) : LF_ORDER(x->loop, y->loop);
 }
 
-/* Sorts the placements, and numbers loops and editions as their users expect. */
+/* Sorts the placements by site. Numbers each loop by its first placement, and its editions from
+ * 0. */
 static void renumber(const lf_matched_file *file, findings *found)
 {
     LF_SORT(found->list, by_site);
     int32_t *places = lf_zalloc(found->pairs.keys.count, sizeof *places);
-    /* From 1, so that 0 is none yet. */
+    /* `first_place` and `edition` count from 1, so that 0 means not yet set. */
     struct {
         int32_t first_place, edition_count, edition;
     } *numbers = lf_zalloc(found->editions.count, sizeof *numbers);

@@ -26,7 +26,8 @@ static bool parse_range(const char **text, lf_range *range)
     return true;
 }
 
-/* The stretch with the most lines; of equals the last, as helpers tend to come before their use. */
+/* Sets the core to the stretch of code with the most lines. A tie goes to the last, as inlined
+ * helpers tend to come before their use. */
 static void set_core(lf_node *node)
 {
     const lf_range *ranges = node->ranges;
@@ -100,7 +101,7 @@ lf_nodes lf_nodes_of(const lf_matched_file *file)
         lf_node node = node_of(sites, site);
         set_ranges(&node, sites->regions[site], &nodes.arena);
         int32_t family = file->family[site];
-        /* An exact signature has no function, as one loop is inlined in many. */
+        /* An exact node's key leaves out the function, as one loop may be inlined in many. */
         int32_t numbers[] = {file->source[site],      node.hull.first,
                              node.hull.last,          node.core.first,
                              node.core.last,          node.exact ? -1 : (int32_t)node.level,
@@ -187,7 +188,8 @@ double lf_link_strength(const lf_node *a, const lf_node *b, int64_t shift)
         return 0;
     bool exact = a->exact && b->exact;
     double strength = exact ? exact_strength(a, b, shift) : weak_strength(a, b, shift);
-    /* With lines in other files, those in this one may be only a helper that many loops inline. */
+    /* Unless both nodes are exact and wholly in this file, their functions must not differ: the
+     * lines that they share may be only a helper that many loops inline. */
     bool function_counts = !exact || a->inlines || b->inlines;
     return strength > 0 && function_counts && families_differ(&a->families, &b->families)
                ? 0

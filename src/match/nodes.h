@@ -1,4 +1,5 @@
-/* A node is the sites of one source file that have the same signature. */
+/* A node is the sites of one source file that have the same lines. Unless it is `exact`, they also
+ * have the same level and function family. */
 #ifndef LF_MATCH_NODES_H
 #define LF_MATCH_NODES_H
 
@@ -36,7 +37,8 @@ static inline int64_t lf_length(lf_range range)
     return (int64_t)range.last - range.first + 1;
 }
 
-/* How sure their lines make it that `b` is the loop `a`, moved down by `shift`; 0 if it is not. */
+/* Scores how strongly their lines suggest that `b` is the loop `a`, moved down by `shift`. Two
+ * nodes are linked if this is above 0. */
 double lf_link_strength(const lf_node *a, const lf_node *b, int64_t shift);
 /* Whether two nodes of one build could be assembly versions of one loop. */
 bool lf_are_versions(const lf_node *a, const lf_node *b);

@@ -7,7 +7,7 @@ enum { FAR_MARKS = 3 };
 
 enum {
     ONLY_LOOP_OF_FUNCTION = 4, /* one less each time the function's loops double */
-    OTHER_FUNCTION = -3,       /* in all: it may follow a shift, but is no evidence for one */
+    OTHER_FUNCTION = -3,       /* the whole score: it may follow a shift, but not prove one */
     SAME_LEVEL = 1,
     OTHER_LEVEL = -1,
     SAME_GAPS = 2,
@@ -27,7 +27,7 @@ enum {
     FAR_SHIFT = -5
 };
 
-/* By how much the shift changes from one pair to the next. */
+/* The bits for two consecutive pairs whose shifts differ by at most so many lines. */
 static const struct {
     int32_t lines, bits;
 } steps[] = {{0, SAME_SHIFT}, {2, 1}, {LF_LINE_DRIFT, -1}, {16, -3}};
@@ -63,7 +63,7 @@ static int32_t weigh_heats(const lf_known *known, const lf_appearance *now, bool
         return OTHER_HEAT;
     if (least < LF_WARM)
         return in_place ? 0 : FAINT;
-    /* Sampling does not miss a hot loop, so that of another build has been deleted. */
+    /* An absent loop gets no bonus: sampling would not miss it, so it was probably deleted. */
     if (known->is_absent)
         return 0;
     if (least >= LF_HOT)
@@ -81,7 +81,8 @@ static bool functions_differ(const lf_appearance *a, const lf_appearance *b)
     return a->family && b->family && !share_function(a, b);
 }
 
-/* A function can be renamed, and a loop inlined in another. Its lines must then say so exactly. */
+/* A function can be renamed, and a loop inlined in another. So loops of different functions may be
+ * one, but only if their first or last lines agree exactly. */
 bool lf_functions_allow(const lf_appearance *old, const lf_appearance *now, int64_t shift)
 {
     return !functions_differ(old, now) || old->core.first + shift == now->core.first ||
@@ -96,7 +97,8 @@ static void add_shift(lf_pair_score *score, int64_t shift)
     score->shifts[score->shift_count++] = shift;
 }
 
-/* By the two assembly versions that are most alike. */
+/* Scores the lines of the two assembly versions that are most alike, and lists the possible
+ * shifts. */
 static void weigh_lines(const lf_known *known, const lf_appearance *now, lf_pair_score *score)
 {
     const lf_node *old = known->seen->nodes[0], *new = now->nodes[0];
@@ -121,7 +123,8 @@ static void weigh_lines(const lf_known *known, const lf_appearance *now, lf_pair
         add_shift(score, (int64_t) new->core.first - old->core.first - known->carried[i]);
         add_shift(score, (int64_t) new->core.last - old->core.last - known->carried[i]);
     }
-    /* Compilers move the ends of a loop, but seldom both as far. */
+    /* If the lines link but the lengths differ, the compiler may have moved an end of a loop that
+     * stayed where it was. */
     if (score->in_place && lf_length(old->core) != lf_length(new->core))
         add_shift(score, 0);
 }
@@ -138,7 +141,8 @@ bool lf_weigh_pair(const lf_known *known, const lf_appearance *now, lf_pair_scor
     weigh_lines(known, now, score);
     if (differ) {
         score->bits = OTHER_FUNCTION;
-        /* Otherwise these lines may be only a helper that many loops inline. */
+        /* Both must be exact and wholly in this file, or their lines may be only a helper that many
+         * loops inline. */
         return a->exact && b->exact && !a->inlines && !b->inlines;
     }
     if (share_function(old, now)) {

@@ -16,8 +16,9 @@ lf_seen_together lf_seen_together_of(const lf_nodes *nodes, const lf_build_loops
                                      size_t count);
 void lf_seen_together_free(lf_seen_together *together);
 
-/* Whether a build has two loops on the lines of these, while theirs have one each. Then sampling is
- * a likelier reason than an edit for each to lack the other. */
+/* Whether some build lists the lines of `a` and of `b` as two loops, while the builds of `a` and
+ * `b` each list only their own. Then sampling more likely missed one in each than an edit moved
+ * it. */
 bool lf_are_seen_apart(lf_seen_together *together, const lf_appearance *a, const lf_appearance *b);
 
 #endif

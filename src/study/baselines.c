@@ -17,8 +17,8 @@ int lf_baseline_claim(const char *value)
     return best;
 }
 
-/* What is left of a name without the words that start and end the other too: `orig` of kernel_orig,
- * beside kernel_opt. */
+/* Returns `name` without the leading and trailing words that it shares with `other`. For
+ * kernel_orig and kernel_opt, that is `orig`. */
 static lf_span own_words(const char *name, const char *other)
 {
     size_t start = 0, size = strlen(name), other_size = strlen(other), end = 0;
@@ -30,7 +30,8 @@ static lf_span own_words(const char *name, const char *other)
     return (lf_span){name + start, size - start - end};
 }
 
-/* A word within a name, as in fix-serial-io, is enough to choose by, but no more than a guess. */
+/* Positive if `a` is named more like a baseline than `b`. Only the whole part in which they differ
+ * counts: one word of it, as in fix-serial-io, is too little evidence. */
 static int lead_by_name(const char *a, const char *b)
 {
     return (int)lf_claim_of_word(own_words(a, b)) - (int)lf_claim_of_word(own_words(b, a));
@@ -58,7 +59,8 @@ static bool comes_first(const char *key, const char *a, const char *b, lf_arena 
                           lf_sort_text(arena, order.ordering.reading, b)) < 0;
 }
 
-/* Without keys, one label that tells is enough: a `commit` may change along with the `night`. */
+/* Whether `base` comes before `config` in some key and after it in none; with no keys, all labels
+ * are tried. Those with no order are ignored, as a `commit` may change along with the `night`. */
 static bool is_first_in_order(const lf_catalog *catalog, const lf_keys *keys, int32_t base,
                               int32_t config)
 {

@@ -180,7 +180,8 @@ bool lf_compiler_agrees(lf_span word, const char *stated)
     return !is_compiler || !*lf_usual_compiler_name(stated);
 }
 
-/* A name may have several such words, as a_vs_b does. It is wrong only if none is right. */
+/* A name may mention several compilers or levels, as gcc_vs_icx does. It is wrong only if none of
+ * them agrees with the report. */
 static const char *misnomer_in(const char *name, bool may_be_machine, const lf_build *build,
                                lf_arena *arena)
 {
@@ -208,7 +209,8 @@ static const char *misnomer_in(const char *name, bool may_be_machine, const lf_b
     return NULL;
 }
 
-/* A label may also restate the counts of a report in another way, and then gives its workers. */
+/* Describes a `processes` or `threads` label that contradicts the report, or returns NULL. Labels
+ * whose product is the number of workers are accepted, as they only divide it in another way. */
 static const char *miscount(const lf_catalog *catalog, int32_t config, lf_arena *arena)
 {
     static const char *const keys[] = {"processes", "threads"};

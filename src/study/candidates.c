@@ -16,7 +16,7 @@ static bool unknown_key(const lf_catalog *catalog, const char *key, lf_error *er
     return false;
 }
 
-/* Whether a fact settles a label within each app, as the CPU does a label `machine`. */
+/* Whether a fact determines a label within each app, as the CPU determines a label `machine`. */
 static bool follows(const lf_catalog *catalog, const char *const *label, const char *const *fact)
 {
     size_t count = 0;
@@ -49,8 +49,9 @@ static bool varies_along(const lf_catalog *catalog, const lf_axes *axes, const l
     return false;
 }
 
-/* False if the config takes no part. A serial build lacks `processes` and `threads`, and so may be
- * compared by those. It may lack other keys only if it has one of them. */
+/* Sets a member's values along the axes. Returns false if it lacks one that it needs. In a
+ * comparison it may lack `processes` and `threads`, as a serial build does, and may lack some of
+ * the other keys, but not all. */
 static bool describe_member(const lf_catalog *catalog, const lf_axes *axes,
                             const lf_run_order *orders, lf_arena *arena, lf_group_member *member)
 {
@@ -78,7 +79,8 @@ static bool describe_member(const lf_catalog *catalog, const lf_axes *axes,
     return has_one || !lacks_one;
 }
 
-/* Arm's reports name no CPU, so comparing by `cpu` takes the machine as cohorts know it. */
+/* Arm's reports name no CPU. So unless a label `cpu` or `machine` exists, comparing by `cpu` uses
+ * the machine, which falls back on the microarchitecture. */
 static const char *const *column_of_axis(const lf_catalog *catalog, const char *key)
 {
     bool has_label =
@@ -188,7 +190,8 @@ int lf_values_order(const lf_group_member *a, const lf_group_member *b)
     return order;
 }
 
-/* ONE View calls any runs of one binary a scalability report. */
+/* Whether an export's runs are a series. ONE View calls any runs of one binary a scalability
+ * report, so their workers must also vary, or be unknown. */
 static bool scales(const lf_catalog *catalog, size_t first, size_t end)
 {
     const lf_runs *runs = &catalog->runs;
@@ -321,8 +324,8 @@ static int32_t export_of(const lf_catalog *catalog, int32_t config)
     return catalog->runs.export[*lf_config_runs(catalog, config)];
 }
 
-/* Lists the base and the chosen members, with each execution once. Of copies the base stays, or
- * else the one in the base's export, as both then list their loops alike. */
+/* Lists the baseline and the chosen members, with each execution once. Among copies the baseline is
+ * kept, or else the one in the baseline's export, as one export lists all its loops alike. */
 static size_t choose_members(const lf_catalog *catalog, const lf_group_candidate *candidate,
                              const bool *chosen, int32_t *configs)
 {
@@ -352,7 +355,7 @@ void lf_add_group(const lf_catalog *catalog, const lf_group_candidate *candidate
     group.workers = lf_arena_alloc(&groups->arena, candidate->members.count, sizeof(int32_t));
     for (size_t i = 0; i < candidate->members.count; i++)
         group.configs[i] = candidate->members.items[i].config;
-    /* Chosen before filtering, so that a filter never changes a figure. */
+    /* The clock is chosen from all members, so that a filter never changes a figure. */
     group.clock = lf_choose_clock(catalog, group.configs, candidate->members.count);
     group.count = choose_members(catalog, candidate, chosen, group.configs);
     const lf_group_member *member = candidate->members.items;

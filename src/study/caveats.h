@@ -11,14 +11,14 @@ lf_conditions lf_varied_in_ranking(const lf_catalog *catalog, int32_t fastest, i
 
 typedef struct {
     lf_conditions differs;
-    /* Of the command and the CPU, those that a side does not state although they are one cohort. */
+    /* The command or the CPU, if the cohorts agree in it but one config does not state it. */
     lf_conditions unchecked;
-    /* Of those that differ. The workers are numbers instead. */
+    /* The two values of each condition that differs. Those of the workers follow. */
     const char *before[LF_WORKERS], *after[LF_WORKERS];
     int32_t base_workers, workers;
 } lf_caveat;
 
-/* Whether the two are in different cohorts. Other workers alone do not make them so. */
+/* Whether these differences put two configs in different cohorts. The workers alone do not. */
 static inline bool lf_is_unlike(lf_conditions differs)
 {
     return differs & ~(1U << LF_WORKERS);
@@ -29,7 +29,8 @@ lf_caveat lf_find_caveat(const lf_catalog *catalog, int32_t base_config, int32_t
 /* What differs among the repeats of one config, other than the workers. */
 lf_caveat lf_find_unlike_repeats(const lf_catalog *catalog, int32_t config);
 
-/* Whether a run of one config has a value that no run of the other has; if so, one of each. */
+/* Whether a run of one config has a value that no run of the other has. If so, `before` and `after`
+ * receive a value of each config to show. */
 bool lf_values_differ(const lf_catalog *catalog, const char *const *column, int32_t base_config,
                       int32_t config, const char **before, const char **after);
 

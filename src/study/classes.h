@@ -11,7 +11,7 @@ typedef struct {
     size_t count;
 } lf_keys;
 
-/* With room for this many to be added. */
+/* Returns an empty list with room for `room` keys. */
 lf_keys lf_no_keys(size_t room, lf_arena *arena);
 void lf_add_key(lf_keys *keys, const char *key, const char *const *column);
 
@@ -25,9 +25,9 @@ static inline const char *lf_config_value(const lf_catalog *catalog, const char 
 /* The labels for which `wanted` is true, but never `app` or `repeat`. */
 lf_keys lf_choose_labels(const lf_catalog *catalog, const bool *wanted, lf_arena *arena);
 
-/* Gives equal numbers to the configs of one app that agree in the keys and, unless `cohorts` is
- * NULL, are in one of those. They start at 0 and rise in order of arrival. Returns how many there
- * are. */
+/* Gives each config a class number. Configs share one if they have the same app, the same values of
+ * the keys and, unless `cohorts` is NULL, the same cohort. Classes are numbered from 0 as they are
+ * first met. Returns how many there are. */
 size_t lf_classify_configs(const lf_catalog *catalog, const lf_keys *keys,
                            const lf_cohorts *cohorts, const int32_t *configs, size_t count,
                            int32_t *classes);
@@ -42,12 +42,12 @@ typedef struct {
     size_t count;
 } lf_classes;
 
-/* The same classes, as lists. */
+/* Like lf_classify_configs, but returns the list of configs of each class. */
 lf_classes lf_sort_configs(const lf_catalog *catalog, const lf_keys *keys,
                            const lf_cohorts *cohorts, const int32_t *configs, size_t count,
                            lf_arena *arena);
 
-/* "threads=8,variant=a", without the keys that the config lacks. */
+/* Returns a name such as "threads=8,variant=a", without the keys that the config lacks. */
 const char *lf_name_class(const lf_catalog *catalog, const lf_keys *keys, int32_t config,
                           lf_arena *arena);
 

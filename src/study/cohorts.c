@@ -13,7 +13,7 @@ typedef struct {
     const char *of[LF_WORKERS];
 } values;
 
-/* All of it is found when it is first needed. */
+/* A cache: each table is computed when it is first needed. */
 struct lf_study {
     lf_conditions across;
     lf_arena *arena;
@@ -34,7 +34,8 @@ lf_conditions lf_study_across(const lf_catalog *catalog)
     return catalog->study->across;
 }
 
-/* A weak series is one work, whatever its commands. It is known by those of its first run. */
+/* A run's value of a condition. The runs of a weak series count as one work although their commands
+ * differ, so they all take the values of the export's first run. */
 static const char *own_value(const lf_catalog *catalog, int32_t run, lf_condition condition)
 {
     struct lf_study *study = catalog->study;
@@ -52,7 +53,8 @@ static const char *own_value(const lf_catalog *catalog, int32_t run, lf_conditio
     return is_weak && *command ? LF_JOIN(study->arena, command, " (scaled weakly)") : command;
 }
 
-/* A compare report states no command for its runs, but their own directories do. */
+/* A compare report states no command for its runs, but their own experiments do. So a copy that
+ * lacks a value takes that of its original. */
 static const char *run_value(const lf_catalog *catalog, int32_t run, lf_condition condition)
 {
     const char *value = own_value(catalog, run, condition);
@@ -128,14 +130,14 @@ typedef struct {
     const lf_conditions *stated; /* by config, less what is varied */
     LF_VECTOR(lf_cohort) cohorts;
     int32_t *of_config;
-    /* For the set of conditions in hand: an app with values of those, and by each of them the only
-     * cohort that has it, or -1. */
+    /* For the set of conditions being placed: `keys` numbers each app with its values of them, and
+     * `homes` gives for each key the only cohort that fits, or -1 if several do. */
     lf_interner keys;
     LF_VECTOR(int32_t) homes;
     lf_buffer key;
 } founding;
 
-/* The entry of `homes`, which is `cohort` if the key is new. */
+/* Returns the entry of `homes` for an app and its values. A new entry is set to `cohort`. */
 static int32_t *home_of(founding *state, const char *app, const char *const *of, lf_conditions set,
                         int32_t cohort)
 {
@@ -149,7 +151,7 @@ static int32_t *home_of(founding *state, const char *app, const char *const *of,
     return &state->homes.items[number];
 }
 
-/* Places the configs that state just this set of conditions. */
+/* Gives a cohort to each config that states exactly this set of conditions. */
 static void place_configs(founding *state, lf_conditions set)
 {
     const lf_configs *configs = &state->catalog->configs;
@@ -209,8 +211,8 @@ const char *lf_describe_work(const lf_cohort *cohort, lf_arena *arena)
     return describe(cohort, LF_WORK, arena);
 }
 
-/* A title gets a condition only if that tells the cohort from others which the conditions before it
- * do not. But it gets the machine whenever the app has several. */
+/* Names the cohorts. A title includes a condition only if it separates cohorts that the earlier
+ * conditions do not. The machine is included whenever the app has several. */
 static void name_cohorts(lf_cohort *cohorts, size_t count, lf_arena *arena)
 {
     static const lf_condition order[] = {LF_SIZE, LF_WORKLOAD, LF_COMMAND, LF_DATASET, LF_CPU};
@@ -266,7 +268,7 @@ static const lf_cohorts *find_cohorts(const lf_catalog *catalog, lf_conditions v
         stated[config] = stated_in(values_of_configs(catalog)[config].of) & ~varied;
         is_used[stated[config]] = true;
     }
-    /* A set has a higher number than any of its subsets. */
+    /* Configs that state more are placed first: a set has a higher number than its subsets. */
     for (lf_conditions set = ALL + 1; set-- > 0;)
         if (is_used[set])
             place_configs(&state, set);

@@ -11,18 +11,18 @@
 typedef struct {
     const char *app;
     const char *values[LF_WORKERS]; /* "" where it is unstated, or varied on purpose */
-    const char *name;               /* all of them, for programs; unique in the app */
-    const char *title;              /* for people: what tells it from the app's others, or "" */
+    const char *name;               /* all the values, for scripts; unique in the app */
+    const char *title;              /* for people: what sets it apart in its app, or "" */
 } lf_cohort;
 
 typedef struct {
-    const lf_cohort *items; /* in order of their first configs, but the better known first */
+    const lf_cohort *items; /* those that state more come first, then by first config */
     size_t count;
     const int32_t *of_config;
 } lf_cohorts;
 
 const lf_cohorts *lf_cohorts_of(const lf_catalog *catalog);
-/* The larger ones that result if these conditions, and those of `across`, do not count. */
+/* The larger cohorts that result if `varied` and the conditions of --across are ignored. */
 const lf_cohorts *lf_cohorts_across(const lf_catalog *catalog, lf_conditions varied);
 
 static inline const lf_cohort *lf_cohort_in(const lf_cohorts *cohorts, int32_t config)
@@ -33,11 +33,11 @@ static inline const lf_cohort *lf_cohort_in(const lf_cohorts *cohorts, int32_t c
 /* What a config itself states of a condition other than the workers. If its repeats differ, that is
  * a list of all their values. */
 const char *lf_condition_of(const lf_catalog *catalog, int32_t config, lf_condition condition);
-/* Two values that differ among its repeats; false if they agree. */
+/* Whether a config's repeats differ in a condition. If so, sets two of the values that differ. */
 bool lf_repeats_differ(const lf_catalog *catalog, int32_t config, lf_condition condition,
                        const char **one, const char **other);
 
-/* "size=L1, 51 500 100" and the like; "" if nothing is stated. */
+/* Describes a cohort's work, as in "size=L1, 51 500 100". Returns "" if none is stated. */
 const char *lf_describe_work(const lf_cohort *cohort, lf_arena *arena);
 
 /* Each run's value of a label or a fact, or of a key that is derived from those where no label has

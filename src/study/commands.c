@@ -11,7 +11,7 @@ static bool is_launcher(lf_span executable)
            lf_span_is(name, "orterun");
 }
 
-/* What follows the word for the executable; or the first word, if no word is that. */
+/* Returns what follows the executable in a command, or else what follows its first word. */
 static lf_span arguments_of(lf_span executable, lf_span command)
 {
     for (lf_span rest = command; rest.size;) {

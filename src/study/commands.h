@@ -7,7 +7,7 @@
 typedef struct {
     lf_span executable; /* without its folders */
     lf_span arguments;  /* all that follows it */
-    int32_t ranks;      /* that a launcher was asked for; else -1 */
+    int32_t ranks;      /* the number that a launcher was asked for, or -1 */
 } lf_command;
 
 /* Reports spell the program as <executable> or by its path, and some profile `mpirun` itself. In

@@ -21,7 +21,7 @@ static lf_axes split(lf_arena *arena, const char *list, size_t most)
     return words;
 }
 
-/* Fails with the first of the values that the baseline could have been. */
+/* Reports an unknown baseline, and lists the first few values that would have been valid. */
 static bool unknown_baseline(const char *baseline, const char *what, const lf_interner *choices,
                              lf_error *error)
 {
@@ -63,7 +63,7 @@ static bool has_values(const lf_group_member *member, const lf_axes *values)
     return true;
 }
 
-/* Returns whether it has any. */
+/* Marks the members that have the values of `baseline`. Returns whether there are any. */
 static bool mark_named_baselines(lf_group_candidate *candidate, const lf_axes *baseline)
 {
     bool found = false;
@@ -81,11 +81,13 @@ static int claim_of(const lf_group_member *member, size_t count)
         claim += lf_baseline_claim(member->values[i]);
         has_value |= *member->values[i] != '\0';
     }
-    /* A serial build has no count of threads. It gives way if the others can do without it. */
+    /* A member with no value, such as a serial build compared by `threads`, is the last choice of
+     * baseline if there are two other members to compare. */
     return has_value || count < 3 ? claim : -1;
 }
 
-/* Marks the members that have the values of the default baseline, if there are any others. */
+/* Marks the members that have the values of the default baseline. If all members have the same
+ * values, marks none and returns false. */
 static bool mark_default_among(lf_group_member *members, size_t count)
 {
     const lf_group_member *best = members;
@@ -104,7 +106,8 @@ static bool mark_default_among(lf_group_member *members, size_t count)
     return differ;
 }
 
-/* Each cohort has its own. If none holds two values, the pairs that were asked for are unlike. */
+/* Marks a default baseline in each cohort. If no cohort has two values to compare, marks one for
+ * the whole candidate, whose pairs are then `unlike`. */
 static void mark_default_baselines(lf_group_candidate *candidate)
 {
     bool found = false;
@@ -116,8 +119,8 @@ static void mark_default_baselines(lf_group_candidate *candidate)
         (void)mark_default_among(candidate->members.items, candidate->members.count);
 }
 
-/* Facts may be equal in configs that differ in something else, which is no mistake of the user's.
- */
+/* Configs that cannot be told apart are an error only when comparing by a label or the workers.
+ * Different configs may well have equal facts. */
 static bool has_label_among(const lf_catalog *catalog, const lf_axes *axes)
 {
     for (size_t i = 0; i < axes->count; i++)
@@ -230,8 +233,8 @@ static bool by_config_name(const lf_catalog *catalog, const char *name, const bo
     return found;
 }
 
-/* The order of the paths decides among runs of one date, and among those with none, which come
- * last. */
+/* Sorts the members by cohort and then by date, with the undated last. Ties go by the order of
+ * their paths, which `ranks` gives. */
 static void order_by_date(const lf_catalog *catalog, const int32_t *ranks, lf_arena *arena,
                           lf_group_candidate *candidate)
 {
@@ -247,7 +250,8 @@ static void order_by_date(const lf_catalog *catalog, const int32_t *ranks, lf_ar
     lf_sort_by_cohort(lf_cohorts_across(catalog, 0), candidate);
 }
 
-/* The members are in order of date. A copy gives way to its original. */
+/* Returns the earliest of the members that are named most like a baseline; they are in order of
+ * date. If it is a copy of another member, returns that original instead. */
 static int32_t default_config(const lf_catalog *catalog, const lf_group_candidate *candidate)
 {
     const lf_group_member *members = candidate->members.items;

@@ -16,8 +16,8 @@ const char *lf_name_conditions(lf_arena *arena, lf_conditions conditions)
     return text;
 }
 
-/* The labels of the work stand for what the command or the dataset sets, so each brings the other
- * with it. */
+/* The conditions that vary along a key. The labels `size` and `workload` describe what the command
+ * or the dataset sets, so varying such a label lets those vary too, and the reverse. */
 static lf_conditions varied_by(lf_span key)
 {
     static const struct {
@@ -94,7 +94,7 @@ const char *lf_short_machine(const char *machine, lf_arena *arena)
 /* What the runs of one app show of one of its options. */
 typedef struct {
     int32_t first;
-    bool varies, is_other; /* the latter: some run's value is none of its counts */
+    bool varies, is_other; /* is_other: in some run it is no count of workers */
 } option_use;
 
 typedef struct {
@@ -104,7 +104,8 @@ typedef struct {
     lf_buffer key;
 } option_table;
 
-/* A number that stands alone is known by how many such came before it, which `alone` counts. */
+/* Finds or adds the entry for an option. A number with no option before it is identified by how
+ * many such numbers came earlier in the command, which `alone` counts. */
 static option_use *use_of(option_table *table, size_t run, lf_span option, size_t *alone,
                           int32_t value)
 {

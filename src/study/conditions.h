@@ -15,28 +15,28 @@ typedef enum {
     LF_WORKERS,
     LF_CONDITIONS
 } lf_condition;
-/* A set, with a bit for each. */
+/* A set of conditions, with a bit for each. */
 typedef unsigned lf_conditions;
 
 enum { LF_WORK = (1U << LF_CPU) - 1 };
 
-/* "command" and so on: the label or fact that gives it. */
+/* For each condition, the label or fact that gives it, such as "command". */
 extern const char *const lf_condition_names[LF_CONDITIONS];
-/* As the column `differs` has them: "command,cpu", or "". */
+/* Lists conditions as the column `differs` does: "command,cpu", or "". */
 const char *lf_name_conditions(lf_arena *arena, lf_conditions conditions);
 
-/* Those that a question varies on purpose by naming these keys, which commas separate. */
+/* The conditions that a question varies on purpose by naming `keys`, a comma-separated list. */
 lf_conditions lf_varied_along(const char *keys);
 #define LF_ACROSS_CHOICES "cpu, command, dataset, size, workload and workers"
-/* The same for the value of --across, which may name only conditions. Returns the first word that
- * is none, or NULL. */
+/* Adds to `across` the conditions that the value of --across names. Returns the first word that
+ * names no condition, or NULL. */
 const char *lf_parse_across(const char *keys, lf_conditions *across, lf_arena *arena);
 
 /* A run's label, else its fact; or "". */
 const char *lf_label_or_fact(const lf_catalog *catalog, const char *key, int32_t run);
 /* The CPU's name, or else its microarchitecture; or "". */
 const char *lf_machine_of(const lf_catalog *catalog, int32_t run);
-/* Without marks such as (R), and without its clock rate. */
+/* A machine's name without marks such as (R), and without its clock rate. */
 const char *lf_short_machine(const char *machine, lf_arena *arena);
 
 /* By run: its arguments after "<executable>", or "" if it states no command. A number that only

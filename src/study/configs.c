@@ -22,8 +22,8 @@ static const char *find_value(const char *name, const char *value)
     return NULL;
 }
 
-/* A name that a pattern captured differs from run to run, and so cannot be their app. What comes
- * before the captured part may be, as amg is in amg-gcc. Otherwise the folders above are tried. */
+/* Takes the app from a path. A label's value in the export's name differs from run to run, so only
+ * what precedes it is used: amg in amg-gcc. If that says nothing, the folders above are tried. */
 static const char *app_from_path(const char *path, lf_pairs given, lf_arena *arena)
 {
     for (lf_span own = lf_export_name(path); own.size;) {
@@ -120,8 +120,8 @@ static void make_key(const lf_catalog *catalog, const lf_labelled_run *entry, si
         add_labels(key, entry->given);
 }
 
-/* An execution counts once in a config: by its original if that is there, else by its first copy.
- * The caller frees the list, which is by run. */
+/* Returns each run's standing, in a list that the caller frees. An execution counts once in a
+ * config: as its original if that is in the config, else as its first copy. */
 static standing *find_standings(const lf_catalog *catalog, const lf_labelled_run *entries)
 {
     const lf_runs *runs = &catalog->runs;
@@ -156,10 +156,10 @@ typedef struct {
     const char *const *machines; /* by run; see find_mixed_machines */
 } naming;
 
-/* The first detail is a config's layout, and the others are more of its path. */
+/* Names that clash get more detail: first the config's layout, then ever more of its path. */
 enum { MOST_OF_PATH = 5, MOST_DETAIL = MOST_OF_PATH + 1 };
 
-/* The export's name, then ever more of its path. */
+/* Returns the export's name for detail 0, and a longer end of its path for each higher detail. */
 static const char *tail_of(lf_arena *arena, const char *path, int detail)
 {
     if (!detail)
@@ -215,7 +215,8 @@ static const char *name_config(const void *context, lf_arena *arena, size_t conf
                            state->standings[run] == SUPERSEDED ? "superseded" : "copies");
 }
 
-/* The lower median: an odd helper thread in one repeat does not change it. */
+/* Sets each config's workers to the lower median of its runs', so that a stray helper thread in one
+ * repeat does not change them. */
 static void count_workers(lf_catalog *catalog)
 {
     const lf_runs *runs = &catalog->runs;

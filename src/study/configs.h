@@ -7,7 +7,7 @@
 typedef struct {
     const char *name;
     lf_pairs given;      /* by the job */
-    lf_pairs all;        /* those, over what its report states */
+    lf_pairs all;        /* the job's, merged over those that the report gives */
     bool has_own_repeat; /* the job gives this very run a repeat label */
 } lf_labelled_run;
 
@@ -20,17 +20,18 @@ typedef struct {
     size_t index;
 } lf_stated_run;
 
-/* Adds the labels that the run has by itself to `given`, which are the job's. */
+/* Returns all labels of a run: those from its report and path, overridden by the job's
+ * (`given`). */
 lf_pairs lf_all_labels(const lf_stated_run *run, const char *path, lf_pairs given, lf_arena *arena);
 
 /* Sets `key` to what a run shares with the repeats of it in other exports. False if it has no
  * `repeat` label, and so no such repeats. */
 bool lf_key_of_repeats(lf_export_kind kind, const lf_labelled_run *run, lf_buffer *key);
 
-/* Fills catalog->configs, less their statistics and cohorts, and the runs' `config`. There is an
- * entry for each run of the catalog. Runs on different machines are no repeats, unless `across` has
- * the CPU. Superseded runs, and copies among the repeats of one config, are set apart in configs
- * that are `excluded`. */
+/* Fills catalog->configs, less their statistics and cohorts, and the runs' `config`. `entries` has
+ * one item for each run of the catalog. Runs on different machines are not repeats, unless `across`
+ * has the CPU. Superseded runs, and copies among the repeats of one config, are set apart in
+ * configs that are `excluded`. */
 void lf_assign_configs(lf_catalog *catalog, const lf_labelled_run *entries, lf_conditions across);
 
 #endif

@@ -39,7 +39,7 @@ size_t lf_keep_one_copy(const lf_catalog *catalog, int32_t *configs, size_t coun
     if (!catalog->has_copies)
         return count;
     lf_interner originals = {0};
-    size_t *best = lf_alloc(count, sizeof *best); /* by original: a position */
+    size_t *best = lf_alloc(count, sizeof *best); /* by original: an index into `configs` */
     bool *is_kept = lf_zalloc(count, sizeof *is_kept);
     for (size_t i = 0; i < count; i++) {
         size_t known = originals.keys.count;
@@ -62,7 +62,7 @@ size_t lf_keep_one_copy(const lf_catalog *catalog, int32_t *configs, size_t coun
 }
 
 typedef struct {
-    int32_t group, previous; /* the membership before, of the same original; or -1 */
+    int32_t group, previous; /* previous: the same original's earlier membership, or -1 */
 } membership;
 
 /* The groups that have been kept so far, by the originals that they hold. */
@@ -70,7 +70,7 @@ typedef struct {
     const lf_catalog *catalog;
     lf_interner held; /* an original and a group */
     lf_interner originals;
-    LF_VECTOR(int32_t) lasts; /* by original: a membership */
+    LF_VECTOR(int32_t) lasts; /* by original: its latest membership */
     LF_VECTOR(membership) memberships;
 } kept_groups;
 

@@ -9,7 +9,8 @@ static int by_value(const void *a, const void *b)
     return lf_value_order(*(const char *const *)a, *(const char *const *)b);
 }
 
-/* Takes over `values`, of which the empty ones do not count. */
+/* Adds a factor if `values` has two distinct ones that are not empty. The factor keeps the
+ * array. */
 static void add_if_it_varies(lf_factors *factors, const char *key, const char **values,
                              size_t count)
 {

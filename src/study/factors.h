@@ -15,9 +15,9 @@ typedef struct {
     size_t count;
 } lf_factors;
 
-/* Every label that varies among these configs, but their workers in place of their layouts; and the
- * compiler and the flags where no label stands for them. Levels of flags have only the options that
- * not all of them share. */
+/* Finds the labels that vary among these configs, with `workers` in place of the layout's labels.
+ * The stated compiler and flags are factors too, unless a label has that name. The values of
+ * `flags` leave out the options that all share. */
 lf_factors lf_find_factors(const lf_catalog *catalog, const int32_t *configs, size_t count,
                            lf_arena *arena);
 

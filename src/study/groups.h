@@ -16,8 +16,8 @@ typedef struct lf_group {
     size_t base; /* index into `configs` */
     bool weak;
     lf_clock clock;
-    /* A stored series, with the points that --where has left out; or NULL. Fits are over those too,
-     * so that a condition does not change them. */
+    /* The whole stored series, including the points that --where has left out; or NULL. Fits use
+     * all of it, so that --where does not change them. */
     const struct lf_group *whole;
 } lf_group;
 
@@ -30,19 +30,19 @@ typedef struct {
 
 void lf_groups_free(lf_groups *groups);
 
-/* With no `over`, each scalability export whose workers vary is a series. With neither mode, a
- * series is weak if all its configs come from weak scalability exports. */
+/* If `over` is NULL, each scalability export whose workers vary is a series. If neither `weak` nor
+ * `strong` is set, a series is weak if all its configs come from weak scalability exports. */
 typedef struct {
     const char *over; /* a label, "workers", or NULL */
     bool weak, strong;
 } lf_series_request;
 
-/* With neither, each other export of several configs is a comparison, and so are a cohort's
- * single-run exports. With only `baseline`, it is the name of a config or a unique end of it, and
- * all the others of its app are compared with it. */
+/* If both members are NULL, each export of several configs that is no series is a comparison, and
+ * so are a cohort's single-run exports. If only `baseline` is set, it is the name of a config or a
+ * unique end of it, and all the others of its app are compared with it. */
 typedef struct {
     const char *by;       /* labels or facts, separated by commas; or NULL */
-    const char *baseline; /* a value for each, separated by commas; NULL for that of baselines.h */
+    const char *baseline; /* a value for each key, likewise; NULL for the default (baselines.h) */
 } lf_comparison_request;
 
 /* Groups stay within a cohort. But a config that is asked to be compared, and has no baseline in

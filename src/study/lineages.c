@@ -10,7 +10,7 @@
 #include <time.h>
 
 typedef struct {
-    int32_t set, position, member; /* the last is a track or a config */
+    int32_t set, position, member; /* `member` is a track or a config */
 } entry;
 
 static int by_set_and_position(const void *left, const void *right)
@@ -45,7 +45,8 @@ static double moment_of(const lf_catalog *catalog, int32_t config)
     return (double)timegm(&moment);
 }
 
-/* Along the date no two runs have one value, so there a day counts as one. */
+/* Returns a config's position. Along `date` every run has a position of its own, so there it
+ * returns the day, which runs on different machines can share. */
 static int32_t turn_of(const lf_catalog *catalog, const char *key, const int32_t *positions,
                        int32_t config)
 {
@@ -54,11 +55,12 @@ static int32_t turn_of(const lf_catalog *catalog, const char *key, const int32_t
     return isnan(moment) ? positions[config] : (int32_t)(moment / day_s);
 }
 
-/* The entries are the points of tracks that differ only in their machines. */
+/* Whether machines take turns at a benchmark: several ran it at no more than half the positions.
+ * `points` are those of tracks that differ only in their machines. */
 static bool take_turns(const entry *points, size_t count)
 {
     size_t values = 0, shared = 0;
-    bool is_repeated = false; /* by one machine, at this value */
+    bool is_repeated = false; /* one machine ran it twice at this position */
     for (size_t i = 0; i < count; i++) {
         bool goes_on = i && points[i].position == points[i - 1].position;
         is_repeated = goes_on && (is_repeated || points[i].member == points[i - 1].member);
@@ -69,8 +71,8 @@ static bool take_turns(const entry *points, size_t count)
     return 2 * shared <= values;
 }
 
-/* A scheduler puts one benchmark on whichever machine is free. Where several machines run it at
- * most positions, each is meant to. */
+/* A scheduler may put one benchmark on whichever machine is free, so tracks whose machines take
+ * turns are united. If several machines run it at most positions, their tracks stay apart. */
 static void unite_machines(const lf_catalog *catalog, const lf_group *tracks, size_t count,
                            const int32_t *positions, int32_t *parents)
 {
@@ -126,7 +128,7 @@ static lf_lineage lineage_of(const lf_group *tracks, size_t count, const int32_t
     return lineage;
 }
 
-/* `order` has a set for each track, and is sorted here. */
+/* Makes a lineage of each set of tracks. `order` gives each track's set, and is sorted here. */
 static lf_lineages gather(const lf_group *tracks, entry *order, size_t count,
                           const int32_t *positions, lf_arena *arena)
 {
@@ -175,8 +177,9 @@ lf_lineages lf_find_lineages(const lf_catalog *catalog, const lf_group *tracks, 
     return gather(joined, order, left, positions, arena);
 }
 
-/* The shortest of its last few pauses, in positions and in seconds. A weekly benchmark has long
- * ones, and a nightly one that sometimes fails still has a short one. */
+/* Finds the shortest of the last few pauses between a lineage's runs, in positions and in seconds.
+ * A weekly benchmark has only long ones, and a nightly one that sometimes fails still has a short
+ * one. */
 static void find_pause(const lf_catalog *catalog, const lf_lineage *lineage,
                        const int32_t *positions, int32_t *in_positions, double *seconds)
 {
@@ -202,8 +205,8 @@ bool lf_has_stopped(const lf_catalog *catalog, const lf_lineage *lineage, const 
     find_pause(catalog, lineage, positions, &pause, &pause_s);
     if (is_shared[positions[last]] || positions[last] == positions[now])
         return positions[now] - positions[last] >= pause;
-    /* Benchmarks that run one after another have each their own dates, so one is due a little
-     * before its pause is over: by half the pause of whichever is run more often. */
+    /* Benchmarks that run one after another never share a date. So this one counts as due a little
+     * early: by half the pause of whichever of the two is run more often. */
     find_pause(catalog, newest, positions, &round, &round_s);
     double waited_s = moment_of(catalog, now) - moment_of(catalog, last);
     return !(fabs(waited_s) < pause_s - fmin(pause_s, round_s) / 2);

@@ -7,7 +7,7 @@
 #include "study/groups.h"
 
 typedef struct {
-    /* Where only the name of the app changes, two tracks are joined in one here. */
+    /* Its tracks. Two that differ only because the app was renamed are joined into one. */
     const lf_group *tracks;
     size_t track_count;
     int32_t *configs; /* of all its tracks, in order */
@@ -19,13 +19,14 @@ typedef struct {
     size_t count;
 } lf_lineages;
 
-/* `tracks` are those along one key, with the ones of a single value, and `programs` has equal
- * numbers for those of one program. `positions` is by config; see lf_number_positions. */
+/* Sorts tracks into lineages. `tracks` are all along one key, and include those of a single value.
+ * `programs` gives each track's program as a number. `positions` is by config; see
+ * lf_number_positions. */
 lf_lineages lf_find_lineages(const lf_catalog *catalog, const lf_group *tracks, size_t count,
                              const int32_t *programs, const int32_t *positions, lf_arena *arena);
 
-/* Whether its next run was due by the time of the last one of `newest`. `is_shared` says for each
- * position whether several lineages have it. */
+/* Whether `lineage` has missed a run: its next was due by the time of the last run of `newest`.
+ * `is_shared` says for each position whether several lineages have it. */
 bool lf_has_stopped(const lf_catalog *catalog, const lf_lineage *lineage, const lf_lineage *newest,
                     const int32_t *positions, const bool *is_shared);
 

@@ -34,7 +34,7 @@ static bool all_differ(const siblings *app, const char *const *names)
     return differ;
 }
 
-/* Each goes with the separator before it, or else after it. */
+/* Removes each timestamp, together with the separator before it, or else the one after it. */
 static const char *without_timestamps(const char *name, lf_arena *arena)
 {
     enum { FEWEST_DIGITS = 8 }; /* of a timestamp; finding the tokens is slow */
@@ -68,11 +68,11 @@ static lf_span take_part(const char **rest)
 }
 
 typedef struct {
-    size_t names, last; /* how many have the part; the last of them, + 1 */
+    size_t names, last; /* how many names have the part; the last of them, + 1 */
 } use;
 
-/* A name that is one folder is left alone, and does not keep the others from losing their folders.
- */
+/* Removes the folders and labels that all the names share. A name that is a single folder is left
+ * alone, and is ignored in deciding what is shared. */
 static const char **without_shared_parts(const siblings *app, const char *const *names)
 {
     lf_interner parts = {0};
@@ -112,7 +112,7 @@ static const char **without_shared_parts(const siblings *app, const char *const 
     return shorter;
 }
 
-/* A short one, as in run_1 and run_2, is worth its room. */
+/* Removes a long prefix that all the names share. A short one, as in run_1 and run_2, stays. */
 static void drop_long_prefix(const siblings *app, const char **names)
 {
     enum { LONG = 12 };
@@ -137,7 +137,8 @@ static void drop_long_prefix(const siblings *app, const char **names)
         names[i] += shared;
 }
 
-/* A config that is named after a dated folder is known rather by the folders above. */
+/* A config's name without timestamps. If it is the name of a dated export, little may be left, so
+ * the folders above are put in front. */
 static const char *undated_name(const lf_catalog *catalog, int32_t config, lf_arena *arena)
 {
     const char *name = catalog->configs.name[config], *undated = without_timestamps(name, arena);
@@ -149,7 +150,8 @@ static const char *undated_name(const lf_catalog *catalog, int32_t config, lf_ar
     return lf_arena_format(arena, "%.*s%s", (int)(own.data - path), path, undated);
 }
 
-/* Configs with equal labels have the folders of their exports before those. */
+/* Returns the labels in a config's name, skipping the folders that may precede them to make it
+ * unique. */
 static const char *labels_in(const char *name)
 {
     const char *start = strchr(name, '=');
@@ -158,7 +160,7 @@ static const char *labels_in(const char *name)
     return start ? start : name;
 }
 
-/* The cohorts' titles tell apart the names that are equal. Returns whether all differ then. */
+/* Appends the cohort's title to each name that is not unique. Returns whether all differ then. */
 static bool add_cohorts(const lf_catalog *catalog, const siblings *app, const char **names)
 {
     lf_interner seen = {0};
@@ -175,7 +177,7 @@ static bool add_cohorts(const lf_catalog *catalog, const siblings *app, const ch
     return all_differ(app, names);
 }
 
-/* With its keys, as in "compiler=gcc,flags=O3". */
+/* Returns short names that keep their keys, as in "compiler=gcc,flags=O3". */
 static const char **keyed_names(const lf_catalog *catalog, const siblings *app)
 {
     const char **whole = new_names(app), **undated = new_names(app);
@@ -212,8 +214,9 @@ static int leading_label(const lf_catalog *catalog, int32_t config, const char *
     return -1;
 }
 
-/* Words come first, then numbers, then what is no label. A value that stands for "nothing special"
- * is left out beside others. */
+/* Rewrites a name with the values that are words first, less their keys; then numbers, with their
+ * keys; then what is no label. `default`, and a count of 1 in a full layout, show only if no other
+ * label does. */
 static const char *without_keys(const lf_catalog *catalog, int32_t config, const char *name,
                                 lf_arena *arena)
 {
@@ -270,7 +273,8 @@ static void shorten(const lf_catalog *catalog, const siblings *app, const name_l
     }
 }
 
-/* The apps that have a chosen config, or their cohorts, each with all of its configs that count. */
+/* Lists the configs of each app that has a chosen config, or of each cohort of those apps. Excluded
+ * configs are left out. */
 static lf_classes list_neighbours(const lf_catalog *catalog, const bool *chosen,
                                   lf_name_scope scope, lf_arena *arena)
 {

@@ -5,18 +5,19 @@
 
 #include "model/catalog.h"
 
-/* Which configs are neighbours. One that is alone in its cohort keeps its name in the app. */
+/* Among which configs a short name must be unique. A config that is alone in its cohort keeps the
+ * name that it has within its app. */
 typedef enum { LF_IN_APP, LF_IN_COHORT, LF_NAME_SCOPES } lf_name_scope;
 
-/* By config, and all different among neighbours. Unless `chosen` is NULL, only apps that have a
- * chosen config get them. */
+/* Returns each config's short name, unique within the scope. Unless `chosen` is NULL, names are
+ * shortened only in apps that have a chosen config. */
 const char *const *lf_short_config_names(const lf_catalog *catalog, const bool *chosen,
                                          lf_name_scope scope, lf_arena *arena);
 
-/* By config: whether `name` chooses it. In each app that is the one with this name, else with this
- * short name, with or without its keys; else the only one whose name ends in these folders, or else
- * in these words; else those that have this name within their cohorts. Apps with no `chosen` config
- * are tried only if it is none of the others'. */
+/* Returns for each config whether `name` refers to it. In each app, the first rule that fits wins:
+ * the full name; the short name, with or without its keys; the only name that ends in these
+ * folders; the only one that ends in these words; the short names within cohorts. Apps with no
+ * `chosen` config are tried only if nothing fits in the others. */
 const bool *lf_configs_called(const lf_catalog *catalog, const bool *chosen, const char *name,
                               lf_arena *arena);
 

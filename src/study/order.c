@@ -7,7 +7,7 @@
 /* The distinct values of a column. */
 typedef struct {
     size_t count;
-    const char **values, **dates; /* the earliest, or "" */
+    const char **values, **dates; /* a value's date is that of its earliest run, or "" */
     int32_t *of_run;              /* -1 where it is unset */
 } distinct;
 
@@ -101,7 +101,7 @@ static bool was_run_later(const lf_catalog *catalog, int32_t run, int32_t other)
     return dates && *dates[other] && strcmp(dates[run], dates[other]) > 0;
 }
 
-/* Why it is only a guess that one run comes before the next. */
+/* Says why it is only a guess that run `first` comes before `next`, or returns NULL. */
 static const char *guess_in_pair(const lf_catalog *catalog, const lf_run_order *order,
                                  int32_t first, int32_t next, lf_arena *arena)
 {
@@ -130,8 +130,8 @@ static const char *guess_in_pair(const lf_catalog *catalog, const lf_run_order *
     return NULL;
 }
 
-/* Old builds may be profiled late. The dates of the runs then mislead, which shows where a label
- * that numbers the builds goes back. */
+/* Old builds may be profiled late, and then the dates of the runs mislead. Returns a warning if the
+ * label `key`, which has its own order, goes backwards along these configs; else NULL. */
 static const char *label_against_dates(const lf_catalog *catalog, const lf_run_order *order,
                                        const char *key, const int32_t *configs, size_t count,
                                        lf_arena *arena)
@@ -236,7 +236,7 @@ static int by_path(const void *left, const void *right)
     return order ? order : LF_ORDER(a->run, b->run);
 }
 
-/* The path with a number for the last whole `value` in it. */
+/* Returns the path with the last whole occurrence of `value` replaced by `number`. */
 static const char *renumber(lf_arena *arena, const char *path, const char *value, size_t number)
 {
     const char *found = NULL;
@@ -249,7 +249,8 @@ static const char *renumber(lf_arena *arena, const char *path, const char *value
                  : path;
 }
 
-/* Says whether the values are in other than their natural order. */
+/* If a key's values do not sort in natural order, replaces each by its position in the paths, so
+ * that those sort correctly. Returns whether it did. */
 static bool renumber_paths(const lf_catalog *catalog, const lf_run_order *order, entry *paths,
                            lf_arena *arena)
 {

@@ -6,7 +6,7 @@ typedef struct {
     const lf_catalog *catalog;
     const lf_keys *shared;
     const lf_group_member *members;
-    size_t *partners; /* by member: that which is its baseline, or NONE */
+    size_t *partners; /* by member: the index of its baseline, or NONE */
 } pairing;
 
 typedef LF_VECTOR(size_t) member_list;
@@ -28,7 +28,8 @@ static closeness closeness_of(const pairing *state, const lf_group_member *base,
     return base->workers == it->workers && it->workers > 0 ? AS_MANY_WORKERS : OTHER_WORKERS;
 }
 
-/* A serial build that has no such labels suits any layout. */
+/* Whether a config has a layout label. A baseline with none is a serial build, and suits any
+ * layout. */
 static bool has_layout(const lf_catalog *catalog, int32_t config)
 {
     return lf_config_count_label(catalog, config, "processes") > 0 ||
@@ -39,7 +40,7 @@ static bool has_layout(const lf_catalog *catalog, int32_t config)
 static bool suits_better(const pairing *state, const lf_group_member *it, const lf_group_member *a,
                          const lf_group_member *b)
 {
-    /* With --across, one cohort of the question may hold several real ones. */
+    /* With --across, the members may be of several real cohorts. Prefer the config's own. */
     const int32_t *cohorts = lf_cohorts_of(state->catalog)->of_config;
     int order = LF_ORDER(cohorts[a->config] == cohorts[it->config],
                          cohorts[b->config] == cohorts[it->config]);
@@ -55,8 +56,7 @@ static size_t best_baseline(const pairing *state, const member_list *baselines,
     for (size_t b = 1; b < baselines->count; b++)
         if (suits_better(state, it, &state->members[baselines->items[b]], &state->members[best]))
             best = baselines->items[b];
-    /* The baseline's own values, in a cohort where nothing else was run, are set against nothing.
-     */
+    /* A member that has the baseline's own values, but is in another cohort, is not compared. */
     return best != NONE && *it->values && !lf_values_order(&state->members[best], it) ? NONE : best;
 }
 
@@ -93,7 +93,8 @@ static void list_baselines(const lf_group_member *members, size_t first, size_t 
 static void find_partners(const pairing *state, const lf_group_candidate *candidate)
 {
     size_t count = candidate->members.count;
-    member_list own = {0}, foreign = {0}; /* the latter are of the first cohort that has any */
+    /* `foreign` is from the first cohort that has baselines. */
+    member_list own = {0}, foreign = {0};
     for (size_t first = 0; !foreign.count && first < count; first = lf_cohort_end(candidate, first))
         list_baselines(state->members, first, lf_cohort_end(candidate, first), &foreign);
     for (size_t first = 0, end; first < count; first = end) {

@@ -9,8 +9,8 @@
  *
  * A config takes a baseline of its own cohort if there is one. Among those it takes the one with
  * its layout, else one with as many workers, else the one with the nearest number. That last resort
- * is for a version that was parallelised: in a sweep where the same values have a better partner,
- * the layouts that the baseline lacks are left out. */
+ * is meant for a version that was parallelised. It is not used if another config with the same
+ * values has a closer baseline, so a sweep leaves out the layouts that the baseline lacks. */
 void lf_pair_with_baselines(const lf_catalog *catalog, const lf_group_candidate *candidate,
                             const lf_keys *shared, const char *by, const bool *chosen,
                             lf_groups *groups);

@@ -12,14 +12,14 @@ typedef enum { NAME, HOTTEST_LOOP, FUNCTION, SOURCE, EXECUTABLE } trait_kind;
 typedef struct {
     const char *executable, *name, *source; /* each may be "" */
     bool is_script;
-    size_t first_trait, trait_count; /* of the code, in `traits` */
+    size_t first_trait, trait_count; /* its range in `traits` */
     size_t parent;                   /* an earlier export of its program, or itself */
     int32_t program;
 } member;
 
 /* What is known of a program's name from all its exports. */
 typedef struct {
-    const member *first; /* that has a name, if one has */
+    const member *first; /* the first export that has a name, or else the first */
     lf_span shared;      /* the start of all the executables' names */
     bool has_one_executable;
 } naming;
@@ -67,8 +67,9 @@ static void join(lf_programs *programs, size_t a, size_t b)
     programs->exports.items[LF_MAX(a, b)].parent = LF_MIN(a, b);
 }
 
-/* Gives a trait to the latest export. One with a name is not joined by its code alone, as unrelated
- * programs often have a function `kernel` in a file kernel.c. */
+/* Gives a trait to the latest export, and joins it with an earlier one that has the trait. Exports
+ * with names are joined only by name or hottest loop, as unrelated programs often have a function
+ * `kernel` in a file kernel.c. */
 static void add_trait(lf_programs *programs, trait_kind kind, const char *text)
 {
     size_t number = programs->exports.count - 1;
@@ -110,7 +111,8 @@ static lf_span first_telling_word(const char *executable, lf_arena *arena)
     return lf_span_of("");
 }
 
-/* Every program has a main, and may inline the standard library. */
+/* Adds the traits of a loop or function. `main` and the standard library give none, as any program
+ * may have them. */
 static void add_code(lf_programs *programs, const lf_code *code)
 {
     lf_arena *scratch = &programs->scratch;
@@ -171,7 +173,8 @@ void lf_programs_add(lf_programs *programs, const char *executable, const char *
         add_trait(programs, EXECUTABLE, it.executable);
 }
 
-/* Each set of exports with no name joins one program at most, so that it never bridges two. */
+/* Joins each set of nameless exports to a named program with the same code. It joins one at most,
+ * so that it never merges two programs. */
 static void place_nameless(lf_programs *programs)
 {
     const member *all = programs->exports.items;
@@ -181,7 +184,7 @@ static void place_nameless(lf_programs *programs)
     size_t *firsts = lf_alloc(count, sizeof *firsts); /* by executable */
     for (size_t i = 0; i < count; i++) {
         size_t *home = &homes[root_of(programs, i)];
-        /* Every script spends its time in the interpreter's code. */
+        /* A script is not placed by its code, which is the interpreter's. */
         for (size_t t = 0; !*all[i].name && !all[i].is_script && !*home && t < all[i].trait_count;
              t++)
             *home = programs->owners[1].items[programs->traits.items[all[i].first_trait + t]];
@@ -189,7 +192,7 @@ static void place_nameless(lf_programs *programs)
         size_t number = (size_t)lf_intern(&executables, lf_span_of(all[i].executable));
         if (number == known)
             firsts[number] = i;
-        /* With no code either, only the executable is left to go by. */
+        /* An export with neither name nor code joins the first that has its executable. */
         else if (*programs->keys.keys.items[programs->traits.items[all[i].first_trait]].data ==
                  '0' + EXECUTABLE)
             *home = firsts[number] + 1;

@@ -26,11 +26,13 @@ void lf_programs_add(lf_programs *programs, const char *executable, const char *
                      lf_code *codes, size_t count);
 /* Call once, after the last export. Returns how many programs there are. */
 size_t lf_programs_settle(lf_programs *programs);
-/* A number from 0, in the order of the programs' first exports. */
+/* The program of export `number`. Programs are numbered from 0 in the order of their first
+ * exports. */
 int32_t lf_program_of(const lf_programs *programs, size_t number);
 
-/* The script that was run; else the executable, or what the executables' names have in common; else
- * the busiest source file; else "". Two programs may get the same. */
+/* Names a program after the script that was run; else its executable, or what its executables'
+ * names have in common; else its busiest source file; else "". Two programs may get the same
+ * name. */
 const char *lf_program_name(const lf_programs *programs, int32_t program, lf_arena *arena);
 
 #endif

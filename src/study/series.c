@@ -12,7 +12,8 @@ static int by_workers(const void *a, const void *b)
     return order ? order : LF_ORDER(x->config, y->config);
 }
 
-/* Where the exports do not show that the workers vary, the label scaled over counts them. */
+/* If the exports' workers are unknown or all equal, takes them from the label that is scaled over.
+ * Then drops the members whose workers are still unknown, and sorts the rest. */
 static void settle_workers(lf_group_candidate *candidate)
 {
     lf_group_member *members = candidate->members.items;
@@ -76,7 +77,8 @@ static bool add_series(const finding *state, lf_group_candidate *candidate)
     return true;
 }
 
-/* A sweep whose points all did other work is most likely weak, or has an option in its command. */
+/* Warns of a point that is alone in its cohort. Most likely the sweep is weak, or passes a changing
+ * option in its command. */
 static void warn_of_lone_point(const finding *state, const lf_group_candidate *candidate,
                                int32_t config, lf_conditions varied)
 {
@@ -134,7 +136,7 @@ bool lf_find_series(const lf_catalog *catalog, const lf_series_request *request,
     for (size_t i = 0; ok && i < candidates.count; i++) {
         lf_group_candidate *candidate = &candidates.items[i];
         candidate->weak = request->weak || (!request->strong && is_weak(catalog, candidate));
-        /* The report of a series says itself which runs belong together. */
+        /* Without `over`, a candidate is one scalability export, and is not split by cohort. */
         if (lf_candidate_is_chosen(candidate, chosen))
             ok = (over ? add_series_of_each_cohort : add_series)(&state, candidate);
     }

@@ -53,8 +53,8 @@ static bool may_follow(const matching *state, const extent *old, const extent *n
         return false;
     if (old->before_last < 0 && next->before_last < 0 && !state->joins_single_points)
         return false;
-    /* The old one may have been run once more. But what first shows at the newest position, beside
-     * the old one, may as well be an addition. */
+    /* The two may overlap by the old track's last run. But not if the new one has a single
+     * position, or starts at the newest: it may then be an addition rather than a replacement. */
     return old->last < next->first || (old->before_last < next->first &&
                                        next->first < state->newest && next->before_last >= 0);
 }
@@ -87,8 +87,8 @@ static distance distance_between(const matching *state, const extent *old, const
     return it;
 }
 
-/* Gives a track the nearest predecessor, unless that takes more changes than `most`. Returns how
- * many it would then take, or else SIZE_MAX. */
+/* Gives a track its nearest predecessor if that takes at most `most` changes. If it takes more,
+ * returns how many; otherwise, or if there is none, returns SIZE_MAX. */
 static size_t find_predecessor(const matching *state, extent *next, size_t most)
 {
     const extent *nearest = NULL;
@@ -111,8 +111,8 @@ static size_t find_predecessor(const matching *state, extent *next, size_t most)
     return SIZE_MAX;
 }
 
-/* For the tracks that begin at one position. The closest pairs are made first, so that a track
- * which is really new does not take the predecessor of another. */
+/* Finds predecessors for the tracks that begin at one position. The closest pairs are made first,
+ * so that a track which is really new does not take the predecessor of another. */
 static void find_predecessors(const matching *state, size_t first, size_t end)
 {
     for (size_t most = 1, fewest_left; most != SIZE_MAX; most = fewest_left) {
@@ -150,7 +150,8 @@ int32_t *lf_find_successors(const lf_catalog *catalog, const lf_group *tracks, s
         state.extents[i] = extent_of(&tracks[i], (int32_t)i, positions);
         state.newest = LF_MAX(state.newest, state.extents[i].last);
     }
-    /* Along a fact such as the date, the configs of any sweep come one after another. */
+    /* Two single points are joined only along a label. Along a fact such as the date, the configs
+     * of any sweep come one after another, and would look like a track. */
     state.joins_single_points = count && lf_keyed_column(&catalog->labels, tracks->key);
     lf_sort(state.extents, count, sizeof(extent), earliest_first);
     for (size_t first = 0, end = 0; first < count; first = end) {

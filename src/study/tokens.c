@@ -24,7 +24,7 @@ static bool ends_at(lf_span text, size_t size)
     return size == text.size || !(is_in_word(text.data[size]) || lf_is_digit(text.data[size]));
 }
 
-/* `count` numbers of one or two digits, each after one of the marks. */
+/* Takes `count` numbers of one or two digits, each after one of the marks. */
 static bool take_fields(lf_span *text, const char *marks, int count)
 {
     lf_span rest = *text;
@@ -38,7 +38,7 @@ static bool take_fields(lf_span *text, const char *marks, int count)
     return true;
 }
 
-/* The -05-2024 of 06-05-2024. */
+/* Takes the month and year that follow a day: the -05-2024 of 06-05-2024. */
 static bool take_month_and_year(lf_span *text)
 {
     lf_span rest = *text;
@@ -50,7 +50,7 @@ static bool take_month_and_year(lf_span *text)
     return true;
 }
 
-/* 2024-05-06, 2024_5_6, 20240506 or 06-05-2024. */
+/* The length of a leading date such as 2024-05-06, 2024_5_6, 20240506 or 06-05-2024; or 0. */
 static size_t day_size(lf_span text)
 {
     size_t digits = run_of(text, DIGITS);
@@ -65,7 +65,8 @@ static size_t day_size(lf_span text)
     return has_month && (digits == 8 || digits == 14) ? 8 : 0;
 }
 
-/* 0708, 07h08 or 07-08. A number such as 1024 or 2000 is rather a size. */
+/* The length of a leading time such as 0708, 07h08 or 07-08; or 0. A number such as 1024 or 2000 is
+ * more likely a size. */
 static size_t hour_and_minute_size(lf_span text)
 {
     static const char *const sizes[] = {"1000", "1024", "2000", "2048"};
@@ -82,7 +83,7 @@ static size_t hour_and_minute_size(lf_span text)
                : 0;
 }
 
-/* What follows a day: _07-08-09, T070809, 070809 or _0708. */
+/* The length of the time that follows a date, as in _07-08-09, T070809, 070809 or _0708; or 0. */
 static size_t clock_size(lf_span text)
 {
     size_t mark = run_of(text, "-_T ") == 1;

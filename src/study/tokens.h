@@ -8,7 +8,7 @@ typedef enum {
     LF_TOKEN_TEXT,
     LF_TOKEN_NUMBER,
     LF_TOKEN_VERSION,  /* numbers with dots */
-    LF_TOKEN_COMPILER, /* this and all that follow speak for themselves */
+    LF_TOKEN_COMPILER, /* the "telling" kinds start here: the text shows what it means */
     LF_TOKEN_FLAGS,
     LF_TOKEN_SIZE,
     LF_TOKEN_MACHINE,
@@ -38,7 +38,8 @@ typedef struct {
     size_t count;
 } lf_tokens;
 
-/* Leaves out the endings of reports and archives, and the names that ONE View chose. */
+/* Cuts a path into tokens, less the endings of reports and archives and the names that ONE View
+ * chose. */
 lf_tokens lf_tokenize(const char *path, lf_arena *arena);
 
 /* Whether two tokens of LF_TOKEN_MOMENT are less than a day apart. */

@@ -40,7 +40,9 @@ static bool separates(const char *const *label, const point *points, size_t coun
     return side_by_side || cycles;
 }
 
-/* Along commits, a night without a new one runs the last again. That is no track of its own. */
+/* Whether a label such as `night` only says when a run was made: each of its values is at one
+ * position. Along commits, a night with no new commit runs the last again, and must not start a
+ * track. */
 static bool only_tells_when(const char *key, const char *const *label, const point *points,
                             size_t count)
 {
@@ -76,7 +78,7 @@ static lf_keys number_tracks(const lf_catalog *catalog, const lf_cohorts *cohort
     return keys;
 }
 
-/* Such as "threads=8", or "compiler=gcc12..gcc13" for a label that changes on the way. */
+/* Names a track by its labels: "threads=8", or "compiler=gcc12..gcc13" for one that changes. */
 static const char *name_labels(const lf_catalog *catalog, const lf_keys *keys,
                                const lf_group *track, lf_arena *arena)
 {
@@ -93,7 +95,8 @@ static const char *name_labels(const lf_catalog *catalog, const lf_keys *keys,
     return name;
 }
 
-/* With the cohort, if the labels do not say that already. */
+/* Names a track by its labels and its cohort's title, unless the labels contain the title
+ * already. */
 static const char *name_track(const lf_catalog *catalog, const lf_keys *keys,
                               const lf_cohorts *cohorts, const lf_group *track, lf_arena *arena)
 {
@@ -102,7 +105,7 @@ static const char *name_track(const lf_catalog *catalog, const lf_keys *keys,
     return strstr(name, title) ? name : LF_JOIN(arena, name, *name ? ", " : "", title);
 }
 
-/* By its name; or as it has one value on each machine. */
+/* Whether a label stands for the machine: its key says so, or it has one value on each machine. */
 static bool stands_for_machine(const lf_catalog *catalog, const char *key, const char *const *label,
                                const point *points, size_t count)
 {
@@ -205,11 +208,12 @@ static size_t list_tracks(const lf_catalog *catalog, const char *key, const poin
     return found;
 }
 
-/* Returns how many are left. */
+/* Joins each track with the one that continues it. Returns how many tracks are left. */
 static size_t join_tracks(const lf_catalog *catalog, const lf_keys *lasting,
                           const int32_t *positions, lf_group *tracks, size_t count, lf_arena *arena)
 {
-    /* Layouts and sizes are no time, so nothing ends or begins along them. */
+    /* A condition such as the layout or size is not time, so no track continues another along
+     * it. */
     if (count < 2 || lf_varied_along(tracks->key))
         return count;
     lf_arena scratch = {0};
@@ -229,7 +233,7 @@ static size_t join_tracks(const lf_catalog *catalog, const lf_keys *lasting,
 static void warn_of_order(const lf_catalog *catalog, const lf_run_order *order,
                           const lf_group *track, lf_groups *tracks)
 {
-    /* One says it for all. A layout is no time, and is run in any order. */
+    /* One warning is enough for all tracks. Layouts may be run in any order, so they get none. */
     if (tracks->warnings.count || lf_is_layout_key(order->key))
         return;
     const char *doubt =
@@ -254,7 +258,8 @@ void lf_find_tracks(const lf_catalog *catalog, const int32_t *configs, size_t co
                         lf_has_telling_value(catalog, configs[i], key, column)};
     const lf_cohorts *cohorts = lf_cohorts_across(catalog, lf_varied_along(key));
     lf_sort(points, kept, sizeof *points, point_order);
-    /* A copy beside its original would make its labels look like those of another track. */
+    /* Drop copies first: at its original's position, a copy's labels would seem to split the
+     * track. */
     kept = keep_one_copy(catalog, points, kept, are_at_one_time);
     const lf_keys separating = number_tracks(catalog, cohorts, points, kept, &scratch);
     const track_keys keys = sort_keys(catalog, &separating, points, kept, &scratch);

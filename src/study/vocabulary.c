@@ -55,7 +55,8 @@ bool lf_is_among(const char *list, lf_span word)
     return listed(list, word).size;
 }
 
-/* Letters end at a digit or a capital, as in gcc12 and gccO3, and digits at a letter. */
+/* Whether a word may end at `at`. Letters end before a digit or a capital, as in gcc12 and gccO3,
+ * and digits end before a letter. */
 static bool is_boundary(lf_span text, size_t at)
 {
     if (at == text.size)

@@ -11,7 +11,7 @@ lf_span lf_take_letters(lf_span *text);
 
 /* The length of the longest word of a telling kind that starts `text`, or 0. */
 size_t lf_known_word(lf_span text, lf_token_kind *kind);
-/* Whether a token could be -O3 or the like, typed with a zero. */
+/* Whether a token could be an optimisation level such as O3, typed with a zero for the O. */
 bool lf_may_be_level(lf_span text);
 /* The label for tokens of a telling kind. */
 const char *lf_key_of_kind(lf_token_kind kind);
@@ -20,21 +20,21 @@ const char *lf_key_of_word(lf_span word);
 /* The label that a word announces, as `np` does in np4; or NULL. */
 const char *lf_key_announced_by(lf_span word);
 
-/* One spelling for gcc and GCC, and for O3, o3 and 03. */
+/* Returns the usual spelling of a compiler or flag: gcc for GCC, and O3 for o3 or 03. */
 const char *lf_usual_spelling(lf_span text, lf_token_kind kind, lf_arena *arena);
 
 bool lf_says_serial(lf_span text);
 bool lf_says_weak(const char *path);
 /* Whether a word of a path is one that any study may have, such as `report`. */
 bool lf_is_filler(lf_span word);
-/* `s1`, `stability`, `ws` and the like. */
+/* Whether a word names a kind of ONE View report, as `s1`, `stability` and `ws` do. */
 bool lf_names_a_kind_of_report(lf_span word);
 typedef enum { LF_NO_BASELINE, LF_LIKELY_BASELINE, LF_SURE_BASELINE = 3 } lf_claim;
 lf_claim lf_claim_of_word(lf_span word);
-/* Whether it says nothing about which program was run, as `main`, `omp` and `baseline` do not. */
+/* Whether a word, such as `main`, `omp` or `baseline`, says nothing about which program was run. */
 bool lf_is_general_word(lf_span word);
 
-/* Whether an executable's name says nothing about the program, as a.out does. */
+/* Whether an executable's name, such as a.out, says nothing about the program. */
 bool lf_is_generic_executable(const char *name);
 bool lf_is_interpreter(const char *executable);
 /* Whether a module is one of those that any program may spend time in. */
