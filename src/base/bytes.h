@@ -1,4 +1,4 @@
-/* Eight bytes at a time in an ordinary register, or sixteen in whatever the compiler has. */
+/* Testing many bytes at once: eight in an ordinary register, or sixteen in a compiler's vector. */
 #ifndef LF_BASE_BYTES_H
 #define LF_BASE_BYTES_H
 
@@ -6,7 +6,7 @@
 
 #define LF_EACH_BYTE(byte) (0x0101010101010101U * (byte))
 
-/* Eight bytes, the first in the lowest bits. */
+/* Loads eight bytes, with the first in the lowest bits. */
 static inline uint64_t lf_load_word(const char *bytes)
 {
     uint64_t word;
@@ -26,7 +26,8 @@ static inline lf_sixteen lf_load_sixteen(const char *bytes)
     return loaded;
 }
 
-/* The index of the first byte with its top bit set, as comparisons leave it; else 16. */
+/* The index of the first byte whose top bit is set, as it is where a vector comparison holds.
+ * Returns 16 if there is none. */
 static inline size_t lf_first_set(lf_sixteen bytes)
 {
     const uint64_t low = lf_load_word((const char *)&bytes) & LF_EACH_BYTE(0x80);

@@ -1,4 +1,4 @@
-/* Removing unfinished files when the process is ended from outside, or from deep within. */
+/* Removing unfinished files when a signal or lf_fatal ends the process. */
 #ifndef LF_BASE_CLEANUP_H
 #define LF_BASE_CLEANUP_H
 
@@ -7,13 +7,15 @@
 /* A signal that ends the process now runs lf_cleanup_run first, and prints `last_words` if that
  * returns true. False if the handlers cannot be installed. */
 bool lf_cleanup_on_signals(const char *last_words);
-/* From here on those signals are ignored: a file is about to change, and the status must say so. */
+/* Ignores those signals from here on. Call it just before a file is replaced, so that the process
+ * cannot change the file and then exit as if it had been interrupted. */
 void lf_cleanup_hold_signals(void);
 
-/* The files to remove. Either may be NULL. The texts must last until the next call. */
+/* Sets the files to remove. Either may be NULL. The texts must last until the next call. */
 void lf_cleanup_arm(const char *temporary, const char *lock);
 bool lf_cleanup_is_armed(void);
-/* Removes them. Of all the processes that know one temporary file, only one gets true. */
+/* Removes those files. If several processes have the same temporary file, only the one that removes
+ * it gets true. */
 bool lf_cleanup_run(void);
 
 #endif

@@ -15,7 +15,7 @@ static inline double lf_now(void)
     return lf_clock_seconds(CLOCK_MONOTONIC);
 }
 
-/* A signal may cut it short. */
+/* Sleeps for that long, unless a signal wakes the process sooner. */
 static inline void lf_pause(long milliseconds)
 {
     (void)nanosleep(&(struct timespec){milliseconds / 1000, milliseconds % 1000 * 1000000}, NULL);

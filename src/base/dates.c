@@ -45,10 +45,10 @@ static bool take_field(const char **text, field *it)
     return false;
 }
 
-/* In the order in which they are looked for. */
+/* The ways to write a date, in the order in which they are looked for. */
 typedef enum { WHOLE, SHORT_PACKED, TWO_FIELDS, SHAPES } shape;
 
-/* Returns where they end, or NULL. */
+/* Reads the fields of that shape from the start of `text`. Returns where they end, or NULL. */
 static const char *take_fields(const char *text, lf_date_form form, shape wanted,
                                field fields[FIELDS])
 {
@@ -60,7 +60,7 @@ static const char *take_fields(const char *text, lf_date_form form, shape wanted
             text += fields[i].digits;
             continue;
         }
-        /* 1.10 is a number. */
+        /* A point may separate three fields but not two, since 1.10 is a number. */
         text += i ? strspn(text, count == FIELDS ? "-./_, " : "-/_, ") : 0;
         if (!take_field(&text, &fields[i]))
             return NULL;
@@ -89,7 +89,8 @@ static bool read_fields(const field fields[FIELDS], lf_date_form form, lf_date *
         [LF_YEAR_FIRST] = {0, 1, 2}, [LF_DAY_FIRST] = {2, 1, 0}, [LF_MONTH_FIRST] = {2, 0, 1}};
     const field year = fields[places[form][0]], month = fields[places[form][1]],
                 day = fields[places[form][2]];
-    /* 1.2.26 is rather a version. */
+    /* 1.2.26 is more likely a version. So a year of two digits counts only beside a month's name,
+     * or if the month and the day have two digits too. */
     bool is_short = year.digits == 2 && (!month.digits || (month.digits == 2 && day.digits == 2));
     date->year = year.value + (is_short ? 2000 : 0);
     date->month = month.value;

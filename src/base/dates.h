@@ -8,12 +8,13 @@ typedef enum { LF_YEAR_FIRST, LF_DAY_FIRST, LF_MONTH_FIRST, LF_DATE_FORMS } lf_d
 
 typedef struct {
     int year, month, day; /* the year or the day may be 0, for none */
-    bool is_loose;        /* it could as well be something else, as 310126 or 31-01 could */
-    lf_span text;         /* where it stands */
+    bool is_loose;        /* it may be no date at all, like 310126 or 31-01 */
+    lf_span text;         /* the part of the text that is the date */
 } lf_date;
 
-/* Whether the first three numbers in a row, of which one may be a month's name, or the first six or
- * eight digits, are a date in that form. Failing those, two do: a month with its day or year. */
+/* Whether `text` has a date in that form. Only one candidate is tested, the first that is found of
+ * these: three fields in a row or eight digits; six digits; two fields, for a month with its day or
+ * year. A field is a number or a month's name. */
 bool lf_find_date(const char *text, lf_date_form form, lf_date *date);
 
 #endif

@@ -11,7 +11,7 @@ static void (*fatal_handler)(const char *message);
 
 void lf_error_set(lf_error *error, lf_exit status, const char *format, ...)
 {
-    /* Formatted aside, so that an error's own message can be an argument. */
+    /* The message is formatted into a copy, so that `error->message` can be an argument. */
     lf_error next = {.status = status};
     va_list arguments;
     va_start(arguments, format);

@@ -1,4 +1,4 @@
-/* Errors as values, and the one way out when there is no caller left to tell. */
+/* Errors as values, and lf_fatal for the failures that cannot be returned to a caller. */
 #ifndef LF_BASE_ERROR_H
 #define LF_BASE_ERROR_H
 

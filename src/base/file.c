@@ -4,7 +4,7 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-/* Accounts for one system call of a transfer. */
+/* Adds the result of one read or write to `done`. Returns whether the transfer can go on. */
 static bool advance(ssize_t moved, size_t *done)
 {
     if (moved > 0)

@@ -12,7 +12,7 @@ typedef struct {
     size_t first, end; /* the words that may hold a mark */
 } lf_marks;
 
-/* For numbers below `limit`. Free `words` to end. */
+/* Makes an empty set for numbers below `limit`. The caller frees its `words`. */
 static inline lf_marks lf_marks_create(size_t limit)
 {
     return (lf_marks){lf_zalloc(limit / 64 + 1, sizeof(uint64_t)), SIZE_MAX, 0};

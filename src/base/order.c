@@ -33,7 +33,8 @@ static bool is_prerelease(const char *suffix)
     return (*suffix == 'a' || *suffix == 'b') && lf_is_digit(suffix[1]);
 }
 
-/* Two bytes below all others put 2.0-rc1 before 2.0, and that before 2.0.1. */
+/* The sort text of a version. Its numbers are followed by the byte 1 for a prerelease, and
+ * otherwise by the byte 2. Both sort below any character, so 2.0-rc1 < 2.0 < 2.0.1. */
 static const char *version_text(lf_arena *arena, const char *value)
 {
     value = without_v(value);
@@ -46,7 +47,7 @@ static const char *version_text(lf_arena *arena, const char *value)
                            suffix);
 }
 
-/* The first digits, and their fraction. */
+/* The first run of digits in `value`, with its decimal fraction if it has one. */
 static lf_span decimal_in(const char *value)
 {
     const char *start = value + strcspn(value, DIGITS), *end = start + strspn(start, DIGITS);
@@ -57,9 +58,9 @@ static lf_span decimal_in(const char *value)
 
 typedef struct {
     lf_span stem;
-    double amount;    /* multiplied out */
+    double amount;    /* with the multiplier applied */
     int power;        /* 1 for K, 2 for M */
-    const char *unit; /* "" for bytes too */
+    const char *unit; /* "" if it is bytes, or there is none */
 } quantity;
 
 static bool is_bytes(const char *unit)
@@ -78,7 +79,8 @@ static bool read_size(const char *value, quantity *it)
     if (number.size >= sizeof digits || !lf_to_number(digits, &it->amount))
         return false;
     const char *found = *unit ? strchr(multipliers, toupper((unsigned char)*unit)) : NULL;
-    /* 500ms is no size, and 4t counts threads. */
+    /* A lowercase letter may be no multiplier: 500ms is a time, and 4t counts threads. So k always
+     * counts, t never, and m and g only alone or before a unit of bytes. */
     if (found && (*unit == *found || *unit == 'k' || (*unit != 't' && is_bytes(unit + 1)))) {
         it->power = 1 + (int)(found - multipliers);
         unit++;
@@ -136,7 +138,8 @@ static bool follows_dates(const label *it, const entry *entries)
     return it->dates != NULL;
 }
 
-/* Between two readings, of which the first is the likelier. */
+/* Chooses between two readings. If they give different orders and only one follows the dates of the
+ * runs, that one is taken. Otherwise `likelier` is, with `other` as its rival if they differ. */
 static lf_ordering choose(const label *it, lf_reading likelier, lf_reading other)
 {
     lf_arena arena = {0};
@@ -151,8 +154,8 @@ static lf_ordering choose(const label *it, lf_reading likelier, lf_reading other
     return chosen;
 }
 
-/* How many years the values span in that form, or -1 unless they are dates. A few may be words,
- * such as "latest". */
+/* How many years the values span when read as dates in that form, or -1 if they are not such dates.
+ * Fewer than half of them may be words, such as "latest". */
 static int years_spanned(const label *it, lf_date_form form, bool is_named_date)
 {
     int first = INT32_MAX, last = 0;
@@ -174,7 +177,8 @@ static int years_spanned(const label *it, lf_date_form form, bool is_named_date)
     return 2 * words < it->count && (first || !last) ? last - first : -1;
 }
 
-/* With years of two digits, the form in which they vary least is the likeliest. */
+/* Whether the values are dates; if so it sets `ordering`. With years of two digits several forms
+ * can fit, and the one in which the years vary least is the likeliest. */
 static bool as_dates(const label *it, const char *key, lf_ordering *ordering)
 {
     bool is_named_date = strstr(key, "date") || strstr(key, "day") || strstr(key, "night");
@@ -202,15 +206,16 @@ static bool are_numbers(const label *it)
     return true;
 }
 
-/* 0.35 and 1.75 are seldom releases. */
+/* Whether a number ends like 0.35 or 1.75, which is more likely a decimal than a version. */
 static bool is_round_fraction(const char *number)
 {
     return lf_ends_with(number, "25") || lf_ends_with(number, "75") ||
            (*number == '0' && lf_ends_with(number, "5"));
 }
 
-/* Nobody pads just some of their decimals with zeros, or numbers a release 1.05; and releases
- * follow each other closely, as 3.9 and 3.12 do. */
+/* Decides whether numbers are decimals or versions. 1.9 beside 1.10 suggests versions, as nobody
+ * pads only some decimals with zeros. 1.05 suggests decimals, as no release is numbered so.
+ * Otherwise versions are likelier if they would be close together, as 3.9 and 3.12 are. */
 static lf_ordering order_of_numbers(const label *it, bool is_named_version)
 {
     enum { CLOSE = 3 };
@@ -242,13 +247,14 @@ static lf_ordering order_of_numbers(const label *it, bool is_named_version)
         return decimals;
     if (first_long - last_short <= CLOSE)
         return choose(it, LF_AS_VERSIONS, LF_AS_WRITTEN);
-    /* The values of a parameter are run in any order. */
+    /* Values such as 0.15 are probably those of a parameter. Those are run in any order, so the
+     * dates of their runs are ignored. */
     return choose(&(label){it->values, is_below_one && !ends_in_zero ? NULL : it->dates, it->count},
                   LF_AS_WRITTEN, LF_AS_VERSIONS);
 }
 
-/* Of texts that are alike but for one number with a point: dt0.25, 1.5GHz, python3.12. It is a
- * decimal if it has a unit or looks like one. */
+/* Orders texts that are alike but for one number with a point: dt0.25, 1.5GHz, python3.12. That
+ * number is read as a decimal if it has a unit or looks like one, and otherwise as a version. */
 static lf_ordering order_of_dotted(const label *it)
 {
     const lf_ordering versions = {LF_AS_VERSIONS, LF_AS_VERSIONS};
@@ -268,7 +274,7 @@ static lf_ordering order_of_dotted(const label *it)
     lf_arena_free(&arena);
     if (!are_alike || bare.reading == LF_AS_VERSIONS)
         return versions;
-    /* gcc-9.4 and gcc-10.2 are in one order either way. */
+    /* gcc-9.4 and gcc-10.2 have the same order under both readings, so they count as versions. */
     if (!*unit && !is_below_one &&
         choose(&(label){it->values, NULL, it->count}, LF_AS_VERSIONS, LF_AS_QUANTITIES).rival ==
             LF_AS_VERSIONS)
@@ -279,7 +285,7 @@ static lf_ordering order_of_dotted(const label *it)
                         : (lf_ordering){LF_AS_VERSIONS, LF_AS_QUANTITIES};
 }
 
-/* Texts that are alike but for a number and its multiplier, which varies. */
+/* Whether the values differ only in a number and its multiplier, with at least two multipliers. */
 static bool are_sizes(const label *it)
 {
     quantity first, other;
@@ -296,7 +302,7 @@ static bool are_sizes(const label *it)
     return varies;
 }
 
-/* Six hexadecimal digits or more, after a prefix such as "git-" that all have. */
+/* Whether each value is six or more hexadecimal digits, after any shared prefix such as "git-". */
 static bool are_hashes(const label *it)
 {
     enum { FEWEST_DIGITS = 6 };

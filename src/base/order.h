@@ -1,12 +1,13 @@
-/* The order that people mean by the values of one label. It takes all of them to tell: 1.10 is a
- * version beside 1.9, and 01-02-2026 is in February beside 31-01-2026. */
+/* Works out how the values of one label are meant to be ordered. That depends on all of them: 1.10
+ * is a version beside 1.9, and 01-02-2026 is in February beside 31-01-2026. */
 #ifndef LF_BASE_ORDER_H
 #define LF_BASE_ORDER_H
 
 #include "base/arena.h"
 #include "base/dates.h"
 
-/* The first are the forms of a date. */
+/* A way to interpret a label's values. The numbers below LF_AS_WRITTEN are those of lf_date_form,
+ * and mean dates in that form. */
 typedef enum {
     LF_AS_WRITTEN = LF_DATE_FORMS, /* numbers by value, and other texts naturally */
     LF_AS_QUANTITIES,              /* by the decimal within a text: dt0.25, 1.5GHz */
@@ -18,16 +19,19 @@ typedef enum {
 
 typedef struct {
     lf_reading reading;
-    lf_reading rival; /* as likely, and gives another order; else the same as `reading` */
+    /* Another reading that is as likely and gives a different order. Equals `reading` if none
+     * does. */
+    lf_reading rival;
 } lf_ordering;
 
-/* The values are distinct, and none is empty. `dates` is NULL, or says when each was first run, or
- * "": where two readings are possible, the one that agrees with them is taken. */
+/* Chooses the reading of a label's values, which must be distinct and not empty. `dates` may be
+ * NULL, or has the date of each value's first run ("" if unknown). Where two readings are possible,
+ * the one whose order agrees with those dates is taken. */
 lf_ordering lf_find_ordering(const char *key, const char *const *values, const char *const *dates,
                              size_t count);
-/* What to give lf_value_order in place of a value. */
+/* A text that stands for `value`, and that lf_value_order sorts in the order of `reading`. */
 const char *lf_sort_text(lf_arena *arena, lf_reading reading, const char *value);
-/* "day-first dates" and so on. */
+/* The name of a reading for messages, such as "day-first dates". */
 const char *lf_reading_name(lf_reading reading);
 
 static inline bool lf_reads_dates(lf_reading reading)

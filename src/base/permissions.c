@@ -32,8 +32,9 @@ bool lf_copy_permissions(const char *from, const char *to, bool *has_group)
         return false;
     *has_group = chown(to, model.st_uid, model.st_gid) == 0 || copy.st_gid == model.st_gid ||
                  chown(to, (uid_t)-1, model.st_gid) == 0;
-    /* Some file systems have no modes, and the contents matter more. */
+    /* Some file systems have no modes, so a failure here must not stop the file being written. */
     (void)chmod(to, model.st_mode & 0777);
-    /* libacl knows only the first kind, and a client of NFS 4 sees only the second. */
+    /* ACLs are copied as raw attributes, since libacl knows only POSIX ones, and a client of NFS 4
+     * sees only NFS 4 ones. */
     return copy_list("system.posix_acl_access", from, to) && copy_list("system.nfs4_acl", from, to);
 }

@@ -5,8 +5,9 @@
 #include <stdbool.h>
 
 /* Gives the file `to` the permissions of the file `from`. Only root can keep the owner, and only a
- * member the group: *has_group tells. False, with errno set, if an ACL could not be carried over,
- * since the mode alone would then grant the group what the list granted to single users. */
+ * member of the group can keep that: *has_group says whether it was kept. Fails, with errno set, if
+ * an ACL cannot be copied, since the mode alone would then grant the whole group what the ACL
+ * granted to single users. */
 bool lf_copy_permissions(const char *from, const char *to, bool *has_group);
 
 #endif

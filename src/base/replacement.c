@@ -50,7 +50,7 @@ const char *lf_replacement_sibling(lf_replacement *replacement, const char *suff
     return sibling(replacement, &replacement->arena, suffix);
 }
 
-/* What follows ".NAME.", or NULL. */
+/* What follows ".NAME." in `name`, or NULL if it does not start so. */
 static const char *suffix_of(const lf_replacement *replacement, const char *name)
 {
     const char *own = lf_base_name(replacement->path);
@@ -113,7 +113,8 @@ bool lf_replacement_check(lf_replacement *replacement, const char *kind, lf_erro
                    shown);
 }
 
-/* Not mkstemp, whose mode of 0600 would override the umask and the directory's default ACL. */
+/* A random name for a temporary file. mkstemp is not used, since its mode of 0600 would override
+ * the umask and the directory's default ACL. */
 static const char *fresh_name(const lf_replacement *replacement, lf_arena *arena)
 {
     static const char letters[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789";
@@ -173,10 +174,11 @@ int lf_replacement_scratch(const lf_replacement *replacement)
 
 int lf_replacement_lack_of_room(const lf_replacement *replacement)
 {
-    /* statvfs knows nothing of quotas, and NFS tells of either only when the data is synced. */
+    /* statvfs knows nothing of quotas, so this writes a trial file. It syncs it too, since NFS
+     * reports a full disk or quota only then. */
     const size_t size = LF_MEBIBYTES(1);
     char *bytes = lf_alloc(size, 1);
-    /* Zeros would take no room where the file system compresses. */
+    /* The bytes are pseudo-random, as zeros would take no room on a file system that compresses. */
     for (size_t i = 0, state = 1; i < size; i++)
         bytes[i] = (char)((state = state * 6364136223846793005U + 1) >> 56);
     int file = lf_replacement_scratch(replacement);
@@ -228,7 +230,8 @@ bool lf_replacement_commit(lf_replacement *replacement, lf_error *error)
     return true;
 }
 
-/* Between nodes, Open MPI makes files of its own beside ours: NAME.data.RANK and the like. */
+/* Whether a suffix is that of a temporary file. It also matches the files that Open MPI makes
+ * beside one in a job on several nodes, such as TEMPORARY.data.RANK. */
 static bool is_leftover(const char *suffix)
 {
     const size_t size = strlen(TEMPORARY) + RANDOM_LETTERS;

@@ -17,22 +17,26 @@ typedef struct {
     lf_arena arena;
 } lf_replacement;
 
-/* Only works out the names. */
+/* Works out the file's path and directory. It creates nothing. */
 void lf_replacement_start(lf_replacement *replacement, const char *path);
-/* ".NAME.suffix", beside the file. */
+/* The path of ".NAME.suffix" in the file's directory, where NAME is the file's name. */
 const char *lf_replacement_sibling(lf_replacement *replacement, const char *suffix);
 /* Whether a name in the directory is such a sibling. */
 bool lf_replacement_owns(const lf_replacement *replacement, const char *name);
 
-/* Sets `before`, and fails if that is no regular file. `kind` is what it should be. */
+/* Sets `before`, and fails if something other than a regular file is at the path. `kind` says in
+ * the message what should be there. */
 bool lf_replacement_look(lf_replacement *replacement, const char *kind, lf_error *error);
-/* The same, and fails too if the rename would: better now than when the work is done. */
+/* Like lf_replacement_look, but also fails if the old file may not be replaced, so that the user
+ * learns of it before the work is done. */
 bool lf_replacement_check(lf_replacement *replacement, const char *kind, lf_error *error);
 
-/* Makes the temporary file, and returns a descriptor for writing it, or -1. In place of an old file
- * it is private until the end; otherwise it is like any new file of its directory. */
+/* Makes the temporary file, and returns a descriptor for writing it, or -1. If it is to replace an
+ * old file, only its owner can use it until the commit. Otherwise it has the permissions of any new
+ * file in that directory. */
 int lf_replacement_create(lf_replacement *replacement, lf_error *error);
-/* Swaps the temporary file for one that `create` makes, under a name that no node has yet seen. */
+/* Replaces the temporary file with one that `create` makes. That one gets a fresh name, so that no
+ * node has anything cached about it. */
 bool lf_replacement_recreate(lf_replacement *replacement,
                              bool (*create)(const void *context, const char *path),
                              const void *context, lf_error *error);
@@ -47,7 +51,8 @@ bool lf_replacement_is_overtaken(const lf_replacement *replacement);
 /* Gives the temporary file, which the caller has synced, the old one's permissions and its name. */
 bool lf_replacement_commit(lf_replacement *replacement, lf_error *error);
 
-/* Removes what killed writers have left. Only for one that holds a lock against the living. */
+/* Removes the temporary files that killed writers have left. The caller must hold the output's
+ * lock, or this could remove the file of a writer that is still running. */
 void lf_replacement_clear_leftovers(lf_replacement *replacement);
 /* Removes the temporary file, unless it was committed. */
 void lf_replacement_abandon(lf_replacement *replacement);

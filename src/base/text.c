@@ -147,7 +147,8 @@ static bool is_alike(char a, char b)
     return tolower((unsigned char)a) == tolower((unsigned char)b);
 }
 
-/* Between the first bytes of two words, ignoring case. A swap of neighbours is one edit. */
+/* The number of edits between two words, ignoring case and all but their first MAX_BYTES. A swap of
+ * neighbours is one edit. */
 static size_t edit_distance(const char *a, const char *b)
 {
     enum { MAX_BYTES = 128 };

@@ -36,7 +36,8 @@ static inline bool lf_is_digit(char c)
 bool lf_span_is(lf_span span, const char *text);
 bool lf_starts_with(const char *text, const char *prefix);
 bool lf_ends_with(const char *text, const char *suffix);
-/* Whether `ending` is the whole of a text, or its last words. A closing '/' may be left off. */
+/* Whether `text` ends with `ending`, which must not start in the middle of a word. `ending` may
+ * leave off a final '/' of the text. */
 bool lf_is_end_of(const char *text, const char *ending);
 /* What follows the last '/'. */
 const char *lf_base_name(const char *path);
@@ -58,8 +59,8 @@ bool lf_is_utf8(lf_span text);
 enum { LF_ESCAPE_GROWTH = 4 };
 size_t lf_escape(lf_span text, char *out);
 
-/* The choice that `word` is the start of, else the one that is the fewest edits away; NULL if that
- * would change more than two letters in five. */
+/* Suggests a choice for a mistyped word: the first that starts with `word`, else the one that is
+ * the fewest edits away. Returns NULL if that would change more than two letters in five. */
 const char *lf_nearest(const char *word, const char *const *choices, size_t count);
 
 #endif

@@ -4,7 +4,7 @@
 
 #include "base/arena.h"
 
-/* An item's name, more telling as `detail` rises from 0. */
+/* Returns an item's name, which says more about the item as `detail` rises from 0. */
 typedef const char *lf_namer(const void *context, lf_arena *arena, size_t item, int detail);
 
 /* Fills `names` so that items of one scope differ. Those that still clash at `most_detail` are

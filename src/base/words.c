@@ -29,8 +29,8 @@ bool lf_take_suffix(lf_span *text, const char *suffix)
     return true;
 }
 
-/* Fast path: skips sixteen bytes at a time, as long as `word` fits at none by its first and last.
- */
+/* Fast path: returns the next offset at which the first and last bytes of `word` may match. It
+ * tests sixteen offsets at a time, and stops when fewer than that are left. */
 static size_t skip_unlike(lf_span text, size_t at, const char *word, size_t size)
 {
     const signed char fold = 'a' ^ 'A', first = (signed char)(word[0] | fold),

@@ -1,10 +1,10 @@
-/* Looking at spans the way that reports need: loosely, and for ASCII only. */
+/* Helpers for parsing the spans of reports. Letters, case and spaces are those of ASCII. */
 #ifndef LF_BASE_WORDS_H
 #define LF_BASE_WORDS_H
 
 #include "base/text.h"
 
-/* For "%.*s", cut to a length that suits a message. */
+/* The two arguments for "%.*s" that print a span, cut to a length that suits a message. */
 #define LF_QUOTED(span) lf_quoted_size(span), (span).data
 int lf_quoted_size(lf_span text);
 
@@ -28,7 +28,7 @@ static inline bool lf_is_letter(char c)
     return (unsigned char)((c | ('a' ^ 'A')) - 'a') <= 'z' - 'a';
 }
 
-/* Any other byte is the same only as itself. */
+/* Whether two bytes are equal, ignoring the case of letters. */
 static inline bool lf_same_letter(char c, char other)
 {
     return c == other || ((c ^ other) == ('a' ^ 'A') && lf_is_letter(other));
@@ -77,7 +77,8 @@ bool lf_take_through(lf_span *text, const char *word);
 bool lf_has_suffix(lf_span text, const char *suffix);
 bool lf_contains(lf_span text, const char *word);
 
-/* Takes the digits that start `text`. -1 if there are none, or too many. */
+/* Takes the digits that start `text`, and returns their value. Returns -1 if there are none, or if
+ * the value is above INT32_MAX. */
 int32_t lf_take_count(lf_span *text);
 /* Takes what precedes the next `separator`, and the separator. */
 static inline lf_span lf_take_until(lf_span *text, char separator)

@@ -14,33 +14,36 @@ typedef struct {
     const char *name; /* the path, without .gz */
     unsigned role;    /* what the reader takes it for */
     int32_t owner;    /* the number of a run, or LF_WHOLE_EXPERIMENT */
-    /* Left to whoever loads it. Only an extra file can have a problem in place of its bytes. */
+    /* The loader fills these. `problem` says why an extra file could not be loaded; failing to load
+     * any other file fails the experiment. */
     size_t offset, size;
     const char *problem;
 } lf_experiment_file;
 
-/* By owner, then by name; no name twice. */
+/* A list of files, sorted by owner and then by name. No name occurs twice. */
 typedef LF_VECTOR(lf_experiment_file) lf_experiment_files;
 
-/* Zero one to start, and use it for one experiment after another. */
+/* The files of one experiment. Zero one to start, and reuse it for one experiment after another. */
 typedef struct {
-    /* What makes an experiment, and gives it its hash. Stores hold that, so this set is fixed. */
+    /* The files that make the experiment and give it its hash. Stores keep that hash, so which
+     * files belong here must never change. */
     lf_experiment_files files;
-    /* What it can do without. A page is left out if the other files hold its figures. */
+    /* The optional files. A page is left out if other files hold the same figures. */
     lf_experiment_files extras;
     size_t run_folders;
     LF_VECTOR(const char *) strangers; /* the paths of what the profiler did not put there */
-    /* While none of these changes, neither does the listing. Empty if that would not hold, as one
-     * could not be listed, or if there are strangers. */
+    /* The folders that were listed: while none of them changes, the listing stays valid. Empty if
+     * that cannot be relied on, because one could not be listed or there are `strangers`. */
     LF_VECTOR(const char *) folders;
     lf_arena arena;
 } lf_experiment_listing;
 
 void lf_experiment_listing_clear(lf_experiment_listing *listing);
-/* The path is not copied. */
+/* Adds a file to `files` or to `extras`. The path is not copied. */
 void lf_experiment_listing_add(lf_experiment_listing *listing, const char *path, unsigned role,
                                int32_t owner, bool is_extra);
-/* Only the files and folders, as a whole message. The unpacked paths point into it. */
+/* These pack and unpack only a listing's files and folders, which take up a whole message. The
+ * unpacked paths point into the message. */
 void lf_experiment_listing_pack(lf_buffer *message, const lf_experiment_listing *listing);
 void lf_experiment_listing_unpack(lf_span message, lf_experiment_listing *listing);
 void lf_experiment_listing_free(lf_experiment_listing *listing);
@@ -53,22 +56,24 @@ typedef struct {
 } lf_experiment_summary;
 
 /* Whether the directory at `path`, which has these entries, is the root of one experiment. If so,
- * it fills `summary`, from `arena`. `listing` is then as lf_list_experiment leaves it, whose
- * outcome is `is_listed`. */
+ * it fills `summary`, allocating from `arena`, and fills `listing` as lf_list_experiment would.
+ * `summary->is_listed` says whether that listing succeeded. */
 bool lf_is_experiment(const lf_file *directory, const char *path, const char *const *entries,
                       size_t count, lf_experiment_listing *listing, lf_arena *arena,
                       lf_experiment_summary *summary);
-/* How much of the start of such a file lf_is_experiment may read. */
+/* How many bytes lf_is_experiment may read from the start of the file at `path`. */
 size_t lf_bytes_to_recognise(const char *path);
-/* Lists folders, and opens no file. `shown` stands for `root` in the message. */
+/* Fills `listing` with the files of the experiment at `root`. It lists folders, but opens no file.
+ * `shown` stands for `root` in the error. */
 bool lf_list_experiment(lf_experiment_listing *listing, const lf_file *root, const char *shown,
                         lf_error *error);
 /* Whether a path within an experiment is that of something which the profiler writes there. */
 bool lf_is_part_of_experiment(const char *path);
-/* Whether a path is part of one of these experiments: a pattern can match one and its files too. */
+/* Whether a path is part of one of these experiments. A pattern can match both an experiment and
+ * the files in it. */
 bool lf_is_part_of_any(const lf_interner *experiments, const char *path);
-/* In a folder that is no experiment: whether a file holds the same runs as another of these
- * entries, so that a search passes over it. */
+/* Whether the file `name`, in a folder that is no experiment, holds the same runs as another of the
+ * folder's `entries`. A search skips such a file. */
 bool lf_repeats_another_entry(const char *name, const char *const *entries, size_t count);
 
 #endif

@@ -16,21 +16,22 @@ typedef struct {
 /* An open file or directory. */
 typedef struct {
     const struct lf_storage *storage;
-    intptr_t handle; /* the storage's own */
+    intptr_t handle; /* its meaning is up to the storage */
     lf_file_status status;
 } lf_file;
 
 /* `name` lives only during the call. */
 typedef void lf_entry_visitor(void *context, const char *name);
 
-/* Paths are relative to `directory`. On failure errno says why. Nothing waits on a pipe. */
+/* The operations of one kind of storage. Paths are relative to `directory`. On failure errno says
+ * why. No operation blocks on a pipe. */
 typedef struct lf_storage {
     /* Visits every entry but "." and "..", in no particular order. */
     bool (*list)(const lf_file *directory, const char *path, lf_entry_visitor *visit,
                  void *context);
-    /* Opens nothing. */
+    /* Gets the status of a file without opening it. */
     bool (*status)(const lf_file *directory, const char *path, lf_file_status *status);
-    /* What opens must be closed, whatever its kind. A socket is ENXIO. */
+    /* Opens a file of any kind, which the caller must close. A socket fails with ENXIO. */
     bool (*open)(const lf_file *directory, const char *path, lf_file *file);
     /* Appends to `bytes` until it holds `most` of them or the file ends. */
     bool (*read)(const lf_file *file, size_t most, lf_buffer *bytes);

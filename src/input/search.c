@@ -12,7 +12,7 @@ static int by_file(const void *a, const void *b)
     return strcmp(((const item *)a)->file, ((const item *)b)->file);
 }
 
-/* Drops the steps that an earlier one has made needless, as links can lead to a place twice. */
+/* Links can lead to one place twice, so this drops the items that repeat an earlier one. */
 static void drop_visited(steps *level, lf_interner *visited)
 {
     lf_buffer key = {0};
@@ -78,7 +78,8 @@ static void sort_out(lf_span message, lf_arena *arena, steps *level, steps *link
         else
             LF_PUSH(*level, it);
     }
-    /* Links wait until the rest is done, so that a directory goes by its own name if it can. */
+    /* Links are followed only when nothing else is left, so that a directory which is also reached
+     * directly is known by its own path. */
     if (!level->count) {
         steps spare = *level;
         *level = *links;

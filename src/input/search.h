@@ -13,7 +13,7 @@ typedef struct {
     void (*gather_all)(lf_buffer *bytes);
 } lf_search_team;
 
-/* By one process. The hits are in no particular order. */
+/* Searches in this process alone. The hits are in no particular order. */
 void lf_search(const lf_job *job, lf_arena *arena, lf_hits *hits);
 
 /* Collective; every process gets the same hits. Unless `known` is NULL, experiments on disk
@@ -21,7 +21,8 @@ void lf_search(const lf_job *job, lf_arena *arena, lf_hits *hits);
 void lf_search_together(const lf_job *job, const lf_search_team *team, const lf_known_stamps *known,
                         lf_arena *arena, lf_hits *hits);
 
-/* lf_search, passing over archives. False if it stops after `most` paths. */
+/* Like lf_search, but skips the archives that it meets, and stops after `most` paths. Returns false
+ * if it stopped early. */
 bool lf_search_briefly(const lf_job *job, size_t most, lf_arena *arena, lf_hits *hits);
 
 /* Moves the hits that are LF_FOUND_UNMATCHED to a list of their own. */

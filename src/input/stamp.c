@@ -39,7 +39,7 @@ static bool stamp_files(const lf_file *root, const lf_experiment_listing *listin
     for (size_t i = 0; i < listing->files.count; i++)
         if (!lf_stamp_listed(stamp, root, listing->files.items[i].path))
             return false;
-    /* One that is not there, as behind a broken link, is not loaded either. */
+    /* A missing extra file, as behind a broken link, is no failure: loading does without it too. */
     for (size_t i = 0; i < listing->extras.count; i++)
         (void)lf_stamp_listed(stamp, root, listing->extras.items[i].path);
     lf_stamp_folders(stamp, root, listing);

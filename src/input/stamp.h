@@ -1,15 +1,15 @@
-/* A stamp tells that an input is as it was, without opening a report. */
+/* A stamp shows that an input has not changed, without opening any report. */
 #ifndef LF_INPUT_STAMP_H
 #define LF_INPUT_STAMP_H
 
 #include "base/hash.h"
 #include "input/experiment.h"
 
-/* It covers a file, or those files of an experiment that a reader loads and the folders of its
+/* The stamp of one file, or of an experiment: the files that a reader loads, and the folders of its
  * listing. Zero one to start. */
 typedef struct {
-    /* Of their sizes, inodes and times of modification and change, and of their names within the
-     * experiment. Not of the device, whose number differs between the clients of a file server. */
+    /* A hash of their sizes, inodes, times of modification and change, and names within the
+     * experiment. The device is left out, as its number differs between a file server's clients. */
     lf_hash128 hash;
     /* The latest of those times, by the file system's clock, in nanoseconds since 1970. A file can
      * change again within that tick and keep its stamp, so only a stamp that was taken in a later
@@ -26,17 +26,18 @@ typedef struct {
 /* Stamps a file or an experiment directory. It lists folders and opens no file. False if something
  * cannot be listed or is not there: loading the input then says why. */
 bool lf_stamp_input(const char *path, lf_stamp *stamp);
-/* The same for an experiment, whose folders are not listed again unless `listed` is NULL. */
+/* Stamps an experiment. It uses the listing `listed`, or lists the folders if that is NULL. */
 bool lf_stamp_experiment(const char *path, const lf_experiment_listing *listed, lf_stamp *stamp);
 
-/* What is in an archive is as it was if the archive is. `path` is what follows the archive's. */
+/* The stamp of an input inside an archive, which changes whenever the archive does. `path` is the
+ * part of the input's path that follows the archive's. */
 lf_stamp lf_stamp_of_member(const char *path, const lf_file_status *archive);
 
 /* Adds a file. `name` is its path in an experiment, or "" for an input that is one file. */
 void lf_stamp_add(lf_stamp *stamp, const char *name, const lf_file_status *status);
-/* The same for a file of the experiment at `root` that is not open. False if it is not there. */
+/* Looks up the file at `path` in the experiment at `root`, and adds it. False if it is missing. */
 bool lf_stamp_listed(lf_stamp *stamp, const lf_file *root, const char *path);
-/* They come after the files. */
+/* Adds the folders of a listing. Call it after all the files have been added. */
 void lf_stamp_folders(lf_stamp *stamp, const lf_file *root, const lf_experiment_listing *listing);
 
 #endif

@@ -11,9 +11,9 @@ static size_t room_for_members(void)
     return lf_batch_bytes(LF_MEBIBYTES(128));
 }
 
-/* A small archive that is held while it is listed needs no second pass. An owner that names no
- * inputs to come loads only a few, as each side of a comparison of duplicates does, and gets less.
- */
+/* How many bytes of members to keep while an archive is listed, which spares a small archive a
+ * second pass. An owner with no `coming` inputs loads only a few, as when duplicates are compared,
+ * so it gets less. */
 static size_t room_while_listing(const lf_tree *tree)
 {
     enum { FOR_MANY = 2, FOR_FEW = 16 };
@@ -84,9 +84,9 @@ static void list_paths(fetching *state, lf_location input)
     lf_file_close(&file);
 }
 
-/* How many bytes of a member to fetch. Logs and core files would fill the room, and each filling
- * costs a pass. So of a lone file that is larger than the reports so far, only the start is
- * fetched, as it is of any member that fills the room by itself. */
+/* How many bytes of a member to fetch. Logs and core files would fill the memory, and each refill
+ * costs a pass. So only the start is fetched of a file outside an experiment that is larger than
+ * `report_bytes`, and of any member that would fill the memory by itself. */
 static size_t share_of(const fetching *state, const char *path)
 {
     const lf_tree *tree = state->tree;
@@ -107,7 +107,8 @@ static bool holds_all(const fetching *state)
     return true;
 }
 
-/* The last input may take as much again as the room, which is all that a reader would load. */
+/* Asks for the files of one input. So that the last input is not cut short, the total may reach
+ * twice room_for_members, which is as much as a reader would load of one export. */
 static void want_all(const fetching *state, size_t *taken)
 {
     for (size_t i = 0; i < state->paths.count; i++) {

@@ -95,7 +95,7 @@ static bool list_entries(lf_walker *walk, const char *file)
     return lf_file_list(at.directory, at.path, note_entry, walk);
 }
 
-/* Of the directory that was just listed. */
+/* Whether the directory that was just listed is an experiment. */
 static bool is_experiment(lf_walker *walk, const char *file, lf_experiment_summary *summary)
 {
     lf_location at = lf_tree_locate(&walk->tree, file);
@@ -103,7 +103,8 @@ static bool is_experiment(lf_walker *walk, const char *file, lf_experiment_summa
                             &walk->listing, &walk->scratch, summary);
 }
 
-/* Empty if they are the last experiment's, as in a sweep they mostly are. */
+/* Packs the current listing. Returns an empty span if it equals the previous experiment's, as it
+ * mostly does in a sweep. */
 static lf_span pack_new_files(lf_walker *walk)
 {
     lf_buffer before = walk->last_files;
@@ -128,9 +129,9 @@ static void found_listed(lf_walker *walk, item it)
     found(walk, it, LF_FOUND_EXPERIMENT, walk->bytes, "");
 }
 
-/* Spares the listing of a stored experiment that has the same files as the last. A stamp names
- * every file and folder, so a known one shows that it had those, and that no folder has changed
- * since. */
+/* Avoids listing an experiment that is already stored, by guessing that it has the same files as
+ * the previous one. A stamp covers every file and folder by name, so if the store has the stamp of
+ * that guess, the guess is right and no folder has changed. Returns whether it was. */
 static bool visit_unchanged(lf_walker *walk, item it)
 {
     bool is = walk->listing.folders.count && walk->listing.files.count &&
@@ -168,7 +169,8 @@ static void search_entries(lf_walker *walk, item it)
             search_in(walk, it, walk->entries.items[i]);
 }
 
-/* An archive stands for a folder, so its ending is in no capture. */
+/* Matches an entry against a component of a pattern. An archive stands for a folder, so it is tried
+ * first without its ending, which keeps .zip and the like out of the captures. */
 static bool entry_matches(lf_walker *walk, const char *component, const char *name,
                           lf_pairs *captures)
 {
@@ -184,7 +186,8 @@ static bool entry_matches(lf_walker *walk, const char *component, const char *na
 
 static void match_entries(lf_walker *walk, item it, const char *component)
 {
-    /* {opt}/{compiler} is not meant for the `shared` of an experiment that lies one level up. */
+    /* A pattern such as {opt}/{compiler} may meet an experiment one level early. The experiment is
+     * then reported as unmatched, and its own entries, such as `shared`, are not captured. */
     lf_experiment_summary summary;
     bool is_too_deep = it.at.position + 1 == pattern_of(walk, &it)->count &&
                        lf_is_bare_capture(component) && is_experiment(walk, it.file, &summary);
@@ -217,7 +220,8 @@ static void visit_directory(lf_walker *walk, item it)
     } else if (!component && visit_unchanged(walk, it)) {
         return;
     } else if (!list_entries(walk, it.file)) {
-        /* What lies in an experiment need not be the user's to read. */
+        /* A stray folder in an experiment may be someone else's, so failing to list it is no
+         * error. */
         if (!it.at.is_nested)
             found(
                 walk, it, LF_FOUND_PROBLEM, 0,
@@ -238,7 +242,8 @@ static void visit_directory(lf_walker *walk, item it)
     }
 }
 
-/* Whether the first `size` bytes of the path name an archive, be it one that cannot be read. */
+/* If the first `size` bytes of the path name an archive, queues the path inside it, or reports that
+ * the archive cannot be read. Returns false if they name no archive. */
 static bool enter_archive(lf_walker *walk, item it, size_t size)
 {
     lf_error cause;
@@ -255,7 +260,8 @@ static bool enter_archive(lf_walker *walk, item it, size_t size)
     return status != LF_ARCHIVE_NONE;
 }
 
-/* A browser shows a report as its index.html, so that is what people name. */
+/* People name a report by its index.html, as that is what a browser shows. So if this file is the
+ * index.html of an experiment, the experiment is the hit. Returns whether it is. */
 static bool visit_folder_of_index(lf_walker *walk, item it)
 {
     lf_experiment_summary summary;
@@ -270,7 +276,8 @@ static bool visit_folder_of_index(lf_walker *walk, item it)
 
 static void visit_file(lf_walker *walk, item it, lf_file_kind kind, uint64_t size)
 {
-    /* Opening every file here too would double the load on the file server. */
+    /* Opening every file here as well as when it is read would double the load on the file server.
+     * So only those that may be archives or stores are opened. */
     bool is_on_disk = kind == LF_REGULAR_FILE && !is_in_archive(walk, it.file);
     bool may_be_archive =
         is_on_disk && !walk->opens_no_archive && (!it.at.depth || !lf_has_report_name(it.file));
@@ -293,7 +300,7 @@ static void visit_absent(lf_walker *walk, item it, bool is_link, int cause)
         found(walk, it, is_absent ? LF_FOUND_NOTHING : LF_FOUND_PROBLEM, 0, strerror(cause));
 }
 
-/* Sends a directory on under its real name, unless it is a link back to where we came from. */
+/* Queues a directory again with its real path, unless it is a link to one of its own ancestors. */
 static void resolve(lf_walker *walk, item it)
 {
     char *real = realpath(it.file, NULL);

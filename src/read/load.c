@@ -82,8 +82,8 @@ static void start_file(lf_buffer *bytes, lf_experiment_file *listed, uint64_t si
     listed->offset = bytes->size;
 }
 
-/* Makes the last file, which began at `start`, as if it had never been gzipped. Damaged data stays:
- * it is for the parser to say whether the experiment can do without that file. */
+/* If the last file in `bytes`, which began at `start`, is gzipped, replaces it with what it holds.
+ * Damaged gzip data stays as it is: the parser decides whether the experiment can do without it. */
 static bool gunzip_last_file(lf_buffer *bytes, size_t start, lf_experiment_file *listed,
                              const char *shown, lf_error *error)
 {
@@ -125,7 +125,8 @@ static bool load_listed_file(lf_content *content, const lf_file *root, lf_experi
     return true;
 }
 
-/* Its name alone stands for one that cannot be loaded, so that its going changes the hash too. */
+/* Loads an extra file. If it cannot be loaded, only its name is added, so that the full hash still
+ * changes when the file is removed. */
 static void load_extra_file(lf_content *content, const lf_file *root, lf_experiment_file *listed)
 {
     size_t start = content->bytes.size;
@@ -169,7 +170,8 @@ static bool load_listed(lf_content *content, const lf_file *root, lf_error *erro
 bool lf_load_directory(lf_content *content, const lf_file *root, lf_span files, lf_error *error)
 {
     lf_experiment_listing_unpack(files, &content->listing);
-    /* The directory may have changed since those were listed. */
+    /* The directory may have changed since `files` was listed, so after a failure it is listed
+     * again and loaded once more. */
     return (files.size && load_listed(content, root, error)) ||
            (lf_list_experiment(&content->listing, root, content->shown, error) &&
             load_listed(content, root, error));

@@ -5,13 +5,13 @@
 #include "read/oneview/directory/files.h"
 #include "read/read.h"
 
-/* What a format is given. Zero one to start, and use it for one input after another. */
+/* A loaded input, as a format's parser gets it. Zero one to start, and reuse it for each input. */
 typedef struct {
     const char *shown; /* stands for the input in messages */
     bool is_directory;
-    /* A file's contents; or, of each file of a directory, its name, its size and its contents. */
+    /* A file's contents. For a directory, the name, size and contents of each file in turn. */
     lf_buffer bytes;
-    size_t extras_size;            /* the end of `bytes` that the extra files take */
+    size_t extras_size;            /* how many bytes at the end of `bytes` are extra files */
     lf_experiment_listing listing; /* of a directory */
     lf_stamp stamp;
 } lf_content;

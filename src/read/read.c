@@ -8,13 +8,14 @@
 /* The reader of one format. With LF_READ_NO_REPORT it passes the input on to the next format. */
 typedef struct {
     bool is_directory;
-    /* Of a file: whether `content`, which is only its first block, makes the rest worth reading. */
+    /* For a file: whether its first block, which is all that `content` has, is worth reading on. */
     lf_read_status (*sniff)(lf_parser *parser, const lf_content *content, lf_error *error);
     lf_read_status (*parse)(lf_parser *parser, const lf_content *content, lf_export *export,
                             lf_error *error);
 } input_format;
 
-/* In the order in which they are tried. The last of each kind says why an input is no report. */
+/* The formats, in the order in which they are tried. If none takes an input, the message comes from
+ * the last one that was tried. */
 static const input_format formats[] = {
     {.is_directory = true, .parse = lf_read_experiment},
     {.sniff = lf_sniff_document, .parse = lf_read_document},
@@ -71,9 +72,10 @@ static lf_read_status sniff(lf_reader *reader, lf_error *error)
     return status;
 }
 
-/* A search opens neither an archive within another nor one that is named like a report, so they are
- * rejected here. Of the first kind, only its name tells one from a .docx or an .npz. Of the second,
- * only gzip lets us see whether what is compressed is a tar. */
+/* Rejects the archives that a search does not open: one inside another, and one that is named like
+ * a report. A nested one is known by its name, since a .docx or an .npz is a zip too. A compressed
+ * one with a report's name is caught only under gzip, where a tar can be seen without
+ * libarchive. */
 static bool check_not_packed(const lf_content *content, const lf_file *file, const char *path,
                              lf_error *error)
 {
@@ -96,7 +98,7 @@ static lf_read_status load(lf_reader *reader, const lf_file *file, const char *p
         return lf_load_directory(content, file, files, error) ? LF_READ_OK : LF_READ_REJECTED;
     if (!lf_load_first_block(content, file, error) || !check_not_packed(content, file, path, error))
         return LF_READ_REJECTED;
-    /* For a short file, parsing is the cheapest way to find out. */
+    /* A file that fits in the first block is not sniffed: parsing will show if it is a report. */
     if (file->status.size <= content->bytes.size && !lf_is_gzip(lf_buffer_span(&content->bytes)))
         return LF_READ_OK;
     lf_read_status status = sniff(reader, error);

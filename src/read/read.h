@@ -7,8 +7,8 @@
 #include "model/export.h"
 #include "model/place.h"
 
-/* Raise it whenever the same files give more, or something else: an update then reads again the
- * exports that an older reader stored. Every store of format 1 was read by version 1. */
+/* Raise it whenever the same files would be read into more or different data: an update then reads
+ * again the exports that an older reader stored. Every store of format 1 was read by version 1. */
 enum { LF_READER_VERSION = 2 };
 
 /* Holds the buffers and caches that exports share. One per rank. */
@@ -27,35 +27,39 @@ void lf_reader_destroy(lf_reader *reader);
 /* The paths that the next loads will be given, in order; NULLs are passed over. With them, one pass
  * through an archive serves many loads. They must live until the next call. */
 void lf_reader_expect(lf_reader *reader, const char *const *paths, size_t count);
-/* Spares the next load the listing of its experiment, unless `files`, as in lf_found, is empty. */
+/* Gives the next load the packed listing of its experiment, as in lf_found, so that it need not
+ * list the folders. An empty `files` has no effect. */
 void lf_reader_take_listing(lf_reader *reader, lf_span files);
 /* Makes the next load read its archive afresh. */
 void lf_reader_close_archive(lf_reader *reader);
 
-/* Stage 1: brings a file, or the files of an experiment directory, into memory, and hashes them.
+/* Step 1: brings a file, or the files of an experiment directory, into memory, and hashes them.
  * Stores hold the hash. It depends neither on where the export is nor on which files are gzipped,
  * and it covers only the files that version 1 read, so that every version gives the same one.
- * `path` may lead into an archive. `shown` stands for `path` in messages, which read "shown:line:
- * cause", and must live until the next load. Never blocks on a FIFO. */
+ * `path` may lead into an archive. `shown` stands for `path` in messages, which read
+ * "shown:line: cause", and must live until the next load. Never blocks on a FIFO. */
 lf_read_status lf_reader_load(lf_reader *reader, const char *path, const char *shown,
                               lf_hash128 *hash, lf_error *error);
 
-/* After a load that gave LF_READ_OK: the hash of all that was loaded, with the files of functions,
- * threads and so on. Only this one shows that parsing can be skipped. It equals the hash of
- * lf_reader_load where there is no such file, as for an export that is one file. */
+/* After a load that gave LF_READ_OK: the hash of all that was loaded, including the extra files of
+ * functions, threads and so on. Parsing may be skipped only if this hash is unchanged. Without
+ * extra files, as for an export that is one file, it equals the hash of lf_reader_load. */
 lf_hash128 lf_reader_full_hash(const lf_reader *reader);
 
 /* After a load that gave LF_READ_OK: what lf_stamp_input would have said just before each file was
  * read. It costs no system call. */
 lf_stamp lf_reader_stamp(const lf_reader *reader);
 
-/* Step 2, which an update skips for a hash it knows. The export lives until the next load. */
+/* Step 2: parses what was loaded. An update skips it for a hash that it knows. The export lives
+ * until the next load. */
 lf_read_status lf_reader_parse(lf_reader *reader, lf_export *export, lf_error *error);
 
-/* Both steps, for an input that was read before and had this hash. False if it has changed. */
+/* Loads and parses an input that had this hash when it was last read. False if it has changed, or
+ * cannot be read. */
 bool lf_reader_read_again(lf_reader *reader, const char *path, const char *hash, lf_export *export);
 
-/* Both steps, to learn only whether it is a report. A damaged one is. */
+/* Loads and parses an input only to learn whether it is a report. A damaged report counts as
+ * one. */
 bool lf_reader_recognises(lf_reader *reader, const char *path);
 
 /* Distinct warnings so far, such as unknown columns. Only those of a damaged file name the export,

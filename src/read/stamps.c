@@ -21,8 +21,8 @@ static int64_t now_ns(const lf_file_clock *clock)
     return clock->start_ns + (int64_t)((lf_now() - clock->start_s) * 1e9);
 }
 
-/* Lustre counts whole seconds and FAT pairs of them; most others the kernel's ticks of 1 to 10 ms.
- */
+/* A time by which the tick of a file's timestamp is surely over. Lustre counts whole seconds and
+ * FAT pairs of them; most other file systems count the kernel's ticks of 1 to 10 ms. */
 static int64_t end_of_tick(int64_t time_ns)
 {
     return time_ns + (time_ns % second_ns ? 20 * millisecond_ns : 2 * second_ns);

@@ -12,17 +12,18 @@ enum { ROOT = 0, NONE = -1 };
 /* A file or a folder. Its key in `names` is its parent's number and then its name. */
 typedef struct {
     int32_t first_child, next_sibling;
-    int32_t content; /* of a regular file */
+    int32_t content; /* a regular file's index in `contents` */
     lf_file_kind kind;
 } node;
 
-/* One for each member, in the archive's order. */
+/* A member's size, and which of its bytes are in memory. There is one for each member, in the
+ * archive's order. */
 typedef struct {
     uint64_t size;
     size_t offset, held, wanted; /* bytes of `memory` */
 } content;
 
-/* What is open has one of these for its handle. */
+/* The handle of an open file or folder points to one of these. */
 typedef struct {
     lf_archive *archive;
     int32_t node;
@@ -39,8 +40,8 @@ struct lf_archive {
     LF_VECTOR(node) nodes;
     LF_VECTOR(content) contents;
     lf_buffer memory;
-    lf_pass *pass; /* that last read a member; or NULL */
-    size_t passed; /* how many members it has come to */
+    lf_pass *pass; /* the pass that last read a member, or NULL */
+    size_t passed; /* how many members that pass has reached */
 };
 
 /* The next component of a path. A name cannot lead out of the archive, as ".." is passed over. */
@@ -62,7 +63,7 @@ static lf_span key_of(lf_archive *archive, int32_t parent, lf_span name)
     return lf_buffer_span(&archive->key);
 }
 
-/* NONE, with errno, if it is not there. */
+/* The node at `path` below the node `at`. Returns NONE, with errno set, if there is none. */
 static int32_t find(lf_archive *archive, int32_t at, const char *path)
 {
     for (lf_span rest = lf_span_of(path), name; at != NONE && (name = take_name(&rest)).size;)
@@ -78,7 +79,7 @@ static bool has_too_many_names(const lf_archive *archive)
            archive->name_bytes > LF_MEBIBYTES(LF_MAX_MEMBER_NAMES_MIB);
 }
 
-/* Adds the folders on its way too: an archive need not list them. */
+/* Finds or adds the node of a path, and those of its folders, which an archive need not list. */
 static node *add_node(lf_archive *archive, const char *path)
 {
     int32_t at = ROOT;
@@ -96,7 +97,7 @@ static node *add_node(lf_archive *archive, const char *path)
     return &archive->nodes.items[at];
 }
 
-/* Of members with one name the last counts, as when they are unpacked. */
+/* If several members have one name the last counts, as it would when they are unpacked. */
 static void add_member(lf_archive *archive, const lf_member *member)
 {
     node like = {.content = (int32_t)archive->contents.count, .kind = member->kind};
@@ -275,7 +276,7 @@ static lf_archive_status refuse(lf_error *cause, const char *why)
     return LF_ARCHIVE_FAILED;
 }
 
-/* The last piece of a split zip is named like a whole one, so the first piece has to show it. */
+/* The last piece of a split zip is named like a whole zip, so this looks for a .z01 beside it. */
 static bool is_last_piece_of_zip(const char *path)
 {
     lf_span stem = lf_span_of(path);
@@ -290,8 +291,8 @@ static bool is_last_piece_of_zip(const char *path)
     return is;
 }
 
-/* Lists the file if it is an archive that can be read. If it is another, or has the name of one,
- * says what it is. */
+/* Lists the file if it is an archive that can be read. Fails, with the reason, if it is an archive
+ * that cannot be read, or only has the name of one. */
 static lf_archive_status list_or_refuse(lf_archive *archive, const char *path, lf_span start,
                                         size_t room, lf_error *cause)
 {
@@ -362,7 +363,7 @@ const lf_file_status *lf_archive_file_status(const lf_archive *archive)
     return &archive->file.status;
 }
 
-/* NULL for what is no regular file. */
+/* The content of the member at `path`, or NULL if that is no regular file. */
 static content *content_at(lf_archive *archive, const char *path)
 {
     int32_t at = find(archive, ROOT, path);

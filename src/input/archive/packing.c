@@ -30,7 +30,8 @@ static bool has_tar_checksum(lf_span start)
     return strtoul(stated, NULL, OCTAL) == sum;
 }
 
-/* A header has a NUL, so a text that happens to have the word there is none. */
+/* A tar header always has a NUL before its magic word. Requiring one rules out a text that happens
+ * to have "ustar" at that offset. */
 static bool is_tar(lf_span start)
 {
     enum { MAGIC_OFFSET = 257 };
@@ -55,7 +56,7 @@ static bool is_gzipped_tar(lf_span start)
                        .avail_out = sizeof block};
     if (inflateInit2(&stream, GZIP_HEADER + MAX_WBITS) != Z_OK)
         lf_fatal("out of memory (in zlib)");
-    /* Whoever reads on will meet any damage. */
+    /* Damage is ignored here. It is reported when the file is read. */
     (void)inflate(&stream, Z_NO_FLUSH);
     (void)inflateEnd(&stream);
     return is_tar((lf_span){block, sizeof block - stream.avail_out});
@@ -67,14 +68,15 @@ static bool is_bzip2(lf_span start)
     return has_at(start, BLOCK_OFFSET, lf_span_of("1AY&SY"));
 }
 
-/* One way to recognise a packing. With neither `signature` nor `confirms`, the name alone does. */
+/* One way to recognise a packing. A row with neither `signature` nor `confirms` goes by the file's
+ * ending alone. */
 typedef struct {
     lf_packing packing;
-    bool needs_name;           /* other files can start like this, so it takes an archive's name */
+    bool needs_name;           /* other files start like this too: check the name */
     lf_span signature;         /* the first bytes */
     bool (*confirms)(lf_span); /* a further test of the start; or NULL */
-    const char *endings;       /* each is an archive's by itself; with spaces between them */
-    const char *outer_endings; /* each is an archive's after one of those, as .gz after .tar */
+    const char *endings;       /* those that mark an archive, separated by spaces */
+    const char *outer_endings; /* those that do so only after one of `endings`, as .gz after .tar */
     const char *why_unreadable;
 } format;
 
@@ -82,7 +84,7 @@ typedef struct {
 #define UNREADABLE(why) .packing = LF_PACKED_UNREADABLE, .why_unreadable = why
 #define FOREIGN(what) UNREADABLE("it is " what ", which loopfold does not read; unpack it")
 
-/* The first that fits counts. */
+/* The first row that fits a file decides its packing. */
 static const format formats[] = {
     {FOREIGN("one volume of a tar in several"), .confirms = is_later_tar_volume},
     {LF_PACKED_TAR, .confirms = is_tar, .endings = ".tar .pax"},
@@ -122,7 +124,7 @@ static const format formats[] = {
     {UNREADABLE("it starts with zeros: it is an empty archive, or was never written"),
      STARTS("\0\0\0\0\0\0\0\0"), .needs_name = true}};
 
-/* `endings` may be NULL. A name that is nothing but an ending keeps it. */
+/* Takes one of `endings`, which may be NULL, off a name. A name that is only an ending keeps it. */
 static bool take_ending(lf_span *name, const char *endings)
 {
     if (!endings)
@@ -161,8 +163,9 @@ static const format *take_endings(lf_span *name)
     return NULL;
 }
 
-/* Takes what `split` or 7-Zip counts pieces with: two or three digits, or letters from aa or aaa
- * on. Letters count up to bz or abz only, as more would take in endings such as .md and .asc. */
+/* Takes off a name the counter of `size` characters that `split` or 7-Zip gives a piece: digits, or
+ * letters from aa or aaa on. Letters count only up to bz or abz, as more would match endings such
+ * as .md and .asc. */
 static bool take_counter(lf_span *name, size_t size)
 {
     if (name->size <= size)

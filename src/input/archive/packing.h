@@ -6,7 +6,7 @@
 
 typedef enum {
     LF_NOT_PACKED,
-    LF_PACKED_UNREADABLE, /* known, so as to tell the user what it is */
+    LF_PACKED_UNREADABLE, /* recognised only to tell the user what it is */
     LF_PACKED_ZIP,
     LF_PACKED_7Z,
     LF_PACKED_TAR,
@@ -28,15 +28,16 @@ static inline bool lf_is_compression(lf_packing packing)
     return packing >= LF_PACKED_GZIP;
 }
 
-/* This much of a file's start shows its packing. */
+/* The first LF_PACKING_BYTES of a file are enough to tell its packing. */
 enum { LF_PACKING_BYTES = 4096, LF_TAR_BLOCK_BYTES = 512 };
 
-/* A workbook is a zip, and no archive. */
+/* The packing of a file with this name and start. A workbook is a zip, but is LF_NOT_PACKED. */
 lf_packing lf_packing_of(const char *name, lf_span start);
-/* Of a file that is LF_PACKED_UNREADABLE: what it is, and what to do about it. */
+/* For a file that is LF_PACKED_UNREADABLE, a message that says what it is and what to do. */
 const char *lf_why_unreadable(const char *name, lf_span start);
 
-/* A name less .zip, .tar.gz, .7z.001 and the like; all of it if it ends otherwise. */
+/* The name without an archive's ending, such as .zip, .tar.gz or .7z.001. Any other name is
+ * returned whole. */
 lf_span lf_archive_stem(lf_span name);
 /* Whether a name is that of a piece of a split archive, such as a.z01 or a.tar.gz.aa. */
 bool lf_has_piece_name(const char *name);

@@ -25,7 +25,7 @@ struct lf_pass {
     locale_t utf8;  /* or 0 */
     lf_buffer path; /* of a zip's member */
     uint64_t most, declared, unpacked, member_size;
-    la_ssize_t waiting; /* in `block`, from the look at the start */
+    la_ssize_t waiting; /* bytes in `block` that were unpacked to recognise the tar */
     char block[BLOCK_BYTES];
 };
 
@@ -77,7 +77,8 @@ static uint64_t allowed_expansion(uint64_t size)
     return LF_MIN(((uint64_t)LF_FREE_EXPANSION_GIB << 30) + by_ratio, max_expansion);
 }
 
-/* libarchive allows zstd a window of 128 MiB, and tells of a larger one only in zstd's words. */
+/* Whether zstd failed for want of a window above the 128 MiB that libarchive allows. Only the text
+ * of the error shows that. */
 static bool needs_larger_window(const lf_pass *pass)
 {
     const char *words = pass->stream ? archive_error_string(pass->stream) : NULL;
@@ -104,11 +105,12 @@ static lf_archive_status failed(const lf_pass *pass, lf_error *cause)
     return LF_ARCHIVE_FAILED;
 }
 
-/* Has a reader expect a format, or a compression other than gzip. */
+/* Enables a format, or a compression other than gzip, in a reader. False if it is not built in. */
 static bool expect(struct archive *reader, lf_packing packing)
 {
     static int (*const supports[])(struct archive *) = {
-        /* By its central directory, which alone has the sizes, and which a cut zip lacks. */
+        /* A zip is read by its central directory. Only that has the sizes, and a zip that is cut
+         * off lacks it. */
         [LF_PACKED_ZIP] = archive_read_support_format_zip_seekable,
         [LF_PACKED_7Z] = archive_read_support_format_7zip,
         [LF_PACKED_TAR] = archive_read_support_format_tar,
@@ -193,7 +195,8 @@ lf_archive_status lf_pass_start(const lf_file *file, lf_packing packing, lf_pass
     return status;
 }
 
-/* Damage can garble the start, and show only at a checksum much later. */
+/* Damage can garble the start and show only at a checksum much later. So the whole file is
+ * decompressed before it is said to hold no tar. */
 lf_archive_status lf_pass_explain_no_tar(const lf_file *file, lf_packing packing, lf_error *cause)
 {
     lf_pass *pass = new_pass(file, packing);
@@ -206,7 +209,8 @@ lf_archive_status lf_pass_explain_no_tar(const lf_file *file, lf_packing packing
     return LF_ARCHIVE_FAILED;
 }
 
-/* libarchive takes a tar that stops between two members for a whole one. */
+/* Whether the archive ended properly. libarchive takes a tar that is cut off between two members
+ * for a whole one, so this checks that the closing block was there. */
 static bool is_whole(lf_pass *pass)
 {
     if (pass->packing == LF_PACKED_ZIP || pass->packing == LF_PACKED_7Z)
@@ -259,7 +263,7 @@ static lf_archive_status next_member(lf_pass *pass, lf_member *member, lf_error 
         lf_error_set(cause, LF_EXIT_FAILED, "the archive is encrypted");
         return LF_ARCHIVE_FAILED;
     }
-    /* A warning is of a name or an attribute that could not be converted. */
+    /* ARCHIVE_WARN only means that a name or an attribute could not be converted. */
     if (status != ARCHIVE_OK && status != ARCHIVE_WARN)
         return failed(pass, cause);
     *member = (lf_member){.path = archive_entry_pathname(entry),
@@ -279,7 +283,8 @@ static lf_archive_status next_member(lf_pass *pass, lf_member *member, lf_error 
     return pass->declared > pass->most ? failed(pass, cause) : LF_ARCHIVE_OK;
 }
 
-/* libarchive converts names to the locale's encoding, and in ours would give up at an accent. */
+/* libarchive converts names to the locale's encoding, and in the C locale it would fail on an
+ * accent. So a UTF-8 locale is in use during the call. */
 lf_archive_status lf_pass_next(lf_pass *pass, lf_member *member, lf_error *cause)
 {
     locale_t before = uselocale(pass->utf8);

@@ -73,7 +73,8 @@ static bool read_groups(section *s)
     return true;
 }
 
-/* Sections list the runs in one order, so the search starts where the run should be. */
+/* Sets `position` to the builder of the run with this name, and adds one if there is none. Sections
+ * list the runs in one order, so the search starts at `position`. */
 static bool find_builder(section *s, lf_span name, size_t *position)
 {
     lf_parser *parser = s->parser;
@@ -162,7 +163,8 @@ static bool read_loop(section *s, column_group *group)
                       &s->parser->builders.items[group->builder]);
 }
 
-/* The notes that follow the loops have no ids, and no numbers where the times are. */
+/* Whether the current row has a loop: an id, or a number where a time should be. The notes that
+ * follow the loops have neither. */
 static bool has_loop(const section *s)
 {
     const lf_rows *rows = &s->parser->rows;

@@ -32,7 +32,8 @@ static void read_title(lf_parser *parser, lf_span title, lf_preamble *preamble)
         preamble->app = lf_arena_span(&parser->arena, lf_trim(title));
 }
 
-/* In a text, nothing separates the fields: "Number processes: 1Number nodes: 1". */
+/* The count after `key` in a run's description, or -1. In a text nothing separates the fields:
+ * "Number processes: 1Number nodes: 1". */
 static int32_t described_count(const lf_rows *rows, const char *key)
 {
     for (size_t i = 1; i < rows->count; i++) {
@@ -66,8 +67,8 @@ static lf_header_kind read_preamble(lf_parser *parser, lf_preamble *preamble)
     return LF_NO_HEADER;
 }
 
-/* Opens the rows in the format under which the text has a header. A failure under some format
- * stays in `rows` only for a text whose title says that it is a report. */
+/* Tries each format until the text has a header in one, and leaves the rows open in that format. A
+ * failure in one format ends the search only if the text is known to be a report. */
 static lf_header_kind find_header(lf_parser *parser, lf_span text, const char *shown,
                                   lf_preamble *preamble, lf_error *error)
 {
@@ -79,7 +80,7 @@ static lf_header_kind find_header(lf_parser *parser, lf_span text, const char *s
         lf_header_kind kind = read_preamble(parser, preamble);
         if (kind != LF_NO_HEADER || (rows->failed && preamble->is_report))
             return kind;
-        /* A header with too many columns is still a header. */
+        /* A header that failed, as with too many columns, still shows that this is a report. */
         lf_span line = lf_from(text, rows->row_offset);
         (void)(lf_take_prefix(&line, "| ") || lf_take_prefix(&line, "\""));
         if (rows->failed && lf_has_prefix(line, "Loop id")) {
@@ -126,7 +127,8 @@ lf_read_status lf_sniff_document(lf_parser *parser, const lf_content *content, l
     }
     bool found = find_header(parser, text_part(text), shown, &preamble, error) != LF_NO_HEADER;
     free(preamble.runs.items);
-    /* The scripts of a page can fill the block, and the oldest pages have a general title. */
+    /* A page's scripts can fill the first block, and the oldest pages have no "Loops" in their
+     * title. So any title of ONE View's is enough to read on. */
     if (found || preamble.is_report ||
         (is_html(text) &&
          (lf_contains(text, "<title>ONEVIEW") || lf_contains(text, "<title>OV - "))))

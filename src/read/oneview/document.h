@@ -7,10 +7,10 @@
 
 /* LF_READ_NO_REPORT if the first block of a file shows that it is none. */
 lf_read_status lf_sniff_document(lf_parser *parser, const lf_content *content, lf_error *error);
-/* A file that is an export by itself. */
+/* Reads a file that is an export by itself. */
 lf_read_status lf_read_document(lf_parser *parser, const lf_content *content, lf_export *export,
                                 lf_error *error);
-/* A file of an experiment. Its sites are those of parser->scratch. */
+/* Reads a file of an experiment. Its sites are numbered by parser->scratch. */
 lf_read_status lf_read_experiment_document(lf_parser *parser, const lf_content *content,
                                            const lf_experiment_file *file, lf_export *export,
                                            lf_error *error);

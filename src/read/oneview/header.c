@@ -1,6 +1,6 @@
 #include "read/oneview/header.h"
 
-/* Spelled as in model/measures.h. */
+/* The headings of the key columns, in the syntax of model/measures.h. */
 static const char *const key_headers[LF_KEYS] = {[LF_KEY_LOCATION] = "Source Location|source_info",
                                                  [LF_KEY_FUNCTION] =
                                                      "Source Function|function_name",
@@ -48,7 +48,8 @@ static bool take_spelling(lf_span *text, lf_span spelling)
     return true;
 }
 
-/* `run` is NULL to accept only the whole text; else it gets the name that follows the header. */
+/* Whether `text` is one of `headers`. If `run` is NULL the whole text must match. Otherwise the
+ * heading must be followed by a run's name, which goes to `run`. */
 static bool is_spelled(lf_span text, const char *headers, lf_span *run)
 {
     for (lf_span list = lf_span_of(headers); list.size;) {
@@ -74,7 +75,8 @@ static lf_span without_unit(lf_span text)
     return lf_trim(text);
 }
 
-/* Times in these would be misread as seconds, with the unit taken for a part of the run's name. */
+/* Whether a heading ends with a unit of time other than seconds. Without this test the unit would
+ * be taken for part of the run's name, and the times for seconds. */
 static bool has_other_unit(lf_span text)
 {
     static const char *const units[] = {"(ms)", "(us)", "(\xc2\xb5s)", "(ns)", "(min)", "(h)"};
@@ -203,7 +205,8 @@ static bool fail_twice(const planner *p, size_t cell)
     return lf_rows_fail(p->rows, "two columns mean \"%s\"", p->plan->labels[cell]);
 }
 
-/* Runs may share a name: then the first such column is the first one's, and so on. */
+/* Binds a measure's column to the run that it names, or to all runs if it names none. If runs share
+ * a name, the first such column goes to the first of them, and so on. */
 static bool plan_measure(const planner *p, uint32_t cell)
 {
     label found = p->labels[cell];

@@ -35,7 +35,7 @@ typedef struct {
     lf_columns columns;
 } lf_run_plan;
 
-/* Cells are counted from the first one that the plan was made of. */
+/* What each column of a header means. Cells are counted from the first that the plan covers. */
 typedef struct {
     uint32_t key_cells[LF_KEYS];
     lf_run_plan *runs;
@@ -44,7 +44,8 @@ typedef struct {
     size_t width;        /* up to the last cell with a label */
     size_t first_measure;
     size_t needed; /* up to the last cell that is read */
-    /* Location, function and level are side by side, and no other column tells the place. */
+    /* Whether location, function and level are adjacent, and no other column describes the
+     * place. */
     bool has_place_stretch;
     bool has_time;
     bool is_stability;

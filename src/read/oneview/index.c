@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-/* A title, a note or a total, as opposed to a loop whose id is damaged. */
+/* Whether a row without an id is a title, a note or a total, and not a loop with a damaged id. */
 static bool is_furniture(const lf_rows *rows, const lf_header_plan *plan)
 {
     lf_span first = lf_rows_cell(rows, lf_first_filled(rows));
@@ -23,8 +23,9 @@ static bool is_furniture(const lf_rows *rows, const lf_header_plan *plan)
     return true;
 }
 
-/* A row may lack its trailing empty cells. Where the text stops too, they must be those of runs
- * that do not have the loop, as ONE View leaves no others empty. */
+/* Fails if the row has more cells than the header, or is cut off. A row may omit its trailing empty
+ * cells. But if the text ends in it, the missing cells must belong to runs that lack the loop, as
+ * ONE View leaves no others empty. */
 static bool check_width(lf_rows *rows, const lf_header_plan *plan, const lf_run_builder *builders,
                         const size_t *rows_before)
 {
@@ -54,7 +55,7 @@ static bool check_width(lf_rows *rows, const lf_header_plan *plan, const lf_run_
     return true;
 }
 
-/* False after a failure, and for a row that is not a loop's. */
+/* Reads the row's loop id. Returns false after a failure, and for a row that is not a loop's. */
 static bool read_row_id(lf_rows *rows, const lf_header_plan *plan, int32_t *id)
 {
     uint32_t cell = plan->key_cells[LF_KEY_ID];
@@ -68,7 +69,8 @@ static bool read_row_id(lf_rows *rows, const lf_header_plan *plan, int32_t *id)
     return cell == LF_NO_CELL || lf_rows_fail(rows, "\"%.*s\" is not a loop id", LF_QUOTED(text));
 }
 
-/* The header may come again, as at the top of each printed page. Another report may not. */
+/* Checks a row that is no loop. The header may be repeated, as at the top of each printed page, but
+ * the start of another report is a failure. */
 static bool check_furniture(lf_parser *parser, const lf_header_plan *plan, bool *after_title)
 {
     lf_rows *rows = &parser->rows;
@@ -145,7 +147,8 @@ static int32_t find_reference(const lf_run_builder *builders, size_t count)
     return 0;
 }
 
-/* A page says so in its tooltips. In a text, only an efficiency of t0 / t on more threads does. */
+/* Whether the scaling is weak. A page says so in its tooltips. A text shows it only by an
+ * efficiency of t0 / t in a run with more threads than the reference. */
 static bool is_weak(const lf_rows *rows, const lf_run_builder *builders, size_t count,
                     int32_t reference)
 {
@@ -170,7 +173,7 @@ static bool is_weak(const lf_rows *rows, const lf_run_builder *builders, size_t 
     return shown;
 }
 
-/* LProf's CSV has the two times whose ratio the page prints. */
+/* Computes speedup_balanced, which LProf's CSV lacks, as the page does: maximum over mean time. */
 static void derive_balance(lf_run_builder *builder)
 {
     const lf_columns times = LF_BIT(observations, max_time_s) | LF_BIT(observations, mean_time_s);

@@ -55,7 +55,8 @@ static int region_order(const void *left, const void *right)
     return order ? order : span_order(a->path, b->path);
 }
 
-/* Leaves them sorted. Line 0 is the compiler's way to say "nowhere": it stays only if alone. */
+/* Parses a list into locator->regions, sorted. Line 0 is the compiler's way to say "nowhere", so
+ * such a region is kept only if there is no other. */
 static bool read_regions(lf_locator *locator, lf_span list)
 {
     lf_region nowhere = {0};
@@ -77,7 +78,7 @@ static bool read_regions(lf_locator *locator, lf_span list)
     return true;
 }
 
-/* How likely the lines that a loop has in a file are its own, rather than inlined calls. */
+/* Scores how likely it is that a loop's lines in this file are its own, and not inlined calls. */
 static int64_t likelihood(lf_span file, int32_t span)
 {
     enum { LIBRARY, HEADER, SOURCE };
@@ -90,9 +91,9 @@ static int64_t likelihood(lf_span file, int32_t span)
     return (kind << 32) + span + (kind == HEADER && !lf_has_suffix(file, ".h"));
 }
 
-/* The first region of the file that the loop is most likely in. A page names a file too, by a rule
- * that the CSVs do not allow to repeat. This one looks only at each file's lowest and highest line,
- * on which the two agree, and so gives a loop the same place whichever of them was kept. */
+/* The first region of the file that the loop is most likely in. A page names a file too, but by a
+ * rule that cannot be applied to the CSVs. The rule here uses only each file's lowest and highest
+ * line, on which pages and CSVs agree, so a loop gets the same place from either. */
 static const lf_region *main_region(const lf_locator *locator)
 {
     const lf_region *best = NULL, *regions = locator->regions.items;
@@ -197,7 +198,8 @@ static lf_span take_module(lf_span *location)
     return lf_before(*location, 0);
 }
 
-/* The oldest pages have "module:file" in one column, and lines in another. */
+/* Builds a list of regions for the oldest pages, which have "module:file" in one column and the
+ * lines in another. It shortens `file` to the module. */
 static lf_span join_file_and_lines(lf_arena *arena, lf_span *file, lf_span lines)
 {
     lf_span name = *file;
@@ -255,7 +257,7 @@ static bool locate_cells(lf_locator *locator, lf_rows *rows, const lf_header_pla
     return true;
 }
 
-/* Bytes that differ whenever the cells of the place do. */
+/* A key for the row's place: bytes that differ whenever the cells that describe the place do. */
 static lf_span key_of(lf_locator *locator, const lf_rows *rows, const lf_header_plan *plan)
 {
     const uint32_t *key_cells = plan->key_cells;

@@ -27,17 +27,17 @@ typedef struct {
 typedef struct {
     lf_places *places;
     lf_interner *warnings;
-    lf_interner keys; /* the cells of rows met before */
+    lf_interner keys; /* the place cells of each distinct row so far */
     LF_VECTOR(int32_t) numbers;
-    lf_recent_row recent[4096]; /* some of those, by their loop's id */
+    lf_recent_row recent[4096]; /* a cache of `keys` and their sites, indexed by loop id */
     LF_VECTOR(lf_pending_place) pending;
     LF_VECTOR(lf_region) regions;
     lf_arena arena; /* the texts of pending places */
     lf_buffer key, text;
 } lf_locator;
 
-/* These give a site: a place's number or, below -1, a pending place. Paths are told apart among
- * those of one `scope`. */
+/* The next two give a site: a place's number or, below -1, a pending place. A pending place later
+ * keeps just enough of its folder to differ from files of that name in the same `scope`. */
 
 /* The site of the current row of a loops index or a CSV. False after a failure of `rows`. */
 bool lf_locate_row(lf_locator *locator, lf_rows *rows, const lf_header_plan *plan, int32_t id,

@@ -1,4 +1,5 @@
-/* What the interpreters of tables share, and what stays from one export to the next. */
+/* The state that the parsers of tables share, including what is kept from one export to the
+ * next. */
 #ifndef LF_READ_ONEVIEW_PARSER_H
 #define LF_READ_ONEVIEW_PARSER_H
 
@@ -24,7 +25,7 @@ typedef struct {
 } lf_metadata_keys;
 
 typedef struct {
-    lf_locator locator; /* numbers the places that exports hand over */
+    lf_locator locator; /* numbers the places of the exports that the reader returns */
     lf_locator scratch; /* numbers those of an experiment's tables, before they are joined */
     lf_places scratch_places;
     lf_decoder decoder;
@@ -62,9 +63,9 @@ lf_run_builder lf_start_run(lf_parser *parser, const char *name, lf_columns colu
 /* The run, with a view of its rows. */
 lf_run lf_finish_run(const lf_run_builder *builder);
 
-/* Adds a row to the builder from the cells that `run` names, counted from cell `first`, and
- * converted by lf_rows_convert. Adds none if
- * they say that the loop is absent from the run. False after a failure of `rows`. */
+/* Adds a row to the builder from the cells that `run` names, counted from cell `first`. They must
+ * have been through lf_rows_convert. It adds no row if they say that the loop is absent from the
+ * run. False after a failure of `rows`. */
 bool lf_observe(lf_rows *rows, const lf_header_plan *plan, const lf_run_plan *run, size_t first,
                 int32_t site, int32_t id, lf_run_builder *builder);
 /* Reads "12" or "Loop 12", also after a bullet. */

@@ -27,7 +27,7 @@ static lf_export_freshness freshness_of(const tables *from, size_t row, lf_arena
                                  table->through_link[row] > 0};
 }
 
-/* A duplicate has the hash and the labels of its original. */
+/* Points each duplicate at the runs of its original: the export with the same hash and labels. */
 static void link_duplicates(lf_store_overview *overview)
 {
     lf_interner originals = {0};

@@ -19,12 +19,11 @@ typedef struct {
     lf_export_status status;
     lf_export_freshness freshness;
     const struct lf_store_overview *store;
-    /* The row that holds its runs: its own, or for a duplicate the original's. -1 if it has none.
-     */
+    /* The row that holds its runs: its own, or a duplicate's original's. -1 if it has no runs. */
     int32_t holder;
     uint64_t observations;
     bool is_superseded;
-    bool has_originals; /* runs that are no copies */
+    bool has_originals; /* whether any of its runs is not a copy */
 } lf_stored_export;
 
 typedef struct lf_store_overview {

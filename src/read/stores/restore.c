@@ -16,7 +16,7 @@ typedef struct {
     lf_sites sites;
     lf_detail_tables *profiles;
     size_t *first_run;      /* by export */
-    int32_t *place_of_site; /* + 1; 0 until it is needed */
+    int32_t *place_of_site; /* by site: its place + 1, or 0 until it is needed */
     lf_observations observations;
     lf_columns written;
     lf_arena arena, scratch;
@@ -25,7 +25,7 @@ typedef struct {
 
 typedef struct {
     enum { IN_ITS_STORE, WAITING, RESTORED } state;
-    size_t number; /* among those that wait */
+    size_t number; /* its number in `waiting`, if it is WAITING */
 } expectation;
 
 struct lf_restorer {
@@ -119,7 +119,7 @@ static lf_run restore_run(open_store *it, size_t row)
     LF_RUN_FIGURES(COPY)
 #undef COPY
     run.facts.items = lf_arena_alloc(&it->scratch, it->facts.count, sizeof(lf_pair));
-    /* A value that was recovered rather than stated is recovered again. */
+    /* A Profiled Time that was estimated rather than stated is cleared, to be estimated again. */
     if (runs->profiled_error_s[row] != 0)
         lf_fill_missing(LF_DOUBLE, &run.profiled_time_s, 1);
     for (size_t i = 0; i < it->facts.count; i++)
@@ -174,7 +174,8 @@ static lf_export restore_through(open_store **slot, lf_places *places,
     return export;
 }
 
-/* The slot that has the store, or else the one that was used longest ago. */
+/* Moves to the front the slot that has the store, or else a free one, or else the one that was used
+ * longest ago. Returns the front slot. */
 static open_store **bring_to_front(open_store **slots, const lf_store_overview *overview)
 {
     size_t at = 0;
@@ -203,7 +204,8 @@ void lf_restorer_expect(lf_restorer *restorer, const lf_stored_export *stored)
         LF_PUSH(restorer->expectations, (expectation){IN_ITS_STORE, 0});
 }
 
-/* Takes all that is still expected out of the open store. */
+/* Moves the exports that are still expected from the open store to `waiting`, so that the store can
+ * be closed. */
 static void empty_store(lf_restorer *restorer)
 {
     const lf_store_overview *overview = restorer->of_expected->overview;

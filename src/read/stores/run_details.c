@@ -8,8 +8,8 @@ struct lf_detail_tables {
     const lf_runs *runs;
     lf_metrics metrics;
     lf_hosts hosts;
-    lf_stored_breakdown breakdowns[LF_STORED_BREAKDOWNS]; /* but for the loops */
-    /* Room for one run's. */
+    lf_stored_breakdown breakdowns[LF_STORED_BREAKDOWNS]; /* that of the loops is unused */
+    /* Buffers for the rows of one run. */
     lf_samples samples;
     lf_threads threads;
 };

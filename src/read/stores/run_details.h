@@ -5,15 +5,16 @@
 #include "model/export.h"
 #include "store/read/store.h"
 
-/* The tables of one store that this takes. */
+/* The tables of one store that those details are read from. */
 typedef struct lf_detail_tables lf_detail_tables;
 
-/* `runs` is all of /runs. It and the store outlive the tables. NULL on failure. */
+/* Opens those tables, or returns NULL. `runs` is all of /runs. It and the store must outlive
+ * them. */
 lf_detail_tables *lf_detail_tables_read(lf_store *store, const lf_runs *runs, lf_error *error);
 /* Accepts NULL. */
 void lf_detail_tables_destroy(lf_detail_tables *tables);
 
-/* Fills that side of a run, in `arena`. */
+/* Gives `run` the details of that row of /runs, allocating from `arena`. */
 bool lf_restore_details(lf_detail_tables *tables, size_t row, lf_arena *arena, lf_run *run,
                         lf_error *error);
 

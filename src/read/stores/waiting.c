@@ -7,7 +7,7 @@ static const lf_schema bytes_schema = {.columns = &(const lf_column){.type = LF_
                                        .column_count = 1};
 
 struct lf_waiting {
-    lf_spool *spool; /* a block for each export */
+    lf_spool *spool; /* a row block for each export */
     lf_buffer packed, room;
     lf_arena arena;
 };
@@ -28,7 +28,8 @@ void lf_waiting_destroy(lf_waiting *waiting)
     free(waiting);
 }
 
-/* One walk over an export serves both ways, so they cannot disagree. */
+/* The state of packing or unpacking an export. The same functions do both, so the two cannot
+ * disagree. */
 typedef struct {
     lf_buffer *packed; /* NULL when unpacking */
     lf_span rest;
@@ -43,7 +44,8 @@ static void pass_text(walk *it, const char **text)
         *text = lf_unpack_text(&it->rest);
 }
 
-/* Returns the items, or their copy. What they point to is passed next. */
+/* Packs an array and returns it, or unpacks it and returns the copy. The caller must then pass
+ * whatever the items point to. */
 static void *pass_items(walk *it, void *items, size_t count, size_t size)
 {
     if (!count)

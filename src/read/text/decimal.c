@@ -9,12 +9,12 @@
 
 #define DECLINED (-1.0F)
 #define POINT ('.' ^ '0')
-/* As lf_load_digits gives it. */
+/* The cell "NA", as lf_load_digits gives it. */
 #define NOT_AVAILABLE ((uint64_t)(('A' ^ '0') << 8 | ('N' ^ '0')) << 48)
 
 static float convert_one(lf_span cell)
 {
-    /* By the byte that holds the point. The last byte never does, and stands for none. */
+    /* Indexed by the byte that holds the point. The last entry is for a number without one. */
     static const float divisors[] = {1e7F, 1e6F, 1e5F, 1e4F, 1e3F, 1e2F, 1e1F, 1};
     uint64_t digits = lf_load_digits(cell);
     uint64_t others = lf_non_digits(digits);
@@ -83,7 +83,8 @@ typedef struct {
     __m256i digits, point, is_decimal, is_missing;
 } four_cells;
 
-/* The steps of convert_one for cells 0, 1, 4 and 5: the order that packing puts right. */
+/* The steps of convert_one for cells 0, 1, 4 and 5. Packing them with cells 2, 3, 6 and 7 later
+ * puts all eight in order. */
 LF_AVX2 static inline four_cells split_four(const char *bytes, const uint32_t *start,
                                             __m256i shifts)
 {

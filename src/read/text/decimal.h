@@ -1,5 +1,5 @@
-/* Fast paths of number.h, for the numbers that ONE View prints. But for lf_long_decimal, they read
- * 8 bytes from the start of a cell, however short it is. */
+/* Fast paths of number.h, for the numbers that ONE View prints. All except lf_long_decimal read 8
+ * bytes from the start of a cell, however short it is. */
 #ifndef LF_READ_TEXT_DECIMAL_H
 #define LF_READ_TEXT_DECIMAL_H
 
@@ -38,11 +38,12 @@ static inline bool lf_short_whole(lf_span cell, int32_t *value)
  * of ten are exact as floats, so that one division rounds correctly. */
 typedef void lf_converter(const char *bytes, const uint32_t *start, size_t count, float *values);
 
-/* Fast path of lf_read_number for the 14 digits of a CSV: digits, perhaps with a point and a
- * negative exponent. Again both are exact, now as doubles. False if it declines. */
+/* Fast path of lf_read_number for the 14-digit numbers of a CSV: digits, perhaps with a point and a
+ * negative exponent. The digits and the power of ten are exact as doubles, so one division rounds
+ * correctly. Returns false for a cell that needs the slow path. */
 bool lf_long_decimal(lf_span cell, double *value);
 
-/* Those that this processor runs, from the fastest to the portable one, then NULL. */
+/* The converters that this processor can run, from the fastest to the portable one, then NULL. */
 lf_converter *const *lf_converters(void);
 
 #endif

@@ -30,7 +30,8 @@ static bool gunzip(lf_span bytes, bool only_start, lf_buffer *out, lf_error *cau
     if (inflateInit2(&stream, GZIP_HEADER + MAX_WBITS) != Z_OK)
         lf_fatal("out of memory (in zlib)");
     size_t most = only_start ? LF_FIRST_BLOCK_BYTES : (size_t)LF_MAX_EXPORT_BYTES + 1;
-    /* The room doubles from a size that makes it stop just above the limit, not at twice that. */
+    /* The buffer grows by doubling. From this size it ends just above the limit, not at twice
+     * that. */
     out->data = lf_grow(out->data, &out->capacity, LF_FIRST_BLOCK_BYTES + 2 * LF_PADDING, 1);
     int status = Z_OK;
     for (out->size = 0; status == Z_OK && out->size < most;) {
@@ -79,7 +80,7 @@ static bool is_utf8(lf_span text, bool *has_no_break_space)
     return true;
 }
 
-/* NULL for UTF-8. */
+/* The name of the text's encoding for iconv, or NULL if it is UTF-8. */
 static const char *encoding_of(lf_span text, bool *has_no_break_space)
 {
     const char *b = text.data;
@@ -91,7 +92,7 @@ static const char *encoding_of(lf_span text, bool *has_no_break_space)
     return is_utf8(text, has_no_break_space) ? NULL : "WINDOWS-1252";
 }
 
-/* What is no character of the encoding becomes U+FFFD. */
+/* Converts a text to UTF-8. Bytes that are invalid in `encoding` become U+FFFD. */
 static bool convert(lf_span text, const char *encoding, lf_buffer *out, lf_error *cause)
 {
     iconv_t converter = iconv_open("UTF-8", encoding);
@@ -114,7 +115,8 @@ static bool convert(lf_span text, const char *encoding, lf_buffer *out, lf_error
     return true;
 }
 
-/* Text copied from a page may have no-break spaces for any of its spaces. */
+/* Turns no-break spaces into spaces, since text copied from a page may have them anywhere. With
+ * `lone_returns`, it also turns carriage returns into line feeds. */
 static void tidy(lf_buffer *text, bool lone_returns)
 {
     size_t size = 0;

@@ -16,8 +16,8 @@ bool lf_is_gzip(lf_span bytes);
 bool lf_gunzip(lf_span bytes, lf_buffer *inflated, lf_error *cause);
 
 /* Undoes gzip, UTF-16, Windows-1252, a byte order mark, lone carriage returns and no-break spaces.
- * `bytes` must be padded, and so is `text`, which lives until the next call. With `only_start`, the
- * bytes may stop anywhere, and about a first block of text comes of them. */
+ * `bytes` must be padded. `text` is padded too, and lives until the next call. With `only_start`,
+ * the bytes may be cut off anywhere, and only LF_FIRST_BLOCK_BYTES are inflated from gzip. */
 bool lf_decode(lf_decoder *decoder, lf_span bytes, bool only_start, lf_span *text, lf_error *cause);
 void lf_decoder_free(lf_decoder *decoder);
 

@@ -8,7 +8,8 @@ typedef struct {
     lf_span name, attributes;
 } html_tag;
 
-/* The name is of letters and digits, and the text's padding follows it at the latest. */
+/* The kind of a tag. `name` has only letters and digits. Eight bytes are read from its start, which
+ * the text's padding makes safe. */
 static tag_kind kind_of(lf_span name)
 {
     static const struct {
@@ -147,7 +148,8 @@ static void decode_entities(lf_buffer *copy, size_t first)
     copy->size = (size_t)(out - copy->data);
 }
 
-/* Some versions leave the quotes in a tooltip unescaped, but start each tooltip on a new line. */
+/* Whether the quote before `after_quote` closes a tooltip. Some versions leave quotes in a tooltip
+ * unescaped, but start each tooltip on a new line, so what follows the quote decides. */
 static bool ends_tooltip(lf_span after_quote, bool has_lines)
 {
     lf_span rest = lf_trim(after_quote);
@@ -210,15 +212,15 @@ static bool add_tooltip(lf_rows *rows, lf_span attributes)
         tooltip = lf_from(tooltip, escape + 1);
     }
     rows->copy.size = (size_t)(out - rows->copy.data);
-    /* A tooltip is markup, which an attribute escapes once more. */
+    /* A tooltip is markup, and an attribute escapes it once more, so that one is decoded twice. */
     decode_entities(&rows->copy, first);
     if (!in_script)
         decode_entities(&rows->copy, first);
     return true;
 }
 
-/* A shortened cell has the rest in its tooltip. That of a location, "[...]", follows on a new line;
- * that of a name, "...", takes its place. */
+/* Completes a shortened cell from its tooltip. A location ends with "[...]", and gets the tooltip
+ * added on a new line. A name ends with "...", and is replaced by the tooltip. */
 static void complete_cell(lf_rows *rows, size_t first, lf_span attributes)
 {
     if (rows->copy.size == first)
@@ -335,7 +337,8 @@ bool lf_html_next(lf_rows *rows)
     }
     rows->offset = rows->text.size - text.size;
     rows->ended = true;
-    /* A bare table may leave out its end tags. ONE View's pages end with their tooltips. */
+    /* A bare table may leave out </html>. A page with scripts may not: ONE View's pages end with
+     * their tooltips, so one without it has lost some. */
     if (!complete && html->has_scripts && !html->has_end)
         return lf_rows_fail(rows, "the page is cut off: it has no </html>");
     if (!complete && html->open_tables)

@@ -15,15 +15,17 @@ typedef enum {
 typedef enum {
     LF_NUMBER,
     LF_NUMBER_MISSING,   /* empty, NA and the like */
-    LF_NUMBER_AMBIGUOUS, /* needs a better known mark */
+    LF_NUMBER_AMBIGUOUS, /* its value depends on a decimal mark that is not yet known */
     LF_NUMBER_INVALID
 } lf_number_status;
 
-/* Of a range "a - b" it gives b, as ONE View's pages do. NaN unless the status is LF_NUMBER. */
+/* Reads a number. A range "a - b" gives b, as on ONE View's pages. `value` is NaN unless the status
+ * is LF_NUMBER. */
 lf_number_status lf_read_number(lf_span cell, lf_decimal_mark mark, double *value);
-/* A whole number from 0 to INT32_MAX; else -1. */
+/* Reads a whole number from 0 to INT32_MAX. `value` is -1 unless the status is LF_NUMBER. */
 lf_number_status lf_read_whole(lf_span cell, int32_t *value);
-/* For metadata, which has no thousands: a comma is a decimal mark. NaN if it is no number. */
+/* Reads a number of the metadata, which has no thousands separators, so a comma is a decimal mark.
+ * Returns NaN if it is no number. */
 double lf_lenient_number(lf_span text);
 /* The mark that a cell proves, else LF_MARK_UNCLEAR. */
 lf_decimal_mark lf_mark_of(lf_span cell);

@@ -56,8 +56,7 @@ static bool next_unquoted(lf_rows *rows)
     return lf_rows_within_limits(rows, size);
 }
 
-/* Copies the cell in quotes at `offset`, and moves past it. False if its quotes do not enclose it.
- */
+/* Copies the quoted cell at `offset`, and moves past it. False if it is not wholly in quotes. */
 static bool copy_quoted(lf_rows *rows)
 {
     lf_span rest = lf_from(rows->text, rows->offset);

@@ -1,5 +1,5 @@
-/* A text in any format as rows of cells. A line or a heading outside tables is a row of one cell.
- */
+/* Reads a text in any format as rows of cells. A line or a heading outside tables is a row of one
+ * cell. */
 #ifndef LF_READ_TEXT_ROWS_H
 #define LF_READ_TEXT_ROWS_H
 
@@ -22,7 +22,7 @@ static inline lf_span lf_rows_cells(const lf_rows *rows, size_t first, size_t la
                      rows->start[last + 1] - rows->start[first] - 1};
 }
 
-/* Trimmed, and empty if the row does not have it. */
+/* The cell at `index`, trimmed. It is empty if the row has no such cell. */
 static inline lf_span lf_rows_cell(const lf_rows *rows, size_t index)
 {
     return index < rows->count ? lf_trim(lf_rows_cells(rows, index, index)) : lf_span_of("");

@@ -49,7 +49,7 @@ typedef struct {
     lf_splitter *split;
     lf_converter *convert;
     lf_tag_ender *end_tag;
-    lf_buffer copy; /* the cells, where the text does not have them as they are */
+    lf_buffer copy; /* the cells, if they had to be unquoted or decoded */
     lf_html html;
 } lf_rows;
 

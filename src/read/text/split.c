@@ -26,7 +26,8 @@ static inline __attribute__((always_inline)) size_t split_blocks(const char *lin
         uint64_t marks = (match(line + at, separator, 0) | feeds) & (feeds ^ (feeds - 1));
         uint32_t *out = next + count;
         count += (size_t)__builtin_popcountll(marks);
-        /* Whole batches, as a loop over single marks would end with a mispredicted branch. */
+        /* Offsets are written a whole batch at a time, as a loop over single marks would end with a
+         * mispredicted branch. */
         do {
             for (int i = 0; i < BATCH; i++, marks &= marks - 1)
                 *out++ = at + 1 + (uint32_t)__builtin_ctzll(marks | 1ULL << 63);

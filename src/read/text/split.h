@@ -7,15 +7,15 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* This many bytes after a line's end are read, and this many offsets after its last are written. */
+/* A splitter may read LF_PADDING bytes past a line's end, and write that many offsets too many. */
 enum { LF_PADDING = 64, LF_SPLIT_ROOM = LF_MAX_CELLS + 2 * LF_PADDING };
 
-/* Writes the offset that follows each separator, and the line feed, to `next`, and returns how many
- * there are: the number of cells. It gives up somewhere above LF_MAX_CELLS. A line feed must come.
- */
+/* Splits a line, which must end with a line feed. Writes to `next` the offset after each separator
+ * and after the line feed, and returns how many it wrote: the number of cells. It stops early once
+ * that is above LF_MAX_CELLS. */
 typedef size_t lf_splitter(const char *line, char separator, uint32_t next[LF_SPLIT_ROOM]);
 
-/* Those that this processor runs, from the fastest to the plain one, then NULL. */
+/* The splitters that this processor can run, from the fastest to the plain one, then NULL. */
 lf_splitter *const *lf_splitters(void);
 
 #endif

@@ -30,7 +30,8 @@ static inline uint64_t odd_so_far(uint64_t bits)
     return bits;
 }
 
-/* The first '>' ends the tag if it is outside pairs of double quotes, and no single quote is. */
+/* Fast path: the first '>' ends the tag if it is outside double quotes, and every single quote
+ * before it is inside them. Any other tag goes to end_plain. */
 static inline __attribute__((always_inline)) size_t end_blocks(lf_span text, bool *may_span,
                                                                lf_matcher *match)
 {

@@ -4,11 +4,12 @@
 
 #include "base/text.h"
 
-/* The offset of the '>' that ends the attributes, else the size. Quotes count only after '='.
- * `may_span` is false only if they have no "colspan". The text's padding is read. */
+/* Returns the offset of the '>' that ends the attributes, or the text's size if none does. Quotes
+ * count only after '='. `may_span` is set to false only if the attributes have no "colspan". It may
+ * read the text's padding. */
 typedef size_t lf_tag_ender(lf_span text, bool *may_span);
 
-/* Those that this processor runs, from the fastest to the plain one, then NULL. */
+/* The versions that this processor can run, from the fastest to the plain one, then NULL. */
 lf_tag_ender *const *lf_tag_enders(void);
 
 #endif

@@ -32,9 +32,10 @@ static int row_order(const void *left, const void *right)
     return order ? order : LF_ORDER(a->coverage_pct, b->coverage_pct);
 }
 
-/* Where both have two decimals, the coverage of a run under 100 s says more than the time, which is
- * 0 for hundreds of functions that add up to a fifth of some runs. The result still rounds to the
- * time that was printed. */
+/* The most precise time of a function. Time and coverage are both printed with two decimals, so in
+ * a run under 100 s the coverage is the finer one: hundreds of functions can show 0 s and yet add
+ * up to a fifth of the run. The time then comes from the coverage, but is kept close enough to
+ * round to the time that was printed. */
 static double finest_time(double time_s, double coverage_pct, double profiled_time_s)
 {
     const double rounding_s = 0.0049, rounding_pct = 0.005;
@@ -47,7 +48,7 @@ static double finest_time(double time_s, double coverage_pct, double profiled_ti
     return fmin(fmax(share_s, time_s - rounding_s), time_s + rounding_s);
 }
 
-/* Fills `shares` with those of `count` rows together. */
+/* Fills `shares` with the category shares of `count` rows, weighted by each row's coverage. */
 static void merge_shares(const lf_function_list *list, const lf_function_row *rows, size_t count,
                          double coverage_pct, lf_part_vector *shares)
 {
@@ -80,7 +81,8 @@ void lf_finish_functions(lf_function_list *list, double profiled_time_s, lf_run 
                                  0};
     lf_splits splits = {lf_arena_alloc(arena, list->shares.count, sizeof(lf_split)), 0};
     lf_part_vector shares = {0};
-    /* Destructors' variants and file-local functions share a name. */
+    /* Rows with one module and name are added up. Variants of a destructor and file-local functions
+     * can share a name. */
     for (size_t first = 0, end = 0; first < list->rows.count; first = end) {
         double time_s = 0, coverage_pct = 0;
         for (; end < list->rows.count && !key_order(&rows[first], &rows[end]); end++) {

@@ -14,8 +14,10 @@ typedef struct {
 /* Zero one to start. */
 typedef struct {
     LF_VECTOR(lf_function_row) rows;
-    lf_part_vector shares; /* of the rows; the coverage of each is a share of its row */
-    double coverage_pct;   /* of all the rows */
+    /* Each row's shares by category. Their `coverage_pct` is a percentage of the row, not the
+     * run. */
+    lf_part_vector shares;
+    double coverage_pct; /* of all the rows */
 } lf_function_list;
 
 void lf_add_function(lf_function_list *list, const char *module, const char *name, double time_s,

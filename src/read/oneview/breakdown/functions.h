@@ -5,20 +5,21 @@
 
 #include "read/oneview/breakdown/sheet.h"
 
-/* What the shares in a CSV's `cats` stand for. */
+/* The categories that the shares in the column `cats` of a CSV stand for, in order. */
 typedef struct {
     const char **items; /* NULL where the experiment does not say, as before 2.18 */
     size_t count;
-    bool is_lost; /* it does say, in a damaged file: the functions get no categories */
+    bool is_lost; /* the file of names is damaged, so the functions get no categories */
 } lf_category_names;
 
-/* lprof_functions_cats_headers.csv */
+/* Reads lprof_functions_cats_headers.csv. */
 bool lf_read_category_names(lf_rows *rows, lf_category_names *names, lf_arena *arena);
-/* lprof_functions.csv. `executable` is what the oldest call "binary", or "". */
+/* Reads lprof_functions.csv. `executable` is the name for the module that the oldest versions call
+ * "binary", or "" to keep that. */
 bool lf_read_functions(lf_rows *rows, lf_category_names names, const char *executable, lf_run *run,
                        lf_arena *arena);
-/* fcts_and_loops.html, or the functions.html of a compare or stability report. It is for the runs
- * that have no functions yet. */
+/* Reads fcts_and_loops.html, or the functions.html of a compare or stability report. It fills only
+ * the runs that have no functions yet. */
 bool lf_read_functions_page(lf_rows *rows, lf_run *runs, size_t count, lf_arena *arena);
 
 #endif

@@ -14,7 +14,8 @@ bool lf_read_category_names(lf_rows *rows, lf_category_names *names, lf_arena *a
     return true;
 }
 
-/* The version that brought TBB also brought these counts of operations. */
+/* The categories to assume if the experiment does not name them. TBB came in the same version as
+ * the column "flops_vec", so that column shows whether TBB is among them. */
 static lf_category_names usual_names(const lf_sheet *sheet, lf_arena *arena)
 {
     static const char *const usual[] = {"Binary",  "MPI", "OMP",    "TBB",    "Math",  "System",
@@ -28,8 +29,8 @@ static lf_category_names usual_names(const lf_sheet *sheet, lf_arena *arena)
     return names;
 }
 
-/* "99.5,0.5,0,...". A share beyond the names is that of a library chosen for analysis, which can
- * only be the function's own. */
+/* Reads a cell such as "99.5,0.5,0,...". A share after the named categories belongs to a library
+ * that was chosen for analysis, which can only be the function's own module. */
 static bool read_shares(lf_rows *rows, lf_span cell, lf_category_names names, const char *module,
                         lf_function_list *list)
 {
@@ -55,7 +56,8 @@ static bool read_shares(lf_rows *rows, lf_span cell, lf_category_names names, co
                         LF_QUOTED(cell), count, names.count);
 }
 
-/* From 2.20.3 a function has each figure twice, and "inc_" means with its loops. */
+/* Finds the column `label`, which starts with "inc_", or else the one without that prefix. From
+ * 2.20.3 a function has each figure twice, and the "inc_" one includes its loops. */
 static size_t inclusive_column(const lf_sheet *sheet, const char *label)
 {
     size_t column = lf_sheet_column(sheet, label);

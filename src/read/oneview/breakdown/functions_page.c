@@ -3,8 +3,8 @@
 
 typedef enum { COVERAGE, TIME, THREADS, CATEGORIES, FIELDS } function_field;
 
-/* A heading is one of these, a run's name if the page has one, and the unit. Of a function,
- * "inclusive" means with its loops, and so does a heading that does not say. */
+/* A heading is one of these starts, then a run's name if the page has one, then the unit. An
+ * "inclusive" figure includes the function's loops, as does one whose heading does not say. */
 static const struct {
     const char *start, *unit;
     function_field field;
@@ -29,7 +29,8 @@ typedef struct {
     lf_arena *arena;
 } functions_page;
 
-/* FIELDS for a heading that does not matter. What is left in `label` names the run. */
+/* The field that a heading stands for, or FIELDS if it is not read. It shortens `label` to the
+ * run's name. */
 static function_field take_heading(lf_span *label)
 {
     for (size_t i = 0; i < LF_COUNT(headings); i++) {
@@ -62,7 +63,8 @@ static void bind_named_columns(functions_page *page)
     }
 }
 
-/* A compare report has each heading once, and under them a row with the runs' names for each. */
+/* Whether the current row is a compare report's second header row. That report has each heading
+ * once, and under each of them the names of all the runs. */
 static bool is_row_of_runs(const functions_page *page)
 {
     const lf_rows *rows = page->sheet.rows;
@@ -93,7 +95,8 @@ static void bind_compared_columns(functions_page *page)
     page->sheet.width = 2 + rows->count;
 }
 
-/* The pages of 2.10 state no Profiled Time, as it is their Total Time. */
+/* The time that a run's coverages are shares of. The pages of 2.10 state no Profiled Time, as it
+ * equals their Total Time. */
 static double time_covered(const lf_run *run)
 {
     return isnan(run->profiled_time_s) ? run->total_time_s : run->profiled_time_s;
@@ -143,7 +146,8 @@ static bool read_shares(const functions_page *page, lf_span cell, lf_function_li
     return true;
 }
 
-/* A function that a run lacks is NA in a compare report, and has no threads in a series. */
+/* Adds the current row's function to one run, unless the run lacks it. A compare report shows that
+ * with NA, and a scalability report with 0 threads. */
 static bool read_function(const functions_page *page, const char *module, const char *name,
                           run_columns *run)
 {
@@ -162,7 +166,8 @@ static bool read_function(const functions_page *page, const char *module, const 
            lf_check_coverage(&run->list, sheet->rows);
 }
 
-/* The rows of a function's loops have no module, but on a stability page. */
+/* Whether a row is one of a function's loops. Such a row has no module, except on a stability page,
+ * where its name "Loop N" shows it. */
 static bool is_loop(lf_span name, lf_span module)
 {
     return !module.size || (lf_take_prefix(&name, "Loop ") && lf_take_count(&name) >= 0);
@@ -188,7 +193,8 @@ static bool read_rows(functions_page *page)
                 !read_function(page, kept_module, kept_name, &page->columns[r]))
                 return false;
     }
-    /* The whole names come last, so a page that is cut off anywhere has lost some. */
+    /* The full names are in tooltips at the end of the page, so a page that is cut off anywhere has
+     * lost some. Reading on to the end detects that. */
     while (lf_rows_next(rows))
         continue;
     return !rows->failed;

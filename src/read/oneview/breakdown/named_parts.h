@@ -6,7 +6,8 @@
 
 typedef LF_VECTOR(lf_listed_part) lf_part_vector;
 
-/* The one name of a category, from a label such as "Exe (%)", "Binary(%)" or "/lib/libx.so (%)". */
+/* The standard name of a category, from a label such as "Exe (%)", "Binary(%)" or
+ * "/lib/libx.so (%)". */
 const char *lf_category_name(lf_span label, lf_arena *arena);
 /* Sorts the list by name, adds up the parts of one name, and drops those that are all zeros. */
 void lf_add_up_named_parts(lf_part_vector *list);

@@ -13,7 +13,8 @@ typedef LF_VECTOR(judged_loop) judged_loops;
 
 #define TITLES(name, titles, ...) titles,
 
-/* The bit of "[SA] title - advice". 0 for any other text, such as a loop's figures. */
+/* The bit of the issue in a text such as "[SA] title - advice". Returns 0 for any other text, such
+ * as a loop's figures. */
 static int32_t issue_of(lf_span text)
 {
     static const char *const titles[] = {LF_LOOP_ISSUES(TITLES)};
@@ -72,7 +73,8 @@ static lf_span take_string(lf_span *text)
     return string;
 }
 
-/* Takes a string, and the value that follows it if it is the key of one of the loop's own. */
+/* Takes a JSON string, and notes the issue that it names, if any. If it is the loop's own key "id"
+ * or "module", the value that follows is read too. */
 static void take_member(lf_span *text, bool is_of_loop, judged_loop *loop, lf_arena *arena)
 {
     lf_span string = take_string(text), value = lf_trim(*text);
@@ -100,7 +102,7 @@ bool lf_read_optimizer(lf_rows *rows, lf_run *run, const lf_places *places, lf_a
     int64_t depth = 0;
     bool has_object = false;
     for (lf_span text = lf_trim(rows->text); text.size && !rows->failed;) {
-        /* The text has no NUL, and its padding has. */
+        /* The text has no NUL, but its padding has, so strcspn stops there at the latest. */
         text = lf_from(text, LF_MIN(strcspn(text.data, "\"{}"), text.size - 1));
         char byte = text.data[0];
         rows->row_offset = (size_t)(text.data - rows->text.data);
@@ -146,7 +148,7 @@ static void read_table(lf_sheet *sheet, size_t run, judged_loops *loops, lf_aren
     }
 }
 
-/* There is a table for each run, or one for the first, or before 2.18 none. */
+/* The page has a table for each run, or only one for the first run. Before 2.18 it has none. */
 bool lf_read_optimizer_page(lf_rows *rows, lf_run *runs, size_t count, const lf_places *places,
                             lf_arena *arena)
 {

@@ -7,9 +7,9 @@
 #include "model/place.h"
 #include "read/oneview/breakdown/sheet.h"
 
-/* summary_2.json */
+/* Reads summary_2.json. */
 bool lf_read_optimizer(lf_rows *rows, lf_run *run, const lf_places *places, lf_arena *arena);
-/* summary.html. It is for the runs that have no issues yet. */
+/* Reads summary.html. It fills only the runs that have no issues yet. */
 bool lf_read_optimizer_page(lf_rows *rows, lf_run *runs, size_t count, const lf_places *places,
                             lf_arena *arena);
 

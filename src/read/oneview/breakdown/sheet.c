@@ -58,7 +58,7 @@ bool lf_sheet_next(lf_sheet *sheet)
         return lf_rows_fail(rows, "more rows than the limit of %d", LF_MAX_BREAKDOWN_ROWS);
     if (!rows->ended && rows->count < sheet->width)
         return lf_rows_fail(rows, "the table is cut off in this row");
-    /* A line ends with a separator, so the last label may be that of no column. */
+    /* A line may end with a separator, which gives an empty last label that is no column. */
     for (size_t i = sheet->width - !*sheet->labels[sheet->width - 1]; i < rows->count; i++)
         if (lf_rows_cell(rows, i).size)
             return lf_rows_fail(rows, "the row has more cells than the header");

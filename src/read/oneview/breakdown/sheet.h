@@ -1,5 +1,5 @@
-/* What the tables of a profile share, be they CSVs or on pages: a header, and rows of figures.
- * Whatever returns false has failed the rows, with the line and the cause. */
+/* What all tables of a breakdown share, in CSVs or on pages: a header, and rows of figures. A
+ * failure is recorded in `rows`, with the line and the cause. */
 #ifndef LF_READ_ONEVIEW_BREAKDOWN_SHEET_H
 #define LF_READ_ONEVIEW_BREAKDOWN_SHEET_H
 
@@ -10,14 +10,14 @@ typedef struct {
     lf_rows *rows;
     const char **labels; /* of the header's cells */
     size_t width;
-    size_t table; /* on a page */
+    size_t table; /* on a page, the number of its table */
     size_t rows_read;
 } lf_sheet;
 
 /* Reads on to the next row that has both labels. False at the end, which is no failure. */
 bool lf_sheet_find(lf_sheet *sheet, lf_rows *rows, const char *label, const char *other_label,
                    lf_arena *arena);
-/* The same, for a table that must be there. */
+/* Like lf_sheet_find, but fails `rows` if there is no such row. */
 bool lf_sheet_open(lf_sheet *sheet, lf_rows *rows, const char *label, const char *other_label,
                    lf_arena *arena);
 /* The column of that label, whatever its letter case, else SIZE_MAX. */
@@ -25,11 +25,13 @@ size_t lf_sheet_column(const lf_sheet *sheet, const char *label);
 /* Moves to the next row that is neither blank nor the header again. False at the table's end, and
  * after a failure, such as a row that is cut off. */
 bool lf_sheet_next(lf_sheet *sheet);
-/* A time, a share or a count of the current row. NaN if it or its column is missing. */
+/* Reads a time, a share or a count from the current row. It is NaN if the cell or the column is
+ * missing. */
 bool lf_sheet_figure(const lf_sheet *sheet, size_t column, double *value);
-/* The same, for one that must be there, in a column that is. */
+/* Like lf_sheet_figure, but fails if the figure is missing. The column must exist. */
 bool lf_sheet_needed_figure(const lf_sheet *sheet, size_t column, double *value);
-/* False if `count` rounded coverages are more than the whole run, as with a row of totals. */
+/* Fails if `count` coverages add up to more than the whole run, beyond their rounding. That happens
+ * when a row of totals is among them. */
 bool lf_check_sum(lf_rows *rows, const char *what, double sum_pct, size_t count);
 /* A cell of a tree, without the mark that says whether it unfolds. */
 lf_span lf_tree_cell(const lf_rows *rows, size_t column);
@@ -41,7 +43,7 @@ typedef struct {
     size_t next; /* where the search starts, so that runs of one name are taken in turn */
 } lf_run_finder;
 
-/* The run's position, else SIZE_MAX. */
+/* The index of the run with that name, or SIZE_MAX. */
 size_t lf_find_run(lf_run_finder *finder, lf_span name);
 
 #endif

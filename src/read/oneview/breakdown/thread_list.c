@@ -37,8 +37,9 @@ static double share_in(const lf_time_row *row, int trait)
 
 void lf_add_thread_row(lf_thread_list *list, lf_thread thread, const lf_time_row *row)
 {
-    /* A thread can compute without entering the executable, as those of a BLAS or of TensorFlow
-     * do. One that polls or waits is nearly always in these. */
+    /* A thread can compute without entering the executable, as those of a BLAS or of TensorFlow do.
+     * So it counts as working unless nearly all its time is in the SERVING categories, as that of a
+     * thread which polls or waits is. */
     const double least_serving_pct = 90;
     double serving_pct = share_in(row, SERVING);
     double runtime_pct = share_in(row, RUNTIME);
@@ -80,7 +81,7 @@ bool lf_check_threads(lf_thread_list *list, const lf_run *run, lf_rows *rows)
     return true;
 }
 
-/* The oldest pages have no row of the run. */
+/* The oldest pages have no row for the whole run, so its categories are summed from its threads. */
 static void add_categories_of_threads(lf_thread_list *list)
 {
     lf_add_up_named_parts(&list->spent);
@@ -93,7 +94,8 @@ static void add_categories_of_threads(lf_thread_list *list)
     }
 }
 
-/* MPI libraries start threads of their own. Most sleep, but some poll all through the run. */
+/* Whether a thread is a helper rather than a worker. MPI libraries start such threads: most sleep,
+ * but some poll all through the run. */
 static bool is_helper(const lf_listed_thread *listed, double profiled_time_s)
 {
     const double idle_share = 0.05;
@@ -101,7 +103,8 @@ static bool is_helper(const lf_listed_thread *listed, double profiled_time_s)
            (listed->thread.time_s < idle_share * profiled_time_s || !listed->does_work);
 }
 
-/* LProf's own rates, where the count of samples is near one of them. NaN if they are too few. */
+/* Estimates the sampling period from a count of samples. A rate near one of LProf's own is taken to
+ * be that one. Returns NaN if the samples are too few. */
 static double period_of(double time_s, double samples)
 {
     static const double rates[] = {10, 50, 200, 1000, 2000};
@@ -136,7 +139,8 @@ void lf_finish_threads(lf_thread_list *list, lf_run *run, lf_arena *arena)
     for (size_t i = 0; i < count; i++) {
         const lf_listed_thread *listed = &list->threads.items[i];
         threads[i] = listed->thread;
-        /* Some thread did the work, even if a filter has dropped the main ones. */
+        /* If all threads look like helpers, as when a filter has dropped the main ones, none is
+         * marked as one: some thread did the work. */
         threads[i].helper = workers && is_helper(listed, run->profiled_time_s);
         time_s += threads[i].helper ? 0 : threads[i].time_s;
         samples += threads[i].helper ? 0 : listed->samples;

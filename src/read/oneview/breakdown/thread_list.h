@@ -6,15 +6,16 @@
 
 /* A row of the table: a run, a node, a process or a thread. */
 typedef struct {
-    const char *const *categories; /* by column; NULL for a column that is none */
-    const int *traits;             /* of the categories, or 0 */
+    const char *const *categories; /* by column; NULL where it is no category */
+    const int *traits;             /* by column, from lf_traits_of_category */
     double *shares_pct;            /* by column */
     size_t width;
     double time_s;
     double samples; /* NaN if unknown */
 } lf_time_row;
 
-/* What time in a category says about a thread. */
+/* Flags for what time in a category shows about a thread, such as that it runs the program or waits
+ * in a runtime. An unknown category has none. */
 int lf_traits_of_category(const char *category);
 
 typedef struct {
@@ -32,13 +33,13 @@ typedef struct {
 typedef struct {
     LF_VECTOR(lf_listed_thread) threads;
     LF_VECTOR(lf_listed_category) categories;
-    lf_part_vector spent; /* what the threads spent in each, while there is no row of the run */
+    lf_part_vector spent; /* the threads' time by category, if the table has no row for the run */
     bool has_run_row;
     double time_s; /* of the longest row */
 } lf_thread_list;
 
 void lf_add_run_row(lf_thread_list *list, const lf_time_row *row);
-/* `thread` comes with its node, ids and rank. */
+/* Adds a thread's row. The caller has set the node, ids and rank of `thread`. */
 void lf_add_thread_row(lf_thread_list *list, lf_thread thread, const lf_time_row *row);
 /* Fails `rows` if the list has a thread twice, or fewer than the run is known to have had. */
 bool lf_check_threads(lf_thread_list *list, const lf_run *run, lf_rows *rows);

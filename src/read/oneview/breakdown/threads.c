@@ -6,7 +6,9 @@
 typedef struct {
     lf_sheet sheet;
     size_t time, samples;
-    size_t total; /* MAQAO 2026's CSV has counts, of which this is the sum; else SIZE_MAX */
+    /* The column with the sum of a row's counts, in MAQAO 2026's CSV. SIZE_MAX in other versions,
+     * which have percentages. */
+    size_t total;
     lf_time_row row;
 } categorization;
 
@@ -156,7 +158,7 @@ bool lf_read_ranks(lf_rows *rows, lf_run *run, lf_arena *arena)
     return !rows->failed;
 }
 
-/* "Process 12", or from 2026 "MPI # 0 (PID 12)". */
+/* Shortens a label to its id: the 12 of "Process 12" or, from MAQAO 2026, of "MPI # 0 (PID 12)". */
 static bool take_id(lf_span *label, const char *word, const char *abbreviation)
 {
     lf_span rest = *label;
@@ -171,7 +173,7 @@ static bool take_id(lf_span *label, const char *word, const char *abbreviation)
 typedef struct {
     lf_run_finder finder;
     lf_thread_list *lists; /* by run */
-    size_t run;            /* the first, on the oldest pages, which start with a node */
+    size_t run;            /* starts at 0, as the oldest pages have no row for the run */
     lf_thread thread;
 } tree_walk;
 
@@ -194,7 +196,7 @@ static bool read_tree_row(categorization *table, lf_span label, tree_walk *walk,
     lf_rows *rows = table->sheet.rows;
     const lf_run_finder *finder = &walk->finder;
     lf_span rank = label;
-    /* A run may be named "Thread 4". */
+    /* A run may be named "Thread 4", so the next run's name is tried before the other labels. */
     if (finder->next < finder->count && lf_span_is(label, finder->runs[finder->next].name))
         return read_run_row(table, label, walk);
     if (lf_take_prefix(&label, "Node ")) {

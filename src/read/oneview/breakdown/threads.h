@@ -5,11 +5,11 @@
 
 #include "read/oneview/breakdown/sheet.h"
 
-/* lprof_categorization.csv */
+/* Reads lprof_categorization.csv. */
 bool lf_read_threads(lf_rows *rows, lf_run *run, lf_arena *arena);
-/* lprof_ranks_labels.csv, for a run that has its threads. */
+/* Reads lprof_ranks_labels.csv, for a run that already has its threads. */
 bool lf_read_ranks(lf_rows *rows, lf_run *run, lf_arena *arena);
-/* application.html. It is for the runs that have no categories yet. */
+/* Reads application.html. It fills only the runs that have no categories yet. */
 bool lf_read_threads_page(lf_rows *rows, lf_run *runs, size_t count, lf_arena *arena);
 
 #endif

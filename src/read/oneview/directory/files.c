@@ -27,7 +27,7 @@ typedef struct {
     const char *name;
     lf_file_role role;
     unsigned folders;
-    bool is_of_run; /* of the first, if it is in no run's folder */
+    bool is_of_run; /* it belongs to a run: the first, if it is in no run's folder */
 } known_file;
 
 static const known_file known_files[] = {
@@ -122,7 +122,7 @@ static void note_file(lf_experiment_listing *listing, folder parent, const char 
              known->is_of_run ? LF_MAX(parent.owner, 0) : parent.owner);
 }
 
-/* False if nothing is read from an entry of that name. */
+/* Whether an entry of that name is a folder that files are read from. If so it fills `child`. */
 static bool is_read_folder(folder_kind parent, const char *name, folder *child)
 {
     *child = (folder){.owner = LF_WHOLE_EXPERIMENT};
@@ -145,7 +145,8 @@ static bool is_read_folder(folder_kind parent, const char *name, folder *child)
     return true;
 }
 
-/* Of an entry that is not read. A folder of pages has thousands, so this goes by the name. */
+/* Whether an entry that is not read was put there by someone other than ONE View. A folder of pages
+ * has thousands of entries, so only the name is looked at. */
 static bool is_stranger(folder_kind parent, const char *name)
 {
     static const char *const suffixes[] = {".html", ".csv", ".lua", ".json", ".js",
@@ -173,7 +174,8 @@ static void note_entry(void *context, const char *name)
         child.path = LF_JOIN(&listing->arena, parent.path, name, "/");
         LF_PUSH(walk->queue, child);
     } else if (is_stranger(parent.kind, name)) {
-        /* With one of these, what was taken for a folder of pages is a whole experiment. */
+        /* A folder with `shared` or `RESULTS` in it was taken for a folder of pages, but is an
+         * experiment of its own. So the whole folder is noted, to be searched. */
         bool is_root = lf_same(name, "shared") || lf_same(name, "RESULTS");
         LF_PUSH(listing->strangers, LF_JOIN(&listing->arena, parent.path, is_root ? "" : name));
     }
@@ -203,7 +205,7 @@ static int file_order(const void *left, const void *right)
     return order ? order : strcmp(a->path, b->path);
 }
 
-/* Of a file and its gzipped copy, the first is kept. */
+/* Sorts the files. If one is there both plain and gzipped, only the first in order is kept. */
 static void sort_files(lf_experiment_files *files)
 {
     LF_SORT(*files, file_order);
@@ -229,7 +231,8 @@ static int32_t count_owners(const lf_experiment_files *files, lf_file_role role,
     return next - first;
 }
 
-/* Pages are many times the size of the CSVs that they are made from. */
+/* Drops an extra page if every run has the same figures in a data file, or if there is no page of
+ * loops. Pages are many times the size of the CSVs that they are made from. */
 static void drop_needless_extras(lf_experiment_listing *listing)
 {
     const lf_experiment_files *files = &listing->files;
@@ -281,7 +284,7 @@ bool lf_list_folders(lf_experiment_listing *listing, const lf_file *root,
     return listed;
 }
 
-/* Every index has them but that of a stability report. */
+/* Whether an index.html states the compiler flags. All do, except that of a stability report. */
 static bool index_has_flags(const lf_experiment_files *files)
 {
     for (size_t i = 0; i < files->count; i++)
@@ -291,7 +294,8 @@ static bool index_has_flags(const lf_experiment_files *files)
     return false;
 }
 
-/* Their folder, with a file for each loop, is not worth listing. */
+/* Adds compilation_options.csv, unless an index has the flags. It is looked up by name, as its
+ * folder has a file for each loop and is slow to list. */
 void lf_list_flags(lf_experiment_listing *listing, const lf_file *root)
 {
     if (index_has_flags(&listing->files))

@@ -34,8 +34,8 @@ static inline bool lf_is_extra(lf_file_role role)
     return role >= LF_ROLE_FUNCTIONS && role < LF_ROLE_TABLE;
 }
 
-/* lf_list_experiment in two parts, the first of which shows whether it is an experiment at all. The
- * root is not listed again if its `entries` are given. */
+/* These two together do what lf_list_experiment does. The first is enough to tell whether the
+ * directory is an experiment. It does not list the root again if its `entries` are given. */
 bool lf_list_folders(lf_experiment_listing *listing, const lf_file *root,
                      const char *const *entries, size_t count, const char *shown, lf_error *error);
 void lf_list_flags(lf_experiment_listing *listing, const lf_file *root);
@@ -45,7 +45,7 @@ bool lf_is_main_file(const char *name);
 /* Whether two files of a listing are in one folder. */
 bool lf_is_beside(const lf_experiment_file *a, const lf_experiment_file *b);
 
-/* It repeats the loops of loops_index.html, and is read only without that. */
+/* This page repeats the loops of loops_index.html, so it is read only if that is missing. */
 #define LF_EXPERT_PAGE "expert_summary.html"
 
 #endif

@@ -10,7 +10,8 @@ size_t lf_bytes_to_recognise(const char *path)
     return lf_same(name, "loops.html") || lf_same(name, "index.html") ? HEAD_BYTES : 0;
 }
 
-/* Any web site may have a loops.html, or an index.html. */
+/* Whether a file is a page of ONE View's. Any web site may have a loops.html or an index.html, so
+ * the title of those is checked. */
 static bool is_report_page(const lf_file *root, const lf_experiment_file *file)
 {
     size_t size = lf_bytes_to_recognise(file->path);
@@ -23,7 +24,8 @@ static bool is_report_page(const lf_file *root, const lf_experiment_file *file)
     return is_report;
 }
 
-/* ONE View writes the manifest and the index first, so a report that was cut short has those. */
+/* Whether ONE View was stopped before it wrote any loops. It writes the manifest and the index
+ * first, so such an experiment has one of those and no table of loops. */
 static bool is_unfinished(const lf_experiment_listing *listing, const lf_file *root)
 {
     bool has_start = false;
@@ -40,7 +42,8 @@ static bool is_unfinished(const lf_experiment_listing *listing, const lf_file *r
     return has_start;
 }
 
-/* A lone page or CSV is an export by itself, and must not hide the files beside it. */
+/* Whether the listed files make an experiment. A lone page or CSV does not: it is an export by
+ * itself, and the search must still find the files beside it. */
 static bool files_make_experiment(const lf_experiment_listing *listing, const lf_file *root)
 {
     size_t own_tables = 0, own_others = 0, own_pages = 0, pages = 0;
@@ -61,7 +64,7 @@ static bool files_make_experiment(const lf_experiment_listing *listing, const lf
         else
             own_others += is_own && !is_config;
     }
-    /* Several folders of pages with nothing to choose by are an export each. */
+    /* With several folders of pages and nothing to choose between them, each is its own export. */
     return pages == 1 || (own_pages && own_index) ||
            (own_tables && own_tables + own_others + own_pages > 1) || is_unfinished(listing, root);
 }
@@ -77,7 +80,8 @@ static bool could_be_experiment(const char *const *entries, size_t count)
     return false;
 }
 
-/* A guess for the runs' files spares a parallel file system a call for each of them. */
+/* Roughly how many bytes loading would read. The size of a run's folder is guessed, which spares a
+ * parallel file system a call for each of its files. */
 static uint64_t estimate_bytes(const lf_experiment_listing *listing, const lf_file *root)
 {
     const uint64_t bytes_per_run_folder = 16 * 1024;
@@ -107,7 +111,8 @@ bool lf_is_experiment(const lf_file *directory, const char *path, const char *co
         return false;
     lf_error ignored; /* loading will meet the failure again, and report it */
     bool listed = lf_list_folders(listing, &root, entries, count, path, &ignored);
-    /* These show one of most versions, even if its folders cannot be listed. */
+    /* Most versions write one of the two files below, which shows an experiment even if its folders
+     * cannot be listed. */
     lf_file_status status;
     bool is_experiment = files_make_experiment(listing, &root) ||
                          lf_file_status_of(&root, "shared/run_0/status.csv", &status) ||

@@ -5,7 +5,7 @@
 #include "read/oneview/breakdown/optimizer.h"
 #include "read/oneview/breakdown/threads.h"
 
-/* What the files are read for. */
+/* The runs that a file is read into, and what its parser needs to know. */
 typedef struct {
     lf_run *runs;
     size_t count;
@@ -42,7 +42,7 @@ static bool parse(const lf_experiment *e, lf_file_role role, lf_rows *rows,
     }
 }
 
-/* `file` may be NULL. `content` names what is lost with it. */
+/* Reads one file, unless it is NULL. If that fails, it warns that `content` is left out. */
 static void read_breakdown(const lf_experiment *e, const lf_experiment_file *file,
                            const char *content, breakdown_target *target)
 {
@@ -59,7 +59,8 @@ static void read_breakdown(const lf_experiment *e, const lf_experiment_file *fil
                                               e->error->message, content));
 }
 
-/* A CSV has every function, so one that falls short was cut between two rows. */
+/* A CSV lists every function. If they add up to well under 100%, it was probably cut off between
+ * two rows, so this warns. */
 static void warn_of_shortfall(const lf_experiment *e, const lf_experiment_file *file,
                               const lf_run *run)
 {

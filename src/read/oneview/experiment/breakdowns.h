@@ -5,11 +5,11 @@
 
 #include "read/oneview/experiment/folders.h"
 
-/* From the files in its folder, for a run that has its times and loops. `main_module` is as
- * lf_main_module gives it. */
+/* Reads a run's breakdowns from the files in its folder. The run must have its times and loops.
+ * `main_module` is as lf_main_module gives it. */
 void lf_read_run_breakdowns(const lf_experiment *e, const lf_run_folder *folder,
                             const char *main_module, lf_run *run);
-/* From the pages beside the page of loops, for those of its runs that still lack something. */
+/* Reads the breakdowns that runs still lack from the pages beside the page of loops. */
 void lf_read_paged_breakdowns(const lf_experiment *e, lf_export *export);
 
 #endif

@@ -16,8 +16,8 @@ static void set_fact(lf_run *run, lf_arena *arena, const char *key, lf_span valu
         lf_pairs_set(&run->facts, arena, key, lf_arena_span(arena, value));
 }
 
-/* Takes one module's part of "+ a: GNU C17 -O3 + b: N/A". Other versions set them apart by lines.
- */
+/* Takes one module's part of a list such as "+ a: GNU C17 -O3 + b: N/A". Some versions separate the
+ * modules by line breaks instead. */
 static lf_span take_compilation(lf_span *list)
 {
     for (size_t at = 0; at < list->size; at++) {
@@ -35,7 +35,8 @@ static lf_span take_compilation(lf_span *list)
     return lf_trim(part);
 }
 
-/* That of the executable, which a link may have given another name; else of a library. */
+/* Sets the compiler and its flags from one module of the list. The best is the one named like the
+ * app; then any that is no library, as a link may have renamed the executable; then a library. */
 static void describe_compiler(lf_run *run, lf_span list, lf_arena *arena)
 {
     enum { NONE, LIBRARY, PROGRAM, EXECUTABLE };
@@ -97,7 +98,8 @@ static void set_count(lf_run *run, lf_arena *arena, const char *key, int32_t cou
         lf_pairs_set(&run->facts, arena, key, lf_arena_format(arena, "%d", count));
 }
 
-/* `run->stated_threads` is still only what was asked of OpenMP. */
+/* Sets the facts about how the run was launched. At this point `run->stated_threads` holds only
+ * what was asked of OpenMP, not a count inferred from the observed threads. */
 static void describe_launch(lf_run *run, const lf_metadata *metadata, lf_arena *arena)
 {
     const char *launcher = metadata->items[LF_ITEM_MPI_COMMAND];
@@ -144,7 +146,7 @@ void lf_describe_run(lf_run *run, const lf_metadata *metadata, lf_arena *arena)
     if (run->stated_threads < 0)
         run->stated_threads = count_or(metadata, LF_ITEM_LAUNCHED_THREADS, -1);
     describe_launch(run, metadata, arena);
-    /* The busiest process speaks for all only if they all have as many threads. */
+    /* The largest count of threads in a process is used only if every process has that many. */
     int32_t most = count_or(metadata, LF_ITEM_MOST_THREADS, -1);
     if (run->stated_threads < 0 && most > 0 && run->stated_processes > 0 &&
         (int64_t)most * run->stated_processes == run->observed_threads)

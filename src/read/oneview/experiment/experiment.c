@@ -5,7 +5,8 @@
 
 #include <math.h>
 
-/* Before 2.17, expert_loops.csv has only the coverage, of which ONE View's time is a multiple. */
+/* Gives a time to the loops that lack one. Before 2.17, expert_loops.csv has only their coverage,
+ * so the time is computed as that share of Profiled Time. */
 static bool fill_times(const lf_experiment *e, lf_run *run)
 {
     const double longest_s = 1e30;
@@ -24,13 +25,15 @@ static bool fill_times(const lf_experiment *e, lf_run *run)
     return true;
 }
 
-/* `run` comes with what the page has, if `is_paged`. */
+/* Gives a run its metadata, loops and breakdowns. If `is_paged`, it already has the page's
+ * loops. */
 static bool complete_run(const lf_experiment *e, lf_run *run, bool is_paged, lf_run_folder *folder,
                          const lf_metadata *indexed)
 {
     lf_arena *arena = &e->parser->arena;
     lf_metadata metadata = folder ? folder->metadata : (lf_metadata){0};
-    /* The index names the executable that was run; the other files, at times, a copy of it. */
+    /* The index names the executable that was run, where other files may name a copy. So it
+     * wins. */
     if (indexed->items[LF_ITEM_EXECUTABLE])
         metadata.items[LF_ITEM_EXECUTABLE] = indexed->items[LF_ITEM_EXECUTABLE];
     lf_metadata_fill(&metadata, indexed);
@@ -47,7 +50,8 @@ static bool complete_run(const lf_experiment *e, lf_run *run, bool is_paged, lf_
     sources.tables[LF_FROM_PAGE] = is_paged ? &run->observations : NULL;
     sources.executable = run->app;
     const char *main_module = lf_main_module(sources);
-    /* Runs were put side by side to be compared, even if their executables have other names. */
+    /* The runs of one experiment are meant to be compared, so all get the first one's app, even if
+     * their executables have other names. */
     if (*e->runs->app)
         run->app = e->runs->app;
     if (is_paged && !lf_has_tables(folder))
@@ -96,7 +100,7 @@ static bool read_folder_runs(lf_experiment *e, bool are_repeats, lf_export *expo
     e->runs = export->runs;
     lf_metadata *indexed = lf_read_index_page(e, 1);
     indexed->items[LF_ITEM_TOTAL_TIME] = indexed->items[LF_ITEM_PROFILED_TIME] = NULL;
-    for (int m = 0; m < LF_METRIC_COUNT; m++) /* they are those of one of the repeats */
+    for (int m = 0; m < LF_METRIC_COUNT; m++) /* the index has those of only one repeat */
         indexed->items[LF_ITEM_METRICS + m] = NULL;
     for (size_t i = 0; i < e->folder_count && (!export->run_count || e->folders[i].number < listed);
          i++) {
@@ -122,7 +126,8 @@ static bool read_folder_runs(lf_experiment *e, bool are_repeats, lf_export *expo
     return true;
 }
 
-/* ONE View also makes several runs that differ in something other than their size. */
+/* An experiment of several runs need not be about scaling. If all have the same number of threads
+ * and none has an efficiency, the export becomes a compare report. */
 static void tell_variants_from_scaling(lf_export *export)
 {
     const lf_run *runs = export->runs;

@@ -15,7 +15,7 @@ static lf_span take_word(lf_span *text)
     return word;
 }
 
-/* A subject has a line for each flag that is wanted. */
+/* Adds the flags that are the subject of a sentence. `subject` has one wanted flag on each line. */
 static void add_subject(lf_interner *flags, lf_span subject)
 {
     while (subject.size)

@@ -1,10 +1,10 @@
-/* The compiler flags that ONE View misses. */
+/* The compiler flags that ONE View reports as missing. */
 #ifndef LF_READ_ONEVIEW_EXPERIMENT_FLAGS_H
 #define LF_READ_ONEVIEW_EXPERIMENT_FLAGS_H
 
 #include "base/arena.h"
 
-/* From its sentences to a sorted list such as "-O2/-O3/-Ofast, -g", where '/' means "or". */
+/* Turns ONE View's sentences into a sorted list such as "-O2/-O3/-Ofast, -g". A '/' means "or". */
 lf_span lf_missing_flags(lf_span issues, lf_arena *arena);
 
 #endif

@@ -7,7 +7,7 @@ void lf_experiment_warn(const lf_experiment *e, const char *warning)
     (void)lf_intern_text(&e->parser->warnings, warning);
 }
 
-/* The first separator that the first line with any has. */
+/* Guesses a CSV's separator from the first line that has any of ';', tab and ',', in that order. */
 static char separator_of(lf_span text)
 {
     for (int lines = 0; lines < 8; lines++) {
@@ -54,7 +54,8 @@ static lf_rows *open_metadata(const lf_experiment *e, const lf_experiment_file *
     return rows && !rows->failed ? rows : NULL;
 }
 
-/* A configuration says what was asked for: 1 process, perhaps, where the launcher started 4. */
+/* The items of a configuration file that describe the launch. Its counts are only what was asked
+ * for: it may say 1 process where the launcher started 4. */
 static lf_metadata launch_of(const lf_metadata *configured)
 {
     const char *const *items = configured->items;
@@ -119,7 +120,7 @@ static void find_folders(lf_experiment *e)
     }
 }
 
-/* An extra file makes no run by itself. */
+/* Adds each extra file to its folder. One whose run has no other file is ignored. */
 static void add_extras(lf_experiment *e)
 {
     const lf_experiment_files *extras = &e->content->listing.extras;
@@ -134,7 +135,8 @@ static void add_extras(lf_experiment *e)
     }
 }
 
-/* The list of runs that the last analysis wrote, which leaves out stale folders. */
+/* Reads the lists of runs in the manifest and the scalability table. The last analysis wrote them,
+ * so they leave out stale folders. */
 static void read_lists(lf_experiment *e)
 {
     size_t room = e->folder_count ? LF_MIN((size_t)e->folders[e->folder_count - 1].number + 1,
@@ -221,7 +223,7 @@ static bool is_last_written(const lf_experiment *e, const lf_experiment_file *pa
     return lf_take_prefix(&name, "RESULTS/") && lf_span_is(lf_take_until(&name, '/'), folder);
 }
 
-/* From 0 to 1. It is in the middle where the CSVs cannot tell. */
+/* Rates from 0 to 1 how well a page agrees with the CSVs. It is 0.5 where they cannot tell. */
 static bool rate_page(const lf_experiment *e, const lf_export *paged, double *rating)
 {
     lf_run_folder *folder = lf_folder_of(e, paged->runs->name, 0);

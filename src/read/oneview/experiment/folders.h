@@ -34,15 +34,16 @@ void lf_experiment_warn(const lf_experiment *e, const char *warning);
 lf_rows *lf_open_rows(const lf_experiment *e, const lf_experiment_file *file);
 /* Sorts the files into folders, and reads their metadata. */
 void lf_read_folders(lf_experiment *e);
-/* What is said of the experiment as a whole, or NULL. */
+/* The value of an item for the experiment as a whole, or NULL. */
 const char *lf_stated(const lf_experiment *e, lf_item item);
 bool lf_has_tables(const lf_run_folder *folder);
 /* Reads the CSVs of a folder, once. `folder` may be NULL. */
 bool lf_read_tables(const lf_experiment *e, lf_run_folder *folder, lf_sources *sources);
 /* The folder of a page's run: the one of that name, else the one of that number. */
 lf_run_folder *lf_folder_of(const lf_experiment *e, const char *name, size_t position);
-/* A folder that was used twice keeps its old pages. Of those that do not contradict the CSVs, the
- * right one is the last written, else the one that agrees best, else a loops index. */
+/* Chooses the page of loops, since a directory that was used twice keeps its old pages too. Pages
+ * that contradict the CSVs are ruled out. The rest are scored on being the last written, on how
+ * well they agree with the CSVs, and on being a loops index rather than a compare report. */
 bool lf_choose_page(lf_experiment *e);
 /* The file of this role beside the chosen page, or NULL. */
 const lf_experiment_file *lf_beside_page(const lf_experiment *e, lf_file_role role);

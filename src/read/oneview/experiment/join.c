@@ -24,7 +24,7 @@ static size_t row_count(const lf_sources *sources, int source)
     return sources->tables[source] ? sources->tables[source]->rows : 0;
 }
 
-/* The page's name for "binary" is that of its one module which the CSV lacks. */
+/* The module that a CSV calls "binary" is the first module of the page that the CSV lacks. */
 const char *lf_main_module(lf_sources sources)
 {
     lf_interner modules = {0};
@@ -63,7 +63,8 @@ static match_list match_rows(lf_sources *sources)
             LF_PACK(&key, sources->tables[s]->asm_id[row]);
             lf_pack_text(&key, module_of(sources, place_at(sources, s, row)));
             size_t number = (size_t)lf_intern(&keys, lf_buffer_span(&key));
-            /* A key that one table repeats is two loops: their libraries have one name. */
+            /* If one table has a module and id twice, they are two loops, in libraries of the same
+             * name. The key is then extended by the function, and if need be by the row. */
             if (number < matches.count && matches.items[number].rows[s]) {
                 lf_pack_text(&key, place_at(sources, s, row)->symbol);
                 number = (size_t)lf_intern(&keys, lf_buffer_span(&key));
@@ -100,8 +101,9 @@ double lf_agreement(lf_sources sources)
     return (double)agreeing / (double)total;
 }
 
-/* A CSV's regions come first, as a page merges those that lie close and may add those of nested
- * loops. But some versions' CSVs give only one range per file, which the page then breaks up. */
+/* Whether place `a` should replace `b`, which is from a more trusted table. A CSV's regions
+ * normally win, as a page merges those that lie close and may add those of nested loops. But some
+ * versions' CSVs give only one range per file, and then the page's finer list is taken. */
 static bool is_finer(const lf_place *a, const lf_place *b)
 {
     if (!*a->file || !*b->file)

@@ -1,10 +1,10 @@
-/* One run from the tables that each know a part of it. */
+/* Joins the tables that each hold some of the figures of one run's loops. */
 #ifndef LF_READ_ONEVIEW_EXPERIMENT_JOIN_H
 #define LF_READ_ONEVIEW_EXPERIMENT_JOIN_H
 
 #include "read/oneview/parser.h"
 
-/* In the order of trust: the CSVs have precise times and whole names. */
+/* The sources of a run's loops, most trusted first: the CSVs have precise times and full names. */
 enum { LF_FROM_LPROF, LF_FROM_EXPERT, LF_FROM_PAGE, LF_SOURCES };
 
 typedef struct {
@@ -13,7 +13,7 @@ typedef struct {
     const char *executable;                    /* what old CSVs call "binary"; may be "" */
 } lf_sources;
 
-/* The share of the page's rows for which a CSV has the same coverage. It must have some. */
+/* The share of the page's rows for which a CSV has the same coverage. The page must have rows. */
 double lf_agreement(lf_sources sources);
 /* What the join calls the module that old CSVs call "binary"; "" if it keeps that name. */
 const char *lf_main_module(lf_sources sources);

@@ -44,7 +44,8 @@ static int32_t written_count(lf_span command)
     return -1;
 }
 
-/* number_processes is 1 unless someone set it, and only a placeholder passes it to the launcher. */
+/* number_processes is 1 by default, and reaches the launcher only through its placeholder. So
+ * without that placeholder a 1 means nothing, and the count comes from the command. */
 int32_t lf_requested_processes(const char *mpi_command, int32_t configured)
 {
     if (configured > 1 || !mpi_command || strstr(mpi_command, "<number_processes>"))

@@ -4,9 +4,10 @@
 
 #include "base/arena.h"
 
-/* The one spelling of a command, whether a page or a configuration had it, and of any version. */
+/* Normalizes a command, so that it reads the same from a page or a configuration of any version. */
 lf_span lf_plain_command(const char *command, lf_arena *arena);
-/* `configured` is ONE View's number_processes, or -1. So is the result if nothing says. */
+/* How many processes were asked for, or -1 if nothing says. `configured` is ONE View's
+ * number_processes, or -1. */
 int32_t lf_requested_processes(const char *mpi_command, int32_t configured);
 
 #endif

@@ -61,7 +61,7 @@ static const struct {
 
 enum { LONGEST_KEY = 80 };
 
-/* Empty for a text that is too long to be a key. */
+/* Copies a key to `room` in lower case. The result is empty if the text is too long for a key. */
 static lf_span lowered(lf_span key, char room[LONGEST_KEY])
 {
     size_t size = key.size <= LONGEST_KEY ? key.size : 0;
@@ -86,7 +86,7 @@ lf_notes lf_start_notes(lf_parser *parser, size_t count)
                       &parser->arena, keys};
 }
 
-/* LF_ITEMS for a key that does not matter. */
+/* The item that a key stands for, or LF_ITEMS if it is not read. */
 static lf_item item_of(lf_notes notes, lf_span key)
 {
     char room[LONGEST_KEY];
@@ -186,7 +186,8 @@ static lf_span take_statement(lf_span *text, int64_t *depth)
     return lf_trim(line);
 }
 
-/* Up to the last quote, as ONE View does not escape those among a compiler's flags. */
+/* A value without its quotes. It runs to the last quote, since ONE View does not escape those among
+ * a compiler's flags. */
 static lf_span unquoted(lf_span text)
 {
     text = lf_trim(text);
@@ -213,7 +214,8 @@ static void note_variable(lf_notes notes, lf_span line)
         note(notes, 0, LF_ITEM_REQUESTED_THREADS, lf_before(line, line.size - rest.size));
 }
 
-/* These tables repeat the keys, for other runs or with other values. */
+/* Whether a key starts a table to skip. These repeat the known keys, but for other runs or with
+ * other values. */
 static bool is_foreign_table(lf_span key)
 {
     return lf_is_word(key, "multiruns_params") || lf_is_word(key, "help") ||
@@ -254,7 +256,7 @@ static void add_flag_issue(flag_issues *issues, lf_span issue)
         lf_buffer_format(&issues->text, "%s\n", issues->seen.keys.items[known].data);
 }
 
-/* Leaves `issues` as at its start. */
+/* Notes the collected issues for a run, and empties `issues`. */
 static void note_flag_issues(lf_notes notes, size_t run, flag_issues *issues)
 {
     if (issues->text.size)
@@ -273,7 +275,8 @@ void lf_note_flag_issues(lf_notes notes, lf_rows *rows)
     note_flag_issues(notes, 0, &issues);
 }
 
-/* A row of one run holds up to two labels, each before its value. */
+/* Notes a row of the index of a single run, which has labels and their values side by side. `first`
+ * is the item of its first label. */
 static void note_pairs(lf_notes notes, const lf_rows *rows, lf_item first)
 {
     enum { MOST_CELLS = 6 };
@@ -285,7 +288,8 @@ static void note_pairs(lf_notes notes, const lf_rows *rows, lf_item first)
     }
 }
 
-/* "same as r1" counts from 0 in some versions, and from 1 in others. */
+/* Notes a row that has a cell for each run. A cell may say "same as r1", where `origin` is the
+ * number of the first run: 0 in some versions, and 1 in others. */
 static void note_columns(lf_notes notes, const lf_rows *rows, lf_item item, size_t first_cell,
                          int32_t origin)
 {
@@ -301,7 +305,8 @@ static void note_columns(lf_notes notes, const lf_rows *rows, lf_item item, size
     }
 }
 
-/* In a row that heads the columns of several runs, else SIZE_MAX. 2.15.0 counts them from 1. */
+/* If the row heads the columns of several runs, returns the first run's cell, else SIZE_MAX. That
+ * cell is "r0", or "r1" in 2.15.0. */
 static size_t first_run_cell(const lf_rows *rows)
 {
     size_t zeroth = lf_find_cell(rows, "r0"), first = lf_find_cell(rows, "r1");
@@ -310,7 +315,8 @@ static size_t first_run_cell(const lf_rows *rows)
     return first != SIZE_MAX && lf_is_word(lf_rows_cell(rows, first + 1), "r2") ? first : SIZE_MAX;
 }
 
-/* The second row of a group has no label of its own: it goes with the speed-up above it. */
+/* Notes a row "Nb Loops to get 80%". It does not name its metric, which is the one that follows the
+ * speed-up in the row above. */
 static void note_loop_counts(lf_notes notes, const lf_rows *rows, lf_item speedup)
 {
     for (size_t r = 0; r < notes.count && is_metric(speedup) && is_metric(speedup + 1); r++)

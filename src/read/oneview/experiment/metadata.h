@@ -16,12 +16,13 @@ typedef enum {
     LF_ITEM_REQUESTED_PROCESSES,
     LF_ITEM_REQUESTED_THREADS,
     LF_ITEM_SAMPLING_RATE,
-    LF_ITEM_METRICS, /* and one more for each after the first */
+    LF_ITEM_METRICS, /* the first of LF_METRIC_COUNT items, one for each metric */
     LF_NUMERIC_ITEMS = LF_ITEM_METRICS + LF_METRIC_COUNT,
     LF_ITEM_COMMAND = LF_NUMERIC_ITEMS,
     LF_ITEM_MPI_COMMAND,
     LF_ITEM_DATASET,
-    LF_ITEMS_OF_ONE_RUN, /* what the first run says of these is not said of the others */
+    /* The items before this one describe a single run, so other runs do not inherit them. */
+    LF_ITEMS_OF_ONE_RUN,
     LF_ITEM_RUN_NAME = LF_ITEMS_OF_ONE_RUN,
     LF_ITEM_FLAG_ISSUES, /* ONE View's sentences */
     LF_ITEM_EXECUTABLE,
@@ -54,20 +55,22 @@ typedef struct {
     const lf_metadata_keys *keys;
 } lf_notes;
 
-/* Notes that say nothing yet. */
+/* Returns empty notes for `count` runs. */
 lf_notes lf_start_notes(lf_parser *parser, size_t count);
 
-/* Each of these reads open rows. The first two take notes on one run. */
-/* A CSV with a row per key, or with a row of keys above one of values. */
+/* The lf_note functions read one file each into `notes`. The first two fill only the first run. */
+/* Reads a CSV with a row per key, or with a row of keys above one of values. */
 void lf_note_table(lf_notes notes, lf_rows *rows);
-/* Lines of `key = value` or `"key": value`. ONE View's JSON is not valid, so this reads it too. */
+/* Reads lines of `key = value` or `"key": value`. ONE View's JSON is not valid, so it is read this
+ * way too. */
 void lf_note_assignments(lf_notes notes, lf_span text);
-/* compilation_options.csv */
+/* Reads compilation_options.csv. */
 void lf_note_flag_issues(lf_notes notes, lf_rows *rows);
 void lf_note_index_page(lf_notes notes, lf_rows *rows);
-/* The descriptions above the loops of a series, whose runs are `runs`. */
+/* Reads the descriptions of `runs` above the loops of a scalability report. */
 void lf_note_descriptions(lf_notes notes, lf_rows *rows, const lf_run *runs);
-/* These return how many runs the file lists. The second sets the reference run and the mode. */
+/* These two return how many runs the file lists. The second also sets the export's reference run,
+ * and whether its scaling is weak. */
 size_t lf_note_manifest(lf_notes notes, lf_rows *rows);
 size_t lf_note_scaling(lf_notes notes, lf_rows *rows, lf_export *export);
 
