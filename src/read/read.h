@@ -58,8 +58,8 @@ lf_read_status lf_reader_parse(lf_reader *reader, lf_export *export, lf_error *e
  * cannot be read. */
 bool lf_reader_read_again(lf_reader *reader, const char *path, const char *hash, lf_export *export);
 
-/* Loads and parses an input only to learn whether it is a report. A damaged report counts as
- * one. */
+/* Loads and parses an input only to learn whether it is a report. One that loads but fails to parse
+ * counts as a report; one that cannot be loaded does not. */
 bool lf_reader_recognises(lf_reader *reader, const char *path);
 
 /* Distinct warnings so far, such as unknown columns. Only those of a damaged file name the export,
