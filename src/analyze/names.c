@@ -44,7 +44,8 @@ static const char *skip_brackets(const char *text)
     return text;
 }
 
-/* The length of what starts `text` and must be kept although it has brackets or spaces. */
+/* The length of the "(anonymous namespace)" or operator name that starts `text`, or 0. These are
+ * kept whole, although they have brackets or spaces. */
 static size_t verbatim_length(const char *text, bool starts_word)
 {
     static const char anonymous[] = "(anonymous namespace)", keyword[] = "operator";

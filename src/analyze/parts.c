@@ -3,7 +3,7 @@
 #include "base/buffer.h"
 #include "base/intern.h"
 
-/* ONE View's own word, in reports that do not name the executable. */
+/* What ONE View calls the executable's module in reports that do not name it. */
 static const char unnamed[] = "binary";
 
 const char *lf_module_in_run(const char *module, const char *executable)
@@ -13,7 +13,8 @@ const char *lf_module_in_run(const char *module, const char *executable)
     return *executable ? executable : unnamed;
 }
 
-/* The command is often a link to a file with a version: python to python3.12. */
+/* Whether a module is the executable. A version may follow the name, as the command is often a
+ * link: python to python3.12. */
 static bool is_executable(const char *module, const char *executable)
 {
     if (!*executable || !lf_starts_with(module, executable))
@@ -54,8 +55,9 @@ static const char *common_name(const char *so_far, const char *name)
     return !so_far || lf_same(so_far, name) ? name : LF_ANY_EXECUTABLE;
 }
 
-/* Builds of one program are often named after their flags, and their functions must still meet.
- * Files of several names behind one command take its name, as a store keeps no more of them. */
+/* Gives all the executables of an app one module name. Builds are often named after their flags,
+ * and their functions must still match. If one command led to files of several names, the module
+ * takes the command's name, as that is all that a store keeps of them. */
 static void join_executables(lf_of of, entry *entries, size_t count, size_t app_count)
 {
     const char **names = lf_zalloc(app_count, sizeof *names);
@@ -99,7 +101,7 @@ static int part_order(const lf_sighting *a, const lf_sighting *b)
     return order ? order : strcmp(a->name, b->name);
 }
 
-/* The sighting that gives a part its category comes first. */
+/* Orders by part. Within a part, the sighting that gives it its category comes first. */
 static int entry_order(const void *left, const void *right)
 {
     const lf_sighting *a = &((const entry *)left)->is, *b = &((const entry *)right)->is;

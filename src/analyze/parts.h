@@ -12,17 +12,18 @@ typedef struct {
     int32_t app;
     lf_part_kind kind;
     bool in_executable;
-    bool is_from_loops; /* a sum of loops, which is never one part with ONE View's own figure */
+    bool is_from_loops; /* a sum of loops; never merged with a part that ONE View lists */
     const char *module, *name, *category;
     const char *executable; /* what the run calls it, if `in_executable` */
     float coverage_pct;     /* a part gets the category of its largest sighting */
 } lf_sighting;
 
-/* `executable` is what the run calls its own, or "". A module or a category needs only `name`. */
+/* Makes the sighting of a part. `executable` is the run's name for its executable, or "". A module
+ * or a category needs no `module` or `category`. */
 lf_sighting lf_sight(lf_of of, const char *executable, const char *module, const char *name,
                      const char *category);
 
-/* What a run whose executable has that name calls a part's module. */
+/* A part's module as a run with this executable names it. Only LF_ANY_EXECUTABLE is changed. */
 const char *lf_module_in_run(const char *module, const char *executable);
 
 /* Fills an empty table, but for `run_count`, in an order that depends only on the sightings. An app

@@ -7,13 +7,15 @@ static lf_pop from_useful_times(double workers, double mean_s, double longest_s,
 {
     if (!(longest_s > 0 && profiled_s > 0))
         return (lf_pop){NAN, NAN, NAN, NAN, NAN};
-    /* Pages round the threads' times and Profiled Time apart. */
+    /* Pages round the threads' times and Profiled Time separately, so a thread may seem to be
+     * longer than the run. */
     profiled_s = fmax(profiled_s, longest_s);
     return (lf_pop){NAN, workers * mean_s, (float)(mean_s / longest_s),
                     (float)(longest_s / profiled_s), (float)(mean_s / profiled_s)};
 }
 
-/* ONE View's own speed-ups count helper threads, so they serve only where there can be none. */
+/* Estimates the factors from ONE View's speed-ups, for a run with no thread times. Those speed-ups
+ * count helper threads, so they are used only if every thread seen is a worker. */
 static lf_pop from_metrics(const lf_run *run, double profiled_s)
 {
     int32_t requested = lf_to_count(lf_pairs_get(run->facts, "requested_threads"));

@@ -5,17 +5,17 @@
 #include "analyze/statistics/summary.h"
 #include "model/catalog.h"
 
-/* What <application> stands for. */
+/* The clock: which time of the whole run <application> stands for. */
 typedef enum { LF_CLOCK_TOTAL, LF_CLOCK_PROFILED, LF_CLOCKS } lf_clock;
 /* "total" or "profiled", as tables have it. */
 const char *lf_clock_name(lf_clock clock);
 lf_clock lf_clock_named(const char *name);
 /* "Total Time" or "Profiled Time". */
 const char *lf_clock_title(lf_clock clock);
-/* The column of /runs that has it. */
+/* The column of /runs that has a clock's times. */
 const double *lf_clock_times(const lf_runs *runs, lf_clock clock);
 
-/* Whether any of its runs has it. */
+/* Whether any run of the config has Total Time. */
 bool lf_has_total_time(const lf_catalog *catalog, int32_t config);
 /* Total Time if every run of these configs has it, else the clock that more of them have. */
 lf_clock lf_choose_clock(const lf_catalog *catalog, const int32_t *configs, size_t count);
@@ -27,24 +27,25 @@ typedef struct {
     lf_summary whole[LF_CLOCKS];
     double profiled_error_s;    /* the largest among its runs */
     double listed_coverage_pct; /* mean */
-    double listed_rows;     /* mean count of the rounded times that the rest is left over from */
-    double sample_period_s; /* the longest among its runs */
+    double listed_rows; /* mean count of listed rows, whose rounding errors end up in the rest */
+    double sample_period_s;              /* the longest among its runs */
     double active_time_s, useful_time_s; /* means; NaN unless every run has them */
     /* Its rows of /stats, which the caller supplies and owns. The first is <application>, for
      * which the analyses take `whole` instead. */
     lf_stats stats;
 } lf_profile;
 
-/* Everything but `stats`, which is left empty. */
+/* The profile of a config, with `stats` left empty. */
 lf_profile lf_profile_of(const lf_catalog *catalog, int32_t config);
 
-/* Call once `stats` is set, if they are ONE View's own figures for parts other than loops. */
+/* Adjusts a profile whose stats are of the functions, modules or categories that ONE View lists.
+ * Call it once `stats` is set. */
 void lf_profile_lists_parts(lf_profile *profile, int32_t runs_with_parts);
 
 /* The time of a row of its stats, which have LF_COMPARE_NEEDS. */
 lf_summary lf_time_of(const lf_profile *profile, lf_clock clock, size_t row);
-/* What one sample of the profiler adds to the time of the whole run, or of a part. Total Time is
- * read from a clock, so to that it adds nothing. */
+/* The time that one sample of the profiler adds to the whole run, or to a part. It is 0 for the
+ * whole run in Total Time, which is measured and not sampled. */
 double lf_sample_s(const lf_profile *profile, lf_clock clock, bool is_whole);
 
 /* The mean over a config's runs of a column of /metrics; NaN if none has it. */
@@ -53,7 +54,8 @@ double lf_config_metric(const lf_catalog *catalog, int32_t config, int column);
 /* The row of a part in a sorted column of parts, or -1. */
 ptrdiff_t lf_find_part_row(const int32_t *parts, size_t rows, int32_t part);
 
-/* The lowest part from rows *i and *j on. Steps past it on each side that has it. */
+/* One step of merging two tables that are sorted by part. Returns the lower of the parts at rows *i
+ * and *j, and advances each side that has it. */
 static inline int32_t lf_next_part(const lf_stats *left, const lf_stats *right, size_t *i,
                                    size_t *j)
 {

@@ -48,7 +48,7 @@ static void scale_point(const lf_group *series, int32_t number, const lf_profile
             rows->potential_pct[row] = LF_MAX(0, 1 - efficiency) * coverage;
             rows->status[row] = LF_SCALING_OK;
         } else {
-            /* All the time of a part that cost the base nothing is lost. */
+            /* If the part took no time in the base, all its time here counts as lost. */
             rows->potential_pct[row] = !has_base || (base_s == 0 && time_s > 0) ? coverage : NAN;
             rows->status[row] = has_base ? LF_SCALING_BELOW_RESOLUTION : LF_SCALING_NO_BASELINE;
         }
@@ -113,7 +113,9 @@ static size_t mark_constant(const lf_catalog *catalog, const lf_group *series, c
     return count;
 }
 
-/* Amdahl's law has one variable: where processes and threads both vary, keep one at the base's. */
+/* Marks the points to fit, and returns the key that varies among them, or "" if they are too few.
+ * Amdahl's law has one variable, so where processes and threads both vary, one is held at the
+ * base's value. */
 static const char *choose_points(const lf_catalog *catalog, const lf_group *series, bool *fitted)
 {
     size_t along_threads = mark_constant(catalog, series, "processes", fitted);

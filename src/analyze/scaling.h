@@ -8,7 +8,7 @@
  * column gets. Appends, point after point, a row for each row of the profile's stats. */
 void lf_scale(const lf_group *series, int32_t number, const lf_profile *profiles, lf_scaling *rows);
 
-/* What perfect scaling would give at a point. */
+/* The speed-up over the base that perfect scaling would give at a point. */
 double lf_ideal_speedup(const lf_group *series, size_t point);
 
 /* The seconds of a row that perfect scaling would save, or NaN. */

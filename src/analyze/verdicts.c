@@ -17,7 +17,7 @@ static double uniform_variance(double half_width)
     return half_width * half_width / 3;
 }
 
-/* <application> and the rest have the rounding of the whole run. */
+/* Sets the rounding error of <application> or the rest, whose times come from the whole run's. */
 static void round_as_whole_run(lf_clock clock, const lf_profile *profile, int8_t kind, side *it)
 {
     if (kind == LF_PART_REST || clock == LF_CLOCK_PROFILED) {
@@ -25,7 +25,8 @@ static void round_as_whole_run(lf_clock clock, const lf_profile *profile, int8_t
         it->time.rounding_variance = uniform_variance(it->rounding_s);
     }
     if (kind == LF_PART_REST) {
-        /* Every listed row's rounding is in the remainder; hundreds never all err one way. */
+        /* The rest inherits the rounding error of every listed row. Hundreds of rows never all err
+         * the same way, so the sum is capped at three standard deviations. */
         double variance = uniform_variance(LF_HALF_DIGIT_S) * profile->listed_rows;
         it->rounding_s += fmin(LF_HALF_DIGIT_S * profile->listed_rows, 3 * sqrt(variance));
         it->time.rounding_variance += variance;
@@ -48,7 +49,8 @@ static inline void load_side(const lf_judging *judging, const lf_profile *profil
     it->sporadic = 2 * it->time.all.n <= profile->runs_with_parts;
 }
 
-/* The floating-point work, at the most. At time 0 reports print no rate. */
+/* An upper bound on a side's floating-point work. It is 0 at time 0, where reports print no
+ * rate. */
 static double most_work(const side *it)
 {
     const double half_digit_gflops = 0.005;
@@ -58,7 +60,8 @@ static double most_work(const side *it)
 static bool has_moved_from(const side *longer, const side *shorter)
 {
     const double shortest_s = 0.05, work_ratio = 4;
-    /* The work first: it is nearly always alike, while either side may be the longer. */
+    /* The work is tested first, for speed: it nearly always settles the matter, whereas either side
+     * may be the longer. */
     if (!(longer->gflops * longer->time.all.median > work_ratio * most_work(shorter)))
         return false;
     return longer->time.all.median >= shortest_s &&
@@ -89,7 +92,8 @@ lf_ratio_test lf_test_whole_run(lf_clock clock, const lf_profile *base, const lf
     return lf_test_ratio(&sides[0].time, &sides[1].time);
 }
 
-/* Without repeats to show the noise, a sampled time has at least that of its samples. */
+/* Whether the profiler's sampling could explain the difference. This applies only if neither side
+ * has repeats to show the real noise. */
 static bool may_be_sampling_noise(const side *base, const side *test)
 {
     const lf_summary *before = &base->time.all, *after = &test->time.all;
@@ -98,7 +102,8 @@ static bool may_be_sampling_noise(const side *base, const side *test)
                3 * sqrt(base->sample_s * before->median + test->sample_s * after->median);
 }
 
-/* A tested change is provisional until the p-values have been corrected. */
+/* The verdict on a part that both sides have. keep_significant may still withdraw a change, once
+ * the p-values have been corrected. */
 static lf_verdict judge(const lf_judging *judging, const side *base, const side *test,
                         double *speedup, lf_student *student)
 {
@@ -122,9 +127,10 @@ static lf_verdict judge(const lf_judging *judging, const side *base, const side 
     return time_s > base_s ? LF_SLOWER : LF_FASTER;
 }
 
-/* Corrects the p-values of a pair's parts, whose rows follow `whole_run`, and withdraws the changes
- * that fail. The whole run is one question, asked in advance, so it is not corrected: along with
- * hundreds of loops that did not change, even a doubled time could pass a gate. */
+/* Corrects the p-values of a pair's parts, whose rows follow `whole_run`, and makes the changes
+ * that are not significant `unclear`. The whole run is one question, asked in advance, so its p is
+ * not corrected. If it were, among hundreds of unchanged loops even a doubled time could pass a
+ * gate. */
 static void keep_significant(lf_compare *rows, size_t whole_run)
 {
     lf_adjust_false_discovery(rows->p_adjusted + whole_run + 1, rows->rows - whole_run - 1);
@@ -154,7 +160,8 @@ void lf_compare_pair(const lf_judging *judging, const lf_profile *base, const lf
             continue;
 
         size_t row = rows->rows++;
-        /* Among hundreds of parts some repeat always strays, even if no run was disturbed. */
+        /* Among hundreds of parts, some repeat always strays by chance. So unless the whole run has
+         * an outlier on that side, a part's outlier must be gross. */
         before.time.only_gross = row > first && isnan(whole_run.outliers_s[0]);
         after.time.only_gross = row > first && isnan(whole_run.outliers_s[1]);
         rows->comparison[row] = judging->number;

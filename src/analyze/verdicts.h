@@ -25,13 +25,14 @@ typedef struct {
 void lf_compare_pair(const lf_judging *judging, const lf_profile *base, const lf_profile *test,
                      lf_compare *rows);
 
-/* The test that decides on <application>. */
+/* The test behind the verdict on <application>. */
 lf_ratio_test lf_test_whole_run(lf_clock clock, const lf_profile *base, const lf_profile *test);
 
-/* How many rows that appends. */
+/* How many rows lf_compare_pair appends. */
 size_t lf_compare_row_count(const int8_t *kinds, const lf_stats *base, const lf_stats *test);
 
-/* Whether a loop does so much more work on one side that it holds other code there. */
+/* Whether a loop does so much more floating-point work on one side that it must hold other code
+ * there. */
 bool lf_has_moved(const lf_stats *base, size_t base_row, const lf_stats *test, size_t row);
 
 /* Whether one side lacks the part. */
@@ -40,7 +41,8 @@ static inline bool lf_is_unmatched(int verdict)
     return verdict == LF_ONLY_BASE || verdict == LF_ONLY_TEST;
 }
 
-/* A part that comes, goes or moves has changed too. Accepts LF_NO_VERDICT. */
+/* Whether a verdict is a change, which includes a part that appears, goes or moves. Accepts
+ * LF_NO_VERDICT. */
 static inline bool lf_is_change(int verdict)
 {
     return verdict == LF_SLOWER || verdict == LF_FASTER || verdict == LF_MOVED ||
@@ -54,7 +56,8 @@ static inline double lf_delta_s(double base_s, double time_s)
     return rint(((isnan(time_s) ? 0 : time_s) - (isnan(base_s) ? 0 : base_s)) * 1e9) / 1e9;
 }
 
-/* The same for a row of one pair. Every run has an <application>: there, NaN is unknown. */
+/* lf_delta_s for a row of one pair. Row 0 is <application>, which is never absent, so a missing
+ * time there is unknown and gives NaN. */
 static inline double lf_row_delta_s(const lf_compare *rows, size_t row)
 {
     if (!row && isnan(rows->base_time_s[row] + rows->time_s[row]))

@@ -8,7 +8,7 @@
 
 static const char *hint_problem(const char *key, const char *value)
 {
-    /* The least that any MPI allows. */
+    /* These are the longest key and value that every MPI must accept. */
     return strlen(key) > 32 || !*value || strlen(value) > 255
                ? "a hint has a key of up to 32 characters and a value of 1 to 255"
                : NULL;
@@ -44,10 +44,11 @@ static bool check_options(const lf_aggregate_options *options, lf_error *error)
     return true;
 }
 
-/* All ranks have made the same mistake, and one reports it. */
+/* Reports a usage error. Every rank has the same error, so only the first prints it. */
 static lf_exit report_mistake(lf_launch launch, const lf_error *error)
 {
-    /* A launcher kills all ranks when one fails, so the others leave the first time to speak. */
+    /* A launcher kills all ranks when one fails, so the others wait to give the first time to
+     * print. */
     enum { GRACE_MS = 2000 };
     if (launch.is_first || launch.role != LF_RANK)
         lf_log_error("%s", error->message);

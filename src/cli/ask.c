@@ -79,7 +79,8 @@ int lf_failure(const lf_error *error)
 void lf_print_remarks(const lf_result *result, bool notes)
 {
     enum { MOST_SECTIONS = 8, MOST_WARNINGS = 10 };
-    /* So that remarks follow the answer where both go to one place. main reports a failure. */
+    /* Flush, so that the remarks follow the answer if both streams go to one place. main reports a
+     * failed write. */
     (void)fflush(stdout);
     size_t sections = notes && result->sections.count <= MOST_SECTIONS ? result->sections.count : 0;
     for (size_t s = 0; s < sections; s++) {

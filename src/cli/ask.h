@@ -13,9 +13,10 @@ lf_option lf_across_option(const char **across);
 bool lf_check_operands(const lf_syntax *syntax, const lf_words *operands, size_t least, size_t most,
                        lf_error *error);
 
-/* Which of the first `count` breakdowns --of names, whose value may be NULL; or -1. */
+/* The breakdown that --of names, among the first `count`. It is loops if `noun` is NULL, and -1
+ * after an error. */
 int lf_choose_breakdown(const char *noun, size_t count, lf_error *error);
-/* --top's value, which may be NULL. */
+/* Parses the value of --top. NULL gives LF_TOP_DEFAULT. */
 bool lf_parse_top(const char *text, int64_t *top, lf_error *error);
 
 /* The runs of a store that --where chooses, or NULL. `across` may be NULL. Close the contents even
@@ -23,7 +24,7 @@ bool lf_parse_top(const char *text, int64_t *top, lf_error *error);
 const lf_query *lf_open_query(lf_contents *contents, const char *path, const lf_words *conditions,
                               const char *across, lf_eligible_runs eligible, lf_error *error);
 
-/* Notes, if `notes`, then warnings, on stderr. */
+/* Prints a result's notes, if `notes` is set, and then its warnings, on stderr. */
 void lf_print_remarks(const lf_result *result, bool notes);
 
 /* Prints the error, and returns its status. */
@@ -42,9 +43,10 @@ int lf_failure(const lf_error *error);
 typedef struct {
     lf_syntax syntax;     /* without the shared options */
     size_t least, most;   /* operands after STORE: 0 or 1 */
-    const char **operand; /* receives it */
-    void *arguments;      /* for the functions */
-    /* If not NULL, there is an option --of, which this receives, and the query has those parts. */
+    const char **operand; /* receives that operand */
+    void *arguments;      /* passed to `check` and `answer` */
+    /* If not NULL, the command has the option --of, and this receives its value. The query then has
+     * the parts of that breakdown. */
     const char **of;
     bool of_files; /* whether it takes "file" too */
     bool takes_across;

@@ -47,7 +47,7 @@ static bool write_job(const lf_draft *draft, const char *path, lf_error *error)
     return stream && lf_output_close(stream, true, error);
 }
 
-/* Unless it says otherwise in `error`, the job has reported its own failure. */
+/* Runs the job in this process. Any failure has been printed by the time it returns. */
 static lf_exit aggregate(const char *job, const char *store, lf_error *error)
 {
     lf_timings timings = lf_timings_start();
@@ -55,7 +55,8 @@ static lf_exit aggregate(const char *job, const char *store, lf_error *error)
     lf_exit status = lf_team_start(LF_LAUNCH_ALONE, error) ? lf_aggregate(&options, &timings)
                                                            : (lf_exit)lf_failure(error);
     lf_team_stop();
-    /* A job outlives a closed pipe, but an answer that nobody reads may end quietly. */
+    /* Aggregating ignores SIGPIPE. Restore it, so that the command ends quietly if nobody reads the
+     * answer. */
     (void)signal(SIGPIPE, SIG_DFL); /* it fails only for an unknown signal */
     return status;
 }
@@ -113,10 +114,10 @@ static bool answer(const lf_question *compare, const lf_shared_options *given,
     request->omits_ledgers = true;
     if (!lf_put_question(compare, given, query, error))
         return false;
-    /* A gate's outcome is to be its last line. */
+    /* With a gate, print nothing more, so that its outcome is the last line. */
     if (!lf_is_for_people(given) || request->criteria.gate)
         return true;
-    /* The other tables have other columns to sort by. */
+    /* --sort names a column of `compare`, which the other tables may lack, so they ignore it. */
     lf_shared_options rest = *given;
     rest.sort = NULL;
     lf_explain_request pairs = {.comparisons = request->groups, .omits_lone_configs = true};
@@ -132,7 +133,8 @@ static bool answer(const lf_question *compare, const lf_shared_options *given,
                            error);
 }
 
-/* compare tells only of a config that lacks its baseline. */
+/* Warns of the configs in BEFORE that nothing is set against. `compare` does not: it tells only of
+ * a config that lacks its baseline. */
 static void warn_of_unused_baselines(const lf_drafted_requests *requests, lf_arena *arena)
 {
     enum { SHOWN = 5 };
@@ -219,7 +221,7 @@ int lf_command_diff(int argc, char **argv)
     else if (!help)
         status = diff(&compare, &given);
     lf_shared_options_free(&given);
-    /* A gate has not judged an export that was rejected. */
+    /* A gate could not judge an export that was rejected, so it must not pass. */
     if (status == LF_EXIT_REJECTED && settings.judging.fail_over)
         return settings.judging.gate.failed ? LF_EXIT_REGRESSION : LF_EXIT_FAILED;
     return lf_gate_status(&settings.judging, status);

@@ -6,7 +6,8 @@
 
 #include <stdio.h>
 
-/* Warns too of the exports that could not be read. A failed write is left for ferror to find. */
+/* Prints a summary of the draft, and warns of the exports that could not be read. A failed write is
+ * left for ferror to find. */
 void lf_print_draft(FILE *stream, const lf_draft *draft);
 
 #endif

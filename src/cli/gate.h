@@ -22,7 +22,8 @@ typedef struct {
 
 /* Sets the rest of the criteria, which then point into `given`. */
 bool lf_check_gate_options(lf_gate_options *given, lf_criteria *criteria, lf_error *error);
-/* The exit status of a command that ended with this one. */
+/* The command's exit status: `status` if that is not success, else the outcome of the gate, if
+ * any. */
 int lf_gate_status(const lf_gate_options *given, int status);
 
 #endif

@@ -17,7 +17,8 @@ static bool is_vacant(const char *path, lf_error *error)
            LF_MISUSE(error, "%s exists, and is not overwritten; give -o another path", path);
 }
 
-/* Reading may have taken long enough for the file to appear. */
+/* Checks again that the path is free, as a file may have appeared there while the exports were
+ * read. */
 static bool write_job(const lf_draft *draft, const char *path, lf_error *error)
 {
     FILE *stream = is_vacant(path, error) ? lf_output_open(path, error) : NULL;

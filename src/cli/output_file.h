@@ -1,4 +1,5 @@
-/* The file behind -o: whole or not there, and never in the place of an input. One at a time. */
+/* The file that -o names. It is written whole or not at all, and never replaces an input. Only one
+ * can be open at a time. */
 #ifndef LF_CLI_OUTPUT_FILE_H
 #define LF_CLI_OUTPUT_FILE_H
 

@@ -217,7 +217,7 @@ static lf_span without_extension(lf_span name)
 
 #define PAGES_ENDING "_one_html"
 
-/* ONE View gives these names to a part of every experiment. */
+/* Whether it is a name that ONE View gives to a file or folder in every experiment. */
 static bool is_generic(lf_span name)
 {
     static const char *const names[] = {"RESULTS",       "loops_index", "loops",

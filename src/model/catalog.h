@@ -24,7 +24,7 @@ typedef struct {
     /* Set by lf_catalog_index. Config c's runs are config_runs[config_start[c]] onwards. */
     int32_t *config_runs, *config_start;
     bool has_copies; /* whether a run is a copy of another */
-    /* The breakdown that is looked at: a view of the loops, unless lf_catalog_of made this. */
+    /* The breakdown in use. It is the loops, unless lf_catalog_of made this catalog. */
     lf_of of;
     lf_parts parts;
     int32_t *config_application; /* the <application> part of each config's app, or -1 */
@@ -37,20 +37,21 @@ enum { LF_REST_AFTER_APPLICATION = 1 };
 lf_catalog lf_catalog_empty(void);
 /* Call once runs, configs and loops are filled in. False if they contradict each other. */
 bool lf_catalog_index(lf_catalog *catalog);
-/* The part of that which needs no loops. */
+/* Does the part of lf_catalog_index that needs no loops. */
 bool lf_catalog_index_runs(lf_catalog *catalog);
 void lf_catalog_free(lf_catalog *catalog);
-/* An indexed catalog with other parts. It owns nothing, and lasts as long as `arena`. */
+/* A view of an indexed catalog, with the parts of another breakdown. It owns nothing, and lasts as
+ * long as `arena`. */
 lf_catalog lf_catalog_of(const lf_catalog *catalog, lf_of of, const lf_parts *parts,
                          lf_arena *arena);
-/* A view, in which `module` and `category` are NULL. */
+/* A view of the loops as a table of parts, in which `module` and `category` are NULL. */
 lf_parts lf_loops_as_parts(const lf_loops *loops);
 
 /* A config's configs.run_count[config] runs, in order. */
 const int32_t *lf_config_runs(const lf_catalog *catalog, int32_t config);
 
-/* Whether it holds superseded runs, or copies of other repeats. Such a config has no statistics,
- * and is in no group. */
+/* Whether a config holds superseded runs, or copies of other repeats. Such a config has no
+ * statistics, and is in no series or comparison. */
 static inline bool lf_is_excluded(const lf_catalog *catalog, int32_t config)
 {
     return catalog->configs.excluded[config] > 0;
@@ -72,29 +73,32 @@ bool lf_is_layout_key(const char *key);
 /* A text as a positive whole number, or -1. NULL is accepted. */
 int32_t lf_to_count(const char *text);
 
-/* Format 1 does not say, but most of its comparisons are compare pages. */
+/* Whether an export lists no outer loops. Format 1 does not record that, so there it is assumed of
+ * every compare export, as most are compare pages. */
 static inline bool lf_lists_only_innermost(const lf_exports *exports, size_t export)
 {
     int8_t stated = exports->only_innermost[export];
     return stated < 0 ? exports->kind[export] == LF_COMPARE : stated == 1;
 }
 
-/* Whether the export of one of its runs does. */
+/* Whether any run of the config comes from an export that lists no outer loops. */
 bool lf_config_lists_only_innermost(const lf_catalog *catalog, int32_t config);
 
-/* Whether its export holds one run or repeats of one, and not runs that are set side by side. */
+/* Whether the export of a config's first run holds one run or repeats of one, rather than different
+ * runs side by side. */
 static inline bool lf_is_report_of_one_config(const lf_catalog *catalog, int32_t config)
 {
     int8_t kind = catalog->exports.kind[catalog->runs.export[*lf_config_runs(catalog, config)]];
     return kind == LF_SINGLE || kind == LF_STABILITY;
 }
 
-/* Where paths clash in a merge, one gets # and this many digits of its hash. */
+/* When merged stores have the same path, one gets "#" and this many digits of its hash appended. */
 enum { LF_PATH_HASH = 12 };
 
 /* What to call an export: its file's stem, or its experiment's directory. */
 lf_span lf_export_name(const char *path);
-/* The start of a file's or folder's name that a person chose, and not ONE View; it may be empty. */
+/* The part of a file's or folder's name that a person chose, without extensions or ONE View's
+ * suffix. It is empty if ONE View chose the whole name. */
 lf_span lf_chosen_name(lf_span name);
 
 #endif

@@ -5,8 +5,8 @@
 #include "model/schema.h"
 
 /* clang-format off */
-/* The first three exist for each breakdown. Of loops, `part` is called `loop` and `place`
- * `function`; of the others, `place` is called `module`. */
+/* The first three digests exist for each breakdown. For loops, the column `part` is called `loop`
+ * and `place` is called `function`. For the other breakdowns, `place` is called `module`. */
 #define LF_DIGEST_HOTSPOTS(X, part, place) \
     X(app, TEXT, "", "", "") \
     X(part, TEXT, "", "", "") \
@@ -89,7 +89,8 @@ LF_DIGESTS(LF_DECLARE_TABLE)
 
 enum { LF_DIGESTS_OF_A_BREAKDOWN = 3 };
 
-/* All of them, then NULL. Those of the stored breakdowns come first, in the order of both lists. */
+/* Every digest, then NULL. Those of the stored breakdowns come first, in the order of lf_of and
+ * then of LF_BREAKDOWN_DIGESTS. */
 extern const lf_schema *const lf_digest_schemas[];
 
 #endif

@@ -16,11 +16,11 @@
  * name of a library that was chosen for analysis. */
 typedef struct {
     const char *name; /* a function's is whole, as printed: the `symbol` of its loops' sites */
-    /* Time w.r.t. Wall Time: coverage_pct of Profiled Time. Where a report rounds both, it is taken
-     * from the finer. A function's are never NaN. */
+    /* Time w.r.t. Wall Time is coverage_pct of Profiled Time. Where a report rounds both, the time
+     * comes from the more precise. For a function, neither is NaN. */
     float time_s, coverage_pct;
-    /* Only of a function, and "" if unknown: a base name, as in the sites of its loops; and the
-     * category that has most of it. */
+    /* For a function: the base name of its module, as in the sites of its loops, and the category
+     * that has most of its time. Each is "" if unknown, or if this is no function. */
     const char *module, *category;
 } lf_listed_part;
 
@@ -98,11 +98,12 @@ typedef struct {
     size_t run_count;
     int32_t reference_run; /* scalability: index into `runs`; else -1 */
     bool weak;
-    /* A compare report: its loops leave out the outer ones, so their sum is no function's time. */
+    /* Set for a compare report. It lists no outer loops, so its loops do not add up to a function's
+     * time. */
     bool only_innermost_loops;
-    int32_t data_files; /* of a directory: those read that are no pages; -1 if not known */
-    /* Not stored. A directory may lack runs unless it has a page of loops, which ONE View writes at
-     * the end, or has all the runs that it lists. */
+    int32_t data_files; /* files read from a directory, other than pages; -1 if unknown */
+    /* These are not stored. A directory may lack runs unless it has all the runs that it lists, or
+     * has a page of loops, which ONE View writes last. */
     bool is_directory, may_lack_runs;
 } lf_export;
 

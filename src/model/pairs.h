@@ -17,7 +17,7 @@ typedef struct {
 /* Adds or replaces a key. The texts are not copied. Copies of `pairs` made before keep their
  * contents, as the items move to new memory from `arena`. */
 void lf_pairs_set(lf_pairs *pairs, lf_arena *arena, const char *key, const char *value);
-/* The same for every pair of `over`. */
+/* Adds or replaces every key of `over`, as lf_pairs_set does. */
 void lf_pairs_merge(lf_pairs *pairs, lf_arena *arena, lf_pairs over);
 /* The value, or NULL. */
 const char *lf_pairs_get(lf_pairs pairs, const char *key);

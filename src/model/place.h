@@ -12,10 +12,11 @@ typedef struct {
     /* The last component of the file's directory; more of them where one run has two files that
      * this would not tell apart. Never the build's root, which changes from night to night. */
     const char *folder;
-    /* Base name. With no source location it is "", with lines of -1, or has lines of 0. */
+    /* The file's base name. For a loop with no source location, either this is "" and the lines are
+     * -1, or the lines are 0. */
     const char *file;
     /* Sorted ranges in `file`, then those in other files, each with its base name:
-     * "4-7,12-12,other.h:3-5". Only the hull if `partial`. */
+     * "4-7,12-12,other.h:3-5". If `partial`, only the range that spans them is known. */
     const char *regions;
     const char *symbol;
     int32_t first_line, last_line;

@@ -79,7 +79,8 @@ typedef enum {
     X(superseded, FLAG, "", "", "1 if a later run has taken its place, so that it does not count", .since = 3)
 
 /* The numbers that a report states of a run. A row here makes a member of lf_run, which a reader
- * may set; a column of /runs; and all that carries it between them, and back in an update. */
+ * may set, and a column of /runs. The code that copies it to the store, and back in an update,
+ * follows from the row too. */
 #define LF_RUN_FIGURES(X) LF_RUN_CLOCKS(X) LF_RUN_NUMBERS(X)
 #define LF_RUN_CLOCKS(X) \
     X(total_time_s, DOUBLE, "", "s", "Total Time: the wall time of the whole run") \
@@ -114,7 +115,7 @@ typedef enum {
     X(thread_count, INT, "", "", "Its rows in /threads", .since = 2) \
     X(copy_of, INT, "", "", "The row of /runs that is the same execution, if this is a copy", .since = 3)
 
-/* The same row of /runs. */
+/* The columns of /metrics. Row i describes the run in row i of /runs. */
 #define LF_METRICS(X) \
     LF_RUN_METRICS(X) \
     X(load_balance, FLOAT, "", "", "The workers' mean useful time over their longest") \
@@ -369,13 +370,14 @@ typedef enum {
 /* All that differs from one breakdown to another. */
 typedef struct {
     const char *noun, *plural;
-    /* What makes the parts of two runs one. Loops have no lasting name; see src/match. */
+    /* How the parts of two runs are found to be the same. Loops have no lasting name; see
+     * src/match. */
     enum { LF_BY_MATCHING, LF_BY_MODULE_AND_NAME, LF_BY_NAME } identity;
     /* The column of /sites by which loops add up to such parts, for runs that do not list them; or
      * NULL. */
     const char *site_column;
     const lf_schema *parts, *samples, *stats, *scaling, *fits, *compare; /* NULL if not stored */
-    const lf_schema *in_format_1; /* the table that stood for the samples then; or NULL */
+    const lf_schema *in_format_1; /* the table that held the samples in format 1; or NULL */
 } lf_breakdown;
 
 extern const lf_breakdown lf_breakdowns[LF_BREAKDOWNS];
@@ -385,7 +387,7 @@ extern const lf_breakdown lf_breakdowns[LF_BREAKDOWNS];
 enum { LF_BREAKDOWN_TABLES(LF_NUMBER_BREAKDOWN_TABLE, ) LF_TABLES_OF_A_BREAKDOWN };
 enum {
     LF_TABLES(LF_NUMBER_TABLE) LF_OTHER_TABLES,
-    /* Each breakdown also has its parts, but /loops is among the others. */
+    /* Each breakdown also has a table of parts. /loops is already in LF_TABLES, hence the - 1. */
     LF_TABLE_COUNT = LF_OTHER_TABLES + LF_STORED_BREAKDOWNS * (LF_TABLES_OF_A_BREAKDOWN + 1) - 1
 };
 

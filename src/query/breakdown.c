@@ -63,7 +63,8 @@ static const char *sum_name(lf_contents *contents, lf_of of, size_t site)
     return *family ? family : function;
 }
 
-/* These two return a sighting, or -1, for each row. */
+/* Adds a sighting for the sum of loops that each site belongs to. Returns each site's sighting, or
+ * -1. sight_stored does the same for each stored part. */
 static int32_t *sight_sums(gathering *state)
 {
     lf_contents *contents = state->contents;

@@ -65,7 +65,7 @@ const lf_job_requests *lf_read_requests(lf_contents *contents, lf_error *error)
         lf_job_requests_parse(text, contents->path, &contents->arena, requests, error))
         contents->requests = requests;
     else
-        error->status = LF_EXIT_FAILED; /* a job that is wrong is the store's fault here */
+        error->status = LF_EXIT_FAILED; /* a bad job in a store is damage, not a usage error */
     return contents->requests;
 }
 

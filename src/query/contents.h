@@ -6,17 +6,17 @@
 #include "job/job.h"
 #include "store/read/breakdown.h"
 
-/* The parts of one sort other than loops: those that ONE View lists, and sums of loops for the runs
- * that lack its table. See query/breakdown.h. */
+/* The parts of one breakdown other than loops: those that ONE View lists, and sums of loops for the
+ * runs that lack its table. See query/breakdown.h. */
 typedef struct {
     lf_parts parts;
     const bool *is_from_loops; /* by part */
-    /* By site: the sum that it is added to, and the listed part that holds it or its app's <rest>.
-     */
+    /* Both are by site. The first is the sum of loops that the site is added to. The second is the
+     * listed part that holds it, or else its app's <rest>. */
     const int32_t *sum_of_site, *holder_of_site;
     lf_stored_breakdown stored;
     const int32_t
-        *part_of_row; /* by stored part: its number here; or -1 for one that completes a run */
+        *part_of_row; /* by stored part: its row in `parts`; -1 for <application> and <rest> */
     lf_reducer *reducer;
 } lf_query_breakdown;
 
@@ -43,11 +43,11 @@ typedef struct {
     lf_arena arena;                               /* for what lasts until the store is closed */
 } lf_contents;
 
-/* `across` is what its questions may vary, beside what its job allows. Close the contents even
- * after a failure. */
+/* Opens a store. `across` is the conditions that questions may vary, besides those that its job
+ * allows. Close the contents even after a failure. */
 bool lf_contents_open(lf_contents *contents, const char *path, lf_conditions across,
                       lf_error *error);
-/* Ends the life of its queries, and of the texts in their results. */
+/* Closes the store. Its queries, and the texts in their results, are no longer valid. */
 void lf_contents_close(lf_contents *contents);
 
 /* Adds the `wanted` columns, and `loop`, to contents->sites. */

@@ -39,7 +39,8 @@ static bool has_metric(const lf_catalog *stored, int metric)
 const char *const *lf_key_column(const lf_catalog *stored, const char *key, lf_arena *arena,
                                  lf_error *error)
 {
-    /* A `workers` label is unset in the runs whose count came from elsewhere. */
+    /* For `workers`, use the built-in key and not the label, which is unset in runs whose count
+     * came from elsewhere. */
     const char *const *column =
         lf_same(key, built_in[WORKERS]) ? NULL : lf_study_column(stored, key);
     if (column)

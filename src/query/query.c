@@ -28,7 +28,8 @@ static bool agree(const lf_keys *keys, int32_t a, int32_t b)
     return true;
 }
 
-/* It borrows from `stored` all but the configs, and which runs make them. */
+/* A catalog that shares the tables of `stored`, but has room for its own configs and no configs
+ * yet. */
 static lf_catalog catalog_without_configs(const lf_catalog *stored, lf_arena *arena)
 {
     size_t runs = stored->runs.rows;
@@ -276,7 +277,8 @@ const lf_query *lf_query_without_copies(const lf_query *query, lf_arena *arena)
     return lf_query_of_runs(query, chosen, arena);
 }
 
-/* It shares the catalog, since making one for each of many apps would take quadratic time. */
+/* The new query shares the catalog, since making one for each of many apps would take quadratic
+ * time. */
 const lf_query *lf_query_of_app(const lf_query *query, const lf_app *app, lf_arena *arena)
 {
     const lf_catalog *catalog = &query->catalog;

@@ -17,9 +17,10 @@ typedef struct {
 
 typedef struct lf_query {
     lf_contents *contents;
-    const lf_catalog *stored; /* that of the contents */
-    /* The stored catalog, but a config with some runs chosen has only those. One with none keeps
-     * them all, to serve as a baseline. first_stat is -1 where /stats no longer applies. */
+    const lf_catalog *stored; /* the catalog of the contents */
+    /* The stored catalog, except that a config with some runs chosen has only those. A config with
+     * none chosen keeps them all, so that it can be a baseline. first_stat is -1 where /stats no
+     * longer applies. */
     lf_catalog catalog;
     lf_texts conditions; /* of --where */
     bool narrowed;       /* whether some run is not chosen */
@@ -31,8 +32,8 @@ typedef struct lf_query {
     struct lf_common *common;
 
     const lf_query_breakdown *breakdown; /* of the catalog's parts; NULL for loops */
-    const struct lf_query **twins;       /* by sort of part, as lf_query_of has made them */
-    lf_arena *arena;                     /* that holds it */
+    const struct lf_query **twins;       /* by breakdown: the queries that lf_query_of has made */
+    lf_arena *arena;                     /* holds this query */
 } lf_query;
 
 /* Runs in an excluded config are listed and exported, but take no part in any other answer. */
@@ -46,11 +47,11 @@ const lf_query *lf_query_where(lf_contents *contents, const char *const *conditi
 /* The same runs and configs, divided into other parts; or NULL. It lasts as long as the query. */
 const lf_query *lf_query_of(const lf_query *query, lf_of of, lf_error *error);
 
-/* These last as long as `arena` and `query`, and have its parts. */
+/* The queries below last as long as both `arena` and `query`, and have the parts of `query`. */
 
-/* `chosen` is by run, and must last as long. */
+/* A query of the runs marked in `chosen`, which must last as long as that query. */
 const lf_query *lf_query_of_runs(const lf_query *query, const bool *chosen, lf_arena *arena);
-/* Less the configs that only repeat another chosen one. */
+/* The query without the configs that are only copies of another chosen config. */
 const lf_query *lf_query_without_copies(const lf_query *query, lf_arena *arena);
 /* The chosen runs of one app, in the same configs. `query` is one of loops. */
 const lf_query *lf_query_of_app(const lf_query *query, const lf_app *app, lf_arena *arena);
@@ -59,7 +60,7 @@ const lf_query *lf_query_split(const lf_query *query, const lf_keys *keys, lf_ar
 
 /* The chosen application of this name, or NULL. */
 const lf_app *lf_find_app(const lf_query *query, const char *name);
-/* By config: see study/names.h. */
+/* The short name of each config; see study/names.h. */
 const char *const *lf_short_names_of(const lf_query *query, lf_name_scope scope);
 
 #endif

@@ -19,7 +19,7 @@ static lf_pairs labels_of(const lf_catalog *stored, size_t run, lf_arena *arena)
     return labels;
 }
 
-/* The first `runs` of the store, and then the rejections. */
+/* Fills `catalog` with the first `runs` runs of the store, and then a run for each rejection. */
 static bool list_after_runs(lf_contents *contents, size_t runs, lf_catalog *catalog,
                             lf_error *error)
 {
@@ -63,7 +63,8 @@ static bool has_rejections(const lf_exports *exports)
     return false;
 }
 
-/* A rejection that does not have the condition's key might have met it. */
+/* Unchooses the rejections that fail a condition. One that lacks the condition's key stays chosen,
+ * as it might have met it. */
 static void apply_where_known(const lf_query *query, const char *condition,
                               const lf_rejections *rejections)
 {

@@ -13,7 +13,7 @@ typedef struct {
      * nothing was rejected. The caller frees it, even after a failure. */
     lf_catalog catalog;
     size_t first; /* the first rejection */
-    bool *chosen; /* by run: none of its labels is against the query's conditions */
+    bool *chosen; /* by run: none of its labels contradicts the query's conditions */
 } lf_rejections;
 
 bool lf_choose_rejections(const lf_query *query, lf_rejections *rejections, lf_error *error);

@@ -33,7 +33,7 @@ static lf_group with_configs(lf_group group, stored_rows from, const bool *chose
         most += !row || from.configs[row] != from.configs[row - 1];
     group.configs = lf_arena_alloc(arena, most, sizeof(int32_t));
     group.workers = lf_arena_alloc(arena, most, sizeof(int32_t));
-    /* A baseline has no rows of its own. */
+    /* In a comparison the baseline has no rows of its own, so add it first. */
     if (!from.workers)
         group.configs[group.count++] = from.base;
     for (size_t row = 0; row < from.rows; row++) {
@@ -130,9 +130,9 @@ static bool series_of_job(const lf_query *query, lf_selection *selection, lf_err
                                  &selection->groups, error);
 }
 
-/* The stored groups are out of date in an older format, which knew no cohorts, and where the
- * question varies more than the job did. Which copy of an execution is in a group depends on which
- * runs are chosen. */
+/* Whether the stored series and comparisons still apply. They do not in an older format, which knew
+ * no cohorts, or if the question lets more conditions vary than the job did. Nor do they if there
+ * are copies, as which copy is in a group depends on which runs are chosen. */
 static bool can_use_stored(const lf_query *query)
 {
     return lf_store_format(query->contents->store) == LF_FORMAT_VERSION &&
@@ -175,7 +175,8 @@ static bool stored_comparisons(const lf_query *query, lf_selection *selection, l
     return read;
 }
 
-/* A value of the label `by` comes before a config's short name, but not before its whole one. */
+/* Whether --baseline names a config rather than a value of the label `by`. A config's whole name
+ * wins over such a value, but its short name does not. */
 static bool names_a_config(const lf_query *query, const char *name, const char *by, lf_arena *arena)
 {
     const lf_catalog *catalog = &query->catalog;
@@ -198,7 +199,8 @@ static bool comparisons_of_job(const lf_query *query, lf_selection *selection, l
                                       &selection->groups, error);
 }
 
-/* Where the job compared by labels, it supplies the half of a request that is left out. */
+/* If the job compared by labels and the request has only one of --by and --baseline, takes the
+ * other from the job. */
 static bool complete_request(const lf_query *query, lf_comparison_request *request, lf_arena *arena,
                              lf_error *error)
 {

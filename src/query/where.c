@@ -4,7 +4,7 @@
 #include "study/names.h"
 #include "study/order.h"
 
-/* The outcomes of comparing a run's value with the condition's that an operator accepts. */
+/* How a run's value can compare with the condition's. Each operator accepts a set of these. */
 enum { BELOW = 1, EQUAL = 2, ABOVE = 4, UNEQUAL = BELOW | ABOVE };
 
 static const struct {
@@ -55,7 +55,7 @@ static bool parse(const char *text, condition *parsed, lf_error *error)
                      text);
 }
 
-/* A day, or a month, stands for every moment of it. */
+/* Whether a date lies within `period`, such as a day or a month. */
 static bool is_within(const condition *test, const char *value, const char *period)
 {
     return (lf_same(test->key, "date") || lf_reads_dates(test->order.ordering.reading)) &&
@@ -94,8 +94,8 @@ static bool apply_bound(const condition *test, bool *meets, lf_error *error)
     return true;
 }
 
-/* Marks the runs that have this value; only if there are none, those with the same number, as
- * 2.10 and 2.1 may be two releases. */
+/* Marks the runs that have this value, and returns whether there are any. Only if no text is equal
+ * does it match by number, as 2.10 and 2.1 may be two releases. */
 static bool mark_equal(const condition *test, const char *wanted, bool *meets)
 {
     bool found = false;
@@ -119,7 +119,8 @@ static bool mark_equal(const condition *test, const char *wanted, bool *meets)
 
 static bool apply_equality(const condition *test, bool *meets, lf_error *error)
 {
-    /* Compiler flags and the names of configs hold commas of their own. */
+    /* Compiler flags and the names of configs may hold commas. So try the whole value first, and
+     * split it into a list only if no run has it. */
     lf_texts parts = {0};
     if (!mark_equal(test, test->value, meets))
         parts = lf_split_commas(test->arena, test->value);

@@ -7,10 +7,11 @@
 /* Clears `chosen` for each run that does not meet the condition. Fails if no run is left. */
 bool lf_apply_condition(const lf_catalog *stored, const char *text, bool *chosen, lf_error *error);
 
-/* What comes before its operator. */
+/* The key of a condition: the text before its operator. */
 const char *lf_condition_key(const char *text, lf_arena *arena);
 
-/* Whether its value, or one in its list, is empty: as when a shell variable is not set. */
+/* Whether a condition's value, or one in its list, is empty, as when a shell variable is not
+ * set. */
 bool lf_has_empty_value(const char *condition_text);
 
 #endif

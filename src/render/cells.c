@@ -23,9 +23,10 @@ static void add_decimal(lf_buffer *out, bool negative, uint64_t digits, int deci
     lf_buffer_add(out, start, (size_t)(text + sizeof text - start));
 }
 
-/* Ten times as fast as trying printf at each precision. The number is mantissa / 2^shift; adds
- * decimals until the nearest one is less than half a step of the mantissa away, in exact integers.
- * False for a number that wants an exponent. */
+/* Appends the shortest decimal that reads back as the number, ten times as fast as trying printf at
+ * each precision. With the number as mantissa / 2^shift, it adds decimals until the nearest decimal
+ * is within half a step of the mantissa, all in exact integers. False if the number needs an
+ * exponent. */
 static bool add_plain(lf_buffer *out, double number, int bits)
 {
     enum { MOST_DECIMALS = 22 }; /* 2^53 x 10^22 fits in 127 bits */
@@ -37,7 +38,7 @@ static bool add_plain(lf_buffer *out, double number, int bits)
     wide scaled = (uint64_t)ldexp(fraction, bits), step = 1, one = (wide)1 << shift;
     for (int decimals = 0; decimals <= MOST_DECIMALS; decimals++, scaled *= 10, step *= 10) {
         wide below = scaled & (one - 1), above = one - below;
-        /* Under a power of two, the steps are half as long. */
+        /* Just below a power of two, floating-point numbers are half as far apart. */
         bool down = below <= above && (fraction == 0.5 ? 4 : 2) * below < step;
         if (down || 2 * above < step) {
             add_decimal(out, number < 0, (uint64_t)(scaled >> shift) + !down, decimals);
@@ -49,7 +50,7 @@ static bool add_plain(lf_buffer *out, double number, int bits)
 
 void lf_add_exact(lf_buffer *out, double number, bool single)
 {
-    /* A large number may be a sum that no float holds. */
+    /* A large number may be a sum that no float holds exactly, so it is printed as a double. */
     single = single && fabs(number) < 0x1p23;
     number = single ? (float)number : number;
     if (number == 0) {
@@ -187,7 +188,8 @@ const char *lf_elide(lf_arena *arena, const char *text, size_t width)
     size_t whole = lf_display_width(rest), passed = 0, head = 0, head_width = 0;
     if (whole <= width)
         return text;
-    /* Names differ most at their ends: the line, the method, the last label. */
+    /* Keep more of the end than of the start, as that is where names differ most: in the line, the
+     * method or the last label. */
     size_t room = LF_MAX(width, DOTS) - DOTS;
     while (whole - passed > room - head_width) {
         passed += take_character(&rest);

@@ -3,7 +3,8 @@
 #include "analyze/findings/losses.h"
 #include "analyze/verdicts.h"
 
-/* A part gets one row, so that the twenty are not all about the same one. */
+/* Each part gets at most one row, so that no part fills its app's digest. Only the whole run gets
+ * several. */
 enum { ROWS_PER_APP = 20, WHOLE_RUN_ROWS = 8, DIGESTS = LF_DIGESTS_OF_A_BREAKDOWN };
 
 struct lf_digester {
@@ -44,7 +45,8 @@ lf_digester *lf_digester_create(const lf_catalog *catalog)
     return digester;
 }
 
-/* Whether a row outdoes the weakest that its part has; if so, *slot is where to put it. */
+/* Whether a row scores higher than the lowest in its part's slots. If so, records the score and
+ * sets *slot to where the row goes. */
 static inline bool offer(lf_digester *digester, int which, int32_t part, double score, size_t *slot)
 {
     double *scores = digester->scores[which];
@@ -107,7 +109,8 @@ void lf_digest_series(lf_digester *digester, const lf_group *series, const lf_sc
     }
 }
 
-/* Seconds gained or lost; any verdict of change outranks any other. */
+/* The score of a row of a pair: the seconds gained or lost. A row whose verdict is a change
+ * outranks every row whose verdict is not. */
 static double weight_of_change(const lf_compare *rows, size_t row)
 {
     const double changed = 1e9;

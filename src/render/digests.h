@@ -8,7 +8,7 @@
 typedef struct lf_digester lf_digester;
 
 lf_digester *lf_digester_create(const lf_catalog *catalog);
-/* Each looks at the rows from `first` on. */
+/* Each of these offers rows to the digests: all of a profile's, or those from `first` on. */
 void lf_digest_stats(lf_digester *digester, const lf_profile *profile);
 void lf_digest_series(lf_digester *digester, const lf_group *series, const lf_scaling *rows,
                       size_t first);

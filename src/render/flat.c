@@ -3,7 +3,7 @@
 
 enum { EXTRAP_FIELDS = 3 };
 
-/* A spreadsheet would evaluate it. A plain number, such as -1, is harmless. */
+/* Whether a spreadsheet would evaluate the text. A plain number, such as -1, is harmless. */
 static bool looks_like_formula(const char *text)
 {
     double number;
@@ -42,8 +42,8 @@ static void add_separated_text(lf_buffer *out, const char *text, char separator)
         lf_buffer_add(out, "\"", 1);
 }
 
-/* A field's latest cell as it was printed, with what leads up to it. Names and labels repeat from
- * row to row, and are copied from here. */
+/* A field's latest cell as it was printed, after `lead` bytes of separator and JSON key. Names and
+ * labels repeat from row to row, so they are copied from here and not formatted again. */
 typedef struct {
     lf_buffer text;
     size_t lead;

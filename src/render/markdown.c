@@ -4,7 +4,8 @@
 
 #include <ctype.h>
 
-/* An underscore within a word marks nothing, and names are full of them. */
+/* Whether Markdown would take a character for markup. An underscore within a word is not, and names
+ * are full of them, so those are left unescaped. */
 static bool is_markup(const char *text, const char *at)
 {
     if (*at != '_')

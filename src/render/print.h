@@ -28,7 +28,7 @@ typedef enum {
     LF_FLAT_EXTRAP
 } lf_flat_format;
 
-/* Zero the rest to start. */
+/* A printer of rows. To start, set `stream` and `format` and zero the rest. */
 typedef struct {
     FILE *stream;
     lf_flat_format format;

@@ -69,7 +69,8 @@ static const char *sort_name(const lf_view *view)
     return view->sort + (*view->sort == '+' || *view->sort == '-');
 }
 
-/* By its name, or by the heading that people see, with or without the units. */
+/* The field that the view sorts by, or LF_NO_FIELD. It is found by its name, or by the heading that
+ * people see, with or without the units. */
 static int sort_field(const lf_result *result)
 {
     if (!result->view.sort)

@@ -7,7 +7,7 @@
 /* What a cell holds, and how people read it. Programs get every digit. */
 typedef enum {
     LF_STYLE_TEXT,
-    LF_STYLE_NAME,     /* text that is cut only if it is very long, and never where rows differ */
+    LF_STYLE_NAME,     /* text that is cut only if very long, and never so that two look alike */
     LF_STYLE_FUNCTION, /* text that may lose its parameters and template arguments */
     LF_STYLE_PROSE,    /* text that is never cut */
     LF_STYLE_VERDICT,  /* text that is coloured */
@@ -25,7 +25,7 @@ typedef struct {
     const char *name;    /* for programs; NULL if only people get the column */
     const char *heading; /* for people, with the units; NULL for the name */
     lf_style style;
-    int spare;               /* on a narrow screen the highest is left out first; 0 never is */
+    int spare; /* on a narrow screen, the highest is dropped first; 0 is never dropped */
     const char *report_name; /* for the report, where `name` is NULL */
     bool single;             /* the numbers are floats, so digits past a float's mean nothing */
 } lf_field;
@@ -54,7 +54,8 @@ enum { LF_TOP_ALL = 0, LF_TOP_DEFAULT = -1 };
 typedef struct {
     /* People get summaries where there are many configs, unless `top` is LF_TOP_ALL. */
     bool for_people;
-    /* Every config, as programs get them, with the rows and words that people get. */
+    /* For the HTML report, which gets every config as programs do, but with the rows and words that
+     * people get. */
     bool for_report;
     int64_t top;      /* rows per section; LF_TOP_DEFAULT is a screenful for people, else all */
     const char *sort; /* a column's name, after + (ascending) or - (descending) if wanted */
@@ -124,18 +125,19 @@ void lf_section_clear(lf_result *result);
 void lf_section_lead(lf_result *result);
 /* Orders the rows as the view asks, else by field `order`, largest first, else leaves them. */
 void lf_section_sort(lf_result *result, int order);
-/* Orders them so, then cuts them to the view's `top`, which by default is `screenful`, unless that
- * is LF_UNCUT. */
+/* Sorts the rows as lf_section_sort does, then cuts them to the view's `top`, or by default to
+ * `screenful`. If `screenful` is LF_UNCUT, no row is cut. */
 void lf_section_end(lf_result *result, int order, size_t screenful);
 
-/* A remark under the latest section, under the whole answer, or on stderr. */
+/* These add a remark: a note or a caveat under the latest section, a note under the whole answer,
+ * or a warning for stderr. */
 void lf_section_note(lf_result *result, const char *format, ...) LF_PRINTF(2, 3);
 void lf_section_caveat(lf_result *result, const char *format, ...) LF_PRINTF(2, 3);
 void lf_result_note(lf_result *result, const char *format, ...) LF_PRINTF(2, 3);
 void lf_result_warn(lf_result *result, const char *format, ...) LF_PRINTF(2, 3);
 
-/* A warning about a subject, such as a config. Later ones of its kind, unless that is NULL, only
- * add their subjects. */
+/* Adds a warning about a subject, such as a config. If there already is one of this `kind`, the
+ * subject is only added to its line. A NULL `kind` is never merged. */
 void lf_result_warn_of(lf_result *result, const char *kind, const char *subject, const char *format,
                        ...) LF_PRINTF(4, 5);
 

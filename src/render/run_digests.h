@@ -10,7 +10,7 @@
 typedef struct lf_run_digester lf_run_digester;
 
 lf_run_digester *lf_run_digester_create(const lf_catalog *catalog);
-/* Each looks at the loops' rows from `first` on. */
+/* Each offers a series or a pair as a candidate, given its rows for the loops from `first` on. */
 void lf_offer_series(lf_run_digester *digester, const lf_group *series, const lf_scaling *rows,
                      size_t first);
 void lf_offer_pair(lf_run_digester *digester, const lf_group *comparison, const lf_compare *rows,

@@ -15,7 +15,7 @@ enum { GAP = 2, WIDEST_FUNCTION = 60, WHOLE_NAME = 44, COMFORTABLE = 28, NARROWE
 typedef struct {
     const lf_field *field;
     const char **texts;      /* the heading, then the rows */
-    size_t width, narrowest; /* the latter for a name */
+    size_t width, narrowest; /* `narrowest` is set only for LF_STYLE_NAME */
     bool dropped;
 } column;
 
@@ -89,8 +89,8 @@ static bool can_shrink(const column *c)
            c->field->style == LF_STYLE_FUNCTION;
 }
 
-/* A column's width if no name were wider than `cap`. A function gives way before a name that
- * identifies the row. Prose wraps, and is the last column. */
+/* A column's width when texts are cut to `cap`. A function is cut further than a name that
+ * identifies the row. Prose is the last column and wraps, and counts as at most twice the cap. */
 static size_t capped(const column *c, size_t cap)
 {
     if (c->field->style == LF_STYLE_FUNCTION)
@@ -111,12 +111,12 @@ static size_t width_at(const layout *table, size_t cap)
     return total;
 }
 
-/* Keeps the spare columns that fit, the lowest first. */
+/* Drops the spare columns that do not fit. Those with the lowest `spare` get room first. */
 static void drop_spares(layout *table, size_t width)
 {
     int highest = 0;
     for (column *c = table->columns; c < table->columns + table->count; c++) {
-        /* The first says what a row is. */
+        /* The first column says what a row is, so it is never dropped. */
         c->dropped = c->field->spare > 0 && c > table->columns;
         highest = LF_MAX(highest, c->field->spare);
     }
@@ -131,7 +131,8 @@ static void drop_spares(layout *table, size_t width)
     table->count = kept;
 }
 
-/* Long texts give way first, then spare columns, then shorter texts. Numbers never do. */
+/* Fits a table to the screen: first cuts long texts, then drops spare columns, then cuts shorter
+ * texts. Numbers are never cut. */
 static void fit(layout *table, size_t width)
 {
     drop_spares(table, width);
@@ -181,7 +182,7 @@ static const char *shortened(lf_arena *arena, const column *c, const char *text)
     return can_shrink(c) ? lf_elide(arena, text, c->width) : text;
 }
 
-/* Line 0 is the headings. */
+/* Appends one line of a table. Line 0 is the headings. */
 static void add_line(lf_buffer *out, lf_arena *arena, const layout *table, size_t line,
                      lf_screen screen)
 {

@@ -50,7 +50,7 @@ static int byte_order(const void *a, const void *b)
 
 void lf_keep_distinct(lf_texts *lines)
 {
-    /* Repeats go first, by the cheaper order. */
+    /* Drop the duplicates first, sorting by bytes, which is cheaper than the final order. */
     LF_SORT(*lines, byte_order);
     size_t kept = 0;
     for (size_t i = 0; i < lines->count; i++)

@@ -43,8 +43,8 @@ void lf_report_add_texts(lf_report_data *data, const char *name, const char *con
     lf_report_close(data, ']');
 }
 
-/* With more digits than the page shows, but not many more. Rounded to end in 5, a number could be
- * rounded again the wrong way. */
+/* Writes a few more digits than the page shows. If the rounded number ends in 5, the page could
+ * round it again the wrong way, so it gets three more. */
 void lf_report_add_number(lf_report_data *data, const char *name, double number)
 {
     char text[32] = "null";

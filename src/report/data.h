@@ -1,6 +1,6 @@
-/* Results as the compact JSON that page/unpack.js reads. A text is written once, in `texts`, and
- * stands elsewhere as its number; a column with one value throughout a section is that value, and
- * any other ends with its last value. */
+/* Writes results as the compact JSON that page/unpack.js reads. Each text is written once, in
+ * `texts`, and elsewhere as its index. A column with one value throughout a section is written as
+ * that value. Any other is an array, without its trailing missing values. */
 #ifndef LF_REPORT_DATA_H
 #define LF_REPORT_DATA_H
 
@@ -19,12 +19,14 @@ typedef struct {
     const char *const *columns; /* ends with NULL */
     const char *key;            /* the column that names a row */
     const lf_interner *kept;    /* the names of the rows that are kept */
-    size_t extra_rows;          /* per section, of other rows that changed or have no name */
-    const char *summed;         /* a column to add up over the rows left out */
+    /* How many other rows a section keeps, of those that changed or have no name. */
+    size_t extra_rows;
+    const char *summed; /* a column to add up over the rows left out */
 } lf_excerpt;
 
-/* Adds to `kept` the `most` other names in column `key` whose `weight` is highest in any one row:
- * that of a loop which stops scaling is low in most. Returns how many there were to choose from. */
+/* Adds to `kept` up to `most` more names from column `key`: those with the highest `weight` in any
+ * one row. The highest is used because a loop that stops scaling weighs little in most rows.
+ * Returns how many names there were to choose from. */
 size_t lf_keep_heaviest(const lf_result *result, const char *key, const char *weight, size_t most,
                         lf_interner *kept);
 

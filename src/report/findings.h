@@ -5,8 +5,8 @@
 #include "query/answer/answer.h"
 #include "report/data.h"
 
-/* Adds `regressions`, `losses`, `first_advice` and `steps`, of those that are found. The
- * answer only words their causes. */
+/* Adds the members `regressions`, `losses`, `first_advice` and `steps`, each only if there is such
+ * a finding. `answer` is used only to name causes and loops. */
 void lf_report_add_findings(lf_report_data *data, const lf_answer *answer,
                             const lf_app_findings *findings);
 

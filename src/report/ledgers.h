@@ -9,7 +9,7 @@
  * people get them: the view's `top` terms, with their loops, and a row for the others. */
 bool lf_list_ledgers(const lf_selection *selection, lf_ledger_question question, lf_result *result,
                      lf_error *error);
-/* The same for the steps of a history, without loops. */
+/* The ledgers of the steps of a history, in the same form but without loops. */
 void lf_list_step_ledgers(const lf_query *query, const lf_app_findings *findings,
                           lf_result *result);
 /* Every term of each config by itself, for the one app of the query. */

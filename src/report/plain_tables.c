@@ -78,7 +78,7 @@ static int by_process_and_thread(const void *left, const void *right)
                                     : LF_ORDER(a->thread, b->thread);
 }
 
-/* Of the config's first run that has several threads; or none. */
+/* Replaces `workers` with those of the config's first run that has several threads, if any. */
 static bool fetch_workers(const lf_answer *answer, int32_t config, worker_list *workers)
 {
     const lf_runs *runs = &answer->catalog->runs;

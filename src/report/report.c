@@ -12,7 +12,7 @@
 extern const unsigned char lf_report_page[];
 #define DATA_MARK "@DATA@"
 
-/* How much each config gets: its share of what keeps the page small enough to mail. */
+/* How many rows of each kind a config gets, so that the page stays small enough to mail. */
 typedef struct {
     size_t loops, extra_rows, terms, threads;
 } allowance;
@@ -206,7 +206,9 @@ static bool add_compare(reporting *state)
            add_ledgers_of(state, "pair_ledgers", &state->comparisons, LF_ASKS_COMPARE);
 }
 
-/* Two runs on different days are a comparison, unless the user calls them a history. */
+/* The key to draw an app's history over: the one that the user names, or else one that is found.
+ * The key is NULL if there is no track along it. Two runs on different days count as a history only
+ * if the user says so. */
 static lf_time_key choose_time_key(const reporting *state, const lf_app *app)
 {
     const lf_catalog *catalog = &state->query->catalog;
@@ -293,7 +295,7 @@ static bool add_app(reporting *state, const lf_query *all, const lf_app *chosen,
     return done;
 }
 
-/* `compare` has the words for a request that no pair meets. */
+/* Fails for a request that no pair meets. It asks `compare` only to get its error message. */
 static bool refuse_pairs(const reporting *state, const lf_query *query)
 {
     const lf_compare_request request = {.groups = state->request->comparisons};
@@ -303,7 +305,8 @@ static bool refuse_pairs(const reporting *state, const lf_query *query)
     return false;
 }
 
-/* The answers name configs in full, since each may see other siblings. */
+/* Adds the configs' short names, once for the page. The answers use whole names, as a short name
+ * depends on which other configs a question sees. */
 static void add_short_names(lf_report_data *data, const lf_query *query)
 {
     const lf_catalog *catalog = &query->catalog;
@@ -318,7 +321,8 @@ static void add_short_names(lf_report_data *data, const lf_query *query)
     lf_report_close(data, ']');
 }
 
-/* A baseline that some apps lack is no mistake, so the request is first put to all of them. */
+/* Adds every app. It is no mistake if only some apps have the baseline, so the comparisons are
+ * first selected over all apps together. */
 static bool add_apps(reporting *state, const lf_query *query)
 {
     const lf_comparison_request *asked = &state->request->comparisons;

@@ -9,7 +9,7 @@ static const int speedup_columns[LF_LEVER_SCALE] = {
 
 typedef struct {
     double coverage_pct, saving_pct;
-    double reach_pct; /* the coverage, as far as the run can be waiting for it */
+    double reach_pct; /* the coverage, cut by reach_of to what can delay the run */
 } effect;
 
 typedef struct {
@@ -23,7 +23,7 @@ struct lf_adviser {
     const lf_parts *parts;
     bool has_versions; /* whether the parts are loops */
     const lf_profile *profile;
-    double profiled_share; /* of Total Time; coverage is of Profiled Time */
+    double profiled_share; /* Profiled Time over Total Time; coverage refers to the former */
     sums (*by_part)[LF_LEVERS];
 };
 
@@ -83,8 +83,8 @@ void lf_adviser_begin(lf_adviser *adviser, const lf_profile *profile)
         memset(adviser->by_part[profile->stats.part[row]], 0, sizeof *adviser->by_part);
 }
 
-/* Coverage is of the samples, so with idle threads it can exceed the time of any thread in a loop.
- */
+/* The fraction of a loop's time that can delay the run. That time comes from the loop's share of
+ * the samples, so with idle threads it can exceed what any one thread spent in the loop. */
 static double reach_of(const lf_observations *rows, size_t row)
 {
     double share = (rows->max_time_s[row] + LF_LEAST_SECONDS) / rows->time_s[row];
@@ -135,7 +135,8 @@ void lf_adviser_add_point(lf_adviser *adviser, const lf_scaling *rows, lf_row_ra
         ptrdiff_t stat = lf_find_part_row(stats->part, stats->rows, rows->part[row]);
         if (stat <= 0)
             continue;
-        /* Coverage and potential are over the repeats that have the loop. */
+        /* Coverage and potential are over only the repeats that have the loop, so scale them to all
+         * repeats. */
         double presence = (double)stats->n[stat] / adviser->profile->run_count;
         sums *it = &adviser->by_part[rows->part[row]][LF_LEVER_SCALE];
         double coverage_pct = presence * lf_printed(stats->coverage_pct[stat]);
@@ -151,7 +152,7 @@ bool lf_advise(const lf_adviser *adviser, int32_t part, lf_lever lever, lf_advic
     double total_saving_pct = it->total_saving_pct * adviser->profiled_share;
     if (!(total_saving_pct >= LF_LEAST_SAVING_PCT) || adviser->parts->kind[part] == LF_PART_UNKNOWN)
         return false;
-    /* Loops that no listed part holds. */
+    /* The rest collects the loops that no listed part holds. Only its scaling is advised on. */
     if (adviser->parts->kind[part] == LF_PART_REST && lever != LF_LEVER_SCALE)
         return false;
     bool has_evidence = adviser->has_versions && lever != LF_LEVER_SCALE;
@@ -167,7 +168,8 @@ bool lf_advise(const lf_adviser *adviser, int32_t part, lf_lever lever, lf_advic
                           .vec_ratio_pct = has_evidence ? it->vec_ratio_pct : NAN,
                           .vec_length_pct = has_evidence ? it->vec_length_pct : NAN,
                           .issues = has_evidence ? it->issues : -1};
-    /* A loop that the base of its series lacks would vanish, and has no speed-up. */
+    /* If the base of the series lacks the loop, all its time counts as saved. The speed-up would be
+     * infinite, so it stays NaN. */
     if (it->main.saving_pct < it->main.reach_pct)
         advice->loop_speedup = speedup_of(100 * it->main.saving_pct / it->main.reach_pct);
     advice->all_versions_gain =

@@ -5,10 +5,11 @@
 #include "analyze/findings/ledger.h"
 #include "analyze/profile.h"
 
-/* A lever that would save less of the run is no advice. */
+/* A lever is advised only if it would save at least this share of the run. */
 #define LF_LEAST_SAVING_PCT 0.1
 
-/* ONE View models the first three. Those after LF_LEVERS lie outside the loops. */
+/* The levers before LF_LEVERS apply to a loop, and ONE View models the first three of them. Those
+ * from LF_LEVERS on apply to time outside the loops. */
 typedef enum {
     LF_LEVER_VECTORISE,
     LF_LEVER_SCALAR_INTEGER,
@@ -25,10 +26,10 @@ typedef enum {
 } lf_lever;
 const char *lf_lever_name(lf_lever lever);
 
-/* A lever on a loop, as the mean over the runs of a config. ONE View models each assembly version,
- * and the minor ones are often remainders that would not gain. So the figures are for the version
- * with most to gain, and those called total for all. Savings and gains are of Total Time, where the
- * runs have it. */
+/* What a lever could gain on a loop, as the mean over the runs of a config. ONE View models each
+ * assembly version of the loop, and the minor versions are often remainder loops that would not
+ * gain. So the figures are for the version with most to gain, except that the `total_` ones are for
+ * all versions. Savings and gains refer to Total Time, where the runs have it. */
 typedef struct {
     int32_t config, part;
     lf_lever lever;
@@ -48,18 +49,19 @@ void lf_adviser_destroy(lf_adviser *adviser);
 /* The columns of /observations that lf_adviser_add_run reads. */
 lf_columns lf_adviser_columns(void);
 
-/* Turns to a config, whose profile has LF_ADVICE_NEEDS and lasts until the next call. Then add each
- * of its runs, and its point of a series if it has one. */
+/* Starts on a config. Its profile must have LF_ADVICE_NEEDS and last until the next call. Then add
+ * each of the config's runs, and its point of a series if it has one. */
 void lf_adviser_begin(lf_adviser *adviser, const lf_profile *profile);
 void lf_adviser_add_run(lf_adviser *adviser, const lf_observations *rows,
                         const int32_t *part_of_site);
 void lf_adviser_add_point(lf_adviser *adviser, const lf_scaling *rows, lf_row_range point);
 
-/* False if the lever is no advice for this part of the config. */
+/* Fills `advice` for a lever on a part of the current config. False if it is not worth advising. */
 bool lf_advise(const lf_adviser *adviser, int32_t part, lf_lever lever, lf_advice *advice);
-/* The same for removing a term of the config's own ledger, or one of its categories. */
+/* Fills `advice` for removing a term of a config's own ledger by category, such as MPI or <idle>.
+ * False if no lever applies to the term, or the saving is too small. */
 bool lf_advise_outside(const lf_ledger *ledger, const lf_term *term, lf_advice *advice);
-/* What to optimise first: the largest total saving on a listed loop. All is 0 if there is none. */
+/* The advice with the largest total saving on a listed loop, or a zeroed one if there is none. */
 lf_advice lf_first_advice(const lf_adviser *adviser);
 
 #endif

@@ -66,7 +66,8 @@ int32_t lf_unmet_request(const lf_catalog *catalog, int32_t run)
     int64_t seen_processes = runs->stated_processes[run], seen_threads = runs->stated_threads[run];
     if (seen_processes <= 0 || seen_threads <= 0)
         return 0;
-    /* ONE View's own default is one thread, which it does not pass on. */
+    /* ONE View's default is one thread, which it does not pass on to the program. So a request for
+     * one thread is taken as no request. */
     int64_t asked =
         (processes > 0 ? processes : seen_processes) * (threads > 1 ? threads : seen_threads);
     bool is_met = asked == runs->workers[run] ||

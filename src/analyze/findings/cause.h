@@ -4,11 +4,11 @@
 
 #include <stdbool.h>
 
-/* A part goes by its name, so that those who quote it need not know what kind of part it is. */
+/* The part is given by name, so that code which prints a cause need not know its breakdown. */
 typedef struct {
     const char *name; /* NULL if nothing is to blame */
     double seconds;   /* how much longer it takes than it should; negative for a gain */
-    bool is_function; /* and so its name may be mangled, or very long */
+    bool is_function; /* if so, its name may be mangled or very long */
 } lf_cause;
 
 #endif

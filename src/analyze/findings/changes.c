@@ -35,7 +35,8 @@ lf_change lf_find_change(const lf_parts *parts, int32_t base_config, const lf_co
 void lf_blame_change(lf_change *change, const lf_ledger *ledger)
 {
     lf_cause cause = lf_mostly_in(ledger);
-    /* One disturbed repeat can pull the means against the medians that were judged. */
+    /* The ledger has means, but the verdict is on medians, and one disturbed repeat can make them
+     * disagree. So keep the cause only if it goes the same way as the change. */
     if (lf_is_change(change->verdict) && cause.seconds * change->change_pct > 0)
         change->cause = cause;
 }

@@ -15,9 +15,9 @@ typedef struct {
     LF_VECTOR(lf_change) worst_pairs; /* of each comparison */
     LF_VECTOR(lf_loss) losses;        /* of each series, at its judged point */
     LF_VECTOR(lf_step) steps;         /* of each history in turn */
-    lf_ledgers step_ledgers;          /* of those that are steps of a whole run */
+    lf_ledgers step_ledgers;          /* one for each step of a whole run */
     bool has_advice, has_step;
-    lf_advice advice;    /* the first for the fastest config that has any */
+    lf_advice advice;    /* what to optimise first, in the fastest config that has advice */
     int32_t step_config; /* the first config of the history with the largest step */
 } lf_app_findings;
 

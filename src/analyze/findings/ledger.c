@@ -26,7 +26,7 @@ lf_ledger_subject lf_subject_of_pair(lf_clock clock, int32_t base_config, int32_
     return (lf_ledger_subject){LF_ASKS_COMPARE, clock, base_config, config, 1};
 }
 
-/* One side's times, each within the one before. */
+/* The times of one side of a ledger. Each is a part of the one before it. */
 typedef struct {
     double whole_s, profiled_s, active_s;
 } side;
@@ -42,7 +42,7 @@ static side side_of(const lf_profile *profile, lf_clock clock, double speedup)
 
 static lf_term term_of(lf_term_kind kind, const char *name, double base_s, double time_s)
 {
-    /* To the nanosecond, as differences are. */
+    /* lf_delta_s from 0 rounds each time to the nanosecond, as the difference is rounded. */
     return (lf_term){.kind = kind,
                      .part = -1,
                      .name = name,
@@ -53,7 +53,7 @@ static lf_term term_of(lf_term_kind kind, const char *name, double base_s, doubl
                      .delta_s = lf_delta_s(base_s, time_s)};
 }
 
-/* Over all repeats: one that lacks the part spent nothing in it. */
+/* A part's mean time over all repeats. A repeat that lacks the part counts as 0. */
 static double mean_time(const lf_profile *profile, size_t row)
 {
     const lf_stats *stats = &profile->stats;
@@ -116,7 +116,8 @@ void lf_draw_ledger(const lf_catalog *catalog, const lf_ledger_subject *subject,
         ledger->whole.delta_s = NAN;
         return;
     }
-    /* A term that only one side could give would be blamed for all of its time. */
+    /* Add <unprofiled> and <idle> only if both sides have the times for them. Otherwise all the
+     * time of such a term would look like a change. */
     if (subject->clock == LF_CLOCK_TOTAL && !isnan(before.profiled_s + after.profiled_s))
         LF_PUSH(ledger->terms,
                 term_of(LF_TERM_UNPROFILED, "<unprofiled>", before.whole_s - before.profiled_s,
@@ -185,7 +186,7 @@ static int by_part(const void *left, const void *right)
     return order ? order : LF_ORDER(a->time_s, b->time_s);
 }
 
-/* A ledger that lacks the term has 0 for it. */
+/* The mean of one term over `ledgers` ledgers, of which `count` have it. The others count as 0. */
 static lf_term mean_term(const lf_term *terms, size_t count, size_t ledgers)
 {
     lf_term mean = *terms;
@@ -244,7 +245,7 @@ double lf_weight_of_ledger(const lf_ledger *ledger)
 double lf_share_pct(const lf_ledger *ledger, double delta_s)
 {
     double whole_s = ledger->whole.delta_s;
-    /* The 0 turns -0 into 0. */
+    /* Adding 0 turns -0 into 0. */
     return fabs(whole_s) >= LF_LEAST_SECONDS ? 100 * delta_s / whole_s + 0 : NAN;
 }
 
@@ -253,7 +254,8 @@ lf_cause lf_cause_of(const lf_term *term)
     return (lf_cause){term->name, term->delta_s, term->kind == LF_TERM_FUNCTION};
 }
 
-/* Waiting in MPI, say, is spread over many functions. */
+/* The category that holds over half of the change, if any. Time such as waiting in MPI is spread
+ * over many functions, so that no single term shows it. */
 static lf_cause mostly_in_category(const lf_ledger *ledger)
 {
     static const char *const telling[] = {"MPI",    "OMP",    "Math",   "IO",
@@ -271,7 +273,8 @@ static lf_cause mostly_in_category(const lf_ledger *ledger)
 
 lf_cause lf_mostly_in(const lf_ledger *ledger)
 {
-    /* Inlining moves time from one name to another, so such terms count only by their balance. */
+    /* Inlining moves time from one name to another. So a term that may have shifted is blamed only
+     * if all such terms together also hold over half of the change. */
     double shifted_s = 0;
     for (size_t i = 0; i < ledger->terms.count; i++)
         shifted_s += ledger->terms.items[i].may_have_shifted ? ledger->terms.items[i].delta_s : 0;

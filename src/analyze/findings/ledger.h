@@ -6,7 +6,7 @@
 #include "analyze/findings/cause.h"
 #include "study/groups.h"
 
-/* Less than this prints as 0.00. */
+/* A time shorter than this prints as 0.00. */
 #define LF_LEAST_SECONDS 0.005
 
 typedef enum { LF_ASKS_PROFILE, LF_ASKS_SCALING, LF_ASKS_COMPARE } lf_ledger_question;
@@ -18,20 +18,20 @@ typedef struct {
     lf_clock clock;
     int32_t base_config; /* -1 for a profile */
     int32_t config;
-    double ideal_speedup; /* that the base's times are divided by; 1 unless scaling */
+    double ideal_speedup; /* the base's times are divided by this; 1 unless scaling */
 } lf_ledger_subject;
 
 lf_ledger_subject lf_subject_of_config(const lf_catalog *catalog, int32_t config);
 lf_ledger_subject lf_subject_of_point(const lf_group *series, size_t point);
 lf_ledger_subject lf_subject_of_pair(lf_clock clock, int32_t base_config, int32_t config);
 
-/* Times are means over the repeats, since medians do not add up. */
+/* One row of a ledger. Its times are means over the repeats, since medians do not add up. */
 typedef struct {
     lf_term_kind kind;
-    int32_t part; /* or -1 */
+    int32_t part; /* -1 if the term is not a part */
     const char *name, *module, *category;
     double base_s, time_s, delta_s;
-    bool may_have_shifted; /* one side lacks it or has other code in it */
+    bool may_have_shifted; /* one side lacks the part, or has other code in it */
 } lf_term;
 
 typedef LF_VECTOR(lf_term) lf_terms;
@@ -40,16 +40,18 @@ typedef LF_VECTOR(lf_term) lf_terms;
 typedef struct {
     lf_ledger_subject subject;
     lf_of of;
-    double base_weight, weight; /* from a part's Time w.r.t. Wall Time to its term */
-    size_t pairs;               /* of points, if it is the mean of several ledgers; else 0 */
+    double base_weight, weight; /* factors that turn a part's time on each side into its term */
+    size_t pairs;               /* how many ledgers this is the mean of; 0 if only one */
     lf_term whole;
-    /* The largest first, in the direction of the whole. None if a side has no whole-run time. */
+    /* The largest losses come first, or the largest gains if the whole run became faster. There are
+     * no terms if a side has no whole-run time. */
     lf_terms terms;
 } lf_ledger;
 
 typedef LF_VECTOR(lf_ledger) lf_ledgers;
 
-/* What can replace a ledger with that of any subject. `draw` is false after a failure to read. */
+/* A callback that overwrites `ledger` with the ledger of any subject. `draw` returns false if it
+ * fails to read. */
 typedef struct {
     bool (*draw)(const void *context, const lf_ledger_subject *subject, lf_ledger *ledger,
                  lf_error *error);
@@ -57,30 +59,34 @@ typedef struct {
     lf_error *error; /* for `draw` */
 } lf_ledger_source;
 
-/* Replaces a ledger. The profiles are of the catalog's parts, and have LF_COMPARE_NEEDS. `base` is
- * NULL for a profile. */
+/* Overwrites `ledger` with that of the subject. The profiles are of the catalog's parts, and have
+ * LF_COMPARE_NEEDS. `base` is NULL if the subject is a single config. */
 void lf_draw_ledger(const lf_catalog *catalog, const lf_ledger_subject *subject,
                     const lf_profile *base, const lf_profile *test, lf_ledger *ledger);
-/* Replaces a ledger with the mean of the first, whose subject it takes, and of those like it. */
+/* Overwrites `mean` with the mean of the ledgers, and gives it the subject of the first. Ledgers of
+ * another breakdown than the first, or with no whole-run time, are left out. */
 void lf_average_ledgers(const lf_ledger *ledgers, size_t count, lf_ledger *mean);
 void lf_ledger_free(lf_ledger *ledger);
 void lf_ledgers_free(lf_ledgers *ledgers);
-/* Its term for what a term of another ledger stands for, or NULL. */
+/* The ledger's term with the same kind and part as `like`, which is from another ledger; or
+ * NULL. */
 const lf_term *lf_find_term(const lf_ledger *ledger, const lf_term *like);
 
-/* Appends a term for each part of two more profiles of the same configs, weighted as in the ledger.
- */
+/* Appends to `terms` a term for each of `parts`, with the ledger's weights. The profiles are of the
+ * ledger's configs, but may divide their time into other parts. */
 void lf_add_terms(const lf_ledger *ledger, lf_of of, const lf_parts *parts, const lf_profile *base,
                   const lf_profile *test, lf_terms *terms);
 /* Orders terms as those of the ledger are. */
 void lf_sort_terms(const lf_ledger *ledger, lf_term *terms, size_t count);
-/* How much the two sides differ, from 0 to 1; 0 for a profile. */
+/* The difference of the whole run over the longer of its two times, from 0 to 1. It is 0 for the
+ * ledger of a single config. */
 double lf_weight_of_ledger(const lf_ledger *ledger);
-/* A difference as a share of that of the whole; NaN if the whole has none to speak of. */
+/* `delta_s` as a percentage of the whole run's difference; NaN if that prints as 0.00. */
 double lf_share_pct(const lf_ledger *ledger, double delta_s);
 lf_cause lf_cause_of(const lf_term *term);
-/* The largest term that holds over half of the change, and did not just take over the time of
- * others; else such a category of functions; else no name. */
+/* The cause of a ledger's change: the largest term that holds over half of it, unless that term
+ * only took over time from others. Failing that, a category of functions that holds over half.
+ * Failing that too, the cause has no name. */
 lf_cause lf_mostly_in(const lf_ledger *ledger);
 
 #endif

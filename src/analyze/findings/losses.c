@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-/* A dip is told apart from the judged point once it has less than this of its efficiency. */
+/* A point is reported as the worst if its efficiency is below this share of the judged point's. */
 #define DIP 0.8
 
 static size_t judged_point(const lf_group *series, const lf_points *points)

@@ -11,14 +11,16 @@
 typedef struct {
     lf_row_range *rows; /* each starts with <application> */
     lf_standing *standings;
-    /* The best layout of the most workers, other than the base. */
+    /* The point at which the series is judged: the best layout of the most workers, other than the
+     * base. */
     size_t judged;
-    /* The least efficient best layout, if it is well below the judged point; else that one. */
+    /* The best layout with the lowest efficiency, if that is well below the judged point's.
+     * Otherwise it is the judged point. */
     size_t worst;
 } lf_points;
 
-/* From the series' rows, which start at `first` and may have other points between. False if a point
- * has no rows. Free the points either way. */
+/* Finds each point's rows among those from `first` on, where other points may lie between them.
+ * False if a point has no rows. Free the points either way. */
 bool lf_find_points(const lf_group *series, const lf_scaling *rows, size_t first,
                     lf_points *points);
 void lf_points_free(lf_points *points);
@@ -34,12 +36,13 @@ enum { LF_LOSS_CAUSES = 2 };
 typedef struct {
     int32_t base_config, config, base_workers, workers;
     double time_s, efficiency, lost_s;
-    double shortfall;                /* of two series, the one with the larger scales worse */
+    double shortfall;                /* 1 - efficiency: the larger, the worse the series scales */
     bool is_ideal;                   /* it is known to lose nothing */
     lf_cause causes[LF_LOSS_CAUSES]; /* the terms that lose most */
 } lf_loss;
 
-/* Leaves the causes to lf_blame_loss, which takes the ledger of that point. */
+/* The loss at the point with these rows. It does not set the causes: lf_blame_loss does, from the
+ * ledger of that point. */
 lf_loss lf_find_loss(const lf_group *series, const lf_scaling *rows, lf_row_range point);
 void lf_blame_loss(lf_loss *loss, const lf_ledger *ledger);
 

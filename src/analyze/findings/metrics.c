@@ -10,7 +10,8 @@ bool lf_metric_has_moved(int column, double before, double after)
 {
     const double least_points = 5, least_share = 0.1;
     const lf_column *metric = &lf_metrics_schema.columns[column];
-    /* These only follow the time, or qualify another metric. */
+    /* These are never reported: the active time just follows the run's time, and the counts of
+     * loops only qualify another metric. */
     if (column == LF_METRIC_average_active_time || lf_starts_with(metric->name, "nb_loops_"))
         return false;
     double change = fabs(after - before);

@@ -4,7 +4,8 @@
 
 #include <stdbool.h>
 
-/* `column` is of /metrics. False if a value is NaN. */
+/* Whether a metric changed enough to report. `column` is its index in /metrics. False if a value is
+ * NaN. */
 bool lf_metric_has_moved(int column, double before, double after);
 
 #endif

@@ -7,12 +7,13 @@
 typedef struct {
     int32_t config, workers;
     double time_s; /* the whole run's, or NaN */
-    /* In a best layout, how many have as many workers, itself included. 0 in the others. */
+    /* If this is the fastest config with its number of workers: how many configs have that number,
+     * itself included. Otherwise 0. */
     size_t layouts;
 } lf_standing;
 
-/* Sets `layouts`, and returns how many numbers of workers there are. The best layout of each is
- * the fastest; of equals, the first config. */
+/* Marks the fastest config for each number of workers by setting its `layouts`; a tie goes to the
+ * first config. Returns how many numbers of workers there are. */
 size_t lf_find_best_layouts(lf_standing *standings, size_t count);
 
 typedef struct {
@@ -29,10 +30,10 @@ typedef struct {
     size_t count;
 } lf_rankings;
 
-/* A ranking for each cohort among these configs, in order of arrival. */
+/* A ranking for each cohort among these configs, in the order in which the cohorts first appear. */
 lf_rankings lf_rank_cohorts(const lf_catalog *catalog, const int32_t *configs, size_t count,
                             lf_arena *arena);
-/* The first of those with the most configs. */
+/* The ranking with the most configs; the first, if there is a tie. */
 const lf_ranking *lf_largest_ranking(const lf_rankings *rankings);
 
 /* For lf_sort: fewest workers first, and fastest first among as many. */

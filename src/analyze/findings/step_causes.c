@@ -40,7 +40,8 @@ bool lf_add_step_ledgers(lf_ledger_source source, const lf_history *history, lf_
     return read;
 }
 
-/* What it costs to count a point to the later level rather than to the earlier, by one term. */
+/* How much further a term's time at one point is from its mean after the step than from its mean
+ * before. It is negative if the point fits the later level better. */
 static double cost_of_later(const lf_ledger *at_point, const lf_ledger *whole, const lf_term *term)
 {
     const lf_term *own = lf_find_term(at_point, term);
@@ -49,11 +50,14 @@ static double cost_of_later(const lf_ledger *at_point, const lf_ledger *whole, c
     return fabs(own->time_s - term->time_s) - fabs(own->time_s - term->base_s);
 }
 
-/* A step that is small beside the noise of the run is large in the one part that has it. */
+/* Moves a step to where its cause changed. A step that is small beside the noise of the whole run
+ * can be large in the one part that causes it, so that part's times place it better. */
 static bool sharpen(const lf_catalog *catalog, lf_ledger_source source, lf_history *history,
                     lf_step *step, const lf_ledger *ledger, const lf_term *term)
 {
-    /* A part with much more than the whole change has traded time with others, maybe not then. */
+    /* The part must have changed clearly more, in proportion, than the whole run. But if it has far
+     * more than the whole change, it also took over time from other parts, perhaps at another
+     * point. Then the step stays where it is. */
     const double clearer = 2, most_share_pct = 130;
     if (!step->is_confirmed || lf_share_pct(ledger, term->delta_s) > most_share_pct ||
         !(fabs(term->delta_s) * ledger->whole.base_s >

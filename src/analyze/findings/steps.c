@@ -2,7 +2,8 @@
 
 #include "analyze/statistics/outliers.h"
 
-/* Parts this short come and go by the luck of sampling, so all such times count as this one. */
+/* Whether a part this short is sampled at all is luck. So shorter times are raised to this one
+ * while the levels are found. */
 #define SHORTEST_S 0.05
 
 lf_leveled lf_history_point(const lf_history *history, const lf_profile *profile)
@@ -35,7 +36,8 @@ static bool is_steady(const lf_leveled *point)
     return !isnan(point->level_s) && !point->is_outlier;
 }
 
-/* Gives the levels of times that were too short their real mean. */
+/* Undoes the raising of short times: restores each point's time, and sets each level near
+ * SHORTEST_S to the mean of its real times. */
 static void level_short_times(lf_leveled *points, const double *times, size_t count)
 {
     for (size_t first = 0, end = 0; first < count; first = end) {
@@ -69,8 +71,9 @@ static void find_levels(lf_history *history, double threshold_pct)
     free(times);
 }
 
-/* Between long levels, a change that may well pass the threshold counts: an estimate of 4.9% is no
- * proof against 6%. */
+/* Whether a change of level passes the threshold and rounding. Levels are estimates, so a true
+ * change of 6% may show as 4.9%. The threshold is therefore lowered by two standard errors, but
+ * only if those are at most a third of it, as they are between long levels. */
 static bool is_step(const lf_leveled *before, const lf_leveled *after, double threshold_pct)
 {
     double doubt_pct = 200 * hypot(before->level_error, after->level_error);
@@ -156,7 +159,7 @@ size_t lf_points_beside(const lf_history *history, const lf_step *step, bool aft
                         size_t most)
 {
     size_t count = 0;
-    /* Going back, `at` wraps round to pass the end. */
+    /* Going backwards, `at` wraps round below 0, which ends the loop. */
     for (size_t at = after ? step->at : step->before; at < history->track->count && count < most;
          at = after ? at + 1 : at - 1) {
         const lf_leveled *point = &history->points[at];
@@ -193,7 +196,8 @@ lf_setback lf_find_setback(const lf_history *history, size_t since)
         if (isnan(points[at].level_s))
             continue;
         it.latest = at;
-        /* A part that appears has not slowed down. */
+        /* A part that newly appears has not slowed down, so a level at which it is absent or very
+         * short cannot be the best. */
         if (points[at].level_s < best_s &&
             points[at].level_s > (history->is_whole ? 0 : SHORTEST_S)) {
             it.best = at;

@@ -9,8 +9,8 @@
 
 enum { FEWEST_IN_A_DRIFT = 5, SHORT_SERIES = 10, LONG_SERIES = 30 };
 
-/* What a point costs at most, as a share of what a level does. So it takes two points to make a
- * level at an end of the series, and three within it. */
+/* The most that one point can cost, as a share of the cost of starting a level. So a new level
+ * needs two points at an end of the series, and three in the middle. */
 #define CAP 0.7
 
 typedef struct {
@@ -22,24 +22,27 @@ typedef struct {
 typedef struct {
     sample *samples;
     size_t count;
-    double least;        /* the least change, in log time */
-    double noise;        /* that of a typical point */
-    double penalty, cap; /* the cost of a level, and the most of a point, in squared noises */
+    double least; /* the least change, in log time */
+    double noise; /* the noise of a typical point */
+    /* The cost of a level, and the most that a point costs, in squared noises. */
+    double penalty, cap;
     double *scratch;
 } series;
 
-/* Steps and outliers spoil only a few of the differences between neighbours. A few more, of the
- * `expected` noise, decide where the series is too short to. */
+/* Estimates the noise of [first, end) from the median difference between neighbours, which steps
+ * and outliers hardly move. Three made-up differences of the `expected` size are added, and decide
+ * the result if the series is very short. */
 static double noise_within(const series *all, size_t first, size_t end, double expected)
 {
     enum { IMAGINED = 3 };
-    const double median_difference = 0.9539; /* of two values with a deviation of 1 */
-    /* Few points may well be quieter than those to come. */
+    const double median_difference = 0.9539; /* between two normal values of deviation 1 */
+    /* A few points may be quiet by chance, so the estimate is raised for a short series. */
     double scale = (1 + 2 / (double)all->count) / median_difference;
     size_t count = 0;
     for (size_t i = first + 1; i < end; i++)
         all->scratch[count++] = scale * (all->samples[i].y - all->samples[i - 1].y);
-    /* What every point of several adds is no noise. */
+    /* If all the differences have one sign, the smallest is a trend and not noise, so it is
+     * subtracted. */
     lf_summary moves = lf_summarize(all->scratch, count);
     double trend = count < FEWEST_IN_A_DRIFT - 1 ? 0 : fmax(moves.min, 0) + fmin(moves.max, 0);
     for (size_t i = 0; i < count; i++)
@@ -59,7 +62,8 @@ static void estimate_noise(series *all)
     double expected = fmax(lf_summarize(all->scratch, all->count).median, all->least / 4);
     all->noise =
         fmax(noise_within(all, 0, all->count, expected), fmax(all->least / 10, least_noise));
-    /* A machine may be noisier for some weeks. */
+    /* A machine may be noisier for some weeks. So each block of points gets the noise around it, if
+     * that is clearly more than the typical noise. */
     for (size_t first = 0; first < all->count; first += BLOCK) {
         double local = noise_within(all, first - LF_MIN(first, (size_t)AROUND),
                                     LF_MIN(first + BLOCK + AROUND, all->count), all->noise);
@@ -131,7 +135,8 @@ static bool is_far(const series *all, const sample *it)
     return it->is_aside && fabs(it->y - it->fit) > all->least + 1e-9;
 }
 
-/* Whether a point before `end` strayed as this one does, or half as far. */
+/* Whether a point before `end` strayed from its level in the same direction as this one, and over
+ * half as far. */
 static bool has_precedent(const series *all, size_t end, const sample *it)
 {
     for (const sample *other = all->samples; other < all->samples + end; other++)
@@ -140,8 +145,9 @@ static bool has_precedent(const series *all, size_t end, const sample *it)
     return false;
 }
 
-/* An outlier is known by the series' coming back, which at its ends it cannot. There, stray points
- * are a level, unless the series has shown that single points do stray. */
+/* A point is known to be an outlier because the series comes back after it, which cannot be seen at
+ * either end. So stray points at the end become a level. A single one does only if it is very far
+ * off, and no earlier point strayed like it. */
 static void level_the_ends(const series *all)
 {
     const double least_loss = 16;
@@ -156,7 +162,8 @@ static void level_the_ends(const series *all)
         for (size_t i = first; i < all->count; i++)
             samples[i].is_aside = false;
     }
-    /* The first of many is rather a cold start. */
+    /* A stray first point becomes a level only in a short series. In a long one it is more likely a
+     * cold start. */
     if (all->count < SHORT_SERIES && is_far(all, samples) && !samples[1].is_aside &&
         loss(samples, samples->fit) > least_loss) {
         samples[0].is_aside = false;
@@ -171,8 +178,9 @@ static void raise_noise(series *all, double noise)
         all->samples[i].noise = fmax(all->samples[i].noise, noise);
 }
 
-/* Disturbed points and steps are few. Where many seem to be, a short series has changed at most of
- * its points, and a long one is noisier than its neighbours show. */
+/* Finds the flat levels. Outliers and steps should be rare, so if many are found it tries again. A
+ * short series is then taken to have really changed at most points, and gets no outliers. A long
+ * one is taken to be noisier than was estimated. */
 static void find_flat_levels(series *all)
 {
     size_t aside = segment(all, all->cap);
@@ -231,19 +239,20 @@ static void put_stretch(const series *all, const stretch *it)
         }
         has_begun = true;
         point->fit = it->y + it->slope * ((double)i - it->x);
-        /* The end of a line is half as sure as its middle. */
+        /* The end of a sloping line has twice the standard error of its middle. */
         point->point->level_error =
             it->weight > 0 ? (it->slope != 0 ? 2 : 1) / sqrt(it->weight) : 0;
     }
 }
 
-/* Flat levels cut a drift into stairs. Partitions those again, where a gentle line through several
- * costs a little less than two levels do. */
+/* With flat levels, a slow drift comes out as a staircase. This replaces runs of flat levels with a
+ * gently sloping line where that costs less. A line is charged a little less than two levels. */
 static void join_drifts(const series *all)
 {
     enum { MOST_STAIRS = 32 };
     const double slope_cost = 0.8;
-    /* By flat level: the last stretch of the best fit up to it, with the cost of all that fit. */
+    /* best[n] is the last stretch of the best fit to the first n flat levels, and has the cost of
+     * that whole fit. */
     stretch *best = lf_zalloc(all->count + 1, sizeof *best);
     size_t *before = lf_zalloc(all->count + 1, sizeof *before), levels = 0;
     for (size_t end = 1; end <= all->count; end++) {
@@ -251,7 +260,8 @@ static void join_drifts(const series *all)
             continue;
         levels++;
         for (size_t stairs = 0; stairs <= LF_MIN(levels, (size_t)MOST_STAIRS); stairs++) {
-            /* With none, the level stays flat. */
+            /* `stairs` is how many flat levels the line replaces. With 0, the last one stays
+             * flat. */
             size_t from = levels - LF_MAX(stairs, 1);
             stretch it = fit_stretch(all, best[from].end, end, stairs > 0);
             it.cost += best[from].cost + all->penalty * (stairs ? 1 + slope_cost : 1);
@@ -272,8 +282,9 @@ static void join_drifts(const series *all)
     free(best);
 }
 
-/* Where noise lasts for several points, as the load of a machine does, they say less than their
- * number. Raises the penalty to match, and says whether that is needed. */
+/* Noise that lasts for several points, as a machine's load does, can look like a level. If
+ * neighbours' residuals are correlated enough, raises the penalty for a level and returns true, so
+ * that the caller fits again. */
 static bool allow_for_lasting_noise(series *all, double plain_penalty)
 {
     const double most_correlation = 0.8, worth_another_pass = 1.3;
@@ -319,7 +330,7 @@ void lf_find_levels(lf_leveled *points, size_t count, double least_change)
         } while (allow_for_lasting_noise(&all, penalty));
     }
     for (const sample *it = all.samples; it < all.samples + all.count; it++) {
-        /* To the nanosecond, so that equal times are their own level. */
+        /* Rounded to the nanosecond, so that the level of equal times is exactly that time. */
         it->point->level_s = rint(exp(it->fit) * 1e9) / 1e9;
         it->point->is_outlier = is_far(&all, it) && loss(it, it->fit) > all.cap;
     }

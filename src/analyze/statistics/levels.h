@@ -1,4 +1,4 @@
-/* The steady levels of a series of times, told from the noise that the series itself shows. */
+/* Divides a series of times into steady levels. The noise is estimated from the series itself. */
 #ifndef LF_ANALYZE_STATISTICS_LEVELS_H
 #define LF_ANALYZE_STATISTICS_LEVELS_H
 
@@ -6,13 +6,13 @@
 #include <stddef.h>
 
 typedef struct {
-    double time_s;     /* positive; or NaN, and the point takes no part */
-    double rounding_s; /* the least noise that it can have */
-    double noise_s;    /* what sampling and its repeats suggest; counts only in a short series */
-    double fastest_s;  /* of two repeats or more, or NaN; the levels do not use it */
+    double time_s;     /* positive; or NaN, and the point is ignored */
+    double rounding_s; /* its rounding error, which is the least noise that it can have */
+    double noise_s;    /* expected from sampling or repeats; matters only in a short series */
+    double fastest_s;  /* the fastest of two or more repeats, or NaN; not used for the levels */
 
     /* The results. A level is flat, or slopes where the series drifts. */
-    double level_s;     /* NaN if the time is */
+    double level_s;     /* NaN if the point is ignored */
     double level_error; /* the standard error of the level, as a share of it */
     bool starts_level;  /* never the first point, nor an outlier */
     bool is_outlier;    /* far from its level, and by more than the least change */

@@ -18,8 +18,9 @@ static lf_steady all_of(const lf_repeats *repeats)
     return on_logarithms(all->n, all->mean, variance + repeats->rounding_variance, NAN);
 }
 
-/* Disturbances make a run slower, so the suspect is the slowest repeat. But one that took under
- * half the time was probably cut short. */
+/* The statistics without the repeat that is most likely an outlier. That is the slowest, as
+ * disturbances slow a run down. But it is the fastest if that took under half the median and is
+ * further off, as it was probably cut short. */
 static lf_steady without_suspect(const lf_repeats *repeats)
 {
     const lf_summary *all = &repeats->all;

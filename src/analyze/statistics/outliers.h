@@ -10,16 +10,17 @@
 /* The repeats of one time, and what it takes to be an outlier among them. */
 typedef struct {
     lf_summary all;           /* its median is positive */
-    double rounding_variance; /* is added to theirs */
-    bool only_gross;          /* if nothing else says that a repeat was disturbed */
+    double rounding_variance; /* is added to the variance of the repeats */
+    bool only_gross; /* set aside only a gross outlier, as nothing else shows a disturbed run */
 } lf_repeats;
 
 typedef struct {
     double n, log_mean, log_variance; /* of the repeats that count */
-    double outlier_s;                 /* the one that does not, or NaN */
+    double outlier_s;                 /* the time of the repeat that is set aside, or NaN */
 } lf_steady;
 
-/* A few repeats may agree by chance, so an outlier must stand out from the noise of both sides. */
+/* Sets aside at most one outlier on each side of a pair. A few repeats may agree by chance, so an
+ * outlier must stand out from the pooled noise of both sides. */
 void lf_steady_pair(const lf_repeats *const sides[2], lf_steady steady[2]);
 lf_steady lf_steady_repeats(const lf_repeats *repeats);
 

@@ -1,7 +1,7 @@
 #include "analyze/statistics/ratio_test.h"
 
-/* What is left after an outlier was picked out agrees better than the repeats really do, the more
- * so the fewer they are. So it is given at least this variance. */
+/* The least variance to assume for a side that lost an outlier. The repeats that remain agree
+ * better than repeats really do, especially if they are few. */
 static double least_variance(const lf_steady *it)
 {
     const double noise_of_two = 0.065;
@@ -20,7 +20,7 @@ lf_ratio_test lf_test_ratio(const lf_repeats *base, const lf_repeats *test)
     lf_steady_pair((const lf_repeats *const[]){base, test}, steady);
     double variance = fmax(lf_pooled_variance(steady),
                            fmax(least_variance(&steady[0]), least_variance(&steady[1])));
-    /* The change that is printed is that of the medians, so the means may not claim more. */
+    /* The medians' change is what is printed, so test the smaller of that and the means' change. */
     double change = fmin(fabs(steady[1].log_mean - steady[0].log_mean),
                          fabs(log(test->all.median / base->all.median)));
     double t_squared = change * change / (variance * (1 / steady[0].n + 1 / steady[1].n));
@@ -30,7 +30,7 @@ lf_ratio_test lf_test_ratio(const lf_repeats *base, const lf_repeats *test)
 
 double lf_repeats_to_show(double ratio, double variance)
 {
-    /* Lehr's rule, and a little more for the degrees of freedom that few repeats lack. */
+    /* Lehr's rule, plus two repeats to make up for the few degrees of freedom of small samples. */
     const double lehr = 16, for_few = 2;
     return ceil(lehr * variance / (log(ratio) * log(ratio))) + for_few;
 }

@@ -18,7 +18,8 @@ typedef struct {
 
 lf_ratio_test lf_test_ratio(const lf_repeats *base, const lf_repeats *test);
 
-/* How many repeats on each side would show a ratio, four times in five, at this variance. */
+/* How many repeats each side needs for the test to detect this ratio four times in five, at this
+ * variance. */
 double lf_repeats_to_show(double ratio, double variance);
 
 #endif

@@ -11,7 +11,7 @@ LF_DEFINE_TABLE(full_samples, LF_FULL_SAMPLES, "A part in a run, on its way to s
 /* In the order of LF_WEIGHTED. */
 enum { GFLOPS, VEC_RATIO, VEC_LENGTH, BALANCED, WEIGHTED };
 
-/* Two measures at a time, which every processor's vectors hold. */
+/* Measures are handled two at a time, as every processor's vectors hold two doubles. */
 typedef double pair __attribute__((vector_size(2 * sizeof(double))));
 typedef int64_t pair_mask __attribute__((vector_size(sizeof(pair))));
 enum { PAIRS = WEIGHTED / 2 };
@@ -64,7 +64,8 @@ static inline void weigh(tally *into, const float values[WEIGHTED], double time_
     }
 }
 
-/* Member by member: for the whole, GCC takes a string instruction that is slow to start. */
+/* Clears member by member. To clear the whole struct, GCC uses a string instruction that is slow to
+ * start. */
 static inline void clear(tally *it)
 {
     for (size_t p = 0; p < PAIRS; p++)

@@ -4,7 +4,8 @@
 
 #include "model/schema.h"
 
-/* /samples, then what statistics need of a sample but the store does not keep. */
+/* The columns of /samples, followed by the measures that the statistics need but the store does not
+ * keep. */
 /* clang-format off */
 #define LF_FULL_SAMPLES(X) \
     LF_SAMPLES(X, part, "") \
@@ -21,7 +22,7 @@ typedef struct lf_reducer lf_reducer;
 lf_reducer *lf_reducer_create(size_t part_count);
 void lf_reducer_destroy(lf_reducer *reducer);
 
-/* A run as a whole, and the two parts that complete it. */
+/* A run's whole-run times, and the numbers of its <application> and rest parts. */
 typedef struct {
     int32_t run, application, rest;
     double total_time_s, profiled_time_s;
@@ -30,7 +31,7 @@ typedef struct {
 /* The columns of observations that every part has. */
 #define LF_PART_OBSERVATIONS                                                                       \
     (LF_BIT(observations, site) | LF_BIT(observations, time_s) | LF_BIT(observations, coverage_pct))
-/* All that a sample is made from. */
+/* All the columns of observations that a sample is made from. */
 #define LF_REDUCED_OBSERVATIONS                                                                    \
     (LF_PART_OBSERVATIONS | LF_BIT(observations, gflops) | LF_BIT(observations, vec_ratio_pct) |   \
      LF_BIT(observations, vec_length_pct) | LF_BIT(observations, speedup_balanced))

@@ -37,7 +37,7 @@ typedef struct {
 
 static inline void advance(fractions *f, double m)
 {
-    /* Unrolled first, GCC would no longer vectorise it. */
+    /* If GCC unrolled this loop first, it would no longer vectorise it. */
 #pragma GCC unroll 1
     for (int i = 0; i < LANES; i++) {
         double middle = f->a[i] + 2 * m, scale = f->x[i] / ((middle - 1) * middle * (middle + 1));
@@ -78,7 +78,8 @@ static void student_tails(const lf_student tests[LANES], double p[LANES])
         half[i] = tests[i].freedom / 2;
         x[i] = tests[i].freedom / sum;
         y[i] = t_squared / sum;
-        /* The fraction converges fast for the tails if they are small, and else for the middle. */
+        /* The fraction converges fast for the tails if they are small. Otherwise it is computed for
+         * the middle, and the result is taken from 1. */
         bool is_tails = x[i] * (half[i] + 2.5) < half[i] + 1;
         f.a[i] = is_tails ? half[i] : 0.5;
         f.b[i] = is_tails ? 0.5 : half[i];
@@ -130,8 +131,8 @@ static int by_p(const void *a, const void *b)
     return LF_ORDER(((const test *)a)->p, ((const test *)b)->p);
 }
 
-/* Tests are in order of bucket. A crowded bucket, as that of the changes is, gets a real sort; one
- * pass of insertion then settles the rest. */
+/* Finishes sorting tests that are already in order of bucket. A crowded bucket, such as the one
+ * near 0 when much changed, gets a full sort. One insertion sort then orders the rest. */
 static void sort_buckets(test *tests, const size_t *ends, size_t buckets)
 {
     enum { CROWDED = 16 };
@@ -149,7 +150,8 @@ static void sort_buckets(test *tests, const size_t *ends, size_t buckets)
 
 void lf_adjust_false_discovery(double *p, size_t count)
 {
-    /* Where little changed, p-values are near uniform, and buckets all but sort them. */
+    /* A bucket sort: where little changed, p-values are nearly uniform, so most buckets hold
+     * few. */
     size_t *ends = lf_zalloc(count + 3, sizeof *ends), tested = 0;
     test *tests = lf_zalloc(count, sizeof *tests);
     for (size_t i = 0; i < count; i++)

@@ -16,7 +16,8 @@ static void sort_values(double *values, size_t count)
         lf_sort(values, count, sizeof *values, by_value);
         return;
     }
-    /* Repeats are few and in random order, so exchanges without branches beat fewer with. */
+    /* Repeats are few and in random order, so branches would be mispredicted. It is faster to make
+     * every exchange without branching. */
     for (size_t i = 1; i < count; i++)
         for (size_t j = i; j > 0; j--) {
             double a = values[j - 1], b = values[j];

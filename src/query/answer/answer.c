@@ -18,7 +18,7 @@ static const lf_field shared_fields[] = {
     [LF_FIELD_FROM_LOOPS] = {.style = LF_STYLE_FLAG},
     [LF_FIELD_OWN_NAME] = {.report_name = "own_name"}};
 
-/* Where programs get the name of a part. */
+/* By breakdown: the field in which programs get the name of a part. */
 static const int name_fields[LF_BREAKDOWNS] = {[LF_OF_LOOP] = LF_FIELD_PART,
                                                [LF_OF_FUNCTION] = LF_FIELD_FUNCTION,
                                                [LF_OF_MODULE] = LF_FIELD_MODULE,
@@ -95,7 +95,7 @@ static void add_keyed_field(lf_answer *answer, const char *key, const char *cons
                             const char *prefix)
 {
     lf_result *result = answer->result;
-    /* A field of one of these names already says the same. */
+    /* If the result has its own field `app` or `workers`, the key would only repeat it. */
     if (lf_result_find(result, key) != LF_NO_FIELD &&
         (lf_same(key, "app") || lf_same(key, "workers")))
         return;
@@ -154,7 +154,8 @@ bool lf_answer_add_fields(lf_answer *answer, size_t shared, const lf_field *fiel
     else if (shared == LF_PART_FIELDS && fields[LF_FIELD_MODULE].name)
         answer->result->fields.items[LF_FIELD_MODULE] = fields[LF_FIELD_MODULE];
     lf_result_add_fields(answer->result, fields + shared, count - shared);
-    /* A config has a `repeat` only where every config is one run. */
+    /* `repeat` differs among the runs of a config, so it gets a field only if every config is one
+     * run. */
     lf_answer_add_keyed(answer, &answer->catalog->labels, "label_",
                         configs->rows == answer->catalog->runs.rows);
     answer->cohort_field = lf_answer_add_field(answer, (lf_field){.name = "cohort"});

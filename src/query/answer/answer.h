@@ -7,12 +7,13 @@
 #include "query/fetch/lines.h"
 #include "render/result.h"
 
-/* The first fields of a result. A question numbers its own from one of the two ends. */
+/* The first fields of a result. A question numbers its own fields from LF_CONFIG_FIELDS or from
+ * LF_PART_FIELDS. */
 enum {
     LF_FIELD_APP,
     LF_FIELD_CONFIG,
     LF_CONFIG_FIELDS,
-    LF_FIELD_PART = LF_CONFIG_FIELDS, /* people see any part here; programs, a loop */
+    LF_FIELD_PART = LF_CONFIG_FIELDS, /* any part for people; only a loop for programs */
     LF_FIELD_KIND,
     LF_FIELD_FUNCTION,
     LF_FIELD_FILE,
@@ -21,7 +22,7 @@ enum {
     LF_FIELD_MODULE,
     LF_FIELD_CATEGORY,
     LF_FIELD_FROM_LOOPS,
-    LF_FIELD_OWN_NAME, /* for the report, which finds a loop by LF_FIELD_PART */
+    LF_FIELD_OWN_NAME, /* for the report: a loop's name with this config's lines */
     LF_PART_FIELDS
 };
 
@@ -36,8 +37,8 @@ typedef struct {
     const lf_query *query;
     const lf_catalog *catalog;
     const char *const *config_names; /* short for people, and whole for programs */
-    /* For cells and the subjects of warnings: the same, but whole for the report, which joins
-     * answers by them. */
+    /* The names of configs in cells and as the subjects of warnings. They are `config_names`,
+     * except that the report gets whole names, as it joins answers by them. */
     const char *const *config_keys;
     lf_result *result;
     lf_arena *arena; /* the result's */
@@ -46,17 +47,18 @@ typedef struct {
     lf_keyed_field *keyed;
     size_t keyed_count;
     lf_app_findings *findings; /* for each app of the query; NULL if they are not wanted */
-    int ledger_fields;         /* the first of them; see ledger_rows.h */
+    int ledger_fields;         /* the index of the first ledger field; see ledger_rows.h */
     int cohort_field;
     int differs_field; /* see caveats.h */
     bool is_unanswered;
 } lf_answer;
 
 lf_answer lf_answer_start(const lf_query *query, lf_result *result, lf_error *error);
-/* Goes on with the same runs in other configs. Call it before the fields are added. */
+/* Switches to a query that has the same runs in other configs. Call it before the fields are
+ * added. */
 void lf_answer_use(lf_answer *answer, const lf_query *query);
-/* For the cells of a table whose title gives the cohort: as `config_keys`, but shorter for people.
- */
+/* The names of configs for a table whose title gives the cohort. They are `config_keys`, except
+ * that people get shorter ones. */
 const char *const *lf_names_in_cohort(const lf_answer *answer);
 lf_answer_status lf_answer_finish(const lf_answer *answer, bool done);
 
@@ -75,32 +77,33 @@ void lf_answer_add_keyed(lf_answer *answer, const lf_keyed *keyed, const char *p
 /* Makes sure that there is a field for a key that a question is asked along. */
 void lf_answer_add_key(lf_answer *answer, const char *key, const char *const *column);
 int lf_key_field(const lf_answer *answer, const char *key, const char *const *column);
-/* Adds `shared` of the fields above, the rest of `fields`, the labels and `cohort`. Loops have a
- * `module` only if `fields` describes it. Fails if the store has no runs. */
+/* Adds the first `shared` of the common fields above, then the rest of `fields`, the labels and
+ * `cohort`. Loops have a `module` only if `fields` describes it. Fails if the store has no runs. */
 bool lf_answer_add_fields(lf_answer *answer, size_t shared, const lf_field *fields, size_t count);
 
 void lf_put_keyed(const lf_answer *answer, lf_cell *row, int32_t run);
 lf_cell *lf_add_config_row(const lf_answer *answer, int32_t config);
 lf_cell *lf_add_part_row(const lf_answer *answer, int32_t config, int32_t part);
-/* The same for a question about that config alone: a loop is on the lines that it has there. */
+/* As lf_add_part_row, for a question about that config alone. A loop is given the lines that it has
+ * in that config. */
 lf_cell *lf_add_own_row(const lf_answer *answer, int32_t config, int32_t part);
-/* What people call a loop in such a question. */
+/* A loop's name, with the lines that it has in this config. */
 const char *lf_own_name(const lf_answer *answer, int32_t config, int32_t loop);
-/* What people see beside a part's name: a loop's function, or a function's module. */
+/* The field that people see beside a part's name: a loop's function, or a function's module. */
 int lf_place_field(const lf_answer *answer);
 /* "loop", "function" and so on; and their plurals. */
 const char *lf_part_noun(const lf_answer *answer);
 const char *lf_part_plural(const lf_answer *answer);
 /* A function's name in source form, and short enough for a sentence. */
 const char *lf_short_name(const lf_answer *answer, const char *name);
-/* For people; "" if nothing is to blame. */
+/* The name of a cause as people see it; "" if nothing is to blame. */
 const char *lf_cause_name(const lf_answer *answer, lf_cause cause);
-/* For a row that stands for many configs. */
+/* Blanks the config, cohort and labels of a row that stands for many configs. */
 void lf_forget_config(const lf_answer *answer, lf_cell *row);
 
-/* A count from the store, where -1 is missing. */
+/* A count from the store as a cell: -1, which means missing, becomes NaN. */
 double lf_count_cell(int32_t count);
-/* "25/31". */
+/* How many runs have a part, as "25/31". It is "" for a single run, and for programs. */
 const char *lf_runs_cell(const lf_answer *answer, size_t with_loop, size_t all);
 
 /* Passes on the groups' warnings, and makes their texts last as long as the result. */

@@ -145,7 +145,8 @@ bool lf_require_same(lf_answer *answer, const lf_keys *keys, int32_t base_config
     const lf_configs *configs = &answer->catalog->configs;
     for (size_t i = 0; i < keys->count; i++) {
         const char *before, *after;
-        /* An odd helper thread in one repeat is no other layout. */
+        /* Compare the configs' median workers first, so that a stray helper thread in one repeat
+         * does not count as a difference. */
         if (lf_same(keys->keys[i], "workers") &&
             configs->workers[base_config] == configs->workers[config])
             continue;

@@ -13,19 +13,22 @@ const char *lf_caveat_text(const lf_answer *answer, const lf_caveat *caveat);
 /* What a line of a gate ends with: " (not like for like: ...)", or "". */
 const char *lf_caveat_aside(const lf_answer *answer, const lf_caveat *caveat);
 
-/* Under the latest section, once it has ended, gives the values for the rows that it kept.
- * `against` is such as "the baseline". */
+/* Notes under the latest section how each of its rows differs, with the values. Call it after the
+ * section has ended, so that rows that were cut get no note. `against` is such as "the
+ * baseline". */
 void lf_note_caveats(const lf_answer *answer, const char *against);
-/* Under the whole answer: what could not be checked, and how to have unlike pairs judged. Each set
- * is that of all its pairs together. */
+/* These add a note under the whole answer: which conditions could not be checked, and how to have
+ * unlike pairs judged. Each takes the union of the conditions over all pairs. */
 void lf_note_unchecked(const lf_answer *answer, lf_conditions unchecked);
 void lf_note_unlike(const lf_answer *answer, lf_conditions differs);
-/* If its repeats are not alike, or its name contradicts its report. */
+/* Warns if a config's repeats are not alike, or its name contradicts its report. */
 void lf_warn_about_config(const lf_answer *answer, int32_t config);
 
-/* As lf_parse_keys, for --require-same, whose list may be NULL. No run need have a condition. */
+/* As lf_parse_keys, for --require-same, whose list may be NULL. If no run records `command`,
+ * `dataset` or `cpu`, naming it gives a warning and not an error. */
 bool lf_parse_required(const lf_answer *answer, const char *list, lf_keys *keys);
-/* There is no answer if the configs differ in one of the keys, or only one of them has it. */
+/* Applies --require-same to a pair. Fails, with no answer, if the configs differ in one of the keys
+ * or only one of them has it. */
 bool lf_require_same(lf_answer *answer, const lf_keys *keys, int32_t base_config, int32_t config);
 
 #endif

@@ -8,7 +8,7 @@
 typedef struct {
     double fail_over_pct;
     bool loops;
-    bool is_store_temporary; /* so that no advice can be about the store */
+    bool is_store_temporary; /* if so, hints must not suggest commands on the store */
     /* The outcome; zero it to start. The first two count pairs of configs, or histories. */
     size_t judged, failed;
     size_t unjudged; /* whatever should have been judged, and could not be */

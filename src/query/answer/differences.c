@@ -13,7 +13,8 @@ static lf_span take_word(const char **text)
     return word;
 }
 
-/* The words of `text` that `other` lacks, or has fewer of; with `gap` for each run of the rest. */
+/* The words of `text` that `other` lacks, or has fewer of. Each run of shared words is replaced by
+ * `gap`. */
 static const char *own_words(lf_arena *arena, const char *text, const char *other, const char *gap)
 {
     lf_interner words = {0};
@@ -33,7 +34,7 @@ static const char *own_words(lf_arena *arena, const char *text, const char *othe
         lf_buffer_add_text(&own, own.size && word.size ? " " : "");
         lf_buffer_add(&own, word.data, word.size);
     }
-    /* The last of a list with commas. */
+    /* If the words came from a list with commas, drop the comma after the last. */
     own.size -= lf_ends_with(lf_buffer_text(&own), ",");
     const char *kept = lf_arena_text(arena, lf_buffer_text(&own));
     lf_buffer_free(&own);
@@ -60,7 +61,8 @@ const char *lf_difference(lf_arena *arena, const char *key, const char *before, 
                            *after ? after : "unset");
 }
 
-/* Those of `own` that `other` lacks. The level and the target come first in a compiler's record. */
+/* The flags of `own` that `other` lacks. Of many, the first few are kept, as a compiler records the
+ * optimisation level and the target first. */
 static const char *own_flags(lf_arena *arena, const char *own, const char *other)
 {
     enum { MOST = 5 };

@@ -43,8 +43,9 @@ static bool is_along(const char *label, const char *key)
                                     (lf_same(label, "processes") || lf_same(label, "threads"))));
 }
 
-/* Whether the labels in `used` choose no config of the app but those that all of `wanted` choose.
- */
+/* Whether conditions on the labels marked in `used` are enough: they choose no other config of the
+ * app than those on the labels in `wanted` would. If that is NULL, they must choose `config`
+ * alone. */
 static bool suffice(const lf_answer *answer, const lf_app *app, int32_t config, const bool *used,
                     const bool *wanted)
 {
@@ -64,8 +65,8 @@ static bool suffice(const lf_answer *answer, const lf_app *app, int32_t config, 
     return true;
 }
 
-/* By label: those that a hint needs. With `along`, it is for all the configs along that key. NULL
- * if labels cannot tell the config from another. */
+/* Marks the labels that a hint needs to choose the config, or with `along` all the configs along
+ * that key. NULL if labels cannot tell the config from another. */
 static const bool *needed_labels(const lf_answer *answer, const lf_app *app, int32_t config,
                                  const char *along)
 {
@@ -77,7 +78,8 @@ static const bool *needed_labels(const lf_answer *answer, const lf_app *app, int
                            !is_along(labels->keys[k], along);
     if (!along && !answer->query->regrouped && !suffice(answer, app, config, used, NULL))
         return NULL;
-    /* A condition with an empty value reads badly, so those are the first to go. */
+    /* Drop each label that is not needed. A condition with an empty value reads badly, so try those
+     * first. */
     for (int is_set = 0; is_set <= 1; is_set++)
         for (size_t k = labels->count; k-- > 0;)
             if (used[k] &&

@@ -36,7 +36,8 @@ void lf_answer_add_ledger_fields(lf_answer *answer)
     }
 }
 
-/* A comparison has two builds, so its loops keep their names. */
+/* A loop's name with the lines that it has in the ledger's config. A pair has two builds, whose
+ * lines may differ, so there the loop keeps its stored name. */
 static const char *loop_label(const lf_answer *answer, const lf_ledger *ledger, int32_t loop)
 {
     return ledger->subject.question == LF_ASKS_COMPARE || !answer->result->view.for_people
@@ -75,7 +76,8 @@ static int largest_first(const void *left, const void *right)
     return LF_ORDER(*(const double *)right, *(const double *)left);
 }
 
-/* The least weight among the `most` heaviest terms. A large gain counts as a large loss does. */
+/* The smallest absolute difference among the `most` terms that differ most; 0 if there are no more
+ * terms than that. */
 static double least_weight(const lf_terms *terms, size_t most)
 {
     if (terms->count <= most)

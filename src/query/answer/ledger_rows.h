@@ -5,7 +5,7 @@
 #include "query/answer/answer.h"
 #include "query/fetch/ledgers.h"
 
-/* From answer->ledger_fields on. */
+/* The fields of a ledger's rows, as offsets from answer->ledger_fields. */
 enum {
     LF_LEDGER_BASE_CONFIG,
     LF_LEDGER_QUESTION,
@@ -28,7 +28,7 @@ enum {
 
 /* The fields as programs get them. */
 extern const lf_field lf_ledger_fields[LF_LEDGER_FIELDS];
-/* Adds them for people alone, to a result that has no rows yet. */
+/* Adds the ledger's fields to a result that has no rows yet, if it is for people. */
 void lf_answer_add_ledger_fields(lf_answer *answer);
 
 /* A row for the whole run, or for one term. */
@@ -39,9 +39,10 @@ void lf_note_idleness(const lf_answer *answer, const lf_ledger *ledger);
  * `inner` has the ledger's loops, or is NULL. */
 void lf_add_ledger_section(const lf_answer *answer, const lf_ledger *ledger,
                            const lf_inner_loops *inner, size_t most);
-/* The leading rows of a ledger, in a result for people. */
+/* Adds a section with the largest terms of a ledger, unless the whole run does not differ. The
+ * result must be for people. */
 void lf_add_why_of(const lf_answer *answer, const lf_ledger *ledger);
-/* The same for a subject, if the result is for people. */
+/* Fetches a subject's ledger and passes it to lf_add_why_of, if the result is for people. */
 bool lf_add_why(const lf_answer *answer, const lf_ledger_subject *subject);
 
 #endif

@@ -14,7 +14,7 @@ static int longest_first(const void *left, const void *right)
     return a->time_s != b->time_s ? LF_ORDER(b->time_s, a->time_s) : strcmp(a->name, b->name);
 }
 
-/* Over all the repeats that list such parts, whether or not they have this one. */
+/* A part's mean time over all the repeats that list such parts. One that lacks it counts as 0. */
 static double mean_time(const lf_profile *profile, int32_t part)
 {
     const lf_stats *stats = &profile->stats;
@@ -22,7 +22,7 @@ static double mean_time(const lf_profile *profile, int32_t part)
     return row < 0 ? 0 : stats->mean_s[row] * stats->n[row] / profile->runs_with_parts;
 }
 
-/* `loops` has the time to take off each part. */
+/* Notes the longest parts in `listed`, after subtracting from each its time in `loops`. */
 static void note_longest(const lf_answer *answer, const lf_parts *parts, const lf_profile *listed,
                          const lf_profile *loops, const char *title)
 {

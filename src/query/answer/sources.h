@@ -5,9 +5,11 @@
 #include "query/answer/answer.h"
 #include "query/fetch/profiles.h"
 
-/* Warns, once for each kind of source. */
+/* Warns if the parts' times come from another source than ONE View's table, once for each
+ * source. */
 void lf_tell_source(const lf_answer *answer, lf_source source);
-/* The same for configs that are set side by side, of which some may lack that source. */
+/* As lf_tell_source, for configs that are set side by side. Also warns if only some have the
+ * table. */
 void lf_tell_sources(const lf_answer *answer, lf_source source, const int32_t *configs,
                      size_t count);
 

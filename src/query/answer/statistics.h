@@ -23,7 +23,7 @@ enum {
     LF_STAT_FIELDS
 };
 
-/* Fills that part of an array of fields. */
+/* Fills the first LF_STAT_FIELDS of an array of fields. The common ones are zeroed. */
 void lf_describe_statistics(lf_field *fields);
 void lf_put_statistics(const lf_answer *answer, lf_cell *row, const lf_profile *profile,
                        size_t from);

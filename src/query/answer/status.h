@@ -2,7 +2,7 @@
 #ifndef LF_QUERY_ANSWER_STATUS_H
 #define LF_QUERY_ANSWER_STATUS_H
 
-/* All but the first come with an error. */
+/* Every status but LF_ANSWERED comes with an error. */
 typedef enum {
     LF_ANSWERED,
     LF_NO_ANSWER,      /* the chosen runs hold none; the error says why, and what to try */

@@ -36,7 +36,8 @@ const char *lf_config_title(const lf_answer *answer, int32_t config)
 {
     const lf_catalog *catalog = answer->catalog;
     const int32_t *apps = catalog->config_application;
-    /* Outwards, as an app's configs tend to be neighbours. */
+    /* Look for another config of the app. Search outwards, as an app's configs tend to be
+     * neighbours. */
     bool alone = true;
     for (size_t at = (size_t)config, step = 1; alone && step < catalog->configs.rows; step++)
         alone = (step > at || apps[at - step] != apps[at]) &&

@@ -6,7 +6,8 @@
 
 /* "app", or "app (name)" if the name says more. */
 const char *lf_title(const lf_answer *answer, const char *app, const char *name);
-/* The same with a config's cohort, if the app has several. `varied` is what the question varies. */
+/* "app (cohort)" for a config, or "app" if that has one cohort. `varied` is what the question
+ * varies. */
 const char *lf_cohort_title(const lf_answer *answer, int32_t config, lf_conditions varied);
 /* What a group's configs share, and then their cohort if that says more; or "". */
 const char *lf_group_title(const lf_answer *answer, const lf_group *group, lf_conditions varied);
@@ -15,7 +16,8 @@ const char *lf_group_title(const lf_answer *answer, const lf_group *group, lf_co
 const char *lf_side_title(const lf_answer *answer, const char *name, int32_t config, int32_t other);
 /* "app (config)", or "app" for its only config. */
 const char *lf_config_title(const lf_answer *answer, int32_t config);
-/* "variant=v00", or the name of the base where a group is not along labels. */
+/* The title of a group's base: its labels, as "variant=v00", or its name if the group is not along
+ * labels. */
 const char *lf_base_title(const lf_answer *answer, const lf_group *group);
 /* "Total Time 13.81 s (median of 31 runs, spread 0.46%)". */
 const char *lf_whole_run(const lf_answer *answer, int32_t config);

@@ -23,7 +23,7 @@ bool lf_fetch_extremes(const lf_answer *answer, int32_t config, lf_extremes *ext
     return read;
 }
 
-/* NULL after a failure. */
+/* What to call a thread or a process in a note; NULL after a failure to read. */
 static const char *worker_name(const lf_answer *answer, const lf_load *load)
 {
     if (load->thread >= 0)

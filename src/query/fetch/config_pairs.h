@@ -10,12 +10,13 @@ typedef struct {
     const lf_group *comparison;
     lf_profile base, test;
     lf_compare rows;  /* they start with <application> */
-    lf_change change; /* with no cause */
+    lf_change change; /* its cause is not set */
     lf_caveat caveat;
     lf_source source;
 } lf_config_pair;
 
-/* The pair lasts for the call. False is a failure, whose error the visitor has set. */
+/* Is called for each pair, which is valid only during the call. To fail, it sets the error and
+ * returns false. */
 typedef bool lf_pair_visitor(void *context, lf_config_pair *pair);
 
 /* Visits each config of a selected comparison but its baseline. */

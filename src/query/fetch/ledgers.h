@@ -6,11 +6,11 @@
 #include "analyze/findings/ledger.h"
 #include "query/fetch/profiles.h"
 
-/* Replaces a ledger. Its texts last as long as the contents. */
+/* Overwrites `ledger` with that of the subject. Its texts last as long as the contents. */
 bool lf_fetch_ledger(const lf_query *query, const lf_ledger_subject *subject, lf_ledger *ledger,
                      lf_error *error);
 
-/* The same for code that does not know of queries. */
+/* Wraps lf_fetch_ledger as a callback, for code that does not know of queries. */
 lf_ledger_source lf_ledgers_of(const lf_query *query, lf_error *error);
 
 /* As lf_fetch_ledger, by category. */
@@ -24,10 +24,11 @@ typedef struct {
     lf_terms terms; /* of the latest ledger, by function */
 } lf_inner_loops;
 
-/* Replaces `terms` with those of a ledger's loops, if it is by function. */
+/* Replaces `inner->terms` with the terms of the loops in a ledger's functions. There are none
+ * unless the ledger is by function. */
 bool lf_fetch_inner_loops(const lf_query *query, const lf_ledger *ledger, lf_inner_loops *inner,
                           lf_error *error);
-/* Those of one function of that ledger, the largest first. */
+/* The terms of one function's loops, sorted as the ledger's are. They point into `inner`. */
 lf_terms lf_loops_of_function(const lf_inner_loops *inner, const lf_ledger *ledger,
                               int32_t function);
 void lf_inner_loops_free(lf_inner_loops *inner);

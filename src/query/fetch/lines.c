@@ -14,7 +14,7 @@ struct lf_line_cache {
     lf_error *error;
     bool has_failed;
     const bool *varies; /* by loop: its sites are not all on the same lines; NULL until read */
-    int32_t *places;    /* by loop: scratch, from 1 */
+    int32_t *places;    /* scratch, by loop: 1 + its index in the list being made, or 0 */
     config_lines *configs;
 };
 
@@ -58,7 +58,8 @@ static bool read_sites(lf_line_cache *cache)
 
 typedef LF_VECTOR(lf_loop_lines) lines_list;
 
-/* If an edit lies between a config's repeats, the first that has the loop speaks for all. */
+/* Widens a loop's lines in `found` to include a site. If the source was edited between a config's
+ * repeats, only the edition of the first that has the loop counts. */
 static void add_site(const lf_line_cache *cache, int32_t site, lines_list *found)
 {
     const lf_sites *sites = &cache->query->contents->sites;
@@ -138,7 +139,8 @@ bool lf_is_elsewhere(const lf_loops *loops, lf_loop_lines it)
     return (int64_t)it.first - first > LF_LINE_DRIFT;
 }
 
-/* Stores of format 1 have no editions, but only an edit parts two places altogether. */
+/* Stores of format 1 have no editions. So ranges that do not overlap count too, as only an edit can
+ * cause that. */
 bool lf_is_edit_between(lf_loop_lines a, lf_loop_lines b)
 {
     if (a.first == b.first && a.last == b.last)

@@ -1,4 +1,5 @@
-/* Where each config has a loop. /loops gives one place for all, which edits and compilers move. */
+/* The lines that a loop has in each config. /loops gives one range for all configs, but edits and
+ * compilers move it. */
 #ifndef LF_QUERY_FETCH_LINES_H
 #define LF_QUERY_FETCH_LINES_H
 
@@ -16,18 +17,19 @@ lf_line_cache *lf_line_cache_create(const lf_query *query, lf_arena *arena, lf_e
 /* Whether a read has failed, and set the error. */
 bool lf_line_cache_failed(const lf_line_cache *cache);
 
-/* NULL if the config lacks the loop, if all have it on the same lines, and after a failure. */
+/* A loop's lines in a config. NULL if the config lacks the loop, if all configs have it on the same
+ * lines, or after a failure. */
 const lf_loop_lines *lf_find_lines(lf_line_cache *cache, int32_t config, int32_t loop);
-/* The same, with those of /loops in place of NULL. */
+/* As lf_find_lines, but gives the lines in /loops instead of NULL. */
 lf_loop_lines lf_lines_in(lf_line_cache *cache, int32_t config, int32_t loop);
-/* Whether the lines in /loops would mislead about these. A compiler that leaves out a loop's first
- * line does not make them so. */
+/* Whether these lines differ enough from those in /loops to be shown instead. It is not enough that
+ * a compiler leaves out the loop's first line. */
 bool lf_is_elsewhere(const lf_loops *loops, lf_loop_lines it);
-/* Whether a loop was followed across an edit from one place to the other. */
+/* Whether an edit of the source moved a loop from one of these ranges to the other. */
 bool lf_is_edit_between(lf_loop_lines a, lf_loop_lines b);
 /* "104-114", or "104". */
 const char *lf_lines_text(lf_arena *arena, lf_loop_lines it);
-/* The loop's name, with these lines in it if it has others. */
+/* The loop's name, with its lines replaced by these if they differ. */
 const char *lf_name_at(lf_arena *arena, const lf_loops *loops, lf_loop_lines it);
 
 #endif

@@ -9,13 +9,14 @@
 typedef enum {
     LF_FROM_TABLE,     /* ONE View's own */
     LF_FROM_LOOPS,     /* sums of the listed loops */
-    LF_FROM_INNERMOST, /* the same, where an export lists no outer loops */
+    LF_FROM_INNERMOST, /* such sums, where an export lists no outer loops */
     LF_FROM_NOTHING    /* there is only <application> */
 } lf_source;
 
 lf_source lf_source_of(const lf_query *query, int32_t config);
-/* The one by which the base can be set beside the other configs: never LF_FROM_INNERMOST, as a
- * compiler that peels or vectorises a nest moves its time in and out of the innermost loops. */
+/* The best source by which the base can be compared with the other configs. It is never
+ * LF_FROM_INNERMOST, as a compiler that peels or vectorises a nest moves time in and out of the
+ * innermost loops. */
 lf_source lf_common_source(const lf_query *query, int32_t base, const int32_t *configs,
                            size_t count);
 
@@ -24,12 +25,12 @@ lf_source lf_common_source(const lf_query *query, int32_t base, const int32_t *c
  * `runs_with_parts`. */
 bool lf_fetch_parts(const lf_query *query, lf_source source, int32_t config, lf_columns wanted,
                     lf_profile *profile, lf_error *error);
-/* The same from the config's best source. */
+/* As lf_fetch_parts, from the config's best source. */
 bool lf_fetch_profile(const lf_query *query, int32_t config, lf_columns wanted, lf_profile *profile,
                       lf_error *error);
 
-/* The same for the time of the listed loops that each listed part holds. Not for a query of loops.
- */
+/* Fetches a profile in which each listed part has only the time of its listed loops. Not for a
+ * query of loops. */
 bool lf_fetch_loops_by_part(const lf_query *query, int32_t config, lf_profile *profile,
                             lf_error *error);
 
@@ -43,7 +44,8 @@ typedef struct {
     int32_t application, rest;
 } lf_joining;
 
-/* The same from the observations, joined as the caller likes. */
+/* Fetches a profile that is computed from the observations, with the sites joined into parts as
+ * `joining` says. */
 bool lf_fetch_joined(const lf_query *query, int32_t config, const lf_joining *joining,
                      lf_profile *profile, lf_error *error);
 void lf_profile_release(lf_profile *profile);

@@ -4,7 +4,8 @@
 
 #include "query/query.h"
 
-/* Gives equal numbers to those that are. `query` is one of loops. */
+/* Sets a number for each app in `of_app`, equal for apps that are one program. `query` is one of
+ * loops. */
 bool lf_fetch_programs(const lf_query *query, int32_t *of_app, lf_error *error);
 
 #endif

@@ -8,13 +8,13 @@
 typedef struct {
     lf_history history;
     lf_summary *times;   /* by point */
-    double largest_step; /* its share_pct */
-    double share_pct;    /* the most that a level has of the run */
+    double largest_step; /* the share_pct of its largest step */
+    double share_pct;    /* the largest share of the run that any of its levels has */
     size_t number;
 } lf_timeline;
 
-/* Fills timelines of one track, given their `track`, `part`, `is_whole` and room for its points
- * and times. The caller frees their steps, even after a failure. */
+/* Fills timelines that are all of one track. The caller sets `track`, `part` and `is_whole` in
+ * each, and allocates its points and times. The caller frees their steps, even after a failure. */
 bool lf_fetch_timelines(const lf_query *query, lf_source source, double threshold_pct,
                         lf_timeline *lines, size_t count, lf_error *error);
 

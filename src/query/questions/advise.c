@@ -50,8 +50,8 @@ typedef struct {
 typedef struct {
     lf_answer answer;
     lf_selection series;
-    lf_interner scaled;      /* the configs that are in one, and not its base */
-    LF_VECTOR(point) points; /* of those */
+    lf_interner scaled;      /* the configs that are a point of a series, other than its base */
+    LF_VECTOR(point) points; /* where each of those is */
     lf_curves curves;
     lf_profile profile;
     lf_observations observations;
@@ -90,7 +90,8 @@ static void index_points(advising *state)
     }
 }
 
-/* From the first stored series that has the config. *base is its base, or -1. */
+/* Gives the adviser the config's point in the first stored series that has it. Sets *base to the
+ * base of that series, or to -1 if there is none. */
 static bool add_scaling(advising *state, int32_t config, int32_t *base)
 {
     *base = -1;
@@ -182,7 +183,8 @@ static bool add_levers_outside(advising *state, int32_t config)
     return read;
 }
 
-/* What ONE View says stands in the way of the leading levers. */
+/* Notes what ONE View says blocks the first few loops of the section, and the compiler flags that
+ * it misses. */
 static void note_obstacles(const lf_answer *answer, int32_t config)
 {
     lf_result *result = answer->result;
@@ -244,7 +246,8 @@ static bool add_config(advising *state, int32_t config)
     return true;
 }
 
-/* Compare reports lack the columns that advice rests on, so the fastest config may have none. */
+/* Takes the advice of the fastest config that has any. The fastest of all may have none, as compare
+ * reports lack the columns that advice needs. */
 static void choose_advice(const advising *state, const lf_ranking *ranking,
                           lf_app_findings *findings)
 {
@@ -283,7 +286,7 @@ static bool add_app(advising *state, const lf_app *app)
 lf_answer_status lf_ask_advise(const lf_query *query, lf_result *result, lf_app_findings *findings,
                                lf_error *error)
 {
-    /* The page has advice for every config that can be chosen on it. */
+    /* Copies are left out, except for the report, whose reader can choose any config. */
     if (!findings)
         query = lf_query_without_copies(query, &result->arena);
     advising state = {.answer = lf_answer_start(query, result, error),

@@ -40,11 +40,11 @@ enum { ROWS_SHOWN = 15, ROWS_SHOWN_OF_SEVERAL_APPS = 5 };
 typedef struct {
     lf_answer answer;
     const lf_best_request *request;
-    /* `cells` are `rows` and then the key of the grid's columns, if there is one. */
+    /* The keys of the options. `rows` are those of --by, and `cells` adds that of --columns. */
     lf_keys all, within, rows, cells;
     lf_interner headings; /* of the grid's columns */
-    int first_heading;    /* its field */
-    lf_conditions varied; /* by --by and --columns */
+    int first_heading;    /* the field of the first of those columns */
+    lf_conditions varied; /* what --by and --columns vary on purpose */
     const lf_cohorts *cohorts;
     const char *const *names; /* by config, for the cells */
     lf_conditions unchecked;
@@ -89,7 +89,7 @@ static lf_cell *add_standing(const standings *table, const lf_standing *it)
     return row;
 }
 
-/* Numbers the configs by their values, in order of arrival. */
+/* A number for a config's values of the keys. New values get the next number in `seen`. */
 static size_t number_of(const lf_catalog *catalog, const lf_keys *keys, int32_t config,
                         lf_interner *seen)
 {
@@ -102,7 +102,7 @@ static size_t number_of(const lf_catalog *catalog, const lf_keys *keys, int32_t 
     return number;
 }
 
-/* Whether a faster config had the same values. */
+/* Whether a config with the same values of the keys is already in `seen`, and so was faster. */
 static bool is_beaten(const standings *table, const lf_keys *keys, int32_t config,
                       lf_interner *seen)
 {
@@ -201,7 +201,7 @@ static void add_grid_fields(asking *asked)
     free(values.items);
 }
 
-/* The row with the fastest config comes first. */
+/* Adds the grid of --by and --columns. The row with the fastest config comes first. */
 static void add_grid(const standings *table)
 {
     const asking *asked = table->asked;
@@ -215,8 +215,8 @@ static void add_grid(const standings *table)
     size_t first = result->rows;
     lf_interner rows = {0};
     lf_conditions differs = 0;
-    /* By column: its first config + 1. The columns may differ on purpose, but not the cells of one.
-     */
+    /* By column: 1 + its first config, or 0. Columns may differ in their conditions on purpose, but
+     * the cells of one column should not, so each is checked against the first. */
     int32_t *firsts =
         lf_arena_alloc(table->answer->arena, asked->headings.keys.count, sizeof *firsts);
     for (const lf_standing *it = table->ranking.standings;
@@ -300,7 +300,8 @@ static const char *title_of(const asking *asked, const lf_app *app, int32_t conf
     return lf_title(answer, app->name, values);
 }
 
-/* Of the copies of one execution, the one to rank is that which has most of the keys asked for. */
+/* Keeps one copy of each execution: the one that has values for most of the keys asked for. Returns
+ * how many configs are left. */
 static size_t keep_one_copy(const asking *asked, int32_t *configs, size_t count)
 {
     const lf_catalog *catalog = asked->answer.catalog;

@@ -13,8 +13,8 @@ enum { MOST_IN_DETAIL = 3, TERMS_SHOWN = 10, SUBJECTS_SHOWN = 10 };
 
 typedef struct {
     lf_ledger_subject of;
-    lf_conditions varied; /* on purpose */
-    size_t step;          /* its place in `steps`, from 1; else 0 */
+    lf_conditions varied; /* the conditions that are varied on purpose */
+    size_t step;          /* 1 + its index in `steps`, or 0 if it is no step */
 } topic;
 
 typedef struct {
@@ -33,7 +33,8 @@ static void mark_group(explaining *state, const lf_group *group)
         state->is_grouped[group->configs[i]] = true;
 }
 
-/* People get the points at which `scaling` judges a series. */
+/* Adds the points of each series as subjects. A summary gets only the judged and the worst point,
+ * as in `scaling`. */
 static bool take_series(explaining *state, lf_selection *selection)
 {
     const lf_answer *answer = &state->answer;
@@ -64,7 +65,7 @@ static void take_pairs(explaining *state, const lf_group *group)
                             .varied = lf_varied_along(group->key)});
 }
 
-/* A history with no step has the profile of its last config. */
+/* Adds the steps of a history as subjects. If it has none, adds its last config by itself. */
 static bool take_steps(explaining *state, const lf_group *group, const lf_groups *tracks,
                        double threshold_pct)
 {
@@ -160,7 +161,7 @@ static void note_caveat(const lf_answer *answer, const topic *subject)
                         lf_caveat_text(answer, &caveat));
 }
 
-/* NULL after a failure. */
+/* The ledger of a subject, or NULL after a failure. */
 static const lf_ledger *ledger_of(explaining *state, size_t index)
 {
     const topic *subject = &state->subjects.items[index];
@@ -177,7 +178,7 @@ static bool add_subject(explaining *state, size_t index)
     const topic *subject = &state->subjects.items[index];
     const lf_ledger *ledger = ledger_of(state, index);
     lf_result *result = answer->result;
-    /* Ordered by a column, a loop would no longer stand under its function. */
+    /* People get no loops with --sort, as sorting would part each loop from its function. */
     bool has_loops = !subject->step && (!result->view.sort || !result->view.for_people);
     if (!ledger ||
         (has_loops && !lf_fetch_inner_loops(answer->query, ledger, &state->inner, answer->error)))

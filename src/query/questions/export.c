@@ -4,8 +4,8 @@
 
 enum { BLOCK_ROWS = 4096, MOST_STEPS = 2, NO_COLUMN = -1 };
 
-/* Where a value comes from: a column of the exported table, or of one that its row numbers lead to
- * in up to two steps. */
+/* Where a value comes from: a column of the exported table, or of a table that is reached from it
+ * by following up to two columns of row numbers. */
 typedef struct {
     const lf_table *tables[MOST_STEPS + 1];
     int columns[MOST_STEPS + 1];
@@ -20,7 +20,7 @@ typedef struct {
     lf_comparisons comparisons;
     lf_table named;            /* the parts or hosts that the rows name, if any */
     LF_VECTOR(source) sources; /* by field */
-    /* The block's columns that say whose a row is, or NO_COLUMN. */
+    /* The block's columns that give a row's run and config, or NO_COLUMN. */
     int run, config;
     source app;
 } exporting;
@@ -43,7 +43,7 @@ static const lf_column *column_of(const source *from)
     return &from->tables[from->steps]->schema->columns[from->columns[from->steps]];
 }
 
-/* A column of the table that a column of row numbers points at. */
+/* Follows a column of row numbers to the column `name` of the table that it points at. */
 static source step(const exporting *state, source from, const char *name)
 {
     const lf_table *target = table_named(state, column_of(&from)->detail);
@@ -110,7 +110,7 @@ static bool is_of_runs(const lf_schema *schema)
     return schema == &lf_runs_schema || schema == &lf_metrics_schema;
 }
 
-/* /metrics has no column that says whose a row is. */
+/* Adds fields that identify each row's run, for /metrics, which has no such column. */
 static void name_runs(exporting *state)
 {
     static const char *const names[] = {"app", "name", "export", "config", "workers"};
@@ -216,7 +216,7 @@ static void add_block(exporting *state, size_t first, size_t *room)
 
 static const lf_schema *find_schema(const char *name, lf_error *error)
 {
-    /* As h5dump writes it, too. */
+    /* A leading slash is allowed, as h5dump prints one. */
     const lf_schema *schema = lf_schema_named(name + (*name == '/'));
     lf_texts names = {0};
     for (size_t i = 0; !schema && lf_schemas[i]; i++)

@@ -6,7 +6,8 @@
 
 #include <math.h>
 
-/* Extra-P's limit, and the count below which its modelers warn. */
+/* The most parameters that Extra-P takes, and the fewest values of one for which its modelers do
+ * not warn. */
 enum { MOST_PARAMETERS = 4, ENOUGH_POINTS = 5 };
 
 typedef struct {
@@ -75,8 +76,8 @@ static bool check_parameters(const sweep *state)
     return true;
 }
 
-/* Two configs at one point would pass for repetitions, and a label that is no parameter would pass
- * for an effect of those that are. */
+/* Fails if two configs have the same parameters, as Extra-P would take them for repetitions. Warns
+ * of a text label that varies too, as its effect would be put down to the parameters. */
 static bool check_one_sweep(const sweep *state)
 {
     const lf_answer *answer = &state->answer;
@@ -108,7 +109,8 @@ static bool check_one_sweep(const sweep *state)
                      *varying ? varying : "none");
 }
 
-/* "->" would start another level. */
+/* Appends a name to a call path. "->" separates the levels, so within a name it becomes
+ * "_arrow". */
 static void add_level(lf_buffer *path, const char *name)
 {
     lf_buffer_add_text(path, path->size ? "->" : "");
@@ -138,7 +140,8 @@ static const char *callpath_of(const sweep *state, int32_t part)
     return text;
 }
 
-/* Extra-P refuses a whole file in which one call path lacks a point. */
+/* Gives call paths only to the parts that have a time at every point, as Extra-P refuses a whole
+ * file in which one call path lacks a point. */
 static bool choose_parts(sweep *state)
 {
     const lf_answer *answer = &state->answer;
@@ -174,8 +177,8 @@ static bool choose_parts(sweep *state)
                                            "configs with --where"));
 }
 
-/* Extra-P's models only grow with a parameter, so it can follow strong scaling only as time x
- * workers. */
+/* Finds whether the sweep is strong scaling. Extra-P's models only grow with a parameter, so it can
+ * follow such a sweep only as time x workers. */
 static bool find_strong_scaling(const sweep *state, bool *is_strong)
 {
     const lf_catalog *catalog = state->answer.catalog;

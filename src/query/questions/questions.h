@@ -24,14 +24,14 @@ lf_answer_status lf_ask_top(const lf_query *query, lf_result *result, lf_error *
 lf_answer_status lf_ask_show(const lf_query *query, const char *where, lf_result *result,
                              lf_error *error);
 
-/* With no `over`, the stored series. */
+/* If the request has no `over`, answers for the stored series. */
 lf_answer_status lf_ask_scaling(const lf_query *query, const lf_series_request *request,
                                 lf_result *result, lf_app_findings *findings, lf_error *error);
 
 typedef struct {
     lf_comparison_request groups; /* with neither member, the stored comparisons */
     lf_criteria criteria;
-    bool omits_ledgers; /* as `explain` follows */
+    bool omits_ledgers; /* set by `diff`, which prints `explain` afterwards */
 } lf_compare_request;
 
 lf_answer_status lf_ask_compare(const lf_query *query, const lf_compare_request *request,
@@ -59,7 +59,7 @@ typedef struct {
 lf_answer_status lf_ask_history(const lf_query *query, const lf_history_request *request,
                                 lf_result *result, lf_app_findings *findings, lf_error *error);
 
-/* With neither, the stored series and comparisons. */
+/* If neither request is set, the stored series and comparisons are explained. */
 typedef struct {
     lf_series_request series;
     lf_comparison_request comparisons;

@@ -46,14 +46,15 @@ static const char *how_it_counts(const lf_answer *answer, int32_t run)
     return LF_JOIN(answer->arena, "no: copy of a run of ", answer->catalog->configs.name[original]);
 }
 
-/* People see what tells the runs apart. */
+/* Shows people the figures, and the fields that tell the runs apart. */
 static void show_run_fields(const lf_answer *answer, size_t labels)
 {
     static const int figures[] = {WORKERS, TOTAL, PROFILED, LISTED, ROWS};
     lf_result *result = answer->result;
     const lf_section *section = result->sections.items;
     lf_section_show(result, LF_FIELD_APP);
-    /* Apps seldom share their labels, and the config's name sums them up. */
+    /* Different apps seldom have the same labels, so with several, show the config's name
+     * instead. */
     if (answer->query->app_count > 1)
         lf_section_show(result, LF_FIELD_CONFIG);
     for (size_t i = 0; i < labels; i++)

@@ -220,7 +220,8 @@ static void note_fit(const lf_answer *answer, const lf_curves *curves)
                     error_pct > 15 ? ", so the law does not describe it" : "");
 }
 
-/* What tells the points apart: the label scaled over, which may just count the workers. */
+/* The field that tells the points apart. It is the label scaled over, or `workers` if the label
+ * equals that. It is the config if there is no such label, or two points have the same workers. */
 static int point_field(const lf_answer *answer, const lf_group *series)
 {
     const char *const *column = lf_keyed_column(&answer->catalog->labels, series->key);
@@ -236,7 +237,7 @@ static int point_field(const lf_answer *answer, const lf_group *series)
     return distinct && field != LF_NO_FIELD ? field : LF_FIELD_CONFIG;
 }
 
-/* <application> at each point. */
+/* Adds a section with the whole run at each point. */
 static bool add_curve(const lf_answer *answer, const lf_curves *curves)
 {
     lf_result *result = answer->result;

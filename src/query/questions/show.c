@@ -64,7 +64,8 @@ static bool misses(const showing *state, lf_loop_lines it)
            (state->asked.line < it.first || state->asked.line > it.last);
 }
 
-/* Says which configs, chosen or not, have the line in a loop that has moved. */
+/* If a loop has moved, and holds the line asked for in only some configs, notes which. Configs that
+ * are not chosen count too. */
 static void note_holders(const showing *state, int32_t loop)
 {
     const lf_answer *answer = &state->answer;
@@ -89,7 +90,8 @@ static void note_holders(const showing *state, int32_t loop)
     free(holders.items);
 }
 
-/* For a loop that has moved, each row has its own lines. */
+/* Whether a chosen config has the loop on other lines than /loops says. If so, each row shows its
+ * own. */
 static bool has_moved(const lf_answer *answer, const lf_app *app, int32_t loop)
 {
     for (size_t i = 0; i < app->config_count; i++)
@@ -177,7 +179,8 @@ static void add_version(const showing *state, int32_t run, size_t from)
         row[state->measure_fields[c]].number = lf_table_number(&rows->table, c, from);
 }
 
-/* Repeats share a binary, so the first that has the loop speaks for the config. */
+/* Adds the assembly versions of a loop in a config. Repeats share a binary, so only the first
+ * repeat that has the loop is used. */
 static bool add_versions_of(showing *state, int32_t config, int32_t loop)
 {
     const lf_answer *answer = &state->answer;
@@ -230,7 +233,7 @@ typedef struct {
     int32_t loop;
     double coverage_pct; /* added up over the chosen configs */
     bool seen;
-    bool holds; /* the line that was asked for, in a chosen config */
+    bool holds; /* it holds the line that was asked for, in a chosen config */
 } candidate;
 
 static int hottest_first(const void *left, const void *right)

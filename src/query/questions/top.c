@@ -24,7 +24,8 @@ static bool fetch(ranking *state, int32_t config, lf_columns wanted)
     return lf_fetch_profile(answer->query, config, wanted, &state->profile, answer->error);
 }
 
-/* <application> and what the parts leave over are told in the title and the notes. */
+/* Whether a part gets a row. <application> and the rest do not: they are in the title and the
+ * notes. */
 static bool is_ranked(const ranking *state, int32_t part)
 {
     int8_t kind = state->answer.catalog->parts.kind[part];
@@ -97,7 +98,7 @@ static bool add_config(ranking *state, int32_t config)
         /* A part counts for nothing in the repeats that lack it. */
         row[SHARE].number =
             row[LF_STAT_COVERAGE].number * stats->n[from] / state->profile.runs_with_parts;
-        /* Time settles ties, which two decimals of coverage leave many of. */
+        /* Coverage has only two decimals, so ties are common. The time breaks them. */
         row[WEIGHT].number = row[SHARE].number + 1e-9 * fmax(stats->median_s[from], 0);
     }
     end_ranking(state);

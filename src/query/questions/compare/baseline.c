@@ -30,7 +30,8 @@ const char *lf_as_baseline(const lf_answer *answer, const lf_keys *keys, int32_t
                        : answer->config_names[config];
 }
 
-/* A report of several runs has its own reference, whatever they are called. */
+/* Whether the baseline was chosen for its name. That is never so within a report of several runs,
+ * which has its own reference. */
 static bool is_named_so(const lf_answer *answer, const lf_group *group, const lf_keys *keys)
 {
     int32_t base = group->configs[group->base];
@@ -57,7 +58,8 @@ static const char *reason_by_value(const lf_answer *answer, const lf_groups *gro
     const lf_run_order order =
         lf_order_runs(answer->catalog, *keys->keys, *keys->columns, false, answer->arena);
     lf_reading reading = order.ordering.reading;
-    /* Other values, such as sizes, are run in any order. */
+    /* Check the order against the dates of the runs only if the values stand for time. Other
+     * values, such as sizes, may be run in any order. */
     bool is_of_time = lf_reads_dates(reading) || reading == LF_AS_VERSIONS || order.is_by_date ||
                       order.ordering.rival != reading;
     const char *doubt = NULL;

@@ -3,7 +3,7 @@
 #include "query/answer/sources.h"
 #include "query/questions/compare/sections.h"
 
-/* These give a clause, or NULL if there is nothing to say. */
+/* Each function in `caveats` below returns a clause, or NULL if its caveat does not apply. */
 static const char *opposite_clocks(const lf_answer *answer, const lf_config_pair *pair)
 {
     const lf_summary *before = pair->base.whole, *after = pair->test.whole;
@@ -91,7 +91,8 @@ static const char *unclear(const lf_answer *answer, const lf_config_pair *pair)
                            pair->change.change_pct, lf_what_would_settle(answer, pair));
 }
 
-/* Where people are told. Programs get warnings, and the page, which has findings, gets notes. */
+/* Where a caveat is shown to people. Programs always get it as a warning. The report, which is
+ * known by its asking for findings, always gets it under the section. */
 typedef enum { IN_A_WARNING, IN_A_NOTE, IN_A_NOTE_OF_ANY_TABLE } place;
 
 static const struct {

@@ -76,7 +76,7 @@ static bool add_comparison(comparing *state, size_t index)
 }
 
 typedef struct {
-    size_t app, group; /* where the groups of its app start; its own number */
+    size_t app, group; /* the index of its app's first group, and its own index */
     int32_t cohort;    /* of its baseline */
 } ordered_group;
 
@@ -87,7 +87,7 @@ static int by_app_and_cohort(const void *left, const void *right)
     return order ? order : LF_ORDER(a->group, b->group);
 }
 
-/* People get a table for each cohort. */
+/* Adds an overview of the comparisons of each cohort, for people. */
 static bool add_overviews(comparing *state)
 {
     const lf_answer *answer = &state->answer;
@@ -170,7 +170,7 @@ static bool nothing_to_compare(lf_answer *answer, const lf_comparison_request *r
                                         : "there is only one config");
 }
 
-/* A config is compared with nothing if it is alone in its cohort. */
+/* Notes the configs that are compared with nothing because each is alone in its cohort. */
 static void note_lone_configs(const comparing *state)
 {
     enum { NAMED = 5 };
@@ -186,7 +186,7 @@ static void note_lone_configs(const comparing *state)
 
 static bool conclude(comparing *state)
 {
-    /* A gate says the same in its own lines. */
+    /* A gate reports these in its own lines, so they are noted only without one. */
     if (!state->gate_lines.gate) {
         lf_note_unlike(&state->answer, state->differs);
         note_lone_configs(state);

@@ -44,8 +44,8 @@ static const char *obstacle(const lf_answer *answer, const lf_config_pair *pair)
     return NULL;
 }
 
-/* A run without Total Time puts all its comparison on Profiled Time, which misses what the program
- * waits for. */
+/* If one run lacks Total Time, its whole comparison uses Profiled Time, which misses the time that
+ * the program waits. So a pair whose Total Time is over the limit counts as unjudged. */
 static void tell_if_total_time_is_over(lf_gate_lines *lines, const lf_config_pair *pair)
 {
     double change_pct = lf_change_pct(pair->base.whole[LF_CLOCK_TOTAL].median,
@@ -84,7 +84,8 @@ static void judge_parts(lf_gate_lines *lines, const lf_config_pair *pair)
     const lf_answer *answer = lines->answer;
     const lf_compare *rows = &pair->rows;
     bool has_common_part = false;
-    double new_s = 0; /* in the parts that only the config has, less those that it lacks */
+    /* Time in parts that only the config has, less that in parts that only the baseline has. */
+    double new_s = 0;
     for (size_t row = 1; row < rows->rows; row++) {
         if (answer->catalog->parts.kind[rows->part[row]] != LF_PART)
             continue;
@@ -140,7 +141,8 @@ bool lf_apply_gate(lf_gate_lines *lines, const lf_config_pair *pair, bool is_bas
     judge_whole_run(lines, pair);
     if (lines->gate->loops)
         judge_parts(lines, pair);
-    /* With the sides the wrong way round, a regression would pass as a gain. */
+    /* If the baseline was guessed wrongly, a regression would look like a gain. So with a guessed
+     * baseline a pair can fail, but cannot pass. */
     bool is_guess =
         !is_baseline_stated &&
         !lf_is_evident_baseline(answer->catalog, &keys, pair->base.config, pair->test.config);

@@ -5,7 +5,8 @@
 #include "query/answer/gates.h"
 #include "query/fetch/config_pairs.h"
 
-/* `is_baseline_stated` if the question or the job names it. */
+/* Judges one pair, and adds what it finds to `lines`. `is_baseline_stated` says whether the
+ * question or the job names the baseline. */
 bool lf_apply_gate(lf_gate_lines *lines, const lf_config_pair *pair, bool is_baseline_stated);
 
 /* Tells of the runs that are rejected, missing or in none of the groups. */

@@ -6,7 +6,8 @@
 
 #include <math.h>
 
-/* The pair in which a loop with some verdict weighs most. */
+/* For one part and one verdict: the row of the pair in which the change is the largest share of the
+ * run, and how many pairs have that verdict. */
 typedef struct {
     lf_cell *row;
     size_t pairs;
@@ -164,7 +165,8 @@ void lf_overview_end(lf_overview *overview, size_t screenful)
     size_t others = overview->regressions.unlike - overview->applications[LF_UNLIKE];
     lf_section_end(answer->result, LF_COMPARE_CHANGE, screenful);
     const lf_section *section = lf_section_latest(answer->result);
-    /* The slowest come first, so cutting the table would hide the winner. */
+    /* The slowest come first, so cutting the table would hide the config that gained most. Put that
+     * in the last row. */
     if (section->omitted && section->count > 1 && overview->fastest && !answer->result->view.sort)
         memcpy(lf_result_row(answer->result, section->first + section->count - 1),
                overview->fastest, answer->result->fields.count * sizeof(lf_cell));

@@ -50,7 +50,7 @@ static void put_times(const lf_answer *answer, const lf_config_pair *pair, lf_ce
     row[LF_COMPARE_BASE_CONFIG].text = answer->config_keys[pair->base.config];
     row[LF_COMPARE_BY].text = pair->comparison->key;
     row[LF_COMPARE_CLOCK].text = lf_clock_name(pair->comparison->clock);
-    /* People read it beside the verdict on the whole run. */
+    /* Programs get `differs` in every row. People get it only in the row of the whole run. */
     if (!answer->result->view.for_people)
         row[answer->differs_field].text = lf_name_conditions(answer->arena, pair->caveat.differs);
     row[LF_COMPARE_BASE_TIME].number = base_s;
@@ -59,7 +59,7 @@ static void put_times(const lf_answer *answer, const lf_config_pair *pair, lf_ce
     row[LF_COMPARE_WEIGHT].number = fabs(row[LF_COMPARE_DELTA].number);
 }
 
-/* Where each side has a loop. People are told only if that is not what its name says. */
+/* Fills in a loop's lines on each side. People see them only if they are not those in its name. */
 static void put_lines(const lf_answer *answer, const lf_config_pair *pair, int32_t loop,
                       lf_cell *row)
 {

@@ -31,20 +31,20 @@ enum {
 };
 
 bool lf_add_compare_fields(lf_answer *answer);
-/* The row of the result for a row of the pair. */
+/* Adds a row to the result for row `from` of the pair. */
 lf_cell *lf_add_compare_row(const lf_answer *answer, const lf_config_pair *pair, size_t from);
 /* "3 same, 1 slower" for counts by verdict. */
 const char *lf_tally_verdicts(const lf_answer *answer, const size_t *counts);
 
 /* Warns of what makes a pair's verdicts doubtful. `is_brief` if it gets no section of its own. */
 void lf_warn_about_pair(const lf_answer *answer, const lf_config_pair *pair, bool is_brief);
-/* Says the same under that section. */
+/* Adds under the pair's section the caveats that lf_warn_about_pair left out. */
 void lf_add_pair_caveats(const lf_answer *answer, const lf_config_pair *pair);
 
-/* For a pair whose whole run is unclear: "about 8 repeats of each". */
+/* The repeats that would settle a pair whose whole run is unclear: "about 8 repeats of each". */
 const char *lf_what_would_settle(const lf_answer *answer, const lf_config_pair *pair);
 
-/* The keys that it is by, which may be none. */
+/* Sets `keys` to those that the comparison is by. There may be none. */
 bool lf_keys_of_comparison(const lf_answer *answer, const lf_group *comparison, lf_keys *keys);
 /* What --baseline would take for a config. */
 const char *lf_as_baseline(const lf_answer *answer, const lf_keys *keys, int32_t config);
@@ -58,16 +58,17 @@ bool lf_explain_baseline(const lf_answer *answer, const lf_groups *groups,
  * have others. The caller frees the vector. */
 lf_texts lf_list_lone_configs(const lf_answer *answer, const lf_groups *groups);
 
-/* Notes under the latest section how much matched. */
+/* Notes under the latest section what share of a pair's time in loops is in loops that both sides
+ * have. */
 void lf_note_matched(const lf_answer *answer, const lf_config_pair *pair);
-/* A section for its parts, and one for its ledger. */
+/* Adds a section for the parts of a pair and, if `with_ledger`, one for its ledger. */
 bool lf_add_pair_detail(const lf_answer *answer, const lf_config_pair *pair, bool with_ledger);
 
 /* Many pairs of one cohort in two short tables. */
 typedef struct lf_overview lf_overview;
 lf_overview *lf_overview_begin(const lf_answer *answer, const lf_group *groups, size_t count);
 void lf_overview_add(lf_overview *overview, const lf_config_pair *pair);
-/* Also frees it. */
+/* Finishes the tables of an overview, and frees it. */
 void lf_overview_end(lf_overview *overview, size_t screenful);
 
 #endif

@@ -1,4 +1,4 @@
-/* What the gate of `compare` should have judged, although no pair holds it. */
+/* Finds what the gate of `compare` should have judged, but is in no pair. */
 #include "base/intern.h"
 #include "query/answer/hints.h"
 #include "query/answer/titles.h"
@@ -12,10 +12,10 @@ typedef struct {
     const lf_answer *answer;
     const lf_groups *groups;
     bool is_by_keys;
-    lf_keys keys;     /* that are compared by, or else the labels that differ within the groups */
-    bool *is_held;    /* by config: whether a group has it */
-    int32_t *holders; /* by original config: one that a group has, + 1 */
-    lf_interner baselines; /* their values of the keys */
+    lf_keys keys;          /* those compared by, or else the labels that differ within the groups */
+    bool *is_held;         /* by config: whether a group has it */
+    int32_t *holders;      /* by original config: 1 + the copy of it that a group has, or 0 */
+    lf_interner baselines; /* the baselines' values of the keys */
 } search;
 
 static const char *values_of(const search *state, int32_t config)
@@ -39,7 +39,8 @@ static void mark_groups(search *state)
     }
 }
 
-/* By run: whether it meets the conditions, but for those on the keys that are compared by. */
+/* Marks the runs that meet the conditions of --where, ignoring any condition on a key that is
+ * compared by. */
 static const bool *choose_across_keys(const search *state)
 {
     const lf_query *query = state->answer->query;
@@ -63,7 +64,8 @@ static const char *leave_out(const search *state, int32_t config)
     return hint ? hint : "a --where that chooses the others";
 }
 
-/* Reports of several runs repeat the runs that they were made from, under names of their own. */
+/* Whether a copy seems to stand for a run that was never made. Reports of several runs repeat the
+ * runs that they were made from under other names, and such copies are harmless. */
 static bool is_meant_as_another_run(const search *state, int32_t copy, int32_t holder)
 {
     const lf_catalog *catalog = state->answer->catalog;
@@ -111,7 +113,8 @@ static bool find_configs(const search *state)
     return across_keys != NULL;
 }
 
-/* --where need not choose a baseline, so a failed run of one is known by its labels. */
+/* Whether a rejected export has the labels of a baseline. --where need not choose the baselines, so
+ * its conditions cannot show that such a run matters. */
 static bool is_of_a_baseline(const search *state, const lf_rejections *all, size_t rejection)
 {
     const lf_keyed *labels = &all->catalog.labels;

@@ -16,7 +16,8 @@ void lf_note_matched(const lf_answer *answer, const lf_config_pair *pair)
                 matched_s[side] += isnan(times[!side]) ? 0 : times[side];
             }
     }
-    /* The config's share is news only where it has new loops of some weight. */
+    /* The baseline's share is always noted. The config's is noted only if it is 5 points or more
+     * from that. */
     bool differs = !(fabs(matched_s[1] / listed_s[1] - matched_s[0] / listed_s[0]) < 0.05);
     for (int side = 0; side < 2; side++)
         if (listed_s[side] > 0 && (!side || differs))

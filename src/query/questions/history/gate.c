@@ -11,7 +11,7 @@ typedef struct {
     lf_history_gate *gating;
     const lf_history *history;
     const char *subject;
-    size_t first;    /* of the points that count */
+    size_t first;    /* the first point that counts; see lf_first_judged */
     bool is_current; /* no other track of its lineage goes on later */
 } trial;
 
@@ -30,7 +30,7 @@ static const char *point_title(const trial *it, size_t at)
     return lf_point_title(it->gating->state, it->history->track, at);
 }
 
-/* `at` is the point from which on the history is as slow as it is now. */
+/* Records a regression. `at` is the point since which the history has been as slow as it is now. */
 static void add_regression(const trial *it, size_t at, const char *text)
 {
     lf_history_gate *gating = it->gating;
@@ -68,7 +68,8 @@ static void add_setback(const trial *it, const lf_setback *setback)
                                    point_title(it, setback->best), how));
 }
 
-/* The levels leave out a point that strays, as the next may come back. The newest has no next. */
+/* Judges the newest point by its own time. The levels ignore an outlier, as the history may come
+ * back after it, but for the newest point that cannot be known yet. */
 static void judge_newest_point(const trial *it, const lf_setback *setback, size_t at)
 {
     lf_gate_lines *lines = &it->gating->lines;
@@ -97,7 +98,8 @@ static void judge_newest_point(const trial *it, const lf_setback *setback, size_
     }
 }
 
-/* Likewise the first point has none before it, to show that the time was not always so short. */
+/* A first point that is an outlier may have been the true level, as no earlier point shows
+ * otherwise. So if the latest level is far slower than it, the history counts as unjudged. */
 static void judge_first_point(const trial *it, const lf_setback *setback)
 {
     lf_gate_lines *lines = &it->gating->lines;
@@ -113,7 +115,9 @@ static void judge_first_point(const trial *it, const lf_setback *setback)
             lf_since_hint(it->gating, it->history->track->configs[1]));
 }
 
-/* A counter of builds may start again. The runs that were made last then stand among the oldest. */
+/* A counter of builds may start again, which sorts the newest runs among the oldest. So if the run
+ * with the latest date is not the last point, and is slower than that by more than the limit, the
+ * history counts as unjudged. */
 static void judge_last_run(const trial *it, const lf_setback *setback)
 {
     lf_gate_lines *lines = &it->gating->lines;
@@ -141,7 +145,8 @@ static void judge_last_run(const trial *it, const lf_setback *setback)
                          lf_since_hint(it->gating, configs[last_run + 1]));
 }
 
-/* Tells of it, if the workers at a point are not those of the last. */
+/* Whether point `at` has other workers than the last point. If so, reports the history as
+ * unjudged. */
 static bool has_other_workers(const trial *it, size_t at)
 {
     const lf_group *track = it->history->track;
@@ -163,7 +168,7 @@ static bool has_other_workers(const trial *it, size_t at)
     return true;
 }
 
-/* Returns whether there was a time to judge. */
+/* Judges the levels of a history. Returns false if it has no time, or its workers changed. */
 static bool judge_levels(const trial *it)
 {
     const lf_group *track = it->history->track;
@@ -195,7 +200,8 @@ static bool has_two_clocks(const lf_catalog *catalog, const lf_group *track)
     return with_total && with_total < track->count;
 }
 
-/* Where only some points have Total Time, a step may show in either clock alone. */
+/* Judges the whole run again by the other clock. Where only some points have Total Time, a step may
+ * show in just one of the two. */
 static void judge_in_other_clock(const trial *it)
 {
     const lf_following *state = it->gating->state;
@@ -216,7 +222,8 @@ static void tell_if_untimed(const trial *it)
 {
     const lf_group *track = it->history->track;
     size_t last = track->count - 1;
-    /* Among all parts some come and go, but one that is asked for by name is meant to be there. */
+    /* Parts may come and go. But if one that was asked for by name is missing from the last point,
+     * that is reported. */
     const lf_leveled *point = &it->history->points[last];
     bool is_gone = it->gating->state->request->where && point->time_s == 0;
     if (it->is_current && is_gone && lf_count_unjudged(&it->gating->lines))
@@ -230,7 +237,8 @@ static void tell_if_untimed(const trial *it)
                          point_title(it, last));
 }
 
-/* Tells of it, if so: in the wrong order, a regression would pass as a gain. */
+/* Whether the order of the points is only a guess. If so, reports the history as unjudged, as in
+ * the wrong order a regression would look like a gain. */
 static bool has_guessed_order(const trial *it)
 {
     lf_gate_lines *lines = &it->gating->lines;
@@ -274,7 +282,8 @@ static bool follows_whole_runs(const lf_following *state)
     return !state->request->where && !state->request->of_every_part;
 }
 
-/* `first_lines` says by config which timeline, counted from 1, is the first to start there. */
+/* Judges the histories along a track. `first_lines` is by config: 1 + the index of the first
+ * timeline that starts there, or 0. */
 static void judge_track(lf_history_gate *gating, const lf_group *track, const size_t *first_lines,
                         bool is_current)
 {
@@ -283,8 +292,9 @@ static void judge_track(lf_history_gate *gating, const lf_group *track, const si
     const lf_timeline *line = first_lines[*track->configs]
                                   ? &state->timelines.items[first_lines[*track->configs] - 1]
                                   : end;
-    /* A track that goes on under another app's name is longer than its timeline. With --of, the
-     * whole run has none, and must be judged as well: new parts have no earlier level. */
+    /* The whole run's history is computed here in two cases. A track that goes on under another
+     * app's name is longer than its timeline. And with --of the whole run has no timeline, but must
+     * be judged too, as a new part has no earlier level to be slower than. */
     bool lacks_timeline =
         follows_whole_runs(state) && (line == end || line->history.track->count < track->count);
     if (lacks_timeline || (!state->request->where && state->request->of_every_part)) {

@@ -10,11 +10,11 @@
 typedef struct {
     lf_following *state;
     lf_run_order order;
-    const char *since;         /* as it is ordered; or NULL */
+    const char *since;         /* the value of --since, as lf_order_text gives it; or NULL */
     const int32_t *positions;  /* by config; see lf_number_positions */
     lf_lineages lineages;      /* of all the chosen configs */
     int32_t newest;            /* a config at the last position that a track has */
-    int32_t latest_regression; /* the config at which that began */
+    int32_t latest_regression; /* the config at which the latest regression began */
     lf_gate_lines lines;
 } lf_history_gate;
 
@@ -22,7 +22,8 @@ typedef struct {
 bool lf_place_since(lf_history_gate *gating);
 /* Whether --since accepts what came up to this config. */
 bool lf_is_accepted(const lf_history_gate *gating, int32_t config);
-/* The last point up to --since, or else the first; or the count, if all come before it. */
+/* The point of a track from which the gate judges: the last that --since accepts, or else the
+ * first. It is the track's count if all points come before --since. */
 size_t lf_first_judged(const lf_history_gate *gating, const lf_group *track);
 /* "--since 42", which accepts all up to this config. */
 const char *lf_since_hint(const lf_history_gate *gating, int32_t config);

@@ -12,7 +12,7 @@
 
 enum { MOST_IN_DETAIL = 4 };
 
-/* Of the step that gained or lost most. */
+/* Adds, for people, the ledger of the whole run's largest step. */
 static bool add_why(const lf_following *state, const lf_history *history)
 {
     const lf_step *steps = history->steps.items, *largest = steps;
@@ -46,7 +46,7 @@ static bool is_seen(const lf_timeline *line)
     return false;
 }
 
-/* The best that two points of the track share. */
+/* The best source of parts that any two neighbouring points of the track share. */
 static lf_source source_of(const lf_following *state, const lf_group *track)
 {
     lf_source best = LF_FROM_NOTHING;
@@ -107,7 +107,7 @@ static int largest_step_first(const void *left, const void *right)
     return order ? order : LF_ORDER(a->number, b->number);
 }
 
-/* From the timelines of one app. */
+/* Fills an app's findings from its timelines. */
 static void put_findings(lf_app_findings *findings, const lf_timeline *lines, size_t count)
 {
     const lf_timeline *largest = lines;
@@ -135,7 +135,7 @@ static void lead_with_steps(const lf_following *state)
     }
 }
 
-/* Of the timelines that get no table. */
+/* Adds notes on the timelines that get no table: which of them drift, and how to see them. */
 static void note_others(const lf_following *state, const lf_timeline *lines, size_t count)
 {
     enum { NAMED = 5 };
@@ -272,7 +272,8 @@ lf_answer_status lf_ask_history(const lf_query *query, const lf_history_request 
         return LF_QUESTION_FAILED;
     if (!lf_same(over, "repeat"))
         find_tracks(&state);
-    /* Repeats are one point, unless the history is theirs. */
+    /* The repeats of a config are normally one point. If that gives no track, or the key is
+     * `repeat`, split the configs by the key and look again. */
     if (!state.tracks.list.count) {
         lf_answer_use(&state.answer,
                       lf_query_split(query, &(lf_keys){&over, &state.column, 1}, &result->arena));

@@ -4,8 +4,8 @@
 
 enum { POINTS_SHOWN = 15, OUTLIERS_NAMED = 6 };
 
-/* Of too many points, keeps the last, the latest steps with the points before them, then the latest
- * others. */
+/* Marks the points to show. If there are too many, it keeps the last point, then the latest steps
+ * with the point before each, then the latest of the others. */
 static bool *choose_points(const lf_following *state, const lf_history *history, size_t *left_out)
 {
     size_t count = history->track->count;

@@ -105,7 +105,8 @@ void lf_show_points(const lf_following *state, const lf_group *track)
     const lf_answer *answer = &state->answer;
     lf_section_show(answer->result, lf_key_field(answer, track->key, state->column));
     for (size_t at = 0; at < track->count; at++) {
-        /* A name that is just the labels of the point and of its track says no more. */
+        /* Show the config only if its name has more than the labels of the point and of its
+         * track. */
         const char *name = answer->config_names[track->configs[at]];
         const char *point = lf_point_title(state, track, at);
         size_t others = *track->name ? strlen(track->name) + 1 : 0;

@@ -50,7 +50,8 @@ const char *lf_point_title(const lf_following *state, const lf_group *track, siz
 const char *lf_timeline_title(const lf_following *state, const lf_timeline *line);
 lf_caveat lf_caveat_between(const lf_following *state, const lf_group *track, size_t before,
                             size_t at);
-/* Whether the question names the part, or the part has this much of the run. */
+/* Whether to report a part with this share of the run. Only when every part is followed are those
+ * under LF_TELLING_SHARE_PCT left out. */
 bool lf_is_worth_telling(const lf_following *state, double share_pct);
 
 /* A section for the points of a timeline. */

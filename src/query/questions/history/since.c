@@ -13,7 +13,7 @@ bool lf_place_since(lf_history_gate *gating)
         return LF_MISUSE(answer->error,
                          "--since: no run has %s=%s, which has no order to place it by",
                          gating->order.key, since);
-    /* Night 42 is night 0042. */
+    /* If a run has the same number in another spelling, as 0042 for 42, use that spelling. */
     double wanted, number;
     for (size_t run = 0; run < answer->catalog->runs.rows; run++)
         if (lf_to_number(gating->since, &wanted) &&
@@ -25,7 +25,7 @@ bool lf_place_since(lf_history_gate *gating)
 static int order_against_since(const lf_history_gate *gating, int32_t config)
 {
     const char *text = lf_config_value(gating->state->answer.catalog, gating->order.texts, config);
-    /* A day stands for every moment of it. */
+    /* A date such as a day matches every time within it. */
     bool is_within = lf_reads_dates(gating->order.ordering.reading) &&
                      lf_starts_with(text, gating->since) &&
                      !lf_is_digit(text[strlen(gating->since)]);

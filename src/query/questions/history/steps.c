@@ -12,7 +12,8 @@ typedef struct {
 
 typedef LF_VECTOR(entry) entries;
 
-/* The newest need attention, whatever their size. */
+/* Steps that are not yet confirmed come first, as the newest need attention whatever their size.
+ * The others follow, the largest first. */
 static int weightiest_first(const void *left, const void *right)
 {
     const entry *a = left, *b = right;
@@ -88,7 +89,7 @@ static void note_steps(const lf_following *state, const entries *shown, bool of_
                         told ? "at the others" : "there");
 }
 
-/* `all` has the weightiest first. */
+/* Begins the table of steps. `all` must be sorted by weightiest_first. */
 static void begin_section(const lf_following *state, const entries *all, bool of_one_timeline)
 {
     const lf_answer *answer = &state->answer;

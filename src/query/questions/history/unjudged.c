@@ -1,4 +1,4 @@
-/* What the gate of `history` should have judged, although no history holds it. */
+/* Finds what the gate of `history` should have judged, but is in no history. */
 #include "query/answer/caveats.h"
 #include "query/answer/hints.h"
 #include "query/answer/titles.h"
@@ -13,7 +13,7 @@ typedef struct {
     bool *is_tracked;         /* by config */
     bool *is_run, *is_shared; /* by position: whether a lineage has it, and whether several do */
     int32_t stride;
-    const lf_lineage *newest; /* that goes on longest */
+    const lf_lineage *newest; /* the lineage that has the newest config */
 } search;
 
 static const char *point_of(const search *state, int32_t config)
@@ -71,7 +71,7 @@ static const char *leave_out_or_narrow(const search *state, const int32_t *confi
     return hint ? hint : "a --where that chooses the others";
 }
 
-/* Between two tracks of a lineage. */
+/* Reports as unjudged the gap between two tracks of a lineage, which no history spans. */
 static void tell_of_break(const search *state, const lf_group *before, const lf_group *after)
 {
     lf_history_gate *gating = state->gating;
@@ -111,8 +111,8 @@ static void tell_if_new(const search *state, const lf_group *track)
             leave_out_or_narrow(state, track->configs, track->count));
 }
 
-/* A change shows only in a track that has points on both sides of it. Returns the track that goes
- * on longest. */
+/* Reports the gaps between the tracks of a lineage, since a change shows only in a track that has
+ * points on both sides of it. Returns the track that ends last. */
 static const lf_group *find_breaks(const search *state, const lf_lineage *lineage)
 {
     const int32_t *positions = state->gating->positions;
@@ -130,7 +130,8 @@ static const lf_group *find_breaks(const search *state, const lf_lineage *lineag
     return reaching;
 }
 
-/* A variant that joined the others of its app for one round was a trial, and is soon not missed. */
+/* Whether a lineage should have had a newer run. One that joined its app's other runs for a single
+ * position is taken for a trial, and is no longer missed after two strides. */
 static bool is_missed(const search *state, const lf_lineage *lineage)
 {
     const lf_history_gate *gating = state->gating;
@@ -178,7 +179,9 @@ static bool is_link_name(const char *value)
     return lf_is_among("latest last current", lf_span_of(value));
 }
 
-/* Along the date, a copy stands where its original does, and only a label shows what it is for. */
+/* Whether a label that counts time, such as `night`, differs between a copy and its original. Along
+ * the date the two have one position, so only such a label shows that the copy stands for another
+ * build. */
 static bool is_of_another_night(const search *state, int32_t copy, int32_t original)
 {
     const lf_catalog *catalog = state->answer->catalog;
@@ -191,8 +194,8 @@ static bool is_of_another_night(const search *state, int32_t copy, int32_t origi
     return false;
 }
 
-/* A copy is in no track. That hides something if it stands for the newest build: where it, or its
- * original, comes last; or where a hash does not tell its place. */
+/* Whether a copy, which is in no track, hides a build that was never run. It may if it or its
+ * original comes last, or if the key is a hash, whose position says nothing of its age. */
 static bool stands_for_a_build(const search *state, int32_t copy, int32_t original)
 {
     const lf_history_gate *gating = state->gating;
@@ -232,8 +235,9 @@ static void find_untracked(const search *state)
     free(unplaced.items);
 }
 
-/* Sets `is_old` for the rejections that a label places before a chosen run, and `is_placed` for all
- * that it places. A hash places only what has a date, which a rejection has not. */
+/* Sets `is_old` for the rejections whose label `key` comes before that of a chosen run, and
+ * `is_placed` for those whose age is now settled. Hashes are ordered by date, which a rejection
+ * lacks, so a hash never shows that one is new. */
 static void place_rejections(const lf_rejections *all, const char *key, bool *is_placed,
                              bool *is_old, lf_arena *arena)
 {
@@ -254,7 +258,8 @@ static void place_rejections(const lf_rejections *all, const char *key, bool *is
         }
 }
 
-/* A run that failed on an earlier night does not count: the history goes across it. */
+/* Reports the rejected exports as unjudged. One from before the newest run does not count, as the
+ * history spans it. */
 static bool find_rejected(const search *state)
 {
     const lf_answer *answer = state->answer;
@@ -289,7 +294,8 @@ bool lf_find_unjudged(lf_history_gate *gating)
         if (!is_asked_about(gating->state, it))
             continue;
         const lf_group *latest = find_breaks(&state, it);
-        /* A layout is no time: one app may well be run on more workers than another. */
+        /* A key such as `threads` does not count time. One app may well be run on more workers than
+         * another, so no run is missing. */
         if (!lf_varied_along(gating->order.key) && is_missed(&state, it))
             tell_of_missing(&state, it, latest);
     }
