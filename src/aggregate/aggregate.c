@@ -12,7 +12,7 @@
 
 #include <stdio.h>
 
-/* What the steps have made so far. Only this file sees them together. */
+/* The results of the stages so far. Only this file sees them together. */
 typedef struct {
     const lf_aggregate_options *options;
     lf_timings *timings;
@@ -31,7 +31,7 @@ typedef struct {
 
 typedef enum { ALL_RANKS, ROOT_ALONE } worker;
 
-/* Ends a phase of --timings, and passes on its outcome. */
+/* Ends a phase of --timings, and returns `ok`. */
 static bool ended(const results *it, const char *phase, worker who, bool ok)
 {
     const double long_job_s = 5;
@@ -107,7 +107,7 @@ static bool write_store(results *it, lf_error *error)
         lf_stage_finish(&it->plan, it->inventory, &it->matching, &it->breakdowns, it->reductions,
                         it->writer);
     }
-    /* Meanwhile the others wait for the disk. */
+    /* While root derives and finishes, the other ranks sync what they wrote. */
     bool ok = lf_is_root() || lf_staging_sync(&it->output, error);
     lf_team_rest();
     return ended(it, "derive", ROOT_ALONE, lf_team_agree(ok, error)) &&
@@ -161,8 +161,8 @@ lf_exit lf_aggregate(const lf_aggregate_options *options, lf_timings *timings)
 
     bool rejected = it.inventory && it.inventory->rejected && !options->allow_rejected;
     release(&it);
-    /* Also holds the others back until root has spoken: a launcher kills all at the first failure.
-     */
+    /* A launcher kills all ranks as soon as one exits with a failure. This collective call also
+     * keeps the others from exiting before root has printed its messages. */
     rejected = lf_team_max(rejected);
     if (!ok)
         return error.status;

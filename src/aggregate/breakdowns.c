@@ -17,7 +17,8 @@ static void take_loops(const lf_rank_runs *rank_runs, const lf_matching *matchin
         loops->own_parts[row] = matching->sites.loop[row];
 }
 
-/* The largest coverage of each of all ranks' sightings; UNUSED if only a duplicate has it. */
+/* Returns the largest coverage that each sighting has on any rank. It is UNUSED for a sighting that
+ * only a duplicate export has. */
 static float *weigh_sightings(const lf_numbering *numbering, const lf_numbered_parts *breakdown,
                               const int32_t *numbers)
 {

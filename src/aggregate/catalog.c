@@ -2,7 +2,8 @@
 
 #include "parallel/team.h"
 
-/* Whether the new store has, for each export of the old, one with the same content. */
+/* Fails unless the new store has, for each export of the old one, an export with the same
+ * content. */
 static bool check_nothing_is_lost(const lf_store_overview *old, const lf_exports *exports,
                                   lf_error *error)
 {
@@ -56,7 +57,7 @@ static int by_name(const void *a, const void *b)
     return lf_natural_order(*(const char *const *)a, *(const char *const *)b);
 }
 
-/* The apps, every run, and the row of each run that was read. */
+/* Packs the apps, every row of /runs, and the row that each run that was read has got. */
 static void pack_numbering(const lf_inventory *inventory, lf_buffer *message)
 {
     const lf_runs *runs = &inventory->catalog.runs;

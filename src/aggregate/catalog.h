@@ -10,20 +10,20 @@
 typedef struct {
     double total_time_s, profiled_time_s;
     int32_t app, config, observation_count, thread_count;
-    int32_t is_excluded; /* its config is, and so gets no statistics */
+    int32_t is_excluded; /* its config is excluded, and so gets no statistics */
 } lf_numbered_run;
 
-/* What every rank knows. Zero one to start. */
+/* The apps, runs and configs as root has numbered them, on every rank. Zero one to start. */
 typedef struct {
     const char **apps; /* sorted */
     lf_numbered_run *runs;
     size_t app_count, run_count, config_count;
-    int32_t *own_runs; /* by run of this rank's share: its row in /runs, or -1 if it is left out */
+    int32_t *own_runs; /* by run that this rank has read: its row in /runs, or -1 if left out */
     size_t own_count;
     lf_arena arena;
 } lf_numbering;
 
-/* Only root gets a listing, even after a failure; the others get NULL. */
+/* Root gets an inventory, even after a failure. The other ranks get NULL. */
 bool lf_stage_catalog(const lf_aggregate_options *options, const lf_plan *plan,
                       const lf_rank_runs *rank_runs, lf_inventory **inventory,
                       lf_numbering *numbering, lf_error *error);

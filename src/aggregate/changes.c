@@ -11,7 +11,7 @@ static void add_pairs(lf_buffer *line, const char *run, lf_pairs pairs)
                          pairs.items[i].key, pairs.items[i].value);
 }
 
-/* "night=3,site=lyon", from the text that a store keeps. */
+/* Turns labels as a store keeps them into the form "night=3,site=lyon". */
 static const char *readable(const char *labels, lf_arena *arena)
 {
     lf_labelling labelling;
@@ -37,7 +37,7 @@ static void print_line(const char *action, const char *path, const char *labels,
         lf_buffer_add_text(&line, *cells[i] ? "  " : "");
         lf_buffer_add_escaped(&line, lf_span_of(cells[i]));
     }
-    /* main reports a failure. */
+    /* A failure to write standard output is reported by main. */
     (void)puts(lf_buffer_text(&line));
     lf_buffer_free(&line);
     lf_arena_free(&arena);
@@ -63,7 +63,8 @@ static bool is_relabelled(const change *it)
     return it->before && !lf_same(it->before->labels, it->holder->labels);
 }
 
-/* A new export may hold runs that the old store has under another path, or under its own. */
+/* An export that looks new may hold runs that the old store already has, under another path or
+ * under the same one. Sets `former_path` to that path. */
 static void find_former_paths(const lf_plan *plan, const lf_inventory *inventory, change *changes)
 {
     lf_arena arena = {0};
@@ -93,8 +94,9 @@ static void find_former_paths(const lf_plan *plan, const lf_inventory *inventory
     lf_arena_free(&arena);
 }
 
-/* Of the export that all its runs are copies of, or NULL. A compare report is expected to repeat
- * its directories, and is no copy of them. */
+/* If all the runs of an entry are copies, returns the path of the export with the first one's
+ * original; else NULL. A compare report is expected to repeat the runs of the directories that it
+ * compares, so it is not called a copy of them. */
 static const char *original_path_of(const lf_inventory *inventory, size_t entry)
 {
     const lf_runs *runs = &inventory->catalog.runs;
@@ -110,7 +112,7 @@ static const char *original_path_of(const lf_inventory *inventory, size_t entry)
                : exports->path[original];
 }
 
-/* Adds root's decisions to that of the rank that read the export. */
+/* The action to report: the one that the reading rank chose, corrected by what root has found. */
 static lf_action final_action(const change *it)
 {
     lf_action action = it->entry->is.action;
@@ -123,7 +125,7 @@ static lf_action final_action(const change *it)
     return action == LF_ADD && it->original_path ? LF_COPY : action;
 }
 
-/* By entry. The caller frees the list. */
+/* Returns a change for each entry of the inventory. The caller frees the list. */
 static change *list_changes(const lf_plan *plan, const lf_inventory *inventory)
 {
     const lf_export_entry *entries = inventory->entries.items;
@@ -214,11 +216,12 @@ void lf_print_export_counts(const lf_plan *plan, const lf_inventory *inventory)
     for (size_t i = 0; i < inventory->entries.count; i++)
         count(&all, &changes[i]);
     free(changes);
-    /* Those after a comma add up to all the inputs, and those after a semicolon are among them. */
+    /* The counts that are printed after a comma describe all the inputs. Those after a semicolon
+     * count some of the same exports again. */
     const struct {
         size_t count;
         char separator;
-        const char *one, *many; /* NULL if it is as `one` */
+        const char *one, *many; /* `many` is NULL if the plural is the same */
     } parts[] = {
         {all.replacing, ',', "of them in place of an older one", "of them in place of older ones"},
         {all.refreshed, ',', "of them stored before", NULL},
@@ -250,7 +253,7 @@ static const char *with_labels(const char *path, const char *labels, lf_arena *a
     return *labels ? lf_arena_format(arena, "%s (%s)", path, readable(labels, arena)) : path;
 }
 
-/* Of a copy that this job has made one: it is new, or its original is. */
+/* Whether an export became a copy in this job, because either it or its original is new. */
 static bool is_new_copy(const lf_inventory *inventory, const change *changes,
                         const size_t *entry_of_run, size_t entry)
 {

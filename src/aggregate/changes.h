@@ -4,13 +4,14 @@
 
 #include "aggregate/inventory.h"
 
-/* For --dry-run, on standard output: every export, with its labels and what would become of it. */
+/* Prints every export on standard output, with its labels and what would become of it. This is the
+ * output of --dry-run. */
 void lf_print_intentions(const lf_plan *plan, const lf_inventory *inventory);
-/* Once the store is published: the exports whose runs it no longer has or counts, and new copies.
- */
+/* Once the store is published, names the exports that were removed, replaced, superseded or
+ * restored, and warns of new copies. */
 void lf_print_changes(const lf_plan *plan, const lf_inventory *inventory);
 
-/* One line that counts them all. */
+/* Prints one line that counts the exports by what became of them. */
 void lf_print_export_counts(const lf_plan *plan, const lf_inventory *inventory);
 
 #endif

@@ -14,8 +14,8 @@ typedef struct {
 } classifying;
 
 /* A job file may have written into the store of another project, which then looks as if it had
- * come from that job's folder. After a real move that folder is gone, and after a copy it still has
- * its store. */
+ * moved from that job's folder. A move would leave no such folder, and a copy would leave a store
+ * in it. So if the folder exists without the store, the store was never there. */
 static bool never_held_the_store(const lf_plan *plan, const lf_stored_export *it)
 {
     const char *directory = it->freshness.directory;
@@ -48,7 +48,8 @@ static bool has_same_labels(const classifying *state, const lf_stored_task *stor
     return lf_same(stored->export->labels, state->labels);
 }
 
-/* Of the many runs that one file name may have held, only the last can be there still. */
+/* Whether the file may be this stored export. One path may have held many runs in turn. Unless the
+ * labels are equal, only the last that was seen there can still be there. */
 static bool may_be_the_file(const classifying *state, const lf_stored_task *stored)
 {
     return has_same_labels(state, stored) ||
@@ -66,8 +67,9 @@ static lf_action action_for(const classifying *state, const lf_stored_task *stor
                             likeness);
 }
 
-/* Where a path has several stored exports, the file concerns the one of its own execution, else one
- * with its labels, else one that counts, else one that this very job has read. */
+/* A path may have several stored exports, and the file is compared with the one that scores highest
+ * here: the one of its own execution, else one with its labels, else one that counts, else one that
+ * was read from this job's directory. The score is 0 if the file would just be added. */
 static int claim_of(const classifying *state, const lf_stored_task *stored, lf_action action)
 {
     const bool reasons[] = {
@@ -86,7 +88,8 @@ typedef lf_likeness relating(const classifying *state, const lf_stored_task *sto
 static const lf_likeness identical = {LF_IDENTICAL, LF_POSSIBLY_SAME_EXECUTION};
 static const lf_likeness unrelated = {LF_DIFFERENT, LF_OTHER_EXECUTION};
 
-/* Sets the file's action and its stored export. With `only_reuse`, it settles for nothing else. */
+/* Sets the file's action and the stored export that it concerns, and returns whether there is one.
+ * With `only_reuse`, an export is chosen only if the action is LF_REUSE. */
 static bool decide(const classifying *state, relating *relate, bool only_reuse)
 {
     int best = 0;
@@ -115,8 +118,8 @@ static lf_likeness by_stamp(const classifying *state, const lf_stored_task *stor
     return has_the_stamp(state, stored->export) ? identical : unrelated;
 }
 
-/* Whether the files that gave its runs are all there as they were. The first reader knew only those
- * that the hash covers. */
+/* Whether the files that gave the stored export's runs are all unchanged. Version 1 of the reader
+ * read only the files that `hash` covers, so that hash is compared for its exports. */
 static bool is_intact(const classifying *state, const lf_stored_export *stored)
 {
     return stored->freshness.reader == 1
@@ -129,8 +132,8 @@ static bool was_seen(const classifying *state, const lf_stored_export *stored)
     return lf_same(stored->freshness.seen_hash, state->file->full_hash);
 }
 
-/* An earlier job may have met this content and kept what was stored. That stands, but --recheck has
- * it decided again. */
+/* An earlier job may have seen this same content and kept the stored export. The file then counts
+ * as identical to that export, unless --recheck asks for a new decision. */
 static lf_likeness by_hash(const classifying *state, const lf_stored_task *stored)
 {
     const lf_stored_export *export = stored->export;
@@ -148,7 +151,7 @@ static lf_likeness by_content(const classifying *state, const lf_stored_task *st
     const lf_stored_export *export = stored->export;
     if (!may_be_the_file(state, stored))
         return unrelated;
-    /* An older reader got less out of the same files. */
+    /* The files are unchanged, yet were parsed again: an older reader got less out of them. */
     if (is_intact(state, export))
         return (lf_likeness){LF_SUPERSET, LF_SAME_EXECUTION};
     lf_export before = lf_restore(classifier->restorer, export);
@@ -162,7 +165,7 @@ static lf_likeness by_content(const classifying *state, const lf_stored_task *st
     return likeness;
 }
 
-/* Returns whether the stamp settles it. */
+/* Tries to choose the action from the file's stamp alone, and returns whether it could. */
 static bool recognise_stamp(const classifying *state)
 {
     const lf_task *task = state->task;
@@ -199,7 +202,8 @@ static void reject(const classifying *state, lf_read_status status)
     for (size_t i = 0; i < task->stored_count; i++)
         has_runs |= task->stored[i].export->holder >= 0;
     file->stored = NULL;
-    /* Whether another kind of file is an error depends on how the job names it. */
+    /* A file that is no report is an error only if the job names it outright. The next job may
+     * differ in that, so no stamp is kept, and it decides again. */
     if (status == LF_READ_NO_REPORT)
         *file->stamp = '\0';
     if (has_runs)
@@ -214,7 +218,8 @@ static void reject(const classifying *state, lf_read_status status)
         file->action = LF_REJECT;
 }
 
-/* The content of a removed export may also be that of one that is still stored here. */
+/* Whether the file stays out because `remove` took out its content. It does not if an export with
+ * the same content is still stored under this path. */
 static bool is_barred(const classifying *state)
 {
     const lf_task *task = state->task;

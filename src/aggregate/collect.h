@@ -4,7 +4,8 @@
 
 #include "aggregate/reduce.h"
 
-/* Afterwards root's spools of statistics have a block for every config, with LF_COMPARE_NEEDS. */
+/* Afterwards root's spools of statistics have a row block for every config, with at least the
+ * columns of LF_COMPARE_NEEDS. */
 void lf_stage_collect(const lf_reduction reductions[LF_STORED_BREAKDOWNS]);
 
 #endif

@@ -7,7 +7,8 @@
 
 #include <errno.h>
 
-/* An export of the old store that this job has not read. It may only be missing from the inputs. */
+/* Whether the file of a stored export that this job has not read is gone, or another file is at its
+ * path. It is not gone if the job merely leaves it out of its inputs. */
 static bool is_gone(const lf_plan *plan, const lf_export_entry *entry, lf_arena *arena)
 {
     const lf_task *task = &plan->tasks.items[entry->is.task];
@@ -21,7 +22,8 @@ static bool is_gone(const lf_plan *plan, const lf_export_entry *entry, lf_arena 
             (errno == ENOENT || errno == ENOTDIR));
 }
 
-/* By the key of the repeats: whether the project has moved since they were stored. */
+/* A set of configs, by the key that their repeats share. `has_moved` says for each whether the
+ * project has moved since the config was stored. */
 typedef struct {
     lf_interner keys;
     LF_VECTOR(bool) has_moved;
@@ -34,7 +36,7 @@ static bool key_of_repeats(const lf_export_entry *export, int32_t run, lf_buffer
     return lf_key_of_repeats(export->is.kind, &it, key);
 }
 
-/* The first config of an export that has been run again, or -1. */
+/* Returns the number in `configs` of the first of the entry's configs that is there, or -1. */
 static int32_t find_config(rerun_configs *configs, const lf_export_entry *entry)
 {
     int32_t config = -1;
@@ -79,7 +81,8 @@ void lf_supersede_stale_repeats(const lf_plan *plan, lf_export_entry *entries, s
         int32_t config = find_config(&configs, it);
         if (config < 0 || !stored || stored->store != plan->old || it->is.is_superseded)
             continue;
-        /* Where a project was copied, the old one may still have what the new one lacks. */
+        /* If the project was copied, the old folder may still have the files that the new one
+         * lacks. So after a move, the old path is not checked. */
         it->is.is_superseded =
             !it->is.is_on_disk && (configs.has_moved.items[config] || is_gone(plan, it, &arena));
         if (!it->is.is_superseded && stored->status == LF_EXPORT_OK && !pooled++)
@@ -156,10 +159,12 @@ static lf_duplicates find_duplicates(const lf_plan *plan, const lf_export_entry 
 
 /* An execution within one app. */
 typedef struct {
-    size_t entry, run; /* its original so far */
+    size_t entry, run; /* the best choice of original so far */
 } execution;
 
-/* Asking the file system is slow, so it is done only for exports that share an execution. */
+/* Whether `entry` should be the original in place of `original`. That depends on whose file is
+ * gone, which is slow to find out, so it is checked only here, for exports that share an
+ * execution. */
 static bool takes_over(const lf_plan *plan, const lf_export_entry *entries, lf_known_export *known,
                        size_t entry, size_t original)
 {

@@ -22,8 +22,8 @@ typedef struct {
     lf_writer *writer;
     size_t written; /* rows of the table that is being written */
     lf_fits fits;
-    lf_digester *digester; /* these two are of the breakdown at hand */
-    /* These see only the loops. */
+    lf_digester *digester; /* this and `fits` are of the current breakdown */
+    /* The members below are filled only from the breakdown by loop. */
     lf_series series;
     lf_run_digester *run_digester;
     const char *warned_app;
@@ -114,7 +114,8 @@ static void derive_one_series(deriving *state, const source *from, size_t number
     free(profiles);
 }
 
-/* None unless every point lists the parts. */
+/* The rows that a series adds to the scaling table: none unless every point lists parts of this
+ * breakdown. */
 static size_t count_scaling_rows(const source *from, const lf_group *series)
 {
     size_t count = 0;
@@ -182,8 +183,9 @@ static void add_to_programs(const lf_catalog *catalog, const lf_profile *profile
     free(codes);
 }
 
-/* Whether both have loops, and hardly any of the time in `test`'s is in those of `base`. It is far
- * quicker to find than whether they are one program. */
+/* Whether both configs have loops, and hardly any of the loop time of `test` is in loops that
+ * `base` has too. This quick test comes before the far slower one of whether they are one
+ * program. */
 static bool share_no_loop(const lf_loops *loops, const lf_stats *base, const lf_stats *test)
 {
     const double hardly_any = 0.05;

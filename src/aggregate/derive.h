@@ -6,8 +6,8 @@
 #include "aggregate/reduce.h"
 #include "store/write/writer.h"
 
-/* The ranks send root their statistics, which join those in its own spool. Root, which alone has a
- * grouping, adds the tables and the digests to its resumed writer. */
+/* Adds the cross-run tables and the digests to the resumed writer. Only root calls it, after
+ * lf_stage_collect has brought it the statistics of all ranks. */
 void lf_stage_derive(const lf_job_requests *requests, const lf_grouping *grouping,
                      const lf_numbered_breakdowns *breakdowns,
                      const lf_reduction reductions[LF_STORED_BREAKDOWNS], lf_writer *writer);

@@ -29,12 +29,12 @@ static inline lf_labelled_run lf_labels_of_entry(const lf_run_entry *entry)
 
 typedef struct {
     struct {
-        lf_action action; /* as far as the rank that read it can tell */
+        lf_action action; /* as the rank that read it chose; root may know better */
         lf_export_kind kind;
         int32_t run_count; /* 0 if rejected */
         int32_t reference_run, weak, only_innermost, reader, data_files;
         int32_t task;   /* in the plan */
-        int32_t stored; /* the stored export of that task that is its execution, or -1 */
+        int32_t stored; /* index of that task's stored export of the same execution, or -1 */
         int32_t is_on_disk, is_through_link, is_superseded;
         int32_t is_rerun; /* it has taken the place of an execution that counted */
     } is;
@@ -53,7 +53,7 @@ static inline bool lf_was_parsed(const lf_export_entry *entry)
 }
 
 void lf_export_entry_pack(lf_buffer *message, const lf_export_entry *entry);
-/* Texts point into the message. */
+/* Unpacks one entry, whose texts point into the message. */
 lf_export_entry lf_export_entry_unpack(lf_span *message, lf_arena *arena);
 
 #endif

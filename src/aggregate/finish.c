@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-/* Where each of consecutive ranges starts. */
+/* Returns where each range starts, for ranges of these lengths that follow each other. */
 static int64_t *firsts_of(lf_arena *arena, const int32_t *counts, size_t ranges)
 {
     int64_t *firsts = lf_arena_alloc(arena, ranges, sizeof *firsts);
@@ -19,7 +19,7 @@ static void add_parts(const lf_numbered_parts *breakdown, const lf_reduction *re
     lf_writer_add_table(writer, &parts.table);
 }
 
-/* A metric that no run has takes no space. */
+/* Writes /metrics. A metric that no run has is left unwritten, so that it takes no space. */
 static void add_metrics(const lf_metrics *metrics, lf_writer *writer)
 {
     lf_table known = metrics->table;

@@ -7,11 +7,11 @@
 #include "study/groups.h"
 
 typedef struct {
-    lf_catalog catalog; /* the listing's with the matched loops, indexed; it owns only the index */
+    lf_catalog catalog; /* the inventory's, plus the matched loops; it owns only its index */
     lf_groups series, comparisons;
 } lf_grouping;
 
-/* A rank with no listing gets no grouping, but NULL. */
+/* Only root has an inventory and gets a grouping. The other ranks get NULL. */
 bool lf_stage_group(const lf_job_requests *requests, const lf_inventory *inventory,
                     const lf_numbering *numbering, const lf_matching *matching,
                     lf_grouping **grouping, lf_error *error);

@@ -64,7 +64,8 @@ static void add_freshness(lf_freshness *table, const lf_export_entry *entry,
     table->through_link[row] = (int8_t)entry->is.is_through_link;
 }
 
-/* A duplicate is described by its holder, and so finds it again in the store. */
+/* Adds a row to /exports. A duplicate's row gets the hash and labels of its holder, the export
+ * whose runs stand for it, so that a later job can find the holder from them. */
 static void add_export(builder *state, const lf_export_entry *entry, const lf_export_entry *holder)
 {
     lf_inventory *inventory = state->inventory;

@@ -13,10 +13,11 @@ typedef struct {
     LF_VECTOR(lf_export_entry) entries;
     size_t *holders;     /* by entry: see lf_duplicates */
     int32_t *first_runs; /* by entry: the row of its first run in /runs, or -1 */
-    lf_buffer message;   /* which the texts point into */
+    lf_buffer message;   /* owns the texts of the entries */
 } lf_inventory;
 
-/* Takes over the message of all entries, and prints the rejections. */
+/* Makes the inventory from the packed entries of all ranks, and prints the rejections. It takes
+ * ownership of `message`. */
 lf_inventory *lf_inventory_create(const lf_plan *plan, lf_buffer message);
 /* Accepts NULL. */
 void lf_inventory_destroy(lf_inventory *inventory);

@@ -6,7 +6,7 @@
 
 typedef struct {
     lf_place place;
-    int32_t app, number; /* the number is that of its arrival */
+    int32_t app, number; /* `number` is its index before sorting */
 } site;
 
 static int by_place(const void *a, const void *b)
@@ -27,8 +27,8 @@ static int by_place(const void *a, const void *b)
     return order;
 }
 
-/* The app of each of the share's sites that a run uses, else -1: duplicates leave some unused. Also
- * raises their `heats`. */
+/* Returns the app of each of this rank's sites, or -1 for a site that only duplicate exports use.
+ * Also ORs the heat of each observation into `heats`: see lf_heat_of. */
 static int32_t *apps_of_sites(const lf_rank_runs *rank_runs, const lf_numbering *numbering,
                               uint8_t *heats)
 {
@@ -67,8 +67,8 @@ static site unpack_site(lf_span *message)
     return it;
 }
 
-/* Fills `sites`, in an order that depends on nothing but their contents. Returns the row of
- * each of `all`. */
+/* Fills `sites` from the packed sites in `all`, in an order that depends only on their contents.
+ * Returns the row that each key of `all` got. */
 static int32_t *tabulate_sites(const lf_interner *all, const char *const *apps, lf_arena *arena,
                                lf_sites *sites)
 {
@@ -105,8 +105,8 @@ static int32_t *tabulate_sites(const lf_interner *all, const char *const *apps, 
     return rows;
 }
 
-/* Fills `places` with the distinct sites, sets matching->own_sites to its rows, and returns the
- * heat of each. */
+/* Fills `places` with the distinct sites of all ranks, and maps this rank's sites to its rows in
+ * matching->own_sites. Returns the heat of each row. */
 static uint8_t *number_sites(const lf_rank_runs *rank_runs, const lf_numbering *numbering,
                              lf_sites *places, lf_matching *matching)
 {

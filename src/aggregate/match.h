@@ -9,7 +9,7 @@
 typedef struct {
     lf_sites sites;
     lf_loops loops;           /* without `run_count` */
-    lf_renumbering own_sites; /* from the sites of this rank's share to rows; -1 if unused */
+    lf_renumbering own_sites; /* from this rank's site numbers to rows of /sites; -1 if unused */
     lf_arena arena;
 } lf_matching;
 

@@ -15,7 +15,7 @@ static bool take_out(const lf_removal *removal, lf_plan *plan, lf_error *error)
         return false;
     for (size_t row = 0; row < old->export_count; row++) {
         const lf_stored_export *it = &old->exports[row];
-        /* A duplicate would otherwise take the place of its original. */
+        /* The duplicates of a removed export go too, or one of them would take its place. */
         plan->is_removed[row] |= it->holder >= 0 && plan->is_removed[it->holder];
         if (plan->is_removed[row]) {
             LF_PUSH(plan->removing, it);
@@ -35,7 +35,8 @@ static bool is_a_store(const char *path, lf_error *error)
     return is;
 }
 
-/* --force without --update. A store that is damaged may be discarded too. */
+/* Checks and warns before --force without --update discards the old store. The file must open as a
+ * store, but its tables may be damaged. */
 static bool discard(const char *path, bool is_dry_run, lf_arena *arena, lf_error *error)
 {
     if (!is_a_store(path, error))
@@ -119,7 +120,7 @@ bool lf_add_stored_exports(lf_plan *plan, const lf_store_overview *store, const 
     return true;
 }
 
-/* The labels that runs have, or will have if they are new. */
+/* Tells the guard the labels of the stored exports, and those of the files whose paths are new. */
 static void note_labels(lf_label_guard *guard, const lf_task_candidates *candidates,
                         size_t first_old)
 {

@@ -4,7 +4,8 @@
 
 #include "job/load.h"
 
-/* Marks the rows of /exports that are to go. It is called once the store is locked. */
+/* What `remove` takes out. `choose` marks those rows of /exports, and is called once the store is
+ * locked. */
 typedef struct {
     bool (*choose)(const void *context, const char *store, bool *exports, size_t count,
                    lf_error *error);

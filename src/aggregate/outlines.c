@@ -4,8 +4,8 @@
 #include "base/marks.h"
 #include "parallel/team.h"
 
-/* An outline travels as numbers: its file, its count, and its places counted from the file's first.
- */
+/* In a message, an outline is a list of numbers: its file, its count of places, and then the
+ * places, counted from the file's first place. */
 enum { FILE_NUMBER, COUNT, HEAD };
 
 typedef struct {
@@ -15,7 +15,7 @@ typedef struct {
     const int32_t *own_places;
     int32_t *file_of;        /* by place */
     lf_numbers first_places; /* by file, then the end */
-    /* The build in hand: its runs, its located places, and one outline of them. */
+    /* The current build: its runs, its places that have a location, and its current outline. */
     size_t first_run, end_run;
     lf_numbers listed, outline;
     lf_marks marks;
@@ -59,7 +59,7 @@ static lf_span bytes_of(const int32_t *numbers, size_t count)
     return (lf_span){(const char *)numbers, count * sizeof *numbers};
 }
 
-/* The outline that starts at *at of the build's places, which moves past it. */
+/* Returns the outline that starts at index *at of the build's places, and moves *at past it. */
 static lf_span next_outline(walk *it, size_t *at)
 {
     int32_t *numbers = it->outline.items, file = it->file_of[it->listed.items[*at]];
@@ -88,7 +88,7 @@ static void send_outlines(walk *it, lf_buffer *received)
     lf_buffer *outgoing = lf_zalloc((size_t)lf_team_size(), sizeof *outgoing);
     lf_interner builds = {0}, outlines = {0};
     while (next_build(it)) {
-        /* Many builds list just what an earlier one does. */
+        /* Many builds list the same places as an earlier one, and need not be sent. */
         if (!is_new(&builds, bytes_of(it->listed.items, it->listed.count)))
             continue;
         for (size_t at = 0; at < it->listed.count;) {
@@ -108,7 +108,7 @@ static void send_outlines(walk *it, lf_buffer *received)
 
 typedef LF_VECTOR(lf_outline) outline_list;
 
-/* By file. Their sites point into `received`. */
+/* Returns the distinct outlines of each file. Their sites point into `received`. */
 static outline_list *sort_by_file(const lf_buffer *received, size_t file_count)
 {
     outline_list *lists = lf_zalloc(file_count, sizeof *lists);
@@ -131,7 +131,8 @@ typedef struct {
     int64_t place;
 } listed_place;
 
-/* Those that do not get their first placement, each with how many further theirs is. */
+/* A place may have several placements. Packs each place of the outline that did not get its first
+ * one, with the distance from the first to the one that it got. */
 static void pack_exceptions(const lf_outline *outline, const lf_placement *placements,
                             int32_t first_place, lf_buffer *message)
 {

@@ -33,7 +33,8 @@ static const char *absolute(const planning *state, const char *path)
     return lf_path_normalize(arena, lf_path_join(arena, state->working_directory, path));
 }
 
-/* What the store knows a file by. */
+/* The path under which the store records a file: relative to the job file if there is one, else
+ * absolute. */
 static const char *path_of(const void *context, const char *file)
 {
     const planning *state = context;
@@ -88,7 +89,8 @@ static bool add_found(planning *state, const lf_found *found, lf_error *error)
         *found->problem ? found->problem : label_problem(&state->plan->arena, labelling.all);
     if (found->kind == LF_FOUND_STORE && !*problem) {
         if (is_output(state, found->file)) {
-            /* Where `*.h5` happens to match the output, the labels are meant for the others. */
+            /* The labels relabel the output only if it is the sole input. If `*.h5` merely happens
+             * to match it, they are meant for the other stores. */
             if (state->is_only_input)
                 state->relabelling = labelling;
             return state->options->update ||
@@ -170,7 +172,8 @@ static bool list_candidates(planning *state, const lf_hits *hits, lf_error *erro
                               error);
 }
 
-/* A client of NFS can take a name for the file that it named a while ago. */
+/* Just after a store is replaced, an NFS client may still open the old file under its name. So the
+ * ranks check that they all read the same stored exports. */
 static bool ranks_see_the_same_stores(const lf_plan *plan, lf_error *error)
 {
     uint64_t sum = 0;

@@ -9,7 +9,7 @@
 #include "update/relabel.h"
 #include "update/removals.h"
 
-/* The same on every rank. Zero one to start. */
+/* The plan is the same on every rank. Zero one to start. */
 typedef struct {
     lf_job_requests requests;
     const char *directory;       /* of the job file, absolute; or "" */
@@ -17,18 +17,18 @@ typedef struct {
     bool compress;
     lf_store_overviews stores;    /* among the inputs */
     const lf_store_overview *old; /* at the output; or NULL, also if --force discards it */
-    bool is_update;               /* and there is a store to update */
+    bool is_update;               /* --update was given, and there is a store to update */
     lf_tasks tasks;
     lf_label_guard guard;
     lf_removals removals;
-    LF_VECTOR(const lf_stored_export *) removing; /* those of them that this job takes out */
-    bool *is_removed;                             /* the same by row of `old`; or NULL */
-    size_t barred;                                /* exports of `stores` that they keep out */
-    size_t outdated; /* exports of `stores` that have a later version */
+    LF_VECTOR(const lf_stored_export *) removing; /* the exports that this job removes */
+    bool *is_removed; /* by export of `old`: it is one of those; or NULL */
+    size_t barred;    /* exports of `stores` that `removals` keeps out */
+    size_t outdated;  /* exports of `stores` that have a later version */
     lf_arena arena;
 } lf_plan;
 
-/* The stored export that is an entry's execution; or NULL. */
+/* The stored export that is of the same execution as an entry; or NULL. */
 static inline const lf_stored_export *lf_stored_export_of(const lf_plan *plan,
                                                           const lf_export_entry *entry)
 {

@@ -34,7 +34,7 @@ static void number_sites(lf_rank_runs *rank_runs, int32_t app, lf_observations *
     while (rank_runs->last_sites.count < rank_runs->places.list.count)
         LF_PUSH(rank_runs->last_sites, (lf_last_site){-1, -1});
     for (size_t row = 0; row < observations->rows; row++) {
-        /* A place nearly always stays with one app. */
+        /* A place is nearly always seen with the same app as last time, so its site is cached. */
         int32_t place = observations->site[row];
         lf_last_site *last = &rank_runs->last_sites.items[place];
         if (last->app != app)
@@ -55,7 +55,7 @@ static double listed_coverage(const lf_observations *observations)
     double sum = 0;
     for (size_t row = 0; row < observations->rows; row++)
         sum += observations->coverage_pct[row];
-    /* Floats carry noise in their seventh digit. */
+    /* The coverages are floats, with noise in their seventh digit, so the sum is rounded. */
     return round(sum * 1e4) / 1e4;
 }
 

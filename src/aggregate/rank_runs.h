@@ -16,33 +16,35 @@ typedef struct {
     lf_spool *rows;        /* as observations, whose `site` is a number of `sightings` */
 } lf_spooled_parts;
 
-/* Runs are numbered from 0 on each rank, and run i is block i of every spool. Zero one to start. */
+/* Runs are numbered from 0 on each rank, and run i is row block i of every spool. Zero one to
+ * start. */
 typedef struct {
     lf_buffer entries;
     LF_VECTOR(bool) same_build; /* by run: it profiled the same binary as the run before */
     lf_places places;
     lf_interner sites;      /* (app, place), with the rank's own numbers for apps */
     lf_spool *observations; /* `site` is a number of `sites` */
-    lf_spooled_parts listed[LF_STORED_BREAKDOWNS]; /* but for the loops */
+    lf_spooled_parts listed[LF_STORED_BREAKDOWNS]; /* the item for loops is unused */
     lf_interner hosts;
     lf_spool *threads; /* `node` is a number of `hosts` */
     lf_interner warnings;
-    /* Only while exports are added. */
+    /* The members below are used only while exports are added. */
     lf_interner apps;
     LF_VECTOR(lf_last_site) last_sites; /* by place */
     lf_buffer key;
     lf_arena scratch;
 } lf_rank_runs;
 
-/* Without them, the observations are not kept. */
+/* Creates the spools. If it is not called, as in a dry run, observations are not kept. */
 void lf_rank_runs_start_spools(lf_rank_runs *rank_runs, const lf_replacement *output);
-/* `entry` says where it is from. The export's site numbers are overwritten. */
+/* Adds an export and its runs. The caller has set the action, path and hashes of `entry`, and this
+ * sets the rest. The export's site numbers are overwritten. */
 void lf_rank_runs_add(lf_rank_runs *rank_runs, lf_export_entry entry, const lf_labelling *labelling,
                       lf_export *export);
-/* The same for an export with no runs, and why. */
+/* Adds an export that has no runs. `message` says why it has none. */
 void lf_rank_runs_add_empty(lf_rank_runs *rank_runs, lf_export_entry entry,
                             const lf_labelling *labelling, const char *message);
-/* Root prints each distinct warning of the ranks once. */
+/* Records a warning. Root later prints each distinct warning of all ranks once. */
 void lf_rank_runs_warn(lf_rank_runs *rank_runs, const char *format, ...) LF_PRINTF(2, 3);
 void lf_rank_runs_free(lf_rank_runs *rank_runs);
 

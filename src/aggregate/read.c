@@ -43,7 +43,8 @@ static void add_restored(const reading *state, lf_export_entry entry,
     lf_rank_runs_add(state->rank_runs, entry, labelling, &export);
 }
 
-/* A stored export that no file stands for. `has_made_way`: another run is at its path now. */
+/* Adds a stored export that no file of this job stands for. `has_made_way` says that another run is
+ * at its path now, so its stamp and `seen_hash` are cleared. */
 static void add_stored(const reading *state, const lf_stored_task *it, bool has_made_way,
                        bool is_superseded)
 {
@@ -84,7 +85,8 @@ static bool has_runs(const lf_classified *file)
 static lf_export_entry entry_of_file(reading *state, const lf_classified *file)
 {
     bool is_new = file->action == LF_REPLACE || file->action == LF_SUPERSEDE;
-    /* What is superseded is the stored export, which gets an entry of its own. */
+    /* With LF_SUPERSEDE the file is simply added. The superseded export is the stored one, which
+     * gets an entry of its own. */
     lf_export_entry entry = start_entry(state, file->action == LF_SUPERSEDE ? LF_ADD : file->action,
                                         is_new ? NULL : file->stored);
     entry.is.is_on_disk = true;
@@ -128,7 +130,8 @@ static void add_file(reading *state, lf_classified *file)
         lf_rank_runs_add(state->rank_runs, entry, &labelling, &file->export);
 }
 
-/* The exports of one path stay in the order of their labels, and its rejection comes last. */
+/* Where the file's entry goes among the stored exports of its path. They stay in the order of their
+ * labels, and a rejection comes last. */
 static size_t place_of_file(reading *state, const lf_classified *file)
 {
     const lf_task *task = state->task;

@@ -10,7 +10,7 @@ typedef struct {
     const lf_numbered_parts *breakdown;
     lf_reducer *reducer;
     lf_reduction *result;
-    /* Of one run. */
+    /* Working space for one run at a time. */
     lf_buffer room;
     LF_VECTOR(int32_t) site_rows;
     lf_full_samples samples;
@@ -24,7 +24,9 @@ static lf_run_totals totals_of(const reducing *state, int32_t run)
                            it->total_time_s, it->profiled_time_s};
 }
 
-/* A run with no loops is all outside them, but one with no functions says nothing about them. */
+/* Whether a run with this many rows gets samples. A run that lists no loops spent all its time
+ * outside them, so it does. For a run that lists no functions or the like, their times are
+ * unknown. */
 static bool takes_part(const reducing *state, size_t rows)
 {
     return rows || state->breakdown->of == LF_OF_LOOP;
@@ -35,7 +37,8 @@ static lf_columns kept_columns(const reducing *state, lf_columns measures)
     return state->breakdown->of == LF_OF_LOOP ? LF_ALL_COLUMNS : ~measures;
 }
 
-/* Of a run of the share, into state->samples. The spool gets what the store keeps of them. */
+/* Makes the samples of one of this rank's runs in state->samples, and spools the columns that the
+ * store keeps. */
 static void make_samples(reducing *state, size_t block)
 {
     const lf_numbered_parts *breakdown = state->breakdown;
@@ -62,7 +65,7 @@ static void make_samples(reducing *state, size_t block)
 
 typedef struct {
     int32_t round, rank;
-    size_t block; /* of this rank's share */
+    size_t block; /* the run's number on this rank */
 } delivery;
 
 /* Each rank owns a range of configs, and works through it in rounds that fit a processor's cache.
@@ -91,7 +94,7 @@ static void list_deliveries(const lf_numbering *numbering, const delivery *of_co
     LF_SORT(plan->deliveries, by_round);
 }
 
-/* The most that the samples of each config take in a message. */
+/* Returns for each config the most bytes that its samples can take in a message. */
 static uint64_t *weigh_configs(const reducing *state)
 {
     enum { BYTES_PER_SAMPLE = 32 };

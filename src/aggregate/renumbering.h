@@ -1,10 +1,11 @@
-/* From the numbers that a rank spooled to the rows that all ranks have agreed on. */
+/* Maps the numbers that a rank used in its spools to the rows that all ranks have agreed on. */
 #ifndef LF_AGGREGATE_RENUMBERING_H
 #define LF_AGGREGATE_RENUMBERING_H
 
 #include "base/memory.h"
 
-/* Where an edit put one loop on the lines of another, /sites has a row for each. */
+/* If an edit of the source put one loop on the lines of another, /sites has a row for each. An
+ * exception says that a run means the row `actual` where others mean `usual`. */
 typedef struct {
     int32_t usual, actual;
 } lf_exception;
@@ -15,7 +16,7 @@ typedef struct {
 
 typedef struct {
     int32_t *usual;        /* by spooled number */
-    lf_exceptions *of_run; /* by run of the rank's share, each sorted; NULL if there are none */
+    lf_exceptions *of_run; /* by run of this rank, each sorted; NULL if there are none */
     LF_VECTOR(lf_exception) exceptions;
 } lf_renumbering;
 

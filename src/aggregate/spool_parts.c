@@ -23,7 +23,7 @@ lf_sighting lf_unpack_sighting(lf_span key, const char **app)
     return it;
 }
 
-/* A table that owns nothing. */
+/* Allocates `columns` of the table in the arena, so the table must not be freed. */
 static void lay_out(lf_table *table, size_t rows, lf_columns columns, lf_arena *arena)
 {
     table->rows = rows;

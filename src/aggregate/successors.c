@@ -89,14 +89,15 @@ void lf_follow_moved_project(lf_task_candidates *candidates, const char *store_d
         lf_interner_free(&paths[i]);
 }
 
-/* NULL for a file or a rejection. */
+/* The candidate's stored export if that has runs; NULL for a file or a rejection. */
 static const lf_stored_export *with_runs(const candidate *it)
 {
     return it->task.stored && it->task.stored->export->holder >= 0 ? it->task.stored->export : NULL;
 }
 
-/* What tells the versions of one export from other exports with their content: its labels, which
- * stay when it moves, or else its path, less the hash that an earlier merge may have added. */
+/* The key of one version of an export. Other exports may have the same hash, so the key also has
+ * the labels, which survive a move. Without labels it has the path, less the "#hash" that an
+ * earlier merge may have appended. */
 static lf_span key_of_version(candidate_table *table, candidate *it, lf_span hash, lf_arena *arena)
 {
     const char *labels = lf_candidate_labels(it, arena);
@@ -113,8 +114,8 @@ static size_t length_of_history(const candidate *it)
     return strlen(with_runs(it)->freshness.former_hashes);
 }
 
-/* An export can be replaced and then put back, so that each of two lists the other as its former
- * version. The longer list is then the later one. */
+/* An export can be replaced and then put back, so that each of two versions lists the other among
+ * its former ones. The version with the longer list is then the later. */
 static bool is_later_version(candidate *later, candidate *earlier, lf_arena *arena)
 {
     const lf_stored_export *x = with_runs(later), *y = with_runs(earlier);

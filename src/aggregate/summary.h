@@ -6,7 +6,7 @@
 
 void lf_print_summary(const lf_numbering *numbering, const lf_grouping *grouping,
                       const char *output, double seconds);
-/* Says so if unlabelled exports look like a sweep. */
+/* Suggests `loopfold init` if the exports have no labels but look like a sweep. */
 void lf_suggest_init(const lf_aggregate_options *options, const lf_inventory *inventory);
 
 #endif

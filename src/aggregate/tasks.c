@@ -58,8 +58,9 @@ static size_t order_group(lf_task_candidates *all, size_t first, lf_arena *arena
     return end;
 }
 
-/* The first candidate with runs owns the path, with all else that its store has there. Another
- * store's export of other content gets its hash added to the path. Returns whether any did. */
+/* Candidates of different content may share a path. The first that is on disk or has runs keeps the
+ * path, as do the other exports of its store and of the old store. An export of another store with
+ * other content gets "#" and its hash appended. Returns whether any path changed. */
 static bool qualify_group(candidate *group, const candidate *end, lf_arena *arena)
 {
     const candidate *owner = group;
@@ -105,7 +106,8 @@ static bool contradict(const lf_labelling *a, const lf_labelling *b, lf_arena *a
     return !lf_same(lf_labelling_format(&one, arena), lf_labelling_format(&other, arena));
 }
 
-/* Inputs may overlap. A file is one export, unless they give it labels that contradict. */
+/* Several inputs may name the same file. It is then one export with the labels of all, unless those
+ * labels contradict each other. */
 static void add_from_disk(lf_tasks *tasks, size_t first_task, const lf_task *task, lf_arena *arena)
 {
     for (size_t i = first_task; i < tasks->count; i++) {
@@ -119,7 +121,8 @@ static void add_from_disk(lf_tasks *tasks, size_t first_task, const lf_task *tas
     LF_PUSH(*tasks, *task);
 }
 
-/* Of the tasks of one file, the one with these labels, else one that has nothing yet. */
+/* A file may have several tasks. Returns the one with these labels, else the first that has no
+ * stored export yet, else the first. */
 static size_t task_for(const lf_task *tasks, size_t count, const char *labels, lf_arena *arena)
 {
     size_t vacant = 0;
@@ -144,7 +147,8 @@ static void attach(lf_task *tasks, size_t count, const candidate *old, size_t ol
     }
 }
 
-/* An update's job may still name reports that have been deleted since they were stored. */
+/* Whether the old store has runs at this path, or any export below it. An update's job may still
+ * name reports that were deleted after they were stored, and that is no error. */
 static bool old_store_covers(const lf_task_candidates *all, const char *path)
 {
     for (const candidate *it = all->items; it < all->items + all->count; it++) {
@@ -157,15 +161,16 @@ static bool old_store_covers(const lf_task_candidates *all, const char *path)
     return false;
 }
 
-/* Which of two such exports is the fuller shows only once they are restored. */
+/* Whether two exports with one hash differ in their other files, such as those of functions. Which
+ * of them holds more shows only once they are restored. */
 static bool differ_in_extras(const lf_stored_export *a, const lf_stored_export *b)
 {
     return a->freshness.reader == b->freshness.reader &&
            !lf_same(a->freshness.full_hash, b->freshness.full_hash);
 }
 
-/* Stores may overlap too. A path has one rejection, and one export of each content and labels: as
- * the newest reader gave it. */
+/* Several stores may have the same export. For each path this keeps one rejection, and one export
+ * for each content and labels: the one that the newest reader made. */
 static void add_stored(lf_tasks *tasks, const candidate *group, const candidate *end,
                        lf_arena *arena)
 {

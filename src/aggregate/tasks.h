@@ -1,4 +1,5 @@
-/* Sets what is on disk beside what stores hold, by their paths. */
+/* Makes the list of tasks, by pairing the files on disk with the stored exports of the same
+ * path. */
 #ifndef LF_AGGREGATE_TASKS_H
 #define LF_AGGREGATE_TASKS_H
 
@@ -10,15 +11,15 @@
 typedef struct {
     const lf_stored_export *export;
     lf_labelling labelling;
-    bool is_superseded; /* one of the job's stores says so */
+    bool is_superseded; /* one of the job's stores marks it as superseded */
     bool has_moved;     /* see lf_follow_moved_project */
-    bool replaces;      /* an earlier version of it in the old store */
+    bool replaces;      /* it replaces an earlier version in the old store */
     bool has_rival; /* another execution has its path and labels, and nothing says which is later */
 } lf_stored_task;
 
 /* A file, with what the old store has under its path; or else one stored export. */
 typedef struct {
-    const char *path;       /* what the store knows it by */
+    const char *path;       /* as the store records it */
     const char *file;       /* or NULL */
     const char *problem;    /* why the file cannot be read; or "" */
     lf_labelling labelling; /* of the file */
@@ -32,7 +33,7 @@ typedef struct {
 
 typedef LF_VECTOR(lf_task) lf_tasks;
 
-/* In order of their claim to a path. */
+/* Where a candidate was found. If several have one path, the first of these has priority for it. */
 typedef enum { LF_ON_DISK, LF_IN_OLD_STORE, LF_IN_INPUT_STORE } lf_whereabouts;
 
 /* A task for one file alone, or for one stored export. */

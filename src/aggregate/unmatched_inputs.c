@@ -7,7 +7,8 @@
 #include "input/search.h"
 #include "read/read.h"
 
-/* A pattern may pass over a huge tree on purpose. docs/job.md states this. */
+/* A pattern may pass over a huge tree on purpose, so the search stops after this many paths.
+ * docs/job.md states the limit. */
 enum { MOST_PATHS = 2000 };
 
 typedef struct {
@@ -15,7 +16,7 @@ typedef struct {
     lf_path_namer *path_of;
     const void *context;
     lf_job search;             /* an input for each entry that is worth a look */
-    LF_VECTOR(int32_t) inputs; /* by that: the input of the job which passed it over */
+    LF_VECTOR(int32_t) inputs; /* by input of `search`: the job's input that passed it over */
 } looking;
 
 static void note_tasks(looking *state, const lf_tasks *tasks)
@@ -36,7 +37,8 @@ static bool is_taken(const looking *state, const char *path)
     return lf_intern_find(&state->taken, lf_span_of(path)) >= 0;
 }
 
-/* A folder that holds a task is some other input's business. An entry counts once. */
+/* Chooses the unmatched entries to search, each once. It skips those that are read anyway, and
+ * folders that hold a task, since another input covers them. */
 static void choose_entries(looking *state, const lf_hits *unmatched)
 {
     for (size_t i = 0; i < unmatched->count; i++) {

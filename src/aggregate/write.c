@@ -5,13 +5,13 @@
 
 enum { MOST_PIECES = 4096 };
 
-/* This rank's stretch of a table. */
+/* The consecutive rows of a table that this rank writes. */
 typedef struct {
     const lf_schema *schema;
     lf_spool *spool;
-    /* Both are set where the rows were spooled before their run had a number. Column 0 is then
-     * their owner, and column 1 is renumbered. */
-    const int32_t *owners; /* by block: -1 for one that is left out */
+    /* `owners` and `numbers` are set if the rows were spooled before their run had a number. Column
+     * 0 is then filled with the run from `owners`, and column 1 is mapped through `numbers`. */
+    const int32_t *owners; /* by row block: its run, or -1 if it is left out */
     const lf_renumbering *numbers;
     size_t total_rows, first_row;
     bool is_needed_later;
@@ -38,7 +38,7 @@ static bool is_written(const stretch *mine, size_t block)
     return !mine->owners || mine->owners[block] >= 0;
 }
 
-/* Where the batch that starts at a block ends. */
+/* Returns the end of the batch of row blocks that starts at `first`. */
 static size_t batch_end(const lf_spool *spool, size_t first)
 {
     size_t most_rows = lf_batch_bytes(LF_MEBIBYTES(1)) / sizeof(float), rows = 0, end = first;
@@ -122,7 +122,7 @@ static void write_stretch(writing *state, stretch mine)
         lf_staging_start_sync(state->output);
         mine.first_row += it.rows;
         it.first_block += it.block_count;
-        /* The page cache can then take these pages, rather than as many again. */
+        /* Freeing the written rows lets the page cache reuse their memory for the file. */
         if (!mine.is_needed_later)
             lf_spool_release(mine.spool, it.first_block);
     }

@@ -1,4 +1,5 @@
-/* The public library. It keeps to the half of store.h that returns its failures. */
+/* The public library. It calls only those functions of store.h that return their failures, and none
+ * that ends the program when memory runs out. */
 #include "loopfold/loopfold.h"
 
 #include "store/read/store.h"

@@ -36,7 +36,7 @@ static bool check_keys(const reading *state, const cJSON *object, const char *wh
     return true;
 }
 
-/* An absent item leaves *text as it is. */
+/* Reads a text that is not empty. An absent item leaves *text as it is. */
 static bool read_text(const reading *state, const cJSON *item, const char **text)
 {
     if (item && (!cJSON_IsString(item) || !*item->valuestring))
@@ -47,7 +47,7 @@ static bool read_text(const reading *state, const cJSON *item, const char **text
     return true;
 }
 
-/* One value or an array of them, as a list with commas. */
+/* Reads one value or an array of values, and joins them with commas. */
 static bool read_list(const reading *state, const cJSON *item, const char **list)
 {
     if (!item)

@@ -11,7 +11,7 @@ enum { LF_MAX_JOB_BYTES = 64 << 20 };
 typedef struct {
     const char *path; /* as written */
     lf_pattern pattern;
-    bool from_job_file; /* so relative to it, not to the working directory */
+    bool from_job_file; /* the path is then relative to the job file, not the working directory */
     lf_labelling labelling;
 } lf_input;
 
@@ -20,9 +20,9 @@ typedef struct {
     lf_series_request scaling;
     lf_comparison_request compare;
     double threshold_pct;
-    lf_conditions across; /* that every question may vary */
-    /* For the store: the job file less its output and with its inputs sorted, as neither changes
-     * the result. "{}" without a job file. */
+    lf_conditions across; /* the conditions that every question may compare across */
+    /* The job file as the store keeps it: without its output and with its inputs sorted, as neither
+     * changes the result. It is "{}" if there is no job file. */
     const char *text;
 } lf_job_requests;
 
@@ -40,10 +40,10 @@ lf_job lf_job_empty(void);
 bool lf_job_parse(lf_job *job, lf_span text, const char *name, lf_error *error);
 void lf_job_free(lf_job *job);
 
-/* The requests in the text that the store `name` keeps of its job. */
+/* Parses the requests from the job text that a store keeps. `name` is the store, for messages. */
 bool lf_job_requests_parse(const char *text, const char *name, lf_arena *arena,
                            lf_job_requests *requests, lf_error *error);
-/* Whether they go beyond what the exports imply by themselves. */
+/* Whether the job asks for any series, comparison or threshold other than the defaults. */
 bool lf_job_asks_for_groups(const lf_job_requests *requests);
 
 #endif

@@ -35,7 +35,8 @@ static bool check_characters(lf_span text, const char *name, lf_error *error)
     return true;
 }
 
-/* Leaves *at on the closing quote, or on the last character if there is none. */
+/* Moves *at to the string's closing quote, or to the last character if there is none. Returns what
+ * is wrong with the string, or NULL. */
 static const char *skip_string(const char **at)
 {
     for (const char *c = *at + 1; *c; c++) {

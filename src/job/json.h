@@ -14,10 +14,10 @@ enum { LF_MAX_JSON_DEPTH = 32 };
 cJSON *lf_json_parse(lf_span text, const char *name, lf_error *error);
 
 int lf_json_line(const cJSON *item);
-/* A string, a number as spelt, or true or false; NULL for anything else. */
+/* Returns the text of a string, of a number as it is spelt, or of a boolean; else NULL. */
 const char *lf_json_scalar(const cJSON *item);
 
-/* Passes on what a cJSON function made, or ends the program if that is NULL. */
+/* Returns `made`, the result of a cJSON function, or ends the program if it is NULL. */
 void *lf_json_made(void *made);
 const char *lf_json_print(lf_arena *arena, const cJSON *item);
 

@@ -32,7 +32,8 @@ static bool add_input(lf_job *job, const char *path, bool may_be_pattern, lf_err
     return true;
 }
 
-/* A path on each line; or, if there is a NUL, before each NUL, as `find -print0` gives. */
+/* Adds the paths of a list, one on each line. If the list has a NUL, NULs separate the paths
+ * instead, as `find -print0` writes them. */
 static bool add_listed(lf_job *job, const char *name, lf_span list, lf_error *error)
 {
     if (list.size >= 2 && (!memcmp(list.data, "\xff\xfe", 2) || !memcmp(list.data, "\xfe\xff", 2)))

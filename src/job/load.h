@@ -12,8 +12,8 @@ typedef struct {
     const char *job_file, *files_from, *output; /* each may be NULL */
 } lf_job_sources;
 
-/* How several processes come by one file: only the first has standard input, and one reader spares
- * the file server. */
+/* How the processes share an input file. One reads it and passes it on, because only the first has
+ * standard input, and one reader spares the file server. */
 typedef struct {
     bool is_reader;
     /* Collective: gives every process the reader's outcome, and its content or error. */
@@ -21,7 +21,8 @@ typedef struct {
 } lf_job_sharing;
 
 /* Fills an empty job, which the caller frees even after a failure. Its `output` becomes the path to
- * write, whoever gave it. `sharing` may be NULL if the sources name no file. */
+ * write: the command line's, else the job file's, else the default. `sharing` may be NULL if the
+ * sources name no job file and no list of files. */
 bool lf_job_load(lf_job *job, const lf_job_sources *sources, const lf_job_sharing *sharing,
                  lf_error *error);
 

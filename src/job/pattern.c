@@ -29,7 +29,7 @@ static bool lists_any(lf_span values)
     return false;
 }
 
-/* `at` is at a `*`, or at a `{` that is closed. */
+/* Parses the piece at *at, which is a `*` or a `{` that is closed, and moves *at past it. */
 static piece take_piece(const char **at)
 {
     const char *end = **at == '*' ? *at : *at + strcspn(*at, "}");
@@ -115,7 +115,8 @@ typedef struct {
     lf_span value;
 } taking;
 
-/* `fits[n]`: the later pieces fit what follows the first n bytes of `rest`. */
+/* Whether the wildcard can take `size` bytes of `rest`. `fits[n]` says whether the later pieces
+ * match what follows the first n bytes of `rest`. */
 static bool can_take(const piece *it, lf_span rest, const bool *fits, size_t size)
 {
     return starts_with(lf_from(rest, size), it->literal) && fits[size + it->literal.size];
@@ -162,7 +163,8 @@ static bool capture(lf_span key, lf_span value, lf_arena *arena, lf_pairs *captu
     return !earlier || lf_span_is(value, earlier);
 }
 
-/* Working from the end, with no backtracking, keeps a pattern of many wildcards quick. */
+/* Backtracking is slow with many wildcards. So this first tabulates, from the last piece back,
+ * where in the name each piece can start, and then matches in one pass. */
 static bool match_pieces(const piece *pieces, size_t count, lf_span name, lf_arena *arena,
                          lf_pairs *captures)
 {
@@ -187,7 +189,7 @@ static bool match_pieces(const piece *pieces, size_t count, lf_span name, lf_are
 bool lf_component_matches(const char *component, const char *name, lf_arena *arena,
                           lf_pairs *captures)
 {
-    /* No file system has a longer name, nor a use for more wildcards than it has bytes. */
+    /* No file system allows a longer name, and a name needs no more wildcards than it has bytes. */
     enum { LONGEST = 1024 };
     size_t head = strcspn(component, "*{"), count = 0;
     if (strncmp(component, name, head) != 0 || (!head && *name == '.'))

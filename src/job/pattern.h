@@ -4,7 +4,7 @@
 
 #include "model/pairs.h"
 
-/* The limit of a capture that takes only digits. */
+/* What follows the colon in a capture that takes only digits. */
 #define LF_DIGITS_ONLY "0-9"
 
 typedef struct {
@@ -21,8 +21,9 @@ bool lf_is_bare_capture(const char *component);
 const char *lf_pattern_parse(const char *text, lf_arena *arena, lf_pattern *pattern);
 
 /* Whether a name fits one component, which is not `**`. Adds the captures, which must agree with
- * those made before. From left to right, digits and listed values take as much as they can, and
- * other wildcards as little: a capture at least one character, and neither a leading dot. */
+ * those made before. Wildcards match from left to right: digits and listed values take as much as
+ * they can, and the others as little. A capture takes at least one character, and no wildcard
+ * matches the dot at the start of a name. */
 bool lf_component_matches(const char *component, const char *name, lf_arena *arena,
                           lf_pairs *captures);
 

@@ -8,7 +8,7 @@
 
 #define SLURM_NAMESPACE "slurm.pmix."
 
-/* "" if it is not set. */
+/* The value of a variable, or "" if it is not set. */
 static const char *get(const lf_process *process, const char *name)
 {
     size_t length = strlen(name);
@@ -28,13 +28,13 @@ static bool is(const lf_process *process, const char *name, const char *value)
     return lf_same(get(process, name), value);
 }
 
-/* 0 unless it is a positive number. */
+/* The value of a variable if it is a positive number, else 0. */
 static int32_t number(const lf_process *process, const char *name)
 {
     return LF_MAX(lf_to_count(get(process, name)), 0);
 }
 
-/* Each of srun's MPI plugins names the step that it serves, as JOB.STEP. */
+/* Whether a text has the form JOB.STEP, in which srun's MPI plugins name their Slurm step. */
 static bool is_step_name(const char *text)
 {
     const char *dot = text + strspn(text, "0123456789");
@@ -43,7 +43,8 @@ static bool is_step_name(const char *text)
 
 static bool names_this_step(const lf_process *process, const char *name, const char *prefix)
 {
-    /* A heterogeneous job has a number for each part, and the plugins differ in which they use. */
+    /* A heterogeneous job has a job number for each component, and the plugins differ in which they
+     * use. So any value is accepted. */
     if (has(process, "SLURM_HET_SIZE"))
         return has(process, name);
     char step[64];
@@ -52,14 +53,16 @@ static bool names_this_step(const lf_process *process, const char *name, const c
     return size > 0 && is(process, name, step);
 }
 
-/* Nothing stands between srun and this process, so another launcher's variables are inherited. */
+/* Whether srun started this very process. If so, any other launcher's variables are only
+ * inherited. */
 static bool is_task(const lf_process *process)
 {
     return number(process, "SLURM_TASK_PID") == process->id;
 }
 
-/* A batch script is task 0 and alone on its node. Submitted from a step, it keeps that step's
- * variables, which fit neither this nor the new job. */
+/* Whether this process belongs to a batch script, which is task 0 and alone on its node. A script
+ * that was submitted from a step inherits that step's variables. They show as stale because the
+ * step's layout does not start with one task, or is not the new job's layout. */
 static bool is_batch_script(const lf_process *process)
 {
     const char *layout = get(process, "SLURM_STEP_TASKS_PER_NODE");
@@ -68,16 +71,17 @@ static bool is_batch_script(const lf_process *process)
            !(starts_with_one && is(process, "SLURM_TASKS_PER_NODE", layout));
 }
 
-/* In MPI_Init, Open MPI 4 notes how it was started. The rank is then taken, by an ancestor. */
+/* Whether an ancestor has already started MPI as this rank. Open MPI 4 shows that by the variables
+ * that it sets in MPI_Init. */
 static bool is_rank_taken(const lf_process *process, int32_t processes)
 {
     return !is_task(process) && number(process, "OMPI_APP_CTX_NUM_PROCS") == processes &&
            (is(process, "OMPI_MCA_ess", "pmi") || is(process, "OMPI_MCA_ess", "singleton"));
 }
 
-/* For several processes with no sign of a way to join. Open MPI would abort. Another MPI may have a
- * way that leaves no sign, as Slurm's PMI-1 library does, and without one it runs as a single rank,
- * which lf_team_start refuses. */
+/* The role of one of several processes whose variables show no way to connect them. Open MPI would
+ * abort. Another MPI may connect without variables, as through Slurm's PMI-1 library, so it is
+ * started. If it cannot, it runs as a single rank, which lf_team_start refuses. */
 static lf_role role_without_pmi(const lf_process *process)
 {
     return process->has_open_mpi ? LF_UNCONNECTED : LF_RANK;
@@ -88,7 +92,8 @@ static lf_launch under_srun(const lf_process *process)
     lf_launch launch = {.processes = number(process, "SLURM_STEP_NUM_TASKS"),
                         .is_first = !number(process, "SLURM_PROCID"),
                         .is_by_srun = true};
-    /* With --pty only the first task has a terminal, and the others' shells have ended. */
+    /* With srun --pty only the first task has a terminal, and the others' shells have ended. So a
+     * command that is typed there runs alone. */
     bool is_typed = has(process, "SLURM_PTY_PORT") && process->is_interactive;
     if (launch.processes <= 1 || is_typed || is_rank_taken(process, launch.processes))
         return LF_LAUNCH_ALONE;
@@ -99,7 +104,8 @@ static lf_launch under_srun(const lf_process *process)
     return !has_plugin && is_batch_script(process) ? LF_LAUNCH_ALONE : launch;
 }
 
-/* What another launcher says. Where several do, the one with the most processes counts. */
+/* What the variables of launchers other than srun say. If several are present, the one with the
+ * most processes counts. */
 typedef struct {
     bool is_present, can_join, is_open_ended;
     int32_t processes, rank;
@@ -122,7 +128,8 @@ static claim other_launchers(const lf_process *process)
 {
     claim all = {0};
     bool pals_is_sruns = is_step_name(get(process, "PALS_APID"));
-    /* Hydra, MPICH's launcher, leaves the PMI_JOBID of a step around it. */
+    /* Hydra, MPICH's launcher, passes on the PMI_JOBID of a Slurm step that it runs in. Its own
+     * MPI_LOCALNRANKS shows that the PMI variables are Hydra's nonetheless. */
     bool pmi_is_sruns = (pals_is_sruns || is_step_name(get(process, "PMI_JOBID"))) &&
                         !has(process, "MPI_LOCALNRANKS");
     bool has_pals = has(process, "PALS_RANKID") && !pals_is_sruns;
@@ -149,7 +156,8 @@ lf_launch lf_launch_of(const lf_process *process)
 {
     if (has(process, "LOOPFOLD_SERIAL") && !is(process, "LOOPFOLD_SERIAL", "0"))
         return LF_LAUNCH_ALONE;
-    /* mpirun and Hydra start their daemons with srun, so a step around them is not the job. */
+    /* mpirun and Hydra start their daemons with srun, so their ranks have a Slurm step's variables
+     * too. The other launcher therefore decides, unless srun started this very process. */
     claim other = other_launchers(process);
     if (!other.is_present || is_task(process))
         return under_srun(process);

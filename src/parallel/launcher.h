@@ -1,5 +1,5 @@
-/* Whether a process is a rank. A launcher's variables pass to all that its tasks start, to their
- * shells and to the jobs that they submit, so having them proves nothing. */
+/* Decides whether a process is an MPI rank. A launcher's variables are inherited by everything that
+ * its tasks start, even shells and submitted jobs, so having them does not prove that it is one. */
 #ifndef LF_PARALLEL_LAUNCHER_H
 #define LF_PARALLEL_LAUNCHER_H
 
@@ -11,7 +11,7 @@ typedef struct {
     const char *const *variables; /* "NAME=VALUE", up to a NULL */
     int64_t id;
     bool is_interactive; /* started by an interactive shell, or by what that started */
-    bool has_open_mpi;   /* which joins tasks only through PMIx or PMI, and else aborts */
+    bool has_open_mpi;   /* Open MPI joins tasks only through PMIx or PMI, and else aborts */
 } lf_process;
 
 typedef enum {
@@ -23,13 +23,13 @@ typedef enum {
 typedef struct {
     lf_role role;
     int32_t processes; /* at least this many were started together */
-    bool is_first;     /* of those, and so the one to print what all have to say */
+    bool is_first;     /* it is the first of those, and prints the messages that all have */
     bool is_by_srun;
 } lf_launch;
 
 #define LF_LAUNCH_ALONE ((lf_launch){.role = LF_ALONE, .processes = 1, .is_first = true})
 
-/* Pure. */
+/* Decides from `process` alone, and has no side effects. */
 lf_launch lf_launch_of(const lf_process *process);
 
 #endif

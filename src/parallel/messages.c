@@ -20,7 +20,7 @@ double lf_team_waited(void)
     return waited;
 }
 
-/* The items in the piece that starts at `done`. */
+/* How many items go in the piece that starts after `done` of them. */
 static int piece(size_t done, size_t count, size_t item_size)
 {
     size_t most = lf_batch_bytes(LF_MEBIBYTES(1024)) / item_size;

@@ -11,8 +11,8 @@ typedef struct {
     const char *name, *value;
 } setting;
 
-/* A variable overrides the site's parameter files, so there is one only where the store needs it.
- */
+/* An environment variable overrides the site's parameter files, so only those that the store needs
+ * are set. */
 static bool set_unless_set(const setting *settings, size_t count)
 {
     for (size_t i = 0; i < count; i++)
@@ -44,7 +44,8 @@ bool lf_open_mpi_allow_path(const char *path)
 }
 
 /* PMIx sends its last messages in two writes, and Nagle's algorithm holds the second back for 40
- * ms. It has no setting for that, and does not say which of the first descriptors is its socket. */
+ * ms. PMIx has no setting for that and does not reveal its socket, so the algorithm is turned off
+ * on all the low descriptors. */
 void lf_open_mpi_hasten_end(void)
 {
     enum { DESCRIPTORS = 64 };

@@ -5,12 +5,13 @@
 
 #include <stdbool.h>
 
-/* Before MPI_Init. False with errno set. */
+/* Turns off the components that can lose a write or leave files behind. Call it before MPI_Init.
+ * Returns false with errno set. */
 bool lf_open_mpi_protect_writes(void);
-/* Before the first MPI_File_open, which is when Open MPI reads the parameters that choose its
- * MPI-IO. False with errno set. */
+/* Lets MPI-IO open `path` even if it has a colon. Call it before the first MPI_File_open, which is
+ * when Open MPI chooses its MPI-IO. Returns false with errno set. */
 bool lf_open_mpi_allow_path(const char *path);
-/* Before MPI_Finalize. */
+/* Avoids a delay in MPI_Finalize. Call it just before that. */
 void lf_open_mpi_hasten_end(void);
 
 #endif

@@ -82,7 +82,8 @@ void lf_progress_add(lf_progress *progress, uint64_t done)
 
 void lf_progress_finish(lf_progress *progress)
 {
-    /* All ranks see the same sums in the same order, so they stop at the same one. */
+    /* Ranks keep summing until a sum shows that all have finished. They see the same sums in the
+     * same order, so they stop at the same one. */
     double start = lf_now();
     progress->mine[FINISHED] = 1;
     for (bool more = lf_team_size() > 1; more;) {

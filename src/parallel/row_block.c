@@ -2,8 +2,8 @@
 
 #include <math.h>
 
-/* The code of a missing value is 0. Any other is one more than the count, or than the hundredths.
- */
+/* A cell of a narrow column. 0 stands for a missing value. Any other code is 1 plus the count, or 1
+ * plus the figure in hundredths. */
 typedef uint16_t code;
 
 static uint32_t bits_of(float value)
@@ -43,7 +43,8 @@ static bool narrow_counts(const int32_t *cells, size_t count, code *codes)
 
 static bool narrow(lf_type type, const void *cells, size_t count, void *codes)
 {
-    /* A column that does not fit mostly shows it at once: reports list the longest times first. */
+    /* Reports list the longest times first, so a column that does not fit usually fails in its
+     * first cells. Those are tried first. */
     enum { TRIED_FIRST = 8 };
     if (type == LF_FLOAT)
         return narrow_figures(cells, LF_MIN(count, (size_t)TRIED_FIRST), codes) &&

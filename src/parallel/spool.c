@@ -19,7 +19,7 @@ typedef struct {
 
 typedef struct {
     char *memory;
-    size_t end; /* the blocks from here on are not in it */
+    size_t end; /* one more than the highest index of a block in it */
 } chunk;
 
 struct lf_spool {
@@ -55,7 +55,7 @@ void lf_spool_release(lf_spool *spool, size_t end)
         spool->file = -1;
     }
 #ifdef FALLOC_FL_PUNCH_HOLE
-    /* Where the file system cannot, the room comes back when the file is closed. */
+    /* If the file system cannot punch holes, the space is freed when the file is closed. */
     if (!spool->is_out_of_order && end < spool->blocks.count && spool->blocks.items[end].offset)
         (void)fallocate(spool->file, FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, 0,
                         (off_t)spool->blocks.items[end].offset);
@@ -80,7 +80,8 @@ static void add_chunk(lf_spool *spool, size_t size)
     if (posix_memalign(&memory, size < huge_page ? 64 : huge_page, size) != 0)
         lf_fatal("out of memory (asked for %zu bytes)", size);
 #ifdef MADV_HUGEPAGE
-    /* Only advice: it saves a page fault for every 4 KiB, which costs more than filling them. */
+    /* This may fail harmlessly. Huge pages save a page fault for every 4 KiB, and a fault costs
+     * more than filling the page. */
     if (size >= huge_page)
         (void)madvise(memory, size, MADV_HUGEPAGE);
 #endif
@@ -90,7 +91,7 @@ static void add_chunk(lf_spool *spool, size_t size)
     spool->allocated += size;
 }
 
-/* False once the budget is spent. */
+/* Makes sure that `size` bytes of memory are free. Returns false once the budget is spent. */
 static bool reserve_memory(lf_spool *spool, size_t size)
 {
     if (spool->file >= 0)
@@ -109,7 +110,8 @@ static void cannot_write(const lf_spool *spool)
     lf_fatal("cannot write scratch data beside %s: %s", spool->output->shown, strerror(errno));
 }
 
-/* NFS takes a write that its server has no room for, and later reads zeros in its place. */
+/* NFS accepts a write that its server has no room for, and later reads zeros in its place. So
+ * writes are flushed to the server, which reports the error, before they are read back. */
 static void check_writes(lf_spool *spool)
 {
     if (spool->has_unchecked_writes && !lf_flush_to_server(spool->file))

@@ -14,8 +14,8 @@ extern char **environ; /* NOLINT(readability-redundant-declaration): POSIX has i
 static bool has_mpi;
 static int rank, size = 1;
 
-/* An interactive shell gives each command a process group. Within $(...) it does not, and has the
- * command ignore the terminal's stop signal instead. */
+/* Whether an interactive shell started this process. Such a shell gives each command a process
+ * group of its own. Within $(...) it does not, but has the command ignore SIGTSTP. */
 static bool is_interactive(void)
 {
     int terminal = open("/dev/tty", O_RDONLY | O_NONBLOCK | O_CLOEXEC);
@@ -49,7 +49,8 @@ static void give_up(int number)
     _exit(LF_EXIT_FAILED);
 }
 
-/* MPI_Init waits for every task of the launcher, even for one that will never call it. */
+/* MPI_Init waits for every task of the launcher, even for one that will never call it. So an alarm
+ * limits the wait. */
 static bool start_mpi(void)
 {
     enum { DEFAULT_SECONDS = 300 };
@@ -103,7 +104,8 @@ static void exit_at_once(void)
 
 void lf_team_abort(void)
 {
-    /* MPICH aborts through exit(), where HDF5's handler would crash on the file that failed. */
+    /* MPICH aborts through exit(), where HDF5's exit handler would crash on the file that failed.
+     * This handler runs before it, and ends the process. */
     (void)atexit(exit_at_once);
     if (has_mpi)
         (void)MPI_Abort(MPI_COMM_WORLD, LF_EXIT_FAILED);

@@ -28,14 +28,15 @@ static inline bool lf_is_root(void)
 
 /* True if `ok` is on every rank. Otherwise all get the error of the lowest rank that failed. */
 bool lf_team_agree(bool ok, lf_error *error);
-/* A barrier at which the others sleep: MPI's own spins, and slows a root that shares its core. */
+/* A barrier at which all ranks but root sleep. MPI's own barrier spins, which slows root if it
+ * shares a core with a waiting rank. */
 void lf_team_rest(void);
 
-/* Every rank's buffer becomes root's. */
+/* Replaces every rank's buffer with a copy of root's. */
 void lf_team_broadcast(lf_buffer *bytes);
-/* Root's buffer becomes those of all ranks, one after another. */
+/* Appends the buffers of the other ranks to root's, in the order of the ranks. */
 void lf_team_gather(lf_buffer *bytes);
-/* The same, for every rank. */
+/* Like lf_team_gather, but every rank gets the result. */
 void lf_team_gather_all(lf_buffer *bytes);
 /* Sends outgoing[r] to rank r. `incoming` becomes what all ranks sent here, one after another. */
 void lf_team_exchange(const lf_buffer *outgoing, lf_buffer *incoming);
@@ -44,7 +45,7 @@ void lf_team_exchange(const lf_buffer *outgoing, lf_buffer *incoming);
  * on how many ranks there are. */
 void lf_team_unite(const lf_interner *mine, lf_interner *all);
 
-/* Between two ranks only. Receiving appends. */
+/* These two involve only the sender and the receiver. Receiving appends to `bytes`. */
 void lf_team_send(int to, lf_span bytes);
 void lf_team_receive(int from, lf_buffer *bytes);
 

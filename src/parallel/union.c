@@ -18,8 +18,8 @@ static void intern_keys(const lf_buffer *message, lf_interner *keys)
     }
 }
 
-/* Most ranks have the same keys, so each key first goes to the rank that its hash picks: nobody
- * holds a copy from everybody. */
+/* Most ranks have the same keys. So each key first goes to the rank that its hash picks, which
+ * drops the duplicates, and no rank has to hold every rank's copy. */
 void lf_team_unite(const lf_interner *mine, lf_interner *all)
 {
     size_t ranks = (size_t)lf_team_size();

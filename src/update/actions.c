@@ -42,7 +42,8 @@ static const struct {
     {ONLY(LF_ELSEWHERE), NO_NEW_LABEL, IDENTICAL, .action = LF_DUPLICATE},
     {ONLY(LF_ELSEWHERE), SAME_LABELS, SUPERSET, LF_SAME_EXECUTION, LF_TAKE_OVER},
     {ONLY(LF_ELSEWHERE), NO_NEW_LABEL, ONE_EXECUTION, LF_SAME_EXECUTION, LF_DUPLICATE},
-    /* Both were asked for, so one is dropped only if it is plainly what is left of the other. */
+    /* Both exports are new in this job, or come from one store. Drop one only if both have a date
+     * and the same labels, and it holds a strict subset of the other. */
     {ONLY(LF_SIDE_BY_SIDE), SAME_LABELS, SUPERSET, LF_SAME_DATED_EXECUTION, LF_TAKE_OVER},
     {ONLY(LF_SIDE_BY_SIDE), SAME_LABELS, ONLY(LF_SUBSET), LF_SAME_DATED_EXECUTION, LF_DUPLICATE},
     {UNDER_TWO_PATHS, ANY, ONE_EXECUTION, LF_SAME_EXECUTION, LF_COPY},

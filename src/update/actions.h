@@ -4,25 +4,26 @@
  *   execution  One time that a program was profiled. Its files may since have been copied, moved,
  *              pruned, edited or stored, and still be of that execution.
  *   input      An export that a job meets, on disk or in a store.
- *   held       The export that an input is set beside: one that the store has, or else an earlier
- *              input of the same job.
- *   relation   What the input's content is to the held one's. See relation.h.
+ *   held       The export that an input is compared with: one that the store has, or else an
+ *              earlier input of the same job.
+ *   relation   How the input's content relates to the held one's. See relation.h.
  *   origin     Where the input was found, as seen from the held one.
  *
  * Invariants
- *   1. A stored value goes only with LF_REFRESH or LF_REPLACE, for a later state of the same place,
- *      or because a duplicate has it too. What is pruned or unfinished takes nothing away.
+ *   1. A stored value is dropped only by LF_REFRESH or LF_REPLACE, for a later state of the same
+ *      place, or because a duplicate has it too. A pruned or unfinished input removes nothing.
  *   2. One execution counts once. It is stored once for each set of labels, and all but one of
  *      those are marked as copies.
- *   3. Agreement that chance could explain joins nothing, unless the place or the bytes confirm it.
+ *   3. Exports whose agreement could be chance are not taken for one execution, unless their place
+ *      or their bytes confirm it.
  *
  * Order of decisions
  *   1. The plan lets the later export of a merged store replace
  *      its earlier one (aggregate/successors.c).
- *   2. Each rank sets a file beside what is stored or was removed under its path
+ *   2. Each rank compares a file with what is stored or was removed under its path
  *      (aggregate/classify.c, removals.c).
  *   3. Root supersedes the repeats that a re-run has left behind (aggregate/counting.c).
- *   4. Root sets all exports beside each other, to find duplicates and copies (duplicates.c). */
+ *   4. Root compares all exports with each other, to find duplicates and copies (duplicates.c). */
 #ifndef LF_UPDATE_ACTIONS_H
 #define LF_UPDATE_ACTIONS_H
 
@@ -31,7 +32,7 @@
 /* The input's labels, against those of the held export. */
 typedef enum {
     LF_SAME_LABELS,
-    LF_FEWER_LABELS, /* it has none that the held one lacks, whose own file is gone */
+    LF_FEWER_LABELS, /* it adds none to those of the held one, whose file is gone */
     LF_OTHER_LABELS,
     LF_LABEL_CASES
 } lf_label_case;
@@ -65,10 +66,10 @@ typedef enum {
     LF_ACTIONS
 } lf_action;
 
-/* The table. */
+/* Looks up the action in the table of actions.c. */
 lf_action lf_choose_action(lf_origin origin, lf_label_case labels, lf_likeness likeness);
 
-/* As --dry-run prints it. */
+/* The name of an action, as --dry-run prints it. */
 const char *lf_action_name(lf_action action);
 
 #endif

@@ -24,7 +24,7 @@ static const char *date_of(const marking *state, size_t run)
     return state->dates ? state->dates[run] : "";
 }
 
-/* ONE View calls a compared run by its directory. */
+/* The name of a run's directory. A compare report uses that as the name of the run. */
 static lf_span directory_of(const lf_catalog *catalog, size_t run)
 {
     if (!is_compared(catalog, run))
@@ -67,7 +67,8 @@ static bool took_as_long(const lf_runs *runs, size_t a, size_t b)
     return fabs(times[a] - times[b]) <= LF_PAGE_STEP * 1.01;
 }
 
-/* A name counts only where one of the two has no date. */
+/* Returns a run of another export with the same time and the same date or name, or -1. A match by
+ * name counts only if one of the two runs has no date. */
 static int32_t find_original(marking *state, size_t run, int by)
 {
     const lf_runs *runs = &state->catalog->runs;
@@ -117,7 +118,8 @@ void lf_mark_compared_runs(lf_catalog *catalog)
     for (size_t run = 0; run < runs->rows; run++)
         if (is_compared(catalog, run) && may_be_original(catalog, run))
             mark(&state, run);
-    /* The copies of a whole compare report follow its runs to their directories. */
+    /* A run may be a copy of a compare report's run that has just become a copy itself. Point it at
+     * the final original. */
     for (size_t run = 0; run < runs->rows; run++)
         if (runs->copy_of[run] >= 0 && runs->copy_of[runs->copy_of[run]] >= 0)
             runs->copy_of[run] = runs->copy_of[runs->copy_of[run]];

@@ -1,5 +1,6 @@
-/* A compare report shows runs that may be stored by their own directories too. It lists other loops
- * and rounds their figures, so relation.h cannot pair them; their date and time can. */
+/* A compare report shows runs that may also be stored from their own directories. It lists other
+ * loops and rounds their figures, so relation.h cannot pair the two. They are paired here by their
+ * time, and by their date or their directory's name. */
 #ifndef LF_UPDATE_COMPARED_RUNS_H
 #define LF_UPDATE_COMPARED_RUNS_H
 

@@ -87,8 +87,8 @@ lf_surplus lf_weigh_contents(const lf_export *first, const lf_export *second,
     return surplus;
 }
 
-/* A page rounds a time, or gives a rounded coverage that the time is taken from; and it rounds each
- * of several functions of one name. */
+/* Whether two times differ by more than rounding explains. A page rounds a time, or the coverage
+ * that the time is derived from. It also rounds each of several functions that share a name. */
 static bool times_disagree(double a, double b, const lf_run *run)
 {
     const double most_steps = 2;
@@ -109,7 +109,8 @@ static bool functions_disagree(const lf_run *a, const lf_run *b)
     return false;
 }
 
-/* Those of another execution mostly have other ids, so that each side has threads of its own. */
+/* Whether a shared thread has different times, or each run has threads that the other lacks. The
+ * threads of another execution mostly have other ids. */
 static bool threads_disagree(const lf_run *a, const lf_run *b)
 {
     size_t shared = 0;

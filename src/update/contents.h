@@ -6,12 +6,13 @@
 #include "model/export.h"
 #include "model/place.h"
 
-/* The values that each has more of than the other, counted kind by kind. */
+/* How many values each export has beyond the other's. Each kind of value is counted apart, and the
+ * excesses are summed. */
 typedef struct {
     size_t only_first, only_second;
 } lf_surplus;
 
-/* The sites of both are numbers of `places`. */
+/* Compares how many values two exports hold. The sites of both index `places`. */
 lf_surplus lf_weigh_contents(const lf_export *first, const lf_export *second,
                              const lf_places *places);
 

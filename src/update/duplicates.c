@@ -4,7 +4,8 @@
 #include "update/relabel.h"
 #include "update/unpacked.h"
 
-/* A key that more exports share says nothing, as of made-up or one-loop reports. */
+/* An export is compared with at most this many earlier ones for each key. A key that more share, as
+ * made-up or one-loop reports do, is no evidence. */
 enum { MOST_PER_KEY = 64 };
 
 typedef struct {
@@ -21,7 +22,7 @@ typedef struct {
     lf_interner keys;
     LF_VECTOR(int32_t) last_uses; /* by key */
     LF_VECTOR(key_use) uses;
-    size_t *last_met;             /* by export: the last one that it was set beside, + 1 */
+    size_t *last_met;             /* by export: the last one that it was compared with, + 1 */
     LF_VECTOR(int32_t) held_runs; /* of the last pair; see lf_match_executions */
     lf_arena arena;
 } searching;
@@ -64,7 +65,9 @@ static lf_likeness relate(searching *state, size_t held, size_t input, bool is_w
         return (lf_likeness){y->reader > x->reader ? LF_SUPERSET : LF_SUBSET,
                              LF_SAME_DATED_EXECUTION};
     }
-    /* Loading may mean opening a store again, which takes as long as many exports. */
+    /* Loading may reopen a store, which takes as long as reading many exports. So the pair is
+     * loaded only if their hashes are equal, or their signatures show that they may be one
+     * execution. */
     bool may_be_shown =
         is_within || LF_MIN(x->signature.evidence, y->signature.evidence) >= LF_SAME_EXECUTION;
     lf_export first, second;
@@ -78,7 +81,8 @@ static lf_likeness relate(searching *state, size_t held, size_t input, bool is_w
     return likeness;
 }
 
-/* Whether `b` is a stored export whose file is gone, and `a` is new and has none but its labels. */
+/* Whether `b` is a stored export with no file in this job, and `a` is new and adds no label to
+ * it. */
 static bool has_fewer_labels(searching *state, const lf_known_export *a, const lf_known_export *b)
 {
     lf_arena_reset(&state->arena);
@@ -97,7 +101,7 @@ static lf_label_case labels_of(searching *state, size_t held, size_t input)
 static lf_origin origin_of(const searching *state, size_t held, size_t input, bool is_within,
                            lf_relation relation)
 {
-    /* Where each has stored values of its own, neither may go. */
+    /* Each has stored values that the other lacks. With this origin, the table drops neither. */
     if (state->holds_old_runs[held] && state->holds_old_runs[input] && relation == LF_OVERLAPPING)
         return LF_SIDE_BY_SIDE;
     if (is_within)
@@ -120,8 +124,8 @@ static void join_runs(searching *state, size_t held, size_t input)
                 execution_of(state, held, (size_t)state->held_runs.items[r]);
 }
 
-/* Which of two exports is the held one: that of the old store, else a stored one, else the first.
- */
+/* Whether `second` is the held export of the pair. The held one is that of the old store, else a
+ * stored one whose labels include all the other's and more, else `first`. */
 static bool is_second_held(searching *state, size_t first, size_t second)
 {
     if (state->holds_old_runs[first] != state->holds_old_runs[second])
@@ -130,7 +134,8 @@ static bool is_second_held(searching *state, size_t first, size_t second)
            !lf_same(state->exports[first].labels, state->exports[second].labels);
 }
 
-/* `is_within`: the second lies in the first one's folder, or is the archive of it. */
+/* Compares two exports, and records it if one is a duplicate or a copy. `is_within` says that the
+ * second lies in the first one's folder, or in the archive that the first was unpacked from. */
 static void set_beside(searching *state, size_t first, size_t second, bool is_within)
 {
     if (first == second || is_listed_only(state, first) || is_listed_only(state, second))
@@ -152,7 +157,8 @@ static void set_beside(searching *state, size_t first, size_t second, bool is_wi
     if (action == LF_ADD)
         return;
     join_runs(state, held, input);
-    /* Where nothing is lost either way, the order of the inputs must not decide. */
+    /* If each has values of its own and the held one is not in the old store, either may be
+     * dropped. The larger is kept, so that the order of the inputs does not decide. */
     bool is_free = likeness.relation == LF_OVERLAPPING && !state->holds_old_runs[held];
     if (action == LF_DUPLICATE && labels == LF_SAME_LABELS && likeness.relation == LF_IDENTICAL)
         make_duplicate(state, second, first);
@@ -184,7 +190,8 @@ typedef struct {
     LF_VECTOR(size_t) holders; /* by key */
 } content_table;
 
-/* `export` becomes that one if there is none. */
+/* Returns the table's slot for the export's content with these labels. A new slot is set to
+ * `export`. */
 static size_t *holder_of(searching *state, content_table *table, size_t export, const char *labels)
 {
     lf_arena_reset(&state->arena);
@@ -195,7 +202,7 @@ static size_t *holder_of(searching *state, content_table *table, size_t export, 
     return &table->holders.items[number];
 }
 
-/* Equal content and labels, however many exports have them. */
+/* Joins the exports that have equal content and labels. MOST_PER_KEY does not limit this. */
 static void join_equals(searching *state, size_t count)
 {
     const lf_known_export *exports = state->exports;
@@ -207,8 +214,8 @@ static void join_equals(searching *state, size_t count)
         set_beside(state, *holder, i, false);
         *holder = state->found.holders[*holder];
     }
-    /* A report that has moved is stored under both paths. When it is relabelled at the new one, the
-     * old one follows. */
+    /* A report that has moved is stored under both paths. If it is relabelled at the new path, the
+     * export at the old path stays its duplicate. */
     for (size_t i = 0; i < count; i++) {
         if (!exports[i].former_labels || !exports[i].signature.run_count ||
             is_listed_only(state, i))
@@ -248,8 +255,8 @@ static void enrol(searching *state, size_t export, uint64_t key)
     *last = (int32_t)state->uses.count - 1;
 }
 
-/* Sets an export beside the earlier ones that may be its execution: those in whose folder it lies,
- * and those that share its hash or a key of its signature. */
+/* Compares an export with the earlier ones that may be of its execution: those in whose folder it
+ * lies, and those that share its hash or a key of its signature. */
 static void search(searching *state, size_t export)
 {
     const lf_known_export *it = &state->exports[export];

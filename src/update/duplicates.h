@@ -1,4 +1,4 @@
-/* Sets all the exports of a job beside each other, to find those that would count a run twice. */
+/* Compares all the exports of a job with each other, to find those that would count a run twice. */
 #ifndef LF_UPDATE_DUPLICATES_H
 #define LF_UPDATE_DUPLICATES_H
 
@@ -10,14 +10,14 @@ typedef struct {
     const char *labels;                  /* as text */
     const char *former_labels;           /* if this job relabels it; else NULL */
     int32_t reader;
-    lf_signature signature; /* of no runs if it takes no part */
-    const void *store;      /* that has this execution already, or NULL */
-    bool is_in_old_store;   /* that is the one at the output */
+    lf_signature signature; /* has no runs if the export takes no part */
+    const void *store;      /* the store that has this execution already, or NULL */
+    bool is_in_old_store;   /* `store` is the one at the output */
     bool is_on_disk;        /* it was found among the inputs' files */
     bool is_nested;         /* in the folder of an experiment */
     bool is_through_link;
     bool is_gone;      /* it is stored, and its file has been deleted or renamed */
-    bool was_original; /* in the store at the output */
+    bool was_original; /* the store at the output has runs of it that are no copies */
     lf_export_kind kind;
 } lf_known_export;
 
@@ -32,25 +32,27 @@ typedef struct {
 } lf_known_exports;
 
 typedef struct {
-    /* By export: the one whose runs stand for it. That is itself, unless it is a duplicate. */
+    /* By export: its holder, the export whose runs stand for it. That is itself, unless it is a
+     * duplicate. */
     size_t *holders;
-    /* The runs of all exports are numbered in order. By export: its first; then their count. */
+    /* The runs of all exports are numbered in order. By export: the number of its first run. One
+     * more item has the count of all runs. */
     size_t *first_runs;
-    /* By run: equal for the runs of one execution. */
+    /* By run: a number that is equal for the runs of one execution. */
     size_t *executions;
-    /* A stored export whose file is gone, and another with its bytes and other labels, which both
-     * count as they are so small that they could be equal by chance. The same number twice if there
-     * is no such pair. */
+    /* A pair to warn of: two exports with equal bytes and different labels, at least one of them
+     * only in a store. They are so small that they could be equal by chance, so both count. The two
+     * numbers are equal if there is no such pair. */
     size_t doubtful[2];
 } lf_duplicates;
 
 lf_duplicates lf_find_duplicates(const lf_known_exports *known);
 void lf_duplicates_free(lf_duplicates *duplicates);
 
-/* Of two exports that hold one execution, whether the first is rather its original than its copy:
- * a run's own directory before a report of several runs; then the fuller one, the one that is still
- * on disk, the one that no link leads to, the one that was the original so far, and the one with
- * the shorter path. */
+/* Of two exports that hold one execution, whether `a` should be the original and `b` the copy. It
+ * prefers, in this order: a run's own directory to a report of several runs, the fuller export, the
+ * one still on disk, the one not reached through a link, the original so far, and the shorter
+ * path. */
 bool lf_is_rather_original(const lf_known_export *a, const lf_known_export *b);
 
 #endif

@@ -33,7 +33,8 @@ static bool counts_agree(int32_t a, int32_t b)
     return a < 0 || b < 0 || a == b;
 }
 
-/* A run on several nodes has a list of them in one file, and the first alone in another. */
+/* Whether two lists of hosts share one. For a run on several nodes, one file lists them all and
+ * another only the first. */
 static bool hosts_agree(const char *a, const char *b)
 {
     for (lf_span own = lf_span_of(a); own.size;) {
@@ -121,7 +122,8 @@ static double measure_of(const loop_row *row, int column)
     return lf_table_number(&row->run->observations.table, column, row->row);
 }
 
-/* Where no table had the time, the reader took it from two rounded figures. */
+/* Whether a row's time may be derived. Where no table had the time, the reader computed it from the
+ * coverage and Profiled Time, both rounded. */
 static bool may_be_derived(const loop_row *row)
 {
     return (float)row->time_s == (float)(row->coverage_pct / 100 * row->run->profiled_time_s) &&
@@ -138,7 +140,7 @@ static bool is_derived_time_of(const loop_row *derived, const loop_row *other)
 
 static bool rows_agree(const loop_row *a, const loop_row *b, const lf_places *places)
 {
-    /* What is measured rather than modelled, and printed alike in every form. */
+    /* The columns that are measured, not modelled, and that every form of report prints alike. */
     const int columns[] = {LF_INDEX(observations, coverage_pct),
                            LF_INDEX(observations, max_time_s),
                            LF_INDEX(observations, min_time_s),
@@ -156,10 +158,10 @@ static bool rows_agree(const loop_row *a, const loop_row *b, const lf_places *pl
                         &places->list.items[b->run->observations.site[b->row]]);
 }
 
-/* How unlikely it is that a repeat prints the same for a loop: the logarithm of the number of steps
- * that its figures could fall on. With noise as low as 0.3%, a figure of x has about 1 + x, though
- * a short loop has too few samples to give its coverage so many. Sampling alone spreads a time of n
- * steps over the root of n, of which only a few are counted on. */
+/* The evidence, in bits, from a loop that two runs print alike: log2 of the number of rounded
+ * values that a repeat could have printed. With noise as low as 0.3%, a figure of x has about 1 + x
+ * such values, though a short loop has too few samples to give its coverage so many. Sampling alone
+ * spreads a time of n hundredths over sqrt(n) values, of which at most a few are credited. */
 static double bits_of(const loop_row *a, const loop_row *b)
 {
     const double most_coverage_per_second = 10, most_steps_by_sampling = 4;
@@ -170,7 +172,7 @@ static double bits_of(const loop_row *a, const loop_row *b)
     return log2(fmax(by_noise, fmin(sqrt(time_s / step), most_steps_by_sampling)));
 }
 
-/* The slowest of several threads has a noise of its own. */
+/* The time of the slowest of several threads varies independently, so it adds evidence. */
 static double bits_of_slowest_thread(const loop_row *a, const loop_row *b)
 {
     const int threads = LF_INDEX(observations, nb_threads),
@@ -188,10 +190,12 @@ static double longest_time(const lf_observations *table)
     return longest_s;
 }
 
-/* What speaks for one execution. */
+/* The evidence that two exports are of one execution. */
 typedef struct {
     bool has_date_and_time;
-    bool has_longest_loop; /* a table is cut from its end, and a page leaves out the least loops */
+    /* Both have the longest loop, which is never lost: a table is cut from its end, and a page
+     * leaves out only the smallest loops. */
+    bool has_longest_loop;
     double bits;
 } evidence;
 
@@ -208,7 +212,7 @@ static void pair_rows(loop_row *a, size_t a_count, loop_row *b, size_t b_count,
     double longest_s =
         LF_MAX(longest_time(&a->run->observations), longest_time(&b->run->observations));
     for (size_t i = 0, first = 0; i < a_count; i++) {
-        /* It spares a table without ids the search of all rows. */
+        /* Only rows with a near time are tried, or a table without ids would be searched whole. */
         double reach_s = reach_of(a[i].time_s, longest_s);
         while (first < b_count &&
                (b[first].is_paired || b[first].id < a[i].id ||
@@ -228,7 +232,8 @@ static void pair_rows(loop_row *a, size_t a_count, loop_row *b, size_t b_count,
     }
 }
 
-/* A page of several runs may give zeros to a loop that the run's CSV does not list. */
+/* Whether a loop is left unpaired. Rows of zeros do not count: a page of several runs may give
+ * zeros to a loop that the run's CSV does not list. */
 static bool has_own_loop(const loop_row *rows, size_t count)
 {
     for (size_t i = 0; i < count; i++)
@@ -255,7 +260,7 @@ static bool has_date_and_time(const lf_run *run)
     return lf_pairs_get(run->facts, "date") && !isnan(run->total_time_s);
 }
 
-/* Adds to `found` only if they do. */
+/* Whether two runs agree. Only if they do is their evidence added to `found`. */
 static bool runs_agree(const lf_run *a, const lf_run *b, const lf_places *places, evidence *found)
 {
     evidence more = *found;
@@ -265,7 +270,8 @@ static bool runs_agree(const lf_run *a, const lf_run *b, const lf_places *places
         !facts_agree(a, b, "date", lf_same) || !facts_agree(a, b, "host", hosts_agree) ||
         !loops_agree(a, b, places, &more))
         return false;
-    /* The files of one experiment can name different executables, so loops come first. */
+    /* The files of one experiment can name different executables. So the names are compared only if
+     * a run has no loops to go by. */
     bool is_one_program =
         (a->observations.rows && b->observations.rows) || facts_agree(a, b, "executable", lf_same);
     more.has_date_and_time |= has_date_and_time(a) && has_date_and_time(b) && is_one_program;
@@ -273,7 +279,8 @@ static bool runs_agree(const lf_run *a, const lf_run *b, const lf_places *places
     return true;
 }
 
-/* The variants within one experiment are LF_COMPARE too, but their rows name modules. */
+/* Whether an export compares separate experiments. One experiment with several variants has the
+ * kind LF_COMPARE too, but its rows name modules. */
 static bool is_compare_report(const lf_export *export, const lf_places *places)
 {
     for (size_t r = 0; export->kind == LF_COMPARE && r < export->run_count; r++) {
@@ -284,8 +291,9 @@ static bool is_compare_report(const lf_export *export, const lf_places *places)
     return export->kind == LF_COMPARE;
 }
 
-/* Names do not help: a lone CSV has none, and pruning loses them. The search for each run starts
- * after the last one found, as they are nearly always in order. */
+/* Whether each run of the export with fewer runs agrees with a different run of the other. Names
+ * are not used: a lone CSV has none, and pruning loses them. Runs are nearly always in the same
+ * order, so each search starts after the last run found. */
 static bool has_runs_of(const lf_export *a, const lf_export *b, const lf_places *places,
                         evidence *found, int32_t *runs_of_a)
 {
@@ -344,8 +352,9 @@ static lf_execution_match evidence_of_a_copy(const lf_export *export)
 
 typedef LF_VECTOR(uint64_t) key_list;
 
-/* The one or two steps within half a margin of a figure: figures that agree have one in common.
- * Those too large for a float to hold their hundredths count as one. */
+/* Rounds a figure to hundredths, and returns how many results there are: two if it is near a
+ * boundary, so that figures which agree always share one. Figures too large for a float to hold
+ * their hundredths all get the same result. */
 static size_t steps_of(double figure, double steps[2])
 {
     const double largest = 5000;
@@ -367,7 +376,8 @@ static void add_keys(uint64_t name, double time_s, double coverage_pct, key_list
     }
 }
 
-/* One kind of key for each kind of evidence. */
+/* Lists a key for each kind of evidence: a run's date with its Total Time, and its longest
+ * loops. */
 static void list_keys(const lf_export *export, key_list *keys)
 {
     for (size_t r = 0; r < export->run_count; r++) {

@@ -11,8 +11,8 @@
 typedef enum {
     /* They contradict each other, or each has a run or a loop that the other lacks. */
     LF_OTHER_EXECUTION,
-    /* They agree, in so little that two repeats could too: a table of a few loops, with no date.
-     * Only something else, such as its path, can show that one is what remains of the other. */
+    /* They agree, but in so few figures that two repeats could too, such as a table of a few loops
+     * with no date. Only other evidence, such as the path, can show that they are one execution. */
     LF_POSSIBLY_SAME_EXECUTION,
     /* They agree, in too many figures for chance. */
     LF_SAME_EXECUTION,
@@ -26,11 +26,11 @@ typedef enum {
 /* Whether two figures are one, but for rounding. An unknown figure contradicts nothing. */
 bool lf_figures_agree(double a, double b);
 
-/* Each run of the export with fewer must agree with a run of its own in the other. A compare report
- * is never the same as an experiment that it compares: see compared_runs.h. The sites of both are
- * numbers of `places`. Symmetric, but not transitive: two remainders can each be the same as the
- * whole, and differ. Unless they differ, `runs_of_a` gets for each run of `b` the one of `a` that
- * it is, or -1. */
+/* Finds how sure it is that two exports are of one execution. Each run of the export with fewer
+ * runs must agree with a different run of the other. A compare report is never the same as an
+ * experiment that it compares: see compared_runs.h. The sites of both index `places`. The result is
+ * symmetric but not transitive: two pruned copies can each match the whole, and not each other. If
+ * the exports match, `runs_of_a` gets for each run of `b` its run in `a`, or -1. */
 lf_execution_match lf_match_executions(const lf_export *a, const lf_export *b,
                                        const lf_places *places, int32_t *runs_of_a);
 
@@ -53,7 +53,7 @@ typedef struct {
     const uint64_t *keys;
     const lf_run_sketch *sketches; /* by run */
     int32_t key_count, run_count;
-    lf_execution_match evidence; /* what an exact copy of it would be */
+    lf_execution_match evidence; /* what matching it with an exact copy would give */
     int32_t size;                /* its rows and facts, to tell the fuller of two */
 } lf_signature;
 

@@ -6,10 +6,11 @@
 
 #include <stdbool.h>
 
-/* The end of `path` below the deepest folder that holds the store too: "" or "/...". */
+/* The part of `path` below the project, which is the deepest folder that holds both it and the
+ * store. The result is "" or starts with a slash. */
 const char *lf_below_project(const char *path, const char *store_directory);
 
-/* Whether renaming that folder would have turned `before` into `now`. */
+/* Whether renaming the project's folder would have turned `before` into `now`. */
 bool lf_has_moved_with_store(const char *before, const char *now, const char *store_directory);
 
 #endif

@@ -41,8 +41,9 @@ static bool tells_runs_apart(const lf_label_guard *guard, int32_t key)
            guard->export_counts.items[key] < guard->export_count;
 }
 
-/* An edit of the job file is taken at its word, unless it makes two values one. A --label that was
- * meant for tonight's reports reaches older ones by accident. */
+/* Whether a change needs --force. Dropping a label does. Changing one that tells runs apart does if
+ * the new value is already in use, as two values would become one. It also does if it comes from
+ * --label, which was probably meant for new reports and reaches older ones by accident. */
 static bool is_refused(const lf_label_guard *guard, const char *name, const char *after)
 {
     int32_t key = lf_intern_find(&guard->keys, lf_span_of(name));
@@ -57,7 +58,7 @@ static bool is_refused(const lf_label_guard *guard, const char *name, const char
            lf_intern_find(&guard->pairs, LF_TUPLE(key, value)) >= 0;
 }
 
-/* Returns the labels of `before` that stay in spite of `after`. */
+/* Appends the changes from `before` to `after`, and returns the labels whose change is refused. */
 static lf_pairs compare(const lf_label_guard *guard, lf_pairs before, lf_pairs after,
                         lf_arena *arena, lf_label_changes *changes)
 {

@@ -1,12 +1,12 @@
-/* Which labels of a stored export an update may change. A new label is always added, and `app`
- * always set; what would lose the user's knowledge of a run needs --force. */
+/* Decides which labels of a stored export an update may change. Adding a label or changing `app` is
+ * always allowed. Dropping a label, or erasing what tells runs apart, needs --force. */
 #ifndef LF_UPDATE_RELABEL_H
 #define LF_UPDATE_RELABEL_H
 
 #include "base/intern.h"
 #include "job/labels.h"
 
-/* Set the first two, and zero the rest, to start. */
+/* The labels in use. Set `command_line` and `force`, and zero the rest, to start. */
 typedef struct {
     lf_pairs command_line; /* --label */
     bool force;
@@ -15,7 +15,7 @@ typedef struct {
     size_t export_count;
 } lf_label_guard;
 
-/* Call it for each stored export, and for each new one. */
+/* Records an export's labels. Call it for each stored export, and for each new one. */
 void lf_label_guard_note(lf_label_guard *guard, const lf_labelling *labelling);
 void lf_label_guard_free(lf_label_guard *guard);
 
@@ -27,8 +27,8 @@ typedef struct {
 
 typedef LF_VECTOR(lf_label_change) lf_label_changes;
 
-/* The labels that an export gets when it is offered others. Appends what that overwrites or drops,
- * and what it would have. */
+/* Returns the labels that a stored export gets when the job offers it others. Each label that is
+ * overwritten or dropped is appended to `changes`, as is each such change that is refused. */
 lf_labelling lf_relabel(const lf_label_guard *guard, const lf_labelling *stored,
                         const lf_labelling *offered, lf_arena *arena, lf_label_changes *changes);
 /* A sentence for the user. */

@@ -19,7 +19,8 @@ static tables tables_of(const lf_export *export)
 }
 
 /* ONE View writes an experiment file by file, and so does a copy. No file marks the end in every
- * version, so an experiment is measured against the one that it would replace. */
+ * version, so a directory counts as unfinished if it lacks runs or tables of the export that it
+ * would replace. */
 static bool is_unfinished(const lf_export *input, const lf_export *held)
 {
     tables has = tables_of(input), had = tables_of(held);
@@ -41,8 +42,8 @@ static lf_relation relation_of(const lf_export *held, const lf_export *input,
                                const lf_places *places, const int32_t *held_runs)
 {
     bool has_lost_files = input->data_files >= 0 && input->data_files < held->data_files;
-    /* A file that is cut short changes no value, so after an edit fewer values are no sign of that.
-     */
+    /* Cutting a file short changes no value. So if values differ, the input was edited, and having
+     * fewer values does not make it a subset. */
     if (!has_lost_files && is_edited(held, input, held_runs))
         return input->run_count < held->run_count || is_unfinished(input, held) ? LF_OVERLAPPING
                                                                                 : LF_AS_FULL;
@@ -51,8 +52,9 @@ static lf_relation relation_of(const lf_export *held, const lf_export *input,
         return surplus.only_second ? LF_OVERLAPPING : LF_SUBSET;
     if (surplus.only_second)
         return LF_SUPERSET;
-    /* Where a file is gone, a page may give as many values, but with fewer digits. A store of an
-     * older format does not say how many files there were. */
+    /* Both have as many values. If a file is gone, a page may have given them with fewer digits, so
+     * the input is a subset. That is also assumed of a directory if the store is too old to say how
+     * many files there were. */
     if (has_lost_files || (input->is_directory && held->data_files < 0))
         return LF_SUBSET;
     return held->data_files >= 0 && input->data_files > held->data_files ? LF_SUPERSET : LF_AS_FULL;

@@ -11,7 +11,7 @@ static lf_hash128 key_of(const char *path, const char *hash, const char *detail)
     return lf_hash128_of((lf_span){(const char *)parts, sizeof parts});
 }
 
-/* Returns whether it is new. */
+/* Adds a key to the set, and returns whether it is new. */
 static bool add(lf_interner *set, lf_hash128 key)
 {
     size_t known = set->keys.count;

@@ -20,17 +20,20 @@ typedef struct {
     LF_VECTOR(lf_removed_content) contents;
 } lf_removals;
 
-/* `bars` says whether it keeps an export out of this job, or is only remembered. */
+/* Records a removed export. With `bars` it is kept out of this job; without, it is only listed in
+ * /removed. */
 void lf_removals_add(lf_removals *removals, const lf_stored_export *export, bool bars);
 void lf_removals_free(lf_removals *removals);
 
-/* Whether the table of actions keeps out an export with runs. */
+/* Whether an export with runs stays out because its content was removed. The table in actions.c
+ * decides. */
 bool lf_bars_content(const lf_removals *removals, const char *path, const char *hash,
                      const lf_labelling *labelling);
-/* A rejection is kept out only where it was. */
+/* Whether this rejection was removed. It stays out only at the same path. */
 bool lf_bars_rejection(const lf_removals *removals, const char *path, const char *hash,
                        const char *message);
-/* Either, by a file that need not be opened. */
+/* Whether a removed export or rejection had this path and stamp, so that the file stays out without
+ * being opened. */
 bool lf_bars_stamp(const lf_removals *removals, const char *path, const char *stamp);
 /* Whether runs were taken out that had this path and at least these labels, whatever their content.
  */

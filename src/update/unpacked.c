@@ -11,7 +11,7 @@ typedef struct {
     lf_buffer key;
 } copies;
 
-/* Of this content at `head` and `tail` joined. */
+/* The key of the content `hash` at the path that `head` and `tail` make together. */
 static lf_span key_of(copies *all, const char *hash, lf_span head, const char *tail)
 {
     all->key.size = 0;
@@ -21,7 +21,8 @@ static lf_span key_of(copies *all, const char *hash, lf_span head, const char *t
     return lf_buffer_span(&all->key);
 }
 
-/* a.zip/x is unpacked to x or to a/x. Returns a key's number, or -1. */
+/* Looks for the unpacked copy of an entry: a.zip/x is unpacked to x or to a/x. Returns the number
+ * of the copy's key, or -1. */
 static int32_t find_copy(copies *all, const lf_content_at *entry)
 {
     int32_t found = -1;

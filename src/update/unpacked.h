@@ -1,4 +1,4 @@
-/* People unpack an archive where it lies, and keep both. */
+/* Finds exports that are there twice because an archive was unpacked where it lies, and kept. */
 #ifndef LF_UPDATE_UNPACKED_H
 #define LF_UPDATE_UNPACKED_H
 
@@ -9,8 +9,8 @@ typedef struct {
     const char *path;
 } lf_content_at;
 
-/* For each entry: its unpacked copy if it lies in an archive and has one, else itself. The caller
- * frees the result. */
+/* Returns for each entry the index of its unpacked copy, if it lies in an archive and has one, else
+ * its own index. The caller frees the result. */
 size_t *lf_find_unpacked(const lf_content_at *entries, size_t count);
 
 #endif

@@ -13,7 +13,7 @@ uint32_t lf_checksum(lf_type type, const void *cells, size_t count)
 {
     if (type != LF_TEXT)
         return lf_extend_crc(0, cells, count * lf_type_size(type));
-    /* Texts are short, and a CRC is fast only over long stretches. */
+    /* Texts are short and a CRC is fast only on long input, so they are gathered in a buffer. */
     char gathered[4096] = {0};
     size_t used = 0;
     uint32_t crc = 0;
@@ -113,7 +113,7 @@ static herr_t note_cause(unsigned depth, const H5E_error2_t *entry, void *contex
     const cause *into = context;
     if (depth || !entry->desc)
         return 0;
-    /* A failed system call comes with a dump of its arguments around the part that matters. */
+    /* For a failed system call, HDF5 lists all its arguments. Only the error message is kept. */
     static const char lead[] = "error message = '";
     const char *message = strstr(entry->desc, lead);
     message = message ? message + sizeof lead - 1 : entry->desc;

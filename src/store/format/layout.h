@@ -1,4 +1,4 @@
-/* Private to this directory: what the writer and the reader must agree on. */
+/* Private to src/store: what the writer and the reader must agree on. */
 #ifndef LF_STORE_FORMAT_LAYOUT_H
 #define LF_STORE_FORMAT_LAYOUT_H
 
@@ -6,8 +6,9 @@
 
 #include <hdf5.h>
 
-/* Each block of a column has a CRC-32 in /checksums/crc32, starting at the row that the dataset's
- * attribute gives; that is -1 for a column left unwritten. */
+/* A column is checked in blocks of this many rows. Each block has a CRC-32 in /checksums/crc32. The
+ * dataset's attribute LF_FIRST_CHECKSUM gives the row of its first CRC, or -1 if it is
+ * unwritten. */
 enum { LF_BLOCK_ROWS = 16384 };
 #define LF_CHECKSUMS "/checksums/crc32"
 #define LF_FIRST_CHECKSUM "first_checksum"
@@ -23,7 +24,7 @@ static inline size_t lf_chunk_rows(size_t rows)
     return rows < LF_BLOCK_ROWS ? rows : LF_BLOCK_ROWS;
 }
 
-/* Of cells as they are in memory; a text counts with its terminator. */
+/* The CRC-32 of cells as they are in memory. A text is taken with its terminator. */
 uint32_t lf_checksum(lf_type type, const void *cells, size_t count);
 
 /* XORs into `checksums` what rows [first, first + count) of a column of `rows` rows contribute.

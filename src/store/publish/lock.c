@@ -34,7 +34,7 @@ static holder this_process(void)
     return me;
 }
 
-/* What the file lacks is zero. */
+/* Reads the lock file. If it is short or unreadable, the missing fields are zero. */
 static holder read_holder(int file)
 {
     holder other = {0};
@@ -44,7 +44,7 @@ static holder read_holder(int file)
     return other;
 }
 
-/* A failure is no error: the kernel's lock holds even on a full disk. */
+/* A failure to write is ignored: the kernel's lock holds even on a full disk. */
 static void write_holder(int file, holder me)
 {
     (void)(lf_write_at(file, &me, sizeof me, 0) && lf_flush_to_server(file));
@@ -55,7 +55,8 @@ static bool is_on_this_host(const holder *other)
     return lf_same(other->host, this_process().host);
 }
 
-/* A rank outlives a launcher that was killed by a second or two. */
+/* Whether the holder's parent has died. A rank outlives a killed launcher by a second or two, so
+ * its lock is worth waiting for. */
 static bool is_dying(const holder *other)
 {
     return is_on_this_host(other) && other->parent > 0 && kill(other->parent, 0) != 0 &&
@@ -68,7 +69,8 @@ static bool is_turned_off(void)
     return setting && (lf_same(setting, "FALSE") || lf_same(setting, "0"));
 }
 
-/* The holder before us removes the file, and a lock on a removed file keeps nobody out. */
+/* Whether the open file is still the one at `path`. The previous holder removes the file, and a
+ * lock on a removed file keeps nobody out. */
 static bool is_at(int file, const char *path)
 {
     struct stat opened, named;
@@ -89,13 +91,14 @@ static int open_lock(const char *path, bool *is_new)
         if (file < 0 && errno != ENOENT)
             break;
     }
-    /* Teams share a store: what one member's killed job leaves must not keep another out. */
+    /* Several users may share a store. The file is writable by all, so that one left by a killed
+     * job does not keep other users out. */
     if (*is_new)
         (void)fchmod(file, 0666);
     return file;
 }
 
-/* Each step opens the file anew, as only then must a network file system show what another host
+/* Each attempt opens the file anew, as only then must a network file system show what another host
  * has written. */
 static bool wait_for_lock(const char *path, const char *store, int *file, lf_error *error)
 {
@@ -105,8 +108,8 @@ static bool wait_for_lock(const char *path, const char *store, int *file, lf_err
         *file = open_lock(path, &is_new);
         if (*file < 0)
             return LF_FAIL(error, "cannot write beside %s: %s", store, strerror(errno));
-        /* A new file is ours, and another job locks it only for the moment that it takes to look.
-         */
+        /* A file that this process has created is its own. Another job locks it only briefly, to
+         * read it, so this waits for the lock. */
         int cause = flock(*file, is_new ? LOCK_EX : LOCK_EX | LOCK_NB) == 0 ? 0 : errno;
         bool is_locked_by_other = cause == EWOULDBLOCK;
         if (cause && !is_locked_by_other && !is_turned_off()) {
@@ -124,7 +127,8 @@ static bool wait_for_lock(const char *path, const char *store, int *file, lf_err
         if (!step)
             first = other;
         bool is_alive = is_locked_by_other || memcmp(&other, &first, sizeof other) != 0;
-        /* Every kernel lock binds its own host, so having it proves a holder there dead. */
+        /* A kernel lock always works within one host. So if this process got the lock, a holder
+         * that names this host is dead. */
         bool is_dead = (!cause && is_on_this_host(&other)) || (step == MOST_STEPS && !is_alive);
         if ((is_new || is_dead) && is_at(*file, path))
             return true;
@@ -148,7 +152,8 @@ static void *beat_until_stopped(void *context)
     return NULL;
 }
 
-/* Returns 0 or an errno. The thread gets no signals, whose handlers expect to stop the job. */
+/* Returns 0 or an errno. The thread blocks all signals, because their handlers expect to interrupt
+ * the job's own thread. */
 static int start_heartbeat(lf_lock *lock)
 {
     sigset_t all, before;
@@ -157,7 +162,7 @@ static int start_heartbeat(lf_lock *lock)
     int cause = pthread_sigmask(SIG_SETMASK, &all, &before);
     if (!cause) {
         cause = pthread_create(&lock->heartbeat, NULL, beat_until_stopped, lock);
-        /* It accepted these arguments above. */
+        /* This cannot fail, as the call above succeeded. */
         (void)pthread_sigmask(SIG_SETMASK, &before, NULL);
     }
     if (cause)
@@ -165,7 +170,8 @@ static int start_heartbeat(lf_lock *lock)
     return cause;
 }
 
-/* In this order, so that the next job never locks a file that is about to go. */
+/* The file is removed before it is unlocked, so that the next job never locks a file that is about
+ * to be removed. */
 static void remove_and_unlock(const char *path, int file)
 {
     (void)unlink(path);

@@ -22,8 +22,9 @@
 
 static void end_job(const char *message)
 {
-    /* The rank that removes the temporary file speaks, and its abort ends the others during their
-     * pause. If that does not come, the file went some other way, and they speak after all. */
+    /* Several ranks may fail at once, but only the one that removes the temporary file should
+     * print. The others pause, and its abort ends them. If no abort comes, something else removed
+     * the file, and they print after all. */
     bool was_armed = lf_cleanup_is_armed();
     if (!lf_cleanup_run() && was_armed && lf_team_size() > 1)
         lf_pause(5000);
@@ -109,7 +110,7 @@ bool lf_staging_begin(lf_staging *staging, const char *path, lf_pairs hints, lf_
         return false;
     announce(staging);
     lf_cleanup_arm(staging->file.temporary, staging->lock.path);
-    /* This node may still take the store's name for the file that an earlier job replaced. */
+    /* This node's cache may still map the store's name to a file that an earlier job replaced. */
     lf_refresh_directory(staging->file.directory);
     return lf_team_agree(open_temporary(staging, error), error);
 }
@@ -173,7 +174,7 @@ static bool read_back(const lf_staging *staging, lf_error *error)
 
 static bool commit(lf_staging *staging, lf_error *error)
 {
-    /* Locks can be turned off, or be local to a node. */
+    /* Locks can be turned off or be local to a node, so another job may have written the store. */
     if (lf_replacement_is_overtaken(&staging->file))
         return LF_FAIL(error, "something else wrote %s while this job ran, and it is left as it is",
                        staging->file.shown);

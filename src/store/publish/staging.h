@@ -24,16 +24,17 @@ typedef struct {
  * with MPI-IO's `hints` if there are any. */
 bool lf_staging_begin(lf_staging *staging, const char *path, lf_pairs hints, lf_error *error);
 
-/* Collective. In place of that, for a job that writes nothing: only sees what is there. */
+/* Collective. Takes the place of lf_staging_begin in a job that writes nothing: it only checks what
+ * is at `path`. */
 bool lf_staging_look(lf_staging *staging, const char *path, lf_error *error);
 
-/* Gets disk blocks for a stretch that the file is sure to have. Ranks on one node take turns to
- * write, and a turn is a quarter shorter then. */
+/* Allocates disk blocks for a range of bytes that the file is sure to have. Ranks on one node take
+ * turns to write, and this makes each turn a quarter shorter. */
 void lf_staging_reserve(const lf_staging *staging, uint64_t first, uint64_t bytes);
 /* Asks the kernel to start writing what this node has written, and waits only while the disk's
  * queue is full. The disk then works beside the processors rather than after them. */
 void lf_staging_start_sync(const lf_staging *staging);
-/* Waits until that is on disk. */
+/* Waits until what this node has written is on disk. */
 bool lf_staging_sync(const lf_staging *staging, lf_error *error);
 
 /* Collective, once the writers have closed the file: afterwards every rank sees all of it. */

@@ -53,7 +53,8 @@ static bool convert(const lf_runs *runs, lf_stored_breakdown *breakdown, lf_erro
     return read;
 }
 
-/* /runs says where the functions of each are, as they are far too many to read for that. */
+/* Finds where the samples of each run start. Those of functions are far too many to scan, so their
+ * counts are taken from /runs. */
 static bool read_starts(const lf_runs *runs, lf_stored_breakdown *breakdown, lf_error *error)
 {
     lf_samples samples = {.table.schema = breakdown->converted.schema};

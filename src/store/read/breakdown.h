@@ -10,10 +10,10 @@ typedef struct {
     lf_of of;
     lf_parts parts;
     size_t *starts;       /* by run, and one more: where its samples start */
-    lf_samples converted; /* all of them, in format 1 */
+    lf_samples converted; /* every sample, if the store is of format 1 */
 } lf_stored_breakdown;
 
-/* `runs` is all of /runs. Close it even after a failure; a zeroed one may be closed too. */
+/* `runs` is all of /runs. Close `opened` even after a failure; a zeroed one may be closed too. */
 bool lf_open_breakdown(lf_store *store, lf_of of, const lf_runs *runs, lf_stored_breakdown *opened,
                        lf_error *error);
 void lf_close_breakdown(lf_stored_breakdown *breakdown);

@@ -17,7 +17,8 @@ static bool in_range(const lf_cell_source *source, const void *cells, size_t cou
     return highest < source->row_limit;
 }
 
-/* `first` starts a block, and `first + count` ends one. */
+/* Checks the checksums and ranges of whole blocks: `first` starts one, and `first + count` ends
+ * one. */
 static bool check_blocks(const lf_store *store, const lf_cell_source *source, size_t first,
                          size_t count, const void *cells, lf_error *error)
 {
@@ -161,8 +162,8 @@ bool lf_store_read_column(lf_store *store, const lf_schema *schema, int column, 
     return source && lf_read_source(store, source, first, count, cells, error);
 }
 
-/* The first row whose value is above `value`. A search passes through more blocks than the cache
- * holds, so it remembers how each starts. */
+/* Finds the first row whose value is above `value`. A binary search visits more blocks than the
+ * cache holds, so the first value of each visited block is kept in `block_starts`. */
 static bool first_above(lf_store *store, lf_cell_source *source, int32_t value, size_t *row,
                         lf_error *error)
 {

@@ -18,7 +18,7 @@ bool lf_has_own_chunks(hid_t dataset, size_t rows)
     return has;
 }
 
-/* Returns its size, or 0. */
+/* Reads the chunk that starts at row `first`, still deflated. Returns its size, or 0 on failure. */
 static size_t read_deflated(hid_t dataset, hsize_t first, char *into, size_t room)
 {
     hsize_t size = 0;
@@ -37,7 +37,8 @@ bool lf_read_chunks(const lf_cell_source *source, size_t first, size_t count, ch
 {
     size_t cell = lf_type_size(source->column.type), rows = lf_chunk_rows(source->rows);
     size_t bytes = rows * cell, room = lf_deflated_limit(bytes);
-    /* The last chunk reaches past the end of the column, and so of `cells`. */
+    /* The last chunk reaches past the end of the column, and would overflow `cells`. So it is
+     * inflated into this buffer. */
     char *last = malloc(bytes + room);
     bool ok = last;
     for (size_t done = 0; ok && done < count; done += rows) {

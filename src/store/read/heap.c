@@ -41,7 +41,7 @@ static bool index_objects(struct lf_heap_collection *collection, size_t size)
         if (length > size - at - HEADER_BYTES)
             return damaged();
         if (index >= collection->object_limit) {
-            /* Indexes run ahead of the count where objects have been replaced. */
+            /* If objects have been replaced, an index can exceed the number of objects. */
             lf_span *wider = calloc((size_t)UINT16_MAX + 1, sizeof *wider);
             if (!wider)
                 return false;

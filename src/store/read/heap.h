@@ -16,12 +16,12 @@ typedef struct {
     uint64_t file_size;
     struct lf_heap_collection *collections; /* by address */
     size_t count, capacity;
-    size_t bytes;  /* that they hold */
-    size_t latest; /* the one that was last looked for */
+    size_t bytes;  /* that the loaded collections hold */
+    size_t latest; /* the collection that was last looked for */
 } lf_heap;
 
-/* False with errno set: ENOMEM, EILSEQ for damage, or what a read gave. The text lives until the
- * heap is emptied. */
+/* Finds the text that a reference points to, which is valid until the heap is emptied. On failure
+ * it returns false with errno set: ENOMEM, EILSEQ for damage, or the error of a read. */
 bool lf_heap_text(lf_heap *heap, const char reference[LF_HEAP_REFERENCE_BYTES], lf_span *text);
 void lf_heap_empty(lf_heap *heap);
 

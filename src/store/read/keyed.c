@@ -29,7 +29,8 @@ static bool read_key(const key_reader *it, const char *name)
     return source && lf_read_source(store, source, 0, rows, values, it->error);
 }
 
-/* 1 stops the walk, with the error set. */
+/* Reads one key for H5Literate. Returns 1 if that fails, which stops the walk with the error
+ * set. */
 static herr_t visit_key(hid_t group, const char *name, const H5L_info_t *link, void *context)
 {
     (void)link;

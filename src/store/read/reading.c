@@ -70,7 +70,8 @@ bool lf_unreadable(const lf_store *store, const char *object, lf_error *error)
 {
     char cause[256];
     lf_hdf5_cause(cause, sizeof cause);
-    /* HDF5 has checked an object's checksum before it looks at the versions of its parts. */
+    /* HDF5 verifies an object's checksum before it looks at the versions of its parts. So a bad
+     * version number means a newer format, not damage. */
     if (lf_starts_with(cause, "bad version number for"))
         return LF_FAIL(error,
                        "%s was rewritten in a format too new for this loopfold's HDF5 %d.%d.%d, as "

@@ -18,12 +18,12 @@ typedef struct lf_cell_source {
     hid_t dataset, type;
     int64_t first_checksum; /* -1 if it is unwritten, or newer than the store */
     size_t stride, offset;  /* of a text's references, in the file */
-    bool has_own_chunks;    /* as format/deflate.h makes them */
+    bool has_own_chunks;    /* it is compressed as format/deflate.h describes */
     const char **texts;
-    int32_t *block_starts; /* of row numbers: the first in each block, + 1; 0 until it is read */
+    int32_t *block_starts; /* by block: its first value + 1, or 0 until lf_store_find reads it */
     struct {
         void *cells;
-        size_t block; /* + 1; 0 if empty */
+        size_t block; /* the block's number + 1, or 0 if the slot is empty */
     } cache[LF_CACHED_BLOCKS];
 } lf_cell_source;
 
@@ -32,7 +32,7 @@ struct lf_store {
     hid_t file;
     int format;
     lf_heap heap;
-    bool plain_layout; /* as heap.h needs */
+    bool plain_layout; /* 8-byte addresses and no user block, as heap.h needs */
     uint32_t *checksums;
     size_t checksum_count;
     size_t rows[LF_TABLE_COUNT]; /* in the order of lf_schemas */
@@ -41,7 +41,8 @@ struct lf_store {
     struct lf_owned *owned;
 };
 
-/* Turns off HDF5's printing of errors for a while, in a program that may want it. */
+/* lf_quiet_begin turns off HDF5's printing of errors. lf_quiet_end restores this saved setting, as
+ * the program that uses the library may want them printed. */
 typedef struct {
     H5E_auto2_t function;
     void *data;
@@ -49,9 +50,9 @@ typedef struct {
 lf_quiet lf_quiet_begin(void);
 void lf_quiet_end(lf_quiet before);
 
-/* These three return false. */
+/* These three set the error and return false. */
 bool lf_damaged(const lf_store *store, lf_error *error, const char *format, ...) LF_PRINTF(3, 4);
-/* For a failed HDF5 call on that object. */
+/* Reports that an HDF5 call on `object` has just failed. */
 bool lf_unreadable(const lf_store *store, const char *object, lf_error *error);
 bool lf_no_memory(const lf_store *store, lf_error *error);
 
@@ -76,9 +77,11 @@ bool lf_read_source(lf_store *store, lf_cell_source *source, size_t first, size_
                     void *cells, lf_error *error);
 /* Whether a dataset is compressed just as loopfold does it. */
 bool lf_has_own_chunks(hid_t dataset, size_t rows);
-/* Reads whole blocks of such a column. After a failure, HDF5 may still be able to. */
+/* Reads whole blocks of such a column without HDF5's filter. If it fails, H5Dread may still
+ * succeed. */
 bool lf_read_chunks(const lf_cell_source *source, size_t first, size_t count, char *cells);
-/* h5repack gives an unwritten column its space. Checks that it has still no values. */
+/* h5repack allocates space for an unwritten column. Checks that all its values are still
+ * missing. */
 bool lf_check_unwritten(const lf_store *store, const lf_cell_source *source, void *cells,
                         size_t room, lf_error *error);
 /* Sets source->texts, not yet checked against the checksums. */

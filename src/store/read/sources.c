@@ -21,7 +21,8 @@ size_t lf_store_rows(const lf_store *store, const lf_schema *schema)
     return store->rows[table_number(schema)];
 }
 
-/* As it is, it stands for a column that the store does not have. */
+/* Makes a source without a dataset. Left so, it stands for a column that the store does not
+ * have. */
 static lf_cell_source *new_source(lf_store *store, const char *path, const lf_column *column,
                                   size_t rows, lf_error *error)
 {

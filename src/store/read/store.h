@@ -7,18 +7,19 @@
 
 typedef struct lf_store lf_store;
 
-/* HDF5 prints nothing during these calls. After this one it prints nothing between them either,
- * nor at exit, where it would complain of what a damaged file made it leak. */
+/* HDF5 never prints during the calls of this header. This one silences it between them too, and at
+ * exit, where it would complain of objects that a damaged file made it leak. */
 void lf_store_silence_hdf5(void);
 
 /* NULL if the file is missing, foreign, damaged or of a newer format; the error says which. */
 lf_store *lf_store_open(const char *path, lf_error *error);
-/* Accepts NULL. Ends the life of every text that was read. */
+/* Accepts NULL. Every text that was read from the store becomes invalid. */
 void lf_store_close(lf_store *store);
 
-/* A table or a column that is newer than this has no rows, or is missing in every row. */
+/* The store's format version. A table of a later format reads as having no rows, and a column of a
+ * later format as missing in every row. */
 int lf_store_format(const lf_store *store);
-/* Fails, and names its successor, for a table that the store's format no longer has. */
+/* Fails if the store's format no longer has this table. The error names the table's successor. */
 bool lf_store_may_have(const lf_store *store, const lf_schema *schema, lf_error *error);
 size_t lf_store_rows(const lf_store *store, const lf_schema *schema);
 /* The columns of a table that hold values; the others are missing in every row. */
@@ -38,9 +39,9 @@ bool lf_store_find(lf_store *store, const lf_schema *schema, int32_t value, lf_r
 /* The names in /runs/labels or /runs/facts (`group` is "labels" or "facts"), with their columns. */
 bool lf_store_read_keyed(lf_store *store, const char *group, lf_keyed *keyed, lf_error *error);
 
-/* The three below allocate as the rest of the program does: see base/memory.h. */
+/* The three functions below end the program if memory runs out: see base/memory.h. */
 
-/* Replaces the rows of `table` with these, in the `wanted` columns. */
+/* Replaces the rows of `table` with rows [first, first + count), in the `wanted` columns. */
 bool lf_store_read(lf_store *store, lf_table *table, lf_columns wanted, size_t first, size_t count,
                    lf_error *error);
 bool lf_store_read_all(lf_store *store, lf_table *table, lf_error *error);
@@ -50,7 +51,8 @@ bool lf_store_read_catalog(lf_store *store, lf_catalog *catalog, lf_error *error
 /* A row of /settings, such as "job" or "version"; "" if there is none. */
 bool lf_store_setting(lf_store *store, const char *key, const char **value, lf_error *error);
 
-/* Checks share `part` of `parts` of the store: checksums, schema and row references. */
+/* Checks the checksums, schema and row references. The work is split into `parts` shares, and this
+ * call does share number `part`. */
 bool lf_store_verify(lf_store *store, int part, int parts, lf_error *error);
 
 #endif

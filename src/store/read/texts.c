@@ -49,14 +49,15 @@ static bool load_from_heap(lf_store *store, lf_cell_source *source, haddr_t addr
     else
         lf_damaged(store, error, "cannot read the text of %s (%s)", source->path,
                    errno == EILSEQ ? "its heap is corrupt" : strerror(errno));
-    /* Short columns share their collections. */
+    /* Short columns share heap collections, so a few are kept loaded for the next column. */
     if (store->heap.bytes > KEPT_HEAP_BYTES)
         lf_heap_empty(&store->heap);
     free(references);
     return ok;
 }
 
-/* For a store that another tool has repacked. */
+/* Reads the texts through HDF5, for a store that another tool has repacked into a layout that
+ * heap.c cannot read. */
 static bool load_through_hdf5(lf_store *store, lf_cell_source *source, lf_span *texts,
                               lf_error *error)
 {

@@ -1,4 +1,5 @@
-/* Reads everything, which checks it, and then that rows lie where the catalog says. */
+/* Verifies a store: reads every cell, which checks it, and then checks that rows lie where the
+ * catalog says. */
 #include "model/digests.h"
 #include "store/read/reading.h"
 
@@ -62,8 +63,9 @@ static bool check_digest(checking *state, const lf_schema *digest)
     return true;
 }
 
-/* Column 0 of `rows` names an owner, whose column `first_column` must give a range that holds the
- * row. The catalog's own check shows that the ranges tile the table. */
+/* Column 0 of `schema` names each row's owner, a row of `owners`. Checks that the row lies in the
+ * owner's range, which starts at its `first_column`. Reading the catalog has a check of its own
+ * that the ranges cover the table without gaps. */
 static bool check_owners(checking *state, const lf_schema *schema, const lf_schema *owners,
                          int first_column)
 {

@@ -124,8 +124,8 @@ static herr_t count_attributes(hid_t group, const char *name, hsize_t *count)
     return result;
 }
 
-/* Whether it is a column of ours that nobody has added to. This spares opening each of some 400 in
- * both files, which would be half of what root does alone in an update. */
+/* Whether an object is a column of loopfold's with no added attribute. This saves opening some 400
+ * columns in both files, which would be half of what root does alone in an update. */
 static bool is_plain_column(const copying *state, const char *path, hid_t group, const char *name)
 {
     static const char *const ours[] = {LF_FIRST_CHECKSUM, "DIMENSION_LIST", "description", "units"};
@@ -144,7 +144,8 @@ static herr_t find_addition(hid_t group, const char *name, const H5L_info_t *lin
            (link->type != H5L_TYPE_HARD || !is_plain_column(state, name, group, name));
 }
 
-/* Its figures are now elsewhere, so it is dropped, unless the user has added to it. */
+/* Handles a table that only older formats have. Its figures are now elsewhere, so it is dropped,
+ * unless the user has added to it. */
 static void visit_former_table(copying *state, const char *path, hid_t group,
                                const H5L_info_t *link)
 {
@@ -160,7 +161,9 @@ static void visit_former_table(copying *state, const char *path, hid_t group,
     copy_whole(state, path, link);
 }
 
-/* The new store has every object of ours, but for labels, facts and former tables. */
+/* Copies what the user added at `path`. The new store has all of loopfold's own objects, except
+ * perhaps labels, facts and tables of older formats. So any other object that it lacks is the
+ * user's. */
 static void visit(copying *state, const char *path, const H5L_info_t *link)
 {
     if (link->type != H5L_TYPE_HARD) {
@@ -224,7 +227,8 @@ void lf_copy_additions(const lf_target *target, const char *path, bool is_replac
     hid_t root = must(&state, "/", H5Gopen2(state.copies.from, "/", H5P_DEFAULT));
     if (is_replaced)
         warn_of_user_block(&state);
-    /* H5Ocopy keeps an object's format, and refuses one that is newer than the file may hold. */
+    /* H5Ocopy keeps an object's format, and refuses one that is newer than the file may hold. So
+     * the limit is lifted while copying. */
     lf_must(target, H5Fset_libver_bounds(target->file, LF_HDF5_FORMAT, H5F_LIBVER_LATEST));
     copy_from_group(&state, "/", root);
     for (size_t i = 0; i < state.copies.list.count; i++) {

@@ -4,8 +4,9 @@
 
 #include "store/write/objects.h"
 
-/* Copies them from the store at `path`, once the target has all its own objects. Of a store that
- * `is_replaced`, nothing is left behind: what has a name that is taken gets another. */
+/* Copies the additions of the store at `path`, once the target has all its own objects. If an
+ * object's name is taken, it is renamed when that store `is_replaced`, and else skipped with a
+ * warning. */
 void lf_copy_additions(const lf_target *target, const char *path, bool is_replaced);
 
 #endif

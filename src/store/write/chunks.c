@@ -5,7 +5,7 @@
 
 #include <errno.h>
 
-/* In a message, it is followed by its bytes. */
+/* Consecutive rows of one column. In a message, their bytes follow this header. */
 typedef struct {
     size_t column, first, count, bytes;
 } stretch;
@@ -69,13 +69,13 @@ static partial *partial_for(lf_chunker *chunker, stretch rows)
             return it;
     }
     rows.count = 0;
-    /* HDF5 stores the last chunk whole, too. */
+    /* HDF5 stores even the last chunk at full size, so the rows past the end are zeros. */
     char *cells = lf_zalloc(chunker->chunk_rows, cell_size(chunker, rows.column));
     LF_PUSH(chunker->partials, (partial){rows, cells});
     return &chunker->partials.items[chunker->partials.count - 1];
 }
 
-/* The rows lie within one chunk. */
+/* Adds rows that lie within one chunk, and deflates the chunk once it is complete. */
 static void add_rows(lf_chunker *chunker, stretch rows, const char *cells)
 {
     if (rows.count == chunker->chunk_rows) {
@@ -120,7 +120,8 @@ void lf_chunker_put(lf_chunker *chunker, int column, size_t first, size_t count,
     write_deflated(chunker);
 }
 
-/* With many ranks most chunks are shared, so they are dealt out, and not all left to root. */
+/* Completes the chunks whose rows come from several ranks. With many ranks that is most chunks, so
+ * they are dealt out among the ranks, and not all left to root. */
 static void complete_partials(lf_chunker *chunker)
 {
     size_t ranks = (size_t)lf_team_size();

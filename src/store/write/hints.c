@@ -28,8 +28,9 @@ static void must(int result)
         lf_fatal("MPI does not accept the hints");
 }
 
-/* Later in the 4.1 series OMPIO prefers the standard keys, and may take each for the other: it
- * would ask for millions of stripes of a few bytes. There only its own keys are safe. */
+/* After Open MPI 4.1.5, the OMPIO of the 4.1 series prefers the standard keys, and may swap the
+ * count and the size: it would ask for millions of stripes of a few bytes. Only its own keys are
+ * safe there. */
 static bool may_swap_standard_keys(void)
 {
     static const char series[] = "Open MPI v4.1.";

@@ -10,8 +10,8 @@
  * hints. One rank does that alone. False with errno set; the file may then exist. */
 bool lf_create_with_hints(const char *path, lf_pairs hints);
 
-/* For opening that file again: given striping, Open MPI would ask Lustre to create it anew. For the
- * caller to free. */
+/* The hints for opening that file again. Striping is left out, or Open MPI would ask Lustre to
+ * create the file anew. The caller frees the result. */
 MPI_Info lf_hints_without_striping(lf_pairs hints);
 
 #endif

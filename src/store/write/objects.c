@@ -13,7 +13,7 @@ hid_t lf_must(const lf_target *target, hid_t result)
     int code = errno;
     char cause[256];
     lf_hdf5_cause(cause, sizeof cause);
-    /* Through MPI-IO, HDF5 learns only that a write failed. */
+    /* Through MPI-IO, HDF5 learns only that a write failed. So check whether room has run out. */
     if (code != ENOSPC && code != EDQUOT && code != EFBIG)
         code = lf_replacement_lack_of_room(target->options.output);
     lf_fatal("cannot write %s: %s", target->options.output->shown, code ? strerror(code) : cause);
@@ -53,7 +53,8 @@ void lf_open_target(lf_target *target, bool create, bool collective)
 
 enum { MAX_NAME = 80 };
 
-/* netCDF reads types in the order of their names, and must know an enum before a record with it. */
+/* netCDF reads types in the order of their names, and must know an enum before a record that uses
+ * it. The prefixes "enum" and "record" sort in that order. */
 static const char *type_name(bool is_enum, const char *name, char full[MAX_NAME])
 {
     (void)snprintf(full, MAX_NAME, "%s_%s", is_enum ? "enum" : "record", name);
@@ -132,7 +133,7 @@ hid_t lf_make_scale(const lf_target *target, hid_t group, const char *name, size
     return scale;
 }
 
-/* Takes over the type and the space. */
+/* Writes an attribute, and closes `type` and `space`. */
 static void write_attribute(const lf_target *target, hid_t object, const char *name, hid_t type,
                             hid_t space, const void *value)
 {
@@ -156,7 +157,8 @@ typedef struct {
     int dimension;
 } user;
 
-/* Returns those that a scale has so far, with room for `more`, and deletes their list. */
+/* Returns the datasets that a scale is attached to so far, with room for `more`, and deletes the
+ * attribute that lists them. */
 static user *take_users(const lf_target *target, hid_t scale, hid_t type, size_t more,
                         size_t *count)
 {
@@ -174,9 +176,9 @@ static user *take_users(const lf_target *target, hid_t scale, hid_t type, size_t
     return users;
 }
 
-/* H5DSattach_scale opens every dataset that the scale has so far, each time: a third of what a
- * small store costs to write. These are the two attributes of HDF5's dimension scale specification.
- */
+/* Each call of H5DSattach_scale opens every dataset that the scale has so far, which costs a third
+ * of the time to write a small store. So this writes the two attributes of HDF5's dimension scale
+ * specification directly. */
 void lf_attach_columns(const lf_target *target, hid_t scale, const hid_t *datasets, size_t count)
 {
     hid_t type = lf_must(target, H5Tcreate(H5T_COMPOUND, sizeof(user)));

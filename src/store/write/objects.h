@@ -21,16 +21,16 @@ void lf_close(const lf_target *target, hid_t object);
 /* Opens or creates target->file: collectively, or for this process alone. */
 void lf_open_target(lf_target *target, bool create, bool collective);
 
-/* Commits the type of each closed set, in the root group. */
+/* Commits the HDF5 type of each enum of the schema, in the root group. */
 void lf_commit_enums(const lf_target *target);
 void lf_commit(const lf_target *target, const char *name, hid_t type);
 /* The type that a column has in the file. */
 hid_t lf_file_type(const lf_target *target, const lf_column *column);
 
 hid_t lf_make_group(const lf_target *target, const char *path, const char *description);
-/* A dataset's creation properties: no time stamps, and no fill before the data. */
+/* Returns new creation properties for a dataset, with time stamps turned off. */
 hid_t lf_dataset_properties(const lf_target *target);
-/* Takes over `properties`. */
+/* Creates a one-dimensional dataset, and closes `properties`. */
 hid_t lf_make_dataset(const lf_target *target, hid_t parent, const char *name, hid_t type,
                       size_t rows, hid_t properties);
 /* A dimension scale with no values, as netCDF makes for a dimension with no coordinate. */
@@ -38,7 +38,7 @@ hid_t lf_make_scale(const lf_target *target, hid_t group, const char *name, size
 
 void lf_set_text(const lf_target *target, hid_t object, const char *name, const char *text);
 void lf_set_integer(const lf_target *target, hid_t object, const char *name, int64_t value);
-/* Gives a scale to many columns at once. */
+/* Attaches a dimension scale to many columns at once. */
 void lf_attach_columns(const lf_target *target, hid_t scale, const hid_t *datasets, size_t count);
 /* Gives a dataset the attributes that every one has. */
 void lf_describe(const lf_target *target, hid_t dataset, const lf_column *column,

@@ -97,7 +97,8 @@ static herr_t redirect_attribute(hid_t object, const char *name, const H5A_info_
     return result;
 }
 
-/* The cells of a virtual dataset are those of others, perhaps in files that must not be changed. */
+/* Whether an object is a dataset that is not virtual. The cells of a virtual one belong to other
+ * datasets, perhaps in files that must not be changed. */
 static bool has_own_cells(hid_t object)
 {
     if (H5Iget_type(object) != H5I_DATASET)

@@ -6,7 +6,7 @@
 #include "base/memory.h"
 #include "store/format/layout.h"
 
-/* An object with all that is in it, or else one of its attributes. */
+/* Something that was copied: an object with all that is in it, or one attribute of an object. */
 typedef struct {
     const char *from, *to; /* its path in each file */
     const char *attribute; /* or NULL */
@@ -17,8 +17,8 @@ typedef struct {
     LF_VECTOR(lf_copied) list;
 } lf_copies;
 
-/* Points the references in `copy` at what has the same name in the new file, or at the copy that
- * got another. One to anything else becomes null. Negative on failure. */
+/* Points each reference in `copy` at the object of the same name in the new file, or at its renamed
+ * copy. A reference whose target is not there becomes null. Negative on failure. */
 herr_t lf_redirect_references(const lf_copies *copies, const lf_copied *copy);
 
 #endif

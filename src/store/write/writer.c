@@ -16,7 +16,7 @@ typedef struct {
 struct lf_writer {
     lf_target target;
     bool resumed;
-    bool has_file; /* of a compressed store, only root has */
+    bool has_file; /* if the store is compressed, only root opens the file */
     hid_t transfer;
     LF_VECTOR(uint32_t) checksums;
     /* The tables of part 1. Root adds their attributes and unwritten columns, since MPI-IO would
@@ -51,7 +51,8 @@ static hid_t make_column(lf_writer *writer, hid_t group, const lf_column *column
         lf_must(target, H5Pset_fill_value(properties, type, &missing));
     } else if (is_deflated(writer, column, rows)) {
         lf_must(target, H5Pset_chunk(properties, 1, &(hsize_t){lf_chunk_rows(rows)}));
-        /* Not shuffled: that breaks up the repeats among a report's figures. */
+        /* There is no shuffle filter: it would break up the repeated values among a report's
+         * figures. */
         lf_must(target, H5Pset_deflate(properties, 1));
     }
     hid_t dataset = lf_make_dataset(target, group, column->name, type, rows, properties);
@@ -157,7 +158,8 @@ void lf_writer_put(lf_writer *writer, int column, size_t first, size_t count, co
                      count, cells);
 }
 
-/* Describes the columns, making those that have no cells. */
+/* Creates the columns that were not written, and gives every column its attributes and its
+ * scale. */
 static void complete_table(lf_writer *writer)
 {
     const lf_target *target = &writer->target;
