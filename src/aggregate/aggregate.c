@@ -109,7 +109,7 @@ static bool write_store(results *it, lf_error *error)
     }
     /* While root derives and finishes, the other ranks sync what they wrote. */
     bool ok = lf_is_root() || lf_staging_sync(&it->output, error);
-    lf_team_rest();
+    lf_team_sleeping_barrier();
     return ended(it, "derive", ROOT_ALONE, lf_team_agree(ok, error)) &&
            ended(it, "publish", ALL_RANKS, lf_staging_publish(&it->output, error));
 }

@@ -70,7 +70,7 @@ static lf_action action_for(const classifying *state, const lf_stored_task *stor
 /* A path may have several stored exports, and the file is compared with the one that scores highest
  * here: the one of its own execution, else one with its labels, else one that counts, else one that
  * was read from this job's directory. The score is 0 if the file would just be added. */
-static int claim_of(const classifying *state, const lf_stored_task *stored, lf_action action)
+static int match_score(const classifying *state, const lf_stored_task *stored, lf_action action)
 {
     const bool reasons[] = {
         action == LF_REUSE || action == LF_KEEP || action == LF_REFRESH,
@@ -98,7 +98,7 @@ static bool decide(const classifying *state, relating *relate, bool only_reuse)
         if (it->export->holder < 0)
             continue;
         lf_action action = action_for(state, it, relate(state, it));
-        int claim = claim_of(state, it, action);
+        int claim = match_score(state, it, action);
         if (claim > best && (action == LF_REUSE || !only_reuse)) {
             best = claim;
             state->file->action = action;

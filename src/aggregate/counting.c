@@ -165,8 +165,8 @@ typedef struct {
 /* Whether `entry` should be the original in place of `original`. That depends on whose file is
  * gone, which is slow to find out, so it is checked only here, for exports that share an
  * execution. */
-static bool takes_over(const lf_plan *plan, const lf_export_entry *entries, lf_known_export *known,
-                       size_t entry, size_t original)
+static bool is_better_original(const lf_plan *plan, const lf_export_entry *entries,
+                               lf_known_export *known, size_t entry, size_t original)
 {
     lf_arena arena = {0};
     const size_t both[] = {entry, original};
@@ -199,7 +199,7 @@ static size_t *choose_originals(const lf_plan *plan, const lf_export_entry *entr
             size_t number = (size_t)(numbers[run] = lf_intern(&keys, lf_buffer_span(&key)));
             if (number == executions.count)
                 LF_PUSH(executions, (execution){i, run});
-            else if (takes_over(plan, entries, known, i, executions.items[number].entry))
+            else if (is_better_original(plan, entries, known, i, executions.items[number].entry))
                 executions.items[number] = (execution){i, run};
         }
     }

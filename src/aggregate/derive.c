@@ -40,10 +40,11 @@ static lf_profile profile_of(const source *from, int32_t config, lf_buffer *room
     profile.stats = stats_of(from, config, LF_COMPARE_NEEDS, room);
     if (from->catalog.of == LF_OF_LOOP)
         return profile;
-    int32_t inventory = 0;
+    int32_t listing_runs = 0;
     for (int32_t i = 0; i < profile.run_count; i++)
-        inventory += from->reduction->sample_counts[lf_config_runs(&from->catalog, config)[i]] > 0;
-    lf_profile_lists_parts(&profile, inventory);
+        listing_runs +=
+            from->reduction->sample_counts[lf_config_runs(&from->catalog, config)[i]] > 0;
+    lf_profile_lists_parts(&profile, listing_runs);
     return profile;
 }
 

@@ -43,9 +43,9 @@ static void add_restored(const reading *state, lf_export_entry entry,
     lf_rank_runs_add(state->rank_runs, entry, labelling, &export);
 }
 
-/* Adds a stored export that no file of this job stands for. `has_made_way` says that another run is
- * at its path now, so its stamp and `seen_hash` are cleared. */
-static void add_stored(const reading *state, const lf_stored_task *it, bool has_made_way,
+/* Adds a stored export that no file of this job stands for. `path_has_other_run` says that another
+ * run is at its path now, so its stamp and `seen_hash` are cleared. */
+static void add_stored(const reading *state, const lf_stored_task *it, bool path_has_other_run,
                        bool is_superseded)
 {
     const lf_export_freshness *freshness = &it->export->freshness;
@@ -56,8 +56,8 @@ static void add_stored(const reading *state, const lf_stored_task *it, bool has_
     entry.is.is_superseded = it->is_superseded || is_superseded;
     entry.is.is_through_link = freshness->is_through_link;
     entry.directory = freshness->directory;
-    entry.seen_hash = has_made_way ? "" : freshness->seen_hash;
-    entry.stamp = has_made_way ? "" : freshness->stamp;
+    entry.seen_hash = path_has_other_run ? "" : freshness->seen_hash;
+    entry.stamp = path_has_other_run ? "" : freshness->stamp;
     add_restored(state, entry, it->export, &it->labelling);
     if (it->has_rival && action == LF_ADD)
         lf_rank_runs_warn(state->rank_runs,
@@ -162,10 +162,10 @@ static void read_task(reading *state)
         const lf_stored_task *it = i < task->stored_count ? &task->stored[i] : NULL;
         if (!it || it->export->holder < 0 || (it == file.stored && file.action != LF_SUPERSEDE))
             continue;
-        bool has_made_way = has_runs(&file) &&
-                            lf_origin_at_path(state->classifier.plan, it) != LF_OTHER_JOB &&
-                            !lf_same(it->export->freshness.seen_hash, file.full_hash);
-        add_stored(state, it, has_made_way, it == file.stored);
+        bool path_has_other_run = has_runs(&file) &&
+                                  lf_origin_at_path(state->classifier.plan, it) != LF_OTHER_JOB &&
+                                  !lf_same(it->export->freshness.seen_hash, file.full_hash);
+        add_stored(state, it, path_has_other_run, it == file.stored);
     }
 }
 

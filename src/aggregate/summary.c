@@ -47,13 +47,13 @@ static bool differs_by_setting(const char *path, const char *other, lf_arena *ar
 
 void lf_suggest_init(const lf_aggregate_options *options, const lf_inventory *inventory)
 {
-    enum { ENOUGH_STEPS = 2 };
+    enum { ENOUGH_PAIRS = 2 };
     if (options->job_file || options->update || options->files_from)
         return;
     lf_arena arena = {0};
     const lf_export_entry *last = NULL;
     size_t steps = 0;
-    for (size_t i = 0; i < inventory->entries.count && steps < ENOUGH_STEPS; i++) {
+    for (size_t i = 0; i < inventory->entries.count && steps < ENOUGH_PAIRS; i++) {
         const lf_export_entry *it = &inventory->entries.items[i];
         if (!it->is.run_count || !it->is.is_on_disk || *it->labels)
             continue;
@@ -62,7 +62,7 @@ void lf_suggest_init(const lf_aggregate_options *options, const lf_inventory *in
                           differs_by_setting(it->path, last->path, &arena));
         last = it;
     }
-    if (steps == ENOUGH_STEPS) {
+    if (steps == ENOUGH_PAIRS) {
         bool is_plain = options->input_count == 1 && !strpbrk(*options->inputs, " *{'\"$");
         lf_log_note("These look like a sweep with no labels; to draft a job that has them, run: "
                     "loopfold init %s",

@@ -163,7 +163,7 @@ static bool old_store_covers(const lf_task_candidates *all, const char *path)
 
 /* Whether two exports with one hash differ in their other files, such as those of functions. Which
  * of them holds more shows only once they are restored. */
-static bool differ_in_extras(const lf_stored_export *a, const lf_stored_export *b)
+static bool differ_in_full_hash(const lf_stored_export *a, const lf_stored_export *b)
 {
     return a->freshness.reader == b->freshness.reader &&
            !lf_same(a->freshness.full_hash, b->freshness.full_hash);
@@ -184,7 +184,7 @@ static void add_stored(lf_tasks *tasks, const candidate *group, const candidate 
         size_t task =
             first_task + (end > group + 1 ? (size_t)lf_intern(&seen, lf_span_of(key)) : 0);
         if (task < tasks->count && *key &&
-            differ_in_extras(stored, tasks->items[task].stored->export)) {
+            differ_in_full_hash(stored, tasks->items[task].stored->export)) {
             key = lf_arena_format(arena, "%s %s", key, stored->freshness.full_hash);
             task = first_task + (size_t)lf_intern(&seen, lf_span_of(key));
         }

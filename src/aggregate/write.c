@@ -3,7 +3,7 @@
 #include "base/batch.h"
 #include "parallel/team.h"
 
-enum { MOST_PIECES = 4096 };
+enum { MOST_ROW_BLOCKS = 4096 };
 
 /* The consecutive rows of a table that this rank writes. */
 typedef struct {
@@ -42,7 +42,7 @@ static bool is_written(const stretch *mine, size_t block)
 static size_t batch_end(const lf_spool *spool, size_t first)
 {
     size_t most_rows = lf_batch_bytes(LF_MEBIBYTES(1)) / sizeof(float), rows = 0, end = first;
-    while (end < lf_spool_blocks(spool) && end - first < MOST_PIECES && rows < most_rows)
+    while (end < lf_spool_blocks(spool) && end - first < MOST_ROW_BLOCKS && rows < most_rows)
         rows += lf_spool_rows(spool, end++);
     return end;
 }
@@ -104,7 +104,7 @@ static void write_stretch(writing *state, stretch mine)
     for (size_t next = 0; next < lf_spool_blocks(mine.spool); next = batch_end(mine.spool, next))
         batches++;
 
-    batch it = {.mine = &mine, .blocks = lf_alloc(MOST_PIECES, sizeof(lf_row_block))};
+    batch it = {.mine = &mine, .blocks = lf_alloc(MOST_ROW_BLOCKS, sizeof(lf_row_block))};
     lf_writer_begin_table(state->writer, mine.schema, mine.total_rows, written);
     reserve_table(state, &mine, written);
     for (batches = lf_team_max(batches); batches > 0; batches--) {

@@ -189,7 +189,7 @@ int lf_replacement_lack_of_room(const lf_replacement *replacement)
     return cause == ENOSPC || cause == EDQUOT ? cause : 0;
 }
 
-bool lf_replacement_is_overtaken(const lf_replacement *replacement)
+bool lf_replacement_target_changed(const lf_replacement *replacement)
 {
     struct stat now;
     const struct stat *before = &replacement->before;

@@ -47,7 +47,7 @@ int lf_replacement_scratch(const lf_replacement *replacement);
 int lf_replacement_lack_of_room(const lf_replacement *replacement);
 
 /* Whether the file is not the one that was checked: something else has written it since. */
-bool lf_replacement_is_overtaken(const lf_replacement *replacement);
+bool lf_replacement_target_changed(const lf_replacement *replacement);
 /* Gives the temporary file, which the caller has synced, the old one's permissions and its name. */
 bool lf_replacement_commit(lf_replacement *replacement, lf_error *error);
 

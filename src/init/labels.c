@@ -93,7 +93,8 @@ static void split_crossed_variants(const lf_program_paths *program)
 static void add_piece(lf_labelled *it, const lf_word *first, const lf_word *last, lf_arena *arena)
 {
     lf_span text = lf_through(first->text, last->text);
-    bool is_known = lf_is_telling(first->kind) && lf_same(first->key, lf_key_of_kind(first->kind));
+    bool is_known =
+        lf_is_known_kind(first->kind) && lf_same(first->key, lf_key_of_kind(first->kind));
     const char *value =
         lf_as_text(lf_usual_spelling(text, is_known ? first->kind : LF_TOKEN_TEXT, arena), arena);
     const char *key = lf_arena_text(arena, first->key),
@@ -185,7 +186,7 @@ static shared_names find_shared_names(const lf_program_paths *program)
     shared_names found = {lf_span_of(""), lf_span_of("")};
     const lf_word *previous = NULL;
     LF_EACH_WORD (word, program->paths) {
-        if (counts[word->id] < program->count || lf_is_telling(word->kind) ||
+        if (counts[word->id] < program->count || lf_is_known_kind(word->kind) ||
             !lf_is_letter(*word->text.data) || lf_is_general_word(word->text) ||
             lf_key_announced_by(word->name) || lf_is_filler(word->name))
             continue;

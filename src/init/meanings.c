@@ -90,7 +90,7 @@ static void read_zeros_as_levels(const lf_program_paths *program)
 
 static const char *known_key(const lf_word *word)
 {
-    return lf_is_telling(word->kind) ? lf_key_of_kind(word->kind) : lf_key_of_word(word->text);
+    return lf_is_known_kind(word->kind) ? lf_key_of_kind(word->kind) : lf_key_of_word(word->text);
 }
 
 static void find_stamps(const lf_program_paths *program)

@@ -81,7 +81,8 @@ static void add_capture(const writing *state, const shape *it, size_t part, limi
     const lf_path_part *own = &first->parts[part];
     bool touches = (part && end_of(own - 1) == own->text.data) ||
                    (part + 1 < first->part_count && end_of(own) == own[1].text.data);
-    bool is_limited = limit > ONLY_WHERE_NEEDED || touches, is_telling = lf_is_telling(own->kind);
+    bool is_limited = limit > ONLY_WHERE_NEEDED || touches,
+         is_telling = lf_is_known_kind(own->kind);
     lf_buffer_format(pattern, "{%s", own->key);
     size_t bare = pattern->size;
     bool is_respelt = add_values(state, it, part, false, pattern);

@@ -78,7 +78,7 @@ static bool is_of_another_day(const member *a, const member *b)
     const lf_path_part *one = first_stamp(a), *other = first_stamp(b);
     if (lf_same_spans(one->text, other->text))
         return false;
-    if (lf_is_telling(one->kind))
+    if (lf_is_known_kind(one->kind))
         return !lf_is_same_day(one->text, other->text);
     return strncmp(lf_surveyed_fact(a->export->runs, "date"),
                    lf_surveyed_fact(b->export->runs, "date"), DAY) != 0;

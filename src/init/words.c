@@ -18,7 +18,7 @@ static bool continues(const lf_word *word, const lf_token *next, bool is_last_of
         return next->kind == LF_TOKEN_TEXT &&
                (!next->separator ||
                 (next->separator != '/' && lf_is_among("ffast funroll ftree", word->text)));
-    if (next->separator || lf_is_telling(word->kind) || lf_is_telling(next->kind))
+    if (next->separator || lf_is_known_kind(word->kind) || lf_is_known_kind(next->kind))
         return false;
     /* Letters after a number start a new word in mpi2omp4, but end the word in 2n3p or v2b. */
     return is_number(next) ? !word->number.size : !word->name.size || is_last_of_name;
@@ -26,7 +26,7 @@ static bool continues(const lf_word *word, const lf_token *next, bool is_last_of
 
 static void extend(lf_word *word, const lf_token *token)
 {
-    if (is_number(token) && !lf_is_telling(word->kind)) {
+    if (is_number(token) && !lf_is_known_kind(word->kind)) {
         word->name = lf_before(word->text, (size_t)(token->text.data - word->text.data));
         word->number = token->text;
         word->kind = token->kind;

@@ -6,7 +6,7 @@
 void lf_experiment_listing_clear(lf_experiment_listing *listing)
 {
     listing->files.count = listing->extras.count = listing->run_folders = 0;
-    listing->strangers.count = listing->folders.count = 0;
+    listing->foreign_entries.count = listing->folders.count = 0;
     lf_arena_reset(&listing->arena);
 }
 
@@ -58,7 +58,7 @@ void lf_experiment_listing_free(lf_experiment_listing *listing)
 {
     free(listing->files.items);
     free(listing->extras.items);
-    free(listing->strangers.items);
+    free(listing->foreign_entries.items);
     free(listing->folders.items);
     lf_arena_free(&listing->arena);
 }

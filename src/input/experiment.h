@@ -31,9 +31,9 @@ typedef struct {
     /* The optional files. A page is left out if other files hold the same figures. */
     lf_experiment_files extras;
     size_t run_folders;
-    LF_VECTOR(const char *) strangers; /* the paths of what the profiler did not put there */
+    LF_VECTOR(const char *) foreign_entries; /* the paths of what the profiler did not put there */
     /* The folders that were listed: while none of them changes, the listing stays valid. Empty if
-     * that cannot be relied on, because one could not be listed or there are `strangers`. */
+     * that cannot be relied on, because one could not be listed or there are `foreign_entries`. */
     LF_VECTOR(const char *) folders;
     lf_arena arena;
 } lf_experiment_listing;
@@ -50,7 +50,7 @@ void lf_experiment_listing_free(lf_experiment_listing *listing);
 
 typedef struct {
     uint64_t bytes; /* roughly how many loading it would read, to balance the ranks */
-    const char **strangers;
+    const char **foreign_entries;
     size_t stranger_count;
     bool is_listed;
 } lf_experiment_summary;

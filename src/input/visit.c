@@ -158,7 +158,7 @@ static void found_experiment(lf_walker *walk, item it, const lf_experiment_summa
         it.captures = (lf_pairs){0};
     }
     for (size_t i = 0; i < summary->stranger_count; i++)
-        search_in(walk, it, summary->strangers[i]);
+        search_in(walk, it, summary->foreign_entries[i]);
 }
 
 static void search_entries(lf_walker *walk, item it)

@@ -46,7 +46,7 @@ static void chain(const aligning *state, const entries *old, const entries *now)
         int32_t appearance = now->items[i].place, partner = old->items[choices[i].known].place;
         if (!choices[i].is_clear)
             state->of_appearance[appearance] = state->of_known[partner] = DOUBTFUL;
-        else if (!lf_are_seen_apart(state->together, state->known[partner].seen, appearances[i]))
+        else if (!lf_are_listed_as_two(state->together, state->known[partner].seen, appearances[i]))
             join(state, appearance, partner);
     }
     free(choices);
@@ -158,7 +158,7 @@ static int32_t bits_of(const aligning *state, int32_t appearance, int32_t known)
     lf_pair_score score;
     bool may_be = state->of_appearance[appearance] == FREE && state->of_known[known] == FREE &&
                   lf_weigh_pair(&state->known[known], now, &score) && score.family &&
-                  !lf_are_seen_apart(state->together, state->known[known].seen, now);
+                  !lf_are_listed_as_two(state->together, state->known[known].seen, now);
     return may_be ? score.bits : INT32_MIN;
 }
 
@@ -181,7 +181,7 @@ static void fill_gap(const aligning *state, gap it)
         MAX_GAP_PAIRS)
         return;
     for (int32_t appearance = it.first_appearance; appearance < it.end_appearance; appearance++) {
-        int32_t best = -1, most = LF_PLAIN_PAIR - 1;
+        int32_t best = -1, most = LF_MIN_PAIR_BITS - 1;
         for (int32_t known = it.first_known; known < it.end_known; known++) {
             int32_t bits = bits_of(state, appearance, known);
             best = bits > most ? known : best;
@@ -232,14 +232,14 @@ static void find_shifts(const aligning *state, int side, int64_t (*shifts)[2])
 }
 
 typedef struct {
-    LF_VECTOR(lf_laid_node) nodes;
+    LF_VECTOR(lf_shifted_node) nodes;
     lf_numbers owners;
 } laying;
 
 static void lay(laying *laid, const lf_appearance *it, int64_t shift, int32_t owner)
 {
     for (size_t i = 0; i < it->node_count; i++) {
-        LF_PUSH(laid->nodes, (lf_laid_node){it->nodes[i], shift});
+        LF_PUSH(laid->nodes, (lf_shifted_node){it->nodes[i], shift});
         LF_PUSH(laid->owners, owner);
     }
 }
@@ -282,7 +282,7 @@ static void pair_by_lines(const aligning *state)
         const lf_appearance *now = &state->build->appearances[appearance];
         if (state->of_appearance[appearance] == FREE && state->of_known[known] == FREE &&
             lf_functions_allow(old, now, shift) &&
-            (shift || !lf_are_seen_apart(state->together, old, now)))
+            (shift || !lf_are_listed_as_two(state->together, old, now)))
             join(state, appearance, known);
     }
     free(links.items);

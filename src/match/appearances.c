@@ -9,7 +9,7 @@ typedef struct {
 
 /* Whether each node of one cluster could be a version of each node of the other. `next` chains the
  * nodes of a cluster into a ring. */
-static bool all_versions(const lf_laid_node *laid, const int32_t *next, int32_t first,
+static bool all_versions(const lf_shifted_node *laid, const int32_t *next, int32_t first,
                          int32_t second)
 {
     int32_t a = first, b = second;
@@ -28,9 +28,9 @@ static bool all_versions(const lf_laid_node *laid, const int32_t *next, int32_t 
  * two clusters join only if every pair between them is linked. */
 static int32_t *cluster_versions(const lf_nodes *nodes, const lf_numbers *listed)
 {
-    lf_laid_node *laid = lf_alloc(listed->count, sizeof *laid);
+    lf_shifted_node *laid = lf_alloc(listed->count, sizeof *laid);
     for (size_t i = 0; i < listed->count; i++)
-        laid[i] = (lf_laid_node){&nodes->list.items[listed->items[i]], 0};
+        laid[i] = (lf_shifted_node){&nodes->list.items[listed->items[i]], 0};
     lf_links links = lf_find_links(laid, listed->count, 0);
     int32_t *parents = lf_forest(listed->count), *next = lf_forest(listed->count);
     for (size_t i = 0; i < links.count; i++) {

@@ -207,7 +207,7 @@ static bool is_chance(const chaining *state, const reach *down, int32_t last)
     for (int32_t at = last; at >= 0; at = down[at].previous)
         if (state->pairs.items[at].in_place || state->pairs.items[at].is_hot)
             return false;
-    return last >= 0 && down[last].bits < LF_PLAIN_SHIFT;
+    return last >= 0 && down[last].bits < LF_MIN_CHAIN_BITS;
 }
 
 void lf_chain(const lf_known *known, size_t known_count, const lf_appearance *const *appearances,

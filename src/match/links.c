@@ -24,8 +24,8 @@ static int by_strength(const void *a, const void *b)
     return x->a != y->a ? LF_ORDER(x->a, y->a) : LF_ORDER(x->b, y->b);
 }
 
-static void link_neighbours(const lf_laid_node *laid, size_t split, anchors *sorted, int32_t reach,
-                            lf_links *found)
+static void link_neighbours(const lf_shifted_node *laid, size_t split, anchors *sorted,
+                            int32_t reach, lf_links *found)
 {
     LF_SORT(*sorted, by_line);
     for (size_t i = 0; i < sorted->count; i++) {
@@ -48,7 +48,7 @@ static void link_neighbours(const lf_laid_node *laid, size_t split, anchors *sor
 }
 
 /* Only nodes whose regions start near each other, or leaves that end on one line, are tried. */
-lf_links lf_find_links(const lf_laid_node *laid, size_t count, size_t split)
+lf_links lf_find_links(const lf_shifted_node *laid, size_t count, size_t split)
 {
     anchors starts = {0}, ends = {0};
     for (int32_t place = 0; (size_t)place < count; place++) {

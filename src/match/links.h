@@ -8,7 +8,7 @@
 typedef struct {
     const lf_node *node;
     int64_t shift;
-} lf_laid_node;
+} lf_shifted_node;
 
 typedef struct {
     int32_t a, b; /* indices into `laid`; a < b */
@@ -19,6 +19,6 @@ typedef LF_VECTOR(lf_link) lf_links;
 
 /* Returns the links between nodes, strongest first. If `split` is not 0, returns only those from a
  * node before that index to one of the rest. */
-lf_links lf_find_links(const lf_laid_node *laid, size_t count, size_t split);
+lf_links lf_find_links(const lf_shifted_node *laid, size_t count, size_t split);
 
 #endif

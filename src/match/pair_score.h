@@ -29,9 +29,9 @@ typedef struct {
 /* A pair is taken only if every other use of either loop is less likely by this much. */
 enum { LF_CLEAR_LEAD = 3 };
 /* The bits that a pair needs of its own, if it has not moved as its neighbours have. */
-enum { LF_PLAIN_PAIR = 5 };
+enum { LF_MIN_PAIR_BITS = 5 };
 /* The bits that a whole chain needs, if none of its pairs is hot or in place. */
-enum { LF_PLAIN_SHIFT = 6 };
+enum { LF_MIN_CHAIN_BITS = 6 };
 
 /* The most that lf_weigh_sequence gives. */
 enum { LF_BEST_SEQUENCE = 5 };

@@ -32,7 +32,8 @@ static bool has_node(const lf_seen_together *together, const lf_build_loops *bui
     return bsearch(&number, list->items, list->count, sizeof number, lf_by_number);
 }
 
-bool lf_are_seen_apart(lf_seen_together *together, const lf_appearance *a, const lf_appearance *b)
+bool lf_are_listed_as_two(lf_seen_together *together, const lf_appearance *a,
+                          const lf_appearance *b)
 {
     int32_t x = (int32_t)(a->nodes[0] - together->nodes->list.items);
     int32_t y = (int32_t)(b->nodes[0] - together->nodes->list.items);

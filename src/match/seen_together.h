@@ -19,6 +19,7 @@ void lf_seen_together_free(lf_seen_together *together);
 /* Whether some build lists the lines of `a` and of `b` as two loops, while the builds of `a` and
  * `b` each list only their own. Then sampling more likely missed one in each than an edit moved
  * it. */
-bool lf_are_seen_apart(lf_seen_together *together, const lf_appearance *a, const lf_appearance *b);
+bool lf_are_listed_as_two(lf_seen_together *together, const lf_appearance *a,
+                          const lf_appearance *b);
 
 #endif

@@ -116,9 +116,8 @@ const int32_t *lf_config_runs(const lf_catalog *catalog, int32_t config)
 bool lf_config_lists_only_innermost(const lf_catalog *catalog, int32_t config)
 {
     for (int32_t i = 0; i < catalog->configs.run_count[config]; i++)
-        if (lf_lists_only_innermost(
-                &catalog->exports,
-                (size_t)catalog->runs.export[lf_config_runs(catalog, config)[i]]))
+        if (catalog->exports
+                .only_innermost[catalog->runs.export[lf_config_runs(catalog, config)[i]]] == 1)
             return true;
     return false;
 }

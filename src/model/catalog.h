@@ -73,15 +73,7 @@ bool lf_is_layout_key(const char *key);
 /* A text as a positive whole number, or -1. NULL is accepted. */
 int32_t lf_to_count(const char *text);
 
-/* Whether an export lists no outer loops. Format 1 does not record that, so there it is assumed of
- * every compare export, as most are compare pages. */
-static inline bool lf_lists_only_innermost(const lf_exports *exports, size_t export)
-{
-    int8_t stated = exports->only_innermost[export];
-    return stated < 0 ? exports->kind[export] == LF_COMPARE : stated == 1;
-}
-
-/* Whether any run of the config comes from an export that lists no outer loops. */
+/* Whether the export of one of its runs lists no outer loops. Format 1 does not record that. */
 bool lf_config_lists_only_innermost(const lf_catalog *catalog, int32_t config);
 
 /* Whether the export of a config's first run holds one run or repeats of one, rather than different

@@ -6,7 +6,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* ROW is a row number of another table. Missing values are -1, NaN and "". */
+/* ROW is a row number of another table. A missing value is -1, NaN or "", and 0 for ENUM and FLAG.
+ */
 typedef enum { LF_ENUM, LF_FLAG, LF_INT, LF_ROW, LF_LONG, LF_FLOAT, LF_DOUBLE, LF_TEXT } lf_type;
 
 typedef int8_t lf_cell_ENUM;

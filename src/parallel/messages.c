@@ -84,7 +84,7 @@ bool lf_team_agree(bool ok, lf_error *error)
     return !from_end;
 }
 
-void lf_team_rest(void)
+void lf_team_sleeping_barrier(void)
 {
     if (lf_team_size() == 1)
         return;

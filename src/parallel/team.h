@@ -30,7 +30,7 @@ static inline bool lf_is_root(void)
 bool lf_team_agree(bool ok, lf_error *error);
 /* A barrier at which all ranks but root sleep. MPI's own barrier spins, which slows root if it
  * shares a core with a waiting rank. */
-void lf_team_rest(void);
+void lf_team_sleeping_barrier(void);
 
 /* Replaces every rank's buffer with a copy of root's. */
 void lf_team_broadcast(lf_buffer *bytes);

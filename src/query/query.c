@@ -167,8 +167,8 @@ static void list_apps(lf_query *query, lf_arena *arena)
 
 static const lf_query *twin_of(const lf_query *query, lf_of of)
 {
-    if (query->twins[of])
-        return query->twins[of];
+    if (query->by_breakdown[of])
+        return query->by_breakdown[of];
     struct lf_common *common = query->common;
     const lf_query_breakdown *breakdown = &query->contents->breakdowns[of];
     if (!common->catalogs[of].config_application)
@@ -185,7 +185,7 @@ static const lf_query *twin_of(const lf_query *query, lf_of of)
         apps[i].part_end = end_of_app(&breakdown->parts, apps[i].application);
     }
     set_apps(twin, apps, query->arena);
-    return query->twins[of] = twin;
+    return query->by_breakdown[of] = twin;
 }
 
 const lf_query *lf_query_of(const lf_query *query, lf_of of, lf_error *error)
@@ -209,9 +209,9 @@ static const lf_query *build(lf_contents *contents, lf_texts conditions, const b
         .conditions = conditions,
         .run_chosen = run_chosen,
         .config_chosen = state.config_chosen,
-        .twins = (const lf_query **)lf_arena_alloc(arena, LF_BREAKDOWNS, sizeof(lf_query *)),
+        .by_breakdown = (const lf_query **)lf_arena_alloc(arena, LF_BREAKDOWNS, sizeof(lf_query *)),
         .arena = arena};
-    state.query->twins[LF_OF_LOOP] = state.query;
+    state.query->by_breakdown[LF_OF_LOOP] = state.query;
     state.query->common = lf_arena_alloc(arena, 1, sizeof(struct lf_common));
     state.query->common->owner = state.query;
     for (size_t run = 0; run < stored->runs.rows; run++)
@@ -273,7 +273,7 @@ const lf_query *lf_query_without_copies(const lf_query *query, lf_arena *arena)
     for (size_t run = 0; run < runs->rows; run++)
         chosen[run] =
             query->run_chosen[run] &&
-            !lf_repeats_chosen_config(&query->catalog, query->config_chosen, runs->config[run]);
+            !lf_is_copy_of_chosen(&query->catalog, query->config_chosen, runs->config[run]);
     return lf_query_of_runs(query, chosen, arena);
 }
 
@@ -299,8 +299,8 @@ const lf_query *lf_query_of_app(const lf_query *query, const lf_app *app, lf_are
     own->config_chosen = configs;
     own->app_count = 1;
     set_apps(own, app, arena);
-    own->twins = (const lf_query **)lf_arena_alloc(arena, LF_BREAKDOWNS, sizeof(lf_query *));
-    own->twins[LF_OF_LOOP] = own;
+    own->by_breakdown = (const lf_query **)lf_arena_alloc(arena, LF_BREAKDOWNS, sizeof(lf_query *));
+    own->by_breakdown[LF_OF_LOOP] = own;
     own->arena = arena;
     return own;
 }

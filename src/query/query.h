@@ -31,9 +31,9 @@ typedef struct lf_query {
     const lf_app *const *apps_by_name;
     struct lf_common *common;
 
-    const lf_query_breakdown *breakdown; /* of the catalog's parts; NULL for loops */
-    const struct lf_query **twins;       /* by breakdown: the queries that lf_query_of has made */
-    lf_arena *arena;                     /* holds this query */
+    const lf_query_breakdown *breakdown;  /* of the catalog's parts; NULL for loops */
+    const struct lf_query **by_breakdown; /* by breakdown: the queries that lf_query_of has made */
+    lf_arena *arena;                      /* holds this query */
 } lf_query;
 
 /* Runs in an excluded config are listed and exported, but take no part in any other answer. */

@@ -50,7 +50,7 @@ size_t lf_classify_configs(const lf_catalog *catalog, const lf_keys *keys,
     return found;
 }
 
-lf_classes lf_sort_configs(const lf_catalog *catalog, const lf_keys *keys,
+lf_classes lf_list_classes(const lf_catalog *catalog, const lf_keys *keys,
                            const lf_cohorts *cohorts, const int32_t *configs, size_t count,
                            lf_arena *arena)
 {

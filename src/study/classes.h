@@ -43,7 +43,7 @@ typedef struct {
 } lf_classes;
 
 /* Like lf_classify_configs, but returns the list of configs of each class. */
-lf_classes lf_sort_configs(const lf_catalog *catalog, const lf_keys *keys,
+lf_classes lf_list_classes(const lf_catalog *catalog, const lf_keys *keys,
                            const lf_cohorts *cohorts, const int32_t *configs, size_t count,
                            lf_arena *arena);
 

@@ -135,11 +135,11 @@ typedef struct {
     lf_interner keys;
     LF_VECTOR(int32_t) homes;
     lf_buffer key;
-} founding;
+} cohort_builder;
 
 /* Returns the entry of `homes` for an app and its values. A new entry is set to `cohort`. */
-static int32_t *home_of(founding *state, const char *app, const char *const *of, lf_conditions set,
-                        int32_t cohort)
+static int32_t *home_of(cohort_builder *state, const char *app, const char *const *of,
+                        lf_conditions set, int32_t cohort)
 {
     state->key.size = 0;
     lf_pack_text(&state->key, app);
@@ -152,7 +152,7 @@ static int32_t *home_of(founding *state, const char *app, const char *const *of,
 }
 
 /* Gives a cohort to each config that states exactly this set of conditions. */
-static void place_configs(founding *state, lf_conditions set)
+static void place_configs(cohort_builder *state, lf_conditions set)
 {
     const lf_configs *configs = &state->catalog->configs;
     const values *all = values_of_configs(state->catalog);
@@ -258,9 +258,9 @@ static const lf_cohorts *find_cohorts(const lf_catalog *catalog, lf_conditions v
         return study->cohorts[varied];
     size_t configs = catalog->configs.rows;
     lf_conditions *stated = lf_alloc(configs, sizeof *stated);
-    founding state = {.catalog = catalog,
-                      .stated = stated,
-                      .of_config = lf_arena_alloc(study->arena, configs, sizeof(int32_t))};
+    cohort_builder state = {.catalog = catalog,
+                            .stated = stated,
+                            .of_config = lf_arena_alloc(study->arena, configs, sizeof(int32_t))};
     LF_RESERVE(state.cohorts, 1);
     LF_RESERVE(state.homes, 1);
     bool is_used[ALL + 1] = {0};

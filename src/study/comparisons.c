@@ -73,7 +73,7 @@ static bool mark_named_baselines(lf_group_candidate *candidate, const lf_axes *b
     return found;
 }
 
-static int claim_of(const lf_group_member *member, size_t count)
+static int match_score(const lf_group_member *member, size_t count)
 {
     int claim = 0;
     bool has_value = false;
@@ -91,10 +91,10 @@ static int claim_of(const lf_group_member *member, size_t count)
 static bool mark_default_among(lf_group_member *members, size_t count)
 {
     const lf_group_member *best = members;
-    int highest = claim_of(best, count);
+    int highest = match_score(best, count);
     bool differ = false;
     for (const lf_group_member *it = members + 1; it < members + count; it++) {
-        int order = lf_values_order(it, best), claim = order ? claim_of(it, count) : highest;
+        int order = lf_values_order(it, best), claim = order ? match_score(it, count) : highest;
         differ |= order != 0;
         if (claim > highest || (claim == highest && order < 0)) {
             best = it;

@@ -14,7 +14,7 @@ int32_t lf_original_config(const lf_catalog *catalog, int32_t config)
     return original;
 }
 
-bool lf_repeats_chosen_config(const lf_catalog *catalog, const bool *chosen, int32_t config)
+bool lf_is_copy_of_chosen(const lf_catalog *catalog, const bool *chosen, int32_t config)
 {
     int32_t original = lf_original_config(catalog, config);
     return original != config && chosen[original];
@@ -28,7 +28,8 @@ bool lf_has_telling_value(const lf_catalog *catalog, int32_t config, const char 
                                 : *column[run] != '\0';
 }
 
-static int claim_of(const lf_catalog *catalog, const int32_t *configs, const int *merits, size_t i)
+static int match_score(const lf_catalog *catalog, const int32_t *configs, const int *merits,
+                       size_t i)
 {
     return 2 * (merits ? merits[i] : 0) + (lf_original_config(catalog, configs[i]) == configs[i]);
 }
@@ -45,8 +46,8 @@ size_t lf_keep_one_copy(const lf_catalog *catalog, int32_t *configs, size_t coun
         size_t known = originals.keys.count;
         size_t number =
             (size_t)lf_intern(&originals, LF_TUPLE(lf_original_config(catalog, configs[i])));
-        if (number == known || claim_of(catalog, configs, merits, i) >
-                                   claim_of(catalog, configs, merits, best[number]))
+        if (number == known || match_score(catalog, configs, merits, i) >
+                                   match_score(catalog, configs, merits, best[number]))
             best[number] = i;
     }
     for (size_t number = 0; number < originals.keys.count; number++)

@@ -8,7 +8,7 @@
 /* If all runs of `config` are copies of runs of one other config, returns that; else `config`. */
 int32_t lf_original_config(const lf_catalog *catalog, int32_t config);
 /* Whether a config is a copy of another that is chosen. `chosen` is by config. */
-bool lf_repeats_chosen_config(const lf_catalog *catalog, const bool *chosen, int32_t config);
+bool lf_is_copy_of_chosen(const lf_catalog *catalog, const bool *chosen, int32_t config);
 
 /* Whether a config has a meaningful value of a key, which makes it the copy to prefer. A run's
  * `name` is meaningful only in a compare report. */

@@ -289,7 +289,7 @@ static lf_classes list_neighbours(const lf_catalog *catalog, const bool *chosen,
         if (!lf_is_excluded(catalog, config) &&
             lf_intern_find(&apps, lf_span_of(configs->app[config])) >= 0)
             listed[count++] = config;
-    const lf_classes classes = lf_sort_configs(
+    const lf_classes classes = lf_list_classes(
         catalog, &(lf_keys){0}, scope == LF_IN_COHORT ? lf_cohorts_across(catalog, 0) : NULL,
         listed, count, arena);
     free(listed);

@@ -244,7 +244,7 @@ static lf_span shared_name(const naming *it, lf_arena *arena)
     const char *whole = it->first->executable;
     lf_tokens tokens = lf_tokenize(whole, arena);
     size_t size = 0;
-    for (size_t i = 0; i < tokens.count && !lf_is_telling(tokens.items[i].kind); i++) {
+    for (size_t i = 0; i < tokens.count && !lf_is_known_kind(tokens.items[i].kind); i++) {
         lf_span text = tokens.items[i].text;
         size_t end = (size_t)(text.data - whole) + text.size;
         if (end > it->shared.size || (i && (end == it->shared.size || lf_key_announced_by(text))))

@@ -19,7 +19,7 @@ typedef struct {
     int32_t longest_pause, newest;
     bool joins_single_points;
     LF_VECTOR(const extent *) open; /* those that have begun, and may still get a successor */
-} matching;
+} successor_search;
 
 static extent extent_of(const lf_group *track, int32_t number, const int32_t *positions)
 {
@@ -47,7 +47,7 @@ static int earliest_first(const void *left, const void *right)
     return a->first != b->first ? LF_ORDER(a->first, b->first) : LF_ORDER(a->track, b->track);
 }
 
-static bool may_follow(const matching *state, const extent *old, const extent *next)
+static bool may_follow(const successor_search *state, const extent *old, const extent *next)
 {
     if (state->kinds[old->track] != state->kinds[next->track] || state->successors[old->track] >= 0)
         return false;
@@ -64,7 +64,8 @@ typedef struct {
     size_t shared;  /* the letters that the changed labels start with on both sides */
 } distance;
 
-static distance distance_between(const matching *state, const extent *old, const extent *next)
+static distance distance_between(const successor_search *state, const extent *old,
+                                 const extent *next)
 {
     const lf_group *before = &state->tracks[old->track], *after = &state->tracks[next->track];
     int32_t from = before->configs[before->count - 1], to = *after->configs;
@@ -89,7 +90,7 @@ static distance distance_between(const matching *state, const extent *old, const
 
 /* Gives a track its nearest predecessor if that takes at most `most` changes. If it takes more,
  * returns how many; otherwise, or if there is none, returns SIZE_MAX. */
-static size_t find_predecessor(const matching *state, extent *next, size_t most)
+static size_t find_predecessor(const successor_search *state, extent *next, size_t most)
 {
     const extent *nearest = NULL;
     distance least = {SIZE_MAX, 0};
@@ -113,7 +114,7 @@ static size_t find_predecessor(const matching *state, extent *next, size_t most)
 
 /* Finds predecessors for the tracks that begin at one position. The closest pairs are made first,
  * so that a track which is really new does not take the predecessor of another. */
-static void find_predecessors(const matching *state, size_t first, size_t end)
+static void find_predecessors(const successor_search *state, size_t first, size_t end)
 {
     for (size_t most = 1, fewest_left; most != SIZE_MAX; most = fewest_left) {
         fewest_left = SIZE_MAX;
@@ -124,7 +125,7 @@ static void find_predecessors(const matching *state, size_t first, size_t end)
     }
 }
 
-static void close_ended(matching *state, int32_t position)
+static void close_ended(successor_search *state, int32_t position)
 {
     size_t kept = 0;
     for (size_t i = 0; i < state->open.count; i++) {
@@ -138,13 +139,14 @@ static void close_ended(matching *state, int32_t position)
 int32_t *lf_find_successors(const lf_catalog *catalog, const lf_group *tracks, size_t count,
                             const int32_t *positions, const int32_t *kinds, lf_arena *arena)
 {
-    matching state = {.catalog = catalog,
-                      .tracks = tracks,
-                      .kinds = kinds,
-                      .successors = lf_arena_alloc(arena, count, sizeof(int32_t)),
-                      .extents = lf_alloc(count, sizeof(extent)),
-                      .count = count,
-                      .longest_pause = LONGEST_PAUSE * lf_usual_stride(tracks, count, positions)};
+    successor_search state = {.catalog = catalog,
+                              .tracks = tracks,
+                              .kinds = kinds,
+                              .successors = lf_arena_alloc(arena, count, sizeof(int32_t)),
+                              .extents = lf_alloc(count, sizeof(extent)),
+                              .count = count,
+                              .longest_pause =
+                                  LONGEST_PAUSE * lf_usual_stride(tracks, count, positions)};
     for (size_t i = 0; i < count; i++) {
         state.successors[i] = -1;
         state.extents[i] = extent_of(&tracks[i], (int32_t)i, positions);

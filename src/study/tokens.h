@@ -21,7 +21,7 @@ typedef enum {
     LF_TOKEN_KINDS
 } lf_token_kind;
 
-static inline bool lf_is_telling(lf_token_kind kind)
+static inline bool lf_is_known_kind(lf_token_kind kind)
 {
     return kind >= LF_TOKEN_COMPILER;
 }

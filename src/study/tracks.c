@@ -52,10 +52,10 @@ static bool only_tells_when(const char *key, const char *const *label, const poi
     for (const point *it = points; it < points + count; it++)
         (void)lf_intern(&pairs,
                         LF_TUPLE(lf_intern(&values, lf_span_of(label[it->run])), it->position));
-    bool is_at_one_step_each = pairs.keys.count == values.keys.count;
+    bool is_at_one_position_each = pairs.keys.count == values.keys.count;
     lf_interner_free(&values);
     lf_interner_free(&pairs);
-    return is_at_one_step_each;
+    return is_at_one_position_each;
 }
 
 /* Sets each point's track, and returns the labels that tell tracks apart. */

@@ -46,7 +46,7 @@ static bool is_listed_only(const searching *state, size_t export)
 }
 
 /* Of two exports with one hash, either may have lost its files of functions and the like. */
-static bool differ_in_extras(const lf_known_export *a, const lf_known_export *b)
+static bool differ_in_full_hash(const lf_known_export *a, const lf_known_export *b)
 {
     return a->reader == b->reader && !lf_same(a->full_hash, b->full_hash);
 }
@@ -57,7 +57,7 @@ static lf_likeness relate(searching *state, size_t held, size_t input, bool is_w
     const lf_known_export *x = &state->exports[held], *y = &state->exports[input];
     int32_t *held_runs = LF_RESERVE(state->held_runs, (size_t)y->signature.run_count);
     bool same_hash = lf_same(x->hash, y->hash);
-    if (same_hash && !differ_in_extras(x, y)) {
+    if (same_hash && !differ_in_full_hash(x, y)) {
         for (int32_t r = 0; r < y->signature.run_count; r++)
             held_runs[r] = r < x->signature.run_count ? r : -1;
         if (x->reader == y->reader)
@@ -136,7 +136,7 @@ static bool is_second_held(searching *state, size_t first, size_t second)
 
 /* Compares two exports, and records it if one is a duplicate or a copy. `is_within` says that the
  * second lies in the first one's folder, or in the archive that the first was unpacked from. */
-static void set_beside(searching *state, size_t first, size_t second, bool is_within)
+static void compare_pair(searching *state, size_t first, size_t second, bool is_within)
 {
     if (first == second || is_listed_only(state, first) || is_listed_only(state, second))
         return;
@@ -159,11 +159,11 @@ static void set_beside(searching *state, size_t first, size_t second, bool is_wi
     join_runs(state, held, input);
     /* If each has values of its own and the held one is not in the old store, either may be
      * dropped. The larger is kept, so that the order of the inputs does not decide. */
-    bool is_free = likeness.relation == LF_OVERLAPPING && !state->holds_old_runs[held];
+    bool may_drop_either = likeness.relation == LF_OVERLAPPING && !state->holds_old_runs[held];
     if (action == LF_DUPLICATE && labels == LF_SAME_LABELS && likeness.relation == LF_IDENTICAL)
         make_duplicate(state, second, first);
     else if (action == LF_TAKE_OVER ||
-             (action == LF_DUPLICATE && labels != LF_FEWER_LABELS && is_free &&
+             (action == LF_DUPLICATE && labels != LF_FEWER_LABELS && may_drop_either &&
               state->exports[input].signature.size > state->exports[held].signature.size))
         make_duplicate(state, held, input);
     else if (action == LF_DUPLICATE)
@@ -179,7 +179,7 @@ static void join_unpacked(searching *state, size_t count)
             contents[i] = (lf_content_at){exports[i].hash, exports[i].path};
     size_t *unpacked = lf_find_unpacked(contents, count);
     for (size_t i = 0; i < count; i++)
-        set_beside(state, unpacked[i], i, true);
+        compare_pair(state, unpacked[i], i, true);
     free(unpacked);
     free(contents);
 }
@@ -211,7 +211,7 @@ static void join_equals(searching *state, size_t count)
         if (!exports[i].signature.run_count || is_listed_only(state, i))
             continue;
         size_t *holder = holder_of(state, &table, i, exports[i].labels);
-        set_beside(state, *holder, i, false);
+        compare_pair(state, *holder, i, false);
         *holder = state->found.holders[*holder];
     }
     /* A report that has moved is stored under both paths. If it is relabelled at the new path, the
@@ -242,7 +242,7 @@ static void meet(searching *state, size_t export, uint64_t key, bool is_within)
     for (int met = 0; use >= 0 && met < MOST_PER_KEY; met++) {
         size_t earlier = state->uses.items[use].export;
         if (state->last_met[earlier] != export + 1)
-            set_beside(state, earlier, export, is_within);
+            compare_pair(state, earlier, export, is_within);
         state->last_met[earlier] = export + 1;
         use = state->uses.items[use].previous;
     }

@@ -200,7 +200,7 @@ typedef struct {
 } evidence;
 
 /* How far apart the times of paired rows can be. Wide enough for a derived time. */
-static double reach_of(double time_s, double longest_s)
+static double delaying_share(double time_s, double longest_s)
 {
     return 2 * margin(time_s) + longest_s / 100;
 }
@@ -213,7 +213,7 @@ static void pair_rows(loop_row *a, size_t a_count, loop_row *b, size_t b_count,
         LF_MAX(longest_time(&a->run->observations), longest_time(&b->run->observations));
     for (size_t i = 0, first = 0; i < a_count; i++) {
         /* Only rows with a near time are tried, or a table without ids would be searched whole. */
-        double reach_s = reach_of(a[i].time_s, longest_s);
+        double reach_s = delaying_share(a[i].time_s, longest_s);
         while (first < b_count &&
                (b[first].is_paired || b[first].id < a[i].id ||
                 (b[first].id == a[i].id && b[first].time_s < a[i].time_s - reach_s)))
@@ -422,7 +422,7 @@ static lf_run_sketch sketch_run(const lf_run *run)
 static bool may_have_loop(const lf_run_sketch *sketch, const struct lf_sketched_loop *loop,
                           double longest_s)
 {
-    if (loop->time_s - reach_of(longest_s, longest_s) <= sketch->others_s)
+    if (loop->time_s - delaying_share(longest_s, longest_s) <= sketch->others_s)
         return true;
     for (const struct lf_sketched_loop *it = sketch->loops; it < sketch->loops + LF_SKETCHED_LOOPS;
          it++)

@@ -4,6 +4,7 @@ import oneview
 import pytest
 from campaigns import build
 from reading import aggregate, write_all
+from runs_with_facts import store_of
 from support import SHARED, loopfold, loops_report, needs_shared, query, write
 
 TIMES = {("gcc", "O2"): 4, ("gcc", "O3"): 3, ("icx", "O2"): 5, ("icx", "Ofast"): 2}
@@ -46,6 +47,12 @@ def test_columns_give_people_a_grid_and_programs_its_cells(sweep):
     ("--where size=L2", 1)])
 def test_each_size_has_its_own_winner_unless_the_question_varies_it(sweep, options, winners):
     assert [row["rank"] for row in query("best", sweep, *options.split())].count(1) == winners
+
+
+def test_advice_is_for_the_fastest_config_of_a_cohort_and_not_for_the_smallest_problem(tmp_path):
+    runs = {f"O{level}": 100 - level for level in range(4)}
+    store, _ = store_of(tmp_path, "{flags}", {**runs, "test": {"time": 1, "command": "tiny.dat"}})
+    assert "(O3)" in loopfold("advise", store).stdout.splitlines()[0]
 
 
 def test_columns_of_sizes_may_differ_in_command(tmp_path):

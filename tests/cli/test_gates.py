@@ -86,6 +86,21 @@ def test_a_track_that_ends_where_another_begins_is_one_history(tmp_path):
         ("cc=gcc12..gcc13", "7")]
 
 
+@pytest.mark.parametrize("resumed, tracks", [(7, 1), (8, 2)])
+def test_tracks_are_joined_across_two_missing_nights_at_most(tmp_path, resumed, tracks):
+    runs = {f"{n}/icx": night(n) for n in range(1, 13)}
+    runs |= {f"{n}/gcc{12 + (n > 4)}": night(n, True) for n in (1, 2, 3, 4, *range(resumed, 13))}
+    store, _ = store_of(tmp_path, "{night}/{cc}", runs)
+    assert len({row["track"] for row in query(*NIGHTLY, store)}) == 1 + tracks
+
+
+def test_a_sweep_that_ran_on_several_days_is_no_track(tmp_path):
+    store, _ = store_of(tmp_path, "{size}", {f"{n}": night(n, n == 3, command=f"{n}.dat")
+                                             for n in (1, 2, 3)})
+    done = loopfold("history", store, "--over", "date", status=None)
+    assert ".." not in done.stdout and "slower" not in done.stdout
+
+
 @pytest.mark.parametrize("since", [10, 7])
 @pytest.mark.parametrize("change, across", [
     ({"cpu": "CPU B"}, "cpu"), ({"command": "small.dat"}, "command"), ({"workers": 16}, "workers")])

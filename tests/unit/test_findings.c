@@ -60,6 +60,30 @@ static void the_cause_holds_over_half_of_a_change(void **state)
     assert_string_equal(blamed(LF_SLOWER, 10, shifted("a", 30), shifted("b", -29)), "none");
 }
 
+/* Verdicts are on medians and ledgers on means, which one disturbed repeat can pull the other way.
+ */
+static void no_cause_has_the_opposite_sign_to_its_change(void **state)
+{
+    (void)state;
+    const lf_ledger ledger = {.whole.delta_s = -10,
+                              .terms = {.items = (lf_term[]){kept("a", -9)}, .count = 1}};
+    lf_change change = {.verdict = LF_SLOWER, .change_pct = 12};
+    lf_blame_change(&change, &ledger);
+    assert_null(change.cause.name);
+}
+
+static void an_unlike_pair_is_the_worst_only_if_there_is_no_other(void **state)
+{
+    (void)state;
+    static const lf_change changes[] = {{.config = 1, .verdict = LF_UNLIKE, .change_pct = 50},
+                                        {.config = 2, .verdict = LF_FASTER, .change_pct = -9},
+                                        {.config = 3, .verdict = LF_UNLIKE, .change_pct = 90}};
+    lf_regressions all = {0};
+    for (size_t i = 0; i < LF_COUNT(changes); i++)
+        lf_add_change(&all, &changes[i]);
+    assert_int_equal(all.worst.config, 2);
+}
+
 static void slower_parts_are_found_whatever_the_whole_did(void **state)
 {
     (void)state;
@@ -225,6 +249,14 @@ static void the_first_advice_is_the_largest_saving_on_a_listed_loop(void **state
     assert_true(lf_advise(adviser, OUTSIDE, LF_LEVER_SCALE, &other) && other.saving_pct == 35);
     assert_false(lf_advise(adviser, FIRST, LF_LEVER_BALANCE, &other));
     assert_false(lf_advise(adviser, NAMELESS, LF_LEVER_VECTORISE, &other));
+
+    /* Coverage is of Profiled Time, so with as much time unprofiled a loop saves half as much. */
+    profile.whole[LF_CLOCK_TOTAL].mean = 200;
+    lf_adviser_begin(adviser, &profile);
+    for (int32_t repeat = 0; repeat < profile.run_count; repeat++)
+        lf_adviser_add_run(adviser, &run, (int32_t[]){FIRST, SECOND, SECOND, NAMELESS});
+    assert_true(lf_advise(adviser, FIRST, LF_LEVER_VECTORISE, &other));
+    assert_close(other.saving_pct, 7.5, 1e-9);
     lf_adviser_destroy(adviser);
     lf_table_free(&profile.stats.table);
 }
@@ -233,6 +265,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_cause_holds_over_half_of_a_change),
+        cmocka_unit_test(no_cause_has_the_opposite_sign_to_its_change),
+        cmocka_unit_test(an_unlike_pair_is_the_worst_only_if_there_is_no_other),
         cmocka_unit_test(slower_parts_are_found_whatever_the_whole_did),
         cmocka_unit_test(the_worst_pair_is_a_slower_one_if_there_is_any),
         cmocka_unit_test(each_number_of_workers_has_one_best_layout),

@@ -9,7 +9,7 @@ static const int speedup_columns[LF_LEVER_SCALE] = {
 
 typedef struct {
     double coverage_pct, saving_pct;
-    double reach_pct; /* the coverage, cut by reach_of to what can delay the run */
+    double delaying_pct; /* the coverage, cut by delaying_share to what can delay the run */
 } effect;
 
 typedef struct {
@@ -85,7 +85,7 @@ void lf_adviser_begin(lf_adviser *adviser, const lf_profile *profile)
 
 /* The fraction of a loop's time that can delay the run. That time comes from the loop's share of
  * the samples, so with idle threads it can exceed what any one thread spent in the loop. */
-static double reach_of(const lf_observations *rows, size_t row)
+static double delaying_share(const lf_observations *rows, size_t row)
 {
     double share = (rows->max_time_s[row] + LF_LEAST_SECONDS) / rows->time_s[row];
     return share < 1 ? share : 1;
@@ -97,16 +97,16 @@ static void add_lever(lf_adviser *adviser, size_t lever, const lf_observations *
     for (size_t row = 0; row < rows->rows; row++) {
         sums *it = &adviser->by_part[part_of_site[rows->site[row]]][lever];
         double coverage_pct = lf_printed(rows->coverage_pct[row]) / adviser->profile->run_count;
-        double reach_pct = coverage_pct * reach_of(rows, row);
+        double delaying_pct = coverage_pct * delaying_share(rows, row);
         double saving_pct =
-            saving_of(reach_pct, lf_table_number(&rows->table, speedup_columns[lever], row));
+            saving_of(delaying_pct, lf_table_number(&rows->table, speedup_columns[lever], row));
         it->total_saving_pct += saving_pct;
         if (!adviser->has_versions && saving_pct > 0) {
             it->main.coverage_pct += coverage_pct;
             it->main.saving_pct += saving_pct;
-            it->main.reach_pct += reach_pct;
+            it->main.delaying_pct += delaying_pct;
         } else if (saving_pct > it->in_this_run.saving_pct) {
-            it->in_this_run = (effect){coverage_pct, saving_pct, reach_pct};
+            it->in_this_run = (effect){coverage_pct, saving_pct, delaying_pct};
             it->vec_ratio_pct = rows->vec_ratio_pct[row];
             it->vec_length_pct = rows->vec_length_pct[row];
             it->issues = rows->issues[row];
@@ -116,7 +116,7 @@ static void add_lever(lf_adviser *adviser, size_t lever, const lf_observations *
         sums *it = &adviser->by_part[part_of_site[rows->site[row]]][lever];
         it->main.coverage_pct += it->in_this_run.coverage_pct;
         it->main.saving_pct += it->in_this_run.saving_pct;
-        it->main.reach_pct += it->in_this_run.reach_pct;
+        it->main.delaying_pct += it->in_this_run.delaying_pct;
         it->in_this_run = (effect){0};
     }
 }
@@ -170,8 +170,8 @@ bool lf_advise(const lf_adviser *adviser, int32_t part, lf_lever lever, lf_advic
                           .issues = has_evidence ? it->issues : -1};
     /* If the base of the series lacks the loop, all its time counts as saved. The speed-up would be
      * infinite, so it stays NaN. */
-    if (it->main.saving_pct < it->main.reach_pct)
-        advice->loop_speedup = speedup_of(100 * it->main.saving_pct / it->main.reach_pct);
+    if (it->main.saving_pct < it->main.delaying_pct)
+        advice->loop_speedup = speedup_of(100 * it->main.saving_pct / it->main.delaying_pct);
     advice->all_versions_gain =
         advice->total_gain - advice->gain >= 0.005 ? advice->total_gain : NAN;
     return true;

@@ -63,7 +63,7 @@ lf_ranking lf_rank_configs(const lf_catalog *catalog, const int32_t *configs, si
 lf_rankings lf_rank_cohorts(const lf_catalog *catalog, const int32_t *configs, size_t count,
                             lf_arena *arena)
 {
-    const lf_classes cohorts = lf_sort_configs(
+    const lf_classes cohorts = lf_list_classes(
         catalog, &(lf_keys){0}, lf_cohorts_across(catalog, 0), configs, count, arena);
     lf_rankings all = {lf_arena_alloc(arena, cohorts.count, sizeof(lf_ranking)), cohorts.count};
     for (size_t i = 0; i < cohorts.count; i++)

@@ -52,8 +52,9 @@ static double cost_of_later(const lf_ledger *at_point, const lf_ledger *whole, c
 
 /* Moves a step to where its cause changed. A step that is small beside the noise of the whole run
  * can be large in the one part that causes it, so that part's times place it better. */
-static bool sharpen(const lf_catalog *catalog, lf_ledger_source source, lf_history *history,
-                    lf_step *step, const lf_ledger *ledger, const lf_term *term)
+static bool move_step_to_cause(const lf_catalog *catalog, lf_ledger_source source,
+                               lf_history *history, lf_step *step, const lf_ledger *ledger,
+                               const lf_term *term)
 {
     /* The part must have changed clearly more, in proportion, than the whole run. But if it has far
      * more than the whole change, it also took over time from other parts, perhaps at another
@@ -99,7 +100,7 @@ bool lf_blame_steps(const lf_catalog *catalog, lf_ledger_source source, lf_histo
             continue;
         step->cause = cause;
         if (cause.name == ledger.terms.items->name)
-            read = sharpen(catalog, source, history, step, &ledger, ledger.terms.items);
+            read = move_step_to_cause(catalog, source, history, step, &ledger, ledger.terms.items);
     }
     lf_ledger_free(&ledger);
     return read;

@@ -77,7 +77,7 @@ size_t lf_points_beside(const lf_history *history, const lf_step *step, bool aft
 void lf_move_step(const lf_catalog *catalog, lf_history *history, lf_step *step, size_t at);
 
 /* The share of the run that a part needs to be reported when no one named it, or to fail a gate. */
-#define LF_TELLING_SHARE_PCT 1.0
+#define LF_LEAST_REPORTED_SHARE_PCT 1.0
 
 /* How much slower the latest level is than the best level from point `since` on. */
 typedef struct {

@@ -204,20 +204,20 @@ void lf_add_ledger_section(const lf_answer *answer, const lf_ledger *ledger,
         lf_section_note(answer->result, "With no whole-run time, there is nothing to add up to.");
 }
 
-void lf_add_why_of(const lf_answer *answer, const lf_ledger *ledger)
+void lf_add_brief_ledger_of(const lf_answer *answer, const lf_ledger *ledger)
 {
     if (fabs(ledger->whole.delta_s) >= LF_LEAST_SECONDS)
         lf_add_ledger_section(answer, ledger, NULL, WHY_ROWS);
 }
 
-bool lf_add_why(const lf_answer *answer, const lf_ledger_subject *subject)
+bool lf_add_brief_ledger(const lf_answer *answer, const lf_ledger_subject *subject)
 {
     if (!answer->result->view.for_people)
         return true;
     lf_ledger ledger = {0};
     bool read = lf_fetch_ledger(answer->query, subject, &ledger, answer->error);
     if (read)
-        lf_add_why_of(answer, &ledger);
+        lf_add_brief_ledger_of(answer, &ledger);
     lf_ledger_free(&ledger);
     return read;
 }

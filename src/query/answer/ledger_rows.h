@@ -41,8 +41,9 @@ void lf_add_ledger_section(const lf_answer *answer, const lf_ledger *ledger,
                            const lf_inner_loops *inner, size_t most);
 /* Adds a section with the largest terms of a ledger, unless the whole run does not differ. The
  * result must be for people. */
-void lf_add_why_of(const lf_answer *answer, const lf_ledger *ledger);
-/* Fetches a subject's ledger and passes it to lf_add_why_of, if the result is for people. */
-bool lf_add_why(const lf_answer *answer, const lf_ledger_subject *subject);
+void lf_add_brief_ledger_of(const lf_answer *answer, const lf_ledger *ledger);
+/* Fetches a subject's ledger and passes it to lf_add_brief_ledger_of, if the result is for people.
+ */
+bool lf_add_brief_ledger(const lf_answer *answer, const lf_ledger_subject *subject);
 
 #endif

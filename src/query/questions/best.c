@@ -316,7 +316,7 @@ static size_t keep_one_copy(const asking *asked, int32_t *configs, size_t count)
 static void add_app(asking *asked, const lf_app *app)
 {
     const lf_answer *answer = &asked->answer;
-    const lf_classes classes = lf_sort_configs(answer->catalog, &asked->within, asked->cohorts,
+    const lf_classes classes = lf_list_classes(answer->catalog, &asked->within, asked->cohorts,
                                                app->configs, app->config_count, answer->arena);
     ranked_class *all = lf_arena_alloc(answer->arena, classes.count, sizeof *all);
     for (size_t i = 0; i < classes.count; i++)

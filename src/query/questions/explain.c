@@ -112,7 +112,7 @@ static void take_lone_configs(explaining *state)
     const lf_query *query = state->answer.query;
     for (int32_t config = 0; (size_t)config < query->catalog.configs.rows; config++)
         if (query->config_chosen[config] && !state->is_grouped[config] &&
-            !lf_repeats_chosen_config(&query->catalog, query->config_chosen, config)) {
+            !lf_is_copy_of_chosen(&query->catalog, query->config_chosen, config)) {
             lf_warn_of_layouts(&state->answer, &config, 1);
             LF_PUSH(state->subjects, (topic){.of = lf_subject_of_config(&query->catalog, config)});
         }

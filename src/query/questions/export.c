@@ -2,13 +2,13 @@
 
 #include "query/answer/answer.h"
 
-enum { BLOCK_ROWS = 4096, MOST_STEPS = 2, NO_COLUMN = -1 };
+enum { BLOCK_ROWS = 4096, MOST_JOINS = 2, NO_COLUMN = -1 };
 
 /* Where a value comes from: a column of the exported table, or of a table that is reached from it
  * by following up to two columns of row numbers. */
 typedef struct {
-    const lf_table *tables[MOST_STEPS + 1];
-    int columns[MOST_STEPS + 1];
+    const lf_table *tables[MOST_JOINS + 1];
+    int columns[MOST_JOINS + 1];
     int steps;
     const lf_enum *set;
 } source;

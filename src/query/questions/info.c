@@ -50,7 +50,7 @@ static double count_texts(const char *const *texts, size_t count, const char *wa
 
 static lf_classes cohorts_of(const lf_answer *answer, const lf_app *app)
 {
-    return lf_sort_configs(answer->catalog, &(lf_keys){0}, lf_cohorts_of(answer->catalog),
+    return lf_list_classes(answer->catalog, &(lf_keys){0}, lf_cohorts_of(answer->catalog),
                            app->configs, app->config_count, answer->arena);
 }
 

@@ -191,7 +191,7 @@ static bool add_point(const lf_answer *answer, const lf_curves *curves, size_t p
     bool only_losers = lf_result_is_summary(result) && !result->view.sort;
     bool best = lf_is_best_layout(&curves->points, point);
     const lf_ledger_subject subject = lf_subject_of_point(series, point);
-    if (!lf_add_why(answer, &subject) || !lf_note_extremes(answer, subject.config))
+    if (!lf_add_brief_ledger(answer, &subject) || !lf_note_extremes(answer, subject.config))
         return false;
     lf_section_begin(result, shown, "Each %s at %s (%s)", lf_part_noun(answer),
                      lf_counted(answer->arena, (size_t)series->workers[point], "worker"),

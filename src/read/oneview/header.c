@@ -280,7 +280,7 @@ static const lf_header_plan *make_plan(planner p, size_t first, size_t count)
     if (!plan_runs(&p) || !plan_cells(&p))
         return NULL;
     const uint32_t *at = plan->key_cells;
-    plan->has_place_stretch =
+    plan->has_adjacent_place_cells =
         at[LF_KEY_LOCATION] != LF_NO_CELL && at[LF_KEY_FUNCTION] == at[LF_KEY_LOCATION] + 1 &&
         at[LF_KEY_LEVEL] == at[LF_KEY_LOCATION] + 2 &&
         (at[LF_KEY_MODULE] & at[LF_KEY_FILE] & at[LF_KEY_LINES]) == LF_NO_CELL;

@@ -46,7 +46,7 @@ typedef struct {
     size_t needed; /* up to the last cell that is read */
     /* Whether location, function and level are adjacent, and no other column describes the
      * place. */
-    bool has_place_stretch;
+    bool has_adjacent_place_cells;
     bool has_time;
     bool is_stability;
 } lf_header_plan;

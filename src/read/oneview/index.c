@@ -4,7 +4,7 @@
 #include <math.h>
 
 /* Whether a row without an id is a title, a note or a total, and not a loop with a damaged id. */
-static bool is_furniture(const lf_rows *rows, const lf_header_plan *plan)
+static bool is_non_loop_row(const lf_rows *rows, const lf_header_plan *plan)
 {
     lf_span first = lf_rows_cell(rows, lf_first_filled(rows));
     if (lf_is_word(first, "Total") || lf_is_word(first, "Totals") || lf_is_word(first, "Sum") ||
@@ -64,14 +64,14 @@ static bool read_row_id(lf_rows *rows, const lf_header_plan *plan, int32_t *id)
     lf_span text = lf_rows_cell(rows, cell);
     if (lf_read_id(text, id))
         return true;
-    if (is_furniture(rows, plan))
+    if (is_non_loop_row(rows, plan))
         return false;
     return cell == LF_NO_CELL || lf_rows_fail(rows, "\"%.*s\" is not a loop id", LF_QUOTED(text));
 }
 
 /* Checks a row that is no loop. The header may be repeated, as at the top of each printed page, but
  * the start of another report is a failure. */
-static bool check_furniture(lf_parser *parser, const lf_header_plan *plan, bool *after_title)
+static bool check_non_loop_row(lf_parser *parser, const lf_header_plan *plan, bool *after_title)
 {
     lf_rows *rows = &parser->rows;
     *after_title |= lf_has_prefix(lf_rows_cell(rows, 0), "OV - ");
@@ -91,7 +91,7 @@ static bool read_loops(lf_parser *parser, lf_locator *locator, const lf_header_p
     while (lf_rows_next(rows)) {
         int32_t id, site;
         if (!read_row_id(rows, plan, &id)) {
-            if (rows->failed || !check_furniture(parser, plan, &after_title))
+            if (rows->failed || !check_non_loop_row(parser, plan, &after_title))
                 return false;
             continue;
         }

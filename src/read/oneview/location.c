@@ -262,7 +262,8 @@ static lf_span key_of(lf_locator *locator, const lf_rows *rows, const lf_header_
 {
     const uint32_t *key_cells = plan->key_cells;
     /* Fast path: in ONE View's own order, those cells are one stretch of the line. */
-    if (plan->has_place_stretch && rows->format == '\t' && key_cells[LF_KEY_LEVEL] < rows->count)
+    if (plan->has_adjacent_place_cells && rows->format == '\t' &&
+        key_cells[LF_KEY_LEVEL] < rows->count)
         return lf_rows_cells(rows, key_cells[LF_KEY_LOCATION], key_cells[LF_KEY_LEVEL]);
     locator->key.size = 0;
     for (int f = 0; f < LF_PLACE_KEYS; f++) {

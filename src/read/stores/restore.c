@@ -148,7 +148,7 @@ static bool restore(open_store *it, lf_places *places, const lf_stored_export *s
                           .run_count = count,
                           .reference_run = it->exports.reference_run[row],
                           .weak = it->exports.weak[row],
-                          .only_innermost_loops = lf_lists_only_innermost(&it->exports, row)};
+                          .only_innermost_loops = it->exports.only_innermost[row] == 1};
     for (size_t i = 0, next = 0; i < count; i++) {
         size_t rows = (size_t)it->runs.observation_count[first + i];
         export->runs[i] = restore_run(it, first + i);
@@ -206,7 +206,7 @@ void lf_restorer_expect(lf_restorer *restorer, const lf_stored_export *stored)
 
 /* Moves the exports that are still expected from the open store to `waiting`, so that the store can
  * be closed. */
-static void empty_store(lf_restorer *restorer)
+static void move_expected_to_waiting(lf_restorer *restorer)
 {
     const lf_store_overview *overview = restorer->of_expected->overview;
     for (size_t row = 0; row < overview->export_count; row++) {
@@ -228,7 +228,7 @@ static lf_export restore_runs(lf_restorer *restorer, const lf_stored_export *sto
     if (it->state == WAITING)
         return lf_waiting_take(restorer->waiting, it->number);
     if (restorer->of_expected && restorer->of_expected->overview != stored->store)
-        empty_store(restorer);
+        move_expected_to_waiting(restorer);
     it->state = RESTORED;
     return restore_through(&restorer->of_expected, restorer->places, stored);
 }

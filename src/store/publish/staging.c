@@ -175,7 +175,7 @@ static bool read_back(const lf_staging *staging, lf_error *error)
 static bool commit(lf_staging *staging, lf_error *error)
 {
     /* Locks can be turned off or be local to a node, so another job may have written the store. */
-    if (lf_replacement_is_overtaken(&staging->file))
+    if (lf_replacement_target_changed(&staging->file))
         return LF_FAIL(error, "something else wrote %s while this job ran, and it is left as it is",
                        staging->file.shown);
     return lf_replacement_commit(&staging->file, error);

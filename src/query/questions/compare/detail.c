@@ -36,7 +36,7 @@ static void add_parts(const lf_answer *answer, const lf_config_pair *pair)
         bool telling =
             kind_of(answer, pair, row) != LF_PART || lf_is_change(verdict) || verdict == LF_UNLIKE;
         if (verdict == LF_UNCLEAR)
-            telling |= lf_pair_coverage(pair, row) >= LF_TELLING_SHARE_PCT;
+            telling |= lf_pair_coverage(pair, row) >= LF_LEAST_REPORTED_SHARE_PCT;
         has_unclear |= telling && verdict == LF_UNCLEAR;
         if (lf_is_unmatched(verdict) && kind_of(answer, pair, row) == LF_PART)
             telling = lf_pair_coverage(pair, row) >= 0.1;
@@ -88,5 +88,5 @@ bool lf_add_pair_detail(const lf_answer *answer, const lf_config_pair *pair, boo
     const lf_ledger_subject subject =
         lf_subject_of_pair(pair->comparison->clock, pair->base.config, pair->test.config);
     return !with_ledger || (brief && !lf_is_change(pair->change.verdict)) ||
-           lf_add_why(answer, &subject);
+           lf_add_brief_ledger(answer, &subject);
 }

@@ -91,7 +91,7 @@ static void judge_parts(lf_gate_lines *lines, const lf_config_pair *pair)
             continue;
         new_s += lf_is_unmatched(rows->verdict[row]) ? lf_row_delta_s(rows, row) : 0;
         has_common_part |= !isnan(rows->speedup[row]);
-        if (!(lf_pair_coverage(pair, row) >= LF_TELLING_SHARE_PCT))
+        if (!(lf_pair_coverage(pair, row) >= LF_LEAST_REPORTED_SHARE_PCT))
             continue;
         if (rows->verdict[row] == LF_SLOWER)
             LF_PUSH(lines->regressions, describe(answer, pair, row));
@@ -102,7 +102,7 @@ static void judge_parts(lf_gate_lines *lines, const lf_config_pair *pair)
             lf_tell_unjudged(lines, "%s, but noise could explain that. Add repeats to both.",
                              describe(answer, pair, row));
     }
-    if (has_common_part && 100 * new_s >= LF_TELLING_SHARE_PCT * rows->time_s[0] &&
+    if (has_common_part && 100 * new_s >= LF_LEAST_REPORTED_SHARE_PCT * rows->time_s[0] &&
         lf_count_unjudged(lines))
         lf_tell_unjudged(
             lines,

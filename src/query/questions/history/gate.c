@@ -204,7 +204,7 @@ static bool has_two_clocks(const lf_catalog *catalog, const lf_group *track)
  * show in just one of the two. */
 static void judge_in_other_clock(const trial *it)
 {
-    const lf_following *state = it->gating->state;
+    const lf_history_state *state = it->gating->state;
     lf_group track = *it->history->track;
     track.clock = track.clock == LF_CLOCK_TOTAL ? LF_CLOCK_PROFILED : LF_CLOCK_TOTAL;
     lf_history history = lf_whole_run_history(state->answer.catalog, &track, state->threshold_pct);
@@ -277,7 +277,7 @@ static void judge(lf_history_gate *gating, const lf_history *history, bool is_cu
                         regressions);
 }
 
-static bool follows_whole_runs(const lf_following *state)
+static bool follows_whole_runs(const lf_history_state *state)
 {
     return !state->request->where && !state->request->of_every_part;
 }
@@ -287,7 +287,7 @@ static bool follows_whole_runs(const lf_following *state)
 static void judge_track(lf_history_gate *gating, const lf_group *track, const size_t *first_lines,
                         bool is_current)
 {
-    const lf_following *state = gating->state;
+    const lf_history_state *state = gating->state;
     const lf_timeline *end = state->timelines.items + state->timelines.count;
     const lf_timeline *line = first_lines[*track->configs]
                                   ? &state->timelines.items[first_lines[*track->configs] - 1]
@@ -334,7 +334,7 @@ static void judge_lineage(lf_history_gate *gating, const lf_lineage *lineage,
 
 static bool find_lineages(lf_history_gate *gating)
 {
-    const lf_following *state = gating->state;
+    const lf_history_state *state = gating->state;
     const lf_answer *answer = &state->answer;
     const lf_query *query = answer->query;
     int32_t *configs =
@@ -376,7 +376,7 @@ static int by_number(const void *left, const void *right)
 
 static bool apply_gate(lf_history_gate *gating)
 {
-    lf_following *state = gating->state;
+    lf_history_state *state = gating->state;
     lf_answer *answer = &state->answer;
     const lf_gate *gate = gating->lines.gate;
     if (!find_lineages(gating))
@@ -404,7 +404,7 @@ static bool apply_gate(lf_history_gate *gating)
 
 static bool apply_require_same(const lf_history_gate *gating)
 {
-    lf_following *state = gating->state;
+    lf_history_state *state = gating->state;
     lf_keys required;
     bool same = lf_parse_required(&state->answer, state->request->criteria.require_same, &required);
     for (size_t i = 0; same && required.count && i < state->timelines.count; i++) {
@@ -416,7 +416,7 @@ static bool apply_require_same(const lf_history_gate *gating)
     return same;
 }
 
-bool lf_gate_history(lf_following *state)
+bool lf_gate_history(lf_history_state *state)
 {
     lf_answer *answer = &state->answer;
     const lf_history_request *request = state->request;

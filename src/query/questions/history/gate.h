@@ -8,7 +8,7 @@
 #include "study/order.h"
 
 typedef struct {
-    lf_following *state;
+    lf_history_state *state;
     lf_run_order order;
     const char *since;         /* the value of --since, as lf_order_text gives it; or NULL */
     const int32_t *positions;  /* by config; see lf_number_positions */

@@ -13,7 +13,7 @@
 enum { MOST_IN_DETAIL = 4 };
 
 /* Adds, for people, the ledger of the whole run's largest step. */
-static bool add_why(const lf_following *state, const lf_history *history)
+static bool add_why(const lf_history_state *state, const lf_history *history)
 {
     const lf_step *steps = history->steps.items, *largest = steps;
     if (!state->answer.result->view.for_people || !history->is_whole || !history->steps.count)
@@ -25,7 +25,7 @@ static bool add_why(const lf_following *state, const lf_history *history)
     bool read = lf_draw_step_ledger(lf_ledgers_of(state->answer.query, state->answer.error),
                                     history, largest, &ledger);
     if (read)
-        lf_add_why_of(&state->answer, &ledger);
+        lf_add_brief_ledger_of(&state->answer, &ledger);
     lf_ledger_free(&ledger);
     return read;
 }
@@ -47,7 +47,7 @@ static bool is_seen(const lf_timeline *line)
 }
 
 /* The best source of parts that any two neighbouring points of the track share. */
-static lf_source source_of(const lf_following *state, const lf_group *track)
+static lf_source source_of(const lf_history_state *state, const lf_group *track)
 {
     lf_source best = LF_FROM_NOTHING;
     for (size_t at = 1; at < track->count; at++) {
@@ -69,7 +69,8 @@ static lf_timeline new_timeline(const lf_answer *answer, const lf_group *track, 
         .times = lf_arena_alloc(answer->arena, track->count, sizeof(lf_summary))};
 }
 
-static bool follow_tracks(lf_following *state, const lf_groups *tracks, const lf_part_list *parts)
+static bool follow_tracks(lf_history_state *state, const lf_groups *tracks,
+                          const lf_part_list *parts)
 {
     const lf_catalog *catalog = state->answer.catalog;
     for (const lf_group *track = tracks->list.items;
@@ -121,7 +122,7 @@ static void put_findings(lf_app_findings *findings, const lf_timeline *lines, si
     findings->step_config = largest->history.track->configs[0];
 }
 
-static void lead_with_steps(const lf_following *state)
+static void lead_with_steps(const lf_history_state *state)
 {
     const lf_timeline *lines = state->timelines.items;
     for (size_t first = 0, end = 0; first < state->timelines.count; first = end) {
@@ -136,7 +137,7 @@ static void lead_with_steps(const lf_following *state)
 }
 
 /* Adds notes on the timelines that get no table: which of them drift, and how to see them. */
-static void note_others(const lf_following *state, const lf_timeline *lines, size_t count)
+static void note_others(const lf_history_state *state, const lf_timeline *lines, size_t count)
 {
     enum { NAMED = 5 };
     const lf_answer *answer = &state->answer;
@@ -161,7 +162,7 @@ static void note_others(const lf_following *state, const lf_timeline *lines, siz
                    count, *hint ? "add conditions such as " : "name its part", hint);
 }
 
-static bool add_timelines(lf_following *state)
+static bool add_timelines(lf_history_state *state)
 {
     size_t count = state->timelines.count, shown = count;
     if (lf_result_is_summary(state->answer.result)) {
@@ -180,7 +181,7 @@ static bool add_timelines(lf_following *state)
     return true;
 }
 
-static void find_tracks(lf_following *state)
+static void find_tracks(lf_history_state *state)
 {
     lf_groups *tracks = &state->tracks;
     state->singles.list.count = 0;
@@ -206,7 +207,7 @@ static void find_tracks(lf_following *state)
                        state->request->over, left_out);
 }
 
-static bool no_tracks(lf_following *state)
+static bool no_tracks(lf_history_state *state)
 {
     const lf_answer *answer = &state->answer;
     const char *varying = lf_varying_labels(answer);
@@ -232,7 +233,7 @@ static bool no_tracks(lf_following *state)
         varying);
 }
 
-static bool choose_parts(lf_following *state, lf_part_list *parts)
+static bool choose_parts(lf_history_state *state, lf_part_list *parts)
 {
     const lf_history_request *request = state->request;
     const lf_query *query = state->answer.query;
@@ -244,7 +245,7 @@ static bool choose_parts(lf_following *state, lf_part_list *parts)
     return true;
 }
 
-static bool follow_times(lf_following *state)
+static bool follow_times(lf_history_state *state)
 {
     lf_part_list parts = {0};
     bool done = lf_add_history_fields(state) && choose_parts(state, &parts) &&
@@ -263,9 +264,9 @@ lf_answer_status lf_ask_history(const lf_query *query, const lf_history_request 
                                 lf_result *result, lf_app_findings *findings, lf_error *error)
 {
     const char *over = request->over;
-    lf_following state = {.answer = lf_answer_start(query, result, error),
-                          .request = request,
-                          .column = lf_key_column(query->stored, over, &result->arena, error)};
+    lf_history_state state = {.answer = lf_answer_start(query, result, error),
+                              .request = request,
+                              .column = lf_key_column(query->stored, over, &result->arena, error)};
     state.answer.findings = findings;
     if (!state.column ||
         !lf_choose_threshold(&state.answer, &request->criteria, &state.threshold_pct))

@@ -6,7 +6,8 @@ enum { POINTS_SHOWN = 15, OUTLIERS_NAMED = 6 };
 
 /* Marks the points to show. If there are too many, it keeps the last point, then the latest steps
  * with the point before each, then the latest of the others. */
-static bool *choose_points(const lf_following *state, const lf_history *history, size_t *left_out)
+static bool *choose_points(const lf_history_state *state, const lf_history *history,
+                           size_t *left_out)
 {
     size_t count = history->track->count;
     size_t room = LF_MIN(count, lf_result_limit(state->answer.result, POINTS_SHOWN));
@@ -28,7 +29,7 @@ static bool *choose_points(const lf_following *state, const lf_history *history,
     return kept;
 }
 
-static void note_outliers(const lf_following *state, const lf_history *history)
+static void note_outliers(const lf_history_state *state, const lf_history *history)
 {
     const lf_answer *answer = &state->answer;
     const lf_group *track = history->track;
@@ -50,7 +51,7 @@ static void note_outliers(const lf_following *state, const lf_history *history)
                         lf_point_title(state, track, last), point->time_s, point->level_s);
 }
 
-void lf_add_points(const lf_following *state, const lf_timeline *line)
+void lf_add_points(const lf_history_state *state, const lf_timeline *line)
 {
     const lf_answer *answer = &state->answer;
     const lf_history *history = &line->history;

@@ -27,7 +27,7 @@ static const lf_field fields[LF_HISTORY_FIELDS] = {
     [LF_HISTORY_AFTER] = {NULL, "after (s)", LF_STYLE_HUNDREDTHS, .spare = 2},
     [LF_HISTORY_REMARK] = {.heading = "remark", .style = LF_STYLE_VERDICT, .spare = 3}};
 
-bool lf_add_history_fields(lf_following *state)
+bool lf_add_history_fields(lf_history_state *state)
 {
     lf_answer *answer = &state->answer;
     if (!lf_answer_add_fields(answer, LF_PART_FIELDS, fields, LF_HISTORY_FIELDS))
@@ -38,7 +38,7 @@ bool lf_add_history_fields(lf_following *state)
     return true;
 }
 
-lf_caveat lf_caveat_between(const lf_following *state, const lf_group *track, size_t before,
+lf_caveat lf_caveat_between(const lf_history_state *state, const lf_group *track, size_t before,
                             size_t at)
 {
     return lf_find_caveat(state->answer.catalog, track->configs[before], track->configs[at],
@@ -58,7 +58,7 @@ static void put_step(const lf_step *step, lf_cell *row)
         row[LF_HISTORY_REMARK].text = step->verdict == LF_SLOWER ? "appears" : "is gone";
 }
 
-lf_cell *lf_add_history_row(const lf_following *state, const lf_timeline *line, size_t at,
+lf_cell *lf_add_history_row(const lf_history_state *state, const lf_timeline *line, size_t at,
                             const lf_step *step)
 {
     const lf_answer *answer = &state->answer;
@@ -93,14 +93,14 @@ lf_cell *lf_add_history_row(const lf_following *state, const lf_timeline *line, 
     return row;
 }
 
-const char *lf_point_title(const lf_following *state, const lf_group *track, size_t at)
+const char *lf_point_title(const lf_history_state *state, const lf_group *track, size_t at)
 {
     return lf_arena_format(
         state->answer.arena, "%s=%s", track->key,
         lf_config_value(state->answer.catalog, state->column, track->configs[at]));
 }
 
-void lf_show_points(const lf_following *state, const lf_group *track)
+void lf_show_points(const lf_history_state *state, const lf_group *track)
 {
     const lf_answer *answer = &state->answer;
     lf_section_show(answer->result, lf_key_field(answer, track->key, state->column));
@@ -115,7 +115,7 @@ void lf_show_points(const lf_following *state, const lf_group *track)
     }
 }
 
-const char *lf_timeline_title(const lf_following *state, const lf_timeline *line)
+const char *lf_timeline_title(const lf_history_state *state, const lf_timeline *line)
 {
     const lf_group *track = line->history.track;
     bool whole = line->history.is_whole;
@@ -125,8 +125,8 @@ const char *lf_timeline_title(const lf_following *state, const lf_timeline *line
                            whole ? lf_clock_title(track->clock) : "");
 }
 
-bool lf_is_worth_telling(const lf_following *state, double share_pct)
+bool lf_is_worth_telling(const lf_history_state *state, double share_pct)
 {
     return state->request->where || !state->request->of_every_part ||
-           !(share_pct < LF_TELLING_SHARE_PCT);
+           !(share_pct < LF_LEAST_REPORTED_SHARE_PCT);
 }

@@ -31,7 +31,7 @@ static int in_order_of_time(const void *left, const void *right)
     return order ? order : weightiest_first(a, b);
 }
 
-static void note_changes(const lf_following *state, const lf_group *track, const lf_step *step,
+static void note_changes(const lf_history_state *state, const lf_group *track, const lf_step *step,
                          const lf_texts *changed, const char *what)
 {
     const lf_answer *answer = &state->answer;
@@ -50,7 +50,7 @@ static const char *what_happened(const lf_answer *answer, const lf_step *step)
                            step->is_confirmed ? "" : ", not yet confirmed");
 }
 
-void lf_note_step(const lf_following *state, const lf_timeline *line, const lf_step *step)
+void lf_note_step(const lf_history_state *state, const lf_timeline *line, const lf_step *step)
 {
     const lf_group *track = line->history.track;
     lf_texts changed = lf_changes_between(&state->answer, track, step->before, step->at);
@@ -63,7 +63,7 @@ static bool is_same_point(const entry *a, const entry *b)
     return a->line->history.track == b->line->history.track && a->step->at == b->step->at;
 }
 
-static void note_steps(const lf_following *state, const entries *shown, bool of_one_timeline)
+static void note_steps(const lf_history_state *state, const entries *shown, bool of_one_timeline)
 {
     const lf_answer *answer = &state->answer;
     size_t told = 0, untold = 0;
@@ -90,7 +90,7 @@ static void note_steps(const lf_following *state, const entries *shown, bool of_
 }
 
 /* Begins the table of steps. `all` must be sorted by weightiest_first. */
-static void begin_section(const lf_following *state, const entries *all, bool of_one_timeline)
+static void begin_section(const lf_history_state *state, const entries *all, bool of_one_timeline)
 {
     const lf_answer *answer = &state->answer;
     const lf_history *first = &all->items->line->history, *largest = first;
@@ -128,7 +128,7 @@ static void begin_section(const lf_following *state, const entries *all, bool of
         lf_section_show(answer->result, figures[i]);
 }
 
-void lf_add_steps(const lf_following *state, const lf_timeline *lines, size_t count)
+void lf_add_steps(const lf_history_state *state, const lf_timeline *lines, size_t count)
 {
     lf_result *result = state->answer.result;
     entries all = {0};
@@ -159,6 +159,6 @@ void lf_add_steps(const lf_following *state, const lf_timeline *lines, size_t co
     if (minor)
         lf_result_note(result, "%s: --top 0 adds %s of less than %g%% of the run.",
                        lines->history.track->app, lf_counted(&result->arena, minor, "step"),
-                       LF_TELLING_SHARE_PCT);
+                       LF_LEAST_REPORTED_SHARE_PCT);
     free(all.items);
 }

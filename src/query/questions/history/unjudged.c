@@ -166,7 +166,7 @@ static void tell_of_missing(const search *state, const lf_lineage *lineage, cons
 }
 
 /* With FILE:LINE, the apps that lack the loop are not asked about. */
-static bool is_asked_about(const lf_following *following, const lf_lineage *lineage)
+static bool is_asked_about(const lf_history_state *following, const lf_lineage *lineage)
 {
     bool found = !following->request->where;
     for (size_t i = 0; !found && i < following->timelines.count; i++)

@@ -9,17 +9,22 @@ void lf_add_run_row(lf_thread_list *list, const lf_time_row *row)
             LF_PUSH(list->categories, (lf_listed_category){row->categories[i], row->shares_pct[i]});
 }
 
-enum { SERVING = 1, RUNTIME = 2, PROGRAM = 4, THREADING = 8 };
+enum { POLLING_OR_WAITING = 1, RUNTIME = 2, PROGRAM = 4, THREADING = 8 };
 
 int lf_traits_of_category(const char *category)
 {
     static const struct {
         const char *name;
         int traits;
-    } known[] = {
-        {"Binary", PROGRAM},          {"MPI", SERVING | RUNTIME},   {"Pthread", SERVING | RUNTIME},
-        {"OMP", RUNTIME | THREADING}, {"TBB", RUNTIME | THREADING}, {"IO", SERVING},
-        {"System", SERVING},          {"String", SERVING},          {"Memory", SERVING}};
+    } known[] = {{"Binary", PROGRAM},
+                 {"MPI", POLLING_OR_WAITING | RUNTIME},
+                 {"Pthread", POLLING_OR_WAITING | RUNTIME},
+                 {"OMP", RUNTIME | THREADING},
+                 {"TBB", RUNTIME | THREADING},
+                 {"IO", POLLING_OR_WAITING},
+                 {"System", POLLING_OR_WAITING},
+                 {"String", POLLING_OR_WAITING},
+                 {"Memory", POLLING_OR_WAITING}};
     for (size_t i = 0; i < LF_COUNT(known); i++)
         if (lf_same(category, known[i].name))
             return known[i].traits;
@@ -38,10 +43,10 @@ static double share_in(const lf_time_row *row, int trait)
 void lf_add_thread_row(lf_thread_list *list, lf_thread thread, const lf_time_row *row)
 {
     /* A thread can compute without entering the executable, as those of a BLAS or of TensorFlow do.
-     * So it counts as working unless nearly all its time is in the SERVING categories, as that of a
-     * thread which polls or waits is. */
+     * So it counts as working unless nearly all its time is in the POLLING_OR_WAITING categories,
+     * as that of a thread which polls or waits is. */
     const double least_serving_pct = 90;
-    double serving_pct = share_in(row, SERVING);
+    double serving_pct = share_in(row, POLLING_OR_WAITING);
     double runtime_pct = share_in(row, RUNTIME);
     thread.time_s = (float)row->time_s;
     thread.useful_s = (float)(row->time_s * fmax(0, 1 - runtime_pct / 100));

@@ -147,7 +147,7 @@ static bool is_read_folder(folder_kind parent, const char *name, folder *child)
 
 /* Whether an entry that is not read was put there by someone other than ONE View. A folder of pages
  * has thousands of entries, so only the name is looked at. */
-static bool is_stranger(folder_kind parent, const char *name)
+static bool is_foreign_entry(folder_kind parent, const char *name)
 {
     static const char *const suffixes[] = {".html", ".csv", ".lua", ".json", ".js",
                                            ".css",  ".png", ".svg", ".xlsx"};
@@ -173,11 +173,12 @@ static void note_entry(void *context, const char *name)
     } else if (is_read_folder(parent.kind, name, &child)) {
         child.path = LF_JOIN(&listing->arena, parent.path, name, "/");
         LF_PUSH(walk->queue, child);
-    } else if (is_stranger(parent.kind, name)) {
+    } else if (is_foreign_entry(parent.kind, name)) {
         /* A folder with `shared` or `RESULTS` in it was taken for a folder of pages, but is an
          * experiment of its own. So the whole folder is noted, to be searched. */
         bool is_root = lf_same(name, "shared") || lf_same(name, "RESULTS");
-        LF_PUSH(listing->strangers, LF_JOIN(&listing->arena, parent.path, is_root ? "" : name));
+        LF_PUSH(listing->foreign_entries,
+                LF_JOIN(&listing->arena, parent.path, is_root ? "" : name));
     }
 }
 
@@ -190,7 +191,7 @@ bool lf_is_part_of_experiment(const char *path)
         const char *name = lf_arena_span(&arena, lf_take_until(&rest, '/'));
         folder_kind parent = at.kind;
         if (!is_read_folder(parent, name, &at)) {
-            is = find_known(name) || !is_stranger(parent, name);
+            is = find_known(name) || !is_foreign_entry(parent, name);
             break;
         }
     }
@@ -275,7 +276,7 @@ bool lf_list_folders(lf_experiment_listing *listing, const lf_file *root,
         listed = errno == ENOTDIR || errno == ENOENT || errno == ELOOP || next.kind >= TOOLS ||
                  LF_FAIL(error, "%s/%s: cannot list it: %s", shown, next.path, strerror(errno));
     }
-    if (!is_whole || listing->strangers.count)
+    if (!is_whole || listing->foreign_entries.count)
         listing->folders.count = 0;
     free(walk.queue.items);
     sort_files(&listing->files);

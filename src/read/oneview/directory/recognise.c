@@ -120,10 +120,10 @@ bool lf_is_experiment(const lf_file *directory, const char *path, const char *co
     if (is_experiment) {
         *summary = (lf_experiment_summary){
             estimate_bytes(listing, &root),
-            lf_arena_alloc(arena, listing->strangers.count, sizeof(const char *)),
-            listing->strangers.count, listed};
-        for (size_t i = 0; i < listing->strangers.count; i++)
-            summary->strangers[i] = lf_arena_text(arena, listing->strangers.items[i]);
+            lf_arena_alloc(arena, listing->foreign_entries.count, sizeof(const char *)),
+            listing->foreign_entries.count, listed};
+        for (size_t i = 0; i < listing->foreign_entries.count; i++)
+            summary->foreign_entries[i] = lf_arena_text(arena, listing->foreign_entries.items[i]);
         lf_list_flags(listing, &root);
     }
     lf_file_close(&root);
