@@ -16,7 +16,7 @@ typedef struct {
     lf_interner sightings; /* owns the texts of `parts` */
 } lf_numbered_parts;
 
-/* Zero one to start. */
+/* Initialise with {0}. */
 typedef struct {
     lf_numbered_parts of[LF_STORED_BREAKDOWNS];
     lf_hosts hosts;

@@ -13,7 +13,7 @@ typedef struct {
     int32_t is_excluded; /* its config is excluded, and so gets no statistics */
 } lf_numbered_run;
 
-/* The apps, runs and configs as root has numbered them, on every rank. Zero one to start. */
+/* The apps, runs and configs as root has numbered them, on every rank. Initialise with {0}. */
 typedef struct {
     const char **apps; /* sorted */
     lf_numbered_run *runs;

@@ -5,7 +5,7 @@
 #include "aggregate/catalog.h"
 #include "aggregate/renumbering.h"
 
-/* Zero one to start. */
+/* Initialise with {0}. */
 typedef struct {
     lf_sites sites;
     lf_loops loops;           /* without `run_count` */

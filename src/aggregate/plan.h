@@ -9,7 +9,7 @@
 #include "update/relabel.h"
 #include "update/removals.h"
 
-/* The plan is the same on every rank. Zero one to start. */
+/* The plan is the same on every rank. Initialise with {0}. */
 typedef struct {
     lf_job_requests requests;
     const char *directory;       /* of the job file, absolute; or "" */

@@ -16,8 +16,8 @@ typedef struct {
     lf_spool *rows;        /* as observations, whose `site` is a number of `sightings` */
 } lf_spooled_parts;
 
-/* Runs are numbered from 0 on each rank, and run i is row block i of every spool. Zero one to
- * start. */
+/* Runs are numbered from 0 on each rank, and run i is row block i of every spool. Initialise
+ * with {0}. */
 typedef struct {
     lf_buffer entries;
     LF_VECTOR(bool) same_build; /* by run: it profiled the same binary as the run before */

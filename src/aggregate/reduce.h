@@ -5,7 +5,7 @@
 
 #include "aggregate/breakdowns.h"
 
-/* The samples and statistics of one breakdown. Zero one to start. */
+/* The samples and statistics of one breakdown. Initialise with {0}. */
 typedef struct {
     lf_spool *samples;   /* a row block for each run of this rank, up to the last that has any */
     lf_spool *stats;     /* a row block for each config that this rank owns */

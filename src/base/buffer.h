@@ -1,4 +1,4 @@
-/* Growing bytes, for building text and for messages between ranks. Zero one to start. */
+/* Growing bytes, for building text and for messages between ranks. Initialise with {0}. */
 #ifndef LF_BASE_BUFFER_H
 #define LF_BASE_BUFFER_H
 

@@ -1,4 +1,4 @@
-/* Numbers distinct byte strings 0, 1, 2... in order of arrival. Zero one to start. */
+/* Numbers distinct byte strings 0, 1, 2... in order of arrival. Initialise with {0}. */
 #ifndef LF_BASE_INTERN_H
 #define LF_BASE_INTERN_H
 

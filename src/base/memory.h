@@ -17,7 +17,7 @@ void *lf_grow(void *items, size_t *capacity, size_t needed, size_t size) LF_RETU
 /* qsort that accepts a NULL array of no items. */
 void lf_sort(void *items, size_t count, size_t size, int (*order)(const void *, const void *));
 
-/* A growing array. Zero it to start, free `items` to end. */
+/* A growing array. Initialise with {0}, and free `items`. */
 #define LF_VECTOR(type)                                                                            \
     struct {                                                                                       \
         type *items;                                                                               \

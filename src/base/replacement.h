@@ -7,7 +7,7 @@
 
 #include <sys/stat.h>
 
-/* Zero one to start. */
+/* Initialise with {0}. */
 typedef struct {
     const char *shown;     /* as the user gave it */
     const char *path;      /* with links followed, so that a link stays a link */

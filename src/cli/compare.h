@@ -4,7 +4,7 @@
 
 #include "cli/gate.h"
 
-/* Zero one to start. */
+/* Initialise with {0}. */
 typedef struct {
     const char *scope, *of;
     lf_gate_options judging;

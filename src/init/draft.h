@@ -7,7 +7,7 @@
 
 #include <stdio.h>
 
-/* Zero one to start. */
+/* Initialise with {0}. */
 typedef struct {
     lf_survey survey;
     lf_labelled *labelled; /* by export of the survey */

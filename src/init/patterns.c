@@ -12,7 +12,8 @@ enum { MOST_PATTERNS = 32, MOST_VALUES = 64 };
 /* A pattern is tried only if it is for more than one in this many exports. */
 enum { RAREST = 100 };
 
-/* Exports whose paths differ only in their parts, and that have the same labels otherwise. */
+/* Exports that one pattern can match: their paths differ only in the stretches that vary
+ * (lf_path_part), and their other labels are equal. */
 typedef struct {
     LF_VECTOR(size_t) members;
     lf_labelling fixed;

@@ -231,7 +231,8 @@ static void pool(member *members, size_t count, lf_arena *arena)
 }
 
 /* Equal builds do not prove a repeat, as the source may have changed. So runs whose times are far
- * apart are not repeats, unless their paths call them so. */
+ * apart are not repeats, unless their paths call them so. Times are not checked where the workers
+ * differ, or where the inputs are a before and an after. */
 static bool is_repeat_of(const lf_survey *survey, const member *before, const member *it)
 {
     const double most = 1.5;

@@ -5,7 +5,7 @@
 #include "init/labels.h"
 #include "study/groups.h"
 
-/* Zero one to start. It must not move. */
+/* Initialise with {0}. It must not move. */
 typedef struct {
     lf_series_request scaling;
     lf_comparison_request compare;

@@ -48,7 +48,7 @@ typedef struct {
     const char *path, *cause;
 } lf_unread;
 
-/* Zero one to start. */
+/* Initialise with {0}. */
 typedef struct {
     LF_VECTOR(lf_surveyed) exports; /* in order of path */
     LF_VECTOR(lf_unread) unread;    /* stores, and what `aggregate` will reject */

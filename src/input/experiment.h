@@ -23,7 +23,8 @@ typedef struct {
 /* A list of files, sorted by owner and then by name. No name occurs twice. */
 typedef LF_VECTOR(lf_experiment_file) lf_experiment_files;
 
-/* The files of one experiment. Zero one to start, and reuse it for one experiment after another. */
+/* The files of one experiment. Initialise with {0}, and reuse it for one experiment after another.
+ */
 typedef struct {
     /* The files that make the experiment and give it its hash. Stores keep that hash, so which
      * files belong here must never change. */

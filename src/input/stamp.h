@@ -6,7 +6,7 @@
 #include "input/experiment.h"
 
 /* The stamp of one file, or of an experiment: the files that a reader loads, and the folders of its
- * listing. Zero one to start. */
+ * listing. Initialise with {0}. */
 typedef struct {
     /* A hash of their sizes, inodes, times of modification and change, and names within the
      * experiment. The device is left out, as its number differs between a file server's clients. */

@@ -5,7 +5,7 @@
 
 #include "input/archive/archive.h"
 
-/* Zero one to start. */
+/* Initialise with {0}. */
 typedef struct {
     /* How much of a file the owner reads to tell whether it is a report. 0 if it loads none, so
      * that members are not worth holding in memory. */

@@ -31,7 +31,7 @@ typedef struct {
     lf_span files;
 } lf_search_item;
 
-/* Zero one to start, and set `job`. */
+/* Initialise with {0}, and set `job`. */
 typedef struct {
     const lf_job *job;
     bool opens_no_archive;         /* except one that an input's own path leads into */

@@ -10,7 +10,7 @@ typedef struct {
     lf_pairs labels;
 } lf_run_labels;
 
-/* Zero one to start. */
+/* Initialise with {0}. */
 typedef struct {
     lf_pairs all;
     lf_run_labels *runs; /* sorted by name; they win over `all` */

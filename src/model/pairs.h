@@ -1,4 +1,4 @@
-/* Labels and facts of one run: keys and values, sorted by key. Zero one to start. */
+/* Labels and facts of one run: keys and values, sorted by key. Initialise with {0}. */
 #ifndef LF_MODEL_PAIRS_H
 #define LF_MODEL_PAIRS_H
 

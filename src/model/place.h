@@ -24,7 +24,7 @@ typedef struct {
     lf_level level;
 } lf_place;
 
-/* Zero one to start. */
+/* Initialise with {0}. */
 typedef struct {
     LF_VECTOR(lf_place) list;
     lf_interner packed;

@@ -5,7 +5,7 @@
 #include "query/query.h"
 #include "study/groups.h"
 
-/* Zero one to start. */
+/* Initialise with {0}. */
 typedef struct {
     const lf_query *query; /* whose configs the groups have */
     lf_groups groups;

@@ -5,7 +5,8 @@
 #include "read/oneview/directory/files.h"
 #include "read/read.h"
 
-/* A loaded input, as a format's parser gets it. Zero one to start, and reuse it for each input. */
+/* A loaded input, as a format's parser gets it. Initialise with {0}, and reuse it for each input.
+ */
 typedef struct {
     const char *shown; /* stands for the input in messages */
     bool is_directory;

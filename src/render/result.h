@@ -72,7 +72,7 @@ typedef struct {
     const char *subject, *text;
 } lf_subject_caveat;
 
-/* Zero one, and set `view`, to start. Its texts last until it is freed or its store is closed. */
+/* Initialise with only `view` set. Its texts last until it is freed or its store is closed. */
 typedef struct {
     lf_view view;
     LF_VECTOR(lf_field) fields;

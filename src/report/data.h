@@ -8,7 +8,7 @@
 #include "base/intern.h"
 #include "render/result.h"
 
-/* Zero one to start. */
+/* Initialise with {0}. */
 typedef struct {
     lf_buffer json;
     lf_interner texts;

@@ -21,7 +21,7 @@ typedef struct lf_group {
     const struct lf_group *whole;
 } lf_group;
 
-/* Zero one to start. Groups are in order of app. */
+/* Initialise with {0}. Groups are in order of app. */
 typedef struct {
     LF_VECTOR(lf_group) list;
     LF_VECTOR(const char *) warnings;

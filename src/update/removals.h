@@ -11,7 +11,7 @@ typedef struct {
     int32_t previous; /* with the same hash, or -1 */
 } lf_removed_content;
 
-/* Zero one to start. */
+/* Initialise with {0}. */
 typedef struct {
     LF_VECTOR(const lf_stored_export *) list; /* for /removed */
     lf_interner listed, barred, paths;

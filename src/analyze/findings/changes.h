@@ -28,7 +28,7 @@ lf_caveat lf_judge_pair(const lf_catalog *catalog, const lf_group *comparison, i
 lf_change lf_find_change(const lf_parts *parts, int32_t base_config, const lf_compare *rows);
 void lf_blame_change(lf_change *change, const lf_ledger *ledger);
 
-/* Totals over many pairs. Zero one to start. */
+/* Totals over many pairs. Initialise with {0}. */
 typedef struct {
     size_t pairs;
     size_t timed, slower;     /* pairs whose whole runs can be compared; those judged slower */

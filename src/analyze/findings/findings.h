@@ -8,7 +8,7 @@
 #include "analyze/findings/losses.h"
 #include "analyze/findings/steps.h"
 
-/* Zero one to start. */
+/* Initialise with {0}. */
 typedef struct {
     const lf_catalog *catalog; /* whose configs and loops these are */
     lf_regressions regressions;

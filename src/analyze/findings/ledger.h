@@ -36,7 +36,7 @@ typedef struct {
 
 typedef LF_VECTOR(lf_term) lf_terms;
 
-/* Zero one to start. */
+/* Initialise with {0}. */
 typedef struct {
     lf_ledger_subject subject;
     lf_of of;

@@ -9,7 +9,8 @@ typedef struct {
     double fail_over_pct;
     bool loops;
     bool is_store_temporary; /* if so, hints must not suggest commands on the store */
-    /* The outcome; zero it to start. The first two count pairs of configs, or histories. */
+    /* The outcome; initialise with {0}. `judged` and `failed` count pairs of configs, or histories.
+     */
     size_t judged, failed;
     size_t unjudged; /* whatever should have been judged, and could not be */
 } lf_gate;

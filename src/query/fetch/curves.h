@@ -6,7 +6,7 @@
 #include "query/fetch/profiles.h"
 #include "query/selection.h"
 
-/* One series, with every row of its points. Zero one to start. */
+/* One series, with every row of its points. Initialise with {0}. */
 typedef struct {
     const lf_group *series;
     lf_scaling rows;

@@ -17,7 +17,7 @@ lf_ledger_source lf_ledgers_of(const lf_query *query, lf_error *error);
 bool lf_fetch_category_ledger(const lf_query *query, const lf_ledger_subject *subject,
                               lf_ledger *ledger, lf_error *error);
 
-/* The loops of each function. Zero one to start. */
+/* The loops of each function. Initialise with {0}. */
 typedef struct {
     lf_parts parts; /* a view of lf_contents.nesting */
     const int32_t *function_of, *loop_of;

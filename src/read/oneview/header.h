@@ -51,7 +51,7 @@ typedef struct {
     bool is_stability;
 } lf_header_plan;
 
-/* One plan per distinct header. Zero it to start. */
+/* One plan per distinct header. Initialise with {0}. */
 typedef struct {
     lf_interner headers;
     LF_VECTOR(const lf_header_plan *) plans;

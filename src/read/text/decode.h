@@ -4,7 +4,7 @@
 
 #include "base/buffer.h"
 
-/* Zero one to start. */
+/* Initialise with {0}. */
 typedef struct {
     lf_buffer inflated, converted;
 } lf_decoder;

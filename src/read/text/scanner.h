@@ -24,7 +24,7 @@ typedef struct {
     LF_VECTOR(lf_span) tooltips;
 } lf_html;
 
-/* Zero one to start, and open it on one text after another. */
+/* Initialise with {0}, and open it on one text after another. */
 typedef struct {
     /* The current row. Cell i is the bytes from start[i] on, up to the one before start[i + 1].
      * At least 8 bytes are readable from the start of each. */

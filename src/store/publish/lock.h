@@ -11,7 +11,7 @@
 
 #include <pthread.h>
 
-/* Zero one to start. It must not move while it is held. */
+/* Initialise with {0}. It must not move while it is held. */
 typedef struct {
     const char *path; /* NULL unless it is held */
     /* Private. */

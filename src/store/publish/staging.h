@@ -11,7 +11,7 @@
 #include "model/pairs.h"
 #include "store/publish/lock.h"
 
-/* Zero one to start. */
+/* Initialise with {0}. */
 typedef struct {
     lf_replacement file;
     bool replaces; /* a file that is not empty is in the store's place */

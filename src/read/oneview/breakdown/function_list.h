@@ -11,7 +11,7 @@ typedef struct {
     size_t first_share, share_count;
 } lf_function_row;
 
-/* Zero one to start. */
+/* Initialise with {0}. */
 typedef struct {
     LF_VECTOR(lf_function_row) rows;
     /* Each row's shares by category. Their `coverage_pct` is a percentage of the row, not the

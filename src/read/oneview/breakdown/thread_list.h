@@ -29,7 +29,7 @@ typedef struct {
     double coverage_pct;
 } lf_listed_category;
 
-/* Zero one to start. */
+/* Initialise with {0}. */
 typedef struct {
     LF_VECTOR(lf_listed_thread) threads;
     LF_VECTOR(lf_listed_category) categories;

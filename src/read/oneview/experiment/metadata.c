@@ -243,7 +243,7 @@ void lf_note_assignments(lf_notes notes, lf_span text)
     }
 }
 
-/* The distinct sentences in a column of the rows of one table. Zero one to start. */
+/* The distinct sentences in a column of the rows of one table. Initialise with {0}. */
 typedef struct {
     lf_interner seen;
     lf_buffer text;

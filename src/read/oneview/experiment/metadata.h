@@ -42,7 +42,7 @@ typedef enum {
     LF_ITEMS
 } lf_item;
 
-/* The first usable value of each item, or NULL. Zero one to start. */
+/* The first usable value of each item, or NULL. Initialise with {0}. */
 typedef struct {
     const char *items[LF_ITEMS];
 } lf_metadata;
