@@ -128,7 +128,8 @@ def labelled(tmp_path_factory):
     folder = tmp_path_factory.mktemp("labelled")
     inputs = [{"path": write(folder / f"{run}.tsv", report([("k.c:1-5", 10 + run)], 1)).name,
                "labels": {key: values[run] for key, values in VALUES.items()}} for run in range(3)]
-    loopfold("aggregate", "-j", write(folder / "job.json", {"inputs": inputs}), "-o", folder / "s.h5")
+    job = write(folder / "job.json", {"inputs": inputs})
+    loopfold("aggregate", "-j", job, "-o", folder / "s.h5")
     return folder / "s.h5"
 
 

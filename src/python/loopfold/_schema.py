@@ -21,7 +21,8 @@ def _read_tables() -> dict[str, dict[str, Column]]:
     tables: dict[str, dict[str, Column]] = {}
     lines = (resources.files(__package__) / "schema.tsv").read_text(encoding="utf-8").splitlines()
     for table, name, kind, detail, since, successor in (line.split("\t") for line in lines[1:]):
-        tables.setdefault(table, {})[name] = Column(table, name, kind, detail, int(since), successor)
+        column = Column(table, name, kind, detail, int(since), successor)
+        tables.setdefault(table, {})[name] = column
     return tables
 
 
