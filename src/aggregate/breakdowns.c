@@ -2,6 +2,7 @@
 
 #include "aggregate/spool_parts.h"
 #include "analyze/statistics/reduce.h"
+#include "match/functions.h"
 #include "parallel/team.h"
 
 enum { UNUSED = -1 };
@@ -63,8 +64,11 @@ static void number_parts(const lf_spooled_parts *listed, const lf_numbering *num
             LF_PUSH(used, it);
     }
     breakdown->parts.schema = lf_breakdowns[breakdown->of].parts;
-    int32_t *parts = lf_tabulate_parts(breakdown->of, used.items, used.count, numbering->apps,
-                                       numbering->app_count, &breakdown->parts);
+    lf_join_executables(breakdown->of, used.items, used.count, numbering->app_count);
+    lf_join_libraries(breakdown->of, used.items, used.count, &breakdown->arena);
+    if (breakdown->of == LF_OF_FUNCTION)
+        lf_match_functions(used.items, used.count, &breakdown->arena);
+    int32_t *parts = lf_tabulate_parts(used.items, used.count, numbering->apps, &breakdown->parts);
     for (size_t i = 0; i < mine->keys.count; i++)
         numbers[i] = places[numbers[i]] == UNUSED ? UNUSED : parts[places[numbers[i]]];
     free(parts);
@@ -133,6 +137,7 @@ void lf_numbered_breakdowns_free(lf_numbered_breakdowns *breakdowns)
         free(it->applications);
         free(it->own_parts);
         lf_interner_free(&it->sightings);
+        lf_arena_free(&it->arena);
     }
     lf_table_free(&breakdowns->hosts.table);
     free(breakdowns->own_hosts);

@@ -13,7 +13,8 @@ typedef struct {
     lf_spool *observations;
     const lf_renumbering *site_rows; /* if set, maps those sites to indexes of `own_parts` */
     int32_t *own_parts;
-    lf_interner sightings; /* owns the texts of `parts` */
+    lf_interner sightings; /* this and the arena own the texts of `parts` */
+    lf_arena arena;
 } lf_numbered_parts;
 
 /* Initialise with {0}. */

@@ -84,7 +84,7 @@ static lf_run_entry describe_run(lf_arena *arena, const char *path, const lf_lab
     if (isnan(run->profiled_time_s))
         entry.is.profiled_time_s =
             lf_recover_profiled_time(&run->observations, &entry.is.profiled_error_s);
-    entry.is.pop = lf_find_pop(run, entry.is.profiled_time_s);
+    entry.is.pop = lf_find_pop(run, entry.is.workers, entry.is.profiled_time_s);
     memcpy(entry.is.metrics, run->metrics, sizeof entry.is.metrics);
     return entry;
 }

@@ -14,6 +14,8 @@ typedef struct {
     lf_buffer room;
     LF_VECTOR(int32_t) site_rows;
     lf_full_samples samples;
+    lf_observations joined;
+    size_t *joined_rows; /* by part: its row in `joined`, from 1; else 0 */
 } reducing;
 
 static lf_run_totals totals_of(const reducing *state, int32_t run)
@@ -37,6 +39,31 @@ static lf_columns kept_columns(const reducing *state, lf_columns measures)
     return state->breakdown->of == LF_OF_LOOP ? LF_ALL_COLUMNS : ~measures;
 }
 
+/* Adds up the rows that are one part, such as the clones of a function. A store keeps only their
+ * sum, so this makes a run give the same samples when it is read again from there. */
+static lf_observations join_rows(reducing *state, const lf_observations *rows)
+{
+    const int32_t *parts = state->breakdown->own_parts;
+    lf_observations *joined = &state->joined;
+    joined->rows = 0;
+    lf_table_reserve(&joined->table, rows->rows, LF_PART_OBSERVATIONS);
+    for (size_t i = 0; i < rows->rows; i++) {
+        size_t *known = &state->joined_rows[parts[rows->site[i]]];
+        if (!*known) {
+            *known = ++joined->rows;
+            joined->site[*known - 1] = rows->site[i];
+            joined->time_s[*known - 1] = joined->coverage_pct[*known - 1] =
+                joined->max_time_s[*known - 1] = 0;
+        }
+        joined->time_s[*known - 1] += rows->time_s[i];
+        joined->coverage_pct[*known - 1] += rows->coverage_pct[i];
+        joined->max_time_s[*known - 1] += rows->max_time_s[i];
+    }
+    for (size_t row = 0; row < joined->rows; row++)
+        state->joined_rows[parts[joined->site[row]]] = 0;
+    return *joined;
+}
+
 /* Makes the samples of one of this rank's runs in state->samples, and spools the columns that the
  * store keeps. */
 static void make_samples(reducing *state, size_t block)
@@ -55,6 +82,8 @@ static void make_samples(reducing *state, size_t block)
         lf_renumber_run(breakdown->site_rows, block, observations.site, observations.rows, rows);
         observations.site = rows;
     }
+    if (breakdown->of != LF_OF_LOOP)
+        observations = join_rows(state, &observations);
     lf_reduce_run(state->reducer, &totals, &observations, breakdown->own_parts, samples);
     result->sample_counts[totals.run] = (int32_t)samples->rows;
     result->run_counts[totals.application]++;
@@ -97,7 +126,7 @@ static void list_deliveries(const lf_numbering *numbering, const delivery *of_co
 /* Returns for each config the most bytes that its samples can take in a message. */
 static uint64_t *weigh_configs(const reducing *state)
 {
-    enum { BYTES_PER_SAMPLE = 32 };
+    enum { BYTES_PER_SAMPLE = 40 };
     const lf_numbering *numbering = state->numbering;
     int32_t *rows = lf_zalloc(numbering->run_count, sizeof *rows);
     for (size_t i = 0; i < numbering->own_count; i++)
@@ -237,10 +266,17 @@ void lf_stage_reduce(const lf_numbering *numbering, const lf_numbered_parts *bre
         .run_counts = lf_zalloc(breakdown->parts.rows, sizeof(int32_t))};
     if (!breakdown->parts.rows)
         return;
-    reducing state = {numbering, breakdown, lf_reducer_create(breakdown->parts.rows), reduction,
-                      .samples = LF_EMPTY(full_samples)};
+    reducing state = {numbering,
+                      breakdown,
+                      lf_reducer_create(breakdown->parts.rows),
+                      reduction,
+                      .samples = LF_EMPTY(full_samples),
+                      .joined = LF_EMPTY(observations),
+                      .joined_rows = lf_zalloc(breakdown->parts.rows, sizeof(size_t))};
     make_statistics(&state);
     lf_table_free(&state.samples.table);
+    lf_table_free(&state.joined.table);
+    free(state.joined_rows);
     free(state.site_rows.items);
     lf_buffer_free(&state.room);
     lf_reducer_destroy(state.reducer);

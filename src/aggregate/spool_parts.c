@@ -1,13 +1,18 @@
 #include "aggregate/spool_parts.h"
 
 #include "analyze/statistics/reduce.h"
+#include "match/functions.h"
+#include "match/symbols.h"
 
 static int32_t number_sighting(lf_rank_runs *rank_runs, lf_of of, const char *app, lf_sighting it)
 {
     lf_buffer *key = &rank_runs->key;
-    const char *const texts[] = {app, it.module, it.name, it.category, it.executable};
+    const char *const texts[] = {app, it.module, it.name, it.category, it.executable, it.file};
     key->size = 0;
     LF_PACK(key, it.in_executable);
+    LF_PACK(key, it.has_namesake);
+    LF_PACK(key, it.first_line);
+    LF_PACK(key, it.last_line);
     for (size_t i = 0; i < LF_COUNT(texts); i++)
         lf_pack_text(key, texts[i]);
     return lf_intern(&rank_runs->listed[of].sightings, lf_buffer_span(key));
@@ -16,8 +21,11 @@ static int32_t number_sighting(lf_rank_runs *rank_runs, lf_of of, const char *ap
 lf_sighting lf_unpack_sighting(lf_span key, const char **app)
 {
     lf_sighting it = {0};
-    const char **texts[] = {app, &it.module, &it.name, &it.category, &it.executable};
+    const char **texts[] = {app, &it.module, &it.name, &it.category, &it.executable, &it.file};
     LF_UNPACK(&key, it.in_executable);
+    LF_UNPACK(&key, it.has_namesake);
+    LF_UNPACK(&key, it.first_line);
+    LF_UNPACK(&key, it.last_line);
     for (size_t i = 0; i < LF_COUNT(texts); i++)
         *texts[i] = lf_unpack_text(&key);
     return it;
@@ -40,8 +48,17 @@ static void spool_parts(lf_rank_runs *rank_runs, lf_of of, const char *app, lf_r
     lay_out(&rows.table, parts->count, LF_PART_OBSERVATIONS, &rank_runs->scratch);
     for (size_t i = 0; i < rows.rows; i++) {
         const lf_listed_part it = parts->items[i];
-        rows.site[i] = number_sighting(rank_runs, of, app,
-                                       lf_sight(of, run->app, it.module, it.name, it.category));
+        lf_sighting sighting = lf_sight(of, run->app, it.module, it.name, it.category);
+        sighting.file = it.file;
+        sighting.has_namesake = lf_has_namesake(parts, i);
+        /* Only regions are matched by lines. For the others, every edit would make new sightings.
+         */
+        if (*it.file && lf_may_be_region(it.name)) {
+            sighting.first_line = it.first_line;
+            sighting.last_line = it.last_line;
+        }
+        rows.site[i] = number_sighting(rank_runs, of, app, sighting);
+        rows.max_time_s[i] = it.max_time_s;
         rows.time_s[i] = it.time_s;
         rows.coverage_pct[i] = it.coverage_pct;
     }

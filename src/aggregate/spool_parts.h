@@ -3,7 +3,7 @@
 #define LF_AGGREGATE_SPOOL_PARTS_H
 
 #include "aggregate/rank_runs.h"
-#include "analyze/parts.h"
+#include "match/parts.h"
 
 /* Adds a row block to each of the spools of functions, modules, categories and threads. */
 void lf_spool_parts(lf_rank_runs *rank_runs, const char *app, lf_run *run);

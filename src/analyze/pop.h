@@ -10,7 +10,7 @@ typedef struct {
     float load_balance, communication_efficiency, parallel_efficiency;
 } lf_pop;
 
-lf_pop lf_find_pop(const lf_run *run, double profiled_time_s);
+lf_pop lf_find_pop(const lf_run *run, int32_t workers, double profiled_time_s);
 
 /* From the useful time of all workers. `work` is how many times the base's work a point has. */
 static inline double lf_computation_scalability(double base_useful_s, double useful_s, double work)

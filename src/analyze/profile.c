@@ -59,6 +59,27 @@ static double sample_period(const lf_runs *runs, int32_t run)
     return runs->sample_period_s[run] > 0 ? runs->sample_period_s[run] : profilers_default_s;
 }
 
+static double median_activity(const lf_runs *all, const int32_t *runs, size_t count)
+{
+    double *values = lf_alloc(count, sizeof *values);
+    for (size_t i = 0; i < count; i++) {
+        double active_s = all->active_time_s[runs[i]];
+        if (active_s > 0)
+            values[i] = active_s / all->profiled_time_s[runs[i]];
+        else /* a single worker is the longest thread */
+            values[i] = all->workers[runs[i]] == 1 ? 1 : NAN;
+    }
+    const lf_summary summary = lf_summarize(values, count);
+    free(values);
+    return (size_t)summary.n == count ? summary.median : NAN;
+}
+
+static double imbalance_of(const lf_catalog *catalog, int32_t run)
+{
+    double mean_s = catalog->runs.useful_time_s[run] / LF_MAX(catalog->runs.workers[run], 1);
+    return mean_s / lf_run_metric(catalog, run, LF_INDEX(metrics, load_balance)) - mean_s;
+}
+
 lf_profile lf_profile_of(const lf_catalog *catalog, int32_t config)
 {
     const lf_runs *all = &catalog->runs;
@@ -80,7 +101,12 @@ lf_profile lf_profile_of(const lf_catalog *catalog, int32_t config)
         profile.sample_period_s = fmax(profile.sample_period_s, sample_period(all, runs[i]));
         profile.active_time_s += all->active_time_s[runs[i]] / (double)count;
         profile.useful_time_s += all->useful_time_s[runs[i]] / (double)count;
+        profile.elapsed_time_s += all->elapsed_time_s[runs[i]] / (double)count;
+        profile.imbalance_s += imbalance_of(catalog, runs[i]) / (double)count;
     }
+    profile.activity = median_activity(all, runs, count);
+    profile.has_threads = profile.workers > 1 && all->stated_threads[*runs] != 1 &&
+                          all->stated_processes[*runs] != profile.workers;
     return profile;
 }
 

@@ -28,8 +28,11 @@ typedef struct {
     double profiled_error_s;    /* the largest among its runs */
     double listed_coverage_pct; /* mean */
     double listed_rows; /* mean count of listed rows, whose rounding errors end up in the rest */
-    double sample_period_s;              /* the longest among its runs */
-    double active_time_s, useful_time_s; /* means; NaN unless every run has them */
+    double sample_period_s;                              /* the longest among its runs */
+    double active_time_s, useful_time_s, elapsed_time_s; /* means; NaN unless every run has them */
+    double activity;    /* the median of active time over Profiled Time; NaN likewise */
+    double imbalance_s; /* the mean of the longest useful time less the mean one; NaN likewise */
+    bool has_threads;   /* whether a process may have several workers */
     /* Its rows of /stats, which the caller supplies and owns. The first is <application>, for
      * which the analyses take `whole` instead. */
     lf_stats stats;
@@ -72,6 +75,6 @@ static inline int32_t lf_next_part(const lf_stats *left, const lf_stats *right, 
 #define LF_COMPARE_NEEDS                                                                           \
     (LF_SCALING_NEEDS | LF_BIT(stats, n) | LF_BIT(stats, versions) | LF_BIT(stats, mean_s) |       \
      LF_BIT(stats, stddev_s) | LF_BIT(stats, min_s) | LF_BIT(stats, max_s) |                       \
-     LF_BIT(stats, gflops))
+     LF_BIT(stats, gflops) | LF_BIT(stats, max_time_s) | LF_BIT(stats, function_time_s))
 
 #endif

@@ -1,5 +1,7 @@
 #include "analyze/verdicts.h"
 
+#include "analyze/activity.h"
+
 #include <math.h>
 
 #define SIGNIFICANCE 0.05
@@ -8,8 +10,9 @@
 typedef struct {
     lf_repeats time;
     double gflops, rounding_s;
-    double sample_s; /* what one profiler sample adds to the time */
-    bool sporadic;   /* in at most half of the repeats */
+    double function_time_s; /* NaN if unknown */
+    double sample_s;        /* what one profiler sample adds to the time */
+    bool sporadic;          /* in at most half of the repeats */
 } side;
 
 static double uniform_variance(double half_width)
@@ -34,12 +37,13 @@ static void round_as_whole_run(lf_clock clock, const lf_profile *profile, int8_t
 }
 
 static inline void load_side(const lf_judging *judging, const lf_profile *profile, size_t row,
-                             side *it)
+                             double activity, side *it)
 {
     const lf_stats *stats = &profile->stats;
     int32_t versions = LF_MAX(stats->versions[row], 1);
-    it->time.all = lf_time_of(profile, judging->clock, row);
-    it->gflops = stats->gflops ? stats->gflops[row] : NAN;
+    it->time.all = lf_judged_time(profile, judging->clock, row, activity);
+    it->gflops = stats->gflops ? stats->gflops[row] / activity : NAN;
+    it->function_time_s = stats->function_time_s ? stats->function_time_s[row] * activity : NAN;
     it->rounding_s = LF_HALF_DIGIT_S * versions;
     it->time.rounding_variance = uniform_variance(LF_HALF_DIGIT_S) * versions;
     int8_t kind = judging->kinds[stats->part[row]];
@@ -66,6 +70,21 @@ static bool has_moved_from(const side *longer, const side *shorter)
         return false;
     return longer->time.all.median >= shortest_s &&
            longer->time.all.median >= shorter->time.all.median;
+}
+
+/* Whether what a loop lacks on its shorter side is elsewhere in its function: most of the
+ * difference, or more than is left of the loop. A loss may be real though another loop makes up for
+ * it, and a function may grow by inlining. So those count only if little is left of the loop. */
+static bool has_moved_within_function(const side *base, const side *test)
+{
+    const double shortest_s = 0.05;
+    const bool is_gain = test->time.all.median < base->time.all.median;
+    const side *longer = is_gain ? base : test, *shorter = is_gain ? test : base;
+    const double left_s = shorter->time.all.median, change_s = longer->time.all.median - left_s;
+    const double elsewhere_s = change_s - (longer->function_time_s - shorter->function_time_s);
+    return elsewhere_s >= shortest_s &&
+           elsewhere_s > fmin(fmax(change_s / 4, left_s), 3 * change_s / 4) &&
+           (left_s < change_s / 4 || (is_gain && elsewhere_s < 2 * change_s));
 }
 
 bool lf_has_moved(const lf_stats *base, size_t base_row, const lf_stats *test, size_t row)
@@ -104,8 +123,8 @@ static bool may_be_sampling_noise(const side *base, const side *test)
 
 /* The verdict on a part that both sides have. keep_significant may still withdraw a change, once
  * the p-values have been corrected. */
-static lf_verdict judge(const lf_judging *judging, const side *base, const side *test,
-                        double *speedup, lf_student *student)
+static lf_verdict judge(const lf_judging *judging, double doubtful_factor, const side *base,
+                        const side *test, double *speedup, lf_student *student)
 {
     double base_s = base->time.all.median, time_s = test->time.all.median;
     bool resolved = base_s > 0 && time_s > 0 && !base->sporadic && !test->sporadic;
@@ -122,7 +141,12 @@ static lf_verdict judge(const lf_judging *judging, const side *base, const side 
     if (fabs(time_s - base_s) <= LF_MAX(judging->threshold_pct / 100 * base_s + 1e-9,
                                         base->rounding_s + test->rounding_s + 1e-6))
         return LF_SAME;
-    if (may_be_sampling_noise(base, test))
+    if (has_moved_within_function(base, test)) {
+        *speedup = student->t_squared = NAN;
+        return LF_MOVED;
+    }
+    if (may_be_sampling_noise(base, test) ||
+        lf_idleness_could_explain(doubtful_factor, base_s, time_s, judging->threshold_pct))
         return LF_UNCLEAR;
     return time_s > base_s ? LF_SLOWER : LF_FASTER;
 }
@@ -146,6 +170,8 @@ void lf_compare_pair(const lf_judging *judging, const lf_profile *base, const lf
     size_t first = rows->rows;
     side before = {0}, after = {0};
     const lf_ratio_test whole_run = lf_test_whole_run(judging->clock, base, test);
+    const bool is_activity_known = !isnan(base->activity + test->activity);
+    const double factor = lf_doubtful_factor(judging->kinds, base, test, judging->threshold_pct);
     lf_student *tests = lf_alloc(left->rows + right->rows, sizeof *tests);
     lf_table_reserve(&rows->table, first + left->rows + right->rows, LF_ALL_COLUMNS);
     for (size_t i = 0, j = 0; i < left->rows || j < right->rows;) {
@@ -153,9 +179,9 @@ void lf_compare_pair(const lf_judging *judging, const lf_profile *base, const lf
         int32_t part = lf_next_part(left, right, &i, &j);
         bool in_base = i > base_row, in_test = j > test_row;
         if (in_base)
-            load_side(judging, base, base_row, &before);
+            load_side(judging, base, base_row, is_activity_known ? base->activity : 1, &before);
         if (in_test)
-            load_side(judging, test, test_row, &after);
+            load_side(judging, test, test_row, is_activity_known ? test->activity : 1, &after);
         if (judging->kinds[part] == LF_PART_UNKNOWN)
             continue;
 
@@ -172,7 +198,8 @@ void lf_compare_pair(const lf_judging *judging, const lf_profile *base, const lf
         rows->speedup[row] = tests[row - first].t_squared = NAN;
         lf_verdict verdict = in_base ? LF_ONLY_BASE : LF_ONLY_TEST;
         if (in_base && in_test)
-            verdict = judge(judging, &before, &after, &rows->speedup[row], &tests[row - first]);
+            verdict = judge(judging, row > first ? factor : 1, &before, &after, &rows->speedup[row],
+                            &tests[row - first]);
         else if (in_base ? before.sporadic : after.sporadic)
             verdict = LF_BELOW_RESOLUTION;
         rows->verdict[row] = (int8_t)verdict;
@@ -197,7 +224,9 @@ size_t lf_compare_row_count(const int8_t *kinds, const lf_stats *base, const lf_
 
 double lf_change_pct(double base_s, double time_s)
 {
-    return base_s > 0 ? 100 * (time_s - base_s) / base_s : NAN;
+    /* Sums and fits of zeros can leave a trace, of which no percentage is taken. */
+    const double nothing_s = 1e-7;
+    return base_s > nothing_s ? 100 * (time_s - base_s) / base_s : NAN;
 }
 
 bool lf_clocks_disagree(const lf_profile *base, const lf_profile *test)

@@ -4,7 +4,7 @@
 static const char description[] =
     "Says what to optimise first: each lever, by the bound on the whole run's gain.\n"
     "On a loop: vectorise, scalar_integer (remove that work), balance (the threads'\n"
-    "load) and scale. Outside loops: mpi, openmp, math, io, idle and unprofiled, which\n"
+    "load) and scale. Outside loops: mpi, openmp, math, io, idle, asleep and unprofiled, which\n"
     "programs get with --of category.";
 
 static const char examples[] = "  loopfold advise sweep.h5 --where threads=96";

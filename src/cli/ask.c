@@ -157,7 +157,12 @@ bool lf_put_question(const lf_question *question, const lf_shared_options *given
     lf_result result = {.view = {.for_people = lf_is_for_people(given), .sort = given->sort}};
     if (!lf_parse_top(given->top, &result.view.top, error))
         return false;
-    query = lf_query_of(query, (lf_of)choose_parts(question, error), error);
+    lf_of of = (lf_of)choose_parts(question, error);
+    if (question->of && !*question->of && lf_has_only_functions(query)) {
+        of = LF_OF_FUNCTION;
+        lf_result_note(&result, "These runs list no loops, so this is by function.");
+    }
+    query = lf_query_of(query, of, error);
     bool answered = query &&
                     question->answer(question->arguments, query, &result, error) == LF_ANSWERED &&
                     lf_result_check_view(&result, error);

@@ -1,6 +1,7 @@
 #include "match/follow.h"
 
 #include "analyze/names.h"
+#include "match/symbols.h"
 
 static int by_sites(const void *a, const void *b)
 {
@@ -18,7 +19,8 @@ static void number_families(const lf_matched_file *file)
     lf_intern_text(&families, "");
     for (size_t site = 0; site < file->sites->rows; site++) {
         lf_arena_reset(&scratch);
-        const char *family = lf_function_family(&scratch, file->sites->function[site]);
+        const char *family = lf_function_family(
+            &scratch, lf_parse_symbol(&scratch, file->sites->function[site]).function);
         file->family[site] = lf_intern(&families, lf_span_of(family));
     }
     lf_arena_free(&scratch);

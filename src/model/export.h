@@ -22,12 +22,17 @@ typedef struct {
     /* For a function: the base name of its module, as in the sites of its loops, and the category
      * that has most of its time. Each is "" if unknown, or if this is no function. */
     const char *module, *category;
+    /* For a function: the time of its longest thread, or NaN; the base name of its source file, or
+     * ""; and its lowest and highest line there, or -1. */
+    float max_time_s;
+    const char *file;
+    int32_t first_line, last_line;
 } lf_listed_part;
 
 /* A module or a category. */
 static inline lf_listed_part lf_named_part(const char *name, float time_s, float coverage_pct)
 {
-    return (lf_listed_part){name, time_s, coverage_pct, "", ""};
+    return (lf_listed_part){name, time_s, coverage_pct, "", "", NAN, "", -1, -1};
 }
 
 typedef struct {
@@ -82,7 +87,7 @@ typedef struct {
      * the table of functions. */
     lf_listed_parts categories, modules;
     bool has_functions; /* ONE View's own table was read; else `functions` is empty */
-    /* Sorted by module and then by name, with strcmp; no pair twice. Rows of zeros are kept. They
+    /* Sorted by module, name and file, with strcmp; none twice. Rows of zeros are kept. They
      * need not add up to Profiled Time: reports round, and pages leave out the least. */
     lf_listed_parts functions;
     lf_splits splits;

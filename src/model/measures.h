@@ -70,7 +70,9 @@
       "That cost with nothing but floating-point arithmetic") \
     X(issues, INT, "", "", \
       "What the optimizer says blocks the loop, a bit for each issue; -1 if it did not look", \
-      .since = 2)
+      .since = 2) \
+    X(function_time_s, FLOAT, "", "s", "Time of its whole function", \
+      .since = 3)
 /* clang-format on */
 
 #endif

@@ -48,7 +48,8 @@ _Static_assert(LF_COUNT(lf_schemas) == LF_TABLE_COUNT + 1, "the count of tables 
 #define LOOP_KIND(M) M(loop, 1) M(unknown, 1) M(outside, 1) M(application, 1)
 #define PART_KIND(M) M(part, 2) M(unknown, 2) M(rest, 2) M(application, 2)
 #define TERM_KIND(M) \
-    M(application, 2) M(unprofiled, 2) M(idle, 2) M(function, 2) M(loop, 2) M(outside, 2) M(rest, 2)
+    M(application, 2) M(unprofiled, 2) M(idle, 2) M(function, 2) M(loop, 2) M(outside, 2) M(rest, 2) \
+    M(asleep, 3)
 #define SCALING_STATUS(M) M(ok, 1) M(no_baseline, 1) M(below_resolution, 1)
 #define VERDICT(M) \
     M(same, 1) M(slower, 1) M(faster, 1) M(only_base, 1) M(only_test, 1) M(moved, 1) \

@@ -45,7 +45,8 @@ typedef enum {
     LF_TERM_FUNCTION,
     LF_TERM_LOOP,
     LF_TERM_OUTSIDE,
-    LF_TERM_REST
+    LF_TERM_REST,
+    LF_TERM_ASLEEP
 } lf_term_kind;
 typedef enum {
     LF_SCALING_OK,
@@ -89,7 +90,8 @@ typedef enum {
     X(stated_processes, INT, "", "", "Processes that the export states") \
     X(stated_threads, INT, "", "", "Threads per process that the export states") \
     X(observed_threads, INT, "", "", "Threads over all processes that the profiler saw") \
-    X(sample_period_s, DOUBLE, "", "s", "Time between two samples of one thread", .since = 2)
+    X(sample_period_s, DOUBLE, "", "s", "Time between two samples of one thread", .since = 2) \
+    X(elapsed_time_s, DOUBLE, "", "s", "How long the longest thread lived, active or asleep", .since = 3)
 
 #define LF_RUNS(X) \
     X(name, TEXT, "", "", "Name within its export") \
@@ -119,8 +121,8 @@ typedef enum {
 #define LF_METRICS(X) \
     LF_RUN_METRICS(X) \
     X(load_balance, FLOAT, "", "", "The workers' mean useful time over their longest") \
-    X(communication_efficiency, FLOAT, "", "", "Their longest useful time over Profiled Time") \
-    X(parallel_efficiency, FLOAT, "", "", "Their mean useful time over Profiled Time")
+    X(communication_efficiency, FLOAT, "", "", "Their longest useful time over elapsed time, or else over Profiled Time") \
+    X(parallel_efficiency, FLOAT, "", "", "Their mean useful time over the same")
 
 #define LF_HOSTS(X) \
     X(name, TEXT, "", "", "Host name")
@@ -168,11 +170,14 @@ typedef enum {
 
 #define LF_PARTS(X) \
     X(app, TEXT, "", "", "Application") \
-    X(name, TEXT, "", "", "Name, as ONE View prints it") \
+    X(name, TEXT, "", "", "Name as ONE View prints it; the plainest, where builds differ") \
     X(kind, ENUM, "part_kind", "", "A part that ONE View lists, or a row that completes a run") \
     X(module, TEXT, "", "", "Executable or library") \
     X(category, TEXT, "", "", "The kind of work that has most of its time") \
-    X(run_count, INT, "", "", "Runs that have it")
+    X(run_count, INT, "", "", "Runs that have it") \
+    X(file, TEXT, "", "", "Of a function: base name of its source file", .since = 3) \
+    X(first_line, INT, "", "", "Of an OpenMP region: lowest line in that file", .since = 3) \
+    X(last_line, INT, "", "", "Of an OpenMP region: highest line in that file", .since = 3)
 
 /* The tables of a breakdown call their part column `part`, which holds rows of `parts`. */
 #define LF_SAMPLES(X, part, parts) \
@@ -180,7 +185,8 @@ typedef enum {
     X(part, ROW, parts, "", "The " #part) \
     X(time_s, FLOAT, "", "s", "Time, with a loop's assembly versions added up") \
     X(coverage_pct, FLOAT, "", "%", "Coverage, added up likewise") \
-    X(versions, INT, "", "", "Rows that were added up: a loop's assembly versions")
+    X(versions, INT, "", "", "Rows that were added up: a loop's assembly versions") \
+    X(max_time_s, FLOAT, "", "s", "Time of its longest thread, added up likewise", .since = 3)
 
 #define LF_CONFIGS(X) \
     X(name, TEXT, "", "", "Name, unique in the application") \
@@ -209,6 +215,8 @@ typedef enum {
     X(median_s, DOUBLE, "", "s", "Median time") \
     X(max_s, DOUBLE, "", "s", "Longest time") \
     X(coverage_pct, FLOAT, "", "%", "Mean coverage") \
+    X(max_time_s, FLOAT, "", "s", "Mean time of its longest thread", .since = 3) \
+    X(function_time_s, FLOAT, "", "s", "Of a loop that is in one function: the mean time of that function", .since = 3) \
     LF_WEIGHTED(X)
 
 #define LF_SERIES(X) \
@@ -250,8 +258,8 @@ typedef enum {
     X(comparison, ROW, "comparisons", "", "The comparison") \
     X(config, ROW, "configs", "", "The config judged") \
     X(part, ROW, parts, "", "The " #part) \
-    X(time_s, DOUBLE, "", "s", "Median time") \
-    X(base_time_s, DOUBLE, "", "s", "Median time in the baseline") \
+    X(time_s, DOUBLE, "", "s", "Median time; a part's is that of the mean worker, where both sides give it") \
+    X(base_time_s, DOUBLE, "", "s", "The same in the baseline") \
     X(speedup, DOUBLE, "", "", "Base time over this time") \
     X(p_adjusted, DOUBLE, "", "", "The p that decided, corrected for the number of loops; NaN if untested") \
     X(verdict, ENUM, "verdict", "", "What changed")

@@ -1,8 +1,9 @@
 #include "query/breakdown.h"
 
 #include "analyze/names.h"
-#include "analyze/parts.h"
 #include "base/intern.h"
+#include "match/parts.h"
+#include "query/holders.h"
 
 typedef struct {
     lf_contents *contents;
@@ -24,8 +25,10 @@ static int32_t sight(gathering *state, const char *app, lf_sighting it)
 
 static lf_sighting sum_named(lf_part_kind kind, const char *name)
 {
-    return (lf_sighting){
-        .kind = kind, .is_from_loops = true, .module = "", .name = name, .category = ""};
+    lf_sighting it = lf_named_sighting("", name, "");
+    it.kind = kind;
+    it.is_from_loops = true;
+    return it;
 }
 
 static void sight_apps(gathering *state)
@@ -41,12 +44,6 @@ static void sight_apps(gathering *state)
     }
 }
 
-static const char *function_of_site(const lf_contents *contents, size_t site)
-{
-    const char *function = contents->sites.function[site];
-    return *function ? function : contents->catalog.loops.function[contents->sites.loop[site]];
-}
-
 static int site_column(lf_of of)
 {
     return lf_schema_find(&lf_sites_schema, lf_breakdowns[of].site_column);
@@ -58,7 +55,7 @@ static const char *sum_name(lf_contents *contents, lf_of of, size_t site)
         return "";
     if (of != LF_OF_FUNCTION)
         return ((const char *const *)contents->sites.table.column[site_column(of)])[site];
-    const char *function = function_of_site(contents, site);
+    const char *function = lf_function_of_site(contents, site);
     const char *family = lf_function_family(&contents->arena, function);
     return *family ? family : function;
 }
@@ -82,13 +79,14 @@ static int32_t *sight_sums(gathering *state)
 static int32_t *sight_stored(gathering *state, const lf_parts *stored)
 {
     int32_t *found = lf_arena_alloc(&state->contents->arena, stored->rows, sizeof *found);
-    for (size_t row = 0; row < stored->rows; row++)
-        found[row] = stored->kind[row] != LF_PART
-                         ? -1
-                         : sight(state, stored->app[row],
-                                 (lf_sighting){.module = stored->module[row],
-                                               .name = stored->name[row],
-                                               .category = stored->category[row]});
+    for (size_t row = 0; row < stored->rows; row++) {
+        lf_sighting it =
+            lf_named_sighting(stored->module[row], stored->name[row], stored->category[row]);
+        it.file = stored->file[row];
+        it.first_line = stored->first_line[row];
+        it.last_line = stored->last_line[row];
+        found[row] = stored->kind[row] == LF_PART ? sight(state, stored->app[row], it) : -1;
+    }
     return found;
 }
 
@@ -96,74 +94,6 @@ static void to_parts(int32_t *sightings, size_t count, const int32_t *part_of)
 {
     for (size_t i = 0; i < count; i++)
         sightings[i] = sightings[i] < 0 ? -1 : part_of[sightings[i]];
-}
-
-/* Listed parts by app, name and module. The module "" finds a name that only one module has. */
-typedef struct {
-    lf_interner keys;
-    LF_VECTOR(int32_t) parts; /* by key; -1 if several have it */
-    lf_buffer key;
-} directory;
-
-static lf_span key_of(directory *listed, const char *app, const char *name, const char *module)
-{
-    listed->key.size = 0;
-    lf_pack_text(&listed->key, app);
-    lf_pack_text(&listed->key, name);
-    lf_pack_text(&listed->key, module);
-    return lf_buffer_span(&listed->key);
-}
-
-static void enter(directory *listed, lf_span key, int32_t part)
-{
-    size_t number = (size_t)lf_intern(&listed->keys, key);
-    if (number == listed->parts.count)
-        LF_PUSH(listed->parts, part);
-    else if (listed->parts.items[number] != part)
-        listed->parts.items[number] = -1;
-}
-
-static int32_t look_up(directory *listed, const char *app, const char *name, const char *module)
-{
-    int32_t number = lf_intern_find(&listed->keys, key_of(listed, app, name, module));
-    return number < 0 || !listed->parts.items ? -1 : listed->parts.items[number];
-}
-
-static const int32_t *find_holders(const gathering *state)
-{
-    lf_contents *contents = state->contents;
-    const lf_query_breakdown *breakdown = state->breakdown;
-    const lf_parts *parts = &breakdown->parts;
-    bool of_functions = lf_breakdowns[state->of].identity == LF_BY_MODULE_AND_NAME;
-    directory listed = {0};
-    lf_arena arena = {0};
-    for (int32_t part = 0; (size_t)part < parts->rows; part++) {
-        if (breakdown->is_from_loops[part] || parts->kind[part] == LF_PART_APPLICATION)
-            continue;
-        const char *name = lf_demangle(&arena, parts->name[part]);
-        enter(&listed, key_of(&listed, parts->app[part], name, ""), part);
-        if (of_functions)
-            enter(&listed, key_of(&listed, parts->app[part], name, parts->module[part]), part);
-    }
-    int32_t *holders = lf_arena_alloc(&contents->arena, contents->sites.rows, sizeof *holders);
-    for (size_t site = 0; site < contents->sites.rows; site++) {
-        int32_t sum = breakdown->sum_of_site[site];
-        const char *app = parts->app[sum];
-        const char *name = of_functions ? function_of_site(contents, site) : parts->name[sum];
-        const char *const modules[] = {contents->sites.module[site], LF_ANY_EXECUTABLE, ""};
-        holders[site] = -1;
-        for (size_t i = 0; holders[site] < 0 && i < LF_COUNT(modules); i++)
-            holders[site] = look_up(&listed, app, name, modules[i]);
-        if (holders[site] < 0 && state->of == LF_OF_MODULE)
-            holders[site] = look_up(&listed, app, LF_ANY_EXECUTABLE, "");
-        if (holders[site] < 0)
-            holders[site] = look_up(&listed, app, "<rest>", "");
-    }
-    lf_arena_free(&arena);
-    lf_interner_free(&listed.keys);
-    lf_buffer_free(&listed.key);
-    free(listed.parts.items);
-    return holders;
 }
 
 static bool tabulate(gathering *state, lf_error *error)
@@ -177,8 +107,8 @@ static bool tabulate(gathering *state, lf_error *error)
         if (sums[site] < 0)
             return lf_contradiction(contents, "loops", error);
 
-    int32_t *part_of = lf_tabulate_parts(state->of, state->sightings.items, state->sightings.count,
-                                         state->apps.items, state->apps.count, &breakdown->parts);
+    int32_t *part_of = lf_tabulate_parts(state->sightings.items, state->sightings.count,
+                                         state->apps.items, &breakdown->parts);
     bool *is_from_loops = lf_arena_alloc(&contents->arena, breakdown->parts.rows, sizeof(bool));
     for (size_t i = 0; i < state->sightings.count; i++)
         is_from_loops[part_of[i]] = state->sightings.items[i].is_from_loops;
@@ -188,7 +118,7 @@ static bool tabulate(gathering *state, lf_error *error)
     breakdown->is_from_loops = is_from_loops;
     breakdown->sum_of_site = sums;
     breakdown->part_of_row = listed;
-    breakdown->holder_of_site = find_holders(state);
+    breakdown->holder_of_site = lf_find_holders(contents, state->of);
     breakdown->reducer = lf_reducer_create(breakdown->parts.rows);
     return true;
 }
@@ -200,7 +130,7 @@ const lf_query_breakdown *lf_read_breakdown(lf_contents *contents, lf_of of, lf_
         return breakdown;
     breakdown->parts.table.schema = lf_breakdowns[LF_OF_FUNCTION].parts;
     gathering state = {.contents = contents, .of = of, .breakdown = breakdown};
-    lf_columns needed = LF_BIT(sites, module);
+    lf_columns needed = of == LF_OF_FUNCTION ? LF_HOLDER_NEEDS : LF_BIT(sites, module);
     if (lf_breakdowns[of].site_column)
         needed |= (lf_columns)1 << site_column(of);
     bool done = lf_read_sites(contents, needed, error) &&

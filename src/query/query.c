@@ -311,6 +311,18 @@ const lf_query *lf_query_split(const lf_query *query, const lf_keys *keys, lf_ar
                    query->catalog.of);
 }
 
+bool lf_has_only_functions(const lf_query *query)
+{
+    const lf_runs *runs = &query->catalog.runs;
+    bool has_functions = false;
+    for (size_t run = 0; run < runs->rows; run++) {
+        if (query->run_chosen[run] && runs->observation_count[run] > 0)
+            return false;
+        has_functions |= query->run_chosen[run] && runs->function_count[run] > 0;
+    }
+    return has_functions;
+}
+
 const lf_app *lf_find_app(const lf_query *query, const char *name)
 {
     const lf_app *wanted = &(lf_app){.name = name};

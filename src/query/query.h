@@ -58,6 +58,8 @@ const lf_query *lf_query_of_app(const lf_query *query, const lf_app *app, lf_are
 /* The same runs, with each stored config split where its runs differ in these keys. */
 const lf_query *lf_query_split(const lf_query *query, const lf_keys *keys, lf_arena *arena);
 
+/* Whether some chosen run lists functions, and none lists a loop. */
+bool lf_has_only_functions(const lf_query *query);
 /* The chosen application of this name, or NULL. */
 const lf_app *lf_find_app(const lf_query *query, const char *name);
 /* The short name of each config; see study/names.h. */

@@ -9,7 +9,7 @@
 
 /* Raise it whenever the same files would be read into more or different data: an update then reads
  * again the exports that an older reader stored. Every store of format 1 was read by version 1. */
-enum { LF_READER_VERSION = 2 };
+enum { LF_READER_VERSION = 3 };
 
 /* Holds the buffers and caches that exports share. One per rank. */
 typedef struct lf_reader lf_reader;

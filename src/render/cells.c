@@ -1,6 +1,7 @@
 #include "render/cells.h"
 
 #include "analyze/names.h"
+#include "match/symbols.h"
 
 #include <float.h>
 #include <locale.h>
@@ -101,7 +102,7 @@ static const char *rounded(lf_arena *arena, double number, int decimals, bool si
 }
 
 /* "Class::method", without the namespaces. */
-static const char *short_function(lf_arena *arena, const char *function)
+static const char *short_function(lf_arena *arena, const char *function, bool keeps_region)
 {
     /* Words such as "unknown kernel region" have no return type to drop. */
     if (strchr(function, ' ') && !strpbrk(function, "(<[:"))
@@ -109,7 +110,8 @@ static const char *short_function(lf_arena *arena, const char *function)
     const char *name = lf_function_family(arena, function);
     for (const char *scope; (scope = strstr(name, "::")) && strstr(scope + 2, "::");)
         name = scope + 2;
-    return *name ? name : function;
+    const char *region = keeps_region ? lf_parse_symbol(arena, function).region : "";
+    return *name ? LF_JOIN(arena, name, *region && region[1] == '.' ? region + 1 : "") : function;
 }
 
 static const char *escaped(lf_arena *arena, const char *text)
@@ -130,7 +132,7 @@ const char *lf_cell_for_people(lf_arena *arena, const lf_field *field, lf_cell c
     case LF_STYLE_VERDICT:
         return escaped(arena, cell.text);
     case LF_STYLE_FUNCTION:
-        return escaped(arena, short_function(arena, cell.text));
+        return escaped(arena, short_function(arena, cell.text, field->keeps_region));
     case LF_STYLE_COUNT:
         return rounded(arena, cell.number, 0, false);
     case LF_STYLE_FLAG:

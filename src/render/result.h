@@ -28,6 +28,7 @@ typedef struct {
     int spare; /* on a narrow screen, the highest is dropped first; 0 is never dropped */
     const char *report_name; /* for the report, where `name` is NULL */
     bool single;             /* the numbers are floats, so digits past a float's mean nothing */
+    bool keeps_region;       /* a function is shown with the suffix of its OpenMP region */
 } lf_field;
 
 /* A missing value is NaN or "". */

@@ -97,8 +97,11 @@ static void add_configs(const lf_catalog *catalog, const lf_ranking *ranking,
 static void add_ledger(const lf_configs *configs, const lf_ledger *ledger, lf_digest_explain *out)
 {
     const lf_ledger_subject *subject = &ledger->subject;
-    for (size_t i = 0; ledger->terms.count && i <= LF_MIN(ledger->terms.count, TERMS_PER_LEDGER);
-         i++) {
+    bool *is_leading = lf_alloc(ledger->terms.count, sizeof *is_leading);
+    lf_find_leading_terms(&ledger->terms, TERMS_PER_LEDGER, is_leading);
+    for (size_t i = 0; ledger->terms.count && i <= ledger->terms.count; i++) {
+        if (i && !is_leading[i - 1])
+            continue;
         const lf_term *term = i ? &ledger->terms.items[i - 1] : &ledger->whole;
         size_t row = lf_table_add_row(&out->table);
         out->app[row] = configs->app[subject->config];
@@ -115,6 +118,7 @@ static void add_ledger(const lf_configs *configs, const lf_ledger *ledger, lf_di
         out->delta_s[row] = term->delta_s;
         out->share_pct[row] = lf_share_pct(ledger, term->delta_s);
     }
+    free(is_leading);
 }
 
 static void add_largest_step(const lf_catalog *catalog, const lf_groups *tracks,

@@ -6,7 +6,10 @@ static void add_cause(lf_report_data *data, const lf_answer *answer, const char 
     if (!cause->name)
         return;
     lf_report_open(data, name, '{');
-    lf_report_add_text(data, "part", lf_cause_name(answer, *cause));
+    /* The page adds the module itself. */
+    lf_report_add_text(
+        data, "part",
+        lf_cause_name(answer, (lf_cause){.name = cause->name, .is_function = cause->is_function}));
     lf_report_add_number(data, "seconds", cause->seconds);
     lf_report_close(data, '}');
 }

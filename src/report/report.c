@@ -96,7 +96,7 @@ static bool add_own_ledgers(reporting *state)
 {
     static const char *const columns[] = {"config", "clock",    "kind",   "name",      "label",
                                           "module", "category", "time_s", "share_pct", NULL};
-    static const char *const always[] = {"<application>", "<unprofiled>", "<idle>"};
+    static const char *const always[] = {"<application>", "<unprofiled>", "<asleep>", "<idle>"};
     lf_result result = {0};
     lf_interner kept = {0};
     bool listed = lf_list_own_ledgers(state->comparisons.query, &result, state->error);

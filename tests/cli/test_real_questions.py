@@ -29,12 +29,12 @@ def test_cp2k_got_slower_outside_its_loops(order, tmp_path):
     assert (rows[0]["loop"], rows[0]["verdict"]) == ("<application>", "slower")
     assert times(rows[0]) == approx((35.99, 51.07))
     assert rows[1]["loop"] == "<outside loops>"
-    assert times(rows[1]) == approx((18.7, 40.0), abs=0.05)
+    assert times(rows[1]) == approx((18.57, 39.83), abs=0.05)
     text = loopfold("compare", store, "--fail-over", "5", status=4).stdout
     title, _, first, *_ = text.splitlines()
     assert "baseline cp2k-master" in title
     assert re.match(r"<application> +35.99 +51.07 .* slower", first)
-    assert re.search(r"\n__kmpc_atomic_float8_add +libiomp5.so +OMP .* \+9.19", text)
+    assert re.search(r"\n__kmpc_atomic_float8_add +libiomp5.so +OMP .* \+9.24", text)
     assert float(re.search(r"([.\d]+)% matched", text)[1]) > 40
 
 

@@ -24,14 +24,15 @@ struct lf_adviser {
     bool has_versions; /* whether the parts are loops */
     const lf_profile *profile;
     double profiled_share; /* Profiled Time over Total Time; coverage refers to the former */
+    double analysed_pct;
     sums (*by_part)[LF_LEVERS];
 };
 
 const char *lf_lever_name(lf_lever lever)
 {
     static const char *const names[LF_ALL_LEVERS] = {
-        "vectorise", "scalar_integer", "balance", "scale", "mpi",
-        "openmp",    "math",           "io",      "idle",  "unprofiled"};
+        "vectorise", "scalar_integer", "balance",    "scale", "mpi", "openmp", "math",
+        "io",        "idle",           "unprofiled", "asleep"};
     return names[lever];
 }
 
@@ -77,18 +78,23 @@ lf_columns lf_adviser_columns(void)
 void lf_adviser_begin(lf_adviser *adviser, const lf_profile *profile)
 {
     adviser->profile = profile;
+    adviser->analysed_pct = 0;
     double share = profile->whole[LF_CLOCK_PROFILED].mean / profile->whole[LF_CLOCK_TOTAL].mean;
     adviser->profiled_share = share < 1 ? share : 1;
     for (size_t row = 0; row < profile->stats.rows; row++)
         memset(adviser->by_part[profile->stats.part[row]], 0, sizeof *adviser->by_part);
 }
 
-/* The fraction of a loop's time that can delay the run. That time comes from the loop's share of
- * the samples, so with idle threads it can exceed what any one thread spent in the loop. */
+/* The factor from a loop's coverage to the share of the run that waits for it. That is never more
+ * than its longest thread takes. And where that has twice the loop's share, the loop is serial, and
+ * holds the others up for all that time. */
 static double delaying_share(const lf_observations *rows, size_t row)
 {
-    double share = (rows->max_time_s[row] + LF_LEAST_SECONDS) / rows->time_s[row];
-    return share < 1 ? share : 1;
+    const double serial = 2, least_s = 0.05;
+    const double longest_s = rows->max_time_s[row], time_s = rows->time_s[row];
+    if (time_s >= least_s && longest_s >= serial * time_s)
+        return fmin(longest_s / time_s, 100 / rows->coverage_pct[row]);
+    return fmin((longest_s + LF_LEAST_SECONDS) / time_s, 1);
 }
 
 static void add_lever(lf_adviser *adviser, size_t lever, const lf_observations *rows,
@@ -126,6 +132,34 @@ void lf_adviser_add_run(lf_adviser *adviser, const lf_observations *rows,
 {
     for (size_t lever = 0; lever < LF_COUNT(speedup_columns); lever++)
         add_lever(adviser, lever, rows, part_of_site);
+    for (size_t row = 0; row < rows->rows; row++)
+        if (lf_table_number(&rows->table, speedup_columns[LF_LEVER_VECTORISE], row) > 0)
+            adviser->analysed_pct +=
+                lf_printed(rows->coverage_pct[row]) / adviser->profile->run_count;
+}
+
+double lf_analysed_pct(const lf_adviser *adviser)
+{
+    return fmin(adviser->analysed_pct, 100);
+}
+
+ptrdiff_t lf_hottest_without_lever(const lf_adviser *adviser)
+{
+    const lf_stats *stats = &adviser->profile->stats;
+    ptrdiff_t hottest = -1;
+    float most_pct = 0;
+    for (size_t row = 0; row < stats->rows; row++) {
+        float coverage_pct = stats->coverage_pct[row] * (float)stats->n[row];
+        if (adviser->parts->kind[stats->part[row]] == LF_PART && coverage_pct > most_pct) {
+            most_pct = coverage_pct;
+            hottest = (ptrdiff_t)row;
+        }
+    }
+    lf_advice advice;
+    for (lf_lever lever = 0; hottest >= 0 && lever < LF_LEVERS; lever++)
+        if (lf_advise(adviser, stats->part[hottest], lever, &advice))
+            return -1;
+    return hottest;
 }
 
 void lf_adviser_add_point(lf_adviser *adviser, const lf_scaling *rows, lf_row_range point)
@@ -186,6 +220,8 @@ static lf_lever lever_of(const lf_term *term)
                   {"OMP", LF_LEVER_OPENMP},
                   {"Math", LF_LEVER_MATH},
                   {"IO", LF_LEVER_IO}};
+    if (term->kind == LF_TERM_ASLEEP)
+        return LF_LEVER_ASLEEP;
     if (term->kind == LF_TERM_IDLE || term->kind == LF_TERM_UNPROFILED)
         return term->kind == LF_TERM_IDLE ? LF_LEVER_IDLE : LF_LEVER_UNPROFILED;
     for (size_t i = 0; i < LF_COUNT(levers); i++)

@@ -22,6 +22,7 @@ typedef enum {
     LF_LEVER_IO,
     LF_LEVER_IDLE,
     LF_LEVER_UNPROFILED,
+    LF_LEVER_ASLEEP,
     LF_ALL_LEVERS
 } lf_lever;
 const char *lf_lever_name(lf_lever lever);
@@ -63,5 +64,9 @@ bool lf_advise(const lf_adviser *adviser, int32_t part, lf_lever lever, lf_advic
 bool lf_advise_outside(const lf_ledger *ledger, const lf_term *term, lf_advice *advice);
 /* The advice with the largest total saving on a listed loop, or a zeroed one if there is none. */
 lf_advice lf_first_advice(const lf_adviser *adviser);
+/* The coverage of the loops for which ONE View has modelled a speed-up. */
+double lf_analysed_pct(const lf_adviser *adviser);
+/* The row of the profile's hottest part if no lever is advice for it; else -1. */
+ptrdiff_t lf_hottest_without_lever(const lf_adviser *adviser);
 
 #endif

@@ -23,7 +23,8 @@ lf_change lf_find_change(const lf_parts *parts, int32_t base_config, const lf_co
     for (size_t row = 1; row < rows->rows; row++) {
         double delta_s = lf_row_delta_s(rows, row);
         if (rows->verdict[row] == LF_SLOWER && delta_s > change.slower_part.seconds)
-            change.slower_part = (lf_cause){parts->name[rows->part[row]], delta_s, false};
+            change.slower_part =
+                (lf_cause){.name = parts->name[rows->part[row]], .seconds = delta_s};
         if (parts->kind[rows->part[row]] != LF_PART)
             continue;
         change.slower_parts += rows->verdict[row] == LF_SLOWER;

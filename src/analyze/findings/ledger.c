@@ -28,15 +28,19 @@ lf_ledger_subject lf_subject_of_pair(lf_clock clock, int32_t base_config, int32_
 
 /* The times of one side of a ledger. Each is a part of the one before it. */
 typedef struct {
-    double whole_s, profiled_s, active_s;
+    double whole_s, elapsed_s, profiled_s, active_s;
 } side;
 
 static side side_of(const lf_profile *profile, lf_clock clock, double speedup)
 {
     if (!profile)
         return (side){0};
-    return (side){profile->whole[clock].mean / speedup,
-                  profile->whole[LF_CLOCK_PROFILED].mean / speedup,
+    const double whole_s = profile->whole[clock].mean,
+                 profiled_s = profile->whole[LF_CLOCK_PROFILED].mean;
+    const double elapsed_s = isnan(profile->elapsed_time_s)
+                                 ? NAN
+                                 : fmax(fmin(profile->elapsed_time_s, whole_s), profiled_s);
+    return (side){whole_s / speedup, elapsed_s / speedup, profiled_s / speedup,
                   profile->active_time_s / speedup};
 }
 
@@ -53,13 +57,6 @@ static lf_term term_of(lf_term_kind kind, const char *name, double base_s, doubl
                      .delta_s = lf_delta_s(base_s, time_s)};
 }
 
-/* A part's mean time over all repeats. A repeat that lacks the part counts as 0. */
-static double mean_time(const lf_profile *profile, size_t row)
-{
-    const lf_stats *stats = &profile->stats;
-    return stats->mean_s[row] * stats->n[row] / profile->runs_with_parts;
-}
-
 void lf_add_terms(const lf_ledger *ledger, lf_of of, const lf_parts *parts, const lf_profile *base,
                   const lf_profile *test, lf_terms *terms)
 {
@@ -74,15 +71,49 @@ void lf_add_terms(const lf_ledger *ledger, lf_of of, const lf_parts *parts, cons
             (is_rest && (of != LF_OF_LOOP || !in_test || (base && !in_base))))
             continue;
         lf_term_kind kind = of == LF_OF_LOOP ? LF_TERM_LOOP : LF_TERM_FUNCTION;
+        double base_s = 0, base_waiting_s = 0, time_s = 0, waiting_s = 0;
+        if (in_base) {
+            const double speedup = ledger->subject.ideal_speedup;
+            base_s = lf_own_time(&ledger->base_waiting, base, base_row) / speedup;
+            base_waiting_s = lf_blamed_time(&ledger->base_waiting, parts, base, base_row) / speedup;
+        }
+        if (in_test) {
+            time_s = lf_own_time(&ledger->waiting, test, row);
+            waiting_s = lf_blamed_time(&ledger->waiting, parts, test, row);
+        }
         lf_term term = term_of(is_rest ? LF_TERM_OUTSIDE : kind, parts->name[part],
-                               in_base ? ledger->base_weight * mean_time(base, base_row) : 0,
-                               in_test ? ledger->weight * mean_time(test, row) : 0);
+                               base_s + base_waiting_s, time_s + waiting_s);
+        term.base_waiting_s = lf_delta_s(0, base_waiting_s);
+        term.waiting_s = lf_delta_s(0, waiting_s);
         term.part = part;
         term.module = parts->module ? parts->module[part] : "";
         term.category = parts->category ? parts->category[part] : "";
         term.may_have_shifted =
             base && (!in_base || !in_test || lf_has_moved(left, base_row, right, row));
         LF_PUSH(*terms, term);
+    }
+}
+
+static double share_allowed(double allowed_s, double wanted_s)
+{
+    return wanted_s > fmax(allowed_s, 0) ? fmax(allowed_s, 0) / wanted_s : 1;
+}
+
+void lf_cap_waiting(const lf_terms *loops, const lf_term *function)
+{
+    double base_s = 0, time_s = 0;
+    for (size_t i = 0; i < loops->count; i++) {
+        base_s += loops->items[i].base_waiting_s;
+        time_s += loops->items[i].waiting_s;
+    }
+    const double base_cut = 1 - share_allowed(function->base_waiting_s, base_s),
+                 cut = 1 - share_allowed(function->waiting_s, time_s);
+    for (lf_term *it = loops->items; it < loops->items + loops->count; it++) {
+        it->base_s = lf_delta_s(base_cut * it->base_waiting_s, it->base_s);
+        it->time_s = lf_delta_s(cut * it->waiting_s, it->time_s);
+        it->base_waiting_s = lf_delta_s(base_cut * it->base_waiting_s, it->base_waiting_s);
+        it->waiting_s = lf_delta_s(cut * it->waiting_s, it->waiting_s);
+        it->delta_s = lf_delta_s(it->base_s, it->time_s);
     }
 }
 
@@ -98,6 +129,22 @@ static void add_rest(lf_ledger *ledger)
         LF_PUSH(ledger->terms, term_of(LF_TERM_REST, "<rest>", base_s, time_s));
 }
 
+/* Divides Total Time less Profiled Time into that in which the threads lived, and the rest. */
+static void add_time_past_profiled(lf_ledger *ledger, side before, side after)
+{
+    if (isnan(before.elapsed_s + after.elapsed_s)) {
+        before.elapsed_s = before.profiled_s;
+        after.elapsed_s = after.profiled_s;
+    } else {
+        LF_PUSH(ledger->terms,
+                term_of(LF_TERM_ASLEEP, "<asleep>", before.elapsed_s - before.profiled_s,
+                        after.elapsed_s - after.profiled_s));
+    }
+    LF_PUSH(ledger->terms,
+            term_of(LF_TERM_UNPROFILED, "<unprofiled>", before.whole_s - before.elapsed_s,
+                    after.whole_s - after.elapsed_s));
+}
+
 void lf_draw_ledger(const lf_catalog *catalog, const lf_ledger_subject *subject,
                     const lf_profile *base, const lf_profile *test, lf_ledger *ledger)
 {
@@ -106,8 +153,7 @@ void lf_draw_ledger(const lf_catalog *catalog, const lf_ledger_subject *subject,
     ledger->subject = *subject;
     ledger->of = catalog->of;
     ledger->pairs = 0;
-    ledger->base_weight = 1 / subject->ideal_speedup;
-    ledger->weight = 1;
+    ledger->base_waiting = ledger->waiting = (lf_waiting_shares){.activity = 1};
     ledger->whole = term_of(LF_TERM_APPLICATION, "<application>", before.whole_s, after.whole_s);
     ledger->terms.count = 0;
     if (isnan(before.whole_s + after.whole_s)) {
@@ -116,18 +162,22 @@ void lf_draw_ledger(const lf_catalog *catalog, const lf_ledger_subject *subject,
         ledger->whole.delta_s = NAN;
         return;
     }
-    /* Add <unprofiled> and <idle> only if both sides have the times for them. Otherwise all the
-     * time of such a term would look like a change. */
+    /* Add <unprofiled>, <asleep> and <idle> only if both sides have the times for them. Otherwise
+     * all the time of such a term would look like a change. */
     if (subject->clock == LF_CLOCK_TOTAL && !isnan(before.profiled_s + after.profiled_s))
-        LF_PUSH(ledger->terms,
-                term_of(LF_TERM_UNPROFILED, "<unprofiled>", before.whole_s - before.profiled_s,
-                        after.whole_s - after.profiled_s));
+        add_time_past_profiled(ledger, before, after);
     if (after.active_s > 0 && after.profiled_s > 0 &&
         (!base || (before.active_s > 0 && before.profiled_s > 0))) {
-        LF_PUSH(ledger->terms, term_of(LF_TERM_IDLE, "<idle>", before.profiled_s - before.active_s,
-                                       after.profiled_s - after.active_s));
-        ledger->base_weight *= base ? before.active_s / before.profiled_s : 1;
-        ledger->weight = after.active_s / after.profiled_s;
+        if (base)
+            ledger->base_waiting = lf_find_waiting(&catalog->parts, base);
+        ledger->waiting = lf_find_waiting(&catalog->parts, test);
+        const double base_blamed_s = ledger->base_waiting.from_idle_s / subject->ideal_speedup;
+        lf_term idle =
+            term_of(LF_TERM_IDLE, "<idle>", before.profiled_s - before.active_s - base_blamed_s,
+                    after.profiled_s - after.active_s - ledger->waiting.from_idle_s);
+        idle.base_waiting_s = lf_delta_s(base_blamed_s, 0);
+        idle.waiting_s = lf_delta_s(ledger->waiting.from_idle_s, 0);
+        LF_PUSH(ledger->terms, idle);
     }
     lf_add_terms(ledger, catalog->of, &catalog->parts, base, test, &ledger->terms);
     add_rest(ledger);
@@ -170,6 +220,45 @@ void lf_sort_terms(const lf_ledger *ledger, lf_term *terms, size_t count)
     lf_sort(terms, count, sizeof *terms, ledger->whole.delta_s < 0 ? gains_first : losses_first);
 }
 
+static int largest_first(const void *left, const void *right)
+{
+    const lf_term *a = *(const lf_term *const *)left, *b = *(const lf_term *const *)right;
+    int order = LF_ORDER(fabs(b->delta_s), fabs(a->delta_s));
+    return order ? order : LF_ORDER(a, b);
+}
+
+void lf_find_leading_terms(const lf_terms *terms, size_t most, bool *is_leading)
+{
+    const lf_term **sorted = lf_alloc(terms->count, sizeof *sorted);
+    for (size_t i = 0; i < terms->count; i++)
+        sorted[i] = &terms->items[i];
+    lf_sort(sorted, terms->count, sizeof *sorted, largest_first);
+    for (size_t i = 0; i < terms->count; i++)
+        is_leading[sorted[i] - terms->items] = i < most;
+    free(sorted);
+}
+
+static void scale_term(lf_term *term, double base_factor, double factor)
+{
+    term->base_s = lf_delta_s(0, base_factor * term->base_s);
+    term->time_s = lf_delta_s(0, factor * term->time_s);
+    term->base_waiting_s = lf_delta_s(0, base_factor * term->base_waiting_s);
+    term->waiting_s = lf_delta_s(0, factor * term->waiting_s);
+    term->delta_s = lf_delta_s(term->base_s, term->time_s);
+}
+
+void lf_scale_ledger(lf_ledger *ledger, double base_s, double time_s)
+{
+    const double base_factor = base_s / ledger->whole.base_s,
+                 factor = time_s / ledger->whole.time_s;
+    if (!isfinite(base_factor + factor))
+        return;
+    scale_term(&ledger->whole, base_factor, factor);
+    for (size_t i = 0; i < ledger->terms.count; i++)
+        scale_term(&ledger->terms.items[i], base_factor, factor);
+    lf_sort_terms(ledger, ledger->terms.items, ledger->terms.count);
+}
+
 const lf_term *lf_find_term(const lf_ledger *ledger, const lf_term *like)
 {
     for (size_t i = 0; i < ledger->terms.count; i++)
@@ -192,9 +281,12 @@ static lf_term mean_term(const lf_term *terms, size_t count, size_t ledgers)
     lf_term mean = *terms;
     double base_s = 0, time_s = 0;
     size_t shifted = 0;
+    mean.base_waiting_s = mean.waiting_s = 0;
     for (size_t i = 0; i < count; i++) {
         base_s += terms[i].base_s / (double)ledgers;
         time_s += terms[i].time_s / (double)ledgers;
+        mean.base_waiting_s += terms[i].base_waiting_s / (double)ledgers;
+        mean.waiting_s += terms[i].waiting_s / (double)ledgers;
         shifted += terms[i].may_have_shifted;
     }
     mean.base_s = lf_delta_s(0, base_s);
@@ -251,7 +343,7 @@ double lf_share_pct(const lf_ledger *ledger, double delta_s)
 
 lf_cause lf_cause_of(const lf_term *term)
 {
-    return (lf_cause){term->name, term->delta_s, term->kind == LF_TERM_FUNCTION};
+    return (lf_cause){term->name, term->delta_s, term->kind == LF_TERM_FUNCTION, term->module};
 }
 
 /* The category that holds over half of the change, if any. Time such as waiting in MPI is spread
@@ -282,7 +374,8 @@ lf_cause lf_mostly_in(const lf_ledger *ledger)
         const lf_term *term = &ledger->terms.items[i];
         if (!(lf_share_pct(ledger, term->delta_s) > 50))
             break;
-        if (!term->may_have_shifted || lf_share_pct(ledger, shifted_s) > 50)
+        if (!term->may_have_shifted ||
+            (lf_share_pct(ledger, shifted_s) > 50 && shifted_s / term->delta_s > 0.5))
             return lf_cause_of(term);
     }
     return mostly_in_category(ledger);

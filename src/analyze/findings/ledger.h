@@ -4,6 +4,7 @@
 #define LF_ANALYZE_FINDINGS_LEDGER_H
 
 #include "analyze/findings/cause.h"
+#include "analyze/findings/waiting.h"
 #include "study/groups.h"
 
 /* A time shorter than this prints as 0.00. */
@@ -31,7 +32,8 @@ typedef struct {
     int32_t part; /* -1 if the term is not a part */
     const char *name, *module, *category;
     double base_s, time_s, delta_s;
-    bool may_have_shifted; /* one side lacks the part, or has other code in it */
+    double base_waiting_s, waiting_s; /* how much of each time is blamed on it; see waiting.h */
+    bool may_have_shifted;            /* one side lacks the part, or has other code in it */
 } lf_term;
 
 typedef LF_VECTOR(lf_term) lf_terms;
@@ -40,8 +42,9 @@ typedef LF_VECTOR(lf_term) lf_terms;
 typedef struct {
     lf_ledger_subject subject;
     lf_of of;
-    double base_weight, weight; /* factors that turn a part's time on each side into its term */
-    size_t pairs;               /* how many ledgers this is the mean of; 0 if only one */
+    lf_waiting_shares base_waiting,
+        waiting;  /* what turns a part's time on each side into its term */
+    size_t pairs; /* how many ledgers this is the mean of; 0 if only one */
     lf_term whole;
     /* The largest losses come first, or the largest gains if the whole run became faster. There are
      * no terms if a side has no whole-run time. */
@@ -66,16 +69,23 @@ void lf_draw_ledger(const lf_catalog *catalog, const lf_ledger_subject *subject,
 /* Overwrites `mean` with the mean of the ledgers, and gives it the subject of the first. Ledgers of
  * another breakdown than the first, or with no whole-run time, are left out. */
 void lf_average_ledgers(const lf_ledger *ledgers, size_t count, lf_ledger *mean);
+/* Scales each side of a ledger so that the whole run has these times. */
+void lf_scale_ledger(lf_ledger *ledger, double base_s, double time_s);
 void lf_ledger_free(lf_ledger *ledger);
 void lf_ledgers_free(lf_ledgers *ledgers);
 /* The ledger's term with the same kind and part as `like`, which is from another ledger; or
  * NULL. */
 const lf_term *lf_find_term(const lf_ledger *ledger, const lf_term *like);
 
-/* Appends to `terms` a term for each of `parts`, with the ledger's weights. The profiles are of the
+/* Appends to `terms` a term for each of `parts`, with the ledger's waiting. The profiles are of the
  * ledger's configs, but may divide their time into other parts. */
 void lf_add_terms(const lf_ledger *ledger, lf_of of, const lf_parts *parts, const lf_profile *base,
                   const lf_profile *test, lf_terms *terms);
+/* Each loop of a function may have another longest thread. This scales their waiting down, so that
+ * together they have no more than the function. */
+void lf_cap_waiting(const lf_terms *loops, const lf_term *function);
+/* Marks in `is_leading`, by term, the `most` terms that differ most in either direction. */
+void lf_find_leading_terms(const lf_terms *terms, size_t most, bool *is_leading);
 /* Orders terms as those of the ledger are. */
 void lf_sort_terms(const lf_ledger *ledger, lf_term *terms, size_t count);
 /* The difference of the whole run over the longer of its two times, from 0 to 1. It is 0 for the

@@ -10,8 +10,9 @@ static bool draw_between(lf_ledger_source source, const lf_group *track, size_t 
     return source.draw(source.context, &subject, ledger, source.error);
 }
 
-bool lf_draw_step_ledger(lf_ledger_source source, const lf_history *history, const lf_step *step,
-                         lf_ledger *mean)
+/* The mean of the ledgers between the points before a step and those after it. */
+static bool draw_around(lf_ledger_source source, const lf_history *history, const lf_step *step,
+                        lf_ledger *mean)
 {
     size_t before[POINTS_A_SIDE], after[POINTS_A_SIDE];
     size_t before_count = lf_points_beside(history, step, false, before, POINTS_A_SIDE);
@@ -26,6 +27,16 @@ bool lf_draw_step_ledger(lf_ledger_source source, const lf_history *history, con
         lf_average_ledgers(ledgers, count, mean);
     for (size_t i = 0; i < count; i++)
         lf_ledger_free(&ledgers[i]);
+    return read;
+}
+
+bool lf_draw_step_ledger(lf_ledger_source source, const lf_history *history, const lf_step *step,
+                         lf_ledger *mean)
+{
+    bool read = draw_around(source, history, step, mean);
+    /* A step's levels are not quite the means of the points around it, and it has only one size. */
+    if (read)
+        lf_scale_ledger(mean, step->before_s, step->after_s);
     return read;
 }
 
@@ -94,7 +105,7 @@ bool lf_blame_steps(const lf_catalog *catalog, lf_ledger_source source, lf_histo
     bool read = true;
     for (size_t i = 0; read && i < history->steps.count; i++) {
         lf_step *step = &history->steps.items[i];
-        read = lf_draw_step_ledger(source, history, step, &ledger);
+        read = draw_around(source, history, step, &ledger);
         lf_cause cause = read ? lf_mostly_in(&ledger) : (lf_cause){0};
         if (!cause.name || (cause.seconds > 0) != (step->verdict == LF_SLOWER))
             continue;

@@ -1,12 +1,13 @@
 #include "analyze/findings/steps.h"
 
+#include "analyze/activity.h"
 #include "analyze/statistics/outliers.h"
 
 /* Whether a part this short is sampled at all is luck. So shorter times are raised to this one
  * while the levels are found. */
 #define SHORTEST_S 0.05
 
-lf_leveled lf_history_point(const lf_history *history, const lf_profile *profile)
+lf_leveled lf_history_point(const lf_history *history, const lf_profile *profile, double activity)
 {
     lf_clock clock = history->track->clock;
     ptrdiff_t row = history->is_whole
@@ -14,7 +15,7 @@ lf_leveled lf_history_point(const lf_history *history, const lf_profile *profile
                         : lf_find_part_row(profile->stats.part, profile->stats.rows, history->part);
     if (row < 0)
         return (lf_leveled){.time_s = profile->runs_with_parts ? 0 : NAN, .fastest_s = NAN};
-    const lf_repeats repeats = {.all = lf_time_of(profile, clock, (size_t)row)};
+    const lf_repeats repeats = {.all = lf_judged_time(profile, clock, (size_t)row, activity)};
     lf_leveled it = {.time_s = repeats.all.median,
                      .fastest_s = repeats.all.n >= 2 ? repeats.all.min : NAN,
                      .rounding_s =
@@ -141,7 +142,7 @@ lf_history lf_whole_run_history(const lf_catalog *catalog, const lf_group *track
     double *whole_s = lf_alloc(track->count, sizeof *whole_s);
     for (size_t at = 0; at < track->count; at++) {
         const lf_profile profile = lf_profile_of(catalog, track->configs[at]);
-        history.points[at] = lf_history_point(&history, &profile);
+        history.points[at] = lf_history_point(&history, &profile, 1);
         whole_s[at] = history.points[at].time_s;
     }
     lf_find_steps(catalog, &history, whole_s, threshold_pct);

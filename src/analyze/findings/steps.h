@@ -36,11 +36,11 @@ typedef struct {
     int32_t part;
     size_t before, at;           /* the last steady point of a level, and the first of the next */
     int32_t base_config, config; /* the configs of those two points */
-    lf_verdict verdict;          /* LF_SLOWER or LF_FASTER */
-    double before_s, after_s;    /* the two levels; 0 for a part that is absent */
-    double change_pct;           /* NaN if either level is 0 */
-    double share_pct;            /* the time gained or lost, as a share of the whole run */
-    bool is_confirmed;           /* at least two points with a time follow `at` */
+    lf_verdict verdict; /* LF_SLOWER or LF_FASTER; LF_UNCLEAR if idle workers could explain it */
+    double before_s, after_s; /* the two levels; 0 for a part that is absent */
+    double change_pct;        /* NaN if either level is 0 */
+    double share_pct;         /* the time gained or lost, as a share of the whole run */
+    bool is_confirmed;        /* at least two points with a time follow `at` */
     lf_conditions differs;
     lf_cause cause; /* for the whole run only */
 } lf_step;
@@ -56,7 +56,7 @@ typedef struct {
 } lf_history;
 
 /* A point of a history, from the profile of its config. The whole run needs no stats. */
-lf_leveled lf_history_point(const lf_history *history, const lf_profile *profile);
+lf_leveled lf_history_point(const lf_history *history, const lf_profile *profile, double activity);
 /* Finds the levels of the points, and the steps without their causes. The caller frees `steps`.
  * `whole_s` has the time of the whole run at each point. */
 void lf_find_steps(const lf_catalog *catalog, lf_history *history, const double *whole_s,

@@ -19,6 +19,7 @@ enum { PAIRS = WEIGHTED / 2 };
 typedef struct {
     pair sum[PAIRS], weight[PAIRS];
     double time_s, coverage_pct;
+    float max_time_s, function_time_s; /* NaN if any of their terms is */
     int32_t count, versions;
     size_t next_time; /* where its next time goes in lf_reducer.times */
 } tally;
@@ -71,6 +72,7 @@ static inline void clear(tally *it)
     for (size_t p = 0; p < PAIRS; p++)
         it->sum[p] = it->weight[p] = (pair){0};
     it->time_s = it->coverage_pct = 0;
+    it->max_time_s = it->function_time_s = 0;
     it->count = it->versions = 0;
 }
 
@@ -108,6 +110,8 @@ void lf_reduce_run(lf_reducer *reducer, const lf_run_totals *run,
     const float *ratio = or_missing(reducer, observations->vec_ratio_pct, rows);
     const float *length = or_missing(reducer, observations->vec_length_pct, rows);
     const float *balanced = or_missing(reducer, observations->speedup_balanced, rows);
+    const float *longest = or_missing(reducer, observations->max_time_s, rows);
+    const float *in_function = or_missing(reducer, observations->function_time_s, rows);
 
     double listed_s = 0, listed_pct = 0;
     lf_marks seen = reducer->seen;
@@ -118,6 +122,9 @@ void lf_reduce_run(lf_reducer *reducer, const lf_run_totals *run,
         lf_mark(&seen, part);
         into->time_s += seconds;
         into->coverage_pct += percent;
+        into->max_time_s += longest[row];
+        into->function_time_s =
+            !into->versions || into->function_time_s == in_function[row] ? in_function[row] : NAN;
         into->versions++;
         listed_s += seconds;
         listed_pct += percent;
@@ -128,12 +135,15 @@ void lf_reduce_run(lf_reducer *reducer, const lf_run_totals *run,
               seconds);
     }
 
+    /* The times are floats, so a rest that is a smaller share of the run is only their rounding. */
+    const double least_share = 1e-6;
     double rest_s = run->profiled_time_s - listed_s;
     if (!isnan(rest_s)) {
         int32_t part = run->rest;
         lf_mark(&seen, part);
         /* Rounded times can add up to a little more than the whole. */
-        reducer->tallies[part].time_s = rest_s > 1e-9 ? rest_s : 0;
+        reducer->tallies[part].time_s = rest_s > least_share * run->profiled_time_s ? rest_s : 0;
+        reducer->tallies[part].max_time_s = reducer->tallies[part].function_time_s = NAN;
         reducer->tallies[part].coverage_pct = listed_pct > 100 - 1e-9 ? 0 : 100 - listed_pct;
     }
 
@@ -145,6 +155,8 @@ void lf_reduce_run(lf_reducer *reducer, const lf_run_totals *run,
         samples->time_s[row] = (float)from->time_s;
         samples->coverage_pct[row] = (float)from->coverage_pct;
         samples->versions[row] = from->versions;
+        samples->max_time_s[row] = from->max_time_s;
+        samples->function_time_s[row] = from->function_time_s;
         put_means(from, &samples->table, row);
         clear(from);
     }
@@ -209,6 +221,8 @@ static void tally_samples(lf_reducer *reducer, const lf_full_samples *samples)
         reducer->times.items[into->next_time++] = seconds;
         into->coverage_pct += samples->coverage_pct[row];
         into->versions = LF_MAX(into->versions, samples->versions[row]);
+        into->max_time_s += samples->max_time_s[row];
+        into->function_time_s += has_measures ? samples->function_time_s[row] : NAN;
         if (has_measures)
             weigh(into,
                   (float[]){samples->gflops[row], samples->vec_ratio_pct[row],
@@ -235,6 +249,8 @@ void lf_reduce_config(lf_reducer *reducer, int32_t config, const lf_run_totals *
         stats->n[row] = from->count;
         stats->versions[row] = from->versions;
         stats->coverage_pct[row] = (float)(from->coverage_pct / from->count);
+        stats->max_time_s[row] = from->max_time_s / (float)from->count;
+        stats->function_time_s[row] = from->function_time_s / (float)from->count;
         put_summary(stats, row,
                     lf_summarize(reducer->times.items + from->next_time - count, count));
         put_means(from, &stats->table, row);

@@ -9,13 +9,14 @@
 /* clang-format off */
 #define LF_FULL_SAMPLES(X) \
     LF_SAMPLES(X, part, "") \
+    X(function_time_s, FLOAT, "", "s", "As in /observations; NaN if its versions differ") \
     LF_WEIGHTED(X)
 LF_DECLARE_TABLE(full_samples, LF_FULL_SAMPLES, "")
 /* clang-format on */
 
 /* The last columns of these samples and of /stats, which only loops fill. */
-#define LF_SAMPLE_MEASURES (~(LF_BIT(full_samples, gflops) - 1))
-#define LF_STAT_MEASURES (~(LF_BIT(stats, gflops) - 1))
+#define LF_SAMPLE_MEASURES (~(LF_BIT(full_samples, function_time_s) - 1))
+#define LF_STAT_MEASURES (~(LF_BIT(stats, function_time_s) - 1))
 
 /* Scratch space for the parts of one breakdown. */
 typedef struct lf_reducer lf_reducer;
@@ -30,11 +31,13 @@ typedef struct {
 
 /* The columns of observations that every part has. */
 #define LF_PART_OBSERVATIONS                                                                       \
-    (LF_BIT(observations, site) | LF_BIT(observations, time_s) | LF_BIT(observations, coverage_pct))
+    (LF_BIT(observations, site) | LF_BIT(observations, time_s) |                                   \
+     LF_BIT(observations, coverage_pct) | LF_BIT(observations, max_time_s))
 /* All the columns of observations that a sample is made from. */
 #define LF_REDUCED_OBSERVATIONS                                                                    \
     (LF_PART_OBSERVATIONS | LF_BIT(observations, gflops) | LF_BIT(observations, vec_ratio_pct) |   \
-     LF_BIT(observations, vec_length_pct) | LF_BIT(observations, speedup_balanced))
+     LF_BIT(observations, vec_length_pct) | LF_BIT(observations, speedup_balanced) |               \
+     LF_BIT(observations, function_time_s))
 
 /* Replaces `samples` with those of one run, in part order, the rest included. */
 void lf_reduce_run(lf_reducer *reducer, const lf_run_totals *run,

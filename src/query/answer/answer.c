@@ -135,7 +135,8 @@ static void describe_parts(lf_of of, lf_field *fields)
             fields[i].name = NULL;
     fields[LF_FIELD_PART] =
         (lf_field){.heading = lf_breakdowns[of].noun,
-                   .style = of == LF_OF_FUNCTION ? LF_STYLE_FUNCTION : LF_STYLE_TEXT};
+                   .style = of == LF_OF_FUNCTION ? LF_STYLE_FUNCTION : LF_STYLE_TEXT,
+                   .keeps_region = true};
     fields[name_fields[of]].name = lf_breakdowns[of].noun;
     if (of == LF_OF_FUNCTION) {
         fields[LF_FIELD_MODULE].name = "module";
@@ -265,7 +266,8 @@ const char *lf_part_plural(const lf_answer *answer)
 
 const char *lf_short_name(const lf_answer *answer, const char *name)
 {
-    return lf_cell_for_people(answer->arena, &(lf_field){.style = LF_STYLE_FUNCTION},
+    return lf_cell_for_people(answer->arena,
+                              &(lf_field){.style = LF_STYLE_FUNCTION, .keeps_region = true},
                               (lf_cell){.text = lf_demangle(answer->arena, name)});
 }
 
@@ -273,7 +275,14 @@ const char *lf_cause_name(const lf_answer *answer, lf_cause cause)
 {
     if (!cause.name)
         return "";
-    return cause.is_function ? lf_short_name(answer, cause.name) : cause.name;
+    if (!cause.is_function)
+        return cause.name;
+    /* In a stripped library a function bears the name of the nearest exported one, which misleads.
+     */
+    const char *name = lf_short_name(answer, cause.name);
+    return cause.module && strstr(cause.module, ".so")
+               ? LF_JOIN(answer->arena, name, " (", cause.module, ")")
+               : name;
 }
 
 void lf_forget_config(const lf_answer *answer, lf_cell *row)

@@ -18,6 +18,8 @@ const lf_field lf_ledger_fields[LF_LEDGER_FIELDS] = {
                          .heading = "delta (s)",
                          .style = LF_STYLE_SIGNED_HUNDREDTHS},
     [LF_LEDGER_SHARE] = {"share_pct", "share (%)", LF_STYLE_TENTHS, .spare = 1},
+    [LF_LEDGER_BASE_WAITING] = {.name = "base_waiting_s", .style = LF_STYLE_HUNDREDTHS},
+    [LF_LEDGER_WAITING] = {.name = "waiting_s", .style = LF_STYLE_HUNDREDTHS},
     [LF_LEDGER_LABEL] = {.heading = "where", .report_name = "label"},
     [LF_LEDGER_IDEAL] = {NULL, "ideal (s)", LF_STYLE_HUNDREDTHS, .spare = 3},
     [LF_LEDGER_LOST] = {.heading = "lost (s)", .style = LF_STYLE_HUNDREDTHS}};
@@ -67,42 +69,29 @@ lf_cell *lf_add_term_row(const lf_answer *answer, const lf_ledger *ledger, const
     row[LF_LEDGER_BASE].number = row[LF_LEDGER_IDEAL].number = term->base_s;
     row[LF_LEDGER_TIME].number = term->time_s;
     row[LF_LEDGER_DELTA].number = row[LF_LEDGER_LOST].number = term->delta_s;
+    row[LF_LEDGER_BASE_WAITING].number = term->base_waiting_s;
+    row[LF_LEDGER_WAITING].number = term->waiting_s;
     row[LF_LEDGER_SHARE].number = lf_share_pct(ledger, term->delta_s);
     return row;
 }
 
-static int largest_first(const void *left, const void *right)
+static const bool *find_leading(const lf_answer *answer, const lf_terms *terms, size_t most)
 {
-    return LF_ORDER(*(const double *)right, *(const double *)left);
-}
-
-/* The smallest absolute difference among the `most` terms that differ most; 0 if there are no more
- * terms than that. */
-static double least_weight(const lf_terms *terms, size_t most)
-{
-    if (terms->count <= most)
-        return 0;
-    double *weights = lf_alloc(terms->count, sizeof *weights);
-    for (size_t i = 0; i < terms->count; i++)
-        weights[i] = fabs(terms->items[i].delta_s);
-    lf_sort(weights, terms->count, sizeof *weights, largest_first);
-    double least = weights[most - 1];
-    free(weights);
-    return least;
+    bool *is_leading = lf_arena_alloc(answer->arena, terms->count, sizeof *is_leading);
+    lf_find_leading_terms(terms, most, is_leading);
+    return is_leading;
 }
 
 static void add_loops(const lf_answer *answer, const lf_ledger *ledger, const lf_term *function,
                       const lf_inner_loops *inner)
 {
-    const lf_terms loops = lf_loops_of_function(inner, ledger, function->part);
+    const lf_terms loops = lf_loops_of_function(inner, ledger, function);
     bool brief = lf_result_is_summary(answer->result);
-    double least = !brief ? 0
-                          : fmax(least_weight(&loops, LOOPS_PER_FUNCTION),
-                                 fmax(fabs(function->delta_s) / 5, LF_LEAST_SECONDS));
-    for (size_t i = 0, shown = 0; i < loops.count && (!brief || shown < LOOPS_PER_FUNCTION); i++) {
-        if (fabs(loops.items[i].delta_s) < least)
+    const bool *is_leading = find_leading(answer, &loops, brief ? LOOPS_PER_FUNCTION : SIZE_MAX);
+    double least = brief ? fmax(fabs(function->delta_s) / 5, LF_LEAST_SECONDS) : 0;
+    for (size_t i = 0; i < loops.count; i++) {
+        if (!is_leading[i] || fabs(loops.items[i].delta_s) < least)
             continue;
-        shown++;
         lf_cell *row = lf_add_term_row(answer, ledger, &loops.items[i]);
         row[LF_LEDGER_DEPTH].number = 2;
         row[LF_LEDGER_FUNCTION].text = function->name;
@@ -161,16 +150,61 @@ static void add_others(const lf_answer *answer, const lf_ledger *ledger, lf_term
     lf_add_term_row(answer, ledger, &others);
 }
 
-void lf_note_idleness(const lf_answer *answer, const lf_ledger *ledger)
+/* Names the leading terms of which much is the waiting of other workers. */
+static void note_waiting(const lf_answer *answer, const lf_ledger *ledger, const bool *is_leading)
 {
-    const double much_pct = 20, idle_pct = 100 * (1 - ledger->weight);
-    if (idle_pct >= much_pct)
+    enum { NAMED = 3 };
+    const double much = 0.1, telling = 0.02;
+    const char *items[NAMED];
+    size_t count = 0;
+    for (size_t i = 0; i < ledger->terms.count && count < NAMED; i++) {
+        const lf_term *term = &ledger->terms.items[i];
+        double waiting_s = fmax(term->base_waiting_s, term->waiting_s);
+        if (!is_leading[i] ||
+            waiting_s < fmax(much * fmax(term->base_s, term->time_s),
+                             fmax(telling * ledger->whole.time_s, LF_LEAST_SECONDS)))
+            continue;
+        const char *name = term->kind == LF_TERM_LOOP ? loop_label(answer, ledger, term->part)
+                                                      : lf_short_name(answer, term->name);
+        items[count++] = ledger->subject.question == LF_ASKS_COMPARE
+                             ? lf_arena_format(answer->arena, "%s %.2f and then %.2f s", name,
+                                               term->base_waiting_s, term->waiting_s)
+                             : lf_arena_format(answer->arena, "%s %.2f s", name, term->waiting_s);
+    }
+    if (count)
         lf_section_note(
             answer->result,
-            "The workers are idle for %.0f%% of Profiled Time. A function's or category's time "
-            "here is their mean: one that few of them run holds the others up for longer, as "
-            "<idle>. Other tables spread <idle> over the parts, as ONE View does.",
-            idle_pct);
+            "A row includes the time that the mean worker waits while others run it: %s.",
+            lf_list(answer->arena, items, count, count));
+}
+
+/* Says so if functions that only one side has cancel out, as where a compiler has inlined one. */
+static void note_inlining(const lf_answer *answer, const lf_ledger *ledger)
+{
+    double gained_s = 0, lost_s = 0;
+    for (const lf_term *it = ledger->terms.items; it < ledger->terms.items + ledger->terms.count;
+         it++)
+        if (it->kind == LF_TERM_FUNCTION && it->may_have_shifted)
+            *(it->delta_s < 0 ? &gained_s : &lost_s) += fabs(it->delta_s);
+    if (ledger->subject.question == LF_ASKS_COMPARE &&
+        fmin(gained_s, lost_s) >= fmax(fabs(ledger->whole.delta_s) / 2, LF_LEAST_SECONDS))
+        lf_section_note(answer->result,
+                        "Functions that only one side has may be inlined or renamed in the other. "
+                        "Together they make %+.2f s.",
+                        lost_s - gained_s);
+}
+
+/* Says what <unprofiled> holds, if it is large and could not be told from sleep. */
+static void note_sleep(const lf_answer *answer, const lf_ledger *ledger)
+{
+    const double much_pct = 20;
+    const lf_term *unprofiled =
+        lf_find_term(ledger, &(lf_term){.kind = LF_TERM_UNPROFILED, .part = -1});
+    if (unprofiled && !lf_find_term(ledger, &(lf_term){.kind = LF_TERM_ASLEEP, .part = -1}) &&
+        fabs(lf_share_pct(ledger, unprofiled->delta_s)) >= much_pct)
+        lf_section_note(answer->result,
+                        "<unprofiled> is start-up, shut-down, and any time for which the busiest "
+                        "thread slept. Only reports from MAQAO 2.21 on tell these apart.");
 }
 
 void lf_add_ledger_section(const lf_answer *answer, const lf_ledger *ledger,
@@ -179,14 +213,13 @@ void lf_add_ledger_section(const lf_answer *answer, const lf_ledger *ledger,
     begin_section(answer, ledger);
     lf_add_term_row(answer, ledger, &ledger->whole);
     lf_section_lead(answer->result);
-    double least = least_weight(&ledger->terms, most);
-    if (lf_result_is_summary(answer->result))
-        least = fmax(least, LF_LEAST_SECONDS);
+    const bool *is_leading = find_leading(answer, &ledger->terms, most);
+    double least = lf_result_is_summary(answer->result) ? LF_LEAST_SECONDS : 0;
     lf_term others = {.kind = LF_TERM_REST, .module = "", .category = ""};
     size_t shown = 0;
     for (const lf_term *term = ledger->terms.items;
          term < ledger->terms.items + ledger->terms.count; term++) {
-        if (shown == most || fabs(term->delta_s) < least) {
+        if (!is_leading[term - ledger->terms.items] || fabs(term->delta_s) < least) {
             others.base_s += term->base_s;
             others.time_s += term->time_s;
             others.delta_s += term->delta_s;
@@ -199,7 +232,11 @@ void lf_add_ledger_section(const lf_answer *answer, const lf_ledger *ledger,
     }
     if (shown < ledger->terms.count && answer->result->view.for_people)
         add_others(answer, ledger, others, ledger->terms.count - shown);
-    lf_note_idleness(answer, ledger);
+    if (answer->result->view.for_people) {
+        note_waiting(answer, ledger, is_leading);
+        note_inlining(answer, ledger);
+        note_sleep(answer, ledger);
+    }
     if (isnan(ledger->whole.delta_s))
         lf_section_note(answer->result, "With no whole-run time, there is nothing to add up to.");
 }

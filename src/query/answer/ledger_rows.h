@@ -20,6 +20,8 @@ enum {
     LF_LEDGER_TIME,
     LF_LEDGER_DELTA,
     LF_LEDGER_SHARE,
+    LF_LEDGER_BASE_WAITING,
+    LF_LEDGER_WAITING,
     LF_LEDGER_LABEL, /* this and what follows is for people */
     LF_LEDGER_IDEAL,
     LF_LEDGER_LOST,
@@ -33,8 +35,6 @@ void lf_answer_add_ledger_fields(lf_answer *answer);
 
 /* A row for the whole run, or for one term. */
 lf_cell *lf_add_term_row(const lf_answer *answer, const lf_ledger *ledger, const lf_term *term);
-/* Says how to read the terms, if the workers are idle for much of the time. */
-void lf_note_idleness(const lf_answer *answer, const lf_ledger *ledger);
 /* Adds a section with the `most` terms that weigh most, and for people one row for the others.
  * `inner` has the ledger's loops, or is NULL. */
 void lf_add_ledger_section(const lf_answer *answer, const lf_ledger *ledger,

@@ -1,5 +1,7 @@
 #include "query/fetch/config_pairs.h"
 
+#include "analyze/activity.h"
+
 #include <math.h>
 
 bool lf_fetch_config_pairs(const lf_selection *selection, size_t index, double threshold_pct,
@@ -22,6 +24,8 @@ bool lf_fetch_config_pairs(const lf_selection *selection, size_t index, double t
         if (!done)
             break;
         pair.rows.rows = 0;
+        pair.doubtful_factor =
+            lf_doubtful_factor(query->catalog.parts.kind, &pair.base, &pair.test, threshold_pct);
         pair.caveat = lf_judge_pair(&query->catalog, group, 0, threshold_pct, &pair.base,
                                     &pair.test, &pair.rows);
         pair.change = lf_find_change(&query->catalog.parts, base, &pair.rows);

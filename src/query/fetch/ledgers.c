@@ -143,12 +143,13 @@ static size_t first_term(const lf_inner_loops *inner, int32_t function)
 }
 
 lf_terms lf_loops_of_function(const lf_inner_loops *inner, const lf_ledger *ledger,
-                              int32_t function)
+                              const lf_term *function)
 {
-    size_t first = first_term(inner, function), end = first_term(inner, function + 1);
+    size_t first = first_term(inner, function->part), end = first_term(inner, function->part + 1);
     if (first == end)
         return (lf_terms){0};
     lf_terms found = {.items = inner->terms.items + first, .count = end - first};
+    lf_cap_waiting(&found, function);
     lf_sort_terms(ledger, found.items, found.count);
     return found;
 }

@@ -30,7 +30,7 @@ bool lf_fetch_inner_loops(const lf_query *query, const lf_ledger *ledger, lf_inn
                           lf_error *error);
 /* The terms of one function's loops, sorted as the ledger's are. They point into `inner`. */
 lf_terms lf_loops_of_function(const lf_inner_loops *inner, const lf_ledger *ledger,
-                              int32_t function);
+                              const lf_term *function);
 void lf_inner_loops_free(lf_inner_loops *inner);
 
 #endif

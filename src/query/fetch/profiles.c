@@ -45,11 +45,8 @@ typedef bool row_source(const lf_query *query, int32_t run, lf_observations *row
 static bool read_loops(const lf_query *query, int32_t run, lf_observations *rows, bool *is_listed,
                        lf_error *error)
 {
-    const lf_columns needed =
-        LF_PART_OBSERVATIONS | LF_BIT(observations, gflops) | LF_BIT(observations, vec_ratio_pct) |
-        LF_BIT(observations, vec_length_pct) | LF_BIT(observations, speedup_balanced);
     *is_listed = true;
-    return lf_fetch_observations(query, run, needed, rows, error);
+    return lf_fetch_observations(query, run, LF_REDUCED_OBSERVATIONS, rows, error);
 }
 
 static bool read_listed(const lf_query *query, int32_t run, lf_observations *rows, bool *is_listed,
@@ -64,6 +61,7 @@ static bool read_listed(const lf_query *query, int32_t run, lf_observations *row
     for (size_t i = 0; read && i < samples.rows; i++)
         if (breakdown->part_of_row[samples.part[i]] >= 0) {
             rows->site[rows->rows] = samples.part[i];
+            rows->max_time_s[rows->rows] = samples.max_time_s[i];
             rows->time_s[rows->rows] = samples.time_s[i];
             rows->coverage_pct[rows->rows++] = samples.coverage_pct[i];
         }

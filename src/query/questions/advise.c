@@ -154,6 +154,20 @@ static void add_levers(const advising *state)
                 put_advice(&state->answer, it, lf_add_own_row(&state->answer, it.config, it.part));
 }
 
+/* Where few workers run a library, the others wait for it, and that time would go too. */
+static bool add_waiting(const lf_answer *answer, lf_ledger *categories)
+{
+    lf_ledger functions = {0};
+    bool read = lf_fetch_ledger(answer->query, &categories->subject, &functions, answer->error);
+    for (lf_term *it = categories->terms.items;
+         read && it < categories->terms.items + categories->terms.count; it++)
+        for (size_t i = 0; i < functions.terms.count; i++)
+            if (lf_same(functions.terms.items[i].category, it->name))
+                it->time_s += fmax(functions.terms.items[i].waiting_s, 0);
+    lf_ledger_free(&functions);
+    return read;
+}
+
 static bool add_levers_outside(advising *state, int32_t config)
 {
     const lf_answer *answer = &state->answer;
@@ -164,7 +178,8 @@ static bool add_levers_outside(advising *state, int32_t config)
     state->advised++;
     const lf_ledger_subject subject = lf_subject_of_config(answer->catalog, config);
     lf_ledger ledger = {0};
-    bool read = lf_fetch_category_ledger(answer->query, &subject, &ledger, answer->error);
+    bool read = lf_fetch_category_ledger(answer->query, &subject, &ledger, answer->error) &&
+                add_waiting(answer, &ledger);
     for (size_t i = 0; read && i < ledger.terms.count; i++) {
         const lf_term *term = &ledger.terms.items[i];
         lf_advice it;
@@ -177,8 +192,12 @@ static bool add_levers_outside(advising *state, int32_t config)
         row[LF_FIELD_KIND].text = lf_breakdowns[LF_OF_CATEGORY].noun;
         put_advice(answer, it, row);
     }
-    if (read)
-        lf_note_idleness(answer, &ledger);
+    const double much_pct = 20, idle_pct = 100 * (1 - ledger.waiting.activity);
+    if (read && idle_pct >= much_pct)
+        lf_section_note(
+            answer->result,
+            "The workers are idle for %.0f%% of Profiled Time; `explain` says what they wait for.",
+            idle_pct);
     lf_ledger_free(&ledger);
     return read;
 }
@@ -210,6 +229,31 @@ static void note_obstacles(const lf_answer *answer, int32_t config)
                         flags);
 }
 
+/* Notes the time that the levers say nothing about. */
+static void note_gaps(const advising *state, int32_t config)
+{
+    const double little_pct = 5;
+    const lf_answer *answer = &state->answer;
+    const lf_stats *stats = &state->profile.stats;
+    const ptrdiff_t hottest =
+        answer->catalog->of == LF_OF_CATEGORY ? -1 : lf_hottest_without_lever(state->adviser);
+    if (hottest >= 0)
+        lf_section_note(
+            answer->result,
+            "The hottest %s, %s, has %.1f%% of Profiled Time, but ONE View gives no lever for it.",
+            lf_breakdowns[answer->catalog->of].noun,
+            answer->query->breakdown
+                ? lf_short_name(answer, answer->catalog->parts.name[stats->part[hottest]])
+                : lf_own_name(answer, config, stats->part[hottest]),
+            (double)stats->coverage_pct[hottest]);
+    const double unanalysed_pct = 100 - lf_analysed_pct(state->adviser);
+    if (unanalysed_pct >= little_pct)
+        lf_section_note(answer->result,
+                        "%.0f%% of Profiled Time is not analysed: it is in no loop for which the "
+                        "report models a speed-up.",
+                        unanalysed_pct);
+}
+
 static bool add_config(advising *state, int32_t config)
 {
     const lf_answer *answer = &state->answer;
@@ -232,6 +276,7 @@ static bool add_config(advising *state, int32_t config)
     if (!add_levers_outside(state, config))
         return false;
     lf_section_end(result, WEIGHT, state->screenful);
+    note_gaps(state, config);
     note_obstacles(answer, config);
     bool has_parts = lf_source_of(answer->query, config) != LF_FROM_NOTHING;
     if (!has_parts)

@@ -220,6 +220,21 @@ static void note_fit(const lf_answer *answer, const lf_curves *curves)
                     error_pct > 15 ? ", so the law does not describe it" : "");
 }
 
+/* Says what `comm.` is, where the lack of elapsed time could change it by much. */
+static void note_elapsed_time(const lf_answer *answer, const lf_group *series)
+{
+    const double much = 1.1;
+    for (size_t point = 0; point < series->count; point++) {
+        const lf_profile it = lf_profile_of(answer->catalog, series->configs[point]);
+        if (isnan(it.elapsed_time_s) && !isnan(it.useful_time_s) &&
+            it.whole[LF_CLOCK_TOTAL].mean > much * it.whole[LF_CLOCK_PROFILED].mean) {
+            lf_section_note(answer->result, "comm. is of Profiled Time and leaves out sleep, as "
+                                            "these reports give no elapsed time.");
+            return;
+        }
+    }
+}
+
 /* The field that tells the points apart. It is the label scaled over, or `workers` if the label
  * equals that. It is the config if there is no such label, or two points have the same workers. */
 static int point_field(const lf_answer *answer, const lf_group *series)
@@ -275,6 +290,8 @@ static bool add_curve(const lf_answer *answer, const lf_curves *curves)
     lf_section_end(result, LF_NO_FIELD, LF_UNCUT);
     lf_note_caveats(answer, "the base");
     note_fit(answer, curves);
+    if (result->view.for_people)
+        note_elapsed_time(answer, series);
     return true;
 }
 

@@ -113,6 +113,18 @@ static const lf_region *main_region(const lf_locator *locator)
     return best;
 }
 
+bool lf_main_region_of(lf_locator *locator, lf_span list, lf_region *region)
+{
+    const lf_region *chosen = read_regions(locator, list) ? main_region(locator) : NULL;
+    if (!chosen)
+        return false;
+    *region = *chosen;
+    const lf_region *end = locator->regions.items + locator->regions.count;
+    for (; chosen < end && !span_order(chosen->file, region->file); chosen++)
+        region->last = LF_MAX(region->last, chosen->last);
+    return true;
+}
+
 /* Writes the regions that are in the place's file, or those that are not. */
 static void add_regions(lf_locator *locator, lf_place *place, bool in_file)
 {

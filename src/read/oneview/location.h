@@ -47,6 +47,10 @@ bool lf_locate_row(lf_locator *locator, lf_rows *rows, const lf_header_plan *pla
 bool lf_locate_regions(lf_locator *locator, lf_place place, lf_span list, int32_t scope,
                        int32_t *site);
 
+/* Of such a list, the file that the code is most likely in, with its lowest and highest line. False
+ * if the list is empty or malformed. The spans point into the list. */
+bool lf_main_region_of(lf_locator *locator, lf_span list, lf_region *region);
+
 /* Adds the pending places; lf_settled then turns any site into a place's number. */
 void lf_locator_settle(lf_locator *locator);
 static inline int32_t lf_settled(const lf_locator *locator, int32_t site)

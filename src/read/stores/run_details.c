@@ -1,6 +1,6 @@
 #include "read/stores/run_details.h"
 
-#include "analyze/parts.h"
+#include "match/functions.h"
 #include "store/read/breakdown.h"
 
 struct lf_detail_tables {
@@ -65,8 +65,16 @@ static bool restore_parts(lf_detail_tables *tables, lf_of of, size_t row, lf_are
         int32_t part = samples->part[i];
         if (parts->kind[part] == LF_PART)
             listed->items[listed->count++] = (lf_listed_part){
-                lf_module_in_run(parts->name[part], run->app), samples->time_s[i],
-                samples->coverage_pct[i], parts->module[part], parts->category[part]};
+                lf_name_without_file(arena, lf_module_in_run(parts->name[part], run->app),
+                                     parts->file[part]),
+                samples->time_s[i],
+                samples->coverage_pct[i],
+                parts->module[part],
+                parts->category[part],
+                samples->max_time_s[i],
+                parts->file[part],
+                parts->first_line[part],
+                parts->last_line[part]};
     }
     if (lf_breakdowns[of].identity == LF_BY_NAME)
         lf_sort(listed->items, listed->count, sizeof *listed->items, by_name);

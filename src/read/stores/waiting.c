@@ -69,6 +69,7 @@ static void pass_parts(walk *it, lf_listed_parts *parts)
         pass_text(it, &parts->items[i].name);
         pass_text(it, &parts->items[i].module);
         pass_text(it, &parts->items[i].category);
+        pass_text(it, &parts->items[i].file);
     }
 }
 

@@ -1,8 +1,9 @@
 /* Ledgers: rows for the whole run, and then for terms that add up to it. */
 
 const TERM_MEANINGS = new Map([
-  ['<unprofiled>', 'Total Time less Profiled Time: start-up, waiting for I/O, sleep'],
-  ['<idle>', 'the time for which the mean worker has nothing to do'],
+  ['<unprofiled>', 'start-up and shut-down, and sleep where there is no <asleep>'],
+  ['<asleep>', 'the time for which even the busiest thread sleeps, as in waiting for I/O'],
+  ['<idle>', 'the time for which the mean worker has nothing to do, and no part is to blame'],
   ['<outside loops>', 'all code but the listed loops'],
   ['<rest>', 'what ONE View left out or rounded away'],
 ]);
@@ -113,8 +114,8 @@ function subtractLedgers(base, test) {
   const MOST_TERMS = 10,
     LEAST_SECONDS = 0.005;
   if (!base || !test || base.rows[0].clock !== test.rows[0].clock) return null;
-  if (['function', 'unprofiled', 'idle'].some(kind => hasKind(base, kind) !== hasKind(test, kind)))
-    return null;
+  const kinds = ['function', 'unprofiled', 'asleep', 'idle'];
+  if (kinds.some(kind => hasKind(base, kind) !== hasKind(test, kind))) return null;
   const sides = [...base.rows.map(row => ({...row, base_s: row.time_s, time_s: 0})), ...test.rows];
   const [whole, ...terms] = [...groupBy(sides, row => `${row.name}\n${row.module}`).values()].map(
     rows => ({

@@ -9,7 +9,7 @@ const POP_FACTORS = [
   [
     'communication_efficiency',
     'Comm.',
-    'communication efficiency, their longest useful time over Profiled Time',
+    'communication efficiency, their longest useful time over elapsed time, or else Profiled Time',
   ],
   [
     'computation_scalability',

@@ -82,5 +82,6 @@ const LEVERS = new Map([
   ['math', 'No time in maths libraries'],
   ['io', 'No time in I/O'],
   ['idle', 'No idle workers'],
+  ['asleep', 'No sleep'],
   ['unprofiled', 'No unprofiled time'],
 ]);

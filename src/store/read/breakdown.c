@@ -1,7 +1,7 @@
 #include "store/read/breakdown.h"
 
-#include "analyze/parts.h"
 #include "base/intern.h"
+#include "match/parts.h"
 
 static size_t *find_starts(const int32_t *run_of_row, size_t rows, size_t runs)
 {
@@ -24,8 +24,8 @@ static void convert_rows(const lf_modules *old, const lf_runs *runs, lf_stored_b
         sightings[row].app = lf_intern(&numbers, lf_span_of(runs->app[run]));
         apps[sightings[row].app] = runs->app[run];
     }
-    int32_t *parts = lf_tabulate_parts(breakdown->of, sightings, old->rows, apps,
-                                       numbers.keys.count, &breakdown->parts);
+    lf_join_executables(breakdown->of, sightings, old->rows, numbers.keys.count);
+    int32_t *parts = lf_tabulate_parts(sightings, old->rows, apps, &breakdown->parts);
     lf_samples *samples = &breakdown->converted;
     for (size_t row = 0; row < old->rows; row++) {
         lf_table_add_row(&samples->table);
@@ -109,7 +109,7 @@ bool lf_read_samples_of_run(const lf_stored_breakdown *breakdown, int32_t run, l
     if (!breakdown->converted.rows)
         return lf_store_read(breakdown->store, &samples->table,
                              LF_BIT(samples, part) | LF_BIT(samples, time_s) |
-                                 LF_BIT(samples, coverage_pct),
+                                 LF_BIT(samples, coverage_pct) | LF_BIT(samples, max_time_s),
                              first, count, error);
     lf_table_append(&samples->table, &breakdown->converted.table, first, count);
     return true;

@@ -91,6 +91,17 @@ static const char *unclear(const lf_answer *answer, const lf_config_pair *pair)
                            pair->change.change_pct, lf_what_would_settle(answer, pair));
 }
 
+static const char *idleness(const lf_answer *answer, const lf_config_pair *pair)
+{
+    if (pair->doubtful_factor == 1 || lf_is_unlike(pair->caveat.differs))
+        return NULL;
+    return lf_arena_format(
+        answer->arena,
+        "most %s change by about %+.0f%%, as they would if only the threads' idle time had "
+        "changed; the reports do not give that, so such changes are 'unclear'",
+        lf_part_plural(answer), 100 * (pair->doubtful_factor - 1));
+}
+
 /* Where a caveat is shown to people. Programs always get it as a warning. The report, which is
  * known by its asking for findings, always gets it under the section. */
 typedef enum { IN_A_WARNING, IN_A_NOTE, IN_A_NOTE_OF_ANY_TABLE } place;
@@ -102,6 +113,7 @@ static const struct {
 } caveats[] = {{"unlike", unlike, IN_A_NOTE_OF_ANY_TABLE},
                {"outliers", outliers, IN_A_NOTE},
                {"unclear", unclear, IN_A_NOTE},
+               {"idleness", idleness, IN_A_NOTE},
                {"clocks", opposite_clocks, IN_A_WARNING},
                {"coverage", other_coverage, IN_A_WARNING}};
 

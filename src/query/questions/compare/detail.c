@@ -14,6 +14,17 @@ static int8_t kind_of(const lf_answer *answer, const lf_config_pair *pair, size_
     return answer->catalog->parts.kind[pair->rows.part[row]];
 }
 
+/* Says why the times differ from ONE View's own, if they do by much. */
+static void note_activity(const lf_answer *answer, const lf_config_pair *pair)
+{
+    const double much = 0.95, before = pair->base.activity, after = pair->test.activity;
+    if (answer->result->view.for_people && !isnan(before + after) && fmin(before, after) < much)
+        lf_section_note(answer->result,
+                        "The %s have the time of the mean worker, which is active for %.0f%% and "
+                        "then %.0f%% of Profiled Time. ONE View spreads the idle time over them.",
+                        lf_part_plural(answer), 100 * before, 100 * after);
+}
+
 static void add_parts(const lf_answer *answer, const lf_config_pair *pair)
 {
     const int shown[] = {
@@ -50,7 +61,8 @@ static void add_parts(const lf_answer *answer, const lf_config_pair *pair)
     lf_section_end(result, LF_COMPARE_WEIGHT, LOOPS_SHOWN);
     lf_note_build_differences(answer, pair->base.config, pair->test.config);
     lf_add_pair_caveats(answer, pair);
-    if (has_unclear && pair->change.verdict != LF_UNCLEAR)
+    note_activity(answer, pair);
+    if (has_unclear && pair->doubtful_factor == 1 && pair->change.verdict != LF_UNCLEAR)
         lf_section_note(result, "Noise could explain what is 'unclear'; %srepeats would settle it.",
                         pair->base.run_count > 1 || pair->test.run_count > 1 ? "more " : "");
     const char *others = lf_tally_verdicts(answer, hidden);

@@ -99,8 +99,11 @@ static void judge_parts(lf_gate_lines *lines, const lf_config_pair *pair)
                  lf_is_far_over(lines->gate,
                                 lf_change_pct(rows->base_time_s[row], rows->time_s[row])) &&
                  lf_count_unjudged(lines))
-            lf_tell_unjudged(lines, "%s, but noise could explain that. Add repeats to both.",
-                             describe(answer, pair, row));
+            lf_tell_unjudged(lines, "%s, but %s.", describe(answer, pair, row),
+                             pair->doubtful_factor == 1
+                                 ? "noise could explain that. Add repeats to both"
+                                 : "idle threads could explain that. Give the experiments' "
+                                   "directories, which have the threads' times");
     }
     if (has_common_part && 100 * new_s >= LF_LEAST_REPORTED_SHARE_PCT * rows->time_s[0] &&
         lf_count_unjudged(lines))

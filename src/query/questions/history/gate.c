@@ -44,12 +44,23 @@ static void add_regression(const trial *it, size_t at, const char *text)
 static void add_setback(const trial *it, const lf_setback *setback)
 {
     const lf_answer *answer = &it->gating->state->answer;
-    const lf_step *worst = NULL;
+    const lf_step *worst = NULL, *unclear = NULL;
     for (size_t i = 0; i < it->history->steps.count; i++) {
         const lf_step *step = &it->history->steps.items[i];
         if (step->at > setback->best && step->verdict == LF_SLOWER &&
             (!worst || step->after_s - step->before_s > worst->after_s - worst->before_s))
             worst = step;
+        if (step->at > setback->best && step->verdict == LF_UNCLEAR)
+            unclear = step;
+    }
+    if (unclear && !worst) {
+        if (lf_count_unjudged(&it->gating->lines))
+            lf_tell_unjudged(
+                &it->gating->lines,
+                "%s seems %.1f%% slower since %s, but idle threads could explain that. Give the "
+                "experiments' directories, which have the threads' times.",
+                it->subject, setback->change_pct, point_title(it, unclear->at));
+        return;
     }
     const char *how = "and has drifted there";
     if (worst)

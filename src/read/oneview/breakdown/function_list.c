@@ -1,11 +1,12 @@
 #include "read/oneview/breakdown/function_list.h"
 
-void lf_add_function(lf_function_list *list, const char *module, const char *name, double time_s,
-                     double coverage_pct)
+lf_function_row *lf_add_function(lf_function_list *list, const char *module, const char *name,
+                                 double time_s, double coverage_pct)
 {
-    LF_PUSH(list->rows,
-            (lf_function_row){module, name, time_s, coverage_pct, list->shares.count, 0});
+    LF_PUSH(list->rows, (lf_function_row){module, name, time_s, coverage_pct, NAN, "", -1, -1,
+                                          list->shares.count, 0});
     list->coverage_pct += coverage_pct;
+    return &list->rows.items[list->rows.count - 1];
 }
 
 void lf_add_share(lf_function_list *list, const char *category, double share_pct)
@@ -22,7 +23,8 @@ bool lf_check_coverage(const lf_function_list *list, lf_rows *rows)
 static int key_order(const lf_function_row *a, const lf_function_row *b)
 {
     int order = strcmp(a->module, b->module);
-    return order ? order : strcmp(a->name, b->name);
+    order = order ? order : strcmp(a->name, b->name);
+    return order ? order : strcmp(a->file, b->file);
 }
 
 static int row_order(const void *left, const void *right)
@@ -81,26 +83,67 @@ void lf_finish_functions(lf_function_list *list, double profiled_time_s, lf_run 
                                  0};
     lf_splits splits = {lf_arena_alloc(arena, list->shares.count, sizeof(lf_split)), 0};
     lf_part_vector shares = {0};
-    /* Rows with one module and name are added up. Variants of a destructor and file-local functions
-     * can share a name. */
+    /* Rows with one module, name and file are added up. Variants of a destructor, and static
+     * functions whose file is not given, can share a name. */
     for (size_t first = 0, end = 0; first < list->rows.count; first = end) {
-        double time_s = 0, coverage_pct = 0;
+        double time_s = 0, coverage_pct = 0, max_time_s = 0;
         for (; end < list->rows.count && !key_order(&rows[first], &rows[end]); end++) {
             time_s += rows[end].time_s;
             coverage_pct += rows[end].coverage_pct;
+            max_time_s += rows[end].max_time_s;
         }
         merge_shares(list, rows + first, end - first, coverage_pct, &shares);
         for (size_t s = 0; shares.count > 1 && s < shares.count; s++)
             splits.items[splits.count++] = (lf_split){
                 (int32_t)functions.count, shares.items[s].name, shares.items[s].coverage_pct};
         functions.items[functions.count++] = (lf_listed_part){
-            rows[first].name, (float)finest_time(time_s, coverage_pct, profiled_time_s),
-            (float)coverage_pct, rows[first].module, largest_of(&shares)};
+            rows[first].name,       (float)finest_time(time_s, coverage_pct, profiled_time_s),
+            (float)coverage_pct,    rows[first].module,
+            largest_of(&shares),    (float)max_time_s,
+            rows[first].file,       rows[end - 1].first_line,
+            rows[end - 1].last_line};
     }
     free(shares.items);
     run->has_functions = true;
     run->functions = functions;
     run->splits = splits;
+}
+
+static int name_order(const lf_listed_part *function, const lf_place *place)
+{
+    int order = strcmp(function->module, place->module);
+    return order ? order : strcmp(function->name, place->symbol);
+}
+
+/* The first of a run's functions that does not sort before that of a place. */
+static size_t first_function(const lf_listed_parts *functions, const lf_place *place)
+{
+    size_t low = 0, high = functions->count;
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if (name_order(&functions->items[middle], place) < 0)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+void lf_find_times_of_functions(lf_run *run, const lf_places *places, lf_arena *arena)
+{
+    const lf_listed_part *functions = run->functions.items;
+    lf_observations *loops = &run->observations;
+    if (!run->functions.count || !loops->rows)
+        return;
+    loops->function_time_s = lf_arena_alloc(arena, loops->rows, sizeof(float));
+    for (size_t row = 0; row < loops->rows; row++) {
+        const lf_place *place = &places->list.items[loops->site[row]];
+        size_t first = first_function(&run->functions, place), end = first;
+        float time_s = 0;
+        for (; end < run->functions.count && !name_order(&functions[end], place); end++)
+            time_s += functions[end].time_s;
+        loops->function_time_s[row] = end > first ? time_s : NAN;
+    }
 }
 
 void lf_function_list_free(lf_function_list *list)

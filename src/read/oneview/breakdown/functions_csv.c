@@ -65,13 +65,16 @@ static size_t inclusive_column(const lf_sheet *sheet, const char *label)
 }
 
 static bool read_rows(lf_sheet *sheet, lf_category_names names, const char *executable,
-                      double profiled_time_s, lf_function_list *list, lf_arena *arena)
+                      double profiled_time_s, lf_locator *locator, lf_function_list *list,
+                      lf_arena *arena)
 {
     lf_rows *rows = sheet->rows;
     size_t module_cell = lf_sheet_column(sheet, "module");
     size_t name_cell = lf_sheet_column(sheet, "function_name");
     size_t coverage = inclusive_column(sheet, "inc_time_p");
     size_t time = inclusive_column(sheet, "inc_time_s");
+    size_t longest = inclusive_column(sheet, "inc_time_s_max");
+    size_t source = lf_sheet_column(sheet, "source_info");
     size_t shares = names.is_lost ? SIZE_MAX : lf_sheet_column(sheet, "cats");
     if (coverage == SIZE_MAX || (time == SIZE_MAX && isnan(profiled_time_s)))
         return lf_rows_fail(rows, "the header lacks \"time_p\" or \"time_s\"");
@@ -86,16 +89,24 @@ static bool read_rows(lf_sheet *sheet, lf_category_names names, const char *exec
         const char *module = *executable && lf_span_is(cell, "binary")
                                  ? executable
                                  : lf_arena_span(arena, lf_last_component(cell));
-        lf_add_function(list, module, lf_arena_span(arena, name), time_s, coverage_pct);
-        if (!read_shares(rows, lf_rows_cell(rows, shares), names, module, list) ||
+        lf_function_row *added =
+            lf_add_function(list, module, lf_arena_span(arena, name), time_s, coverage_pct);
+        lf_region region;
+        if (lf_main_region_of(locator, lf_rows_cell(rows, source), &region)) {
+            added->file = lf_arena_span(arena, region.file);
+            added->first_line = region.first;
+            added->last_line = region.last;
+        }
+        if (!lf_sheet_figure(sheet, longest, &added->max_time_s) ||
+            !read_shares(rows, lf_rows_cell(rows, shares), names, module, list) ||
             !lf_check_coverage(list, rows))
             return false;
     }
     return !rows->failed;
 }
 
-bool lf_read_functions(lf_rows *rows, lf_category_names names, const char *executable, lf_run *run,
-                       lf_arena *arena)
+bool lf_read_functions(lf_rows *rows, lf_category_names names, const char *executable,
+                       lf_locator *locator, lf_run *run, lf_arena *arena)
 {
     lf_sheet sheet;
     if (!lf_sheet_open(&sheet, rows, "module", "function_name", arena))
@@ -103,7 +114,7 @@ bool lf_read_functions(lf_rows *rows, lf_category_names names, const char *execu
     if (!names.items && !names.is_lost)
         names = usual_names(&sheet, arena);
     lf_function_list list = {0};
-    bool done = read_rows(&sheet, names, executable, run->profiled_time_s, &list, arena);
+    bool done = read_rows(&sheet, names, executable, run->profiled_time_s, locator, &list, arena);
     if (done && !list.rows.count && run->profiled_time_s > 0)
         done = lf_rows_fail(rows, "the table is cut off after its header");
     if (done)

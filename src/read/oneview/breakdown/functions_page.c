@@ -1,7 +1,8 @@
+#include "read/limits.h"
 #include "read/oneview/breakdown/function_list.h"
 #include "read/oneview/breakdown/functions.h"
 
-typedef enum { COVERAGE, TIME, THREADS, CATEGORIES, FIELDS } function_field;
+typedef enum { COVERAGE, TIME, LONGEST, THREADS, CATEGORIES, FIELDS } function_field;
 
 /* A heading is one of these starts, then a run's name if the page has one, then the unit. An
  * "inclusive" figure includes the function's loops, as does one whose heading does not say. */
@@ -12,6 +13,9 @@ static const struct {
                 {"Inclusive Coverage", "(%)", COVERAGE},
                 {"Time w.r.t. Wall Time", "(s)", TIME},
                 {"Inclusive Time w.r.t. Wall Time", "(s)", TIME},
+                {"Max Time Over Threads", "(s)", LONGEST},
+                {"Max Inclusive Time Over Threads", "(s)", LONGEST},
+                {"Max Inc. Time over Threads", "(s)", LONGEST},
                 {"Nb Threads", "", THREADS},
                 {"Categories", "", CATEGORIES}};
 
@@ -65,13 +69,23 @@ static void bind_named_columns(functions_page *page)
 
 /* Whether the current row is a compare report's second header row. That report has each heading
  * once, and under each of them the names of all the runs. */
-static bool is_row_of_runs(const functions_page *page)
+static bool is_row_of_runs(const functions_page *page, size_t header_cells)
 {
     const lf_rows *rows = page->sheet.rows;
     size_t width = page->sheet.width;
     return width > 2 && rows->count == (width - 2) * page->count &&
-           ((page->count > 1 && rows->count != width) ||
+           ((page->count > 1 && rows->count != header_cells) ||
             lf_span_is(lf_rows_cell(rows, 0), page->runs->name));
+}
+
+/* A heading that spans the columns of its runs is followed by empty cells. */
+static void drop_empty_headings(lf_sheet *sheet)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < sheet->width; i++)
+        if (*sheet->labels[i])
+            sheet->labels[kept++] = sheet->labels[i];
+    sheet->width = kept;
 }
 
 static void bind_compared_columns(functions_page *page)
@@ -106,7 +120,9 @@ static bool bind_columns(functions_page *page)
 {
     lf_rows *rows = page->sheet.rows;
     size_t header = rows->row_offset;
-    if (lf_rows_next(rows) && is_row_of_runs(page)) {
+    const size_t header_cells = page->sheet.width;
+    drop_empty_headings(&page->sheet);
+    if (lf_rows_next(rows) && is_row_of_runs(page, header_cells)) {
         bind_compared_columns(page);
     } else {
         lf_rows_rewind(rows);
@@ -161,8 +177,9 @@ static bool read_function(const functions_page *page, const char *module, const 
     if (run->columns[TIME] != SIZE_MAX &&
         !lf_sheet_needed_figure(sheet, run->columns[TIME], &time_s))
         return false;
-    lf_add_function(&run->list, module, name, time_s, coverage_pct);
-    return read_shares(page, lf_rows_cell(sheet->rows, run->columns[CATEGORIES]), &run->list) &&
+    lf_function_row *added = lf_add_function(&run->list, module, name, time_s, coverage_pct);
+    return lf_sheet_figure(sheet, run->columns[LONGEST], &added->max_time_s) &&
+           read_shares(page, lf_rows_cell(sheet->rows, run->columns[CATEGORIES]), &run->list) &&
            lf_check_coverage(&run->list, sheet->rows);
 }
 
@@ -217,4 +234,30 @@ bool lf_read_functions_page(lf_rows *rows, lf_run *runs, size_t count, lf_arena 
     }
     free(page.columns);
     return done;
+}
+
+bool lf_list_compared_runs(lf_rows *rows, lf_export *export, lf_arena *arena)
+{
+    const size_t name_and_module = 2;
+    lf_sheet sheet;
+    if (!lf_contains(rows->text, "<title>OV - Compare") ||
+        !lf_sheet_find(&sheet, rows, "Name", "Module", arena))
+        return false;
+    drop_empty_headings(&sheet);
+    if (sheet.width <= name_and_module || !lf_rows_next(rows))
+        return false;
+    const size_t count = rows->count / (sheet.width - name_and_module);
+    if (!count || count > LF_MAX_RUNS || rows->count % (sheet.width - name_and_module))
+        return false;
+    *export = (lf_export){.kind = LF_COMPARE,
+                          .runs = lf_arena_alloc(arena, count, sizeof(lf_run)),
+                          .run_count = count,
+                          .reference_run = -1,
+                          .only_innermost_loops = true};
+    for (size_t r = 0; r < count; r++) {
+        lf_span name = lf_rows_cell(rows, r);
+        export->runs[r] = lf_unknown_run(name.size ? lf_arena_span(arena, name)
+                                                   : lf_arena_format(arena, "run_%zu", r));
+    }
+    return true;
 }

@@ -54,6 +54,7 @@ void lf_add_thread_row(lf_thread_list *list, lf_thread thread, const lf_time_row
             (lf_listed_thread){thread, row->samples, share_in(row, PROGRAM) > 0,
                                share_in(row, THREADING) > 0 || serving_pct < least_serving_pct});
     list->time_s = fmax(list->time_s, row->time_s);
+    list->elapsed_s = fmax(list->elapsed_s, row->elapsed_s);
     for (size_t i = 0; !list->has_run_row && i < row->width; i++)
         if (row->categories[i] && row->shares_pct[i] > 0)
             LF_PUSH(list->spent, lf_named_part(row->categories[i],
@@ -127,6 +128,8 @@ void lf_finish_threads(lf_thread_list *list, lf_run *run, lf_arena *arena)
     size_t count = list->threads.count, workers = 0;
     if (isnan(run->profiled_time_s) && list->time_s > 0)
         run->profiled_time_s = list->time_s;
+    if (list->elapsed_s > 0)
+        run->elapsed_time_s = list->elapsed_s;
     if (!list->has_run_row)
         add_categories_of_threads(list);
     lf_part_vector parts = {0};

@@ -11,7 +11,7 @@ typedef struct {
     double *shares_pct;            /* by column */
     size_t width;
     double time_s;
-    double samples; /* NaN if unknown */
+    double elapsed_s, samples; /* NaN if unknown */
 } lf_time_row;
 
 /* Flags for what time in a category shows about a thread, such as that it runs the program or waits
@@ -35,7 +35,8 @@ typedef struct {
     LF_VECTOR(lf_listed_category) categories;
     lf_part_vector spent; /* the threads' time by category, if the table has no row for the run */
     bool has_run_row;
-    double time_s; /* of the longest row */
+    double time_s;    /* of the longest row */
+    double elapsed_s; /* of the thread that lived longest; 0 if unknown */
 } lf_thread_list;
 
 void lf_add_run_row(lf_thread_list *list, const lf_time_row *row);

@@ -5,7 +5,7 @@
 
 typedef struct {
     lf_sheet sheet;
-    size_t time, samples;
+    size_t time, elapsed, samples;
     /* The column with the sum of a row's counts, in MAQAO 2026's CSV. SIZE_MAX in other versions,
      * which have percentages. */
     size_t total;
@@ -36,6 +36,7 @@ static bool open_table(categorization *table, lf_rows *rows, const char *label,
     if (!lf_sheet_open(sheet, rows, label, time_label, arena))
         return false;
     table->time = lf_sheet_column(sheet, time_label);
+    table->elapsed = either_column(sheet, "#Elapsed Time", "#elapsed_time");
     table->samples = either_column(sheet, "Nb Cycle Events", "#event_count");
     table->total = lf_sheet_column(sheet, "#total");
     const char **categories = (const char **)lf_arena_alloc(arena, sheet->width, sizeof(char *));
@@ -65,6 +66,7 @@ static bool read_figures(categorization *table)
     if (sheet->rows->count < row->width)
         return lf_rows_fail(sheet->rows, "the row has fewer cells than the header");
     if (!lf_sheet_needed_figure(sheet, table->time, &row->time_s) ||
+        !lf_sheet_figure(sheet, table->elapsed, &row->elapsed_s) ||
         !lf_sheet_figure(sheet, table->samples, &row->samples) ||
         (table->total != SIZE_MAX && !lf_sheet_needed_figure(sheet, table->total, &total)))
         return false;

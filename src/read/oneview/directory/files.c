@@ -233,7 +233,8 @@ static int32_t count_owners(const lf_experiment_files *files, lf_file_role role,
 }
 
 /* Drops an extra page if every run has the same figures in a data file, or if there is no page of
- * loops. Pages are many times the size of the CSVs that they are made from. */
+ * loops, which only a compare report can do without. Pages are many times the size of the CSVs that
+ * they are made from. */
 static void drop_needless_extras(lf_experiment_listing *listing)
 {
     const lf_experiment_files *files = &listing->files;
@@ -241,8 +242,8 @@ static void drop_needless_extras(lf_experiment_listing *listing)
     int32_t last_run = files->count ? LF_MAX(files->items[files->count - 1].owner, 0) : 0;
     bool has_page = count_owners(files, LF_ROLE_PAGE, LF_WHOLE_EXPERIMENT);
     const bool is_needless[LF_ROLE_TABLE] = {
-        [LF_ROLE_FUNCTIONS_PAGE] =
-            !has_page || count_owners(extras, LF_ROLE_FUNCTIONS, 0) > last_run,
+        [LF_ROLE_FUNCTIONS_PAGE] = (!has_page && listing->run_folders) ||
+                                   count_owners(extras, LF_ROLE_FUNCTIONS, 0) > last_run,
         [LF_ROLE_THREADS_PAGE] = !has_page || count_owners(files, LF_ROLE_CATEGORIES, 0) > last_run,
         [LF_ROLE_OPTIMIZER_PAGE] =
             !has_page || count_owners(extras, LF_ROLE_OPTIMIZER, 0) > last_run};

@@ -28,7 +28,8 @@ static bool parse(const lf_experiment *e, lf_file_role role, lf_rows *rows,
     case LF_ROLE_CATEGORY_NAMES:
         return lf_read_category_names(rows, &target->names, arena);
     case LF_ROLE_FUNCTIONS:
-        return lf_read_functions(rows, target->names, target->main_module, target->runs, arena);
+        return lf_read_functions(rows, target->names, target->main_module, &e->parser->locator,
+                                 target->runs, arena);
     case LF_ROLE_OPTIMIZER:
         return lf_read_optimizer(rows, target->runs, places, arena);
     case LF_ROLE_OPTIMIZER_PAGE:

@@ -1,5 +1,6 @@
 #include "read/oneview/experiment/experiment.h"
 
+#include "read/oneview/breakdown/function_list.h"
 #include "read/oneview/breakdown/named_parts.h"
 #include "read/oneview/experiment/breakdowns.h"
 
@@ -160,6 +161,17 @@ static bool has_any_figure(const lf_export *export)
     return false;
 }
 
+/* The threads' own lifetimes are only in a CSV. Without it, two metrics give their mean lifetime.
+ */
+static void fill_elapsed_time(lf_run *run)
+{
+    const double ratio_pct = run->metrics[LF_METRIC_activity_ratio];
+    const double mean_s = 100 * run->metrics[LF_METRIC_average_active_time] / ratio_pct;
+    if (isnan(run->elapsed_time_s) && ratio_pct > 0 && mean_s > 0)
+        run->elapsed_time_s =
+            fmin(fmax(rint(100 * mean_s) / 100, run->profiled_time_s), run->total_time_s);
+}
+
 static int32_t count_data_files(const lf_experiment_files *files)
 {
     int32_t count = 0;
@@ -208,7 +220,10 @@ lf_read_status lf_read_experiment(lf_parser *parser, const lf_content *content, 
             count_data_files(&content->listing.files) + count_data_files(&content->listing.extras);
         tell_variants_from_scaling(export);
     }
-    for (size_t r = 0; done && r < export->run_count; r++)
+    for (size_t r = 0; done && r < export->run_count; r++) {
         lf_derive_named_parts(&export->runs[r], &parser->arena);
+        lf_find_times_of_functions(&export->runs[r], parser->locator.places, &parser->arena);
+        fill_elapsed_time(&export->runs[r]);
+    }
     return done ? LF_READ_OK : LF_READ_REJECTED;
 }

@@ -1,5 +1,6 @@
 #include "read/oneview/experiment/folders.h"
 
+#include "read/oneview/breakdown/functions.h"
 #include "read/oneview/document.h"
 
 void lf_experiment_warn(const lf_experiment *e, const char *warning)
@@ -237,6 +238,18 @@ static bool rate_page(const lf_experiment *e, const lf_export *paged, double *ra
     return true;
 }
 
+/* A compare report of runs with no analysed loop has no page of loops. Its page of functions then
+ * names the runs. */
+static void choose_page_of_functions(lf_experiment *e)
+{
+    const lf_experiment_files *extras = &e->content->listing.extras;
+    for (const lf_experiment_file *it = extras->items;
+         !e->page && it < extras->items + extras->count; it++)
+        if (it->role == LF_ROLE_FUNCTIONS_PAGE &&
+            lf_list_compared_runs(lf_open_rows(e, it), &e->paged, &e->parser->arena))
+            e->page = it;
+}
+
 bool lf_choose_page(lf_experiment *e)
 {
     double best = 0;
@@ -259,6 +272,8 @@ bool lf_choose_page(lf_experiment *e)
             e->paged = paged;
         }
     }
+    if (!has_pages && e->content->listing.extras.count)
+        choose_page_of_functions(e);
     if (has_pages && !e->page)
         lf_experiment_warn(
             e, "an experiment's pages do not agree with its CSVs, so only the CSVs are read");

@@ -1,7 +1,8 @@
-#include "analyze/parts.h"
+#include "match/parts.h"
 
 #include "base/buffer.h"
 #include "base/intern.h"
+#include "match/symbols.h"
 
 /* What ONE View calls the executable's module in reports that do not name it. */
 static const char unnamed[] = "binary";
@@ -27,14 +28,12 @@ lf_sighting lf_sight(lf_of of, const char *executable, const char *module, const
                      const char *category)
 {
     if (of == LF_OF_CATEGORY)
-        return (lf_sighting){.module = "", .name = name, .category = name, .executable = ""};
+        return lf_named_sighting("", name, name);
     module = lf_module_in_run(of == LF_OF_MODULE ? name : module, executable);
-    bool in_executable = is_executable(module, executable);
-    return (lf_sighting){.in_executable = in_executable,
-                         .executable = in_executable ? executable : "",
-                         .module = module,
-                         .name = of == LF_OF_MODULE ? module : name,
-                         .category = category};
+    lf_sighting it = lf_named_sighting(module, of == LF_OF_MODULE ? module : name, category);
+    it.in_executable = is_executable(module, executable);
+    it.executable = it.in_executable ? executable : "";
+    return it;
 }
 
 typedef struct {
@@ -55,38 +54,65 @@ static const char *common_name(const char *so_far, const char *name)
     return !so_far || lf_same(so_far, name) ? name : LF_ANY_EXECUTABLE;
 }
 
-/* Gives all the executables of an app one module name. Builds are often named after their flags,
- * and their functions must still match. If one command led to files of several names, the module
- * takes the command's name, as that is all that a store keeps of them. */
-static void join_executables(lf_of of, entry *entries, size_t count, size_t app_count)
+void lf_join_executables(lf_of of, lf_sighting *sightings, size_t count, size_t app_count)
 {
     const char **names = lf_zalloc(app_count, sizeof *names);
     const char **commands = lf_zalloc(app_count, sizeof *commands);
     lf_interner executables = {0};
     lf_buffer key = {0};
-    for (const entry *it = entries; it < entries + count; it++) {
-        if (!it->is.in_executable)
+    for (const lf_sighting *it = sightings; it < sightings + count; it++) {
+        if (!it->in_executable)
             continue;
-        (void)lf_intern(&executables, module_key(&key, &it->is));
-        if (lf_same(it->is.module, unnamed))
+        (void)lf_intern(&executables, module_key(&key, it));
+        if (lf_same(it->module, unnamed))
             continue;
-        names[it->is.app] = common_name(names[it->is.app], it->is.module);
-        commands[it->is.app] = common_name(commands[it->is.app], it->is.executable);
+        names[it->app] = common_name(names[it->app], it->module);
+        commands[it->app] = common_name(commands[it->app], it->executable);
     }
     for (size_t app = 0; app < app_count; app++)
         if (names[app] && lf_same(names[app], LF_ANY_EXECUTABLE))
             names[app] = commands[app];
-    for (entry *it = entries; it < entries + count; it++) {
-        if (!names[it->is.app] || lf_intern_find(&executables, module_key(&key, &it->is)) < 0)
+    for (lf_sighting *it = sightings; it < sightings + count; it++) {
+        if (!names[it->app] || lf_intern_find(&executables, module_key(&key, it)) < 0)
             continue;
-        it->is.module = names[it->is.app];
+        it->module = names[it->app];
         if (of == LF_OF_MODULE)
-            it->is.name = it->is.module;
+            it->name = it->module;
     }
     lf_buffer_free(&key);
     lf_interner_free(&executables);
     free(commands);
     free(names);
+}
+
+void lf_join_libraries(lf_of of, lf_sighting *sightings, size_t count, lf_arena *arena)
+{
+    lf_interner libraries = {0};
+    lf_buffer key = {0};
+    lf_arena scratch = {0};
+    const char **names = lf_zalloc(count, sizeof *names); /* by library */
+    int32_t *numbers = lf_alloc(count, sizeof *numbers);
+    for (size_t i = 0; i < count; i++) {
+        lf_sighting library = sightings[i];
+        lf_arena_reset(&scratch);
+        library.module = lf_without_version(&scratch, library.module);
+        numbers[i] = lf_intern(&libraries, module_key(&key, &library));
+        const char **name = &names[numbers[i]];
+        if (!*name)
+            *name = sightings[i].module;
+        else if (!lf_same(*name, sightings[i].module) && !lf_same(*name, library.module))
+            *name = lf_arena_text(arena, library.module);
+    }
+    for (size_t i = 0; i < count; i++) {
+        sightings[i].module = names[numbers[i]];
+        if (of == LF_OF_MODULE)
+            sightings[i].name = sightings[i].module;
+    }
+    free(numbers);
+    free(names);
+    lf_arena_free(&scratch);
+    lf_buffer_free(&key);
+    lf_interner_free(&libraries);
 }
 
 static int part_order(const lf_sighting *a, const lf_sighting *b)
@@ -121,13 +147,12 @@ static void add_part(lf_parts *parts, const char *app, lf_part_kind kind, const 
     parts->name[row] = name;
 }
 
-int32_t *lf_tabulate_parts(lf_of of, const lf_sighting *sightings, size_t count,
-                           const char *const *apps, size_t app_count, lf_parts *parts)
+int32_t *lf_tabulate_parts(const lf_sighting *sightings, size_t count, const char *const *apps,
+                           lf_parts *parts)
 {
     entry *entries = lf_alloc(count, sizeof *entries);
     for (size_t i = 0; i < count; i++)
         entries[i] = (entry){sightings[i], i};
-    join_executables(of, entries, count, app_count);
     lf_sort(entries, count, sizeof *entries, entry_order);
 
     int32_t *part_of = lf_alloc(count, sizeof *part_of);
@@ -141,6 +166,9 @@ int32_t *lf_tabulate_parts(lf_of of, const lf_sighting *sightings, size_t count,
             add_part(parts, apps[it->app], it->kind, it->name);
             parts->module[parts->rows - 1] = it->module;
             parts->category[parts->rows - 1] = it->category;
+            parts->file[parts->rows - 1] = it->file;
+            parts->first_line[parts->rows - 1] = it->first_line;
+            parts->last_line[parts->rows - 1] = it->last_line;
         }
         part_of[entries[i].index] = (int32_t)parts->rows - 1;
     }
