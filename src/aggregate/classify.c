@@ -113,9 +113,19 @@ static bool has_the_stamp(const classifying *state, const lf_stored_export *stor
     return *state->file->stamp && lf_same(stored->freshness.stamp, state->file->stamp);
 }
 
+/* Whether the job has metrics that have not been sought in the stored export's output. */
+static bool has_new_patterns(const classifying *state, const lf_stored_export *stored)
+{
+    const lf_job_metrics *metrics = &state->classifier->plan->requests.metrics;
+    return metrics->count && stored->holder >= 0 &&
+           !lf_same(stored->freshness.patterns, metrics->hash);
+}
+
 static lf_likeness by_stamp(const classifying *state, const lf_stored_task *stored)
 {
-    return has_the_stamp(state, stored->export) ? identical : unrelated;
+    return has_the_stamp(state, stored->export) && !has_new_patterns(state, stored->export)
+               ? identical
+               : unrelated;
 }
 
 /* Whether the files that gave the stored export's runs are all unchanged. Version 1 of the reader
@@ -139,6 +149,9 @@ static lf_likeness by_hash(const classifying *state, const lf_stored_task *store
     const lf_stored_export *export = stored->export;
     bool is_settled = was_seen(state, export) &&
                       (!state->classifier->recheck || export->status == LF_EXPORT_DUPLICATE);
+    /* Where the output is gone, the numbers that were once taken from it stay. */
+    if (has_new_patterns(state, export) && lf_reader_has_output(state->classifier->reader))
+        return unrelated;
     return may_be_the_file(state, stored) && export->freshness.reader >= LF_READER_VERSION &&
                    (is_intact(state, export) || is_settled)
                ? identical
@@ -151,7 +164,8 @@ static lf_likeness by_content(const classifying *state, const lf_stored_task *st
     const lf_stored_export *export = stored->export;
     if (!may_be_the_file(state, stored))
         return unrelated;
-    /* The files are unchanged, yet were parsed again: an older reader got less out of them. */
+    /* The files are unchanged, yet were parsed again: an older reader got less out of them, or the
+     * job has new metrics. */
     if (is_intact(state, export))
         return (lf_likeness){LF_SUPERSET, LF_SAME_EXECUTION};
     lf_export before = lf_restore(classifier->restorer, export);
@@ -179,7 +193,8 @@ static bool recognise_stamp(const classifying *state)
         lf_stamp_text(task->file, file->stamp);
     const lf_stored_export *known = decide(state, by_stamp, true) ? file->stored->export : NULL;
     for (size_t i = 0; !known && i < task->stored_count; i++) {
-        if (has_the_stamp(state, task->stored[i].export)) {
+        if (has_the_stamp(state, task->stored[i].export) &&
+            !has_new_patterns(state, task->stored[i].export)) {
             known = task->stored[i].export;
             file->action = LF_REJECT;
             lf_error_set(&file->error, LF_EXIT_FAILED, "%s", known->message);
@@ -250,6 +265,8 @@ static void read_file(const classifying *state)
         }
         status = lf_reader_parse(classifier->reader, &file->export, &file->error);
     }
+    for (size_t r = 0; status == LF_READ_OK && r < file->export.run_count; r++)
+        lf_extract_metrics(classifier->extractor, &file->export.runs[r], !r);
     if (status == LF_READ_OK && decide(state, by_content, false) && file->action == LF_REJECT) {
         lf_error_set(&file->error, LF_EXIT_FAILED,
                      "%s: it looks unfinished, as it lacks runs or tables that the stored "

@@ -15,6 +15,7 @@ typedef struct {
     lf_reader *reader;
     lf_restorer *restorer;
     const lf_places *places; /* shared by the reader and the restorer */
+    lf_extractor *extractor;
 } lf_classifier;
 
 typedef struct {

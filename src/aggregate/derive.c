@@ -327,11 +327,18 @@ static void write_run_digests(deriving *state)
 {
     lf_digest_configs configs = LF_EMPTY(digest_configs);
     lf_digest_explain explain = LF_EMPTY(digest_explain);
+    lf_digest_effects effects = LF_EMPTY(digest_effects);
+    lf_arena arena = {0};
+    lf_digest_the_effects(state->run_digester, &state->requests->compare,
+                          state->requests->threshold_pct, &effects, &arena);
     lf_run_digester_finish(state->run_digester, state->requests->compare.baseline != NULL,
                            state->requests->threshold_pct,
                            (lf_ledger_source){draw_ledger, state, NULL}, &configs, &explain);
     lf_writer_add_digest(state->writer, &configs.table);
     lf_writer_add_digest(state->writer, &explain.table);
+    lf_writer_add_digest(state->writer, &effects.table);
+    lf_table_free(&effects.table);
+    lf_arena_free(&arena);
     lf_table_free(&configs.table);
     lf_table_free(&explain.table);
 }

@@ -24,8 +24,9 @@ static lf_run_entry unpack_run(lf_span *message, lf_arena *arena)
 
 void lf_export_entry_pack(lf_buffer *message, const lf_export_entry *entry)
 {
-    const char *texts[] = {entry->path,  entry->hash,      entry->labels,    entry->seen_hash,
-                           entry->stamp, entry->directory, entry->full_hash, entry->former_hashes};
+    const char *texts[] = {entry->path,      entry->hash,          entry->labels,
+                           entry->seen_hash, entry->stamp,         entry->directory,
+                           entry->full_hash, entry->former_hashes, entry->patterns};
     const lf_signature *signature = &entry->signature;
     const int32_t numbers[] = {signature->key_count, (int32_t)signature->evidence, signature->size};
     LF_PACK(message, entry->is);
@@ -45,9 +46,9 @@ void lf_export_entry_pack(lf_buffer *message, const lf_export_entry *entry)
 lf_export_entry lf_export_entry_unpack(lf_span *message, lf_arena *arena)
 {
     lf_export_entry entry;
-    const char **texts[] = {&entry.path,      &entry.hash,          &entry.labels,
-                            &entry.seen_hash, &entry.stamp,         &entry.directory,
-                            &entry.full_hash, &entry.former_hashes, &entry.message};
+    const char **texts[] = {
+        &entry.path,      &entry.hash,      &entry.labels,        &entry.seen_hash, &entry.stamp,
+        &entry.directory, &entry.full_hash, &entry.former_hashes, &entry.patterns,  &entry.message};
     int32_t numbers[3];
     LF_UNPACK(message, entry.is);
     for (size_t i = 0; i < LF_COUNT(texts); i++)

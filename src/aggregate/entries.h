@@ -39,7 +39,8 @@ typedef struct {
         int32_t is_rerun; /* it has taken the place of an execution that counted */
     } is;
     const char *path, *hash, *labels, *message;
-    const char *directory, *full_hash, *seen_hash, *stamp, *former_hashes; /* as in /freshness */
+    const char *directory, *full_hash, *seen_hash, *stamp, *former_hashes,
+        *patterns; /* as in /freshness */
     lf_signature signature;
     const lf_run_entry *runs;
 } lf_export_entry;

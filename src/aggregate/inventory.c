@@ -61,6 +61,7 @@ static void add_freshness(lf_freshness *table, const lf_export_entry *entry,
     table->stamp[row] = entry->stamp;
     table->data_files[row] = holder->is.data_files;
     table->former_hashes[row] = entry->former_hashes;
+    table->patterns[row] = entry->patterns;
     table->through_link[row] = (int8_t)entry->is.is_through_link;
 }
 

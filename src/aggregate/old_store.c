@@ -73,7 +73,8 @@ bool lf_list_old_store(const lf_aggregate_options *options, const lf_staging *ou
         return true;
     plan->is_update = true;
     plan->compress |= plan->old->compressed;
-    /* Without a job file, an update asks for the same series and comparisons as the store has. */
+    /* Without a job file, an update asks for the same series, comparisons and metrics as the store
+     * has. */
     return (options->job_file ||
             lf_job_requests_parse(plan->old->job, path, &plan->arena, &plan->requests, error)) &&
            (!options->removal.choose || take_out(&options->removal, plan, error));

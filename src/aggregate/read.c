@@ -25,6 +25,7 @@ static lf_export_entry start_entry(const reading *state, lf_action action,
                                     .task = (int32_t)(task - state->classifier.plan->tasks.items),
                                     .stored = stored ? (int32_t)(stored - task->stored) : -1},
                              .path = task->path,
+                             .patterns = "",
                              .former_hashes =
                                  stored ? stored->export->freshness.former_hashes : ""};
 }
@@ -35,6 +36,7 @@ static void add_restored(const reading *state, lf_export_entry entry,
     entry.hash = stored->hash;
     entry.full_hash = stored->freshness.full_hash;
     entry.is.reader = stored->freshness.reader;
+    entry.patterns = stored->freshness.patterns;
     if (stored->holder < 0) {
         lf_rank_runs_add_empty(state->rank_runs, entry, labelling, stored->message);
         return;
@@ -93,6 +95,7 @@ static lf_export_entry entry_of_file(reading *state, const lf_classified *file)
     entry.is.is_through_link = state->task->is_through_link;
     entry.is.is_rerun = is_new && !file->stored->is_superseded;
     entry.is.reader = LF_READER_VERSION;
+    entry.patterns = state->classifier.plan->requests.metrics.hash;
     entry.hash = file->hash;
     entry.full_hash = entry.seen_hash = file->full_hash;
     entry.stamp = file->stamp;
@@ -103,6 +106,23 @@ static lf_export_entry entry_of_file(reading *state, const lf_classified *file)
                                               *before->former_hashes ? " " : "", before->full_hash);
     }
     return entry;
+}
+
+static void warn_of_missing_metrics(const reading *state, const lf_export *export)
+{
+    const lf_job_metrics *metrics = &state->classifier.plan->requests.metrics;
+    for (const lf_job_metric *it = metrics->items; it < metrics->items + metrics->count; it++) {
+        const lf_run *first = NULL;
+        size_t lacking = 0;
+        for (const lf_run *run = export->runs; run < export->runs + export->run_count; run++)
+            if (!lf_pairs_get(run->facts, it->name) && !lacking++)
+                first = run;
+        if (first)
+            lf_rank_runs_warn(state->rank_runs, "%s: no %s for %s%s: %s", state->task->path,
+                              it->name, first->name, lacking > 1 ? " and others" : "",
+                              first->output.size ? "the pattern finds no number in its output"
+                                                 : "the report does not have its output");
+    }
 }
 
 static void add_file(reading *state, lf_classified *file)
@@ -124,10 +144,12 @@ static void add_file(reading *state, lf_classified *file)
         lf_rank_runs_warn(state->rank_runs,
                           "%s was removed, but is added again, as its content has changed",
                           task->path);
-    if (stored && !lf_was_parsed(&entry))
+    if (stored && !lf_was_parsed(&entry)) {
         add_restored(state, entry, stored->export, &labelling);
-    else
-        lf_rank_runs_add(state->rank_runs, entry, &labelling, &file->export);
+        return;
+    }
+    warn_of_missing_metrics(state, &file->export);
+    lf_rank_runs_add(state->rank_runs, entry, &labelling, &file->export);
 }
 
 /* Where the file's entry goes among the stored exports of its path. They stay in the order of their
@@ -203,7 +225,8 @@ void lf_stage_read(const lf_aggregate_options *options, const lf_plan *plan,
     reading state = {
         .classifier = {plan, options->recheck, options->recheck && options->force,
                        lf_file_clock_start(output->temporary), lf_reader_create(&rank_runs->places),
-                       lf_restorer_create(&rank_runs->places, output), &rank_runs->places},
+                       lf_restorer_create(&rank_runs->places, output), &rank_runs->places,
+                       lf_extractor_create(&plan->requests.metrics)},
         .rank_runs = rank_runs};
     lf_progress *progress = lf_progress_start("reading", total, options->quiet);
     size_t first = starts[lf_team_rank()], end = starts[lf_team_rank() + 1];
@@ -227,6 +250,7 @@ void lf_stage_read(const lf_aggregate_options *options, const lf_plan *plan,
     lf_arena_free(&state.arena);
     free(state.changes.items);
     lf_restorer_destroy(state.classifier.restorer);
+    lf_extractor_destroy(state.classifier.extractor);
     lf_reader_destroy(state.classifier.reader);
     free(files);
     free(starts);

@@ -24,6 +24,7 @@ typedef struct {
     int32_t config, run_count, workers;
     int32_t application;     /* the <application> part */
     int32_t runs_with_parts; /* the repeats that `stats` is over: not all need list functions */
+    bool has_threads;        /* whether a process may have several workers */
     lf_summary whole[LF_CLOCKS];
     double profiled_error_s;    /* the largest among its runs */
     double listed_coverage_pct; /* mean */
@@ -32,7 +33,6 @@ typedef struct {
     double active_time_s, useful_time_s, elapsed_time_s; /* means; NaN unless every run has them */
     double activity;    /* the median of active time over Profiled Time; NaN likewise */
     double imbalance_s; /* the mean of the longest useful time less the mean one; NaN likewise */
-    bool has_threads;   /* whether a process may have several workers */
     /* Its rows of /stats, which the caller supplies and owns. The first is <application>, for
      * which the analyses take `whole` instead. */
     lf_stats stats;

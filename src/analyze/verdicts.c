@@ -12,7 +12,8 @@ typedef struct {
     double gflops, rounding_s;
     double function_time_s; /* NaN if unknown */
     double sample_s;        /* what one profiler sample adds to the time */
-    bool sporadic;          /* in at most half of the repeats */
+    bool is_whole;
+    bool sporadic; /* in at most half of the repeats */
 } side;
 
 static double uniform_variance(double half_width)
@@ -49,6 +50,7 @@ static inline void load_side(const lf_judging *judging, const lf_profile *profil
     int8_t kind = judging->kinds[stats->part[row]];
     if (kind == LF_PART_APPLICATION || kind == LF_PART_REST)
         round_as_whole_run(judging->clock, profile, kind, it);
+    it->is_whole = kind == LF_PART_APPLICATION;
     it->sample_s = lf_sample_s(profile, judging->clock, kind == LF_PART_APPLICATION);
     it->sporadic = 2 * it->time.all.n <= profile->runs_with_parts;
 }
@@ -128,7 +130,8 @@ static lf_verdict judge(const lf_judging *judging, double doubtful_factor, const
 {
     double base_s = base->time.all.median, time_s = test->time.all.median;
     bool resolved = base_s > 0 && time_s > 0 && !base->sporadic && !test->sporadic;
-    if (resolved)
+    /* A time that is within its own rounding is no base for a ratio. */
+    if (resolved && base_s >= base->rounding_s)
         *speedup = base_s / time_s;
     if (judging->is_unlike)
         return LF_UNLIKE;
@@ -146,7 +149,8 @@ static lf_verdict judge(const lf_judging *judging, double doubtful_factor, const
         return LF_MOVED;
     }
     if (may_be_sampling_noise(base, test) ||
-        lf_idleness_could_explain(doubtful_factor, base_s, time_s, judging->threshold_pct))
+        (!base->is_whole &&
+         lf_idleness_could_explain(doubtful_factor, base_s, time_s, judging->threshold_pct)))
         return LF_UNCLEAR;
     return time_s > base_s ? LF_SLOWER : LF_FASTER;
 }
@@ -163,6 +167,12 @@ static void keep_significant(lf_compare *rows, size_t whole_run)
             rows->verdict[row] = LF_UNCLEAR;
 }
 
+/* A side's activity is used only if the other side has one too. */
+static double activity_of(const lf_profile *profile, const lf_profile *other)
+{
+    return isnan(profile->activity + other->activity) ? 1 : profile->activity;
+}
+
 void lf_compare_pair(const lf_judging *judging, const lf_profile *base, const lf_profile *test,
                      lf_compare *rows)
 {
@@ -170,7 +180,7 @@ void lf_compare_pair(const lf_judging *judging, const lf_profile *base, const lf
     size_t first = rows->rows;
     side before = {0}, after = {0};
     const lf_ratio_test whole_run = lf_test_whole_run(judging->clock, base, test);
-    const bool is_activity_known = !isnan(base->activity + test->activity);
+    const double activities[] = {activity_of(base, test), activity_of(test, base)};
     const double factor = lf_doubtful_factor(judging->kinds, base, test, judging->threshold_pct);
     lf_student *tests = lf_alloc(left->rows + right->rows, sizeof *tests);
     lf_table_reserve(&rows->table, first + left->rows + right->rows, LF_ALL_COLUMNS);
@@ -179,9 +189,9 @@ void lf_compare_pair(const lf_judging *judging, const lf_profile *base, const lf
         int32_t part = lf_next_part(left, right, &i, &j);
         bool in_base = i > base_row, in_test = j > test_row;
         if (in_base)
-            load_side(judging, base, base_row, is_activity_known ? base->activity : 1, &before);
+            load_side(judging, base, base_row, activities[0], &before);
         if (in_test)
-            load_side(judging, test, test_row, is_activity_known ? test->activity : 1, &after);
+            load_side(judging, test, test_row, activities[1], &after);
         if (judging->kinds[part] == LF_PART_UNKNOWN)
             continue;
 
@@ -198,8 +208,8 @@ void lf_compare_pair(const lf_judging *judging, const lf_profile *base, const lf
         rows->speedup[row] = tests[row - first].t_squared = NAN;
         lf_verdict verdict = in_base ? LF_ONLY_BASE : LF_ONLY_TEST;
         if (in_base && in_test)
-            verdict = judge(judging, row > first ? factor : 1, &before, &after, &rows->speedup[row],
-                            &tests[row - first]);
+            verdict =
+                judge(judging, factor, &before, &after, &rows->speedup[row], &tests[row - first]);
         else if (in_base ? before.sporadic : after.sporadic)
             verdict = LF_BELOW_RESOLUTION;
         rows->verdict[row] = (int8_t)verdict;

@@ -1,6 +1,7 @@
 #include "cli/ask.h"
 
 #include "base/log.h"
+#include "query/measure.h"
 #include "render/print.h"
 #include "render/wording.h"
 
@@ -148,6 +149,8 @@ bool lf_check_question(const lf_question *question, const lf_shared_options *giv
            lf_parse_top(given->top, &top, error) && parse_across(given->across, &across, error) &&
            lf_check_operands(&question->syntax, &given->operands, question->least, question->most,
                              error) &&
+           (!question->metric || !*question->metric || !question->of || !*question->of ||
+            LF_MISUSE(error, "--metric is of the whole run, so it takes no --of")) &&
            (!question->check || question->check(question->arguments, error));
 }
 
@@ -158,14 +161,17 @@ bool lf_put_question(const lf_question *question, const lf_shared_options *given
     if (!lf_parse_top(given->top, &result.view.top, error))
         return false;
     lf_of of = (lf_of)choose_parts(question, error);
-    if (question->of && !*question->of && lf_has_only_functions(query)) {
+    const char *metric = question->metric ? *question->metric : NULL;
+    if (!metric && question->of && !*question->of && lf_has_only_functions(query)) {
         of = LF_OF_FUNCTION;
         lf_result_note(&result, "These runs list no loops, so this is by function.");
     }
     query = lf_query_of(query, of, error);
-    bool answered = query &&
+    bool answered = query && (!metric || lf_measure_by(query, metric, &result, error)) &&
                     question->answer(question->arguments, query, &result, error) == LF_ANSWERED &&
                     lf_result_check_view(&result, error);
+    if (answered && metric)
+        lf_restate_in_metric(query, &result);
     if (answered)
         print(&result, choose_format(given, error));
     else
@@ -189,6 +195,9 @@ bool lf_parse_question(const lf_question *question, int argc, char **argv, lf_sh
         LF_PUSH(options, syntax.options[i]);
     if (question->takes_across)
         LF_PUSH(options, lf_across_option(&given->across));
+    if (question->metric)
+        LF_PUSH(options, (lf_option){"metric", 0, "NAME", "judge by this figure instead of time",
+                                     .value = question->metric});
     if (question->of)
         LF_PUSH(options, (lf_option){"of", 0, "PART",
                                      question->of_files ? "loop, function, file, module or category"

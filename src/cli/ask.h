@@ -50,6 +50,9 @@ typedef struct {
     const char **of;
     bool of_files; /* whether it takes "file" too */
     bool takes_across;
+    /* If not NULL, the command has the option --metric, and this receives its value. Unless `check`
+     * clears it, that metric stands for the times; see query/measure.h. */
+    const char **metric;
     lf_eligible_runs eligible;
     /* May be NULL. Runs before the store is opened. */
     bool (*check)(void *arguments, lf_error *error);

@@ -28,6 +28,7 @@ static lf_answer_status answer(void *arguments, const lf_query *query, lf_result
 int lf_command_best(int argc, char **argv)
 {
     lf_best_request request = {0};
+    const char *metric = NULL;
     const lf_option options[] = {
         {"by", 0, "KEY,...", "only the best config for each value", .value = &request.by},
         {"within", 0, "KEY,...", "rank only among the configs that agree in these",
@@ -38,6 +39,7 @@ int lf_command_best(int argc, char **argv)
         .syntax = {"best STORE [OPTION]...", description, examples, options, LF_COUNT(options)},
         .arguments = &request,
         .check = check,
+        .metric = &metric,
         .takes_across = true,
         .answer = answer};
     return lf_run_question(&question, argc, argv);

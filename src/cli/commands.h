@@ -16,6 +16,7 @@
     X(compare, "say what changed against a baseline; gate on regressions") \
     X(diff, "compare two folders or reports, with no job and no store") \
     X(explain, "say where the seconds went, in rows that add up") \
+    X(effects, "say which factor of a sweep matters, and where") \
     X(best, "order configs by whole-run time") \
     X(history, "follow the application or a loop along a label or date") \
     X(advise, "say what to optimise first") \

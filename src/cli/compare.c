@@ -22,6 +22,8 @@ static bool check(void *arguments, lf_error *error)
         return LF_MISUSE(error, "--gate needs --fail-over PERCENT");
     int scope = given->scope ? lf_choice(error, "gate", given->scope, scopes, LF_COUNT(scopes)) : 0;
     given->judging.gate.loops = scope == 1;
+    if (given->judging.gate.loops && given->metric)
+        return LF_MISUSE(error, "--metric is of the whole run, so it takes no --gate loops");
     return scope >= 0 && lf_check_gate_options(&given->judging, &given->request.criteria, error);
 }
 
@@ -37,6 +39,7 @@ lf_question lf_compare_question(lf_syntax syntax, lf_compare_settings *given)
     return (lf_question){.syntax = syntax,
                          .arguments = given,
                          .of = &given->of,
+                         .metric = &given->metric,
                          .takes_across = true,
                          .check = check,
                          .answer = answer};

@@ -6,7 +6,7 @@
 
 /* Initialise with {0}. */
 typedef struct {
-    const char *scope, *of;
+    const char *scope, *metric, *of;
     lf_gate_options judging;
     lf_compare_request request;
 } lf_compare_settings;

@@ -115,7 +115,7 @@ static bool answer(const lf_question *compare, const lf_shared_options *given,
     if (!lf_put_question(compare, given, query, error))
         return false;
     /* With a gate, print nothing more, so that its outcome is the last line. */
-    if (!lf_is_for_people(given) || request->criteria.gate)
+    if (!lf_is_for_people(given) || request->criteria.gate || *compare->metric)
         return true;
     /* --sort names a column of `compare`, which the other tables may lack, so they ignore it. */
     lf_shared_options rest = *given;

@@ -15,7 +15,7 @@ static const char examples[] =
     "  loopfold history nightly.h5 --over night --fail-over 5 --since 300";
 
 typedef struct {
-    const char *of;
+    const char *of, *metric;
     lf_gate_options judging;
     lf_history_request history;
 } request;
@@ -29,14 +29,15 @@ static bool check(void *arguments, lf_error *error)
     if (given->history.since && !criteria->gate && !criteria->require_same)
         return LF_MISUSE(error,
                          "--since needs --fail-over PERCENT; to leave points out, use --where");
-    if (given->history.metric &&
-        (criteria->gate || criteria->threshold_pct || criteria->require_same))
-        return LF_MISUSE(
-            error,
-            "--metric finds no steps, so it takes no --threshold, --fail-over or --require-same");
-    if (given->history.metric && (given->of || given->history.where))
-        return LF_MISUSE(error,
-                         "--metric follows the whole run, so it takes no --of and no FILE:LINE");
+    if (given->metric && given->history.where)
+        return LF_MISUSE(error, "--metric is of the whole run, so it takes no FILE:LINE");
+    /* Many of ONE View's metrics are neither better nor worse for being higher, and may be 0.
+     * Unless they are to be judged, they are only listed. */
+    if (given->metric && lf_schema_find(&lf_metrics_schema, given->metric) >= 0 &&
+        !criteria->gate && !criteria->threshold_pct && !criteria->require_same) {
+        given->history.metric = given->metric;
+        given->metric = NULL;
+    }
     return given->history.over ||
            LF_MISUSE(
                error,
@@ -56,8 +57,6 @@ int lf_command_history(int argc, char **argv)
     request given = {0};
     const lf_option options[] = {
         {"over", 0, "KEY", "the label or fact that orders the runs", .value = &given.history.over},
-        {"metric", 0, "KEY", "follow this column of /metrics instead of time",
-         .value = &given.history.metric},
         LF_GATE_OPTIONS(given.judging, given.history.criteria),
         {"since", 0, "VALUE", "the gate accepts the steps up to this point",
          .value = &given.history.since}};
@@ -67,6 +66,7 @@ int lf_command_history(int argc, char **argv)
                                   .operand = &given.history.where,
                                   .arguments = &given,
                                   .of = &given.of,
+                                  .metric = &given.metric,
                                   .check = check,
                                   .takes_across = true,
                                   .answer = answer};

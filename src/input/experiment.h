@@ -76,5 +76,8 @@ bool lf_is_part_of_any(const lf_interner *experiments, const char *path);
 /* Whether the file `name`, in a folder that is no experiment, holds the same runs as another of the
  * folder's `entries`. A search skips such a file. */
 bool lf_repeats_another_entry(const char *name, const char *const *entries, size_t count);
+/* Whether the listings of this process include the programs' output, which only a job with metrics
+ * needs. They do not until this is called. */
+void lf_list_outputs(bool is_wanted);
 
 #endif

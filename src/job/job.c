@@ -132,6 +132,44 @@ static bool read_compare(const reading *state, const cJSON *object)
     return true;
 }
 
+static bool read_metric(const reading *state, const cJSON *item, lf_job_metric *metric)
+{
+    static const char *const keys[] = {"pattern", "better"};
+    lf_arena *arena = &state->job->arena;
+    const char *better = "lower", *problem = lf_metric_name_problem(item->string);
+    *metric = (lf_job_metric){.name = lf_arena_text(arena, item->string)};
+    if (problem)
+        return REFUSE(state, item, "a metric cannot be called \"%s\": %s", item->string, problem);
+    if (!check_keys(state, item, "a metric", keys, LF_COUNT(keys)) ||
+        !read_text(state, member(item, "pattern"), &metric->pattern) ||
+        !read_text(state, member(item, "better"), &better))
+        return false;
+    if (!metric->pattern)
+        return REFUSE(state, item, "the metric \"%s\" needs a \"pattern\"", item->string);
+    problem = lf_metric_pattern_problem(metric->pattern, arena);
+    if (problem)
+        return REFUSE(state, member(item, "pattern"), "the pattern of \"%s\" is wrong: %s",
+                      item->string, problem);
+    metric->is_higher_better = lf_same(better, "higher");
+    return metric->is_higher_better || lf_same(better, "lower") ||
+           REFUSE(state, member(item, "better"),
+                  "\"better\" is \"lower\" or \"higher\", not \"%s\"", better);
+}
+
+static bool read_metrics(const reading *state, const cJSON *object)
+{
+    lf_job_metrics *metrics = &state->job->requests.metrics;
+    if (!cJSON_IsObject(object))
+        return REFUSE(state, object, "%s must be an object", "\"metrics\"");
+    metrics->items = lf_arena_alloc(&state->job->arena, (size_t)cJSON_GetArraySize(object),
+                                    sizeof *metrics->items);
+    for (const cJSON *item = object->child; item; item = item->next)
+        if (!read_metric(state, item, &metrics->items[metrics->count++]))
+            return false;
+    lf_finish_metrics(metrics);
+    return true;
+}
+
 static int by_text(const void *a, const void *b)
 {
     return strcmp(*(const char *const *)a, *(const char *const *)b);
@@ -139,7 +177,7 @@ static int by_text(const void *a, const void *b)
 
 static const char *canonical_text(lf_arena *arena, const cJSON *root)
 {
-    static const char *const requests[] = {"scaling", "compare"};
+    static const char *const requests[] = {"scaling", "compare", "metrics"};
     LF_VECTOR(const char *) inputs = {0};
     for (const cJSON *item = member(root, "inputs")->child; item; item = item->next)
         LF_PUSH(inputs, lf_json_print(arena, item));
@@ -161,7 +199,8 @@ static const char *canonical_text(lf_arena *arena, const cJSON *root)
 
 static bool read_job(const reading *state, const cJSON *root)
 {
-    static const char *const keys[] = {"inputs", "output", "scaling", "compare", "$schema"};
+    static const char *const keys[] = {"inputs",  "output",  "scaling",
+                                       "compare", "metrics", "$schema"};
     if (!check_keys(state, root, "the job", keys, LF_COUNT(keys)))
         return false;
     const cJSON *inputs = member(root, "inputs");
@@ -173,7 +212,8 @@ static bool read_job(const reading *state, const cJSON *root)
             return false;
     const cJSON *scaling = member(root, "scaling"), *compare = member(root, "compare");
     if (!read_text(state, member(root, "output"), &state->job->output) ||
-        (scaling && !read_scaling(state, scaling)) || (compare && !read_compare(state, compare)))
+        (scaling && !read_scaling(state, scaling)) || (compare && !read_compare(state, compare)) ||
+        (member(root, "metrics") && !read_metrics(state, member(root, "metrics"))))
         return false;
     state->job->requests.text = canonical_text(&state->job->arena, root);
     return true;
@@ -214,5 +254,6 @@ bool lf_job_requests_parse(const char *text, const char *name, lf_arena *arena,
 bool lf_job_asks_for_groups(const lf_job_requests *requests)
 {
     return requests->scaling.over || requests->compare.by || requests->compare.baseline ||
-           requests->across || requests->threshold_pct != LF_DEFAULT_THRESHOLD_PCT;
+           requests->across || requests->metrics.count ||
+           requests->threshold_pct != LF_DEFAULT_THRESHOLD_PCT;
 }

@@ -3,6 +3,7 @@
 #define LF_JOB_JOB_H
 
 #include "job/labels.h"
+#include "job/metrics.h"
 #include "job/pattern.h"
 #include "study/groups.h"
 
@@ -20,6 +21,7 @@ typedef struct {
     lf_series_request scaling;
     lf_comparison_request compare;
     double threshold_pct;
+    lf_job_metrics metrics;
     lf_conditions across; /* the conditions that every question may compare across */
     /* The job file as the store keeps it: without its output and with its inputs sorted, as neither
      * changes the result. It is "{}" if there is no job file. */
@@ -43,7 +45,7 @@ void lf_job_free(lf_job *job);
 /* Parses the requests from the job text that a store keeps. `name` is the store, for messages. */
 bool lf_job_requests_parse(const char *text, const char *name, lf_arena *arena,
                            lf_job_requests *requests, lf_error *error);
-/* Whether the job asks for any series, comparison or threshold other than the defaults. */
+/* Whether the job asks for any series, comparison, metric or threshold other than the defaults. */
 bool lf_job_asks_for_groups(const lf_job_requests *requests);
 
 #endif

@@ -66,6 +66,20 @@
     X(share_pct, DOUBLE, "", "", "") \
     X(cohort, TEXT, "", "", "", .since = 3)
 
+#define LF_DIGEST_EFFECTS(X) \
+    X(app, TEXT, "", "", "") \
+    X(factor, TEXT, "", "", "") \
+    X(level, TEXT, "", "", "") \
+    X(base_level, TEXT, "", "", "") \
+    X(pairs, INT, "", "", "") \
+    X(ratio, DOUBLE, "", "", "") \
+    X(min_ratio, DOUBLE, "", "", "") \
+    X(max_ratio, DOUBLE, "", "", "") \
+    X(faster, INT, "", "", "") \
+    X(span, DOUBLE, "", "", "") \
+    X(depends_on, TEXT, "", "", "") \
+    X(verdict, TEXT, "", "", "")
+
 /* B(name, columns, description in two pieces, between which "loops" or the like goes, ...) */
 #define LF_BREAKDOWN_DIGESTS(B, ...) \
     B(hotspots, LF_DIGEST_HOTSPOTS, "Each app's ", \
@@ -79,7 +93,9 @@
     T(digest_configs, LF_DIGEST_CONFIGS, "Each cohort's configs, the fastest first", .since = 2) \
     T(digest_explain, LF_DIGEST_EXPLAIN, \
       "The largest ledger rows of each app's largest change, worst series and a cohort's fastest config", \
-      .since = 2)
+      .since = 2) \
+    T(digest_effects, LF_DIGEST_EFFECTS, "What each level of each factor does to the whole run", \
+      .since = 3)
 
 #define LF_DECLARE_BREAKDOWN_DIGEST(name, COLUMNS, ...) \
     LF_DECLARE_TYPE(digest_##name, COLUMNS(LF_MEMBER, part, place))

@@ -92,6 +92,7 @@ typedef struct {
     lf_listed_parts functions;
     lf_splits splits;
     lf_thread_times thread_times;
+    lf_span output; /* what the program printed, if that was loaded; it is never stored */
     /* `run` is NULL, and `site` holds numbers of the reader's lf_places. A column that the export
      * lacks is NULL; site, asm_id, coverage_pct and time_s never are, unless there are no rows. */
     lf_observations observations;

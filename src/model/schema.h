@@ -279,7 +279,8 @@ typedef enum {
     X(full_hash, TEXT, "", "", "Hash of all the files that gave its runs, with those of functions and the like") \
     X(former_hashes, TEXT, "", "", "The full_hash of each export that it has replaced, oldest first", .since = 3) \
     X(through_link, FLAG, "", "", "1 if its path leads through a symbolic link", .since = 3) \
-    X(data_files, INT, "", "", "How many files of a directory, other than pages, gave its runs", .since = 3)
+    X(data_files, INT, "", "", "How many files of a directory, other than pages, gave its runs", .since = 3) \
+    X(patterns, TEXT, "", "", "Hash of the job's metrics when its output was last read; else empty", .since = 3)
 
 #define LF_REMOVED(X) \
     X(path, TEXT, "", "", "Where it was read") \

@@ -27,10 +27,18 @@ typedef struct {
     lf_reducer *reducer;
 } lf_nesting;
 
+/* The metric that stands for the runs' times; see measure.h. `name` is NULL for none. */
+typedef struct {
+    const char *name;
+    bool is_higher_better;
+    double scale; /* of the costs */
+} lf_measure;
+
 typedef struct {
     const char *path;
     lf_store *store;
     lf_catalog catalog;
+    lf_measure measure;
     lf_sites sites;                               /* the columns that lf_read_sites was asked for */
     lf_series series;                             /* see lf_read_groups */
     lf_comparisons comparisons;                   /* likewise */

@@ -54,7 +54,7 @@ static bool read_up_to(const lf_file *file, uint64_t total, const char *shown, l
 
 bool lf_load_first_block(lf_content *content, const lf_file *file, lf_error *error)
 {
-    content->bytes.size = content->extras_size = 0;
+    content->bytes.size = content->extras_size = content->outputs.size = 0;
     content->stamp = (lf_stamp){0};
     lf_stamp_add(&content->stamp, "", &file->status);
     return read_up_to(file, LF_MIN(file->status.size, (uint64_t)LF_FIRST_BLOCK_BYTES),
@@ -103,10 +103,15 @@ static bool gunzip_last_file(lf_buffer *bytes, size_t start, lf_experiment_file 
     return fits;
 }
 
+static lf_buffer *buffer_for(lf_content *content, const lf_experiment_file *listed)
+{
+    return lf_is_output(listed->role) ? &content->outputs : &content->bytes;
+}
+
 static bool load_listed_file(lf_content *content, const lf_file *root, lf_experiment_file *listed,
                              lf_error *error)
 {
-    lf_buffer *bytes = &content->bytes;
+    lf_buffer *bytes = buffer_for(content, listed);
     const char *shown = LF_JOIN(&content->listing.arena, content->shown, "/", listed->path);
     lf_file file;
     if (lf_open_input(root, listed->path, shown, &file, error) != LF_READ_OK) {
@@ -129,13 +134,14 @@ static bool load_listed_file(lf_content *content, const lf_file *root, lf_experi
  * changes when the file is removed. */
 static void load_extra_file(lf_content *content, const lf_file *root, lf_experiment_file *listed)
 {
-    size_t start = content->bytes.size;
+    lf_buffer *bytes = buffer_for(content, listed);
+    size_t start = bytes->size;
     lf_error cause;
     if (load_listed_file(content, root, listed, &cause))
         return;
     listed->problem = lf_arena_text(&content->listing.arena, cause.message);
-    content->bytes.size = start;
-    lf_buffer_format(&content->bytes, "%s\n", listed->name);
+    bytes->size = start;
+    lf_buffer_format(bytes, "%s\n", listed->name);
 }
 
 static size_t count_runs(const lf_experiment_listing *listing)
@@ -154,7 +160,7 @@ static bool load_listed(lf_content *content, const lf_file *root, lf_error *erro
     lf_experiment_listing *listing = &content->listing;
     if (count_runs(listing) > LF_MAX_RUNS)
         return LF_FAIL(error, "%s: more runs than the limit of %d", content->shown, LF_MAX_RUNS);
-    content->bytes.size = content->extras_size = 0;
+    content->bytes.size = content->extras_size = content->outputs.size = 0;
     content->stamp = (lf_stamp){0};
     for (size_t i = 0; i < listing->files.count; i++)
         if (!load_listed_file(content, root, &listing->files.items[i], error))
@@ -180,5 +186,6 @@ bool lf_load_directory(lf_content *content, const lf_file *root, lf_span files, 
 void lf_content_free(lf_content *content)
 {
     lf_buffer_free(&content->bytes);
+    lf_buffer_free(&content->outputs);
     lf_experiment_listing_free(&content->listing);
 }

@@ -12,7 +12,9 @@ typedef struct {
     bool is_directory;
     /* A file's contents. For a directory, the name, size and contents of each file in turn. */
     lf_buffer bytes;
-    size_t extras_size;            /* how many bytes at the end of `bytes` are extra files */
+    size_t extras_size; /* how many bytes at the end of `bytes` are extra files */
+    /* The programs' output is kept apart, so that no hash depends on whether a job asks for it. */
+    lf_buffer outputs;
     lf_experiment_listing listing; /* of a directory */
     lf_stamp stamp;
 } lf_content;
@@ -31,7 +33,9 @@ void lf_content_free(lf_content *content);
 
 static inline lf_span lf_bytes_of_file(const lf_content *content, const lf_experiment_file *file)
 {
-    return (lf_span){content->bytes.data + file->offset, file->size};
+    return (lf_span){(lf_is_output(file->role) ? &content->outputs : &content->bytes)->data +
+                         file->offset,
+                     file->size};
 }
 
 #endif

@@ -164,6 +164,11 @@ lf_hash128 lf_reader_full_hash(const lf_reader *reader)
     return lf_hash128_of((lf_span){(const char *)words, sizeof words});
 }
 
+bool lf_reader_has_output(const lf_reader *reader)
+{
+    return reader->content.outputs.size > 0;
+}
+
 lf_stamp lf_reader_stamp(const lf_reader *reader)
 {
     return reader->content.stamp;

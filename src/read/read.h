@@ -46,6 +46,9 @@ lf_read_status lf_reader_load(lf_reader *reader, const char *path, const char *s
  * extra files, as for an export that is one file, it equals the hash of lf_reader_load. */
 lf_hash128 lf_reader_full_hash(const lf_reader *reader);
 
+/* After a load that gave LF_READ_OK: whether it brought any output of the program. */
+bool lf_reader_has_output(const lf_reader *reader);
+
 /* After a load that gave LF_READ_OK: what lf_stamp_input would have said just before each file was
  * read. It costs no system call. */
 lf_stamp lf_reader_stamp(const lf_reader *reader);

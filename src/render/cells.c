@@ -133,6 +133,8 @@ const char *lf_cell_for_people(lf_arena *arena, const lf_field *field, lf_cell c
         return escaped(arena, cell.text);
     case LF_STYLE_FUNCTION:
         return escaped(arena, short_function(arena, cell.text, field->keeps_region));
+    case LF_STYLE_DIGITS:
+        return lf_arena_format(arena, "%.4g", cell.number);
     case LF_STYLE_COUNT:
         return rounded(arena, cell.number, 0, false);
     case LF_STYLE_FLAG:

@@ -18,6 +18,7 @@ typedef enum {
     LF_STYLE_THOUSANDTHS,
     LF_STYLE_SIGNED_TENTHS,
     LF_STYLE_SIGNED_HUNDREDTHS,
+    LF_STYLE_DIGITS, /* four significant ones */
     LF_STYLE_PROBABILITY
 } lf_style;
 
@@ -29,6 +30,7 @@ typedef struct {
     const char *report_name; /* for the report, where `name` is NULL */
     bool single;             /* the numbers are floats, so digits past a float's mean nothing */
     bool keeps_region;       /* a function is shown with the suffix of its OpenMP region */
+    bool is_time;            /* in seconds, so that --metric puts its values there */
 } lf_field;
 
 /* A missing value is NaN or "". */

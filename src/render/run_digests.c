@@ -1,5 +1,6 @@
 #include "render/run_digests.h"
 
+#include "analyze/effects/effects.h"
 #include "analyze/findings/losses.h"
 #include "analyze/findings/unasked_history.h"
 #include "analyze/verdicts.h"
@@ -133,6 +134,45 @@ static void add_largest_step(const lf_catalog *catalog, const lf_groups *tracks,
         add_ledger(&catalog->configs, largest, out);
     }
     lf_ledgers_free(&steps);
+}
+
+static void add_effects(const char *app_name, const lf_factor_effects *factor,
+                        lf_digest_effects *out)
+{
+    for (const lf_effect *it = factor->effects; it < factor->effects + factor->count; it++) {
+        size_t row = lf_table_add_row(&out->table);
+        out->app[row] = app_name;
+        out->factor[row] = factor->factor->key;
+        out->level[row] = factor->factor->levels[it->level];
+        out->base_level[row] = factor->factor->levels[factor->factor->base];
+        out->pairs[row] = (int32_t)it->count;
+        out->ratio[row] = it->ratio;
+        out->min_ratio[row] = it->min_ratio;
+        out->max_ratio[row] = it->max_ratio;
+        out->faster[row] = (int32_t)it->faster;
+        out->span[row] = factor->span;
+        out->depends_on[row] = it->depends_on ? it->depends_on->key : "";
+        out->verdict[row] = lf_verdict_of_effect(it);
+    }
+}
+
+void lf_digest_the_effects(const lf_run_digester *digester, const lf_comparison_request *request,
+                           double threshold_pct, lf_digest_effects *out, lf_arena *arena)
+{
+    const lf_catalog *catalog = digester->catalog;
+    for (size_t loop = 0; loop < catalog->loops.rows; loop++) {
+        const app *it = digester->apps[loop];
+        if (!it || it->configs.count < 2)
+            continue;
+        lf_sweep sweep =
+            lf_lay_out_sweep(catalog, &(lf_keys){0}, it->configs.items, it->configs.count, arena);
+        lf_set_base_levels(&sweep, request, arena);
+        const lf_clock clock = lf_choose_clock(catalog, it->configs.items, it->configs.count);
+        const lf_effects effects = lf_find_effects(
+            &sweep, lf_times_of_cells(catalog, &sweep, clock, arena), threshold_pct, arena);
+        for (size_t f = 0; f < effects.count; f++)
+            add_effects(catalog->loops.app[loop], &effects.items[f], out);
+    }
 }
 
 void lf_run_digester_finish(lf_run_digester *digester, bool is_baseline_named, double threshold_pct,

@@ -16,6 +16,9 @@ void lf_offer_series(lf_run_digester *digester, const lf_group *series, const lf
 void lf_offer_pair(lf_run_digester *digester, const lf_group *comparison, const lf_compare *rows,
                    size_t first);
 
+/* Fills /digest/effects, whose texts are in `arena`. */
+void lf_digest_the_effects(const lf_run_digester *digester, const lf_comparison_request *request,
+                           double threshold_pct, lf_digest_effects *out, lf_arena *arena);
 /* Fills two empty tables, and destroys the digester. The offered comparisons must still exist. */
 void lf_run_digester_finish(lf_run_digester *digester, bool is_baseline_named, double threshold_pct,
                             lf_ledger_source source, lf_digest_configs *configs,

@@ -272,7 +272,7 @@ class Bench:
         """One app of the 4,800 runs"""
         self.aggregate(None, "-j", self.campaign(30) / "job.json").run()
         asked = {name: Contender([self.options.program, name, self.work / "store.h5", "--where",
-                                  "app=app0"]) for name in ("top", "scaling", "compare")}
+                                  "app=app0"]) for name in ("top", "scaling", "compare", "effects")}
         race(list(asked.values()), self.repeats)
         for name, it in asked.items():
             self.target(f"seconds for {name}", it.seconds, most=0.3)

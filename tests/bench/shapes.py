@@ -154,7 +154,7 @@ class Shape:
 
 OF_A_SWEEP = ("compare", "compare --of function", "compare --of module", "scaling",
               "scaling --of function", "top", "top --of file", "explain",
-              "explain --by variant", "advise", "report")
+              "explain --by variant", "effects", "advise", "report")
 SHAPES = (
     Shape("configs", write_configs, 10_000, OF_A_SWEEP),
     Shape("apps", write_apps, 200, OF_A_SWEEP),

@@ -67,6 +67,7 @@ OPTIONS = {
         "best": ["", "--where app=flow --by processes", "--where app=heat --where repeat=3"],
         "history": ["--over night", "--over night grid.cpp:50", "--over date --where app=heat",
                     "--over threads --where app=flow"],
+        "effects": ["", "--where app=heat --of loop"],
         "advise": ["--where app=lone", "--where app=wave", "--where app=heat --top 2"],
         "export": [*EXPORTS, "--to csv --where app=heat --where repeat=1",
                    "--to extrap --where app=wave",

@@ -17,7 +17,7 @@ from campaigns import build, report, sweep, where
 from support import command, environment, loopfold, named, query, table, write
 
 QUESTIONS = [["info"], ["runs"], ["top"], ["show", "solve.c:12"], ["scaling"], ["compare"],
-             ["best"], ["history", "--over", "variant"], ["advise"]]
+             ["best"], ["effects"], ["history", "--over", "variant"], ["advise"]]
 each_question = pytest.mark.parametrize("question", QUESTIONS, ids=lambda words: words[0])
 TABLES = ["exports", "runs", "sites", "observations", "loops", "samples", "configs", "stats",
           "series", "scaling", "fits", "comparisons", "compare",

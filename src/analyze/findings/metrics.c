@@ -1,5 +1,6 @@
 #include "analyze/findings/metrics.h"
 
+#include "base/memory.h"
 #include "base/text.h"
 
 #include "model/schema.h"
@@ -18,4 +19,16 @@ bool lf_metric_has_moved(int column, double before, double after)
     if (lf_same(metric->units, "%"))
         return change >= least_points;
     return change > least_share * fmax(fabs(before), fabs(after));
+}
+
+bool lf_is_higher_better(int column)
+{
+    /* A speed-up that is still to be had is a shortfall. */
+    static const char *const costs[] = {"speedup_if_",      "nb_loops_",
+                                        "total_",           "flow_complexity",
+                                        "iterations_count", "average_active_time"};
+    for (size_t i = 0; i < LF_COUNT(costs); i++)
+        if (lf_starts_with(lf_metrics_schema.columns[column].name, costs[i]))
+            return false;
+    return true;
 }

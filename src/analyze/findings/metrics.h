@@ -7,5 +7,7 @@
 /* Whether a metric changed enough to report. `column` is its index in /metrics. False if a value is
  * NaN. */
 bool lf_metric_has_moved(int column, double before, double after);
+/* Whether a higher value in that column of /metrics is the better one. */
+bool lf_is_higher_better(int column);
 
 #endif

@@ -60,6 +60,15 @@ class Store:
                              f"{first.successor!r}")
         return len(self._file[table][first.name]) if first.since <= self.format else 0
 
+    def read_digest(self, name: str) -> dict[str, Cells]:
+        """The columns of a dataset under /digest."""
+        if name not in self._file["digest"]:
+            raise ValueError(f"this store has no digest {name!r}; updating it adds one")
+        rows = self._file["digest"][name][:]
+        return {column: np.array([cell.decode() for cell in rows[column]], dtype=object)
+                if rows.dtype[column].kind in "OS" else rows[column]
+                for column in rows.dtype.names}
+
     @cached_property
     def labels(self) -> dict[str, Column]:
         return self._keyed("runs/labels")

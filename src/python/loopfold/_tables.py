@@ -35,6 +35,20 @@ def listed(names: str | Iterable[str]) -> list[str]:
     return [names] if isinstance(names, str) else list(names)
 
 
+def _read_effects(path: str | os.PathLike[str], where: Where,
+                  columns: str | Iterable[str] | None) -> pd.DataFrame:
+    if where is not None:
+        raise ValueError("the stored effects are of all runs; to choose some, use "
+                         "`loopfold effects --where`")
+    with open_store(path) as store:
+        frame = pd.DataFrame(store.read_digest("effects"))
+    wanted = list(frame.columns) if columns is None else listed(columns)
+    for name in wanted:
+        if name not in frame:
+            raise ValueError(f"the effects have no column {name!r}")
+    return frame[wanted]
+
+
 def read_table(path: str | os.PathLike[str], table: str = "stats", where: Where = None,
                columns: str | Iterable[str] | None = None) -> pd.DataFrame:
     """The rows and columns of `loopfold export --table TABLE`, with names and labels joined in.
@@ -46,7 +60,11 @@ def read_table(path: str | os.PathLike[str], table: str = "stats", where: Where 
 
     Numeric labels are numbers, and closed sets are categories. A missing number is NaN, and a
     missing text "". An unknown table, column, key or label value raises ValueError.
+
+    The table "effects" has the whole run's rows of `loopfold effects`, and takes no `where`.
     """
+    if table.strip("/") in ("effects", "digest/effects"):
+        return _read_effects(path, where, columns)
     table = table_named(table)
     with open_store(path) as store:
         fields = fields_of(store, table, with_facts=columns is not None)

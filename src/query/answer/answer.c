@@ -146,15 +146,27 @@ static void describe_parts(lf_of of, lf_field *fields)
         fields[LF_FIELD_FROM_LOOPS].name = "from_loops";
 }
 
-bool lf_answer_add_fields(lf_answer *answer, size_t shared, const lf_field *fields, size_t count)
+static void add_own_fields(lf_answer *answer, size_t shared, const lf_field *fields, size_t count)
 {
-    const lf_configs *configs = &answer->catalog->configs;
     lf_result_add_fields(answer->result, shared_fields, shared);
     if (shared == LF_PART_FIELDS && answer->catalog->of != LF_OF_LOOP)
         describe_parts(answer->catalog->of, answer->result->fields.items);
     else if (shared == LF_PART_FIELDS && fields[LF_FIELD_MODULE].name)
         answer->result->fields.items[LF_FIELD_MODULE] = fields[LF_FIELD_MODULE];
     lf_result_add_fields(answer->result, fields + shared, count - shared);
+}
+
+bool lf_answer_add_part_fields(lf_answer *answer, const lf_field *fields, size_t count)
+{
+    add_own_fields(answer, LF_PART_FIELDS, fields, count);
+    answer->result->fields.items[LF_FIELD_CONFIG].name = NULL;
+    return lf_require_runs(answer);
+}
+
+bool lf_answer_add_fields(lf_answer *answer, size_t shared, const lf_field *fields, size_t count)
+{
+    const lf_configs *configs = &answer->catalog->configs;
+    add_own_fields(answer, shared, fields, count);
     /* `repeat` differs among the runs of a config, so it gets a field only if every config is one
      * run. */
     lf_answer_add_keyed(answer, &answer->catalog->labels, "label_",

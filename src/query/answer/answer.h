@@ -5,6 +5,7 @@
 #include "analyze/findings/findings.h"
 #include "query/answer/status.h"
 #include "query/fetch/lines.h"
+#include "query/measure.h"
 #include "render/result.h"
 
 /* The first fields of a result. A question numbers its own fields from LF_CONFIG_FIELDS or from
@@ -80,6 +81,8 @@ int lf_key_field(const lf_answer *answer, const char *key, const char *const *co
 /* Adds the first `shared` of the common fields above, then the rest of `fields`, the labels and
  * `cohort`. Loops have a `module` only if `fields` describes it. Fails if the store has no runs. */
 bool lf_answer_add_fields(lf_answer *answer, size_t shared, const lf_field *fields, size_t count);
+/* The same for rows that are of a part in many configs, and so have no config, labels or cohort. */
+bool lf_answer_add_part_fields(lf_answer *answer, const lf_field *fields, size_t count);
 
 void lf_put_keyed(const lf_answer *answer, lf_cell *row, int32_t run);
 lf_cell *lf_add_config_row(const lf_answer *answer, int32_t config);

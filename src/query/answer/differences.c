@@ -128,6 +128,8 @@ lf_texts lf_changes_between(const lf_answer *answer, const lf_group *track, size
 {
     enum { LONG_VALUE = 40 };
     const lf_keyed *both[] = {&answer->catalog->labels, &answer->catalog->facts};
+    /* A metric is an outcome, and no cause. */
+    const lf_job_requests *job = answer->query->contents->requests;
     lf_texts found = {0};
     for (size_t i = 0; i < LF_COUNT(both); i++)
         for (size_t k = 0; k < both[i]->count; k++) {
@@ -135,7 +137,7 @@ lf_texts lf_changes_between(const lf_answer *answer, const lf_group *track, size
             const char *old = lf_config_value(answer->catalog, column, track->configs[before]);
             const char *new = lf_config_value(answer->catalog, column, track->configs[at]);
             if (!lf_same(old, new) && !lf_same(key, track->key) && !lf_same(key, "date") &&
-                !lf_same(key, "repeat"))
+                !lf_same(key, "repeat") && !(job && lf_find_job_metric(&job->metrics, key)))
                 LF_PUSH(found, lf_difference(answer->arena, key, old, new, LONG_VALUE));
         }
     return found;

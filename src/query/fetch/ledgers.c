@@ -1,5 +1,7 @@
 #include "query/fetch/ledgers.h"
 
+#include "query/measure.h"
+
 static bool has_functions(const lf_catalog *catalog, int32_t config)
 {
     for (int32_t i = 0; i < catalog->configs.run_count[config]; i++)
@@ -30,6 +32,11 @@ bool lf_fetch_ledger(const lf_query *query, const lf_ledger_subject *subject, lf
     bool by_function =
         has_functions(&query->catalog, subject->config) &&
         (subject->base_config < 0 || has_functions(&query->catalog, subject->base_config));
+    if (lf_is_by_metric(query)) {
+        lf_ledger_free(ledger);
+        ledger->subject = *subject;
+        return true;
+    }
     return fetch_ledger_of(query, by_function ? LF_OF_FUNCTION : LF_OF_LOOP, subject, ledger,
                            error);
 }

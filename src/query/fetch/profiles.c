@@ -2,6 +2,7 @@
 
 #include "query/breakdown.h"
 #include "query/fetch/rows.h"
+#include "query/measure.h"
 
 static lf_source source_of_sums(const lf_query *query, int32_t config)
 {
@@ -141,9 +142,13 @@ bool lf_fetch_parts(const lf_query *query, lf_source source, int32_t config, lf_
                     lf_profile *profile, lf_error *error)
 {
     const lf_query_breakdown *breakdown = query->breakdown;
+    int32_t application = query->catalog.config_application[config];
+    if (lf_is_by_metric(query))
+        return reduce(query, config,
+                      &(lf_joining){lf_loop_reducer(query->contents), .application = application},
+                      NULL, profile, error);
     if (!breakdown)
         return fetch_loops(query, config, wanted, profile, error);
-    int32_t application = query->catalog.config_application[config];
     if (source == LF_FROM_LOOPS || source == LF_FROM_INNERMOST)
         return lf_fetch_joined(query, config,
                                &(lf_joining){breakdown->reducer, breakdown->sum_of_site,

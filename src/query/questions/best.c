@@ -26,9 +26,12 @@ static const lf_field fields[FIELD_COUNT] = {
     [RANK] = {.name = "rank", .style = LF_STYLE_COUNT},
     [WORKERS] = {.name = "workers", .style = LF_STYLE_COUNT},
     [N] = {.name = "n", .heading = "runs", .style = LF_STYLE_COUNT, .spare = 2},
-    [TIME] = {.name = "time_s", .heading = "time (s)", .style = LF_STYLE_HUNDREDTHS},
-    [MIN] = {.name = "min_s", .heading = "min (s)", .style = LF_STYLE_HUNDREDTHS},
-    [MAX] = {.name = "max_s", .heading = "max (s)", .style = LF_STYLE_HUNDREDTHS},
+    [TIME] = {.name = "time_s",
+              .heading = "time (s)",
+              .style = LF_STYLE_HUNDREDTHS,
+              .is_time = true},
+    [MIN] = {.name = "min_s", .heading = "min (s)", .style = LF_STYLE_HUNDREDTHS, .is_time = true},
+    [MAX] = {.name = "max_s", .heading = "max (s)", .style = LF_STYLE_HUNDREDTHS, .is_time = true},
     [SPREAD] = {"spread_pct", "spread (%)", LF_STYLE_HUNDREDTHS, .spare = 1},
     [BEHIND] = {.name = "behind_pct", .heading = "behind (%)", .style = LF_STYLE_SIGNED_TENTHS},
     [CLOCK] = {.name = "clock"},
@@ -127,7 +130,7 @@ static void add_ranking(const standings *table)
                      table->title,
                      by ? "the best config for each "
                         : lf_counted(answer->arena, table->ranking.count, "config"),
-                     by ? by : "", lf_clock_title(table->ranking.clock));
+                     by ? by : "", lf_measure_title(table->answer->query, table->ranking.clock));
     show_keys(table, keys);
     for (size_t i = 0; i < LF_COUNT(figures); i++)
         lf_section_show(answer->result, figures[i]);
@@ -194,9 +197,11 @@ static void add_grid_fields(asking *asked)
     for (size_t i = 0; i < values.count; i++)
         if (!i || !lf_same(values.items[i], values.items[i - 1])) {
             lf_intern_text(&asked->headings, values.items[i]);
-            lf_result_add_fields(
-                asked->answer.result,
-                &(lf_field){.heading = values.items[i], .style = LF_STYLE_HUNDREDTHS}, 1);
+            lf_result_add_fields(asked->answer.result,
+                                 &(lf_field){.heading = values.items[i],
+                                             .style = LF_STYLE_HUNDREDTHS,
+                                             .is_time = true},
+                                 1);
         }
     free(values.items);
 }
@@ -206,8 +211,9 @@ static void add_grid(const standings *table)
 {
     const asking *asked = table->asked;
     lf_result *result = table->answer->result;
-    lf_section_begin(result, (const int[]){LF_NO_FIELD}, "%s: the best %s (s) for each %s and %s",
-                     table->title, lf_clock_title(table->ranking.clock), asked->request->by,
+    lf_section_begin(result, (const int[]){LF_NO_FIELD}, "%s: the best %s%s for each %s and %s",
+                     table->title, lf_measure_title(table->answer->query, table->ranking.clock),
+                     lf_is_by_metric(table->answer->query) ? "" : " (s)", asked->request->by,
                      asked->request->columns);
     show_keys(table, &asked->rows);
     for (size_t i = 0; i < asked->headings.keys.count; i++)

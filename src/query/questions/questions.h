@@ -37,6 +37,14 @@ typedef struct {
 lf_answer_status lf_ask_compare(const lf_query *query, const lf_compare_request *request,
                                 lf_result *result, lf_app_findings *findings, lf_error *error);
 
+typedef struct {
+    lf_comparison_request groups; /* the factors, and their base levels */
+    bool of_parts;                /* not just the application */
+} lf_effects_request;
+
+lf_answer_status lf_ask_effects(const lf_query *query, const lf_effects_request *request,
+                                lf_result *result, lf_error *error);
+
 /* Each is NULL, or keys separated by commas. */
 typedef struct {
     const char *by;      /* only the fastest config for each of their values */

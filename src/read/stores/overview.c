@@ -15,13 +15,14 @@ static lf_export_freshness freshness_of(const tables *from, size_t row, lf_arena
     const lf_freshness *table = &from->freshness;
     if (row >= table->rows) {
         const char *hash = lf_arena_text(arena, from->exports.hash[row]);
-        return (lf_export_freshness){"", hash, hash, "", "", 1, -1, false};
+        return (lf_export_freshness){"", hash, hash, "", "", "", 1, -1, false};
     }
     return (lf_export_freshness){lf_arena_text(arena, table->directory[row]),
                                  lf_arena_text(arena, table->full_hash[row]),
                                  lf_arena_text(arena, table->seen_hash[row]),
                                  lf_arena_text(arena, table->stamp[row]),
                                  lf_arena_text(arena, table->former_hashes[row]),
+                                 lf_arena_text(arena, table->patterns[row]),
                                  table->reader[row],
                                  table->data_files[row],
                                  table->through_link[row] > 0};

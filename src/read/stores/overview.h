@@ -8,7 +8,7 @@
 /* A row of /freshness. */
 typedef struct {
     const char *directory; /* "" without a job file, and from format 1, which does not say */
-    const char *full_hash, *seen_hash, *stamp, *former_hashes;
+    const char *full_hash, *seen_hash, *stamp, *former_hashes, *patterns;
     int32_t reader, data_files;
     bool is_through_link;
 } lf_export_freshness;

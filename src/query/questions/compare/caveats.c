@@ -38,10 +38,11 @@ static const char *name_outlier(const lf_answer *answer, const lf_profile *side,
         if (lf_clock_times(&catalog->runs, clock)[runs[i]] == time_s)
             run = runs[i];
     bool has_label = repeats && *repeats[run];
-    return lf_arena_format(answer->arena, "%s%s of %s (%.2f s against a median of %.2f s)",
-                           has_label ? "repeat=" : "",
-                           has_label ? repeats[run] : catalog->runs.name[run],
-                           answer->config_names[side->config], time_s, side->whole[clock].median);
+    return lf_arena_format(
+        answer->arena, "%s%s of %s (%s against a median of %s)", has_label ? "repeat=" : "",
+        has_label ? repeats[run] : catalog->runs.name[run], answer->config_names[side->config],
+        lf_measure_text(answer->query, time_s, answer->arena),
+        lf_measure_text(answer->query, side->whole[clock].median, answer->arena));
 }
 
 static const char *outliers(const lf_answer *answer, const lf_config_pair *pair)
@@ -86,6 +87,9 @@ static const char *unclear(const lf_answer *answer, const lf_config_pair *pair)
 {
     if (pair->change.verdict != LF_UNCLEAR)
         return NULL;
+    if (lf_is_by_metric(answer->query))
+        return LF_JOIN(answer->arena, "noise could explain the change; ",
+                       lf_what_would_settle(answer, pair), " would settle it");
     return lf_arena_format(answer->arena,
                            "noise could explain the %+.1f%% of the whole run; %s would settle it",
                            pair->change.change_pct, lf_what_would_settle(answer, pair));

@@ -39,7 +39,8 @@ static const char *obstacle(const lf_answer *answer, const lf_config_pair *pair)
                        ". If that is meant, add --across ",
                        lf_name_conditions(arena, pair->caveat.differs), ".");
     if (isnan(pair->change.change_pct))
-        return LF_JOIN(arena, "a side has no ", lf_clock_title(pair->comparison->clock),
+        return LF_JOIN(arena, "a side has no ",
+                       lf_measure_title(answer->query, pair->comparison->clock),
                        ". Aggregate its whole report, or run it again.");
     return NULL;
 }

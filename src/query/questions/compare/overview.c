@@ -48,7 +48,7 @@ lf_overview *lf_overview_begin(const lf_answer *answer, const lf_group *groups, 
                      lf_counted(answer->arena, pairs, "config"),
                      one_baseline ? "the baseline " : "their baselines",
                      one_baseline ? baseline : "", one_clock ? ", in " : "",
-                     one_clock ? lf_clock_title(groups->clock) : "");
+                     one_clock ? lf_measure_title(answer->query, groups->clock) : "");
     if (!one_baseline)
         lf_section_show(answer->result, LF_COMPARE_BASE_CONFIG);
     if (!one_clock)
@@ -118,7 +118,7 @@ void lf_overview_add(lf_overview *overview, const lf_config_pair *pair)
             record(overview, pair, row);
     }
     lf_cell *row = add_row(overview, pair, 0);
-    if (is_judged && pair->source != LF_FROM_NOTHING) {
+    if (is_judged && pair->source != LF_FROM_NOTHING && !lf_is_by_metric(overview->answer->query)) {
         overview->has_parts = true;
         row[LF_COMPARE_LOOPS_SLOWER].number = (double)change->slower_parts;
         row[LF_COMPARE_LOOPS_FASTER].number = (double)change->faster_parts;
@@ -154,7 +154,8 @@ static void add_examples(const lf_overview *overview, size_t screenful)
         lf_section_end(result, LF_COMPARE_WEIGHT, screenful);
     else if (overview->has_parts)
         lf_section_note(result, "No %s is shown to have changed.", lf_part_noun(overview->answer));
-    else if (overview->applications[LF_UNLIKE] < overview->regressions.pairs)
+    else if (!lf_is_by_metric(overview->answer->query) &&
+             overview->applications[LF_UNLIKE] < overview->regressions.pairs)
         lf_section_note(result, "These runs give no %s to compare.",
                         lf_part_plural(overview->answer));
 }

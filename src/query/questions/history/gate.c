@@ -221,8 +221,9 @@ static void judge_in_other_clock(const trial *it)
     lf_history history = lf_whole_run_history(state->answer.catalog, &track, state->threshold_pct);
     trial other = *it;
     other.history = &history;
-    other.subject =
-        LF_JOIN(state->answer.arena, "the ", lf_clock_title(track.clock), " of ", it->subject);
+    other.subject = LF_JOIN(state->answer.arena, "the ",
+                            lf_measure_title(it->gating->state->answer.query, track.clock), " of ",
+                            it->subject);
     const lf_setback setback = lf_find_setback(&history, it->first);
     if (lf_is_over(it->gating->lines.gate, setback.change_pct))
         add_setback(&other, &setback);
@@ -244,7 +245,10 @@ static void tell_if_untimed(const trial *it)
         lf_tell_unjudged(&it->gating->lines,
                          "%s has no %s at %s. Aggregate the whole report of that run, or run it "
                          "again.",
-                         it->subject, it->history->is_whole ? lf_clock_title(track->clock) : "time",
+                         it->subject,
+                         it->history->is_whole
+                             ? lf_measure_title(it->gating->state->answer.query, track->clock)
+                             : "time",
                          point_title(it, last));
 }
 

@@ -29,19 +29,6 @@ static const lf_field fields[FIELD_COUNT] = {
     [MOVED] = {.name = "moved"},
     [CHANGED] = {.name = "changed", .spare = 1}};
 
-static int find_metric(const lf_answer *answer, const char *metric)
-{
-    int found = lf_schema_find(&lf_metrics_schema, metric);
-    if (found >= 0)
-        return found;
-    lf_texts names = {0};
-    for (int c = 0; c < lf_metrics_schema.column_count; c++)
-        LF_PUSH(names, lf_metrics_schema.columns[c].name);
-    lf_unknown(answer->error, "metric", metric, names.items, names.count);
-    free(names.items);
-    return -1;
-}
-
 static void add_track(const lf_answer *answer, int metric, const lf_group *track, int key_field)
 {
     const int shown[] = {
@@ -79,8 +66,8 @@ static void add_track(const lf_answer *answer, int metric, const lf_group *track
 bool lf_follow_metric(lf_answer *answer, const char *metric, const lf_groups *tracks,
                       const char *const *column)
 {
-    int found = find_metric(answer, metric);
-    if (found < 0 || !lf_answer_add_fields(answer, LF_CONFIG_FIELDS, fields, FIELD_COUNT))
+    int found = lf_schema_find(&lf_metrics_schema, metric);
+    if (!lf_answer_add_fields(answer, LF_CONFIG_FIELDS, fields, FIELD_COUNT))
         return false;
     const char *over = tracks->list.items->key;
     lf_answer_add_key(answer, over, column);

@@ -46,9 +46,11 @@ static void note_outliers(const lf_history_state *state, const lf_history *histo
     const lf_leveled *point = &history->points[last];
     if (point->is_outlier)
         lf_section_note(answer->result,
-                        "The last point, %s, takes %.2f s against a level of %.2f s. That is not "
+                        "The last point, %s, is at %s against a level of %s. That is not "
                         "yet confirmed, and may be a disturbed run.",
-                        lf_point_title(state, track, last), point->time_s, point->level_s);
+                        lf_point_title(state, track, last),
+                        lf_measure_text(answer->query, point->time_s, answer->arena),
+                        lf_measure_text(answer->query, point->level_s, answer->arena));
 }
 
 void lf_add_points(const lf_history_state *state, const lf_timeline *line)

@@ -11,20 +11,23 @@ static const lf_field fields[LF_HISTORY_FIELDS] = {
     [LF_HISTORY_WORKERS] = {.name = "workers", .style = LF_STYLE_COUNT},
     [LF_HISTORY_N] = {.name = "n", .style = LF_STYLE_COUNT},
     [LF_HISTORY_RUNS] = {.heading = "runs", .spare = 5},
-    [LF_HISTORY_TIME] = {.name = "time_s", .heading = "time (s)", .style = LF_STYLE_HUNDREDTHS},
+    [LF_HISTORY_TIME] = {.name = "time_s",
+                         .heading = "time (s)",
+                         .style = LF_STYLE_HUNDREDTHS,
+                         .is_time = true},
     [LF_HISTORY_SPREAD] = {"spread_pct", "spread (%)", LF_STYLE_HUNDREDTHS, .spare = 3},
     [LF_HISTORY_CHANGE] = {"change_pct", "change (%)", LF_STYLE_SIGNED_TENTHS, .spare = 1},
     [LF_HISTORY_SINCE_FIRST] = {"since_first_pct", "since first (%)", LF_STYLE_SIGNED_TENTHS,
                                 .spare = 2},
     [LF_HISTORY_CULPRIT] = {.name = "mostly_in", .heading = "mostly in", .spare = 1},
     [LF_HISTORY_CHANGED] = {.name = "changed"},
-    [LF_HISTORY_LEVEL] = {"level_s", "level (s)", LF_STYLE_HUNDREDTHS},
+    [LF_HISTORY_LEVEL] = {"level_s", "level (s)", LF_STYLE_HUNDREDTHS, .is_time = true},
     [LF_HISTORY_STEP] = {"step", "step", LF_STYLE_VERDICT},
     [LF_HISTORY_OUTLIER] = {"outlier", "outlier", LF_STYLE_FLAG},
     [LF_HISTORY_STEP_SIZE] = {"step_pct", "step (%)", LF_STYLE_SIGNED_TENTHS},
     [LF_HISTORY_CONFIRMED] = {.name = "confirmed", .style = LF_STYLE_FLAG},
-    [LF_HISTORY_BEFORE] = {NULL, "before (s)", LF_STYLE_HUNDREDTHS, .spare = 4},
-    [LF_HISTORY_AFTER] = {NULL, "after (s)", LF_STYLE_HUNDREDTHS, .spare = 2},
+    [LF_HISTORY_BEFORE] = {NULL, "before (s)", LF_STYLE_HUNDREDTHS, .spare = 4, .is_time = true},
+    [LF_HISTORY_AFTER] = {NULL, "after (s)", LF_STYLE_HUNDREDTHS, .spare = 2, .is_time = true},
     [LF_HISTORY_REMARK] = {.heading = "remark", .style = LF_STYLE_VERDICT, .spare = 3}};
 
 bool lf_add_history_fields(lf_history_state *state)
@@ -122,7 +125,7 @@ const char *lf_timeline_title(const lf_history_state *state, const lf_timeline *
     return lf_arena_format(state->answer.arena, "%s over %s%s%s%s%s",
                            lf_part_title(&state->answer, line->history.part), track->key,
                            *track->name ? " at " : "", track->name, whole ? ", in " : "",
-                           whole ? lf_clock_title(track->clock) : "");
+                           whole ? lf_measure_title(state->answer.query, track->clock) : "");
 }
 
 bool lf_is_worth_telling(const lf_history_state *state, double share_pct)

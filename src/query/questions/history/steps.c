@@ -45,8 +45,10 @@ static void note_changes(const lf_history_state *state, const lf_group *track, c
 
 static const char *what_happened(const lf_answer *answer, const lf_step *step)
 {
-    return lf_arena_format(answer->arena, ": %s, from %.2f to %.2f s%s",
-                           lf_enum_member("verdict", step->verdict), step->before_s, step->after_s,
+    const char *before = lf_measure_text(answer->query, step->before_s, answer->arena);
+    return lf_arena_format(answer->arena, ": %s, from %.*s to %s%s",
+                           lf_enum_member("verdict", step->verdict), (int)strcspn(before, " "),
+                           before, lf_measure_text(answer->query, step->after_s, answer->arena),
                            step->is_confirmed ? "" : ", not yet confirmed");
 }
 

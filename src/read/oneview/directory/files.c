@@ -14,7 +14,9 @@ typedef enum {
     COMMON,
     /* These have only extra files. */
     TOOLS,
-    TOOL
+    TOOL,
+    LOGS,
+    LOG
 } folder_kind;
 
 /* Sets of kinds of folder. */
@@ -54,17 +56,26 @@ static const known_file known_files[] = {
     {"lprof_ranks_labels.csv", LF_ROLE_RANKS, WITH_TABLES, true},
     {"summary_2.json", LF_ROLE_OPTIMIZER, WITH_TABLES, true},
     {"options.lua", LF_ROLE_SAMPLING, 1 << TOOL, true},
+    {"lprof.log", LF_ROLE_OUTPUT, 1 << LOGS | 1 << LOG, true},
+    {"outputs.html", LF_ROLE_OUTPUT_PAGE, WITH_PAGES, false},
     {"fcts_and_loops.html", LF_ROLE_FUNCTIONS_PAGE, WITH_PAGES, false},
     {"functions.html", LF_ROLE_FUNCTIONS_PAGE, WITH_PAGES, false},
     {"application.html", LF_ROLE_THREADS_PAGE, WITH_PAGES, false},
     {"summary.html", LF_ROLE_OPTIMIZER_PAGE, WITH_PAGES, false}};
+
+static bool lists_outputs;
+
+void lf_list_outputs(bool is_wanted)
+{
+    lists_outputs = is_wanted;
+}
 
 static const known_file *find_known(const char *name)
 {
     lf_span plain = lf_without_gz(name);
     for (size_t i = 0; i < LF_COUNT(known_files); i++)
         if (known_files[i].name[0] == name[0] && lf_span_is(plain, known_files[i].name))
-            return &known_files[i];
+            return lists_outputs || !lf_is_output(known_files[i].role) ? &known_files[i] : NULL;
     return NULL;
 }
 
@@ -140,6 +151,10 @@ static bool is_read_folder(folder_kind parent, const char *name, folder *child)
         child->kind = TOOLS;
     else if (parent == TOOLS && lf_starts_with(name, "lprof") && run_of_folder(name) >= 0)
         *child = (folder){.kind = TOOL, .owner = run_of_folder(name)};
+    else if (parent == ROOT && lists_outputs && lf_same(name, "logs"))
+        child->kind = LOGS;
+    else if (parent == LOGS && run_of_folder(name) >= 0)
+        *child = (folder){.kind = LOG, .owner = run_of_folder(name)};
     else
         return false;
     return true;
@@ -246,7 +261,8 @@ static void drop_needless_extras(lf_experiment_listing *listing)
                                    count_owners(extras, LF_ROLE_FUNCTIONS, 0) > last_run,
         [LF_ROLE_THREADS_PAGE] = !has_page || count_owners(files, LF_ROLE_CATEGORIES, 0) > last_run,
         [LF_ROLE_OPTIMIZER_PAGE] =
-            !has_page || count_owners(extras, LF_ROLE_OPTIMIZER, 0) > last_run};
+            !has_page || count_owners(extras, LF_ROLE_OPTIMIZER, 0) > last_run,
+        [LF_ROLE_OUTPUT_PAGE] = count_owners(extras, LF_ROLE_OUTPUT, 0) > last_run};
     size_t kept = 0;
     for (size_t i = 0; i < extras->count; i++)
         if (!is_needless[extras->items[i].role])

@@ -24,10 +24,17 @@ typedef enum {
     LF_ROLE_FUNCTIONS_PAGE,
     LF_ROLE_THREADS_PAGE,
     LF_ROLE_OPTIMIZER_PAGE,
+    LF_ROLE_OUTPUT, /* of the program */
+    LF_ROLE_OUTPUT_PAGE,
     /* A run may have several of each of these. */
     LF_ROLE_TABLE,      /* metadata as a CSV */
     LF_ROLE_ASSIGNMENTS /* metadata as lines of Lua or JSON */
 } lf_file_role;
+
+static inline bool lf_is_output(unsigned role)
+{
+    return role == LF_ROLE_OUTPUT || role == LF_ROLE_OUTPUT_PAGE;
+}
 
 static inline bool lf_is_extra(lf_file_role role)
 {

@@ -3,6 +3,7 @@
 #include "read/oneview/breakdown/function_list.h"
 #include "read/oneview/breakdown/named_parts.h"
 #include "read/oneview/experiment/breakdowns.h"
+#include "read/oneview/experiment/output.h"
 
 #include <math.h>
 
@@ -61,6 +62,7 @@ static bool complete_run(const lf_experiment *e, lf_run *run, bool is_paged, lf_
         run->observations = lf_join(e->parser, sources, places);
     if (folder)
         lf_read_run_breakdowns(e, folder, main_module, run);
+    run->output = lf_output_of_run(e, folder, folder ? folder->number : (int32_t)(run - e->runs));
     return fill_times(e, run);
 }
 
@@ -176,7 +178,8 @@ static int32_t count_data_files(const lf_experiment_files *files)
 {
     int32_t count = 0;
     for (size_t i = 0; i < files->count; i++)
-        count += !lf_ends_with(files->items[i].name, ".html");
+        count +=
+            !lf_ends_with(files->items[i].name, ".html") && !lf_is_output(files->items[i].role);
     return count;
 }
 

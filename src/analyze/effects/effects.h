@@ -1,0 +1,79 @@
+/* What each factor of a sweep does, from matched pairs. A pair is two cells of a set: one at a
+ * level, and one at the factor's base level. Medians of pairs are used, and no fit, because a few
+ * odd runs or an interaction would bend a fit for every level. docs/methods.md gives the rules. */
+#ifndef LF_ANALYZE_EFFECTS_EFFECTS_H
+#define LF_ANALYZE_EFFECTS_EFFECTS_H
+
+#include "analyze/profile.h"
+#include "study/sweep.h"
+
+typedef struct {
+    int32_t cell, base_cell;
+    double log_ratio;
+} lf_matched_pair;
+
+typedef enum {
+    LF_NO_PAIRS,
+    LF_NO_EFFECT, /* the typical ratio is within the threshold */
+    LF_UNSTEADY,  /* it is not, but too many pairs go the other way */
+    LF_EFFECT
+} lf_outcome;
+
+/* An effect within one level of the factor that it depends on. */
+typedef struct {
+    const char *level;
+    double ratio;
+} lf_effect_within;
+
+/* One level against the base level. The ratios are NaN without pairs. */
+typedef struct {
+    int32_t level;
+    lf_matched_pair *pairs; /* the least ratio first */
+    size_t count, faster;
+    size_t skipped; /* pairs of which a side has no time */
+    double ratio, min_ratio, max_ratio;
+    lf_outcome outcome;
+    const lf_sweep_factor *depends_on; /* or NULL */
+    lf_effect_within *within;
+    size_t within_count;
+} lf_effect;
+
+typedef struct {
+    const lf_sweep_factor *factor;
+    lf_classes sets;
+    double span;        /* the median over its sets of slowest over fastest; NaN without a set */
+    lf_effect *effects; /* for each level but the base, in order */
+    size_t count;
+} lf_factor_effects;
+
+typedef struct {
+    lf_factor_effects *items; /* of the factors that were asked for, the largest span first */
+    size_t count;
+} lf_effects;
+
+/* Each cell's median whole-run time over its runs. */
+double *lf_times_of_cells(const lf_catalog *catalog, const lf_sweep *sweep, lf_clock clock,
+                          lf_arena *arena);
+
+/* `times` is by cell, and NaN where a cell cannot be paired. */
+lf_effects lf_find_effects(const lf_sweep *sweep, const double *times, double threshold_pct,
+                           lf_arena *arena);
+/* The same for one factor and other times, such as those of a loop. */
+lf_factor_effects lf_find_effects_again(const lf_sweep *sweep, const lf_factor_effects *known,
+                                        const double *times, double threshold_pct, lf_arena *arena);
+
+/* Whether a level has an effect, everywhere or at some level of another factor. */
+static inline bool lf_acts(const lf_effect *effect)
+{
+    return effect->outcome == LF_EFFECT || effect->depends_on;
+}
+
+/* "faster", "slower", "same" or "unclear"; "" without pairs. */
+const char *lf_verdict_of_effect(const lf_effect *effect);
+/* The level that acts most; NULL if none does. */
+const lf_effect *lf_largest_effect(const lf_factor_effects *factor);
+
+/* The median of some values, which it sorts; NaN for none. */
+double lf_median(double *values, size_t count);
+
+#endif

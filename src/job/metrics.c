@@ -1,0 +1,163 @@
+#include "job/metrics.h"
+
+#include "base/words.h"
+#include "job/labels.h"
+
+#include <regex.h>
+
+const char *lf_metric_name_problem(const char *name)
+{
+    static const char *const taken[] = {"app",
+                                        "architecture",
+                                        "cohort",
+                                        "command",
+                                        "compiler",
+                                        "compiler_flags",
+                                        "config",
+                                        "cpu",
+                                        "dataset",
+                                        "date",
+                                        "executable",
+                                        "experiment",
+                                        "export",
+                                        "flags",
+                                        "host",
+                                        "machine",
+                                        "maqao_version",
+                                        "microarchitecture",
+                                        "missing_flags",
+                                        "mpi_command",
+                                        "os",
+                                        "processes",
+                                        "repeat",
+                                        "requested_processes",
+                                        "requested_threads",
+                                        "size",
+                                        "threads",
+                                        "workload"};
+    bool is_taken =
+        lf_schema_find(&lf_metrics_schema, name) >= 0 || lf_schema_find(&lf_runs_schema, name) >= 0;
+    for (size_t i = 0; i < LF_COUNT(taken); i++)
+        is_taken |= lf_same(name, taken[i]);
+    return is_taken ? "runs already have a figure or a fact of that name"
+                    : lf_label_problem(name, "1");
+}
+
+const char *lf_metric_pattern_problem(const char *pattern, lf_arena *arena)
+{
+    regex_t compiled;
+    char message[256];
+    const int status = regcomp(&compiled, pattern, REG_EXTENDED);
+    if (status) {
+        (void)regerror(status, &compiled, message, sizeof message);
+        return lf_arena_text(arena, message);
+    }
+    const size_t groups = compiled.re_nsub;
+    regfree(&compiled);
+    return groups ? NULL : "it needs parentheses around the number";
+}
+
+static int by_name(const void *a, const void *b)
+{
+    return strcmp(((const lf_job_metric *)a)->name, ((const lf_job_metric *)b)->name);
+}
+
+void lf_finish_metrics(lf_job_metrics *metrics)
+{
+    lf_sort(metrics->items, metrics->count, sizeof *metrics->items, by_name);
+    lf_buffer all = {0};
+    for (size_t i = 0; i < metrics->count; i++) {
+        lf_pack_text(&all, metrics->items[i].name);
+        lf_pack_text(&all, metrics->items[i].pattern);
+    }
+    if (metrics->count)
+        lf_hash128_format(lf_hash128_of(lf_buffer_span(&all)), metrics->hash);
+    lf_buffer_free(&all);
+}
+
+const lf_job_metric *lf_find_job_metric(const lf_job_metrics *metrics, const char *name)
+{
+    for (size_t i = 0; i < metrics->count; i++)
+        if (lf_same(metrics->items[i].name, name))
+            return &metrics->items[i];
+    return NULL;
+}
+
+struct lf_extractor {
+    const lf_job_metrics *metrics;
+    regex_t *patterns;
+    lf_buffer line;
+    lf_arena arena;
+};
+
+lf_extractor *lf_extractor_create(const lf_job_metrics *metrics)
+{
+    lf_extractor *it = lf_zalloc(1, sizeof *it);
+    it->metrics = metrics;
+    it->patterns = lf_alloc(metrics->count, sizeof *it->patterns);
+    for (size_t i = 0; i < metrics->count; i++)
+        if (regcomp(&it->patterns[i], metrics->items[i].pattern, REG_EXTENDED))
+            lf_fatal("out of memory while compiling a pattern");
+    return it;
+}
+
+void lf_extractor_destroy(lf_extractor *extractor)
+{
+    for (size_t i = 0; i < extractor->metrics->count; i++)
+        regfree(&extractor->patterns[i]);
+    free(extractor->patterns);
+    lf_buffer_free(&extractor->line);
+    lf_arena_free(&extractor->arena);
+    free(extractor);
+}
+
+/* The number in the pattern's first parentheses, or NULL. Fortran writes 1.5D+03 for 1.5e3. */
+static const char *find_number(lf_extractor *it, const regex_t *pattern)
+{
+    const char *line = lf_buffer_text(&it->line);
+    regmatch_t found[2];
+    if (regexec(pattern, line, LF_COUNT(found), found, 0) || found[1].rm_so < 0)
+        return NULL;
+    char *text = lf_arena_span(
+        &it->arena,
+        lf_trim((lf_span){line + found[1].rm_so, (size_t)(found[1].rm_eo - found[1].rm_so)}));
+    char *exponent = strpbrk(text, "dD");
+    if (exponent)
+        *exponent = 'e';
+    double number;
+    return lf_to_number(text, &number) ? lf_arena_format(&it->arena, "%.15g", number) : NULL;
+}
+
+/* Copies a line without the codes by which terminals colour it. */
+static void keep_plain_text(lf_span line, lf_buffer *plain)
+{
+    const char escape = '\033';
+    plain->size = 0;
+    while (line.size) {
+        const lf_span text = lf_take_until(&line, escape);
+        lf_buffer_add(plain, text.data, text.size);
+        size_t code = 0;
+        while (code < line.size && !lf_is_letter(line.data[code++]))
+            continue;
+        line = lf_from(line, code);
+    }
+    plain->size -= plain->size && plain->data[plain->size - 1] == '\r';
+}
+
+void lf_extract_metrics(lf_extractor *extractor, lf_run *run, bool is_first)
+{
+    const lf_job_metrics *metrics = extractor->metrics;
+    if (is_first)
+        lf_arena_reset(&extractor->arena);
+    const char **values = lf_arena_alloc(&extractor->arena, metrics->count, sizeof *values);
+    for (lf_span rest = run->output; metrics->count && rest.size;) {
+        keep_plain_text(lf_take_until(&rest, '\n'), &extractor->line);
+        for (size_t i = 0; i < metrics->count; i++) {
+            const char *number = find_number(extractor, &extractor->patterns[i]);
+            values[i] = number ? number : values[i];
+        }
+    }
+    for (size_t i = 0; i < metrics->count; i++)
+        if (values[i])
+            lf_pairs_set(&run->facts, &extractor->arena, metrics->items[i].name, values[i]);
+}

@@ -1,0 +1,36 @@
+/* The program's own figures: numbers that a job takes from each run's output by a pattern. */
+#ifndef LF_JOB_METRICS_H
+#define LF_JOB_METRICS_H
+
+#include "base/arena.h"
+#include "base/hash.h"
+#include "model/export.h"
+
+typedef struct {
+    const char *name, *pattern;
+    bool is_higher_better;
+} lf_job_metric;
+
+typedef struct {
+    lf_job_metric *items; /* in order of name */
+    size_t count;
+    char hash[LF_HASH128_TEXT]; /* of the names and patterns; "" if there are none */
+} lf_job_metrics;
+
+/* Why a metric cannot have this name, or this pattern; NULL if it can. */
+const char *lf_metric_name_problem(const char *name);
+const char *lf_metric_pattern_problem(const char *pattern, lf_arena *arena);
+/* Sorts the metrics and sets their hash. */
+void lf_finish_metrics(lf_job_metrics *metrics);
+/* The metric of that name, or NULL. */
+const lf_job_metric *lf_find_job_metric(const lf_job_metrics *metrics, const char *name);
+
+typedef struct lf_extractor lf_extractor;
+/* The patterns must have no problem. */
+lf_extractor *lf_extractor_create(const lf_job_metrics *metrics);
+void lf_extractor_destroy(lf_extractor *extractor);
+/* Sets a fact of the run for each metric whose pattern finds a number in the run's output. The last
+ * line that gives one counts. The texts last until the next call with `is_first`. */
+void lf_extract_metrics(lf_extractor *extractor, lf_run *run, bool is_first);
+
+#endif

@@ -1,0 +1,146 @@
+/* `effects --of`: where each factor acts. */
+#include "query/answer/sources.h"
+#include "query/fetch/profiles.h"
+#include "query/questions/effects/sections.h"
+
+#include <math.h>
+
+/* The parts that have this much of some config are followed, the largest first. */
+#define LEAST_PCT 1.0
+enum { MOST_PARTS = 100, PARTS_SHOWN = 8 };
+
+typedef struct {
+    int32_t part, cell;
+    double time_s, coverage_pct;
+} reading;
+
+static int by_part(const void *left, const void *right)
+{
+    const reading *a = left, *b = right;
+    return a->part != b->part ? LF_ORDER(a->part, b->part) : LF_ORDER(a->cell, b->cell);
+}
+
+static int largest_first(const void *left, const void *right)
+{
+    const reading *a = left, *b = right;
+    return a->coverage_pct != b->coverage_pct ? LF_ORDER(b->coverage_pct, a->coverage_pct)
+                                              : by_part(a, b);
+}
+
+/* The time of the mean worker. It is NaN where a few samples would decide the ratio, or where at
+ * most half of the repeats have the part. */
+static double time_of(const lf_profile *profile, size_t row, bool has_activity)
+{
+    const double least_samples = 4, least_s = 0.015;
+    const double time_s = profile->stats.median_s[row] * (has_activity ? profile->activity : 1);
+    return time_s >= fmax(least_s,
+                          least_samples * lf_sample_s(profile, LF_CLOCK_PROFILED, false)) &&
+                   2 * profile->stats.n[row] > profile->runs_with_parts
+               ? time_s
+               : NAN;
+}
+
+static bool choose_parts(const lf_app_sweep *it, lf_source source, lf_part_times *parts)
+{
+    const lf_answer *answer = it->answer;
+    const int32_t first = it->app->application;
+    const size_t count = (size_t)(it->app->part_end - first);
+    reading *largest = lf_zalloc(count, sizeof *largest);
+    lf_profile profile = {0};
+    bool read = true;
+    for (size_t cell = 0; read && cell < it->sweep.cell_count; cell++) {
+        read = lf_fetch_parts(answer->query, source, *it->sweep.cells[cell].configs,
+                              LF_SCALING_NEEDS, &profile, answer->error);
+        for (size_t row = 1; read && row < profile.stats.rows; row++) {
+            const int32_t part = profile.stats.part[row];
+            if (answer->catalog->parts.kind[part] != LF_PART_UNKNOWN &&
+                profile.stats.coverage_pct[row] > largest[part - first].coverage_pct)
+                largest[part - first] =
+                    (reading){.part = part, .coverage_pct = profile.stats.coverage_pct[row]};
+        }
+    }
+    lf_sort(largest, count, sizeof *largest, largest_first);
+    parts->parts = lf_arena_alloc(answer->arena, MOST_PARTS, sizeof *parts->parts);
+    for (; parts->count < LF_MIN(count, (size_t)MOST_PARTS) &&
+           largest[parts->count].coverage_pct >= LEAST_PCT;
+         parts->count++)
+        parts->parts[parts->count] = largest[parts->count].part;
+    lf_profile_release(&profile);
+    free(largest);
+    return read;
+}
+
+bool lf_fetch_part_times(const lf_app_sweep *it, lf_part_times *parts)
+{
+    const lf_answer *answer = it->answer;
+    const lf_app *app = it->app;
+    lf_source source = LF_FROM_NOTHING;
+    bool has_activity = true;
+    for (size_t i = 0; i < app->config_count; i++) {
+        const lf_source own = lf_source_of(answer->query, app->configs[i]);
+        source = LF_MIN(source, own);
+        has_activity &= !isnan(lf_profile_of(answer->catalog, app->configs[i]).activity);
+    }
+    lf_tell_source(answer, source);
+    bool read = choose_parts(it, source, parts);
+    parts->times = lf_arena_alloc(answer->arena, parts->count, sizeof *parts->times);
+    for (size_t p = 0; p < parts->count; p++)
+        parts->times[p] = lf_arena_alloc(answer->arena, it->sweep.cell_count, sizeof(double));
+    lf_profile profile = {0};
+    for (size_t cell = 0; read && cell < it->sweep.cell_count; cell++) {
+        read = lf_fetch_parts(answer->query, source, *it->sweep.cells[cell].configs,
+                              LF_SCALING_NEEDS | LF_BIT(stats, n), &profile, answer->error);
+        for (size_t p = 0; read && p < parts->count; p++) {
+            const ptrdiff_t row =
+                lf_find_part_row(profile.stats.part, profile.stats.rows, parts->parts[p]);
+            parts->times[p][cell] = row < 0 ? NAN : time_of(&profile, (size_t)row, has_activity);
+        }
+    }
+    lf_profile_release(&profile);
+    return read;
+}
+
+/* The mean size of the pairs' differences. */
+static double seconds_of(const lf_effect *effect, const double *times)
+{
+    double sum_s = 0;
+    for (size_t i = 0; i < effect->count; i++)
+        sum_s += fabs(times[effect->pairs[i].cell] - times[effect->pairs[i].base_cell]);
+    return sum_s / (double)effect->count;
+}
+
+void lf_add_part_effects(const lf_app_sweep *it, const lf_factor_effects *factor,
+                         const lf_part_times *parts)
+{
+    /* Among many parts some always stray past the threshold, so a part must pass twice that. */
+    const double threshold_pct = 2 * it->threshold_pct;
+    const lf_answer *answer = it->answer;
+    const int shown[] = {LF_FIELD_PART,        lf_place_field(answer), LF_EFFECTS_LEVEL,
+                         LF_EFFECTS_PAIRS,     LF_EFFECTS_RATIO,       LF_EFFECTS_MIN_RATIO,
+                         LF_EFFECTS_MAX_RATIO, LF_EFFECTS_OUTCOME,     LF_EFFECTS_DEPENDS_ON,
+                         LF_NO_FIELD};
+    lf_result *result = answer->result;
+    const size_t before = result->rows;
+    lf_section_begin(result, shown, "%s: where %s acts, against %s", it->app->name,
+                     factor->factor->key, factor->factor->levels[factor->factor->base]);
+    size_t skipped = 0;
+    for (size_t p = 0; p < parts->count; p++) {
+        const lf_factor_effects own = lf_find_effects_again(&it->sweep, factor, parts->times[p],
+                                                            threshold_pct, answer->arena);
+        for (const lf_effect *effect = own.effects; effect < own.effects + own.count; effect++) {
+            skipped += effect->skipped;
+            if (effect->count && (!lf_result_is_summary(result) || lf_acts(effect) ||
+                                  effect->outcome == LF_UNSTEADY))
+                lf_add_effect_row(it, parts->parts[p], &own, effect)[LF_EFFECTS_WEIGHT].number =
+                    seconds_of(effect, parts->times[p]);
+        }
+    }
+    const bool is_empty = result->rows == before;
+    lf_section_end(result, LF_EFFECTS_WEIGHT, PARTS_SHOWN);
+    if (is_empty)
+        lf_section_note(result, "No %s with %g%% of a run changes by over %g%%.",
+                        lf_part_noun(answer), LEAST_PCT, threshold_pct);
+    if (skipped && result->view.for_people)
+        lf_section_note(result, "Left out: %s in which a %s is absent from one side, or too short.",
+                        lf_counted(answer->arena, skipped, "pair"), lf_part_noun(answer));
+}
