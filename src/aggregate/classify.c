@@ -118,7 +118,7 @@ static bool has_new_patterns(const classifying *state, const lf_stored_export *s
 {
     const lf_job_metrics *metrics = &state->classifier->plan->requests.metrics;
     return metrics->count && stored->holder >= 0 &&
-           !lf_same(stored->freshness.patterns, metrics->hash);
+           !lf_same(stored->freshness.patterns, metrics->hashes);
 }
 
 static lf_likeness by_stamp(const classifying *state, const lf_stored_task *stored)

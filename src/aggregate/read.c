@@ -95,7 +95,8 @@ static lf_export_entry entry_of_file(reading *state, const lf_classified *file)
     entry.is.is_through_link = state->task->is_through_link;
     entry.is.is_rerun = is_new && !file->stored->is_superseded;
     entry.is.reader = LF_READER_VERSION;
-    entry.patterns = state->classifier.plan->requests.metrics.hash;
+    if (state->classifier.plan->requests.metrics.count)
+        entry.patterns = state->classifier.plan->requests.metrics.hashes;
     entry.hash = file->hash;
     entry.full_hash = entry.seen_hash = file->full_hash;
     entry.stamp = file->stamp;

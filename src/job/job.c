@@ -166,7 +166,7 @@ static bool read_metrics(const reading *state, const cJSON *object)
     for (const cJSON *item = object->child; item; item = item->next)
         if (!read_metric(state, item, &metrics->items[metrics->count++]))
             return false;
-    lf_finish_metrics(metrics);
+    lf_finish_metrics(metrics, &state->job->arena);
     return true;
 }
 

@@ -62,17 +62,15 @@ static int by_name(const void *a, const void *b)
     return strcmp(((const lf_job_metric *)a)->name, ((const lf_job_metric *)b)->name);
 }
 
-void lf_finish_metrics(lf_job_metrics *metrics)
+void lf_finish_metrics(lf_job_metrics *metrics, lf_arena *arena)
 {
     lf_sort(metrics->items, metrics->count, sizeof *metrics->items, by_name);
-    lf_buffer all = {0};
-    for (size_t i = 0; i < metrics->count; i++) {
-        lf_pack_text(&all, metrics->items[i].name);
-        lf_pack_text(&all, metrics->items[i].pattern);
+    for (lf_job_metric *it = metrics->items; it < metrics->items + metrics->count; it++) {
+        lf_hash128_format(lf_hash128_of(lf_span_of(LF_JOIN(arena, it->name, "=", it->pattern))),
+                          it->hash);
+        metrics->hashes =
+            metrics->hashes ? LF_JOIN(arena, metrics->hashes, " ", it->hash) : it->hash;
     }
-    if (metrics->count)
-        lf_hash128_format(lf_hash128_of(lf_buffer_span(&all)), metrics->hash);
-    lf_buffer_free(&all);
 }
 
 const lf_job_metric *lf_find_job_metric(const lf_job_metrics *metrics, const char *name)
@@ -111,21 +109,39 @@ void lf_extractor_destroy(lf_extractor *extractor)
     free(extractor);
 }
 
-/* The number in the pattern's first parentheses, or NULL. Fortran writes 1.5D+03 for 1.5e3. */
-static const char *find_number(lf_extractor *it, const regex_t *pattern)
+/* The number that a text starts with, or NULL. It must take the first `least` bytes, and may go on
+ * to `most`. Fortran writes 1.5D+03 for 1.5e3. */
+static const char *read_number(lf_arena *arena, const char *start, size_t least, size_t most)
+{
+    const size_t longest = 64;
+    for (size_t size = LF_MIN(most, least + longest); size >= least && size; size--) {
+        char *text = lf_arena_span(arena, lf_trim((lf_span){start, size})),
+             *exponent = strpbrk(text, "dD");
+        if (exponent)
+            *exponent = 'e';
+        double number;
+        if (lf_to_number(text, &number))
+            return lf_arena_format(arena, "%.15g", number);
+    }
+    return NULL;
+}
+
+/* If the line matches, sets *number to that in the first parentheses, or to NULL if they hold none.
+ * A pattern that ends with them, as ([0-9.]+) does, often stops within a number. An exponent is
+ * then taken too, and the 1 of 1,234 is refused. */
+static void find_number(lf_extractor *it, const regex_t *pattern, const char **number)
 {
     const char *line = lf_buffer_text(&it->line);
     regmatch_t found[2];
     if (regexec(pattern, line, LF_COUNT(found), found, 0) || found[1].rm_so < 0)
-        return NULL;
-    char *text = lf_arena_span(
-        &it->arena,
-        lf_trim((lf_span){line + found[1].rm_so, (size_t)(found[1].rm_eo - found[1].rm_so)}));
-    char *exponent = strpbrk(text, "dD");
-    if (exponent)
-        *exponent = 'e';
-    double number;
-    return lf_to_number(text, &number) ? lf_arena_format(&it->arena, "%.15g", number) : NULL;
+        return;
+    const char *start = line + found[1].rm_so, *end = line + found[1].rm_eo;
+    const size_t size = (size_t)(end - start);
+    const bool is_open = found[1].rm_eo == found[0].rm_eo;
+    const bool is_cut = is_open && *end == ',' && lf_is_digit(end[1]) && !memchr(start, '.', size);
+    *number = is_cut ? NULL
+                     : read_number(&it->arena, start, size,
+                                   size + (is_open ? strspn(end, "0123456789.eEdD+-") : 0));
 }
 
 /* Copies a line without the codes by which terminals colour it. */
@@ -152,10 +168,8 @@ void lf_extract_metrics(lf_extractor *extractor, lf_run *run, bool is_first)
     const char **values = lf_arena_alloc(&extractor->arena, metrics->count, sizeof *values);
     for (lf_span rest = run->output; metrics->count && rest.size;) {
         keep_plain_text(lf_take_until(&rest, '\n'), &extractor->line);
-        for (size_t i = 0; i < metrics->count; i++) {
-            const char *number = find_number(extractor, &extractor->patterns[i]);
-            values[i] = number ? number : values[i];
-        }
+        for (size_t i = 0; i < metrics->count; i++)
+            find_number(extractor, &extractor->patterns[i], &values[i]);
     }
     for (size_t i = 0; i < metrics->count; i++)
         if (values[i])

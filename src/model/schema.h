@@ -280,7 +280,7 @@ typedef enum {
     X(former_hashes, TEXT, "", "", "The full_hash of each export that it has replaced, oldest first", .since = 3) \
     X(through_link, FLAG, "", "", "1 if its path leads through a symbolic link", .since = 3) \
     X(data_files, INT, "", "", "How many files of a directory, other than pages, gave its runs", .since = 3) \
-    X(patterns, TEXT, "", "", "Hash of the job's metrics when its output was last read; else empty", .since = 3)
+    X(patterns, TEXT, "", "", "A hash for each metric of the job that last read it", .since = 3)
 
 #define LF_REMOVED(X) \
     X(path, TEXT, "", "", "Where it was read") \

@@ -38,18 +38,37 @@ static double value_of(const lf_catalog *catalog, const char *name, size_t run)
     return value > 0 ? value : NAN;
 }
 
+/* Says for each run whether its number was taken with another pattern than the job has now. That is
+ * so where the pattern has changed and the output is gone. NULL after a failure. */
+static const bool *find_stale(lf_contents *contents, const char *name, lf_error *error)
+{
+    const lf_runs *runs = &contents->catalog.runs;
+    const lf_job_metric *own = lf_find_job_metric(&contents->requests->metrics, name);
+    bool *is_stale = lf_arena_alloc(&contents->arena, runs->rows, sizeof *is_stale);
+    lf_freshness freshness = LF_EMPTY(freshness);
+    const bool read =
+        !own || lf_store_read(contents->store, &freshness.table, LF_BIT(freshness, patterns), 0,
+                              contents->catalog.exports.rows, error);
+    for (size_t run = 0; own && read && run < runs->rows; run++)
+        is_stale[run] = !strstr(freshness.patterns[runs->export[run]], own->hash);
+    lf_table_free(&freshness.table);
+    return read ? is_stale : NULL;
+}
+
 bool lf_measure_by(const lf_query *query, const char *metric, lf_result *result, lf_error *error)
 {
     enum { LEAST_COST_BITS = 30, NAMED = 3 };
     lf_contents *contents = query->contents;
-    if (!choose_metric(contents, metric, error))
+    const bool *is_stale =
+        choose_metric(contents, metric, error) ? find_stale(contents, metric, error) : NULL;
+    if (!is_stale)
         return false;
     const lf_catalog *catalog = &contents->catalog;
     const lf_runs *runs = &catalog->runs;
     lf_texts lacking = {0};
     double least = INFINITY;
     for (size_t run = 0; run < runs->rows; run++) {
-        const double value = value_of(catalog, metric, run);
+        const double value = is_stale[run] ? NAN : value_of(catalog, metric, run);
         runs->total_time_s[run] = contents->measure.is_higher_better ? 1 / value : value;
         if (query->run_chosen[run])
             least = fmin(least, runs->total_time_s[run]);
@@ -59,8 +78,10 @@ bool lf_measure_by(const lf_query *query, const char *metric, lf_result *result,
     const size_t lacking_runs = lacking.count;
     lf_keep_distinct(&lacking);
     if (lacking_runs && isfinite(least))
-        lf_result_warn(result, "%s gave no %s above 0, in %s",
+        lf_result_warn(result, "%s gave no %s above 0%s, in %s",
                        lf_counted(&result->arena, lacking_runs, "run"), metric,
+                       lf_schema_find(&lf_metrics_schema, metric) < 0 ? " by the present pattern"
+                                                                      : "",
                        lf_list(&result->arena, lacking.items, lacking.count, NAMED));
     free(lacking.items);
     if (!isfinite(least))
@@ -72,6 +93,15 @@ bool lf_measure_by(const lf_query *query, const char *metric, lf_result *result,
         runs->active_time_s[run] = runs->listed_coverage_pct[run] = NAN;
     }
     return true;
+}
+
+const char *lf_advice_on_lacking_values(const lf_query *query, lf_arena *arena)
+{
+    const char *name = query->contents->measure.name;
+    return lf_arena_format(arena,
+                           "some of the runs have no %s above 0. Run them again, or leave them out "
+                           "with --where '%s>0'.",
+                           name, name);
 }
 
 const char *lf_measure_title(const lf_query *query, lf_clock clock)
@@ -151,8 +181,10 @@ void lf_restate_in_metric(const lf_query *query, lf_result *result)
     for (size_t r = 0; r < result->rows; r++) {
         lf_cell *row = lf_result_row(result, r);
         double *delta = cell_of(result, row, "delta");
-        if (delta)
-            *delta = *cell_of(result, row, "value") - *cell_of(result, row, "base_value");
+        const double *value = cell_of(result, row, "value"),
+                     *base = cell_of(result, row, "base_value");
+        if (delta && value && base)
+            *delta = *value - *base;
         if (measure->is_higher_better)
             turn_round(result, row);
         if (clock >= 0)

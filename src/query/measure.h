@@ -22,6 +22,15 @@ static inline bool lf_is_by_metric(const lf_query *query)
     return query->contents->measure.name != NULL;
 }
 
+/* Whether some repeat has no value. It may be the worst of them, so a gate cannot pass the others.
+ */
+static inline bool lf_lacks_values(const lf_profile *profile)
+{
+    return profile->whole[LF_CLOCK_TOTAL].n < profile->run_count;
+}
+/* What a gate says of that, as a clause and a sentence. */
+const char *lf_advice_on_lacking_values(const lf_query *query, lf_arena *arena);
+
 /* The metric's name, or else the title of the clock. */
 const char *lf_measure_title(const lf_query *query, lf_clock clock);
 /* A whole run's time for a sentence, as "12.50 s", or the metric's value. */

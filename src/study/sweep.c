@@ -142,7 +142,7 @@ static const char *version_of(const char *stated)
 /* A label such as g++ or gfortran names a language as well as a compiler, and then no two configs
  * differ in their language alone. So the labels are replaced by the makers that the reports state,
  * if that joins some labels, and none that stand for different versions. */
-static void join_drivers(const laying *state, const char **labels)
+static bool join_drivers(const laying *state, const char **labels)
 {
     const char **makers = new_values(state);
     suite *suites = lf_zalloc(state->count, sizeof *suites);
@@ -167,6 +167,7 @@ static void join_drivers(const laying *state, const char **labels)
         labels[i] = makers[i];
     lf_interner_free(&numbers);
     free(suites);
+    return may_join && joins;
 }
 
 static const char **values_in(const laying *state, const char *const *column)
@@ -191,9 +192,11 @@ static void add_keys(laying *state, const lf_keys *keys, const lf_keys *asked)
         if (keys != asked && has_key(asked, keys->keys[k]))
             continue;
         const char **values = values_in(state, keys->columns[k]);
-        if (lf_same(keys->keys[k], "compiler"))
-            join_drivers(state, values);
+        const bool is_stated = lf_same(keys->keys[k], "compiler") && join_drivers(state, values);
+        const size_t number = state->sweep.factor_count;
         add_factor(state, keys->keys[k], values, IF_IT_VARIES, keys == asked || !asked->count);
+        if (state->sweep.factor_count > number)
+            state->sweep.factors[number].is_stated = is_stated;
     }
 }
 

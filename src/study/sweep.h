@@ -25,6 +25,7 @@ typedef struct {
     int32_t level_count, base;
     int32_t *of_cell; /* its level in each cell */
     bool is_joint;    /* it stands for several keys */
+    bool is_stated;   /* its levels are the makers of compilers, in place of the labels */
     bool is_asked;    /* false if it only serves to pair the others */
 } lf_sweep_factor;
 

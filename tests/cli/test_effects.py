@@ -73,7 +73,7 @@ def test_the_sentences_of_a_whole_sweep(sweep):
     assert "source matters most (span 3.3" in text
     assert "tiled takes 0.30 of the time of orig, faster in 17 of 18 pairs" in text
     assert "The ratio of O3 depends on cc: 0.85 at clang, 0.85 at gcc, 0.70 at icx" in text
-    assert "lto has no effect" in text and "would settle" not in text
+    assert "lto typically has no effect" in text and "would settle" not in text
     assert "1 odd config" in text and "- cc=clang lto=on opt=O2 source=tiled: 6.0" in text
 
 
@@ -111,6 +111,13 @@ def test_a_level_without_a_pair_gets_no_figure_but_the_run_that_would_give_one(t
     assert by_level(store, "--baseline", "gcc,O1")["icx"]["ratio"] is None
     text = said(store, "--baseline", "gcc,O1")
     assert "icx and gcc always differ in opt too" in text and "- cc=gcc opt=O3" in text
+
+
+def test_gains_and_losses_that_cancel_out_are_not_called_no_effect(tmp_path):
+    store, _ = store_of(tmp_path, "{cc}/{opt}", {
+        f"{cc}/O{n}": 10 + n if (cc == "gcc") == (n < 2) else 20 + 2 * n
+        for cc in ("gcc", "icx") for n in range(4)})
+    assert by_level(store)["icx"]["verdict"] == "unclear"
 
 
 def test_configs_of_two_cohorts_are_never_paired(tmp_path):

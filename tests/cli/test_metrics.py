@@ -99,6 +99,34 @@ def test_a_changed_pattern_is_applied_where_the_output_still_exists(store):
     assert "warning" not in aggregate(folder, "{v}", "--update", metrics=changed)
     assert values(store, "solver_s") == {"main": 999, "b": 4, "c": 999}
     assert "3 reused" in aggregate(folder, "{v}", "--update", metrics=changed)
+    gate = ("compare", store, "--by", "v", "--baseline", "main", "--where", "v=b", "--fail-over", 5)
+    loopfold(*gate, "--metric", "solver_s", status=1)
+    loopfold(*gate, "--metric", "mops")
+
+
+@pytest.mark.parametrize("printed, read", [
+    ("9.1e+05", 910000), ("1.5D+03", 1500), ("1,234.5", None), ("12.5,300", 12.5), ("7-zip", 7)])
+def test_a_number_is_never_cut_short(tmp_path, printed, read):
+    add_printing_run(tmp_path / "runs/a", 10, 8, printed)
+    aggregate(tmp_path, "{v}")
+    assert query("runs", tmp_path / "s.h5")[0].get("mops") == (read and f"{read:g}")
+
+
+def test_a_last_line_without_a_number_is_not_replaced_by_an_earlier_one(tmp_path):
+    add_printing_run(tmp_path / "runs/a", 10, "NaN", 5)
+    assert "no t for" in aggregate(tmp_path, "{v}", metrics={"t": {"pattern": "solved in (.*)"}})
+
+
+@pytest.mark.parametrize("question", [("compare", "--by", "v", "--baseline", 1),
+                                      ("history", "--over", "v")])
+def test_a_gate_does_not_pass_repeats_without_a_value(tmp_path, question):
+    for side, rates in ((1, (100, 100, 100)), (2, (100, 0, 0))):
+        for repeat, rate in enumerate(rates):
+            add_printing_run(tmp_path / f"runs/{side}/{repeat}", 10 + side + repeat / 10, 8, rate)
+    aggregate(tmp_path, "{v}/{repeat}")
+    gate = (*question, tmp_path / "s.h5", "--metric", "mops", "--fail-over", 5)
+    assert "--where 'mops>0'" in " ".join(loopfold(*gate, status=1).stdout.split())
+    loopfold(*gate, "--where", "mops>0")
 
 
 def test_metrics_can_be_added_to_a_store_and_survive_a_job_without_them(tmp_path):

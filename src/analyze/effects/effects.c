@@ -121,14 +121,17 @@ static void summarize(lf_effect *it, double threshold_pct)
     it->ratio = exp(middle_of(it->pairs, it->count));
     it->min_ratio = exp(it->pairs->log_ratio);
     it->max_ratio = exp(it->pairs[it->count - 1].log_ratio);
-    size_t slower = 0;
+    size_t slower = 0, far = 0;
     for (size_t i = 0; i < it->count; i++) {
         it->faster += it->pairs[i].log_ratio < 0;
         slower += it->pairs[i].log_ratio > 0;
+        far += fabs(it->pairs[i].log_ratio) > log1p(3 * threshold_pct / 100);
     }
-    it->outcome = 100 * fabs(it->ratio - 1) <= threshold_pct ? LF_NO_EFFECT
-                  : is_steady(it->ratio < 1 ? it->faster : slower, it->count) ? LF_EFFECT
-                                                                              : LF_UNSTEADY;
+    if (100 * fabs(it->ratio - 1) > threshold_pct)
+        it->outcome =
+            is_steady(it->ratio < 1 ? it->faster : slower, it->count) ? LF_EFFECT : LF_UNSTEADY;
+    else /* large gains and losses can cancel out */
+        it->outcome = 2 * far > it->count ? LF_UNSTEADY : LF_NO_EFFECT;
 }
 
 enum { PAIRS_A_LEVEL = 3 };

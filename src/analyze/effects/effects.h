@@ -15,7 +15,7 @@ typedef struct {
 typedef enum {
     LF_NO_PAIRS,
     LF_NO_EFFECT, /* the typical ratio is within the threshold */
-    LF_UNSTEADY,  /* it is not, but too many pairs go the other way */
+    LF_UNSTEADY,  /* too many pairs go the other way, or gains and losses cancel out */
     LF_EFFECT
 } lf_outcome;
 

@@ -38,6 +38,9 @@ static const char *obstacle(const lf_answer *answer, const lf_config_pair *pair)
         return LF_JOIN(arena, lf_caveat_text(answer, &pair->caveat),
                        ". If that is meant, add --across ",
                        lf_name_conditions(arena, pair->caveat.differs), ".");
+    if (lf_is_by_metric(answer->query) &&
+        (lf_lacks_values(&pair->base) || lf_lacks_values(&pair->test)))
+        return lf_advice_on_lacking_values(answer->query, arena);
     if (isnan(pair->change.change_pct))
         return LF_JOIN(arena, "a side has no ",
                        lf_measure_title(answer->query, pair->comparison->clock),

@@ -135,11 +135,16 @@ lf_answer_status lf_ask_effects(const lf_query *query, const lf_effects_request 
                        keys.count ? "none of those keys" : "nothing"));
     free(lone.items);
     for (size_t i = 0; done && i < values.count; i++)
-        done = is_used[i] ||
-               LF_MISUSE(error, "--baseline: no factor has the level '%s'", values.items[i]);
+        done =
+            is_used[i] ||
+            LF_MISUSE(
+                error,
+                "--baseline: no factor has the level '%s'; without it, the tables show the levels",
+                values.items[i]);
     if (done && result->view.for_people)
         lf_result_note(result,
                        "A pair is two configs that differ in one factor alone. ratio is the median "
-                       "of their ratios, and span that of slowest over fastest.");
+                       "of their ratios, and span the median of slowest over fastest among configs "
+                       "that differ in it alone.");
     return lf_answer_finish(&answer, done);
 }

@@ -19,13 +19,21 @@ static const char *count_pairs(lf_arena *arena, const lf_effect *effect)
     return lf_arena_format(arena, "%s in %zu of %zu pairs", way, agreeing, effect->count);
 }
 
+/* A number keeps its key, as in "workers=8". */
+static const char *level_name(const lf_app_sweep *it, const lf_sweep_factor *factor, int32_t level)
+{
+    double number;
+    const char *name = factor->levels[level];
+    return lf_to_number(name, &number) ? LF_JOIN(it->answer->arena, factor->key, "=", name) : name;
+}
+
 static const char *describe(const lf_app_sweep *it, const lf_sweep_factor *factor,
                             const lf_effect *effect)
 {
     lf_arena *arena = it->answer->arena;
     const lf_measure *measure = &it->answer->query->contents->measure;
-    const char *level = factor->levels[effect->level], *base = factor->levels[factor->base],
-               *pairs = count_pairs(arena, effect);
+    const char *level = level_name(it, factor, effect->level),
+               *base = level_name(it, factor, factor->base), *pairs = count_pairs(arena, effect);
     if (measure->name)
         return lf_arena_format(arena, "%s gives %.2f times the %s of %s, %s", level,
                                lf_shown_ratio(it, effect->ratio), measure->name, base, pairs);
@@ -38,13 +46,28 @@ static const char *describe(const lf_app_sweep *it, const lf_sweep_factor *facto
 const char *lf_factor_sentence(const lf_app_sweep *it, const lf_factor_effects *factor)
 {
     lf_arena *arena = it->answer->arena;
-    const char *key = factor->factor->key, *const *levels = factor->factor->levels,
-               *base = levels[factor->factor->base];
+    const char *key = factor->factor->key,
+               *base = level_name(it, factor->factor, factor->factor->base);
     const bool is_plural = lf_ends_with(key, "s");
     const lf_effect *largest = lf_largest_effect(factor);
     lf_outcome outcome = LF_NO_PAIRS;
-    for (size_t e = 0; e < factor->count; e++)
-        outcome = LF_MAX(outcome, factor->effects[e].outcome);
+    size_t skipped = 0;
+    double least = 1, most = 1;
+    for (const lf_effect *effect = factor->effects; effect < factor->effects + factor->count;
+         effect++) {
+        outcome = LF_MAX(outcome, effect->outcome);
+        skipped += effect->skipped;
+        least = fmin(least, effect->min_ratio);
+        most = fmax(most, effect->max_ratio);
+    }
+    if (outcome == LF_NO_PAIRS && skipped)
+        return lf_arena_format(arena, "%s cannot be judged: in every pair, a side has no %s.", key,
+                               lf_measure_title(it->answer->query, it->clock));
+    const double far = 1.25;
+    if (!largest && outcome == LF_NO_EFFECT && fmax(most, 1 / least) > far)
+        return lf_arena_format(
+            arena, "%s typically %s no effect, though single pairs differ by up to %.2f times.",
+            key, is_plural ? "have" : "has", fmax(most, 1 / least));
     if (outcome == LF_NO_PAIRS)
         return lf_arena_format(
             arena, "%s cannot be judged: no config differs from one with %s in that alone.", key,
@@ -63,7 +86,8 @@ const char *lf_factor_sentence(const lf_app_sweep *it, const lf_factor_effects *
         factor == it->effects.items && it->effects.count > 1 ? " most" : "", factor->span);
     if (largest->outcome != LF_EFFECT)
         return lf_arena_format(arena, "%s, but what %s does depends on %s.", lead,
-                               levels[largest->level], largest->depends_on->key);
+                               level_name(it, factor->factor, largest->level),
+                               largest->depends_on->key);
     return lf_arena_format(arena, "%s: %s.", lead, describe(it, factor->factor, largest));
 }
 
@@ -78,7 +102,7 @@ static void note_dependence(const lf_app_sweep *it, const lf_sweep_factor *facto
             lf_arena_format(answer->arena, "%.2f at %s",
                             lf_shown_ratio(it, effect->within[i].ratio), effect->within[i].level);
     lf_section_note(answer->result, "The ratio of %s depends on %s: %s.",
-                    factor->levels[effect->level], effect->depends_on->key,
+                    level_name(it, factor, effect->level), effect->depends_on->key,
                     lf_list(answer->arena, items, effect->within_count, WITHIN_NAMED));
 }
 
@@ -107,7 +131,8 @@ static void note_unpaired(const lf_app_sweep *it, const lf_sweep_factor *factor,
                           const lf_effect *effect)
 {
     const lf_sweep_factor *other = find_confounder(&it->sweep, factor, effect->level);
-    const char *level = factor->levels[effect->level], *base = factor->levels[factor->base];
+    const char *level = level_name(it, factor, effect->level),
+               *base = level_name(it, factor, factor->base);
     if (other)
         lf_section_note(it->answer->result,
                         "%s and %s always differ in %s too, so the two cannot be told apart.",
@@ -143,8 +168,11 @@ void lf_note_factor(const lf_app_sweep *it, const lf_factor_effects *factor)
         if (!effect->count && !effect->skipped && unpaired++ < NAMED)
             note_unpaired(it, own, effect);
         if (!lf_is_layout_key(own->key) && changes_workers(it, effect))
-            LF_PUSH(with_workers, own->levels[effect->level]);
+            LF_PUSH(with_workers, level_name(it, own, effect->level));
     }
+    if (own->is_stated)
+        lf_section_note(answer->result,
+                        "These are the makers that the reports state, whatever the labels say.");
     if (own->is_joint)
         lf_section_note(answer->result,
                         "These always change together, so they cannot be told apart: %s.",

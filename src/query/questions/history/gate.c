@@ -241,14 +241,19 @@ static void tell_if_untimed(const trial *it)
     if (it->is_current && is_gone && lf_count_unjudged(&it->gating->lines))
         lf_tell_unjudged(&it->gating->lines, "%s is not in the run at %s. Name it as it is there.",
                          it->subject, point_title(it, last));
+    const lf_answer *answer = &it->gating->state->answer;
+    const lf_profile newest = lf_profile_of(answer->catalog, track->configs[last]);
+    if (it->is_current && lf_is_by_metric(answer->query) && lf_lacks_values(&newest)) {
+        if (lf_count_unjudged(&it->gating->lines))
+            lf_tell_unjudged(&it->gating->lines, "%s at %s: %s", it->subject, point_title(it, last),
+                             lf_advice_on_lacking_values(answer->query, answer->arena));
+        return;
+    }
     if (it->is_current && isnan(point->level_s) && lf_count_unjudged(&it->gating->lines))
         lf_tell_unjudged(&it->gating->lines,
                          "%s has no %s at %s. Aggregate the whole report of that run, or run it "
                          "again.",
-                         it->subject,
-                         it->history->is_whole
-                             ? lf_measure_title(it->gating->state->answer.query, track->clock)
-                             : "time",
+                         it->subject, it->history->is_whole ? lf_clock_title(track->clock) : "time",
                          point_title(it, last));
 }
 
