@@ -136,11 +136,11 @@ static void rename_field(lf_field *field, const lf_measure *measure, lf_arena *a
             arena, (lf_span){field->heading, strlen(field->heading) - strlen(" (s)")});
 }
 
-static double *cell_of(const lf_result *result, lf_cell *row, const char *name)
+/* The field of that name if it holds numbers, as a label's does not; else -1. */
+static int number_field(const lf_result *result, const char *name)
 {
     const int field = lf_result_find(result, name);
-    return field >= 0 && lf_is_numeric(result->fields.items[field].style) ? &row[field].number
-                                                                          : NULL;
+    return field >= 0 && lf_is_numeric(result->fields.items[field].style) ? field : -1;
 }
 
 /* Where higher is better, a change of cost becomes the change of the value, and the least cost is
@@ -150,15 +150,16 @@ static void turn_round(const lf_result *result, lf_cell *row)
     static const char *const changes[] = {"change_pct", "since_first_pct", "step_pct",
                                           "behind_pct"};
     for (size_t i = 0; i < LF_COUNT(changes); i++) {
-        double *pct = cell_of(result, row, changes[i]);
-        if (pct)
-            *pct = (lf_same(changes[i], "behind_pct") ? 100 : -100) * *pct / (100 + *pct) + 0;
+        const int field = number_field(result, changes[i]);
+        const double sign = lf_same(changes[i], "behind_pct") ? 1 : -1;
+        if (field >= 0) /* the 0 turns -0 into 0 */
+            row[field].number = sign * 100 * row[field].number / (100 + row[field].number) + 0;
     }
-    double *least = cell_of(result, row, "min"), *most = cell_of(result, row, "max");
-    if (least && most) {
-        const double other = *least;
-        *least = *most;
-        *most = other;
+    const int least = number_field(result, "min"), most = number_field(result, "max");
+    if (least >= 0 && most >= 0) {
+        const lf_cell other = row[least];
+        row[least] = row[most];
+        row[most] = other;
     }
 }
 
@@ -177,14 +178,12 @@ void lf_restate_in_metric(const lf_query *query, lf_result *result)
                 field->style = LF_STYLE_DIGITS;
         }
     }
-    const int clock = lf_result_find(result, "clock");
+    const int clock = lf_result_find(result, "clock"), delta = number_field(result, "delta");
+    const int value = number_field(result, "value"), base = number_field(result, "base_value");
     for (size_t r = 0; r < result->rows; r++) {
         lf_cell *row = lf_result_row(result, r);
-        double *delta = cell_of(result, row, "delta");
-        const double *value = cell_of(result, row, "value"),
-                     *base = cell_of(result, row, "base_value");
-        if (delta && value && base)
-            *delta = *value - *base;
+        if (delta >= 0 && value >= 0 && base >= 0)
+            row[delta].number = row[value].number - row[base].number;
         if (measure->is_higher_better)
             turn_round(result, row);
         if (clock >= 0)
