@@ -1,50 +1,7 @@
-#include "query/answer/caveats.h"
-#include "query/answer/gates.h"
 #include "query/questions/effects/sections.h"
 #include "query/questions/questions.h"
 
-#include <math.h>
-
-static const lf_field fields[LF_EFFECTS_FIELDS] = {
-    [LF_EFFECTS_FACTOR] = {.name = "factor"},
-    [LF_EFFECTS_LEVEL] = {.name = "level", .style = LF_STYLE_NAME},
-    [LF_EFFECTS_BASE_LEVEL] = {"base_level", "against", LF_STYLE_NAME, .spare = 2},
-    [LF_EFFECTS_PAIRS] = {.name = "pairs", .style = LF_STYLE_COUNT},
-    [LF_EFFECTS_RATIO] = {.name = "ratio", .style = LF_STYLE_HUNDREDTHS},
-    [LF_EFFECTS_MIN_RATIO] = {.name = "min_ratio",
-                              .heading = "least",
-                              .style = LF_STYLE_HUNDREDTHS},
-    [LF_EFFECTS_MAX_RATIO] = {.name = "max_ratio", .heading = "most", .style = LF_STYLE_HUNDREDTHS},
-    [LF_EFFECTS_FASTER] = {.name = "faster", .style = LF_STYLE_COUNT, .spare = 1},
-    [LF_EFFECTS_SPAN] = {.name = "span", .style = LF_STYLE_HUNDREDTHS},
-    [LF_EFFECTS_DEPENDS_ON] = {.name = "depends_on", .heading = "depends on"},
-    [LF_EFFECTS_OUTCOME] = {.name = "verdict", .style = LF_STYLE_VERDICT},
-    [LF_EFFECTS_SKIPPED] = {.name = "skipped", .style = LF_STYLE_COUNT},
-    [LF_EFFECTS_WEIGHT] = {.style = LF_STYLE_HUNDREDTHS}};
-
 enum { LEVELS_SHOWN = 8, FACTORS_SHOWN = 8 };
-
-lf_cell *lf_add_effect_row(const lf_app_sweep *it, int32_t part, const lf_factor_effects *factor,
-                           const lf_effect *effect)
-{
-    lf_cell *row = lf_add_part_row(it->answer, *it->app->configs, part);
-    row[LF_EFFECTS_FACTOR].text = factor->factor->key;
-    row[LF_EFFECTS_LEVEL].text = factor->factor->levels[effect->level];
-    row[LF_EFFECTS_BASE_LEVEL].text = factor->factor->levels[factor->factor->base];
-    row[LF_EFFECTS_PAIRS].number = (double)effect->count;
-    const double ends[] = {lf_shown_ratio(it, effect->min_ratio),
-                           lf_shown_ratio(it, effect->max_ratio)};
-    row[LF_EFFECTS_RATIO].number = lf_shown_ratio(it, effect->ratio);
-    row[LF_EFFECTS_MIN_RATIO].number = fmin(ends[0], ends[1]);
-    row[LF_EFFECTS_MAX_RATIO].number = fmax(ends[0], ends[1]);
-    row[LF_EFFECTS_FASTER].number = (double)effect->faster;
-    row[LF_EFFECTS_SPAN].number = factor->span;
-    row[LF_EFFECTS_DEPENDS_ON].text = effect->depends_on ? effect->depends_on->key : "";
-    row[LF_EFFECTS_OUTCOME].text = lf_verdict_of_effect(effect);
-    row[LF_EFFECTS_SKIPPED].number = (double)effect->skipped;
-    row[LF_EFFECTS_WEIGHT].number = fabs(log(effect->ratio));
-    return row;
-}
 
 static void add_factor(const lf_app_sweep *it, const lf_factor_effects *factor)
 {
@@ -100,7 +57,7 @@ lf_answer_status lf_ask_effects(const lf_query *query, const lf_effects_request 
     if (!job ||
         (request->groups.by &&
          !lf_parse_keys(query->stored, request->groups.by, answer.arena, &keys, error)) ||
-        !lf_answer_add_part_fields(&answer, fields, LF_EFFECTS_FIELDS))
+        !lf_add_effects_fields(&answer))
         return lf_answer_finish(&answer, false);
     const lf_texts values = request->groups.baseline
                                 ? lf_split_commas(answer.arena, request->groups.baseline)

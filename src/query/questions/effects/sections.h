@@ -38,6 +38,7 @@ static inline double lf_shown_ratio(const lf_app_sweep *it, double ratio)
     return it->answer->query->contents->measure.is_higher_better ? 1 / ratio : ratio;
 }
 
+bool lf_add_effects_fields(lf_answer *answer);
 lf_cell *lf_add_effect_row(const lf_app_sweep *it, int32_t part, const lf_factor_effects *factor,
                            const lf_effect *effect);
 
