@@ -10,7 +10,8 @@
 #include <unistd.h>
 
 static _Atomic(const char *) temporary_path, lock_path, message;
-static atomic_bool is_held;
+static atomic_bool is_held, is_deferring;
+static atomic_int deferred_signal;
 
 void lf_cleanup_arm(const char *temporary, const char *lock)
 {
@@ -35,7 +36,9 @@ bool lf_cleanup_run(void)
 
 static void on_signal(int number)
 {
-    if (is_held)
+    if (is_deferring)
+        deferred_signal = number;
+    if (is_held || is_deferring)
         return;
     if (lf_cleanup_run()) {
         ssize_t written = write(STDERR_FILENO, message, strlen(message));
@@ -61,4 +64,12 @@ bool lf_cleanup_on_signals(const char *last_words)
 void lf_cleanup_hold_signals(void)
 {
     is_held = true;
+}
+
+void lf_cleanup_defer_signals(bool defers)
+{
+    is_deferring = defers;
+    const int number = defers ? 0 : atomic_exchange(&deferred_signal, 0);
+    if (number)
+        on_signal(number);
 }

@@ -17,5 +17,8 @@ bool lf_cleanup_is_armed(void);
 /* Removes those files. If several processes have the same temporary file, only the one that removes
  * it gets true. */
 bool lf_cleanup_run(void);
+/* A signal between making a file and arming its removal would leave the file behind. While this is
+ * on, a signal is only noted, and it takes effect when this is turned off. */
+void lf_cleanup_defer_signals(bool defers);
 
 #endif

@@ -60,6 +60,16 @@ static bool claim(lf_staging *staging, lf_pairs hints, lf_error *error)
             lf_replacement_recreate(file, create_with_hints, &hints, error));
 }
 
+static bool claim_and_arm(lf_staging *staging, lf_pairs hints, lf_error *error)
+{
+    lf_cleanup_defer_signals(true);
+    const bool is_claimed = claim(staging, hints, error);
+    if (is_claimed)
+        lf_cleanup_arm(staging->file.temporary, staging->lock.path);
+    lf_cleanup_defer_signals(false);
+    return is_claimed;
+}
+
 static void announce(lf_staging *staging)
 {
     lf_replacement *file = &staging->file;
@@ -106,7 +116,7 @@ bool lf_staging_begin(lf_staging *staging, const char *path, lf_pairs hints, lf_
         lf_fatal("cannot install the signal handlers");
     if (!lf_open_mpi_allow_path(staging->file.path))
         lf_fatal("cannot set Open MPI's parameters: %s", strerror(errno));
-    if (!lf_team_agree(!lf_is_root() || claim(staging, hints, error), error))
+    if (!lf_team_agree(!lf_is_root() || claim_and_arm(staging, hints, error), error))
         return false;
     announce(staging);
     lf_cleanup_arm(staging->file.temporary, staging->lock.path);

@@ -98,6 +98,7 @@ lf_answer_status lf_ask_effects(const lf_query *query, const lf_effects_request 
                 error,
                 "--baseline: no factor has the level '%s'; without it, the tables show the levels",
                 values.items[i]);
+    free(values.items);
     if (done && result->view.for_people)
         lf_result_note(result,
                        "A pair is two configs that differ in one factor alone. ratio is the median "
