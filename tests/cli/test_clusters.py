@@ -66,8 +66,12 @@ def at_site(folder, settings, output="s.h5", **variables):
 
 @needs_open_mpi_4
 def test_mpi_says_why_it_cannot_start(tmp_path):
-    """Open MPI 5's launcher sometimes loses such a message by itself."""
-    done = at_site(tmp_path, "", OMPI_MCA_pml="ob1", OMPI_MCA_btl="self")
+    """Open MPI 5's launcher sometimes loses such a message by itself. That of Open MPI 4 seldom
+    does, and then reports an error in its show_help.c, so such a launch is tried again."""
+    for _ in range(5):
+        done = at_site(tmp_path, "", OMPI_MCA_pml="ob1", OMPI_MCA_btl="self")
+        if "show_help.c" not in done.stderr:
+            break
     assert done.returncode and "unable to reach each other" in done.stderr
     assert not (tmp_path / "s.h5").exists()
 
