@@ -174,15 +174,22 @@ int lf_replacement_scratch(const lf_replacement *replacement)
 
 int lf_replacement_lack_of_room(const lf_replacement *replacement)
 {
-    /* statvfs knows nothing of quotas, so this writes a trial file. It syncs it too, since NFS
-     * reports a full disk or quota only then. */
+    /* statvfs knows nothing of quotas, so this makes a trial write. It syncs it too, since NFS
+     * reports a full disk or quota only then. The write goes to the temporary file, because a file
+     * of its own would be left behind if another rank aborted the job just after it was made. */
     const size_t size = LF_MEBIBYTES(1);
     char *bytes = lf_alloc(size, 1);
     /* The bytes are pseudo-random, as zeros would take no room on a file system that compresses. */
     for (size_t i = 0, state = 1; i < size; i++)
         bytes[i] = (char)((state = state * 6364136223846793005U + 1) >> 56);
-    int file = lf_replacement_scratch(replacement);
-    int cause = file >= 0 && lf_write_at(file, bytes, size, 0) && fsync(file) == 0 ? 0 : errno;
+    const int file = open(replacement->temporary, O_WRONLY | O_CLOEXEC);
+    struct stat status;
+    /* Blocks may be reserved past the file's end, so the write starts beyond as many as it has. */
+    const bool has_room =
+        file >= 0 && fstat(file, &status) == 0 &&
+        lf_write_at(file, bytes, size, (uint64_t)(status.st_size + 512 * status.st_blocks)) &&
+        fsync(file) == 0;
+    const int cause = has_room ? 0 : errno;
     if (file >= 0)
         (void)close(file);
     free(bytes);

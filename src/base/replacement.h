@@ -43,7 +43,8 @@ bool lf_replacement_recreate(lf_replacement *replacement,
 
 /* A new file with no name on the same file system, or -1 with errno set. */
 int lf_replacement_scratch(const lf_replacement *replacement);
-/* ENOSPC or EDQUOT if a trial shows that there is no room left there, else 0. */
+/* ENOSPC or EDQUOT if a trial shows that there is no room left there, else 0. The trial spoils the
+ * temporary file, so call it only to explain a failure. */
 int lf_replacement_lack_of_room(const lf_replacement *replacement);
 
 /* Whether the file is not the one that was checked: something else has written it since. */
