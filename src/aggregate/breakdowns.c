@@ -126,6 +126,7 @@ void lf_stage_break_down(const lf_rank_runs *rank_runs, const lf_numbering *numb
         find_applications(&apps, breakdown);
     }
     number_hosts(&rank_runs->hosts, breakdowns);
+    lf_number_detail(rank_runs, numbering, &breakdowns->detail);
     lf_interner_free(&apps);
 }
 
@@ -141,5 +142,6 @@ void lf_numbered_breakdowns_free(lf_numbered_breakdowns *breakdowns)
     }
     lf_table_free(&breakdowns->hosts.table);
     free(breakdowns->own_hosts);
+    lf_numbered_detail_free(&breakdowns->detail);
     lf_interner_free(&breakdowns->host_names);
 }

@@ -1,8 +1,10 @@
-/* Stage 6: ranks exchange the distinct functions, modules, categories and hosts that they have
- * read, and all give them the same numbers. From here on, loops are one breakdown among four. */
+/* Stage 6: ranks exchange the distinct functions, modules, categories, hosts and texts that they
+ * have read, and all give them the same numbers. From here on, loops are one breakdown among four.
+ */
 #ifndef LF_AGGREGATE_BREAKDOWNS_H
 #define LF_AGGREGATE_BREAKDOWNS_H
 
+#include "aggregate/detail.h"
 #include "aggregate/match.h"
 
 typedef struct {
@@ -23,6 +25,7 @@ typedef struct {
     lf_hosts hosts;
     int32_t *own_hosts; /* by host that this rank has read: its row in /hosts */
     lf_interner host_names;
+    lf_numbered_detail detail;
 } lf_numbered_breakdowns;
 
 void lf_stage_break_down(const lf_rank_runs *rank_runs, const lf_numbering *numbering,

@@ -105,14 +105,9 @@ static void unpack_numbering(lf_span message, size_t own_count, lf_numbering *nu
         numbering->apps[app] = lf_arena_text(arena, lf_unpack_text(&message));
     numbering->runs = unpack_array(&message, arena, numbering->run_count, sizeof(lf_numbered_run));
 
-    int32_t *read_by = lf_zalloc((size_t)lf_team_size(), sizeof *read_by);
-    read_by[lf_team_rank()] = (int32_t)own_count;
-    lf_team_sum(read_by, (size_t)lf_team_size());
-    for (int rank = 0; rank < lf_team_rank(); rank++)
-        lf_unpack_bytes(&message, (size_t)read_by[rank] * sizeof(int32_t));
+    lf_unpack_bytes(&message, (size_t)lf_team_share_of((int64_t)own_count).first * sizeof(int32_t));
     numbering->own_count = own_count;
     numbering->own_runs = unpack_array(&message, arena, own_count, sizeof(int32_t));
-    free(read_by);
 }
 
 bool lf_stage_catalog(const lf_aggregate_options *options, const lf_plan *plan,

@@ -1,6 +1,7 @@
 #include "aggregate/classify.h"
 
 #include "base/file.h"
+#include "update/detail.h"
 #include "update/moves.h"
 
 #include <stdio.h>
@@ -247,6 +248,30 @@ static bool is_barred(const classifying *state)
            lf_bars_content(removals, task->path, state->file->full_hash, &task->labelling);
 }
 
+static lf_read_status parse_file(const classifying *state)
+{
+    lf_classified *file = state->file;
+    const lf_read_status status =
+        lf_reader_parse(state->classifier->reader, &file->export, &file->error);
+    for (size_t r = 0; status == LF_READ_OK && r < file->export.run_count; r++)
+        lf_extract_metrics(state->classifier->extractor, &file->export.runs[r], !r);
+    return status;
+}
+
+/* The hashes of a stored export are unchanged, but its stamp is not. It may have gained detail, as
+ * when it was still being copied, or the last job turned the detail off. */
+static void look_for_detail(const classifying *state)
+{
+    const lf_classifier *classifier = state->classifier;
+    lf_classified *file = state->file;
+    if (!lf_reader_has_detail(classifier->reader) || !is_intact(state, file->stored->export) ||
+        parse_file(state) != LF_READ_OK)
+        return;
+    const lf_export before = lf_restore(classifier->restorer, file->stored->export);
+    if (lf_adds_detail(&before, &file->export))
+        file->action = LF_REFRESH;
+}
+
 static void read_file(const classifying *state)
 {
     const lf_classifier *classifier = state->classifier;
@@ -257,16 +282,16 @@ static void read_file(const classifying *state)
                         file->hash, file->stamp, &file->error);
     if (status == LF_READ_OK) {
         lf_hash128_format(lf_reader_full_hash(classifier->reader), file->full_hash);
-        if (decide(state, by_hash, true))
+        if (decide(state, by_hash, true)) {
+            look_for_detail(state);
             return;
+        }
         if (is_barred(state)) {
             file->action = LF_SKIP;
             return;
         }
-        status = lf_reader_parse(classifier->reader, &file->export, &file->error);
+        status = parse_file(state);
     }
-    for (size_t r = 0; status == LF_READ_OK && r < file->export.run_count; r++)
-        lf_extract_metrics(classifier->extractor, &file->export.runs[r], !r);
     if (status == LF_READ_OK && decide(state, by_content, false) && file->action == LF_REJECT) {
         lf_error_set(&file->error, LF_EXIT_FAILED,
                      "%s: it looks unfinished, as it lacks runs or tables that the stored "

@@ -57,6 +57,7 @@ void lf_stage_finish(const lf_plan *plan, const lf_inventory *inventory,
                                 &loops.table,
                                 &matching->sites.table,
                                 &breakdowns->hosts.table,
+                                &breakdowns->detail.texts.table,
                                 &inventory->freshness.table,
                                 &removed.table};
     for (size_t i = 0; i < LF_COUNT(tables); i++)

@@ -53,10 +53,8 @@ static int32_t *apps_of_sites(const lf_rank_runs *rank_runs, const lf_numbering 
 
 static void pack_site(const lf_rank_runs *rank_runs, size_t local, int32_t app, lf_buffer *message)
 {
-    int32_t app_and_place[2];
-    memcpy(app_and_place, rank_runs->sites.keys.items[local].data, sizeof app_and_place);
     LF_PACK(message, app);
-    lf_place_pack(message, &rank_runs->places.list.items[app_and_place[1]]);
+    lf_place_pack(message, lf_place_of_site(rank_runs, (int32_t)local));
 }
 
 static site unpack_site(lf_span *message)

@@ -85,7 +85,7 @@ static size_t owner_of(size_t file)
 
 static void send_outlines(walk *it, lf_buffer *received)
 {
-    lf_buffer *outgoing = lf_zalloc((size_t)lf_team_size(), sizeof *outgoing);
+    lf_buffer *outgoing = lf_team_messages();
     lf_interner builds = {0}, outlines = {0};
     while (next_build(it)) {
         /* Many builds list the same places as an earlier one, and need not be sent. */
@@ -100,10 +100,40 @@ static void send_outlines(walk *it, lf_buffer *received)
     }
     lf_interner_free(&outlines);
     lf_interner_free(&builds);
-    lf_team_exchange(outgoing, received);
-    for (int rank = 0; rank < lf_team_size(); rank++)
-        lf_buffer_free(&outgoing[rank]);
-    free(outgoing);
+    lf_team_deliver(outgoing, received);
+}
+
+/* Sends each site's source text to the owner of its file. Returns by place a text that this rank
+ * was sent, or NULL; they point into `received`. If builds differ in the text of one place, the
+ * choice does not depend on the ranks. */
+static const char **share_sources(const walk *it, lf_buffer *received)
+{
+    const lf_spooled_detail *detail = &it->rank_runs->detail;
+    if (!lf_team_max((int64_t)detail->sources.count))
+        return NULL;
+    lf_buffer *outgoing = lf_team_messages();
+    lf_interner sent = {0};
+    for (size_t i = 0; i < detail->sources.count; i++) {
+        const lf_site_source source = detail->sources.items[i];
+        const int32_t place = it->own_places[source.site];
+        if (it->numbering->own_runs[source.run] < 0 || it->file_of[place] < 0 ||
+            !is_new(&sent, LF_TUPLE(place, source.text)))
+            continue;
+        lf_buffer *message = &outgoing[owner_of((size_t)it->file_of[place])];
+        LF_PACK(message, place);
+        lf_pack_text(message, detail->texts.keys.items[source.text].data);
+    }
+    lf_interner_free(&sent);
+    lf_team_deliver(outgoing, received);
+    const char **sources = lf_zalloc(it->places->rows, sizeof *sources);
+    for (lf_span rest = lf_buffer_span(received); rest.size;) {
+        int32_t place;
+        LF_UNPACK(&rest, place);
+        const char *text = lf_unpack_text(&rest);
+        if (!sources[place] || strcmp(text, sources[place]) < 0)
+            sources[place] = text;
+    }
+    return sources;
 }
 
 typedef LF_VECTOR(lf_outline) outline_list;
@@ -149,16 +179,17 @@ static void pack_exceptions(const lf_outline *outline, const lf_placement *place
     }
 }
 
-static void match_file(const walk *it, size_t file, const uint8_t *heats, outline_list *outlines,
-                       lf_buffer *results, lf_buffer *exceptions)
+static void match_file(const walk *it, size_t file, lf_site_evidence evidence,
+                       outline_list *outlines, lf_buffer *results, lf_buffer *exceptions)
 {
     int32_t first = it->first_places.items[file], end = it->first_places.items[file + 1];
     lf_sites sites = {.table =
                           lf_table_view(&it->places->table, (size_t)first, (size_t)(end - first))};
     for (size_t i = 0; i < outlines->count; i++)
         outlines->items[i].placements = lf_alloc(outlines->items[i].count, sizeof(int32_t));
-    lf_placements placements =
-        lf_match_file(&sites, heats + first, outlines->items, outlines->count);
+    evidence.heats += first;
+    evidence.sources = evidence.sources ? evidence.sources + first : NULL;
+    lf_placements placements = lf_match_file(&sites, evidence, outlines->items, outlines->count);
     LF_PACK(results, file);
     LF_PACK(results, placements.count);
     lf_buffer_add(results, placements.items, placements.count * sizeof *placements.items);
@@ -231,16 +262,20 @@ static void find_exceptions(walk *it, lf_span message, const int32_t *first_rows
 
 static lf_placements match_files(walk *it, const uint8_t *heats, lf_buffer *exceptions)
 {
-    lf_buffer received = {0}, results = {0};
+    lf_buffer received = {0}, texts = {0}, results = {0};
+    const char **sources = share_sources(it, &texts);
     send_outlines(it, &received);
     size_t file_count = it->first_places.count - 1;
     outline_list *outlines = sort_by_file(&received, file_count);
     for (size_t file = 0; file < file_count; file++) {
         if (owner_of(file) == (size_t)lf_team_rank())
-            match_file(it, file, heats, &outlines[file], &results, exceptions);
+            match_file(it, file, (lf_site_evidence){heats, sources}, &outlines[file], &results,
+                       exceptions);
         free(outlines[file].items);
     }
     free(outlines);
+    free(sources);
+    lf_buffer_free(&texts);
     lf_buffer_free(&received);
     lf_team_gather_all(&results);
     lf_team_gather_all(exceptions);

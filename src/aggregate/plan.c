@@ -237,7 +237,7 @@ bool lf_stage_plan(const lf_aggregate_options *options, const lf_job *job, const
     if (!lf_team_agree(lf_list_old_store(options, output, plan, error), error))
         return false;
 
-    lf_list_outputs(plan->requests.metrics.count > 0);
+    lf_list_optional_files(plan->requests.metrics.count > 0, !plan->requests.omits_detail);
     lf_hits hits = {0}, unmatched = {0};
     search(&state, &hits);
     lf_set_aside_unmatched(&hits, &unmatched);

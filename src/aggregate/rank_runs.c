@@ -1,5 +1,6 @@
 #include "aggregate/rank_runs.h"
 
+#include "aggregate/detail.h"
 #include "aggregate/spool_parts.h"
 #include "analyze/statistics/reduce.h"
 #include "base/batch.h"
@@ -17,6 +18,16 @@ void lf_rank_runs_start_spools(lf_rank_runs *rank_runs, const lf_replacement *ou
     for (lf_of of = LF_OF_FUNCTION; of < LF_STORED_BREAKDOWNS; of++)
         rank_runs->listed[of].rows =
             lf_spool_create(&lf_observations_schema, LF_MEBIBYTES(32), output);
+    for (lf_detail_kind kind = 0; kind < LF_DETAIL_KINDS; kind++)
+        rank_runs->detail.rows[kind] =
+            lf_spool_create(lf_detail_schemas[kind], LF_MEBIBYTES(16), output);
+}
+
+const lf_place *lf_place_of_site(const lf_rank_runs *rank_runs, int32_t site)
+{
+    int32_t app_and_place[2];
+    memcpy(app_and_place, rank_runs->sites.keys.items[site].data, sizeof app_and_place);
+    return &rank_runs->places.list.items[app_and_place[1]];
 }
 
 void lf_rank_runs_warn(lf_rank_runs *rank_runs, const char *format, ...)
@@ -48,6 +59,7 @@ static void spool_run(lf_rank_runs *rank_runs, const char *app, lf_run *run)
     number_sites(rank_runs, lf_intern(&rank_runs->apps, lf_span_of(app)), &run->observations);
     lf_spool_add(rank_runs->observations, &run->observations.table, LF_ALL_COLUMNS);
     lf_spool_parts(rank_runs, app, run);
+    lf_spool_detail(rank_runs, run);
 }
 
 static double listed_coverage(const lf_observations *observations)
@@ -163,6 +175,10 @@ void lf_rank_runs_free(lf_rank_runs *rank_runs)
     }
     lf_interner_free(&rank_runs->hosts);
     lf_spool_destroy(rank_runs->threads);
+    lf_interner_free(&rank_runs->detail.texts);
+    for (lf_detail_kind kind = 0; kind < LF_DETAIL_KINDS; kind++)
+        lf_spool_destroy(rank_runs->detail.rows[kind]);
+    free(rank_runs->detail.sources.items);
     lf_buffer_free(&rank_runs->key);
     lf_interner_free(&rank_runs->warnings);
     lf_interner_free(&rank_runs->apps);

@@ -16,6 +16,17 @@ typedef struct {
     lf_spool *rows;        /* as observations, whose `site` is a number of `sightings` */
 } lf_spooled_parts;
 
+/* The source text of a loop that a run lists. */
+typedef struct {
+    int32_t run, site, text;
+} lf_site_source;
+
+typedef struct {
+    lf_interner texts;
+    lf_spool *rows[LF_DETAIL_KINDS]; /* each text is a number of `texts` */
+    LF_VECTOR(lf_site_source) sources;
+} lf_spooled_detail;
+
 /* Runs are numbered from 0 on each rank, and run i is row block i of every spool. Initialise
  * with {0}. */
 typedef struct {
@@ -27,6 +38,7 @@ typedef struct {
     lf_spooled_parts listed[LF_STORED_BREAKDOWNS]; /* the item for loops is unused */
     lf_interner hosts;
     lf_spool *threads; /* `node` is a number of `hosts` */
+    lf_spooled_detail detail;
     lf_interner warnings;
     /* The members below are used only while exports are added. */
     lf_interner apps;
@@ -34,6 +46,8 @@ typedef struct {
     lf_buffer key;
     lf_arena scratch;
 } lf_rank_runs;
+
+const lf_place *lf_place_of_site(const lf_rank_runs *rank_runs, int32_t site);
 
 /* Creates the spools. If it is not called, as in a dry run, observations are not kept. */
 void lf_rank_runs_start_spools(lf_rank_runs *rank_runs, const lf_replacement *output);

@@ -5,6 +5,7 @@
 #include "parallel/partition.h"
 #include "parallel/progress.h"
 #include "parallel/team.h"
+#include "update/detail.h"
 
 /* Opening a file takes about as long as parsing this many bytes. */
 enum { BYTES_PER_OPEN = 8192 };
@@ -30,6 +31,16 @@ static lf_export_entry start_entry(const reading *state, lf_action action,
                                  stored ? stored->export->freshness.former_hashes : ""};
 }
 
+static void add_export(const reading *state, lf_export_entry entry, const lf_labelling *labelling,
+                       lf_export *export)
+{
+    if (state->classifier.plan->requests.omits_detail && lf_drop_detail(export))
+        lf_rank_runs_warn(state->rank_runs,
+                          "the job says \"detail\": false, so the source, advice and callers that "
+                          "were stored are left out of the new store");
+    lf_rank_runs_add(state->rank_runs, entry, labelling, export);
+}
+
 static void add_restored(const reading *state, lf_export_entry entry,
                          const lf_stored_export *stored, const lf_labelling *labelling)
 {
@@ -42,7 +53,7 @@ static void add_restored(const reading *state, lf_export_entry entry,
         return;
     }
     lf_export export = lf_restore(state->classifier.restorer, stored);
-    lf_rank_runs_add(state->rank_runs, entry, labelling, &export);
+    add_export(state, entry, labelling, &export);
 }
 
 /* Adds a stored export that no file of this job stands for. `path_has_other_run` says that another
@@ -150,7 +161,11 @@ static void add_file(reading *state, lf_classified *file)
         return;
     }
     warn_of_missing_metrics(state, &file->export);
-    lf_rank_runs_add(state->rank_runs, entry, &labelling, &file->export);
+    if (stored && file->action == LF_REFRESH) {
+        const lf_export before = lf_restore(state->classifier.restorer, stored->export);
+        lf_keep_detail(&before, &file->export, &state->arena);
+    }
+    add_export(state, entry, &labelling, &file->export);
 }
 
 /* Where the file's entry goes among the stored exports of its path. They stay in the order of their
@@ -229,6 +244,8 @@ void lf_stage_read(const lf_aggregate_options *options, const lf_plan *plan,
                        lf_restorer_create(&rank_runs->places, output), &rank_runs->places,
                        lf_extractor_create(&plan->requests.metrics)},
         .rank_runs = rank_runs};
+    if (!options->dry_run)
+        lf_reader_spill_beside(state.classifier.reader, output);
     lf_progress *progress = lf_progress_start("reading", total, options->quiet);
     size_t first = starts[lf_team_rank()], end = starts[lf_team_rank() + 1];
     const char **files = lf_alloc(end - first, sizeof *files);

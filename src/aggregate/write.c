@@ -13,6 +13,7 @@ typedef struct {
      * 0 is then filled with the run from `owners`, and column 1 is mapped through `numbers`. */
     const int32_t *owners; /* by row block: its run, or -1 if it is left out */
     const lf_renumbering *numbers;
+    const int32_t *texts; /* maps the columns of shared texts, if there are any */
     size_t total_rows, first_row;
     bool is_needed_later;
 } stretch;
@@ -60,6 +61,9 @@ static void copy_cells(const stretch *mine, size_t index, const lf_row_block *bl
     lf_row_block_copy(block, column, cells);
     if (mine->numbers && column == 1)
         lf_renumber_run(mine->numbers, index, cells, rows, cells);
+    if (mine->texts && lf_is_shared_text(&mine->schema->columns[column]))
+        for (int32_t *text = cells; text < (int32_t *)cells + rows; text++)
+            *text = mine->texts[*text];
 }
 
 static const char *gather_column(batch *it, int column)
@@ -158,6 +162,18 @@ static void write_listed(writing *state, const lf_rank_runs *rank_runs, const lf
     write_stretch(state, threads);
 }
 
+static void write_detail(writing *state, const lf_spooled_detail *spooled,
+                         const lf_numbered_detail *detail)
+{
+    for (lf_detail_kind kind = 0; kind < LF_DETAIL_KINDS; kind++)
+        write_stretch(state, (stretch){.schema = lf_detail_schemas[kind],
+                                       .spool = spooled->rows[kind],
+                                       .owners = state->numbering->own_runs,
+                                       .texts = detail->own_texts,
+                                       .total_rows = (size_t)detail->shares[kind].total,
+                                       .first_row = (size_t)detail->shares[kind].first});
+}
+
 static void write_reduction(writing *state, lf_of of, const lf_reduction *reduction)
 {
     stretch samples = {.schema = lf_breakdowns[of].samples, .spool = reduction->samples};
@@ -180,6 +196,7 @@ lf_writer *lf_stage_write(const lf_writer_options *options, const lf_staging *ou
     for (size_t i = 0; state.first_run < 0 && i < numbering->own_count; i++)
         state.first_run = numbering->own_runs[i];
     write_listed(&state, rank_runs, matching, breakdowns);
+    write_detail(&state, &rank_runs->detail, &breakdowns->detail);
     for (lf_of of = 0; of < LF_STORED_BREAKDOWNS; of++)
         write_reduction(&state, of, &reductions[of]);
     size_t count;

@@ -76,8 +76,12 @@ bool lf_is_part_of_any(const lf_interner *experiments, const char *path);
 /* Whether the file `name`, in a folder that is no experiment, holds the same runs as another of the
  * folder's `entries`. A search skips such a file. */
 bool lf_repeats_another_entry(const char *name, const char *const *entries, size_t count);
+/* Whether an extra file is a folder, from which the reader picks a few files by their names. */
+bool lf_is_folder_of_detail(const lf_experiment_file *listed);
+/* Whether the reader might pick the file of this name from such a folder. */
+bool lf_may_be_detail(const lf_experiment_file *folder_of_detail, const char *name);
 /* Whether the listings of this process include the programs' output, which only a job with metrics
- * needs. They do not until this is called. */
-void lf_list_outputs(bool is_wanted);
+ * needs, and the folders of detail. They include neither until this is called. */
+void lf_list_optional_files(bool outputs, bool detail);
 
 #endif

@@ -58,13 +58,31 @@ typedef struct {
     const lf_tree *tree;
     lf_experiment_listing listing;
     bool is_experiment;
-    LF_VECTOR(const char *) paths; /* what loading one input reads */
+    LF_VECTOR(const char *) paths;    /* what loading one input reads */
+    const lf_experiment_file *folder; /* the folder of detail that is being listed */
+    const char *folder_path;
 } fetching;
 
-static void add_paths(fetching *state, const char *folder, const lf_experiment_files *files)
+static void add_detail(void *context, const char *name)
 {
-    for (size_t i = 0; i < files->count; i++)
-        LF_PUSH(state->paths, lf_path_join(&state->listing.arena, folder, files->items[i].path));
+    fetching *state = context;
+    if (lf_may_be_detail(state->folder, name))
+        LF_PUSH(state->paths, lf_path_join(&state->listing.arena, state->folder_path, name));
+}
+
+/* Which files of detail will be read is not known until the experiment is parsed. Each would then
+ * cost a pass, so all that might be read are fetched. */
+static void add_paths(fetching *state, lf_location input, const lf_experiment_files *files)
+{
+    for (const lf_experiment_file *it = files->items; it < files->items + files->count; it++) {
+        const char *path = lf_path_join(&state->listing.arena, input.path, it->path);
+        state->folder = it;
+        state->folder_path = path;
+        if (lf_is_folder_of_detail(it))
+            (void)lf_file_list(input.directory, path, add_detail, state);
+        else
+            LF_PUSH(state->paths, path);
+    }
 }
 
 static void list_paths(fetching *state, lf_location input)
@@ -78,8 +96,8 @@ static void list_paths(fetching *state, lf_location input)
     if (!state->is_experiment) {
         LF_PUSH(state->paths, input.path);
     } else if (lf_list_experiment(&state->listing, &file, "", &ignored)) {
-        add_paths(state, input.path, &state->listing.files);
-        add_paths(state, input.path, &state->listing.extras);
+        add_paths(state, input, &state->listing.files);
+        add_paths(state, input, &state->listing.extras);
     }
     lf_file_close(&file);
 }
@@ -107,13 +125,20 @@ static bool holds_all(const fetching *state)
     return true;
 }
 
+/* How many bytes one pass fetches. */
+static size_t room_for_pass(const lf_tree *tree)
+{
+    enum { WITH_SCRATCH_FILE = 128 };
+    return room_for_members() * (tree->output ? WITH_SCRATCH_FILE : 1);
+}
+
 /* Asks for the files of one input. So that the last input is not cut short, the total may reach
- * twice room_for_members, which is as much as a reader would load of one export. */
+ * twice room_for_pass, which is at least as much as a reader would load of one export. */
 static void want_all(const fetching *state, size_t *taken)
 {
     for (size_t i = 0; i < state->paths.count; i++) {
         size_t share = share_of(state, state->paths.items[i]);
-        if (*taken + share > 2 * LF_MAX(room_for_members(), state->tree->start_bytes))
+        if (*taken + share > 2 * LF_MAX(room_for_pass(state->tree), state->tree->start_bytes))
             return;
         lf_archive_want(state->tree->archive, state->paths.items[i], share);
         *taken += share;
@@ -130,7 +155,7 @@ void lf_tree_fetch(lf_tree *tree, const char *path)
     if (!holds_all(&state)) {
         size_t taken = 0;
         want_all(&state, &taken);
-        for (size_t i = 0; i < tree->coming_count && taken < room_for_members(); i++) {
+        for (size_t i = 0; i < tree->coming_count && taken < room_for_pass(tree); i++) {
             if (!tree->coming[i])
                 continue;
             input = lf_tree_locate(tree, tree->coming[i]);
@@ -139,7 +164,7 @@ void lf_tree_fetch(lf_tree *tree, const char *path)
             list_paths(&state, input);
             want_all(&state, &taken);
         }
-        lf_archive_fetch(tree->archive);
+        lf_archive_fetch(tree->archive, tree->output ? room_for_members() : taken, tree->output);
     }
     free(state.paths.items);
     lf_experiment_listing_free(&state.listing);

@@ -14,6 +14,7 @@ typedef struct {
      * The owner keeps the list up to date. Some entries may be NULL. */
     const char *const *coming;
     size_t coming_count;
+    const lf_replacement *output; /* members may wait in a scratch file beside it; or NULL */
     lf_archive *archive;
     lf_buffer archive_path;
     size_t report_bytes; /* files of that archive are fetched whole up to this size */

@@ -177,7 +177,7 @@ static int by_text(const void *a, const void *b)
 
 static const char *canonical_text(lf_arena *arena, const cJSON *root)
 {
-    static const char *const requests[] = {"scaling", "compare", "metrics"};
+    static const char *const requests[] = {"scaling", "compare", "metrics", "detail"};
     LF_VECTOR(const char *) inputs = {0};
     for (const cJSON *item = member(root, "inputs")->child; item; item = item->next)
         LF_PUSH(inputs, lf_json_print(arena, item));
@@ -199,8 +199,8 @@ static const char *canonical_text(lf_arena *arena, const cJSON *root)
 
 static bool read_job(const reading *state, const cJSON *root)
 {
-    static const char *const keys[] = {"inputs",  "output",  "scaling",
-                                       "compare", "metrics", "$schema"};
+    static const char *const keys[] = {"inputs",  "output", "scaling", "compare",
+                                       "metrics", "detail", "$schema"};
     if (!check_keys(state, root, "the job", keys, LF_COUNT(keys)))
         return false;
     const cJSON *inputs = member(root, "inputs");
@@ -215,6 +215,10 @@ static bool read_job(const reading *state, const cJSON *root)
         (scaling && !read_scaling(state, scaling)) || (compare && !read_compare(state, compare)) ||
         (member(root, "metrics") && !read_metrics(state, member(root, "metrics"))))
         return false;
+    const cJSON *detail = member(root, "detail");
+    if (detail && !cJSON_IsBool(detail))
+        return REFUSE(state, detail, "\"%s\" must be true or false", "detail");
+    state->job->requests.omits_detail = cJSON_IsFalse(detail);
     state->job->requests.text = canonical_text(&state->job->arena, root);
     return true;
 }

@@ -22,6 +22,7 @@ typedef struct {
     lf_comparison_request compare;
     double threshold_pct;
     lf_job_metrics metrics;
+    bool omits_detail;    /* the store is to hold no source, advice, callers or flags by file */
     lf_conditions across; /* the conditions that every question may compare across */
     /* The job file as the store keeps it: without its output and with its inputs sorted, as neither
      * changes the result. It is "{}" if there is no job file. */

@@ -290,6 +290,43 @@ static void pair_by_lines(const aligning *state)
     free(laid.nodes.items);
 }
 
+/* Text can be stale, so it undoes a pair only if the lines give a reason to doubt that pair too:
+ * the two loops differ in length. */
+static bool may_part(const aligning *state, int32_t appearance, int32_t known)
+{
+    return appearance < 0 || known < 0 ||
+           lf_length(state->known[known].seen->core) !=
+               lf_length(state->build->appearances[appearance].core);
+}
+
+static void part(const aligning *state, int32_t appearance, int32_t known)
+{
+    if (appearance < 0 || known < 0)
+        return;
+    state->of_appearance[appearance] = state->of_known[known] = FREE;
+    state->partners[appearance].seen = NULL;
+}
+
+/* Text finds the loops that an edit has reordered, or moved to another function. */
+static void pair_by_text(const aligning *state)
+{
+    for (int32_t known = 0; (size_t)known < state->known_count; known++) {
+        const lf_known *it = &state->known[known];
+        if (!it->by_text)
+            continue;
+        const int32_t appearance = (int32_t)(it->by_text - state->build->appearances);
+        const int32_t other_known = state->of_appearance[appearance];
+        const int32_t other_appearance = state->of_known[known];
+        if (other_known == known || !may_part(state, appearance, other_known) ||
+            !may_part(state, other_appearance, known) ||
+            lf_are_listed_as_two(state->together, it->seen, it->by_text))
+            continue;
+        part(state, appearance, other_known);
+        part(state, other_appearance, known);
+        join(state, appearance, known);
+    }
+}
+
 bool lf_align_loops(const lf_known *known, size_t known_count, const lf_build_loops *build,
                     lf_seen_together *together, bool has_edits, lf_partner *partners)
 {
@@ -303,6 +340,7 @@ bool lf_align_loops(const lf_known *known, size_t known_count, const lf_build_lo
     pair_in_order(&state);
     pair_moved_functions(&state);
     pair_by_lines(&state);
+    pair_by_text(&state);
     has_edits |= mark_edits(&state);
     /* Without edits, the unpaired loops are different ones that sampling found in only some
      * builds. */

@@ -99,6 +99,9 @@ static lf_appearance appearance_of(const lf_matched_file *file, const lf_nodes *
         if (file->sites->level[site] > LF_LEVEL_UNKNOWN)
             it.levels |= (uint8_t)(1U << file->sites->level[site]);
         it.heat |= file->heat[site];
+        if (file->text[site] &&
+            (!it.text || file->text[site]->triple_count > it.text->triple_count))
+            it.text = file->text[site];
     }
     it.family_count = lf_sort_distinct(families, it.family_count, sizeof *families, lf_by_number);
     it.family = families[0];

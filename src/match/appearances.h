@@ -8,8 +8,9 @@ typedef struct lf_build_loops lf_build_loops;
 
 typedef struct {
     const lf_build_loops *build;
-    const lf_node **nodes;   /* the one with the longest core first */
-    const int32_t *families; /* the known ones, increasing */
+    const lf_node **nodes;    /* the one with the longest core first */
+    const int32_t *families;  /* the known ones, increasing */
+    const lf_loop_text *text; /* the longest of its sites', or NULL */
     size_t node_count, family_count;
     lf_range core;         /* of its first node */
     int32_t family;        /* the first, or 0 */

@@ -3,6 +3,7 @@
 #define LF_MATCH_FILE_H
 
 #include "base/intern.h"
+#include "match/loop_text.h"
 #include "match/match.h"
 
 typedef struct {
@@ -11,8 +12,9 @@ typedef struct {
     size_t outline_count;
     /* By site. */
     const uint8_t *heat;
-    int32_t *family; /* number of the function family; 0 if unknown */
-    int32_t *source; /* which of the source files of this name; -1 without a location */
+    const lf_loop_text **text; /* NULL where it is unknown */
+    int32_t *family;           /* number of the function family; 0 if unknown */
+    int32_t *source;           /* which of the source files of this name; -1 without a location */
     int32_t source_count;
 } lf_matched_file;
 

@@ -2,6 +2,7 @@
 
 #include "match/align.h"
 #include "match/build_order.h"
+#include "match/likeness.h"
 
 /* MAX_ABSENT limits the loops that are remembered although the latest build lacks them. MAX_SEARCH
  * limits the search for a neighbour that shows where such a loop would be. */
@@ -145,6 +146,7 @@ void lf_follow_loops(const lf_nodes *nodes, const lf_build_loops *builds, size_t
         state.bases[stops[stop].build] = stops[stop].from;
         if (stop) {
             list_known(&state, build);
+            lf_pair_by_text(state.known.items, state.known.count, build);
             has_edits = lf_align_loops(state.known.items, state.known.count, build, &together,
                                        has_edits, partners);
         }

@@ -107,16 +107,21 @@ static void renumber(const lf_matched_file *file, findings *found)
     free(places);
 }
 
-lf_placements lf_match_file(const lf_sites *sites, const uint8_t *heats, lf_outline *outlines,
+lf_placements lf_match_file(const lf_sites *sites, lf_site_evidence evidence, lf_outline *outlines,
                             size_t outline_count)
 {
     lf_sort(outlines, outline_count, sizeof *outlines, by_sites);
     lf_matched_file file = {.sites = sites,
                             .outlines = outlines,
                             .outline_count = outline_count,
-                            .heat = heats,
+                            .heat = evidence.heats,
                             .family = lf_alloc(sites->rows, sizeof(int32_t)),
                             .source = lf_alloc(sites->rows, sizeof(int32_t))};
+    lf_arena arena = {0};
+    file.text = lf_arena_alloc(&arena, sites->rows, sizeof *file.text);
+    for (size_t site = 0; evidence.sources && site < sites->rows; site++)
+        if (evidence.sources[site])
+            file.text[site] = lf_loop_text_of(evidence.sources[site], sites->file[site], &arena);
     number_families(&file);
     lf_split_folders(&file);
     lf_nodes nodes = lf_nodes_of(&file);
@@ -131,6 +136,7 @@ lf_placements lf_match_file(const lf_sites *sites, const uint8_t *heats, lf_outl
     free(found.editions.items);
     lf_interner_free(&found.pairs);
     lf_nodes_free(&nodes);
+    lf_arena_free(&arena);
     free(file.source);
     free(file.family);
     return found.list;

@@ -25,7 +25,8 @@
  *   3. Put the builds in an order in which each is much like an earlier one (build_order.c).
  *   4. Go through them (follow.c), and pair each one's appearances with the loops known so far
  *      (align.c). pair_score.c weighs one pair, and chain.c finds the best set that keeps the order
- *      of the lines. Loops that are left over may still be paired by their lines or neighbours.
+ *      of the lines. Loops that are left over may still be paired by their lines, their source text
+ *      (likeness.c) or their neighbours.
  *   5. Number and name the loops of all files (loops.c). */
 #ifndef LF_MATCH_MATCH_H
 #define LF_MATCH_MATCH_H
@@ -75,10 +76,15 @@ typedef struct {
 
 typedef LF_VECTOR(lf_placement) lf_placements;
 
-/* Matches the `sites` of one app and base name, which are sorted by their lines. `heats` are by
- * site. The `outlines` are distinct, may come in any order, and are reordered. The result is in
- * site order. */
-lf_placements lf_match_file(const lf_sites *sites, const uint8_t *heats, lf_outline *outlines,
+/* What is known of each site besides its place. */
+typedef struct {
+    const uint8_t *heats;
+    const char *const *sources; /* as in /source_texts; NULL for a site that has none */
+} lf_site_evidence;
+
+/* Matches the `sites` of one app and base name, which are sorted by their lines. The `outlines` are
+ * distinct, may come in any order, and are reordered. The result is in site order. */
+lf_placements lf_match_file(const lf_sites *sites, lf_site_evidence evidence, lf_outline *outlines,
                             size_t outline_count);
 
 /* Makes the table of loops, less `run_count`, and sets each site's `loop` and `edition`. `sites`

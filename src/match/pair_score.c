@@ -21,6 +21,7 @@ enum {
     FAINT = -1,
     OTHER_HEAT = -3,
     ABSENT = -1,
+    LIKE_TEXT = 6,
 
     SAME_SHIFT = LF_BEST_SEQUENCE,
     BETWEEN_FUNCTIONS = -3,
@@ -76,7 +77,7 @@ static bool share_function(const lf_appearance *a, const lf_appearance *b)
     return lf_meet(a->families, a->family_count, b->families, b->family_count);
 }
 
-static bool functions_differ(const lf_appearance *a, const lf_appearance *b)
+bool lf_functions_differ(const lf_appearance *a, const lf_appearance *b)
 {
     return a->family && b->family && !share_function(a, b);
 }
@@ -85,7 +86,7 @@ static bool functions_differ(const lf_appearance *a, const lf_appearance *b)
  * one, but only if their first or last lines agree exactly. */
 bool lf_functions_allow(const lf_appearance *old, const lf_appearance *now, int64_t shift)
 {
-    return !functions_differ(old, now) || old->core.first + shift == now->core.first ||
+    return !lf_functions_differ(old, now) || old->core.first + shift == now->core.first ||
            old->core.last + shift == now->core.last;
 }
 
@@ -133,7 +134,7 @@ bool lf_weigh_pair(const lf_known *known, const lf_appearance *now, lf_pair_scor
 {
     const lf_appearance *old = known->seen;
     const lf_node *a = old->nodes[0], *b = now->nodes[0];
-    bool differ = functions_differ(old, now);
+    bool differ = lf_functions_differ(old, now);
     if (a->leaf != b->leaf || (!a->leaf && a->level != b->level) ||
         (differ && (lf_length(a->core) != lf_length(b->core) || a->pattern != b->pattern)))
         return false;
@@ -152,6 +153,7 @@ bool lf_weigh_pair(const lf_known *known, const lf_appearance *now, lf_pair_scor
     if (old->levels && now->levels)
         score->bits += old->levels & now->levels ? SAME_LEVEL : OTHER_LEVEL;
     score->bits += weigh_heats(known, now, score->in_place) + (known->is_absent ? ABSENT : 0);
+    score->bits += known->by_text == now ? LIKE_TEXT : 0;
     return true;
 }
 

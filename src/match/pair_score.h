@@ -11,7 +11,8 @@ typedef struct {
     bool is_absent; /* the base lacks it, so `seen` is from another build */
     /* How far the loops above and below it have moved between that other build and the base. */
     int64_t carried[2];
-    int64_t line; /* where it ends, or would end, in the base */
+    const lf_appearance *by_text; /* the loop of the next build that its text points at, or NULL */
+    int64_t line;                 /* where it ends, or would end, in the base */
 } lf_known;
 
 enum { LF_MAX_SHIFTS = 5 };
@@ -36,6 +37,8 @@ enum { LF_MIN_CHAIN_BITS = 6 };
 /* The most that lf_weigh_sequence gives. */
 enum { LF_BEST_SEQUENCE = 5 };
 
+/* Whether the functions of both are known, and they have none in common. */
+bool lf_functions_differ(const lf_appearance *a, const lf_appearance *b);
 /* Whether their functions allow two loops to be one, if the first has moved down by `shift`. */
 bool lf_functions_allow(const lf_appearance *old, const lf_appearance *now, int64_t shift);
 /* Fills `score`, except for `appearance` and `known`. Returns false if the two cannot be one

@@ -3,6 +3,7 @@
 #ifndef LF_MODEL_EXPORT_H
 #define LF_MODEL_EXPORT_H
 
+#include "model/detail.h"
 #include "model/metrics.h"
 #include "model/pairs.h"
 #include "model/schema.h"
@@ -68,6 +69,20 @@ typedef struct {
     size_t count;
 } lf_thread_times;
 
+/* One of the functions with most time, and where a report has its detail. */
+typedef struct {
+    const char *module, *name;
+    const char *id; /* the report's number for it, or the name of its page; "" if unknown */
+    int32_t row;    /* in the report's table */
+    float coverage_pct;
+} lf_hot_function;
+
+typedef struct {
+    lf_hot_function *items; /* the hottest first */
+    size_t count;
+    size_t table_rows;
+} lf_hot_functions;
+
 /* What the export does not state is "", -1 or NaN. */
 typedef struct {
     const char *name; /* never "": run_0 where the export gives none */
@@ -92,7 +107,10 @@ typedef struct {
     lf_listed_parts functions;
     lf_splits splits;
     lf_thread_times thread_times;
-    lf_span output; /* what the program printed, if that was loaded; it is never stored */
+    lf_detail_rows detail[LF_DETAIL_KINDS];
+    /* These two are never stored. The output is what the program printed, if that was loaded. */
+    lf_hot_functions hottest;
+    lf_span output;
     /* `run` is NULL, and `site` holds numbers of the reader's lf_places. A column that the export
      * lacks is NULL; site, asm_id, coverage_pct and time_s never are, unless there are no rows. */
     lf_observations observations;

@@ -291,6 +291,44 @@ typedef enum {
     X(seen_hash, TEXT, "", "", "Hash of what its path last held") \
     X(stamp, TEXT, "", "", "Hash of the sizes, times and inodes of those files")
 
+#define LF_SHARED_TEXTS(X) \
+    X(text, TEXT, "", "", "A text that the tables of detail point at")
+
+/* The tables of detail; see detail.h. Their texts are rows of /shared_texts. */
+#define LF_SHARED_TEXT(X, name, description) X(name, ROW, "shared_texts", "", description)
+#define LF_HOT_SPOT(X, run_description) \
+    X(run, ROW, "runs", "", run_description) \
+    X(asm_id, INT, "", "", "The loop, as in /observations; -1 for a function") \
+    LF_SHARED_TEXT(X, module, "Executable or library") \
+    LF_SHARED_TEXT(X, function, "The function, or the loop's function, as printed")
+
+#define LF_SOURCE_TEXTS(X) \
+    LF_HOT_SPOT(X, "The first run of the export") \
+    LF_SHARED_TEXT(X, source, "Each file's name and a colon, and then its lines as NUMBER: TEXT")
+
+#define LF_CQA_ADVICE(X) \
+    LF_HOT_SPOT(X, "The first run of the export") \
+    LF_SHARED_TEXT(X, confidence, "gain, potential or hint") \
+    LF_SHARED_TEXT(X, title, "What it is about") \
+    LF_SHARED_TEXT(X, finding, "What CQA has found") \
+    LF_SHARED_TEXT(X, details, "What more it says of that") \
+    LF_SHARED_TEXT(X, workaround, "What to change")
+
+#define LF_CALL_CHAINS(X) \
+    LF_HOT_SPOT(X, "The run") \
+    LF_SHARED_TEXT(X, caller, "The function that calls it") \
+    LF_SHARED_TEXT(X, place, "FILE:LINE of that call") \
+    LF_SHARED_TEXT(X, own_caller, "The nearest function of the chain that is the program's own") \
+    LF_SHARED_TEXT(X, own_place, "FILE:LINE of the call that it makes") \
+    LF_SHARED_TEXT(X, own_callee, "The function that it calls there, unless that is this one") \
+    X(share_pct, FLOAT, "", "%", "Share of the loop's or function's time")
+
+#define LF_FILE_FLAGS(X) \
+    X(run, ROW, "runs", "", "The first run of the export") \
+    LF_SHARED_TEXT(X, module, "Executable or library") \
+    LF_SHARED_TEXT(X, file, "Base name of the source file") \
+    LF_SHARED_TEXT(X, options, "The compiler and its flags")
+
 #define LF_SETTINGS(X) \
     X(key, TEXT, "", "", "version or job") \
     X(value, TEXT, "", "", "The root attribute of that name, here under a checksum")
@@ -312,7 +350,12 @@ typedef enum {
     T(removed, LF_REMOVED, "An export that was removed, and that updates leave out", .since = 2) \
     T(metrics, LF_METRICS, "What was measured of the same row of /runs", .since = 2) \
     T(hosts, LF_HOSTS, "A machine that threads ran on", .since = 2) \
-    T(threads, LF_THREAD_ROWS, "A thread of a run, in run order", .since = 2)
+    T(threads, LF_THREAD_ROWS, "A thread of a run, in run order", .since = 2) \
+    T(shared_texts, LF_SHARED_TEXTS, "A distinct text of the detail", .since = 3) \
+    T(source_texts, LF_SOURCE_TEXTS, "The source of a hot loop or function, in run order", .since = 3) \
+    T(cqa_advice, LF_CQA_ADVICE, "A problem that CQA finds in a hot loop or function, in run order", .since = 3) \
+    T(call_chains, LF_CALL_CHAINS, "A way in which a hot loop or function is reached, in run order", .since = 3) \
+    T(file_flags, LF_FILE_FLAGS, "How a source file was compiled, in run order", .since = 3)
 
 /* Every breakdown has these; those of the loops are in the root group.
  * B(name, columns, what follows "A loop " in its description, the format that brought it for the

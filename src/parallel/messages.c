@@ -65,6 +65,20 @@ int64_t lf_team_max(int64_t value)
     return value;
 }
 
+lf_share lf_team_share_of(int64_t count)
+{
+    int64_t *counts = lf_zalloc((size_t)lf_team_size(), sizeof *counts);
+    counts[lf_team_rank()] = count;
+    combine(counts, (size_t)lf_team_size(), sizeof *counts, MPI_INT64_T, MPI_SUM);
+    lf_share share = {0};
+    for (int rank = 0; rank < lf_team_size(); rank++) {
+        share.first += rank < lf_team_rank() ? counts[rank] : 0;
+        share.total += counts[rank];
+    }
+    free(counts);
+    return share;
+}
+
 static void broadcast(void *bytes, size_t size, int from)
 {
     double start = lf_now();
@@ -199,4 +213,17 @@ void lf_team_exchange(const lf_buffer *outgoing, lf_buffer *incoming)
     }
     complete(&pending);
     free(sizes);
+}
+
+lf_buffer *lf_team_messages(void)
+{
+    return lf_zalloc((size_t)lf_team_size(), sizeof(lf_buffer));
+}
+
+void lf_team_deliver(lf_buffer *outgoing, lf_buffer *incoming)
+{
+    lf_team_exchange(outgoing, incoming);
+    for (int rank = 0; rank < lf_team_size(); rank++)
+        lf_buffer_free(&outgoing[rank]);
+    free(outgoing);
 }

@@ -40,10 +40,19 @@ void lf_team_gather(lf_buffer *bytes);
 void lf_team_gather_all(lf_buffer *bytes);
 /* Sends outgoing[r] to rank r. `incoming` becomes what all ranks sent here, one after another. */
 void lf_team_exchange(const lf_buffer *outgoing, lf_buffer *incoming);
+/* The same for messages that lf_team_messages has made, which it frees. */
+void lf_team_deliver(lf_buffer *outgoing, lf_buffer *incoming);
+/* An empty message for each rank. Not collective. */
+lf_buffer *lf_team_messages(void);
 
 /* Fills an empty `all` with the keys of every rank. All ranks get them in one order, which depends
  * on how many ranks there are. */
 void lf_team_unite(const lf_interner *mine, lf_interner *all);
+
+/* Numbers the distinct texts of all ranks, in an order that depends only on the texts. `numbers`
+ * gets the number of each of `mine`, which must be distinct and end in a NUL. Only root gets them
+ * all: packed in `all`, in that order. */
+void lf_team_number_texts(const lf_span *mine, size_t count, int32_t *numbers, lf_buffer *all);
 
 /* These two involve only the sender and the receiver. Receiving appends to `bytes`. */
 void lf_team_send(int to, lf_span bytes);
@@ -55,6 +64,12 @@ void lf_team_xor(uint32_t *items, size_t count);
 void lf_team_sum(int32_t *items, size_t count);
 void lf_team_largest(float *items, size_t count);
 int64_t lf_team_max(int64_t value);
+
+/* Where this rank's items start if those of all ranks are put in a row, and how many those are. */
+typedef struct {
+    int64_t first, total;
+} lf_share;
+lf_share lf_team_share_of(int64_t count);
 
 /* Seconds that this rank has spent in the functions above, mostly waiting. Not collective. */
 double lf_team_waited(void);

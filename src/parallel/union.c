@@ -23,10 +23,10 @@ static void intern_keys(const lf_buffer *message, lf_interner *keys)
 void lf_team_unite(const lf_interner *mine, lf_interner *all)
 {
     size_t ranks = (size_t)lf_team_size();
-    lf_buffer *outgoing = lf_zalloc(ranks, sizeof *outgoing), message = {0};
+    lf_buffer *outgoing = lf_team_messages(), message = {0};
     for (size_t i = 0; i < mine->keys.count; i++)
         pack_key(&outgoing[lf_hash(mine->keys.items[i]) % ranks], mine->keys.items[i]);
-    lf_team_exchange(outgoing, &message);
+    lf_team_deliver(outgoing, &message);
     lf_interner picked = {0};
     intern_keys(&message, &picked);
     message.size = 0;
@@ -34,9 +34,6 @@ void lf_team_unite(const lf_interner *mine, lf_interner *all)
         pack_key(&message, picked.keys.items[i]);
     lf_team_gather_all(&message);
     intern_keys(&message, all);
-    for (size_t rank = 0; rank < ranks; rank++)
-        lf_buffer_free(&outgoing[rank]);
-    free(outgoing);
     lf_interner_free(&picked);
     lf_buffer_free(&message);
 }

@@ -54,7 +54,7 @@ static bool read_up_to(const lf_file *file, uint64_t total, const char *shown, l
 
 bool lf_load_first_block(lf_content *content, const lf_file *file, lf_error *error)
 {
-    content->bytes.size = content->extras_size = content->outputs.size = 0;
+    content->bytes.size = content->extras_size = content->unhashed.size = 0;
     content->stamp = (lf_stamp){0};
     lf_stamp_add(&content->stamp, "", &file->status);
     return read_up_to(file, LF_MIN(file->status.size, (uint64_t)LF_FIRST_BLOCK_BYTES),
@@ -105,7 +105,7 @@ static bool gunzip_last_file(lf_buffer *bytes, size_t start, lf_experiment_file 
 
 static lf_buffer *buffer_for(lf_content *content, const lf_experiment_file *listed)
 {
-    return lf_is_output(listed->role) ? &content->outputs : &content->bytes;
+    return lf_is_unhashed(listed->role) ? &content->unhashed : &content->bytes;
 }
 
 static bool load_listed_file(lf_content *content, const lf_file *root, lf_experiment_file *listed,
@@ -137,6 +137,10 @@ static void load_extra_file(lf_content *content, const lf_file *root, lf_experim
     lf_buffer *bytes = buffer_for(content, listed);
     size_t start = bytes->size;
     lf_error cause;
+    if (lf_is_folder_of_detail(listed)) {
+        (void)lf_stamp_listed(&content->stamp, root, listed->path);
+        return;
+    }
     if (load_listed_file(content, root, listed, &cause))
         return;
     listed->problem = lf_arena_text(&content->listing.arena, cause.message);
@@ -160,7 +164,7 @@ static bool load_listed(lf_content *content, const lf_file *root, lf_error *erro
     lf_experiment_listing *listing = &content->listing;
     if (count_runs(listing) > LF_MAX_RUNS)
         return LF_FAIL(error, "%s: more runs than the limit of %d", content->shown, LF_MAX_RUNS);
-    content->bytes.size = content->extras_size = content->outputs.size = 0;
+    content->bytes.size = content->extras_size = content->unhashed.size = 0;
     content->stamp = (lf_stamp){0};
     for (size_t i = 0; i < listing->files.count; i++)
         if (!load_listed_file(content, root, &listing->files.items[i], error))
@@ -183,9 +187,30 @@ bool lf_load_directory(lf_content *content, const lf_file *root, lf_span files, 
             load_listed(content, root, error));
 }
 
+lf_read_status lf_load_named(const lf_content *content, const char *path, lf_buffer *bytes,
+                             lf_error *error)
+{
+    lf_file file;
+    bytes->size = 0;
+    bool is_loaded = lf_file_open(&content->root, path, &file);
+    if (!is_loaded && (errno == ENOENT || errno == ENOTDIR || errno == ENAMETOOLONG))
+        return LF_READ_NO_REPORT;
+    if (is_loaded) {
+        is_loaded = file.status.kind == LF_REGULAR_FILE
+                        ? read_up_to(&file, file.status.size, path, bytes, error)
+                        : LF_FAIL(error, "%s: it is not a regular file", path);
+        lf_file_close(&file);
+    } else {
+        (void)cannot_read(path, error);
+    }
+    if (!is_loaded)
+        lf_error_set(error, LF_EXIT_FAILED, "%s/%s", content->shown, error->message);
+    return is_loaded ? LF_READ_OK : LF_READ_REJECTED;
+}
+
 void lf_content_free(lf_content *content)
 {
     lf_buffer_free(&content->bytes);
-    lf_buffer_free(&content->outputs);
+    lf_buffer_free(&content->unhashed);
     lf_experiment_listing_free(&content->listing);
 }

@@ -13,9 +13,10 @@ typedef struct {
     /* A file's contents. For a directory, the name, size and contents of each file in turn. */
     lf_buffer bytes;
     size_t extras_size; /* how many bytes at the end of `bytes` are extra files */
-    /* The programs' output is kept apart, so that no hash depends on whether a job asks for it. */
-    lf_buffer outputs;
-    lf_experiment_listing listing; /* of a directory */
+    lf_buffer unhashed; /* the extra files that no hash covers */
+    /* Of a directory. It stays open until the next load, so that its detail can be read. */
+    lf_file root;
+    lf_experiment_listing listing;
     lf_stamp stamp;
 } lf_content;
 
@@ -29,11 +30,15 @@ bool lf_load_first_block(lf_content *content, const lf_file *file, lf_error *err
 bool lf_load_rest(lf_content *content, const lf_file *file, lf_error *error);
 /* Loads the files of an experiment, and undoes gzip. `files` is their packed listing, or empty. */
 bool lf_load_directory(lf_content *content, const lf_file *root, lf_span files, lf_error *error);
+/* Replaces `bytes` with one more file of the loaded directory, padded. LF_READ_NO_REPORT if it is
+ * not there. */
+lf_read_status lf_load_named(const lf_content *content, const char *path, lf_buffer *bytes,
+                             lf_error *error);
 void lf_content_free(lf_content *content);
 
 static inline lf_span lf_bytes_of_file(const lf_content *content, const lf_experiment_file *file)
 {
-    return (lf_span){(lf_is_output(file->role) ? &content->outputs : &content->bytes)->data +
+    return (lf_span){(lf_is_unhashed(file->role) ? &content->unhashed : &content->bytes)->data +
                          file->offset,
                      file->size};
 }

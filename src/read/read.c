@@ -37,10 +37,19 @@ lf_reader *lf_reader_create(lf_places *places)
     return reader;
 }
 
+static void close_root(lf_reader *reader)
+{
+    lf_file *root = &reader->content.root;
+    if (root->storage)
+        lf_file_close(root);
+    root->storage = NULL;
+}
+
 void lf_reader_destroy(lf_reader *reader)
 {
     if (!reader)
         return;
+    close_root(reader);
     lf_parser_free(&reader->parser);
     lf_content_free(&reader->content);
     lf_tree_close(&reader->tree);
@@ -60,7 +69,13 @@ void lf_reader_take_listing(lf_reader *reader, lf_span files)
 
 void lf_reader_close_archive(lf_reader *reader)
 {
+    close_root(reader);
     lf_tree_close(&reader->tree);
+}
+
+void lf_reader_spill_beside(lf_reader *reader, const lf_replacement *output)
+{
+    reader->tree.output = output;
 }
 
 static lf_read_status sniff(lf_reader *reader, lf_error *error)
@@ -132,6 +147,7 @@ static lf_read_status open_input(lf_reader *reader, const char *path, lf_file *f
 lf_read_status lf_reader_load(lf_reader *reader, const char *path, const char *shown,
                               lf_hash128 *hash, lf_error *error)
 {
+    close_root(reader);
     lf_parser_reset(&reader->parser);
     reader->content.shown = shown;
     *hash = (lf_hash128){0, 0};
@@ -142,7 +158,10 @@ lf_read_status lf_reader_load(lf_reader *reader, const char *path, const char *s
     if (status != LF_READ_OK)
         return status;
     status = load(reader, &file, path, files, error);
-    lf_file_close(&file);
+    if (reader->content.is_directory)
+        reader->content.root = file;
+    else
+        lf_file_close(&file);
     lf_location at = lf_tree_locate(&reader->tree, path);
     if (at.directory != &lf_file_system)
         reader->content.stamp =
@@ -164,9 +183,23 @@ lf_hash128 lf_reader_full_hash(const lf_reader *reader)
     return lf_hash128_of((lf_span){(const char *)words, sizeof words});
 }
 
+static bool has_extra(const lf_reader *reader, lf_file_role first, lf_file_role last)
+{
+    const lf_experiment_files *extras = &reader->content.listing.extras;
+    for (size_t i = 0; reader->content.is_directory && i < extras->count; i++)
+        if (extras->items[i].role >= first && extras->items[i].role <= last)
+            return true;
+    return false;
+}
+
 bool lf_reader_has_output(const lf_reader *reader)
 {
-    return reader->content.outputs.size > 0;
+    return has_extra(reader, LF_ROLE_OUTPUT, LF_ROLE_OUTPUT_PAGE);
+}
+
+bool lf_reader_has_detail(const lf_reader *reader)
+{
+    return has_extra(reader, LF_ROLE_ENVIRONMENT, LF_ROLE_FUNCTION_PAGES);
 }
 
 lf_stamp lf_reader_stamp(const lf_reader *reader)

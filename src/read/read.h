@@ -3,6 +3,7 @@
 #define LF_READ_READ_H
 
 #include "base/hash.h"
+#include "base/replacement.h"
 #include "input/stamp.h"
 #include "model/export.h"
 #include "model/place.h"
@@ -30,6 +31,9 @@ void lf_reader_expect(lf_reader *reader, const char *const *paths, size_t count)
 /* Gives the next load the packed listing of its experiment, as in lf_found, so that it need not
  * list the folders. An empty `files` has no effect. */
 void lf_reader_take_listing(lf_reader *reader, lf_span files);
+/* Lets the members of an archive that do not fit in memory wait in a scratch file beside `output`.
+ * Without that, a large archive is decompressed many times. */
+void lf_reader_spill_beside(lf_reader *reader, const lf_replacement *output);
 /* Makes the next load read its archive afresh. */
 void lf_reader_close_archive(lf_reader *reader);
 
@@ -48,6 +52,8 @@ lf_hash128 lf_reader_full_hash(const lf_reader *reader);
 
 /* After a load that gave LF_READ_OK: whether it brought any output of the program. */
 bool lf_reader_has_output(const lf_reader *reader);
+/* Likewise, whether parsing may give detail or settings, which no hash covers. */
+bool lf_reader_has_detail(const lf_reader *reader);
 
 /* After a load that gave LF_READ_OK: what lf_stamp_input would have said just before each file was
  * read. It costs no system call. */

@@ -1,6 +1,7 @@
 #include "update/contents.h"
 
 #include "match/symbols.h"
+#include "model/settings.h"
 #include "update/execution.h"
 
 #include <math.h>
@@ -124,7 +125,8 @@ static void count_export(tally *it, const lf_export *export, const lf_places *pl
         for (size_t i = 0; i < run->thread_times.count; i++)
             count(it, "<rank>", run->thread_times.items[i].rank >= 0);
         for (size_t i = 0; i < run->facts.count; i++)
-            count(it, run->facts.items[i].key, *run->facts.items[i].value != '\0');
+            if (!lf_is_of_environment(run->facts.items[i].key)) /* see detail.h */
+                count(it, run->facts.items[i].key, *run->facts.items[i].value != '\0');
         count_observations(it, &run->observations, places);
     }
 }

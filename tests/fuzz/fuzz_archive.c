@@ -42,7 +42,7 @@ static void compare_members(lf_archive *held, lf_archive *other)
         if (!lf_file_list(lf_archive_root(held), all.folder, note, &all) && i % 2)
             lf_archive_want(other, all.folder, MOST_BYTES);
     }
-    lf_archive_fetch(other);
+    lf_archive_fetch(other, SIZE_MAX / 2, NULL);
     for (size_t i = 0; i < LF_MIN(all.paths.count, (size_t)MOST_PATHS); i++)
         compare_member(held, other, all.paths.items[i]);
     free(all.paths.items);

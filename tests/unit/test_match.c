@@ -80,7 +80,8 @@ static lf_placements match(matching *it, size_t first_build)
         if (own)
             outlines[count++] = by_build[build];
     }
-    lf_placements found = lf_match_file(&it->sites, it->heats, outlines, count);
+    lf_placements found =
+        lf_match_file(&it->sites, (lf_site_evidence){it->heats, NULL}, outlines, count);
     for (size_t build = 0; build < BUILDS; build++)
         for (size_t i = 0; i < by_build[build].count; i++)
             it->placed[build][listed[build][i]] = placements[build][i];

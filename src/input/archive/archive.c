@@ -1,11 +1,13 @@
 #include "input/archive/archive.h"
 
 #include "base/batch.h"
+#include "base/file.h"
 #include "base/intern.h"
 #include "base/words.h"
 #include "input/experiment.h"
 
 #include <errno.h>
+#include <unistd.h>
 
 enum { ROOT = 0, NONE = -1 };
 
@@ -20,7 +22,8 @@ typedef struct {
  * archive's order. */
 typedef struct {
     uint64_t size;
-    size_t offset, held, wanted; /* bytes of `memory` */
+    size_t offset, held, wanted; /* bytes of `memory`, or of the scratch file */
+    bool is_spilled;
 } content;
 
 /* The handle of an open file or folder points to one of these. */
@@ -40,6 +43,7 @@ struct lf_archive {
     LF_VECTOR(node) nodes;
     LF_VECTOR(content) contents;
     lf_buffer memory;
+    int scratch;   /* a file for the members that do not fit in memory, or -1 */
     lf_pass *pass; /* the pass that last read a member, or NULL */
     size_t passed; /* how many members that pass has reached */
 };
@@ -118,6 +122,7 @@ static void add_member(lf_archive *archive, const lf_member *member)
 static void hold(lf_archive *archive, lf_pass *pass, content *it, size_t size)
 {
     it->offset = archive->memory.size;
+    it->is_spilled = false;
     it->held = lf_pass_read(pass, size, &archive->memory) ? size : 0;
     archive->memory.size = it->offset + it->held;
 }
@@ -253,8 +258,12 @@ static bool read_member(const lf_file *file, size_t most, lf_buffer *bytes)
     if (at->position == first)
         return true;
     const content *it = &archive->contents.items[archive->nodes.items[at->node].content];
+    const size_t size = at->position - first;
+    if (at->position <= it->held && it->is_spilled)
+        return lf_read_at(archive->scratch, lf_buffer_extend(bytes, size), size,
+                          it->offset + first);
     if (at->position <= it->held) {
-        lf_buffer_add(bytes, archive->memory.data + it->offset + first, at->position - first);
+        lf_buffer_add(bytes, archive->memory.data + it->offset + first, size);
         return true;
     }
     bool done = read_alone(archive, it, first, at->position, bytes);
@@ -324,6 +333,7 @@ lf_archive_status lf_archive_open(const char *path, size_t room, lf_archive **ar
         return LF_ARCHIVE_NONE;
     lf_archive *it = lf_zalloc(1, sizeof *it);
     it->file = file;
+    it->scratch = -1;
     lf_buffer start = {0};
     lf_archive_status status = LF_ARCHIVE_NONE;
     if (file.status.kind == LF_REGULAR_FILE && lf_file_read(&file, LF_PACKING_BYTES, &start))
@@ -339,11 +349,19 @@ lf_archive_status lf_archive_open(const char *path, size_t room, lf_archive **ar
     return status;
 }
 
+static void close_scratch(lf_archive *archive)
+{
+    if (archive->scratch >= 0)
+        (void)close(archive->scratch);
+    archive->scratch = -1;
+}
+
 void lf_archive_close(lf_archive *archive)
 {
     if (!archive)
         return;
     end_pass(archive);
+    close_scratch(archive);
     lf_file_close(&archive->file);
     lf_interner_free(&archive->names);
     lf_buffer_free(&archive->key);
@@ -385,24 +403,43 @@ void lf_archive_want(lf_archive *archive, const char *path, size_t most)
         it->wanted = (size_t)LF_MIN(it->size, most);
 }
 
-void lf_archive_fetch(lf_archive *archive)
+/* Moves the member that was held last to the scratch file, which has `*size` bytes. If the disk is
+ * full, the member is simply not held. */
+static void spill(lf_archive *archive, content *it, size_t *size)
 {
-    size_t capacity = 1; /* a buffer keeps a byte spare, and would double to have it */
-    for (size_t i = 0; i < archive->contents.count; i++)
-        capacity += archive->contents.items[i].wanted;
+    if (!lf_write_at(archive->scratch, archive->memory.data + it->offset, it->held, *size))
+        it->held = 0;
+    archive->memory.size = it->offset;
+    it->offset = *size;
+    it->is_spilled = true;
+    *size += it->held;
+}
+
+void lf_archive_fetch(lf_archive *archive, size_t room, const lf_replacement *output)
+{
+    size_t total = 0, largest = 0, spilled = 0;
+    for (size_t i = 0; i < archive->contents.count; i++) {
+        total += archive->contents.items[i].wanted;
+        largest = LF_MAX(largest, archive->contents.items[i].wanted);
+    }
+    close_scratch(archive);
+    if (total > room && output)
+        archive->scratch = lf_replacement_scratch(output);
+    /* A buffer keeps a byte spare, and would double to have it. */
+    const size_t capacity = 1 + LF_MIN(total, room + largest);
     lf_buffer_free(&archive->memory);
     archive->memory = (lf_buffer){lf_alloc(capacity, 1), 0, capacity};
     bool goes_on = true;
     for (size_t i = 0; i < archive->contents.count; i++) {
         content *it = &archive->contents.items[i];
         it->held = 0;
-        if (it->wanted && goes_on) {
-            goes_on = pass_to(archive, it);
-            if (goes_on)
-                hold(archive, archive->pass, it, it->wanted);
+        if (it->wanted && goes_on && (goes_on = pass_to(archive, it))) {
+            hold(archive, archive->pass, it, it->wanted);
             /* libarchive may not get past a damaged member that it has tried to read. */
             if (!it->held)
                 end_pass(archive);
+            if (archive->memory.size > room)
+                spill(archive, it, &spilled);
         }
         it->wanted = 0;
     }

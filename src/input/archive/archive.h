@@ -4,6 +4,7 @@
 #ifndef LF_INPUT_ARCHIVE_ARCHIVE_H
 #define LF_INPUT_ARCHIVE_ARCHIVE_H
 
+#include "base/replacement.h"
 #include "input/archive/pass.h"
 
 /* The limits on an archive's listing, which docs/inputs.md states. */
@@ -29,8 +30,9 @@ const lf_file_status *lf_archive_file_status(const lf_archive *archive);
 bool lf_archive_holds(lf_archive *archive, const char *path, size_t most);
 /* Asks the next lf_archive_fetch for the first `most` bytes of a member. */
 void lf_archive_want(lf_archive *archive, const char *path, size_t most);
-/* Brings what was asked for into memory, and drops everything else. A failure shows only when that
+/* Holds what was asked for, and drops everything else. Up to `room` bytes are held in memory, and
+ * the rest in a scratch file beside `output`, unless that is NULL. A failure shows only when that
  * member is read. */
-void lf_archive_fetch(lf_archive *archive);
+void lf_archive_fetch(lf_archive *archive, size_t room, const lf_replacement *output);
 
 #endif

@@ -37,7 +37,7 @@ def named(path: Path) -> Path:
     """A name in place of a row number."""
     if path[-1].kind != "row":
         return path
-    return _step(path, "path" if path[-1].detail == "exports" else "name")
+    return _step(path, {"exports": "path", "shared_texts": "text"}.get(path[-1].detail, "name"))
 
 
 def path_to_run(table: str) -> Path | None:

@@ -1,5 +1,6 @@
 #include "query/questions/export.h"
 
+#include "model/detail.h"
 #include "query/answer/answer.h"
 
 enum { BLOCK_ROWS = 4096, MOST_JOINS = 2, NO_COLUMN = -1 };
@@ -18,7 +19,7 @@ typedef struct {
     lf_table block;
     lf_series series;
     lf_comparisons comparisons;
-    lf_table named;            /* the parts or hosts that the rows name, if any */
+    lf_table named;            /* the parts, hosts or texts that the rows name, if any */
     LF_VECTOR(source) sources; /* by field */
     /* The block's columns that give a row's run and config, or NO_COLUMN. */
     int run, config;
@@ -56,7 +57,10 @@ static void add_source(exporting *state, const char *name, source from)
 {
     lf_result *result = state->answer.result;
     if (column_of(&from)->type == LF_ROW)
-        from = step(state, from, lf_same(column_of(&from)->detail, "exports") ? "path" : "name");
+        from = step(state, from,
+                    lf_is_shared_text(column_of(&from))            ? "text"
+                    : lf_same(column_of(&from)->detail, "exports") ? "path"
+                                                                   : "name");
     const lf_column *column = column_of(&from);
     if (lf_result_find(result, name) != LF_NO_FIELD)
         return;

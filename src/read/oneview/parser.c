@@ -28,6 +28,7 @@ void lf_parser_free(lf_parser *parser)
     lf_locator_free(&parser->scratch);
     lf_places_free(&parser->scratch_places);
     lf_decoder_free(&parser->decoder);
+    lf_buffer_free(&parser->named_file);
     lf_rows_free(&parser->rows);
     lf_plans_free(&parser->plans);
     lf_interner_free(&parser->warnings);

@@ -30,6 +30,7 @@ typedef struct {
     lf_places scratch_places;
     lf_decoder decoder;
     lf_rows rows;
+    lf_buffer named_file; /* see lf_load_named */
     lf_plans plans;
     lf_interner warnings;
     lf_metadata_keys keys;               /* filled when first needed */

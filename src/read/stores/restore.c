@@ -1,7 +1,7 @@
 #include "read/stores/restore.h"
 
 #include "base/intern.h"
-#include "read/stores/run_details.h"
+#include "read/stores/run_tables.h"
 #include "read/stores/waiting.h"
 
 enum { MOST_OPEN = 64 };
@@ -14,7 +14,7 @@ typedef struct {
     lf_runs runs;
     lf_keyed facts;
     lf_sites sites;
-    lf_detail_tables *profiles;
+    lf_run_tables *profiles;
     size_t *first_run;      /* by export */
     int32_t *place_of_site; /* by site: its place + 1, or 0 until it is needed */
     lf_observations observations;
@@ -45,7 +45,7 @@ static void close_store(open_store *it)
                           &it->observations.table};
     for (size_t i = 0; i < LF_COUNT(tables); i++)
         lf_table_free(tables[i]);
-    lf_detail_tables_destroy(it->profiles);
+    lf_run_tables_destroy(it->profiles);
     lf_arena_free(&it->arena);
     lf_arena_free(&it->scratch);
     lf_store_close(it->store);
@@ -78,7 +78,7 @@ static bool read_small_tables(open_store *it, lf_error *error)
     it->written |= LF_BIT(observations, time_s) | LF_BIT(observations, coverage_pct);
     it->written &= ~LF_BIT(observations, run);
     it->place_of_site = lf_arena_alloc(&it->arena, it->sites.rows, sizeof(int32_t));
-    it->profiles = lf_detail_tables_read(it->store, &it->runs, error);
+    it->profiles = lf_run_tables_read(it->store, &it->runs, error);
     return it->profiles != NULL;
 }
 
@@ -154,7 +154,7 @@ static bool restore(open_store *it, lf_places *places, const lf_stored_export *s
         export->runs[i] = restore_run(it, first + i);
         export->runs[i].observations.table = lf_table_view(&it->observations.table, next, rows);
         next += rows;
-        if (!lf_restore_details(it->profiles, first + i, &it->scratch, &export->runs[i], error))
+        if (!lf_restore_from_tables(it->profiles, first + i, &it->scratch, &export->runs[i], error))
             return false;
     }
     return true;

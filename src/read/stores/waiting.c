@@ -90,6 +90,12 @@ static void pass_run(walk *it, lf_run *run)
     PASS_LIST(it, run->thread_times);
     for (size_t i = 0; i < run->thread_times.count; i++)
         pass_text(it, &run->thread_times.items[i].node);
+    for (lf_detail_kind kind = 0; kind < LF_DETAIL_KINDS; kind++) {
+        PASS_LIST(it, run->detail[kind]);
+        for (size_t i = 0; i < run->detail[kind].count; i++)
+            for (int text = lf_detail_text_count(kind); text--;)
+                pass_text(it, &run->detail[kind].items[i].texts[text]);
+    }
     lf_table *rows = &run->observations.table;
     for (int c = 0; c < rows->schema->column_count; c++)
         if (rows->column[c])

@@ -130,8 +130,8 @@ static uint32_t take_entity(lf_span *text)
     return code == 0xa0 ? ' ' : code;
 }
 
-/* Replaces the entities of the buffer from `first` on. No character is longer than its entity. */
-static void decode_entities(lf_buffer *copy, size_t first)
+/* No character is longer than its entity, so this works in place. */
+void lf_decode_entities(lf_buffer *copy, size_t first)
 {
     if (first == copy->size || !memchr(copy->data + first, '&', copy->size - first))
         return;
@@ -213,9 +213,9 @@ static bool add_tooltip(lf_rows *rows, lf_span attributes)
     }
     rows->copy.size = (size_t)(out - rows->copy.data);
     /* A tooltip is markup, and an attribute escapes it once more, so that one is decoded twice. */
-    decode_entities(&rows->copy, first);
+    lf_decode_entities(&rows->copy, first);
     if (!in_script)
-        decode_entities(&rows->copy, first);
+        lf_decode_entities(&rows->copy, first);
     return true;
 }
 
@@ -291,7 +291,7 @@ static bool take_cell(lf_rows *rows, lf_span *text, const html_tag *opening)
                 tooltip_holder = tag.attributes;
         }
     }
-    decode_entities(&rows->copy, first);
+    lf_decode_entities(&rows->copy, first);
     complete_cell(rows, first, tooltip_holder);
     int32_t columns = 1;
     if (opening->may_span) {

@@ -7,5 +7,7 @@
 
 /* Builds the next row. False at the end, and after a failure of `rows`. */
 bool lf_html_next(lf_rows *rows);
+/* Replaces the entities in the buffer, from `first` on. */
+void lf_decode_entities(lf_buffer *copy, size_t first);
 
 #endif

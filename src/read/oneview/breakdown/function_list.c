@@ -3,8 +3,10 @@
 lf_function_row *lf_add_function(lf_function_list *list, const char *module, const char *name,
                                  double time_s, double coverage_pct)
 {
-    LF_PUSH(list->rows, (lf_function_row){module, name, time_s, coverage_pct, NAN, "", -1, -1,
-                                          list->shares.count, 0});
+    LF_PUSH(
+        list->rows,
+        (lf_function_row){
+            module, name, time_s, coverage_pct, NAN, "", -1, -1, list->shares.count, 0, {"", 0}});
     list->coverage_pct += coverage_pct;
     return &list->rows.items[list->rows.count - 1];
 }
@@ -74,9 +76,32 @@ static const char *largest_of(const lf_part_vector *shares)
     return largest ? largest->name : "";
 }
 
+/* The rows must still be in the order of the table. */
+static lf_hot_functions find_hottest(const lf_function_list *list, lf_arena *arena)
+{
+    enum { MOST = 10 };
+    const lf_function_row *rows = list->rows.items, *best[MOST + 1];
+    size_t count = 0;
+    for (const lf_function_row *it = rows; it < rows + list->rows.count; it++) {
+        size_t at = count;
+        for (; at && best[at - 1]->coverage_pct < it->coverage_pct; at--)
+            best[at] = best[at - 1];
+        best[at] = it;
+        count += count < MOST;
+    }
+    const lf_hot_functions hottest = {lf_arena_alloc(arena, count, sizeof(lf_hot_function)), count,
+                                      list->rows.count};
+    for (size_t i = 0; i < count; i++)
+        hottest.items[i] =
+            (lf_hot_function){best[i]->module, best[i]->name, lf_arena_span(arena, best[i]->id),
+                              (int32_t)(best[i] - rows), (float)best[i]->coverage_pct};
+    return hottest;
+}
+
 void lf_finish_functions(lf_function_list *list, double profiled_time_s, lf_run *run,
                          lf_arena *arena)
 {
+    run->hottest = find_hottest(list, arena);
     LF_SORT(list->rows, row_order);
     const lf_function_row *rows = list->rows.items;
     lf_listed_parts functions = {lf_arena_alloc(arena, list->rows.count, sizeof(lf_listed_part)),

@@ -13,6 +13,7 @@ typedef struct {
     const char *file;  /* "" if unknown; the lines are then -1 */
     int32_t first_line, last_line;
     size_t first_share, share_count;
+    lf_span id; /* as in lf_hot_function; it lasts until the list is finished */
 } lf_function_row;
 
 /* Initialise with {0}. */

@@ -71,6 +71,7 @@ static bool read_rows(lf_sheet *sheet, lf_category_names names, const char *exec
     lf_rows *rows = sheet->rows;
     size_t module_cell = lf_sheet_column(sheet, "module");
     size_t name_cell = lf_sheet_column(sheet, "function_name");
+    size_t id_cell = lf_sheet_column(sheet, "function_id");
     size_t coverage = inclusive_column(sheet, "inc_time_p");
     size_t time = inclusive_column(sheet, "inc_time_s");
     size_t longest = inclusive_column(sheet, "inc_time_s_max");
@@ -91,6 +92,7 @@ static bool read_rows(lf_sheet *sheet, lf_category_names names, const char *exec
                                  : lf_arena_span(arena, lf_last_component(cell));
         lf_function_row *added =
             lf_add_function(list, module, lf_arena_span(arena, name), time_s, coverage_pct);
+        added->id = lf_span_of(lf_arena_span(arena, lf_rows_cell(rows, id_cell)));
         lf_region region;
         if (lf_main_region_of(locator, lf_rows_cell(rows, source), &region)) {
             added->file = lf_arena_span(arena, region.file);

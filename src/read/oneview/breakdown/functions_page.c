@@ -162,6 +162,17 @@ static bool read_shares(const functions_page *page, lf_span cell, lf_function_li
     return true;
 }
 
+/* The name of the page that the current row links to, from the <tr> just before its first cell. */
+static lf_span linked_page(const lf_rows *rows)
+{
+    size_t start = rows->row_offset;
+    while (start && rows->text.data[--start] != '<')
+        continue;
+    lf_span tag = lf_from(lf_before(rows->text, rows->row_offset), start);
+    return lf_take_through(&tag, "'functions/") ? lf_last_component(lf_take_until(&tag, '\''))
+                                                : lf_span_of("");
+}
+
 /* Adds the current row's function to one run, unless the run lacks it. A compare report shows that
  * with NA, and a scalability report with 0 threads. */
 static bool read_function(const functions_page *page, const char *module, const char *name,
@@ -178,6 +189,7 @@ static bool read_function(const functions_page *page, const char *module, const 
         !lf_sheet_needed_figure(sheet, run->columns[TIME], &time_s))
         return false;
     lf_function_row *added = lf_add_function(&run->list, module, name, time_s, coverage_pct);
+    added->id = linked_page(sheet->rows);
     return lf_sheet_figure(sheet, run->columns[LONGEST], &added->max_time_s) &&
            read_shares(page, lf_rows_cell(sheet->rows, run->columns[CATEGORIES]), &run->list) &&
            lf_check_coverage(&run->list, sheet->rows);

@@ -57,17 +57,29 @@ static const known_file known_files[] = {
     {"summary_2.json", LF_ROLE_OPTIMIZER, WITH_TABLES, true},
     {"options.lua", LF_ROLE_SAMPLING, 1 << TOOL, true},
     {"lprof.log", LF_ROLE_OUTPUT, 1 << LOGS | 1 << LOG, true},
+    {"env.html", LF_ROLE_ENVIRONMENT_PAGE, WITH_PAGES, false},
     {"outputs.html", LF_ROLE_OUTPUT_PAGE, WITH_PAGES, false},
     {"fcts_and_loops.html", LF_ROLE_FUNCTIONS_PAGE, WITH_PAGES, false},
     {"functions.html", LF_ROLE_FUNCTIONS_PAGE, WITH_PAGES, false},
     {"application.html", LF_ROLE_THREADS_PAGE, WITH_PAGES, false},
     {"summary.html", LF_ROLE_OPTIMIZER_PAGE, WITH_PAGES, false}};
 
-static bool lists_outputs;
+static const known_file detail_folders[] = {
+    {"sources", LF_ROLE_SOURCES, 1 << ROOT | 1 << COMMON, false},
+    {"cqa", LF_ROLE_ADVICE, 1 << ROOT | 1 << COMMON, false},
+    {"callchains", LF_ROLE_CHAINS, 1 << RUN, true},
+    {"loops", LF_ROLE_LOOP_PAGES, WITH_PAGES, false},
+    {"functions", LF_ROLE_FUNCTION_PAGES, WITH_PAGES, false}};
 
-void lf_list_outputs(bool is_wanted)
+/* Its name goes on with a host and a process. */
+static const known_file environment = {"env_", LF_ROLE_ENVIRONMENT, 1 << RUN, true};
+
+static bool lists_outputs, lists_detail;
+
+void lf_list_optional_files(bool outputs, bool detail)
 {
-    lists_outputs = is_wanted;
+    lists_outputs = outputs;
+    lists_detail = detail;
 }
 
 static const known_file *find_known(const char *name)
@@ -183,6 +195,11 @@ static void note_entry(void *context, const char *name)
     lf_experiment_listing *listing = walk->listing;
     folder parent = walk->current, child;
     const known_file *known = find_known(name);
+    for (size_t i = 0; lists_detail && i < LF_COUNT(detail_folders); i++)
+        if (lf_same(name, detail_folders[i].name))
+            note_file(listing, parent, name, &detail_folders[i]);
+    if (parent.kind == RUN && lf_starts_with(name, environment.name))
+        known = &environment;
     if (known) {
         note_file(listing, parent, name, known);
     } else if (is_read_folder(parent.kind, name, &child)) {
@@ -256,17 +273,29 @@ static void drop_needless_extras(lf_experiment_listing *listing)
     lf_experiment_files *extras = &listing->extras;
     int32_t last_run = files->count ? LF_MAX(files->items[files->count - 1].owner, 0) : 0;
     bool has_page = count_owners(files, LF_ROLE_PAGE, LF_WHOLE_EXPERIMENT);
+    const bool has_all_detail = count_owners(extras, LF_ROLE_SOURCES, LF_WHOLE_EXPERIMENT) &&
+                                count_owners(extras, LF_ROLE_ADVICE, LF_WHOLE_EXPERIMENT) &&
+                                count_owners(extras, LF_ROLE_CHAINS, 0);
     const bool is_needless[LF_ROLE_TABLE] = {
         [LF_ROLE_FUNCTIONS_PAGE] = (!has_page && listing->run_folders) ||
                                    count_owners(extras, LF_ROLE_FUNCTIONS, 0) > last_run,
         [LF_ROLE_THREADS_PAGE] = !has_page || count_owners(files, LF_ROLE_CATEGORIES, 0) > last_run,
         [LF_ROLE_OPTIMIZER_PAGE] =
             !has_page || count_owners(extras, LF_ROLE_OPTIMIZER, 0) > last_run,
-        [LF_ROLE_OUTPUT_PAGE] = count_owners(extras, LF_ROLE_OUTPUT, 0) > last_run};
+        [LF_ROLE_OUTPUT_PAGE] = count_owners(extras, LF_ROLE_OUTPUT, 0) > last_run,
+        [LF_ROLE_ENVIRONMENT_PAGE] = count_owners(extras, LF_ROLE_ENVIRONMENT, 0) > last_run,
+        [LF_ROLE_LOOP_PAGES] = has_all_detail,
+        [LF_ROLE_FUNCTION_PAGES] = has_all_detail};
     size_t kept = 0;
-    for (size_t i = 0; i < extras->count; i++)
-        if (!is_needless[extras->items[i].role])
-            extras->items[kept++] = extras->items[i];
+    for (size_t i = 0; i < extras->count; i++) {
+        const lf_experiment_file it = extras->items[i];
+        /* Each process has an environment, and they differ only in what names the rank. */
+        const bool repeats = it.role == LF_ROLE_ENVIRONMENT && kept &&
+                             extras->items[kept - 1].role == it.role &&
+                             extras->items[kept - 1].owner == it.owner;
+        if (!is_needless[it.role] && !repeats)
+            extras->items[kept++] = it;
+    }
     extras->count = kept;
 }
 
@@ -339,6 +368,16 @@ bool lf_list_experiment(lf_experiment_listing *listing, const lf_file *root, con
         return false;
     lf_list_flags(listing, root);
     return true;
+}
+
+bool lf_is_folder_of_detail(const lf_experiment_file *listed)
+{
+    return listed->role >= LF_ROLE_SOURCES && listed->role < LF_ROLE_TABLE;
+}
+
+bool lf_may_be_detail(const lf_experiment_file *folder_of_detail, const char *name)
+{
+    return folder_of_detail->role != LF_ROLE_ADVICE || strstr(name, "_text.");
 }
 
 bool lf_repeats_another_entry(const char *name, const char *const *entries, size_t count)

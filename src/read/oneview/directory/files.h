@@ -24,8 +24,18 @@ typedef enum {
     LF_ROLE_FUNCTIONS_PAGE,
     LF_ROLE_THREADS_PAGE,
     LF_ROLE_OPTIMIZER_PAGE,
+    /* No hash covers the rest of the extra files, as a job may not ask for them. */
     LF_ROLE_OUTPUT, /* of the program */
     LF_ROLE_OUTPUT_PAGE,
+    LF_ROLE_ENVIRONMENT,
+    LF_ROLE_ENVIRONMENT_PAGE,
+    /* These are folders. Only the tables tell which of their files matter, so those are read while
+     * the experiment is parsed. */
+    LF_ROLE_SOURCES,
+    LF_ROLE_ADVICE,
+    LF_ROLE_CHAINS,
+    LF_ROLE_LOOP_PAGES,
+    LF_ROLE_FUNCTION_PAGES,
     /* A run may have several of each of these. */
     LF_ROLE_TABLE,      /* metadata as a CSV */
     LF_ROLE_ASSIGNMENTS /* metadata as lines of Lua or JSON */
@@ -34,6 +44,11 @@ typedef enum {
 static inline bool lf_is_output(unsigned role)
 {
     return role == LF_ROLE_OUTPUT || role == LF_ROLE_OUTPUT_PAGE;
+}
+
+static inline bool lf_is_unhashed(unsigned role)
+{
+    return role >= LF_ROLE_OUTPUT && role < LF_ROLE_TABLE;
 }
 
 static inline bool lf_is_extra(lf_file_role role)

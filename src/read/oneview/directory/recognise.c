@@ -96,7 +96,8 @@ static uint64_t estimate_bytes(const lf_experiment_listing *listing, const lf_fi
     }
     for (size_t i = 0; !listing->run_folders && i < listing->extras.count; i++) {
         lf_file_status status;
-        if (lf_file_status_of(root, listing->extras.items[i].path, &status))
+        if (lf_file_status_of(root, listing->extras.items[i].path, &status) &&
+            status.kind == LF_REGULAR_FILE)
             bytes += status.size;
     }
     return bytes;

@@ -127,7 +127,8 @@ void lf_describe_run(lf_run *run, const lf_metadata *metadata, lf_arena *arena)
                  {LF_ITEM_OS, "os"},
                  {LF_ITEM_VERSION, "maqao_version"},
                  {LF_ITEM_DATASET, "dataset"},
-                 {LF_ITEM_EXPERIMENT_NAME, "experiment"}};
+                 {LF_ITEM_EXPERIMENT_NAME, "experiment"},
+                 {LF_ITEM_COMMENT, "comment"}};
     for (size_t i = 0; i < LF_COUNT(facts); i++)
         if (metadata->items[facts[i].item])
             set_fact(run, arena, facts[i].key, lf_span_of(metadata->items[facts[i].item]));

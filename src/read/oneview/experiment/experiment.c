@@ -2,7 +2,9 @@
 
 #include "read/oneview/breakdown/function_list.h"
 #include "read/oneview/breakdown/named_parts.h"
+#include "read/oneview/detail/detail.h"
 #include "read/oneview/experiment/breakdowns.h"
+#include "read/oneview/experiment/environment.h"
 #include "read/oneview/experiment/output.h"
 
 #include <math.h>
@@ -29,7 +31,7 @@ static bool fill_times(const lf_experiment *e, lf_run *run)
 
 /* Gives a run its metadata, loops and breakdowns. If `is_paged`, it already has the page's
  * loops. */
-static bool complete_run(const lf_experiment *e, lf_run *run, bool is_paged, lf_run_folder *folder,
+static bool complete_run(lf_experiment *e, lf_run *run, bool is_paged, lf_run_folder *folder,
                          const lf_metadata *indexed)
 {
     lf_arena *arena = &e->parser->arena;
@@ -51,7 +53,8 @@ static bool complete_run(const lf_experiment *e, lf_run *run, bool is_paged, lf_
         return false;
     sources.tables[LF_FROM_PAGE] = is_paged ? &run->observations : NULL;
     sources.executable = run->app;
-    const char *main_module = lf_main_module(sources);
+    const char *main_module = e->main_module = lf_main_module(sources);
+    e->folder_of_run[run - e->runs] = folder;
     /* The runs of one experiment are meant to be compared, so all get the first one's app, even if
      * their executables have other names. */
     if (*e->runs->app)
@@ -70,6 +73,7 @@ static bool read_paged_runs(lf_experiment *e, lf_export *export)
 {
     *export = e->paged;
     e->runs = export->runs;
+    e->folder_of_run = lf_arena_alloc(&e->parser->arena, export->run_count, sizeof(void *));
     export->weak |= export->kind == LF_SCALABILITY && e->scaling.weak;
     lf_metadata *indexed = lf_read_index_page(e, export->run_count);
     lf_read_descriptions(e, indexed);
@@ -101,6 +105,7 @@ static bool read_folder_runs(lf_experiment *e, bool are_repeats, lf_export *expo
     *export = (lf_export){.runs = lf_arena_alloc(arena, e->folder_count, sizeof(lf_run)),
                           .reference_run = -1};
     e->runs = export->runs;
+    e->folder_of_run = lf_arena_alloc(arena, e->folder_count, sizeof(void *));
     lf_metadata *indexed = lf_read_index_page(e, 1);
     indexed->items[LF_ITEM_TOTAL_TIME] = indexed->items[LF_ITEM_PROFILED_TIME] = NULL;
     for (int m = 0; m < LF_METRIC_COUNT; m++) /* the index has those of only one repeat */
@@ -179,7 +184,7 @@ static int32_t count_data_files(const lf_experiment_files *files)
     int32_t count = 0;
     for (size_t i = 0; i < files->count; i++)
         count +=
-            !lf_ends_with(files->items[i].name, ".html") && !lf_is_output(files->items[i].role);
+            !lf_ends_with(files->items[i].name, ".html") && !lf_is_unhashed(files->items[i].role);
     return count;
 }
 
@@ -228,5 +233,9 @@ lf_read_status lf_read_experiment(lf_parser *parser, const lf_content *content, 
         lf_find_times_of_functions(&export->runs[r], parser->locator.places, &parser->arena);
         fill_elapsed_time(&export->runs[r]);
     }
-    return done ? LF_READ_OK : LF_READ_REJECTED;
+    if (!done)
+        return LF_READ_REJECTED;
+    lf_read_settings(&e, export);
+    lf_read_detail(&e, export);
+    return LF_READ_OK;
 }

@@ -22,12 +22,17 @@ static char separator_of(lf_span text)
 
 lf_rows *lf_open_rows(const lf_experiment *e, const lf_experiment_file *file)
 {
+    return lf_open_rows_of(e, file,
+                           file->problem ? lf_span_of("") : lf_bytes_of_file(e->content, file));
+}
+
+lf_rows *lf_open_rows_of(const lf_experiment *e, const lf_experiment_file *file, lf_span bytes)
+{
     lf_rows *rows = &e->parser->rows;
     const char *shown = LF_JOIN(&e->parser->arena, e->content->shown, "/", file->path);
     lf_span text;
     lf_error cause;
-    if (file->problem ||
-        !lf_decode(&e->parser->decoder, lf_bytes_of_file(e->content, file), false, &text, &cause)) {
+    if (file->problem || !lf_decode(&e->parser->decoder, bytes, false, &text, &cause)) {
         lf_rows_open(rows, lf_span_of(""), ';', shown, e->error);
         rows->failed = true;
         if (file->problem)
@@ -92,6 +97,7 @@ static void read_metadata(const lf_experiment *e, const lf_experiment_file *file
         found = launch_of(notes.runs);
         found.items[LF_ITEM_EXECUTABLE] = items[LF_ITEM_EXECUTABLE];
         found.items[LF_ITEM_EXPERIMENT_NAME] = items[LF_ITEM_EXPERIMENT_NAME];
+        found.items[LF_ITEM_COMMENT] = items[LF_ITEM_COMMENT];
     }
     lf_metadata_fill(metadata, &found);
 }

@@ -25,13 +25,17 @@ typedef struct {
     const lf_experiment_file *page; /* NULL if there is none, or only stale ones */
     lf_export paged;                /* what that page holds */
     const lf_run *runs;
-    size_t listed_count; /* the runs in the manifest or the scalability table, else 0 */
-    lf_export scaling;   /* the reference and the mode in that table */
+    lf_run_folder **folder_of_run; /* NULL for a run that has none */
+    const char *main_module;       /* what old versions call "binary"; may be "" */
+    size_t listed_count;           /* the runs in the manifest or the scalability table, else 0 */
+    lf_export scaling;             /* the reference and the mode in that table */
 } lf_experiment;
 
 void lf_experiment_warn(const lf_experiment *e, const char *warning);
 /* Opens the parser's rows on a file. They have already failed if it cannot be read as text. */
 lf_rows *lf_open_rows(const lf_experiment *e, const lf_experiment_file *file);
+/* The same for a file that was loaded by itself, into these padded bytes. */
+lf_rows *lf_open_rows_of(const lf_experiment *e, const lf_experiment_file *file, lf_span bytes);
 /* Sorts the files into folders, and reads their metadata. */
 void lf_read_folders(lf_experiment *e);
 /* The value of an item for the experiment as a whole, or NULL. */

@@ -52,6 +52,7 @@ static const struct {
                   KEY("MAQAO version", VERSION),
                   KEY("experiment_name", EXPERIMENT_NAME),
                   KEY("Experiment Name", EXPERIMENT_NAME),
+                  KEY("comments", COMMENT),
                   KEY("run_command|Run Command", COMMAND),
                   KEY("mpi_command|MPI Command", MPI_COMMAND),
                   KEY("dataset", DATASET),

@@ -39,6 +39,7 @@ typedef enum {
     LF_ITEM_OS,
     LF_ITEM_VERSION,
     LF_ITEM_EXPERIMENT_NAME,
+    LF_ITEM_COMMENT,
     LF_ITEMS
 } lf_item;
 

@@ -1,20 +1,22 @@
-#include "read/stores/run_details.h"
+#include "read/stores/run_tables.h"
 
 #include "match/functions.h"
 #include "store/read/breakdown.h"
+#include "store/read/detail.h"
 
-struct lf_detail_tables {
+struct lf_run_tables {
     lf_store *store;
     const lf_runs *runs;
     lf_metrics metrics;
     lf_hosts hosts;
+    lf_detail_reader detail;
     lf_stored_breakdown breakdowns[LF_STORED_BREAKDOWNS]; /* that of the loops is unused */
     /* Buffers for the rows of one run. */
     lf_samples samples;
     lf_threads threads;
 };
 
-void lf_detail_tables_destroy(lf_detail_tables *tables)
+void lf_run_tables_destroy(lf_run_tables *tables)
 {
     if (!tables)
         return;
@@ -24,17 +26,19 @@ void lf_detail_tables_destroy(lf_detail_tables *tables)
         lf_table_free(all[i]);
     for (lf_of of = 0; of < LF_STORED_BREAKDOWNS; of++)
         lf_close_breakdown(&tables->breakdowns[of]);
+    lf_detail_reader_free(&tables->detail);
     free(tables);
 }
 
-lf_detail_tables *lf_detail_tables_read(lf_store *store, const lf_runs *runs, lf_error *error)
+lf_run_tables *lf_run_tables_read(lf_store *store, const lf_runs *runs, lf_error *error)
 {
-    lf_detail_tables *tables = lf_alloc(1, sizeof *tables);
-    *tables = (lf_detail_tables){.store = store,
-                                 .runs = runs,
-                                 .metrics = LF_EMPTY(metrics),
-                                 .hosts = LF_EMPTY(hosts),
-                                 .threads = LF_EMPTY(threads)};
+    lf_run_tables *tables = lf_alloc(1, sizeof *tables);
+    *tables = (lf_run_tables){.store = store,
+                              .runs = runs,
+                              .detail.store = store,
+                              .metrics = LF_EMPTY(metrics),
+                              .hosts = LF_EMPTY(hosts),
+                              .threads = LF_EMPTY(threads)};
     lf_table *whole[] = {&tables->metrics.table, &tables->hosts.table};
     bool read = true;
     for (size_t i = 0; read && i < LF_COUNT(whole); i++)
@@ -42,7 +46,7 @@ lf_detail_tables *lf_detail_tables_read(lf_store *store, const lf_runs *runs, lf
     for (lf_of of = LF_OF_FUNCTION; read && of < LF_STORED_BREAKDOWNS; of++)
         read = lf_open_breakdown(store, of, runs, &tables->breakdowns[of], error);
     if (!read)
-        lf_detail_tables_destroy(tables);
+        lf_run_tables_destroy(tables);
     return read ? tables : NULL;
 }
 
@@ -51,8 +55,8 @@ static int by_name(const void *a, const void *b)
     return strcmp(((const lf_listed_part *)a)->name, ((const lf_listed_part *)b)->name);
 }
 
-static bool restore_parts(lf_detail_tables *tables, lf_of of, size_t row, lf_arena *arena,
-                          lf_run *run, lf_error *error)
+static bool restore_parts(lf_run_tables *tables, lf_of of, size_t row, lf_arena *arena, lf_run *run,
+                          lf_error *error)
 {
     const lf_samples *samples = &tables->samples;
     const lf_parts *parts = &tables->breakdowns[of].parts;
@@ -81,7 +85,7 @@ static bool restore_parts(lf_detail_tables *tables, lf_of of, size_t row, lf_are
     return true;
 }
 
-static bool restore_threads(lf_detail_tables *tables, size_t row, lf_arena *arena, lf_run *run,
+static bool restore_threads(lf_run_tables *tables, size_t row, lf_arena *arena, lf_run *run,
                             lf_error *error)
 {
     const lf_threads *rows = &tables->threads;
@@ -107,13 +111,16 @@ static bool restore_threads(lf_detail_tables *tables, size_t row, lf_arena *aren
     return true;
 }
 
-bool lf_restore_details(lf_detail_tables *tables, size_t row, lf_arena *arena, lf_run *run,
-                        lf_error *error)
+bool lf_restore_from_tables(lf_run_tables *tables, size_t row, lf_arena *arena, lf_run *run,
+                            lf_error *error)
 {
     for (int c = 0; row < tables->metrics.rows && c < LF_METRIC_COUNT; c++)
         run->metrics[c] = ((const float *)tables->metrics.table.column[c])[row];
     bool read = restore_threads(tables, row, arena, run, error);
     for (lf_of of = LF_OF_FUNCTION; read && of < LF_STORED_BREAKDOWNS; of++)
         read = restore_parts(tables, of, row, arena, run, error);
+    for (lf_detail_kind kind = 0; read && kind < LF_DETAIL_KINDS; kind++)
+        read = lf_read_detail_of_run(&tables->detail, kind, (int32_t)row, arena, &run->detail[kind],
+                                     error);
     return read;
 }
