@@ -2,8 +2,8 @@
 #include "cli/commands.h"
 
 static const char description[] =
-    "Shows each loop that holds a line across the configs, with its assembly versions\n"
-    "and their vectorisation. A file, a function or a loop's name will do too.";
+    "Shows a loop or a function across the configs: its times, its source, what MAQAO\n"
+    "advises, and who calls it. Name it by a line, a file, a function or a loop's name.";
 
 static const char examples[] = "  loopfold show sweep.h5 ams.c:3672\n"
                                "  loopfold show sweep.h5 hypre_BoomerAMGRelax --where compiler=gcc";
@@ -19,7 +19,7 @@ int lf_command_show(int argc, char **argv)
 {
     const char *where = NULL;
     const lf_question question = {
-        .syntax = {"show STORE FILE:LINE [OPTION]...", description, examples, NULL, 0},
+        .syntax = {"show STORE LOOP_OR_FUNCTION [OPTION]...", description, examples, NULL, 0},
         .least = 1,
         .most = 1,
         .operand = &where,

@@ -4,6 +4,7 @@
 #include "input/experiment.h"
 #include "input/search.h"
 #include "input/tree.h"
+#include "model/settings.h"
 #include "model/workers.h"
 #include "read/read.h"
 #include "study/commands.h"
@@ -49,11 +50,30 @@ static bool may_be_equal(const char *a, const char *b)
     return !*a || !*b || lf_same(a, b);
 }
 
+static bool has_settings_of(lf_pairs facts, lf_pairs other)
+{
+    for (const lf_pair *it = other.items; it < other.items + other.count; it++) {
+        const char *own = lf_pairs_get(facts, it->key);
+        /* One report may hold a series, whose first run has fewer threads. */
+        if (lf_setting_named(lf_span_of(it->key)) && !lf_same(it->key, "OMP_NUM_THREADS") &&
+            !(own && lf_same(own, it->value)))
+            return false;
+    }
+    return true;
+}
+
+static bool may_have_equal_settings(lf_pairs a, lf_pairs b)
+{
+    return !lf_pairs_get(a, LF_ENVIRONMENT_FACT) || !lf_pairs_get(b, LF_ENVIRONMENT_FACT) ||
+           (has_settings_of(a, b) && has_settings_of(b, a));
+}
+
 bool lf_may_be_one_build(const lf_surveyed *a, const lf_surveyed *b)
 {
     return may_be_equal(a->build.executable, b->build.executable) &&
            may_be_equal(a->build.compiler, b->build.compiler) &&
-           may_be_equal(a->build.flags, b->build.flags);
+           may_be_equal(a->build.flags, b->build.flags) &&
+           may_have_equal_settings(a->runs->facts, b->runs->facts);
 }
 
 bool lf_took_as_long(const lf_surveyed *a, const lf_surveyed *b, double ratio)

@@ -81,7 +81,7 @@ void lf_note_copy(lf_survey *survey, const char *path, const char *original);
 /* "" if the run does not state it. */
 const char *lf_surveyed_fact(const lf_surveyed_run *run, const char *key);
 lf_stated_run lf_stated_run_of(const lf_surveyed *export, size_t run);
-/* False only if the reports state different builds. */
+/* False only if the reports state different builds, or different settings. */
 bool lf_may_be_one_build(const lf_surveyed *a, const lf_surveyed *b);
 /* Whether the longer time is at most `ratio` times the shorter. */
 bool lf_took_as_long(const lf_surveyed *a, const lf_surveyed *b, double ratio);

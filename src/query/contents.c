@@ -24,9 +24,11 @@ void lf_contents_close(lf_contents *contents)
         lf_query_breakdown *breakdown = &contents->breakdowns[of];
         if (breakdown->reducer)
             lf_reducer_destroy(breakdown->reducer);
+        lf_part_directory_destroy(breakdown->directory);
         lf_table_free(&breakdown->parts.table);
         lf_close_breakdown(&breakdown->stored);
     }
+    lf_detail_reader_free(&contents->detail);
     lf_reducer_destroy(contents->nesting.reducer);
     lf_table_free(&contents->nesting.parts.table);
     lf_table_free(&contents->sites.table);

@@ -4,7 +4,9 @@
 
 #include "analyze/statistics/reduce.h"
 #include "job/job.h"
+#include "query/part_directory.h"
 #include "store/read/breakdown.h"
+#include "store/read/detail.h"
 
 /* The parts of one breakdown other than loops: those that ONE View lists, and sums of loops for the
  * runs that lack its table. See query/breakdown.h. */
@@ -17,6 +19,7 @@ typedef struct {
     lf_stored_breakdown stored;
     const int32_t
         *part_of_row; /* by stored part: its row in `parts`; -1 for <application> and <rest> */
+    lf_part_directory *directory;
     lf_reducer *reducer;
 } lf_query_breakdown;
 
@@ -47,6 +50,7 @@ typedef struct {
     const bool *lines_vary;                       /* see fetch/lines.c */
     lf_nesting nesting;                           /* see lf_fetch_inner_loops */
     lf_query_breakdown breakdowns[LF_BREAKDOWNS]; /* see lf_read_breakdown */
+    lf_detail_reader detail;                      /* see fetch/detail.c */
     const int32_t *run_order;                     /* see lf_list_runs; made with the first query */
     lf_arena arena;                               /* for what lasts until the store is closed */
 } lf_contents;

@@ -1,155 +1,38 @@
 #include "query/holders.h"
 
-#include "analyze/names.h"
-#include "base/intern.h"
-#include "match/functions.h"
-#include "match/symbols.h"
-
 const char *lf_function_of_site(const lf_contents *contents, size_t site)
 {
     const char *function = contents->sites.function[site];
     return *function ? function : contents->catalog.loops.function[contents->sites.loop[site]];
 }
 
-typedef struct {
-    int32_t part, next; /* the next entry with the same key, or -1 */
-} entry;
-
-/* Listed parts by app and by several forms of their names. */
-typedef struct {
-    const lf_parts *parts;
-    lf_interner keys;
-    LF_VECTOR(int32_t) latest; /* by key: its latest entry */
-    LF_VECTOR(entry) entries;
-    lf_arena scratch;
-} directory;
-
-/* The forms of a name, in the order in which they are tried. */
-typedef enum { AS_PRINTED, AS_MATCHED, WITHOUT_REGION, REGION_IN_FILE, FORMS } form;
-
-/* NULL for a form that the name does not have. */
-static const char *key_of(directory *listed, form how, const char *app, const char *name,
-                          const char *file)
-{
-    lf_arena *arena = &listed->scratch;
-    if (how == AS_PRINTED)
-        return LF_JOIN(arena, app, "\np", lf_demangle(arena, name));
-    const lf_symbol symbol = lf_parse_symbol(arena, name);
-    if (how == AS_MATCHED)
-        return LF_JOIN(arena, app, "\nm", lf_symbol_key(arena, symbol));
-    if (how == WITHOUT_REGION)
-        return *symbol.function ? LF_JOIN(arena, app, "\nr", symbol.function) : NULL;
-    return *symbol.region && *file ? LF_JOIN(arena, app, "\nf", file) : NULL;
-}
-
-static void enter(directory *listed, const char *key, int32_t part)
-{
-    size_t number = (size_t)lf_intern(&listed->keys, lf_span_of(key));
-    if (number == listed->latest.count)
-        LF_PUSH(listed->latest, -1);
-    LF_PUSH(listed->entries, (entry){part, listed->latest.items[number]});
-    listed->latest.items[number] = (int32_t)listed->entries.count - 1;
-}
-
-static int32_t first_entry(const directory *listed, const char *key)
-{
-    int32_t number =
-        key && listed->latest.count ? lf_intern_find(&listed->keys, lf_span_of(key)) : -1;
-    return number < 0 ? -1 : listed->latest.items[number];
-}
-
-/* How well a part fits a site: first by its module, then by its file, then by its lines. */
-static double fit_of(directory *listed, int32_t part, const lf_sites *sites, size_t site)
-{
-    const lf_parts *parts = listed->parts;
-    const char *module = parts->module[part];
-    double fit = lf_same(module, LF_ANY_EXECUTABLE) ? 4 : 0;
-    if (lf_same(lf_without_version(&listed->scratch, module),
-                lf_without_version(&listed->scratch, sites->module[site])))
-        fit = 8;
-    if (!*parts->file[part] || !lf_same(parts->file[part], sites->file[site]))
-        return fit;
-    return fit + 2 +
-           lf_shared_lines(parts->first_line[part], parts->last_line[part], sites->first_line[site],
-                           sites->last_line[site]);
-}
-
-/* The part of that key which fits best; -1 if there is none, or several fit equally. */
-static int32_t best_fit(directory *listed, const char *key, const lf_sites *sites, size_t site)
-{
-    int32_t best = -1, next = first_entry(listed, key);
-    if (next >= 0 && listed->entries.items[next].next < 0)
-        return listed->entries.items[next].part;
-    for (double most = -1; next >= 0; next = listed->entries.items[next].next) {
-        const int32_t part = listed->entries.items[next].part;
-        const double fit = fit_of(listed, part, sites, site);
-        if (fit >= most)
-            best = fit > most ? part : -1;
-        most = LF_MAX(most, fit);
-    }
-    return best;
-}
-
-static int32_t part_named(directory *listed, const char *app, const char *name)
-{
-    int32_t found = first_entry(listed, key_of(listed, AS_PRINTED, app, name, ""));
-    return found < 0 ? -1 : listed->entries.items[found].part;
-}
-
-static int32_t find_function(directory *listed, const lf_contents *contents, const char *app,
-                             size_t site)
+static int32_t find_function(lf_part_directory *listed, const lf_contents *contents,
+                             const char *app, size_t site)
 {
     const lf_sites *sites = &contents->sites;
-    int32_t found = -1;
-    for (form how = 0; found < 0 && how < FORMS; how++)
-        found = best_fit(
-            listed,
-            key_of(listed, how, app, lf_function_of_site(contents, site), sites->file[site]), sites,
-            site);
-    return found;
-}
-
-static int32_t find_module(directory *listed, const char *app, const char *module)
-{
-    const char *const names[] = {module, lf_without_version(&listed->scratch, module),
-                                 LF_ANY_EXECUTABLE};
-    int32_t found = -1;
-    for (size_t i = 0; found < 0 && i < LF_COUNT(names); i++)
-        found = part_named(listed, app, names[i]);
-    return found;
+    return lf_find_listed_function(listed, app,
+                                   &(lf_place){.module = sites->module[site],
+                                               .file = sites->file[site],
+                                               .symbol = lf_function_of_site(contents, site),
+                                               .first_line = sites->first_line[site],
+                                               .last_line = sites->last_line[site]});
 }
 
 const int32_t *lf_find_holders(lf_contents *contents, lf_of of)
 {
-    const lf_query_breakdown *breakdown = &contents->breakdowns[of];
+    lf_query_breakdown *breakdown = &contents->breakdowns[of];
     const lf_parts *parts = &breakdown->parts;
-    directory listed = {.parts = parts};
-    for (int32_t part = 0; (size_t)part < parts->rows; part++) {
-        if (breakdown->is_from_loops[part] || parts->kind[part] == LF_PART_APPLICATION)
-            continue;
-        lf_arena_reset(&listed.scratch);
-        const char *name =
-            lf_name_without_file(&listed.scratch, parts->name[part], parts->file[part]);
-        for (form how = 0; how < (of == LF_OF_FUNCTION ? FORMS : AS_MATCHED); how++) {
-            const char *key = key_of(&listed, how, parts->app[part], name, parts->file[part]);
-            if (key)
-                enter(&listed, key, part);
-        }
-    }
+    lf_part_directory *listed = breakdown->directory =
+        lf_part_directory_create(parts, breakdown->is_from_loops, of);
     int32_t *holders = lf_arena_alloc(&contents->arena, contents->sites.rows, sizeof *holders);
     for (size_t site = 0; site < contents->sites.rows; site++) {
         const int32_t sum = breakdown->sum_of_site[site];
         const char *app = parts->app[sum];
-        lf_arena_reset(&listed.scratch);
-        holders[site] = of == LF_OF_FUNCTION ? find_function(&listed, contents, app, site)
-                        : of == LF_OF_MODULE ? find_module(&listed, app, parts->name[sum])
-                                             : part_named(&listed, app, parts->name[sum]);
+        holders[site] = of == LF_OF_FUNCTION ? find_function(listed, contents, app, site)
+                        : of == LF_OF_MODULE ? lf_find_listed_module(listed, app, parts->name[sum])
+                                             : lf_part_named(listed, app, parts->name[sum]);
         if (holders[site] < 0)
-            holders[site] = part_named(&listed, app, "<rest>");
+            holders[site] = lf_part_named(listed, app, "<rest>");
     }
-    lf_arena_free(&listed.scratch);
-    lf_interner_free(&listed.keys);
-    free(listed.latest.items);
-    free(listed.entries.items);
     return holders;
 }

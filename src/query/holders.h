@@ -1,5 +1,4 @@
-/* Which of the listed functions or modules holds each site. A part may bear another build's
- * spelling of its name, so they are found by the rules of match/functions.h. */
+/* Which of the listed functions or modules holds each site. */
 #ifndef LF_QUERY_HOLDERS_H
 #define LF_QUERY_HOLDERS_H
 
@@ -12,7 +11,8 @@
 
 /* The site's own function, or else that of its loop. */
 const char *lf_function_of_site(const lf_contents *contents, size_t site);
-/* The `holder_of_site` of a breakdown that has its parts and its sums. */
+/* The `holder_of_site` of a breakdown that has its parts and its sums. Also sets its
+ * `directory`. */
 const int32_t *lf_find_holders(lf_contents *contents, lf_of of);
 
 #endif

@@ -121,6 +121,14 @@ static const char *escaped(lf_arena *arena, const char *text)
     return copy;
 }
 
+static const char *on_one_line(lf_arena *arena, const char *text)
+{
+    char *copy = lf_arena_text(arena, text);
+    for (char *end = copy; (end = strchr(end, '\n'));)
+        *end = ' ';
+    return copy;
+}
+
 const char *lf_cell_for_people(lf_arena *arena, const lf_field *field, lf_cell cell)
 {
     if (lf_cell_is_missing(field, cell))
@@ -131,6 +139,8 @@ const char *lf_cell_for_people(lf_arena *arena, const lf_field *field, lf_cell c
     case LF_STYLE_PROSE:
     case LF_STYLE_VERDICT:
         return escaped(arena, cell.text);
+    case LF_STYLE_REMARK:
+        return escaped(arena, on_one_line(arena, cell.text));
     case LF_STYLE_FUNCTION:
         return escaped(arena, short_function(arena, cell.text, field->keeps_region));
     case LF_STYLE_DIGITS:

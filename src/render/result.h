@@ -10,6 +10,7 @@ typedef enum {
     LF_STYLE_NAME,     /* text that is cut only if very long, and never so that two look alike */
     LF_STYLE_FUNCTION, /* text that may lose its parameters and template arguments */
     LF_STYLE_PROSE,    /* text that is never cut */
+    LF_STYLE_REMARK,   /* lines of text, which a terminal shows under the row, after the heading */
     LF_STYLE_VERDICT,  /* text that is coloured */
     LF_STYLE_COUNT,    /* this and all that follow are numbers */
     LF_STYLE_FLAG,

@@ -1,4 +1,5 @@
 #include "base/intern.h"
+#include "base/words.h"
 #include "render/cells.h"
 #include "render/print.h"
 #include "render/wording.h"
@@ -205,19 +206,51 @@ static void add_line(lf_buffer *out, lf_arena *arena, const layout *table, size_
     lf_buffer_add_text(out, "\n");
 }
 
+static void add_indented(lf_buffer *out, lf_span text, lf_screen screen)
+{
+    enum { INDENT = 4 };
+    lf_buffer safe = {0};
+    lf_buffer_add_escaped(&safe, text);
+    const char *words = lf_buffer_text(&safe);
+    lf_buffer_format(out, "%*s", *words ? INDENT : 0, "");
+    add_wrapped(out, words, INDENT, INDENT + GAP + strspn(words, " "), screen.width);
+    lf_buffer_add_text(out, "\n");
+    lf_buffer_free(&safe);
+}
+
+static void add_remarks(lf_buffer *out, lf_arena *arena, const lf_result *result,
+                        const lf_section *section, size_t row, lf_screen screen)
+{
+    for (size_t i = 0; i < section->fields.count; i++) {
+        const lf_field *field = &result->fields.items[section->fields.items[i]];
+        const char *text = lf_result_row(result, row)[section->fields.items[i]].text;
+        if (field->style != LF_STYLE_REMARK || !*text)
+            continue;
+        /* A list, whose items are indented, starts below the heading. */
+        if (*lf_field_heading(field))
+            text = LF_JOIN(arena, lf_field_heading(field), *text == ' ' ? "\n" : " ", text);
+        for (lf_span rest = lf_span_of(text); rest.size;)
+            add_indented(out, lf_take_until(&rest, '\n'), screen);
+    }
+}
+
 static void add_rows(lf_buffer *out, const lf_result *result, const lf_section *section,
                      lf_screen screen)
 {
     lf_arena arena = {0};
-    layout table;
-    int *used = lf_fields_in_use(result, section, &table.count);
-    table.columns = lf_arena_alloc(&arena, table.count, sizeof(column));
-    for (size_t i = 0; i < table.count; i++)
-        table.columns[i] = make_column(&arena, result, section, used[i]);
+    size_t count;
+    int *used = lf_fields_in_use(result, section, &count);
+    layout table = {lf_arena_alloc(&arena, count, sizeof(column)), 0};
+    for (size_t i = 0; i < count; i++)
+        if (result->fields.items[used[i]].style != LF_STYLE_REMARK)
+            table.columns[table.count++] = make_column(&arena, result, section, used[i]);
     if (screen.width && table.count)
         fit(&table, screen.width);
-    for (size_t line = section->has_no_headings; table.count && line <= section->count; line++)
+    for (size_t line = section->has_no_headings; table.count && line <= section->count; line++) {
         add_line(out, &arena, &table, line, screen);
+        if (line)
+            add_remarks(out, &arena, result, section, section->first + line - 1, screen);
+    }
     if (section->omitted)
         lf_buffer_format(out, "... %s; --top 0 shows all\n",
                          lf_counted(&arena, section->omitted, "more row"));

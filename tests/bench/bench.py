@@ -215,6 +215,19 @@ class Bench:
         describe("loopfold", ours)
         self.speed_target("speed over DuckDB", ours, peer, least=4)
 
+    def detail(self) -> None:
+        """1,000 directories with source, advice and call chains, against none read, on 2 ranks"""
+        folder = self.work / "detail"
+        if not (folder / "job.json").exists():
+            subprocess.run([sys.executable, "-B", str(HERE / "make_experiments.py"), str(folder),
+                            "--variants", "5", "--detail"], check=True)
+        on, off = (self.aggregate(2, "-j", folder / job) for job in ("job.json", "no-detail.json"))
+        race([on, off], self.repeats, inputs=folder / "runs")
+        describe("with", on)
+        describe("without", off)
+        print(f"  turn by turn: {range_of_ratios(on, off)}")
+        self.target("time with over time without", on.seconds / off.seconds, most=1.5)
+
     def archives(self) -> None:
         """The same runs as tar.zst archives, on 2 ranks and with no launcher"""
         for name, depth in (("one for each run", 4), ("one for each app", 1)):
@@ -320,8 +333,9 @@ class Bench:
                   f"{pairs['right']} right; {pairs['wrong']} wrong pairs")
 
 
-BENCHMARKS = ("peers", "usual", "experiments", "archives", "update", "compress", "growth", "shapes",
-              "drafts", "merges", "sites", "skew", "pages", "queries", "history", "matching")
+BENCHMARKS = ("peers", "usual", "experiments", "detail", "archives", "update", "compress", "growth",
+              "shapes", "drafts", "merges", "sites", "skew", "pages", "queries", "history",
+              "matching")
 
 
 def main() -> int:

@@ -15,6 +15,7 @@ from dataclasses import dataclass
 from itertools import product
 from pathlib import Path
 
+from add_detail import build_files
 from experiment_files import Code, Run, Timed, files_of
 from make_campaign import JOB, THREADS
 
@@ -67,17 +68,17 @@ def execute(rng, app, functions, loops, slowdown, threads, number):
                [1 - (i > 0) * rng.random() * 0.05 for i in range(threads)])
 
 
-def write(folder, run):
-    files = files_of(run)
+def write(folder, run, detail):
+    files = {**{name: text.encode() for name, text in files_of(run).items()}, **detail}
     for parent in {(folder / name).parent for name in files}:
         parent.mkdir(parents=True, exist_ok=True)
-    for name, text in files.items():
-        (folder / name).write_text(text, "utf-8")
+    for name, data in files.items():
+        (folder / name).write_bytes(data)
 
 
-def write_job(path, *folders):
+def write_job(path, *folders, **keys):
     inputs = [{"path": f"{folder}/{PATTERN}"} for folder in folders]
-    path.write_text(json.dumps({**JOB, "inputs": inputs}, indent=2) + "\n")
+    path.write_text(json.dumps({**JOB, "inputs": inputs, **keys}, indent=2) + "\n")
 
 
 def main():
@@ -89,6 +90,7 @@ def main():
     parser.add_argument("--repeats", type=int, default=5)
     parser.add_argument("--loops", type=int, default=20)
     parser.add_argument("--functions", type=int, default=60, help="no fewer than the loops")
+    parser.add_argument("--detail", action="store_true", help="add source, advice and call chains")
     parser.add_argument("--seed", type=int, default=1)
     args = parser.parse_args()
 
@@ -99,6 +101,7 @@ def main():
         for variant in range(args.variants):
             loops = compile_loops(rng, functions, args.loops)
             slowdown = [rng.choice((1,) * 18 + (0.7, 1.3)) if variant else 1 for _ in functions]
+            detail = {}
             for threads, repeat in product(THREADS, range(args.repeats)):
                 number += 1
                 places = [("runs", repeat)]
@@ -108,7 +111,9 @@ def main():
                     path = PATTERN.format(app=app, variant=f"v{variant:02}", threads=threads,
                                           repeat=label)
                     run = execute(rng, app, functions, loops, slowdown, threads, 2 * number + extra)
-                    write(args.dir / top / path, run)
+                    detail = detail or (build_files(run) if args.detail else {})
+                    write(args.dir / top / path, run, detail)
+    write_job(args.dir / "no-detail.json", "runs", detail=False)
     write_job(args.dir / "more.json", "runs", "more")
     write_job(args.dir / "job.json", "runs")
 

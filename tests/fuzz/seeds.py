@@ -9,6 +9,7 @@ from pathlib import Path
 HERE = Path(__file__).resolve().parent
 sys.path.insert(0, str(HERE.parent / "cli"))
 import archives  # noqa: E402
+import detail  # noqa: E402
 import oneview  # noqa: E402
 
 RUNS = (("1T", 1), ("2T", 2))
@@ -53,6 +54,16 @@ def experiments():
     for files in (single, several, no_pages, {other: oneview.compare_page()},
                   {**no_pages, other: oneview.table_markup(STABILITY)}):
         yield joined("experiment", files)
+
+
+def details():
+    frames = [detail.Frame("inner", module="libm.so"), detail.Frame("main", "/src/a.c:3")]
+    spot = detail.Spot("f", 1, 4, ["a[i] = 0;"], [detail.NOT_VECTORIZED], [(0.5, frames)])
+    for version in (2.12, 2.15, 2026):
+        data, dictionary = detail.chain_files([spot.chains * 2, [], spot.chains], version)
+        yield (dictionary.encode() + b"\f" if dictionary else b"") + data
+    yield from (detail.source_file(spot), detail.spot_page(spot), detail.advice_file(spot.advice),
+                detail.advice_file(spot.advice, lua=True))
 
 
 def profiles():

@@ -42,6 +42,7 @@ void lf_answer_use(lf_answer *answer, const lf_query *query)
     answer->query = query;
     answer->catalog = &query->catalog;
     answer->lines = lf_line_cache_create(query, answer->arena, answer->error);
+    answer->detail = lf_detail_cache_create(query, answer->arena, answer->error);
     const lf_view *view = &answer->result->view;
     const char *const *whole = answer->catalog->configs.name;
     answer->config_names =
@@ -57,7 +58,7 @@ const char *const *lf_names_in_cohort(const lf_answer *answer)
 
 lf_answer_status lf_answer_finish(const lf_answer *answer, bool done)
 {
-    if (lf_line_cache_failed(answer->lines))
+    if (lf_line_cache_failed(answer->lines) || lf_detail_cache_failed(answer->detail))
         return LF_QUESTION_FAILED;
     if (done)
         return LF_ANSWERED;

@@ -4,6 +4,7 @@
 
 #include "analyze/findings/findings.h"
 #include "query/answer/status.h"
+#include "query/fetch/detail.h"
 #include "query/fetch/lines.h"
 #include "query/measure.h"
 #include "render/result.h"
@@ -45,6 +46,7 @@ typedef struct {
     lf_arena *arena; /* the result's */
     lf_error *error;
     lf_line_cache *lines;
+    lf_detail_cache *detail;
     lf_keyed_field *keyed;
     size_t keyed_count;
     lf_app_findings *findings; /* for each app of the query; NULL if they are not wanted */

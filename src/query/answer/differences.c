@@ -2,7 +2,9 @@
 
 #include "base/intern.h"
 #include "base/words.h"
+#include "model/settings.h"
 #include "study/builds.h"
+#include "study/caveats.h"
 
 /* Steps over the next word, which is empty at the end. */
 static lf_span take_word(const char **text)
@@ -101,6 +103,80 @@ static const char *layout_of(const lf_answer *answer, int32_t config)
                            lf_counted(answer->arena, (size_t)threads, "thread"));
 }
 
+static const char *join_clauses(lf_arena *arena, const char *text, const char *more)
+{
+    return LF_JOIN(arena, text, *text && *more ? "; " : "", more);
+}
+
+/* How the flags of single files differ, unless that is `general`, the difference of the builds. */
+static const char *file_flags_between(const lf_answer *answer, int32_t base_config, int32_t config,
+                                      const char *general)
+{
+    enum { MOST_DIFFERENCES = 3, MOST_FILES = 3 };
+    lf_arena *arena = answer->arena;
+    const lf_detail_rows old = lf_fetch_detail(answer->detail, base_config)->flags,
+                         now = lf_fetch_detail(answer->detail, config)->flags;
+    lf_interner names = {0}, differences = {0};
+    const lf_detail_row **named = lf_alloc(old.count, sizeof *named);
+    lf_texts *files = lf_zalloc(now.count, sizeof *files); /* by difference */
+    for (size_t i = old.count; i--;)
+        named[lf_intern(&names, lf_span_of(old.items[i].file))] = &old.items[i];
+    for (size_t i = 0; i < now.count; i++) {
+        const int32_t number = lf_intern_find(&names, lf_span_of(now.items[i].file));
+        const char *text =
+            number < 0 || named[number]->options == now.items[i].options
+                ? ""
+                : flags_between(arena, lf_reduce_flags(named[number]->options, arena),
+                                lf_reduce_flags(now.items[i].options, arena));
+        if (*text && !lf_same(text, general)) {
+            lf_texts *list = &files[lf_intern(&differences, lf_span_of(text))];
+            LF_PUSH(*list, now.items[i].file);
+        }
+    }
+    const char *text = "";
+    for (size_t d = 0; d < differences.keys.count; d++) {
+        if (d < MOST_DIFFERENCES)
+            text = join_clauses(arena, text,
+                                LF_JOIN(arena, "flags of ",
+                                        lf_list(arena, files[d].items, files[d].count, MOST_FILES),
+                                        strchr(differences.keys.items[d].data, ':')));
+        free(files[d].items);
+    }
+    if (differences.keys.count > MOST_DIFFERENCES)
+        text = join_clauses(arena, text, "flags of more files");
+    free(files);
+    free(named);
+    lf_interner_free(&differences);
+    lf_interner_free(&names);
+    return text;
+}
+
+/* The settings can be compared only if both reports have the environment. */
+static bool both_have_settings(const lf_catalog *catalog, int32_t base_config, int32_t config)
+{
+    const char *const *recorded = lf_keyed_column(&catalog->facts, LF_ENVIRONMENT_FACT);
+    return recorded && *lf_config_value(catalog, recorded, base_config) &&
+           *lf_config_value(catalog, recorded, config);
+}
+
+static const char *settings_between(const lf_answer *answer, int32_t base_config, int32_t config)
+{
+    const lf_catalog *catalog = answer->catalog;
+    const char *text = "";
+    if (!both_have_settings(catalog, base_config, config))
+        return text;
+    for (size_t k = 0; k < catalog->facts.count; k++) {
+        const char *key = catalog->facts.keys[k], *before, *after;
+        /* The workers are told of anyway. */
+        if (lf_setting_named(lf_span_of(key)) && !lf_same(key, "OMP_NUM_THREADS") &&
+            lf_values_differ(catalog, catalog->facts.values[k], base_config, config, &before,
+                             &after))
+            text = join_clauses(answer->arena, text,
+                                lf_difference(answer->arena, key, before, after, SIZE_MAX));
+    }
+    return text;
+}
+
 void lf_note_build_differences(const lf_answer *answer, int32_t base_config, int32_t config)
 {
     enum { LONG_NAME = 60 };
@@ -108,17 +184,19 @@ void lf_note_build_differences(const lf_answer *answer, int32_t base_config, int
     const lf_build old = lf_build_of_config(answer->catalog, base_config, arena),
                    new = lf_build_of_config(answer->catalog, config, arena);
     const char *layouts[] = {layout_of(answer, base_config), layout_of(answer, config)};
+    const char *flags = flags_between(arena, old.flags, new.flags);
     const char *parts[] = {
         *old.compiler && *new.compiler && !lf_same(old.compiler, new.compiler)
             ? lf_difference(arena, "compiler", old.compiler, new.compiler, LONG_NAME)
             : "",
-        flags_between(arena, old.flags, new.flags),
+        flags, file_flags_between(answer, base_config, config, flags),
+        settings_between(answer, base_config, config),
         *layouts[0] && *layouts[1] && !lf_same(layouts[0], layouts[1])
             ? LF_JOIN(arena, "layout: ", layouts[0], " -> ", layouts[1])
             : ""};
     const char *text = "";
     for (size_t i = 0; i < LF_COUNT(parts); i++)
-        text = LF_JOIN(arena, text, *text && *parts[i] ? "; " : "", parts[i]);
+        text = join_clauses(arena, text, parts[i]);
     if (*text)
         lf_section_note(answer->result, "The reports differ in %s.", text);
 }
@@ -130,6 +208,8 @@ lf_texts lf_changes_between(const lf_answer *answer, const lf_group *track, size
     const lf_keyed *both[] = {&answer->catalog->labels, &answer->catalog->facts};
     /* A metric is an outcome, and no cause. */
     const lf_job_requests *job = answer->query->contents->requests;
+    const bool has_settings =
+        both_have_settings(answer->catalog, track->configs[before], track->configs[at]);
     lf_texts found = {0};
     for (size_t i = 0; i < LF_COUNT(both); i++)
         for (size_t k = 0; k < both[i]->count; k++) {
@@ -137,7 +217,8 @@ lf_texts lf_changes_between(const lf_answer *answer, const lf_group *track, size
             const char *old = lf_config_value(answer->catalog, column, track->configs[before]);
             const char *new = lf_config_value(answer->catalog, column, track->configs[at]);
             if (!lf_same(old, new) && !lf_same(key, track->key) && !lf_same(key, "date") &&
-                !lf_same(key, "repeat") && !(job && lf_find_job_metric(&job->metrics, key)))
+                !lf_same(key, "repeat") && (has_settings || !lf_is_of_environment(key)) &&
+                !(job && lf_find_job_metric(&job->metrics, key)))
                 LF_PUSH(found, lf_difference(answer->arena, key, old, new, LONG_VALUE));
         }
     return found;

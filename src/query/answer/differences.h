@@ -9,7 +9,8 @@
 const char *lf_difference(lf_arena *arena, const char *key, const char *before, const char *after,
                           size_t whole);
 
-/* Says under the latest section how the builds and the layouts of a pair differ, if they do. */
+/* Says under the latest section how the builds, the settings and the layouts of a pair differ, if
+ * they do. */
 void lf_note_build_differences(const lf_answer *answer, int32_t base_config, int32_t config);
 
 /* The labels and facts that differ between two points of a track, as lf_difference words them. The

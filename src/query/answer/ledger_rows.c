@@ -1,5 +1,6 @@
 #include "query/answer/ledger_rows.h"
 
+#include "query/answer/detail.h"
 #include "query/answer/titles.h"
 
 const lf_field lf_ledger_fields[LF_LEDGER_FIELDS] = {
@@ -20,6 +21,9 @@ const lf_field lf_ledger_fields[LF_LEDGER_FIELDS] = {
     [LF_LEDGER_SHARE] = {"share_pct", "share (%)", LF_STYLE_TENTHS, .spare = 1},
     [LF_LEDGER_BASE_WAITING] = {.name = "base_waiting_s", .style = LF_STYLE_HUNDREDTHS},
     [LF_LEDGER_WAITING] = {.name = "waiting_s", .style = LF_STYLE_HUNDREDTHS},
+    [LF_LEDGER_CALLED_FROM] = {.name = "called_from",
+                               .heading = "called from",
+                               .style = LF_STYLE_REMARK},
     [LF_LEDGER_LABEL] = {.heading = "where", .report_name = "label"},
     [LF_LEDGER_IDEAL] = {NULL, "ideal (s)", LF_STYLE_HUNDREDTHS, .spare = 3},
     [LF_LEDGER_LOST] = {.heading = "lost (s)", .style = LF_STYLE_HUNDREDTHS}};
@@ -105,6 +109,17 @@ static void add_loops(const lf_answer *answer, const lf_ledger *ledger, const lf
     }
 }
 
+/* The callers are those of the side on which the function takes longer. */
+static const char *callers_of(const lf_answer *answer, const lf_ledger *ledger, const lf_term *term)
+{
+    const lf_ledger_subject *subject = &ledger->subject;
+    if (term->kind != LF_TERM_FUNCTION || ledger->of != LF_OF_FUNCTION || term->part < 0)
+        return "";
+    const bool is_of_base = subject->base_config >= 0 && term->delta_s < 0;
+    return lf_called_from(answer, is_of_base ? subject->base_config : subject->config, term->part,
+                          term->category);
+}
+
 static const char *name_side(const lf_answer *answer, const lf_ledger_subject *subject,
                              int32_t config, int32_t other)
 {
@@ -140,6 +155,7 @@ static void begin_section(const lf_answer *answer, const lf_ledger *ledger)
                          name_side(answer, subject, subject->base_config, subject->config), means);
     for (size_t i = 0; i < LF_COUNT(*figures); i++)
         lf_section_show(answer->result, first + figures[subject->question][i]);
+    lf_section_show(answer->result, first + LF_LEDGER_CALLED_FROM);
 }
 
 static void add_others(const lf_answer *answer, const lf_ledger *ledger, lf_term others,
@@ -226,7 +242,8 @@ void lf_add_ledger_section(const lf_answer *answer, const lf_ledger *ledger,
             continue;
         }
         shown++;
-        lf_add_term_row(answer, ledger, term);
+        lf_add_term_row(answer, ledger, term)[LF_LEDGER_CALLED_FROM].text =
+            callers_of(answer, ledger, term);
         if (inner && term->kind == LF_TERM_FUNCTION)
             add_loops(answer, ledger, term, inner);
     }

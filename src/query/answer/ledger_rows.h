@@ -22,6 +22,7 @@ enum {
     LF_LEDGER_SHARE,
     LF_LEDGER_BASE_WAITING,
     LF_LEDGER_WAITING,
+    LF_LEDGER_CALLED_FROM,
     LF_LEDGER_LABEL, /* this and what follows is for people */
     LF_LEDGER_IDEAL,
     LF_LEDGER_LOST,

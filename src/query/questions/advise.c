@@ -1,5 +1,6 @@
 #include "base/intern.h"
 #include "model/issues.h"
+#include "query/answer/detail.h"
 #include "query/answer/ledger_rows.h"
 #include "query/answer/sources.h"
 #include "query/answer/titles.h"
@@ -20,6 +21,8 @@ enum {
     TOTAL_GAIN,
     ALL_VERSIONS,
     ISSUES,
+    WORKAROUND,
+    CALLED_FROM,
     EVIDENCE,
     BLOCKERS,
     WEIGHT,
@@ -37,6 +40,8 @@ static const lf_field fields[FIELD_COUNT] = {
                       .style = LF_STYLE_HUNDREDTHS,
                       .report_name = "all_versions_gain"},
     [ISSUES] = {.name = "issues"},
+    [WORKAROUND] = {.name = "workaround", .heading = "Try:", .style = LF_STYLE_REMARK},
+    [CALLED_FROM] = {.name = "called_from", .heading = "", .style = LF_STYLE_REMARK},
     [BLOCKERS] = {.heading = "blocked by", .report_name = "blockers"},
     [EVIDENCE] = {.heading = "now", .spare = 3},
     [WEIGHT] = {.style = LF_STYLE_TENTHS}};
@@ -131,6 +136,7 @@ static void put_advice(const lf_answer *answer, lf_advice it, lf_cell *row)
 {
     put_issues(answer, it.issues, row);
     row[LEVER].text = lf_lever_name(it.lever);
+    row[WORKAROUND].text = lf_workaround_for(answer, it.config, it.part, it.lever);
     row[COVERAGE].number = it.coverage_pct;
     row[LOOP_SPEEDUP].number = it.loop_speedup;
     row[SAVING].number = it.saving_pct;
@@ -155,17 +161,51 @@ static void add_levers(const advising *state)
 }
 
 /* Where few workers run a library, the others wait for it, and that time would go too. */
-static bool add_waiting(const lf_answer *answer, lf_ledger *categories)
+static void add_waiting(lf_ledger *categories, const lf_terms *functions)
 {
-    lf_ledger functions = {0};
-    bool read = lf_fetch_ledger(answer->query, &categories->subject, &functions, answer->error);
     for (lf_term *it = categories->terms.items;
-         read && it < categories->terms.items + categories->terms.count; it++)
-        for (size_t i = 0; i < functions.terms.count; i++)
-            if (lf_same(functions.terms.items[i].category, it->name))
-                it->time_s += fmax(functions.terms.items[i].waiting_s, 0);
-    lf_ledger_free(&functions);
-    return read;
+         it < categories->terms.items + categories->terms.count; it++)
+        for (size_t i = 0; i < functions->count; i++)
+            if (lf_same(functions->items[i].category, it->name))
+                it->time_s += fmax(functions->items[i].waiting_s, 0);
+}
+
+/* A line for each of the hottest functions of a category that lead up to the program's own code. */
+static const char *callers_of_category(const lf_answer *answer, const lf_ledger *functions,
+                                       const lf_term *category)
+{
+    enum { MOST = 2 };
+    const char *text = "";
+    size_t count = 0;
+    for (size_t i = 0;
+         functions->of == LF_OF_FUNCTION && i < functions->terms.count && count < MOST; i++) {
+        const lf_term *it = &functions->terms.items[i];
+        if (it->kind != LF_TERM_FUNCTION || !lf_same(it->category, category->name) ||
+            it->time_s < category->time_s / 10)
+            continue;
+        const char *callers =
+            lf_called_from(answer, functions->subject.config, it->part, it->category);
+        if (*callers)
+            text = lf_arena_format(answer->arena, "%s%s%s (%.2f s) is called from %s", text,
+                                   count++ ? "\n" : "", lf_short_name(answer, it->name), it->time_s,
+                                   callers);
+    }
+    return text;
+}
+
+/* Many loops have the same workaround, and people need it only once. */
+static void shorten_workarounds(const lf_answer *answer)
+{
+    const lf_section *section = lf_section_latest(answer->result);
+    for (size_t i = section->count; answer->result->view.for_people && i-- > 1;) {
+        lf_cell *row = lf_result_row(answer->result, section->first + i);
+        for (size_t k = 0; k < i && strchr(row[WORKAROUND].text, '\n'); k++) {
+            const lf_cell *above = lf_result_row(answer->result, section->first + k);
+            if (lf_same(above[WORKAROUND].text, row[WORKAROUND].text))
+                row[WORKAROUND].text =
+                    LF_JOIN(answer->arena, "as for ", above[LF_FIELD_PART].text, " above.");
+        }
+    }
 }
 
 static bool add_levers_outside(advising *state, int32_t config)
@@ -177,9 +217,10 @@ static bool add_levers_outside(advising *state, int32_t config)
     state->uncategorised += lf_source_of(categories, config) != LF_FROM_TABLE;
     state->advised++;
     const lf_ledger_subject subject = lf_subject_of_config(answer->catalog, config);
-    lf_ledger ledger = {0};
+    lf_ledger ledger = {0}, functions = {0};
     bool read = lf_fetch_category_ledger(answer->query, &subject, &ledger, answer->error) &&
-                add_waiting(answer, &ledger);
+                lf_fetch_ledger(answer->query, &ledger.subject, &functions, answer->error);
+    add_waiting(&ledger, &functions.terms);
     for (size_t i = 0; read && i < ledger.terms.count; i++) {
         const lf_term *term = &ledger.terms.items[i];
         lf_advice it;
@@ -191,6 +232,7 @@ static bool add_levers_outside(advising *state, int32_t config)
         row[LF_FIELD_PART].text = row[LF_FIELD_CATEGORY].text = term->name;
         row[LF_FIELD_KIND].text = lf_breakdowns[LF_OF_CATEGORY].noun;
         put_advice(answer, it, row);
+        row[CALLED_FROM].text = callers_of_category(answer, &functions, term);
     }
     const double much_pct = 20, idle_pct = 100 * (1 - ledger.waiting.activity);
     if (read && idle_pct >= much_pct)
@@ -199,6 +241,7 @@ static bool add_levers_outside(advising *state, int32_t config)
             "The workers are idle for %.0f%% of Profiled Time; `explain` says what they wait for.",
             idle_pct);
     lf_ledger_free(&ledger);
+    lf_ledger_free(&functions);
     return read;
 }
 
@@ -268,7 +311,8 @@ static bool add_config(advising *state, int32_t config)
         state->first_advice[config] = lf_first_advice(state->adviser);
     size_t before = result->rows;
     const int shown[] = {LF_FIELD_PART, lf_place_field(answer), LEVER,    GAIN,       ALL_VERSIONS,
-                         COVERAGE,      LOOP_SPEEDUP,           EVIDENCE, LF_NO_FIELD};
+                         COVERAGE,      LOOP_SPEEDUP,           EVIDENCE, WORKAROUND, CALLED_FROM,
+                         LF_NO_FIELD};
     lf_section_begin(result, shown, "%s: %s", lf_config_title(answer, config),
                      lf_whole_run(answer, config));
     lf_tell_source(answer, lf_source_of(answer->query, config));
@@ -276,6 +320,7 @@ static bool add_config(advising *state, int32_t config)
     if (!add_levers_outside(state, config))
         return false;
     lf_section_end(result, WEIGHT, state->screenful);
+    shorten_workarounds(answer);
     note_gaps(state, config);
     note_obstacles(answer, config);
     bool has_parts = lf_source_of(answer->query, config) != LF_FROM_NOTHING;

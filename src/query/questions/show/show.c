@@ -4,6 +4,7 @@
 #include "query/fetch/profiles.h"
 #include "query/fetch/rows.h"
 #include "query/questions/questions.h"
+#include "query/questions/show/detail.h"
 
 #include <math.h>
 
@@ -22,6 +23,7 @@ typedef struct {
     lf_answer answer;
     lf_sought_line asked;
     int measure_fields[LF_MAX_COLUMNS]; /* by column of /observations */
+    int detail_fields;
     lf_profile profile;
     lf_observations observations;
 } showing;
@@ -53,7 +55,10 @@ static bool add_fields(showing *state)
                 fields[field].spare = headings[i].spare;
             }
     }
-    return lf_answer_add_fields(&state->answer, LF_PART_FIELDS, fields, (size_t)count);
+    const bool has_runs =
+        lf_answer_add_fields(&state->answer, LF_PART_FIELDS, fields, (size_t)count);
+    state->detail_fields = lf_add_detail_fields(&state->answer);
+    return has_runs;
 }
 
 /* Whether the line that was asked for is outside a loop, where a config has it. */
@@ -101,44 +106,49 @@ static bool has_moved(const lf_answer *answer, const lf_app *app, int32_t loop)
     return false;
 }
 
-/* The loop in each chosen config that has it; `having` receives those. */
-static bool add_configs(showing *state, int32_t loop, lf_part_list *having)
+/* The loop or function in each chosen config that has it; `having` receives those. */
+static bool add_configs(showing *state, int32_t part, lf_part_list *having)
 {
     static const int shown[] = {LF_FIELD_CONFIG,    LINES,           LF_STAT_RUNS,
                                 LF_STAT_MEDIAN,     LF_STAT_SPREAD,  LF_STAT_COVERAGE,
                                 LF_STAT_VERSIONS,   LF_STAT_GFLOPS,  LF_STAT_VEC_RATIO,
                                 LF_STAT_VEC_LENGTH, LF_STAT_BALANCE, LF_NO_FIELD};
     const lf_answer *answer = &state->answer;
-    const lf_loops *loops = &answer->catalog->loops;
-    const lf_app *app = lf_find_app(answer->query, loops->app[loop]);
+    const lf_parts *parts = &answer->catalog->parts;
+    const bool is_loop = answer->catalog->of == LF_OF_LOOP;
+    const lf_app *app = lf_find_app(answer->query, parts->app[part]);
     const char **lacking = lf_arena_alloc(answer->arena, app->config_count, sizeof *lacking);
-    bool is_moved = has_moved(answer, app, loop);
-    const char *lines = loops->first_line[loop] < 0 || is_moved
-                            ? ""
-                            : lf_arena_format(answer->arena, ", lines %d-%d",
-                                              loops->first_line[loop], loops->last_line[loop]);
-    lf_section_begin(answer->result, shown, "%s%s", lf_part_title(answer, loop), lines);
+    bool is_moved = is_loop && has_moved(answer, app, part);
+    const char *lines =
+        !is_loop ? LF_JOIN(answer->arena, *parts->module[part] ? " in " : "", parts->module[part])
+        : answer->catalog->loops.first_line[part] < 0 || is_moved
+            ? ""
+            : lf_arena_format(answer->arena, ", lines %d-%d",
+                              answer->catalog->loops.first_line[part],
+                              answer->catalog->loops.last_line[part]);
+    lf_section_begin(answer->result, shown, "%s%s", lf_part_title(answer, part), lines);
     for (size_t i = 0; i < app->config_count; i++) {
         int32_t config = app->configs[i];
         const lf_stats *stats = &state->profile.stats;
         if (!lf_fetch_profile(answer->query, config, LF_ALL_COLUMNS, &state->profile,
                               answer->error))
             return false;
-        ptrdiff_t from = lf_find_part_row(stats->part, stats->rows, loop);
+        ptrdiff_t from = lf_find_part_row(stats->part, stats->rows, part);
         if (from < 0) {
             lacking[i - having->count] = answer->config_names[config];
             continue;
         }
         LF_PUSH(*having, config);
-        lf_cell *row = lf_add_own_row(answer, config, loop);
+        lf_cell *row = lf_add_own_row(answer, config, part);
         lf_put_statistics(answer, row, &state->profile, (size_t)from);
+        lf_put_detail(answer, state->detail_fields, config, part, row);
         if (is_moved)
             row[LINES].text =
-                lf_lines_text(answer->arena, lf_lines_in(answer->lines, config, loop));
+                lf_lines_text(answer->arena, lf_lines_in(answer->lines, config, part));
     }
     lf_section_end(answer->result, LF_NO_FIELD, ROWS_SHOWN);
-    if (answer->result->view.for_people)
-        note_holders(state, loop);
+    if (is_loop && answer->result->view.for_people)
+        note_holders(state, part);
     if (having->count < app->config_count)
         lf_section_note(answer->result, "Not in: %s.",
                         lf_list(answer->arena, lacking, app->config_count - having->count, 6));
@@ -247,7 +257,7 @@ static int hottest_first(const void *left, const void *right)
     return order ? order : LF_ORDER(a->loop, b->loop);
 }
 
-/* Orders the loops, and drops those that no chosen config has. */
+/* Orders the loops or functions, and drops those that no chosen config has. */
 static bool rank(showing *state, lf_part_list *loops)
 {
     const lf_answer *answer = &state->answer;
@@ -263,8 +273,9 @@ static bool rank(showing *state, lf_part_list *loops)
             ptrdiff_t row = lf_find_part_row(stats->part, stats->rows, loops->items[i]);
             all[i].loop = loops->items[i];
             all[i].seen |= row >= 0;
-            all[i].holds |= row >= 0 && !misses(state, lf_lines_in(answer->lines, (int32_t)config,
-                                                                   all[i].loop));
+            all[i].holds |=
+                row >= 0 && state->asked.line > 0 &&
+                !misses(state, lf_lines_in(answer->lines, (int32_t)config, all[i].loop));
             all[i].coverage_pct += row < 0 ? 0 : fmax(stats->coverage_pct[row], 0);
         }
     }
@@ -276,6 +287,50 @@ static bool rank(showing *state, lf_part_list *loops)
     return true;
 }
 
+/* Finds the functions of that name in ONE View's own table, with `functions` as the state for them.
+ */
+static bool find_functions(const showing *state, const char *where, showing *functions,
+                           lf_part_list *found)
+{
+    const lf_query *query = lf_query_of(state->answer.query, LF_OF_FUNCTION, state->answer.error);
+    if (!query)
+        return false;
+    lf_answer_use(&functions->answer, query);
+    functions->answer.detail = state->answer.detail;
+    size_t kept = 0;
+    (void)lf_locate(&functions->answer, where, found);
+    for (size_t i = 0; i < found->count; i++)
+        if (!query->breakdown->is_from_loops[found->items[i]] &&
+            query->catalog.parts.kind[found->items[i]] == LF_PART)
+            found->items[kept++] = found->items[i];
+    found->count = kept;
+    return !kept || rank(functions, found);
+}
+
+/* Adds the hottest of the parts. People get the source and the advice of a function only if no
+ * loops follow, which have their own; and its callers only once. */
+static bool add_parts(showing *state, const lf_part_list *parts, lf_detail_choice choice)
+{
+    const lf_answer *answer = &state->answer;
+    const bool is_summary = lf_result_is_summary(answer->result);
+    const size_t shown = is_summary ? LF_MIN(parts->count, MOST_IN_DETAIL) : parts->count;
+    lf_part_list configs = {0};
+    bool done = true;
+    for (size_t i = 0; done && i < shown; i++) {
+        configs.count = 0;
+        done =
+            add_configs(state, parts->items[i], &configs) &&
+            (answer->catalog->of != LF_OF_LOOP || add_versions(state, parts->items[i], &configs));
+        if (done && (!i || !is_summary))
+            lf_add_detail_sections(answer, state->detail_fields, parts->items[i], &configs, choice);
+    }
+    if (shown < parts->count)
+        lf_result_note(answer->result, "These are the hottest of %zu %s there; --top 0 shows all.",
+                       parts->count, lf_part_plural(answer));
+    free(configs.items);
+    return done;
+}
+
 lf_answer_status lf_ask_show(const lf_query *query, const char *where, lf_result *result,
                              lf_error *error)
 {
@@ -283,24 +338,28 @@ lf_answer_status lf_ask_show(const lf_query *query, const char *where, lf_result
     showing state = {.answer = lf_answer_start(query, result, error),
                      .observations = LF_EMPTY(observations)};
     state.asked = lf_parse_sought_line(state.answer.arena, where);
-    lf_part_list loops = {0}, configs = {0};
-    bool done = add_fields(&state) && lf_read_sites(query->contents, LF_ALL_COLUMNS, error) &&
-                lf_locate(&state.answer, where, &loops) && rank(&state, &loops);
-    if (done && !loops.count)
+    lf_part_list loops = {0}, functions = {0};
+    bool done = add_fields(&state) && lf_read_sites(query->contents, LF_ALL_COLUMNS, error);
+    showing of_functions = state;
+    done = done &&
+           (state.asked.line > 0 || find_functions(&state, where, &of_functions, &functions)) &&
+           (lf_locate(&state.answer, where, &loops) || functions.count) && rank(&state, &loops);
+    if (done && !loops.count && !functions.count)
         done = LF_UNANSWERED(&state.answer,
                              "none of the chosen runs has a loop at %s; loosen --where", where);
-    size_t shown = lf_result_is_summary(result) ? LF_MIN(loops.count, MOST_IN_DETAIL) : loops.count;
-    for (size_t i = 0; done && i < shown; i++) {
-        configs.count = 0;
-        done = add_configs(&state, loops.items[i], &configs) &&
-               add_versions(&state, loops.items[i], &configs);
-    }
-    if (shown < loops.count)
-        lf_result_note(result, "These are the hottest of %zu loops there; --top 0 shows all.",
-                       loops.count);
+    const bool is_summary = lf_result_is_summary(result);
+    done = done &&
+           add_parts(&of_functions, &functions,
+                     (lf_detail_choice){!loops.count || !is_summary, true}) &&
+           add_parts(&state, &loops, (lf_detail_choice){true, !functions.count});
+    if (done && is_summary && LF_MAX(loops.count, functions.count) > 1 &&
+        lf_store_rows(query->contents->store, &lf_shared_texts_schema))
+        lf_result_note(result, "Source, advice and callers are given for the hottest only; name "
+                               "another, or pass --top 0.");
+    lf_profile_release(&of_functions.profile);
     lf_profile_release(&state.profile);
     lf_table_free(&state.observations.table);
     free(loops.items);
-    free(configs.items);
+    free(functions.items);
     return lf_answer_finish(&state.answer, done);
 }
