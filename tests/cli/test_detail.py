@@ -106,7 +106,7 @@ def test_an_archive_gives_the_same(tmp_path, batch):
 
 
 @pytest.mark.parametrize("damage", [
-    lambda data: None, lambda data: data[:len(data) * 3 // 5], lambda data: b"\0\xff" * 99,
+    lambda data: None, lambda data: data[:len(data) // 3], lambda data: b"\0" * 99,
     lambda data: b"\x1f\x8b" + data], ids=["missing", "cut", "noise", "bad gzip"])
 @pytest.mark.parametrize("name, lost", [
     ("static_data/sources/src_app_0.txt", "source_texts"),
@@ -223,7 +223,7 @@ def test_show_gives_source_advice_and_callers_and_what_changed(tmp_path):
                            lines=[HEAT.lines[0], "\tu[i] += g[i];"])
     store, _ = store_of(tmp_path, a=experiment(SPOTS), b=experiment([edited, ATOMIC]))
     text = loopfold("show", store, "heat.c:40").stdout
-    wanted = ["41      u[i] += f(i) & 1;", "-  41      u[i] += f(i)", "+  46      u[i] += g[i];",
+    wanted = ["41        u[i] += f(i) & 1;", "-  41        u[i]", "+  46        u[i] += g[i];",
               "Vectorization (gain)", "- Try another compiler", "Vectorization (gone)",
               "Division (new)", "100.0  main    main.c:12"]
     assert sorted(wanted, key=text.index) == wanted
@@ -284,11 +284,12 @@ def edit(rng, program, loop):
     return dict(sorted(edited.items()))
 
 
-def laid_out(program, shift=0, text=lambda lines: lines):
+def laid_out(program, shift=0, text=list):
     spots, identities, line = [], [], 10 + shift
     for name, loops in program.items():
         for identity, lines in loops:
-            spots.append(Spot(name, 2 + identity % 5, line, text(lines)))
+            time_s = 2 + identity % 5 + (text is not list) / 8
+            spots.append(Spot(name, time_s, line, text(lines)))
             identities.append(identity)
             line += len(lines) + 2
         line += 8

@@ -100,7 +100,8 @@ def packed():
 
 
 for target, seeds in {"text": texts, "page": pages, "experiment": experiments,
-                      "profile": profiles, "job": jobs, "archive": packed}.items():
+                      "profile": profiles, "detail": details,
+                      "job": jobs, "archive": packed}.items():
     folder = Path(sys.argv[1], target)
     folder.mkdir(parents=True, exist_ok=True)
     for number, seed in enumerate(seeds()):

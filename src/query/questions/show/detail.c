@@ -234,7 +234,6 @@ static void add_changed_advice(const telling *state, size_t base, size_t other)
     lf_section_end(state->answer->result, LF_NO_FIELD, ITEMS_SHOWN);
 }
 
-/* A loop with source but no advice was analysed, and has no problem. */
 static const char *advice_key(const telling *state, size_t index)
 {
     const lf_part_detail *it = &state->details[index];
@@ -242,7 +241,7 @@ static const char *advice_key(const telling *state, size_t index)
     for (size_t i = 0; i < it->advice.count; i++)
         key = LF_JOIN(state->answer->arena, key, it->advice.items[i].title,
                       it->advice.items[i].finding, it->advice.items[i].workaround);
-    return *key || *it->source ? key : NULL;
+    return *key ? key : NULL;
 }
 
 /* How one sort of detail is told. */
@@ -260,7 +259,7 @@ static void tell(const telling *state, const topic *it)
     lf_interner seen = {0};
     lf_texts untold = {0};
     size_t base = 0;
-    while (base < state->configs->count && !(it->key(state, base) && *it->key(state, base)))
+    while (base < state->configs->count && !it->key(state, base))
         base++;
     for (size_t n = 0; base < state->configs->count && n < state->configs->count; n++) {
         const size_t i = (base + n) % state->configs->count, known = seen.keys.count;

@@ -119,72 +119,76 @@ void lf_chain_file_free(lf_chain_file *file)
     free(file->records.items);
 }
 
+/* A frame as it is written. Unless it has a place, its name may end in " - /data/app/heat.c:88", or
+ * in " - :0" without debug data. */
 typedef struct {
-    lf_span name, place; /* the place is FILE:LINE, or empty */
-    bool is_own;
+    lf_span name, place, module;
 } frame;
 
-/* `name` may end in " - /data/app/heat.c:88", or in " - :0" without debug data. */
-static frame frame_of(lf_span name, lf_span place, lf_span module, const lf_chain_target *target)
+/* Leaves the function alone in `name`, and FILE:LINE or nothing in `place`. */
+static frame split_name(frame it)
 {
     static const char joint[] = " - ";
-    for (size_t end = name.size; !place.size && end >= strlen(joint); end--) {
-        if (lf_has_suffix(lf_before(name, end), joint)) {
-            place = lf_from(name, end);
-            name = lf_before(name, end - strlen(joint));
+    const size_t size = strlen(joint);
+    for (size_t end = it.place.size ? 0 : it.name.size; end >= size; end--) {
+        if (it.name.data[end - 2] == '-' && memcmp(it.name.data + end - size, joint, size) == 0) {
+            it.place = lf_from(it.name, end);
+            it.name.size = end - size;
             break;
         }
     }
-    place = lf_last_component(lf_trim(place));
-    if (lf_has_prefix(place, ":") || lf_has_suffix(place, ":0"))
-        place.size = 0;
-    return (frame){lf_trim(name), place,
-                   lf_intern_find(target->own_modules, lf_last_component(lf_trim(module))) >= 0};
+    it.name = lf_trim(it.name);
+    it.place = lf_last_component(lf_trim(it.place));
+    if (lf_has_prefix(it.place, ":") || lf_has_suffix(it.place, ":0"))
+        it.place.size = 0;
+    return it;
 }
 
-/* A chain that is being read, from the caller outwards. */
+/* A chain that is being read, from the caller outwards. Initialise with {0}. */
 typedef struct {
-    const lf_chain_target *target;
-    lf_detail_row row;
-    const char *callee; /* the frame before the next */
+    frame caller, own, own_callee, last;
+    size_t depth;
 } chain;
-
-static const char *kept(const chain *it, lf_span text)
-{
-    lf_arena *arena = it->target->arena;
-    return lf_as_text(lf_arena_span(arena, text), arena);
-}
-
-static chain start_chain(lf_detail_row spot, double share_pct, const lf_chain_target *target)
-{
-    spot.share_pct = (float)share_pct;
-    spot.caller = spot.place = spot.own_caller = spot.own_place = spot.own_callee = "";
-    return (chain){target, spot, ""};
-}
 
 /* The program's own frame is the first in one of its modules that has a line. A static library has
  * none, so a frame without one serves only if no other does. Returns whether to go on. */
-static bool add_frame(chain *it, frame next)
+static bool add_frame(chain *it, frame next, const lf_chain_target *target)
 {
-    lf_detail_row *row = &it->row;
-    const char *name = kept(it, next.name);
-    if (!*row->caller) {
-        row->caller = name;
-        row->place = kept(it, next.place);
+    if (!it->depth++)
+        it->caller = next;
+    if (!it->own.place.size &&
+        lf_intern_find(target->own_modules, lf_last_component(lf_trim(next.module))) >= 0) {
+        const frame own = split_name(next);
+        if (own.place.size || !it->own.name.size) {
+            it->own = own;
+            it->own_callee = it->last;
+        }
     }
-    if (next.is_own && !*row->own_place && (next.place.size || !*row->own_caller)) {
-        row->own_caller = name;
-        row->own_place = kept(it, next.place);
-        row->own_callee = it->callee;
-    }
-    it->callee = name;
-    return !*row->own_place;
+    it->last = next;
+    return !it->own.place.size;
 }
 
-static void end_chain(const chain *it)
+static const char *kept(lf_span text, lf_arena *arena)
 {
-    if (*it->row.caller)
-        LF_PUSH(*it->target->list, it->row);
+    return text.size ? lf_as_text(lf_arena_span(arena, text), arena) : "";
+}
+
+static void add_chain(const chain *it, double share_pct, lf_detail_row row,
+                      const lf_chain_target *target)
+{
+    lf_arena *arena = target->arena;
+    if (!it->depth)
+        return;
+    const frame caller = split_name(it->caller);
+    const bool is_direct = it->own.name.data == caller.name.data;
+    row.share_pct = (float)share_pct;
+    row.caller = kept(caller.name, arena);
+    row.place = kept(caller.place, arena);
+    row.own_caller = is_direct ? row.caller : kept(it->own.name, arena);
+    row.own_place = is_direct ? row.place : kept(it->own.place, arena);
+    row.own_callee = it->own_callee.name.size ? kept(split_name(it->own_callee).name, arena) : "";
+    if (*row.caller)
+        LF_PUSH(*target->list, row);
 }
 
 void lf_chains_in_record(const lf_chain_file *file, size_t record, lf_detail_row spot,
@@ -193,16 +197,23 @@ void lf_chains_in_record(const lf_chain_file *file, size_t record, lf_detail_row
     lf_span rest = lf_from(file->records.items[record], WORD), frames;
     double share;
     for (int i = 0; i < MOST_CHAINS && take_chain(&rest, file->frame_bytes, &share, &frames); i++) {
-        chain it = start_chain(spot, 100 * share, target);
+        const lf_span *names = file->names.items;
+        chain it = {0};
         for (bool goes_on = true; goes_on && frames.size;
              frames = lf_from(frames, file->frame_bytes)) {
-            const lf_span *names = file->names.items;
             const uint32_t module = word_at(frames.data + file->frame_bytes - WORD);
-            goes_on = add_frame(&it, frame_of(names[word_at(frames.data) - 1], lf_span_of(""),
-                                              names[module - 1], target));
+            goes_on = add_frame(
+                &it, (frame){names[word_at(frames.data) - 1], lf_span_of(""), names[module - 1]},
+                target);
         }
-        end_chain(&it);
+        add_chain(&it, 100 * share, spot, target);
     }
+}
+
+/* The cells of a row last only until the next is read. */
+static lf_span copy_cell(const lf_rows *rows, size_t column, lf_arena *arena)
+{
+    return lf_span_of(lf_arena_span(arena, lf_rows_cell(rows, column)));
 }
 
 /* A row with a coverage starts a chain, and each row without one is its next frame. */
@@ -212,19 +223,23 @@ void lf_chains_on_page(lf_rows *rows, lf_detail_row spot, const lf_chain_target 
         return;
     const size_t name = lf_find_cell(rows, "Name"), module = lf_find_cell(rows, "Module"),
                  place = lf_find_cell(rows, "Source Location");
-    chain it = start_chain(spot, 0, target);
-    int chains = 0;
-    while (lf_rows_next(rows) && rows->html.table == 1) {
-        const double share_pct = lf_lenient_number(lf_tree_cell(rows, 0));
-        if (share_pct >= 0 && share_pct <= 101) {
+    chain it = {0};
+    double share_pct = 0;
+    for (int chains = 0; lf_rows_next(rows) && rows->html.table == 1;) {
+        const double stated_pct = lf_lenient_number(lf_tree_cell(rows, 0));
+        if (stated_pct >= 0 && stated_pct <= 101) {
             if (chains++ == MOST_CHAINS)
                 break;
-            end_chain(&it);
-            it = start_chain(spot, share_pct, target);
+            add_chain(&it, share_pct, spot, target);
+            it = (chain){0};
+            share_pct = stated_pct;
         }
         if (chains)
-            (void)add_frame(&it, frame_of(lf_rows_cell(rows, name), lf_rows_cell(rows, place),
-                                          lf_rows_cell(rows, module), target));
+            (void)add_frame(&it,
+                            (frame){copy_cell(rows, name, target->arena),
+                                    copy_cell(rows, place, target->arena),
+                                    copy_cell(rows, module, target->arena)},
+                            target);
     }
-    end_chain(&it);
+    add_chain(&it, share_pct, spot, target);
 }

@@ -168,9 +168,10 @@ static bool open_chains(reading *state, const lf_experiment_file *folder, const 
         bytes.data = lf_arena_span(state->arena, bytes);
         const lf_rows *names = open_first(
             state, folder, (const char *const[]){"dictionary.txt", NULL}, "call chains are");
-        if (!names)
-            return false;
-        dictionary = names->text;
+        if (names)
+            dictionary = names->text;
+        else
+            is_open = LF_FAIL(&cause, "it has no names of its own, and no readable dictionary.txt");
     }
     if (is_open && lf_open_chains(file, bytes, dictionary, &cause) &&
         (file->records.count == rows ||
@@ -269,7 +270,7 @@ static void read_page(reading *state, size_t spot)
         warn(state, "detail is");
         return;
     }
-    if (!e->whole.files[LF_ROLE_ADVICE] && !it->is_in_loops)
+    if (!e->whole.files[LF_ROLE_ADVICE] && it->wants_advice)
         lf_advice_on_page(rows->text, it->key, state->arena, &state->of_build[LF_ADVICE]);
     if (!e->whole.files[LF_ROLE_SOURCES] && seek_table(rows, "id=\"OV_panel_src\""))
         add_source(state, it, lf_source_on_page(rows, state->arena));
@@ -283,7 +284,7 @@ static void read_files(reading *state)
         const lf_hot_spot *it = &state->hot.spots.items[spot];
         if (folders[LF_ROLE_SOURCES] && is_own(state, it))
             read_source(state, folders[LF_ROLE_SOURCES], it);
-        if (folders[LF_ROLE_ADVICE] && is_own(state, it) && !it->is_in_loops)
+        if (folders[LF_ROLE_ADVICE] && is_own(state, it) && it->wants_advice)
             read_advice(state, folders[LF_ROLE_ADVICE], it);
         read_page(state, spot);
     }

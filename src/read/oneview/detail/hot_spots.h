@@ -10,10 +10,11 @@
 typedef struct {
     lf_detail_row key; /* its asm_id, module and function */
     const char *id;    /* as in lf_hot_function; a loop's number as text */
-    bool is_in_loops;  /* a function with most of its time in loops, which have their own advice */
+    bool wants_advice;
 } lf_hot_spot;
 
-/* A hot spot of one run, and its row in that run's table of loops or of functions. */
+/* A hot spot whose callers are wanted in one run, and its row in that run's table of loops or of
+ * functions. */
 typedef struct {
     size_t run, spot, row;
 } lf_hot_row;
