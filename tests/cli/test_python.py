@@ -14,6 +14,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+import detail
 import released
 from campaigns import build, report, sweep
 from support import PROGRAM, ROOT, SHARED, cases, loopfold, needs_shared, write
@@ -80,9 +81,21 @@ def test_its_schema_and_version_are_those_of_the_program():
     assert version in loopfold("--version").stdout.split()
 
 
+@pytest.fixture(scope="module")
+def with_detail(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("detail")
+    spot = detail.Spot("f", 1, 4, ["a[i] = 0;"], [detail.NOT_VECTORIZED],
+                       [(1, [detail.Frame("main", "a.c:3")])])
+    for name, content in detail.experiment([spot], flags={"heat.c": "-O2"}).items():
+        write(folder / "run" / name, content)
+    loopfold("aggregate", folder / "run", "-o", folder / "s.h5")
+    return folder / "s.h5"
+
+
 @pytest.mark.parametrize("table", TABLES)
-def test_a_table_is_what_export_gives(module, campaign, profiles, table):
+def test_a_table_is_what_export_gives(module, campaign, profiles, with_detail, table):
     rows = check_table(module, profiles, table) + check_table(module, campaign, table)
+    rows = rows or check_table(module, with_detail, table)
     assert rows or table == "removed"
     check_table(module, profiles, table, ["app=wave", "workers>1"])
     check_table(module, campaign, table, ["variant!=same", "repeat=1"])
