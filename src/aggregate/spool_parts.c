@@ -11,6 +11,7 @@ static int32_t number_sighting(lf_rank_runs *rank_runs, lf_of of, const char *ap
     key->size = 0;
     LF_PACK(key, it.in_executable);
     LF_PACK(key, it.has_namesake);
+    LF_PACK(key, it.is_path);
     LF_PACK(key, it.first_line);
     LF_PACK(key, it.last_line);
     for (size_t i = 0; i < LF_COUNT(texts); i++)
@@ -24,6 +25,7 @@ lf_sighting lf_unpack_sighting(lf_span key, const char **app)
     const char **texts[] = {app, &it.module, &it.name, &it.category, &it.executable, &it.file};
     LF_UNPACK(&key, it.in_executable);
     LF_UNPACK(&key, it.has_namesake);
+    LF_UNPACK(&key, it.is_path);
     LF_UNPACK(&key, it.first_line);
     LF_UNPACK(&key, it.last_line);
     for (size_t i = 0; i < LF_COUNT(texts); i++)
@@ -50,6 +52,7 @@ static void spool_parts(lf_rank_runs *rank_runs, lf_of of, const char *app, lf_r
         const lf_listed_part it = parts->items[i];
         lf_sighting sighting = lf_sight(of, run->app, it.module, it.name, it.category);
         sighting.file = it.file;
+        sighting.is_path = run->has_regions;
         sighting.has_namesake = lf_has_namesake(parts, i);
         /* Only regions are matched by lines. For the others, every edit would make new sightings.
          */

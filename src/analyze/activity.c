@@ -19,7 +19,7 @@ lf_summary lf_judged_time(const lf_profile *profile, lf_clock clock, size_t row,
 
 static bool is_telling(const lf_profile *profile, size_t row)
 {
-    const double least_pct = 1, least_s = 0.05;
+    const double least_pct = 1, least_s = 5 * lf_step_s(profile->time_step_s);
     return profile->stats.coverage_pct[row] >= least_pct && profile->stats.median_s[row] >= least_s;
 }
 

@@ -2,6 +2,8 @@
 
 #include <ctype.h>
 
+#include "base/words.h"
+
 /* The Itanium C++ ABI's demangler, from the C++ runtime, which has no C header. */
 /* NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
 char *__cxa_demangle(const char *symbol, char *buffer, size_t *size, int *status);
@@ -91,4 +93,10 @@ const char *lf_function_family(lf_arena *arena, const char *function)
     }
     *end = '\0';
     return lf_starts_with(next, "...") ? "" : family + strspn(family, "*&");
+}
+
+bool lf_looks_like_path(const char *function)
+{
+    const size_t at = strcspn(function, "/<({[");
+    return function[at] == '/' && !lf_has_suffix((lf_span){function, at}, "operator");
 }

@@ -75,7 +75,8 @@ static lf_pop from_threads(const lf_run *run, double profiled_time_s)
     }
     if (workers == 0)
         return from_metrics(run, profiled_time_s);
-    lf_pop pop = from_useful_times(run, workers, useful_s / workers, longest_s, profiled_time_s);
+    lf_pop pop = from_useful_times(run, workers, useful_s / workers, longest_s,
+                                   run->has_regions ? run->total_time_s : profiled_time_s);
     if (active_s > 0)
         pop.active_time_s = fmin(active_s / workers, profiled_time_s);
     return pop;
@@ -84,6 +85,12 @@ static lf_pop from_threads(const lf_run *run, double profiled_time_s)
 lf_pop lf_find_pop(const lf_run *run, int32_t workers, double profiled_time_s)
 {
     lf_pop pop = from_threads(run, profiled_time_s);
+    /* The times of regions are those of the mean worker already. */
+    if (run->has_regions)
+        pop.active_time_s = profiled_time_s;
+    /* Threads that entered no region have no rows, so their useful time is unknown. */
+    if (run->has_regions && run->observed_workers < 0)
+        pop.useful_time_s = NAN;
     if (isnan(pop.active_time_s))
         pop.active_time_s = active_time_of_loops(run, workers, profiled_time_s);
     return pop;

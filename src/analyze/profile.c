@@ -43,6 +43,17 @@ lf_clock lf_choose_clock(const lf_catalog *catalog, const int32_t *configs, size
     return with_total >= with_profiled ? LF_CLOCK_TOTAL : LF_CLOCK_PROFILED;
 }
 
+double lf_step_of_configs(const lf_catalog *catalog, const int32_t *configs, size_t count)
+{
+    double step_s = 0;
+    for (size_t i = 0; i < count; i++) {
+        const int32_t *runs = lf_config_runs(catalog, configs[i]);
+        for (int32_t r = 0; r < catalog->configs.run_count[configs[i]]; r++)
+            step_s = fmax(step_s, lf_step_s(catalog->runs.time_step_s[runs[r]]));
+    }
+    return step_s;
+}
+
 static lf_summary summarize_runs(const double *column, const int32_t *runs, size_t count)
 {
     double *values = lf_alloc(count, sizeof *values);
@@ -56,7 +67,7 @@ static lf_summary summarize_runs(const double *column, const int32_t *runs, size
 static double sample_period(const lf_runs *runs, int32_t run)
 {
     const double profilers_default_s = 0.005;
-    return runs->sample_period_s[run] > 0 ? runs->sample_period_s[run] : profilers_default_s;
+    return runs->sample_period_s[run] >= 0 ? runs->sample_period_s[run] : profilers_default_s;
 }
 
 static double median_activity(const lf_runs *all, const int32_t *runs, size_t count)
@@ -93,6 +104,7 @@ lf_profile lf_profile_of(const lf_catalog *catalog, int32_t config)
         .application = catalog->config_application[config],
         .whole = {[LF_CLOCK_TOTAL] = summarize_runs(all->total_time_s, runs, count),
                   [LF_CLOCK_PROFILED] = summarize_runs(all->profiled_time_s, runs, count)},
+        .time_step_s = lf_step_of_configs(catalog, &config, 1),
         .listed_coverage_pct = summarize_runs(all->listed_coverage_pct, runs, count).mean,
         .stats = LF_EMPTY(stats)};
     for (size_t i = 0; i < count; i++) {

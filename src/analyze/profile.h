@@ -4,6 +4,7 @@
 
 #include "analyze/statistics/summary.h"
 #include "model/catalog.h"
+#include "model/precision.h"
 
 /* The clock: which time of the whole run <application> stands for. */
 typedef enum { LF_CLOCK_TOTAL, LF_CLOCK_PROFILED, LF_CLOCKS } lf_clock;
@@ -20,6 +21,9 @@ bool lf_has_total_time(const lf_catalog *catalog, int32_t config);
 /* Total Time if every run of these configs has it, else the clock that more of them have. */
 lf_clock lf_choose_clock(const lf_catalog *catalog, const int32_t *configs, size_t count);
 
+/* The coarsest step of the times of these configs; see precision.h. */
+double lf_step_of_configs(const lf_catalog *catalog, const int32_t *configs, size_t count);
+
 typedef struct {
     int32_t config, run_count, workers;
     int32_t application;     /* the <application> part */
@@ -27,6 +31,7 @@ typedef struct {
     bool has_threads;        /* whether a process may have several workers */
     lf_summary whole[LF_CLOCKS];
     double profiled_error_s;    /* the largest among its runs */
+    double time_step_s;         /* likewise; see precision.h */
     double listed_coverage_pct; /* mean */
     double listed_rows; /* mean count of listed rows, whose rounding errors end up in the rest */
     double sample_period_s;                              /* the longest among its runs */

@@ -24,15 +24,16 @@ static double uniform_variance(double half_width)
 /* Sets the rounding error of <application> or the rest, whose times come from the whole run's. */
 static void round_as_whole_run(lf_clock clock, const lf_profile *profile, int8_t kind, side *it)
 {
+    const double half_s = lf_half_step_s(profile->time_step_s);
     if (kind == LF_PART_REST || clock == LF_CLOCK_PROFILED) {
-        it->rounding_s = fmax(LF_HALF_DIGIT_S, profile->profiled_error_s);
+        it->rounding_s = fmax(half_s, profile->profiled_error_s);
         it->time.rounding_variance = uniform_variance(it->rounding_s);
     }
     if (kind == LF_PART_REST) {
         /* The rest inherits the rounding error of every listed row. Hundreds of rows never all err
          * the same way, so the sum is capped at three standard deviations. */
-        double variance = uniform_variance(LF_HALF_DIGIT_S) * profile->listed_rows;
-        it->rounding_s += fmin(LF_HALF_DIGIT_S * profile->listed_rows, 3 * sqrt(variance));
+        double variance = uniform_variance(half_s) * profile->listed_rows;
+        it->rounding_s += fmin(half_s * profile->listed_rows, 3 * sqrt(variance));
         it->time.rounding_variance += variance;
     }
 }
@@ -42,11 +43,12 @@ static inline void load_side(const lf_judging *judging, const lf_profile *profil
 {
     const lf_stats *stats = &profile->stats;
     int32_t versions = LF_MAX(stats->versions[row], 1);
+    const double half_s = lf_half_step_s(profile->time_step_s);
     it->time.all = lf_judged_time(profile, judging->clock, row, activity);
     it->gflops = stats->gflops ? stats->gflops[row] / activity : NAN;
     it->function_time_s = stats->function_time_s ? stats->function_time_s[row] * activity : NAN;
-    it->rounding_s = LF_HALF_DIGIT_S * versions;
-    it->time.rounding_variance = uniform_variance(LF_HALF_DIGIT_S) * versions;
+    it->rounding_s = half_s * versions;
+    it->time.rounding_variance = uniform_variance(half_s) * versions;
     int8_t kind = judging->kinds[stats->part[row]];
     if (kind == LF_PART_APPLICATION || kind == LF_PART_REST)
         round_as_whole_run(judging->clock, profile, kind, it);
@@ -105,7 +107,8 @@ lf_ratio_test lf_test_whole_run(lf_clock clock, const lf_profile *base, const lf
     side sides[2] = {0};
     for (int i = 0; i < 2; i++) {
         sides[i].time.all = profiles[i]->whole[clock];
-        sides[i].time.rounding_variance = uniform_variance(LF_HALF_DIGIT_S);
+        sides[i].time.rounding_variance =
+            uniform_variance(lf_half_step_s(profiles[i]->time_step_s));
         round_as_whole_run(clock, profiles[i], LF_PART_APPLICATION, &sides[i]);
         if (!(sides[i].time.all.median > 0))
             return LF_NO_RATIO_TEST;
@@ -142,7 +145,7 @@ static lf_verdict judge(const lf_judging *judging, double doubtful_factor, const
 
     *student = lf_test_ratio(&base->time, &test->time).student;
     if (fabs(time_s - base_s) <= LF_MAX(judging->threshold_pct / 100 * base_s + 1e-9,
-                                        base->rounding_s + test->rounding_s + 1e-6))
+                                        lf_with_slack(base->rounding_s + test->rounding_s)))
         return LF_SAME;
     if (has_moved_within_function(base, test)) {
         *speedup = student->t_squared = NAN;

@@ -8,7 +8,6 @@
 #include <math.h>
 
 #define LF_DEFAULT_THRESHOLD_PCT 5.0
-#define LF_HALF_DIGIT_S 0.005 /* reports round times to two decimals */
 
 enum { LF_VERDICTS = LF_UNCLEAR + 1, LF_NO_VERDICT = -1 };
 

@@ -162,16 +162,20 @@ bool lf_put_question(const lf_question *question, const lf_shared_options *given
         return false;
     lf_of of = (lf_of)choose_parts(question, error);
     const char *metric = question->metric ? *question->metric : NULL;
-    if (!metric && question->of && !*question->of && lf_has_only_functions(query)) {
+    const bool lacks_loops =
+        !metric && question->of && !*question->of && lf_has_only_functions(query);
+    if (lacks_loops)
         of = LF_OF_FUNCTION;
+    if (lacks_loops && !query->has_only_regions)
         lf_result_note(&result, "These runs list no loops, so this is by function.");
-    }
     query = lf_query_of(query, of, error);
     bool answered = query && (!metric || lf_measure_by(query, metric, &result, error)) &&
                     question->answer(question->arguments, query, &result, error) == LF_ANSWERED &&
                     lf_result_check_view(&result, error);
     if (answered && metric)
         lf_restate_in_metric(query, &result);
+    if (answered)
+        lf_result_suit_people(&result);
     if (answered)
         print(&result, choose_format(given, error));
     else

@@ -247,7 +247,9 @@ void lf_match_functions(lf_sighting *sightings, size_t count, lf_arena *arena)
     lf_arena scratch = {0};
     entry *entries = lf_alloc(count, sizeof *entries);
     for (size_t i = 0; i < count; i++) {
-        const lf_symbol symbol = lf_parse_symbol(&scratch, sightings[i].name);
+        const char *name = sightings[i].name;
+        const lf_symbol symbol =
+            sightings[i].is_path ? (lf_symbol){name, name, ""} : lf_parse_symbol(&scratch, name);
         entries[i] = (entry){&sightings[i], symbol, lf_symbol_key(&scratch, symbol), "", -1};
     }
     lf_sort(entries, count, sizeof *entries, by_key_and_place);

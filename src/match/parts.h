@@ -21,6 +21,7 @@ typedef struct {
     const char *file;
     int32_t first_line, last_line;
     bool has_namesake;
+    bool is_path; /* of regions that the program marks, which no compiler renames */
 } lf_sighting;
 
 /* A sighting with no source file. */

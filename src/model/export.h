@@ -6,6 +6,7 @@
 #include "model/detail.h"
 #include "model/metrics.h"
 #include "model/pairs.h"
+#include "model/precision.h"
 #include "model/schema.h"
 
 #include <math.h>

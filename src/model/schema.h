@@ -90,8 +90,10 @@ typedef enum {
     X(stated_processes, INT, "", "", "Processes that the export states") \
     X(stated_threads, INT, "", "", "Threads per process that the export states") \
     X(observed_threads, INT, "", "", "Threads over all processes that the profiler saw") \
-    X(sample_period_s, DOUBLE, "", "s", "Time between two samples of one thread", .since = 2) \
-    X(elapsed_time_s, DOUBLE, "", "s", "How long the longest thread lived, active or asleep", .since = 3)
+    X(sample_period_s, DOUBLE, "", "s", "Time between two samples of one thread; 0 if it was timed, not sampled", .since = 2) \
+    X(elapsed_time_s, DOUBLE, "", "s", "How long the longest thread lived, active or asleep", .since = 3) \
+    X(time_step_s, DOUBLE, "", "s", "The last digit of its times; NaN for ONE View's hundredths", .since = 3) \
+    X(has_regions, FLAG, "", "", "1 if its functions are regions that the program marks, named by their path", .since = 3)
 
 #define LF_RUNS(X) \
     X(name, TEXT, "", "", "Name within its export") \

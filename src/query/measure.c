@@ -114,11 +114,12 @@ static double value_of_cost(const lf_measure *measure, double cost)
     return measure->is_higher_better ? measure->scale / cost : cost / measure->scale;
 }
 
-const char *lf_measure_text(const lf_query *query, double time_s, lf_arena *arena)
+const char *lf_measure_text(const lf_query *query, double time_s, lf_result *result)
 {
     return lf_is_by_metric(query)
-               ? lf_arena_format(arena, "%.6g", value_of_cost(&query->contents->measure, time_s))
-               : lf_arena_format(arena, "%.2f s", time_s);
+               ? lf_arena_format(&result->arena, "%.6g",
+                                 value_of_cost(&query->contents->measure, time_s))
+               : lf_seconds(result, time_s);
 }
 
 static void rename_field(lf_field *field, const lf_measure *measure, lf_arena *arena)

@@ -34,7 +34,7 @@ const char *lf_advice_on_lacking_values(const lf_query *query, lf_arena *arena);
 /* The metric's name, or else the title of the clock. */
 const char *lf_measure_title(const lf_query *query, lf_clock clock);
 /* A whole run's time for a sentence, as "12.50 s", or the metric's value. */
-const char *lf_measure_text(const lf_query *query, double time_s, lf_arena *arena);
+const char *lf_measure_text(const lf_query *query, double time_s, lf_result *result);
 /* Turns the times in an answer into the metric's values, and renames their columns. */
 void lf_restate_in_metric(const lf_query *query, lf_result *result);
 

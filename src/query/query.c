@@ -1,5 +1,6 @@
 #include "query/query.h"
 
+#include "model/precision.h"
 #include "query/breakdown.h"
 #include "query/where.h"
 #include "study/copies.h"
@@ -194,6 +195,20 @@ const lf_query *lf_query_of(const lf_query *query, lf_of of, lf_error *error)
                                                                              : NULL;
 }
 
+static void describe_chosen_runs(lf_query *query)
+{
+    const lf_runs *runs = &query->stored->runs;
+    query->time_step_s = LF_PAGE_STEP;
+    query->has_only_regions = runs->rows > 0;
+    for (size_t run = 0; run < runs->rows; run++) {
+        query->narrowed |= !query->run_chosen[run];
+        if (!query->run_chosen[run])
+            continue;
+        query->time_step_s = LF_MIN(query->time_step_s, lf_step_s(runs->time_step_s[run]));
+        query->has_only_regions &= runs->has_regions[run] != 0;
+    }
+}
+
 static const lf_query *build(lf_contents *contents, lf_texts conditions, const bool *run_chosen,
                              const lf_keys *keys, lf_arena *arena)
 {
@@ -214,8 +229,7 @@ static const lf_query *build(lf_contents *contents, lf_texts conditions, const b
     state.query->by_breakdown[LF_OF_LOOP] = state.query;
     state.query->common = lf_arena_alloc(arena, 1, sizeof(struct lf_common));
     state.query->common->owner = state.query;
-    for (size_t run = 0; run < stored->runs.rows; run++)
-        state.query->narrowed |= !run_chosen[run];
+    describe_chosen_runs(state.query);
     for (size_t config = 0; config < stored->configs.rows; config++)
         split_config(&state, (int32_t)config);
     if (state.query->regrouped)
@@ -318,7 +332,8 @@ bool lf_has_only_functions(const lf_query *query)
     for (size_t run = 0; run < runs->rows; run++) {
         if (query->run_chosen[run] && runs->observation_count[run] > 0)
             return false;
-        has_functions |= query->run_chosen[run] && runs->function_count[run] > 0;
+        has_functions |=
+            query->run_chosen[run] && (runs->function_count[run] > 0 || runs->has_regions[run]);
     }
     return has_functions;
 }

@@ -22,9 +22,11 @@ typedef struct lf_query {
      * none chosen keeps them all, so that it can be a baseline. first_stat is -1 where /stats no
      * longer applies. */
     lf_catalog catalog;
-    lf_texts conditions; /* of --where */
-    bool narrowed;       /* whether some run is not chosen */
-    bool regrouped;      /* whether any config differs from the stored one */
+    lf_texts conditions;   /* of --where */
+    bool narrowed;         /* whether some run is not chosen */
+    bool regrouped;        /* whether any config differs from the stored one */
+    bool has_only_regions; /* whether the functions of every chosen run are regions */
+    double time_step_s;    /* the finest among the chosen runs; see model/precision.h */
     const bool *run_chosen, *config_chosen;
     const lf_app *apps;
     size_t app_count;

@@ -101,6 +101,17 @@ static const char *rounded(lf_arena *arena, double number, int decimals, bool si
     return lf_arena_format(arena, sign ? "%+.*f" : "%.*f", decimals, number);
 }
 
+/* The end of a path of regions: its last two, and as many more as fit in a column. */
+static const char *short_path(lf_arena *arena, const char *path)
+{
+    enum { WIDEST = 52 };
+    const char *end = path;
+    for (const char *slash;
+         strlen(end) > WIDEST && (slash = strchr(end, '/')) && strchr(slash + 1, '/');)
+        end = slash + 1;
+    return end > path ? LF_JOIN(arena, ".../", end) : path;
+}
+
 /* "Class::method", without the namespaces. */
 static const char *short_function(lf_arena *arena, const char *function, bool keeps_region)
 {
@@ -142,7 +153,9 @@ const char *lf_cell_for_people(lf_arena *arena, const lf_field *field, lf_cell c
     case LF_STYLE_REMARK:
         return escaped(arena, on_one_line(arena, cell.text));
     case LF_STYLE_FUNCTION:
-        return escaped(arena, short_function(arena, cell.text, field->keeps_region));
+        return escaped(arena, field->is_path || lf_looks_like_path(cell.text)
+                                  ? short_path(arena, cell.text)
+                                  : short_function(arena, cell.text, field->keeps_region));
     case LF_STYLE_DIGITS:
         return lf_arena_format(arena, "%.4g", cell.number);
     case LF_STYLE_COUNT:
@@ -154,7 +167,8 @@ const char *lf_cell_for_people(lf_arena *arena, const lf_field *field, lf_cell c
         return rounded(arena, cell.number, 1, field->style == LF_STYLE_SIGNED_TENTHS);
     case LF_STYLE_HUNDREDTHS:
     case LF_STYLE_SIGNED_HUNDREDTHS:
-        return rounded(arena, cell.number, 2, field->style == LF_STYLE_SIGNED_HUNDREDTHS);
+        return rounded(arena, cell.number, 2 + field->more_decimals,
+                       field->style == LF_STYLE_SIGNED_HUNDREDTHS);
     case LF_STYLE_THOUSANDTHS:
         return rounded(arena, cell.number, 3, false);
     case LF_STYLE_PROBABILITY:

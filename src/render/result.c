@@ -1,6 +1,7 @@
 #include "render/result.h"
 
 #include "base/order.h"
+#include "model/precision.h"
 
 #include <math.h>
 #include <stdarg.h>
@@ -298,4 +299,55 @@ void lf_result_warn_of(lf_result *result, const char *kind, const char *subject,
         LF_PUSH(result->alike,
                 (lf_alike){.kind = kind, .first = text, .line = result->warnings.count});
     LF_PUSH(result->warnings, text);
+}
+
+enum { USUAL_DECIMALS = 2 };
+
+/* The decimals that show a time with two digits that count, as far as it is known. */
+static int decimals_for(const lf_result *result, double time_s)
+{
+    const int most = (int)lround(ceil(-log10(lf_step_s(result->time_step_s)) - 1e-6));
+    int decimals = USUAL_DECIMALS;
+    while (decimals < most && time_s != 0 && fabs(time_s) * pow(10, decimals) < 9.5)
+        decimals++;
+    return decimals;
+}
+
+const char *lf_digits_of_time(lf_result *result, double time_s)
+{
+    return lf_arena_format(&result->arena, "%.*f", decimals_for(result, time_s), time_s);
+}
+
+const char *lf_seconds(lf_result *result, double time_s)
+{
+    return LF_JOIN(&result->arena, lf_digits_of_time(result, time_s), " s");
+}
+
+static bool is_in_seconds(const lf_field *field)
+{
+    return (field->style == LF_STYLE_HUNDREDTHS || field->style == LF_STYLE_SIGNED_HUNDREDTHS) &&
+           (field->heading ? lf_ends_with(field->heading, " (s)")
+                           : field->name && lf_ends_with(field->name, "_s"));
+}
+
+void lf_result_suit_people(lf_result *result)
+{
+    lf_field *fields = result->fields.items;
+    int decimals = USUAL_DECIMALS;
+    for (size_t s = 0; s < result->sections.count; s++) {
+        const lf_section *section = &result->sections.items[s];
+        for (size_t row = section->first; row < section->first + section->count; row++) {
+            double longest_s = 0;
+            for (size_t i = 0; i < section->fields.count; i++)
+                if (is_in_seconds(&fields[section->fields.items[i]]))
+                    longest_s =
+                        fmax(longest_s,
+                             fabs(lf_result_row(result, row)[section->fields.items[i]].number));
+            decimals = LF_MAX(decimals, decimals_for(result, longest_s));
+        }
+    }
+    for (size_t f = 0; f < result->fields.count; f++) {
+        fields[f].more_decimals = is_in_seconds(&fields[f]) ? decimals - USUAL_DECIMALS : 0;
+        fields[f].is_path = result->has_only_regions;
+    }
 }

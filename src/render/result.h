@@ -32,6 +32,8 @@ typedef struct {
     bool single;             /* the numbers are floats, so digits past a float's mean nothing */
     bool keeps_region;       /* a function is shown with the suffix of its OpenMP region */
     bool is_time;            /* in seconds, so that --metric puts its values there */
+    int more_decimals;       /* than its style has; see lf_result_suit_people */
+    bool is_path;            /* its functions are known to be paths of regions */
 } lf_field;
 
 /* A missing value is NaN or "". */
@@ -79,6 +81,8 @@ typedef struct {
 /* Initialise with only `view` set. Its texts last until it is freed or its store is closed. */
 typedef struct {
     lf_view view;
+    double time_step_s;    /* the finest among the runs that it is of; see model/precision.h */
+    bool has_only_regions; /* all its functions are paths of regions */
     LF_VECTOR(lf_field) fields;
     LF_VECTOR(lf_cell) cells; /* row after row */
     size_t rows;
@@ -147,6 +151,13 @@ void lf_result_warn_of(lf_result *result, const char *kind, const char *subject,
 
 /* How many rows of a section the view keeps. */
 size_t lf_result_limit(const lf_result *result, size_t screenful);
+/* "12.34 s" for a sentence. Where times are finer than hundredths, a short one keeps its digits. */
+const char *lf_seconds(lf_result *result, double time_s);
+/* The same without the unit. */
+const char *lf_digits_of_time(lf_result *result, double time_s);
+/* Once the rows are cut: gives the columns of seconds the decimals that the shortest row needs, and
+ * marks those of functions as paths if they are. */
+void lf_result_suit_people(lf_result *result);
 /* For programs, which see no sections: applies the view's order across them. */
 void lf_result_flatten(lf_result *result);
 

@@ -61,7 +61,7 @@ void lf_offer_series(lf_run_digester *digester, const lf_group *series, const lf
     lf_points points;
     if (lf_find_points(series, rows, first, &points))
         offer(&app_of(digester, series->configs[0])->loss,
-              lf_find_loss(series, rows, points.rows[points.judged]).shortfall,
+              1 - rows->efficiency[points.rows[points.judged].first],
               lf_subject_of_point(series, points.judged));
     lf_points_free(&points);
 }

@@ -1,6 +1,7 @@
 #include "update/compared_runs.h"
 
 #include "base/words.h"
+#include "model/precision.h"
 #include "update/execution.h"
 
 typedef struct {
@@ -64,7 +65,8 @@ static bool took_as_long(const lf_runs *runs, size_t a, size_t b)
     const double *times = isnan(runs->total_time_s[a]) || isnan(runs->total_time_s[b])
                               ? runs->profiled_time_s
                               : runs->total_time_s;
-    return fabs(times[a] - times[b]) <= LF_PAGE_STEP * 1.01;
+    return fabs(times[a] - times[b]) <=
+           fmax(lf_step_s(runs->time_step_s[a]), lf_step_s(runs->time_step_s[b])) * 1.01;
 }
 
 /* Returns a run of another export with the same time and the same date or name, or -1. A match by

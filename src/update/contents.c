@@ -153,7 +153,8 @@ lf_surplus lf_weigh_contents(const lf_export *first, const lf_export *second,
 static bool times_disagree(double a, double b, const lf_run *run)
 {
     const double most_steps = 2;
-    return fabs(a - b) > most_steps * LF_PAGE_STEP * (1 + fmax(run->profiled_time_s, 0) / 100);
+    return fabs(a - b) >
+           most_steps * lf_step_s(run->time_step_s) * (1 + fmax(run->profiled_time_s, 0) / 100);
 }
 
 /* A page leaves out small clones, so a function's time is only known to lie between that of its

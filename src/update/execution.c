@@ -260,13 +260,24 @@ static bool has_date_and_time(const lf_run *run)
     return lf_pairs_get(run->facts, "date") && !isnan(run->total_time_s);
 }
 
+/* A figure that is not a page's may be a whole number of hundredths by chance, and was not rounded.
+ */
+static bool clocks_agree(const lf_run *a, const lf_run *b)
+{
+    const double step_s = fmin(lf_step_s(a->time_step_s), lf_step_s(b->time_step_s));
+    if (step_s < step)
+        return fabs(a->total_time_s - b->total_time_s) < step_s &&
+               fabs(a->profiled_time_s - b->profiled_time_s) < step_s &&
+               counts_agree(a->stated_processes, b->stated_processes);
+    return lf_figures_agree(a->total_time_s, b->total_time_s) &&
+           lf_figures_agree(a->profiled_time_s, b->profiled_time_s);
+}
+
 /* Whether two runs agree. Only if they do is their evidence added to `found`. */
 static bool runs_agree(const lf_run *a, const lf_run *b, const lf_places *places, evidence *found)
 {
     evidence more = *found;
-    if (!lf_figures_agree(a->total_time_s, b->total_time_s) ||
-        !lf_figures_agree(a->profiled_time_s, b->profiled_time_s) ||
-        !counts_agree(a->observed_threads, b->observed_threads) ||
+    if (!clocks_agree(a, b) || !counts_agree(a->observed_threads, b->observed_threads) ||
         !facts_agree(a, b, "date", lf_same) || !facts_agree(a, b, "host", hosts_agree) ||
         !loops_agree(a, b, places, &more))
         return false;

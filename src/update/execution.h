@@ -20,9 +20,6 @@ typedef enum {
     LF_SAME_DATED_EXECUTION
 } lf_execution_match;
 
-/* Pages, and the CSVs before MAQAO 2.20.3, round their figures to this. */
-#define LF_PAGE_STEP 0.01
-
 /* Whether two figures are one, but for rounding. An unknown figure contradicts nothing. */
 bool lf_figures_agree(double a, double b);
 

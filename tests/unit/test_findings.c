@@ -186,7 +186,8 @@ static lf_loss loss_of(double whole_s)
     const lf_ledger_subject subject = lf_subject_of_point(&series, 1);
     lf_ledger ledger = {0};
     lf_draw_ledger(&catalog, &subject, &profiles[0], &profiles[1], &ledger);
-    lf_loss loss = lf_find_loss(&series, &rows, lf_rows_with(rows.config, rows.rows, 1));
+    lf_loss loss =
+        lf_find_loss(&series, &rows, lf_rows_with(rows.config, rows.rows, 1), LF_PAGE_STEP);
     lf_blame_loss(&loss, &ledger);
     lf_ledger_free(&ledger);
     lf_table_free(&rows.table);

@@ -94,7 +94,7 @@ static double delaying_share(const lf_observations *rows, size_t row)
     const double longest_s = rows->max_time_s[row], time_s = rows->time_s[row];
     if (time_s >= least_s && longest_s >= serial * time_s)
         return fmin(longest_s / time_s, 100 / rows->coverage_pct[row]);
-    return fmin((longest_s + LF_LEAST_SECONDS) / time_s, 1);
+    return fmin((longest_s + LF_PAGE_STEP / 2) / time_s, 1);
 }
 
 static void add_lever(lf_adviser *adviser, size_t lever, const lf_observations *rows,

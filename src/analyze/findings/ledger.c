@@ -119,7 +119,7 @@ void lf_cap_waiting(const lf_terms *loops, const lf_term *function)
 
 static void add_rest(lf_ledger *ledger)
 {
-    const double least_s = 0.0005;
+    const double least_s = lf_half_step_s(ledger->time_step_s) / 10;
     double base_s = ledger->whole.base_s, time_s = ledger->whole.time_s;
     for (size_t i = 0; i < ledger->terms.count; i++) {
         base_s -= ledger->terms.items[i].base_s;
@@ -152,6 +152,7 @@ void lf_draw_ledger(const lf_catalog *catalog, const lf_ledger_subject *subject,
     const side after = side_of(test, subject->clock, 1);
     ledger->subject = *subject;
     ledger->of = catalog->of;
+    ledger->time_step_s = fmax(test->time_step_s, base ? base->time_step_s : 0);
     ledger->pairs = 0;
     ledger->base_waiting = ledger->waiting = (lf_waiting_shares){.activity = 1};
     ledger->whole = term_of(LF_TERM_APPLICATION, "<application>", before.whole_s, after.whole_s);
@@ -338,7 +339,7 @@ double lf_share_pct(const lf_ledger *ledger, double delta_s)
 {
     double whole_s = ledger->whole.delta_s;
     /* Adding 0 turns -0 into 0. */
-    return fabs(whole_s) >= LF_LEAST_SECONDS ? 100 * delta_s / whole_s + 0 : NAN;
+    return fabs(whole_s) >= lf_half_step_s(ledger->time_step_s) ? 100 * delta_s / whole_s + 0 : NAN;
 }
 
 lf_cause lf_cause_of(const lf_term *term)

@@ -7,9 +7,6 @@
 #include "analyze/findings/waiting.h"
 #include "study/groups.h"
 
-/* A time shorter than this prints as 0.00. */
-#define LF_LEAST_SECONDS 0.005
-
 typedef enum { LF_ASKS_PROFILE, LF_ASKS_SCALING, LF_ASKS_COMPARE } lf_ledger_question;
 /* "profile", "scaling" or "compare". */
 const char *lf_ledger_question_name(lf_ledger_question question);
@@ -42,6 +39,7 @@ typedef LF_VECTOR(lf_term) lf_terms;
 typedef struct {
     lf_ledger_subject subject;
     lf_of of;
+    double time_step_s; /* the coarser of its sides; see precision.h */
     lf_waiting_shares base_waiting,
         waiting;  /* what turns a part's time on each side into its term */
     size_t pairs; /* how many ledgers this is the mean of; 0 if only one */

@@ -70,7 +70,8 @@ void lf_points_free(lf_points *points)
     *points = (lf_points){0};
 }
 
-lf_loss lf_find_loss(const lf_group *series, const lf_scaling *rows, lf_row_range point)
+lf_loss lf_find_loss(const lf_group *series, const lf_scaling *rows, lf_row_range point,
+                     double time_step_s)
 {
     size_t whole = point.first;
     lf_loss loss = {.base_config = series->configs[series->base],
@@ -81,7 +82,7 @@ lf_loss lf_find_loss(const lf_group *series, const lf_scaling *rows, lf_row_rang
                     .efficiency = rows->efficiency[whole],
                     .lost_s = lf_time_lost(rows, whole),
                     .shortfall = 1 - rows->efficiency[whole]};
-    loss.is_ideal = loss.lost_s < LF_LEAST_SECONDS;
+    loss.is_ideal = loss.lost_s < lf_half_step_s(time_step_s);
     return loss;
 }
 
@@ -91,7 +92,7 @@ void lf_blame_loss(lf_loss *loss, const lf_ledger *ledger)
         return;
     for (size_t i = 0; i < LF_MIN(ledger->terms.count, (size_t)LF_LOSS_CAUSES); i++) {
         const lf_term *term = &ledger->terms.items[i];
-        if (term->delta_s >= LF_LEAST_SECONDS)
+        if (term->delta_s >= lf_half_step_s(ledger->time_step_s))
             loss->causes[i] = lf_cause_of(term);
     }
 }

@@ -43,7 +43,8 @@ typedef struct {
 
 /* The loss at the point with these rows. It does not set the causes: lf_blame_loss does, from the
  * ledger of that point. */
-lf_loss lf_find_loss(const lf_group *series, const lf_scaling *rows, lf_row_range point);
+lf_loss lf_find_loss(const lf_group *series, const lf_scaling *rows, lf_row_range point,
+                     double time_step_s);
 void lf_blame_loss(lf_loss *loss, const lf_ledger *ledger);
 
 /* The index of the largest shortfall; 0 if none is known. */

@@ -3,9 +3,13 @@
 #include "analyze/activity.h"
 #include "analyze/statistics/outliers.h"
 
-/* Whether a part this short is sampled at all is luck. So shorter times are raised to this one
- * while the levels are found. */
-#define SHORTEST_S 0.05
+/* Whether a part this short is seen at all is luck. So shorter times are raised to this one while
+ * the levels are found. */
+static double shortest_s(const lf_history *history)
+{
+    const double steps = 5;
+    return steps * lf_step_s(history->time_step_s);
+}
 
 lf_leveled lf_history_point(const lf_history *history, const lf_profile *profile, double activity)
 {
@@ -18,8 +22,8 @@ lf_leveled lf_history_point(const lf_history *history, const lf_profile *profile
     const lf_repeats repeats = {.all = lf_judged_time(profile, clock, (size_t)row, activity)};
     lf_leveled it = {.time_s = repeats.all.median,
                      .fastest_s = repeats.all.n >= 2 ? repeats.all.min : NAN,
-                     .rounding_s =
-                         LF_HALF_DIGIT_S * (row ? LF_MAX(profile->stats.versions[row], 1) : 1)};
+                     .rounding_s = lf_half_step_s(profile->time_step_s) *
+                                   (row ? LF_MAX(profile->stats.versions[row], 1) : 1)};
     if (history->is_whole && clock == LF_CLOCK_PROFILED)
         it.rounding_s = fmax(it.rounding_s, profile->profiled_error_s);
     if (!history->is_whole && 2 * repeats.all.n <= profile->runs_with_parts)
@@ -38,8 +42,9 @@ static bool is_steady(const lf_leveled *point)
 }
 
 /* Undoes the raising of short times: restores each point's time, and sets each level near
- * SHORTEST_S to the mean of its real times. */
-static void level_short_times(lf_leveled *points, const double *times, size_t count)
+ * `raised_s` to the mean of its real times. */
+static void level_short_times(lf_leveled *points, const double *times, size_t count,
+                              double raised_s)
 {
     for (size_t first = 0, end = 0; first < count; first = end) {
         double sum = 0, steady = 0;
@@ -50,7 +55,7 @@ static void level_short_times(lf_leveled *points, const double *times, size_t co
             }
         for (size_t i = first; i < end; i++) {
             points[i].time_s = times[i];
-            if (points[i].level_s < 1.1 * SHORTEST_S && steady > 0)
+            if (points[i].level_s < 1.1 * raised_s && steady > 0)
                 points[i].level_s = lf_delta_s(0, sum / steady);
         }
     }
@@ -63,12 +68,12 @@ static void find_levels(lf_history *history, double threshold_pct)
     double *times = lf_alloc(count, sizeof *times);
     for (size_t i = 0; i < count; i++) {
         times[i] = points[i].time_s;
-        if (!history->is_whole && times[i] < SHORTEST_S)
-            points[i].time_s = SHORTEST_S;
+        if (!history->is_whole && times[i] < shortest_s(history))
+            points[i].time_s = shortest_s(history);
     }
     lf_find_levels(points, count, threshold_pct / 100);
     if (!history->is_whole)
-        level_short_times(points, times, count);
+        level_short_times(points, times, count, shortest_s(history));
     free(times);
 }
 
@@ -82,7 +87,7 @@ static bool is_step(const lf_leveled *before, const lf_leveled *after, double th
     if (doubt_pct > threshold_pct / 3)
         doubt_pct = 0;
     return change_s > (threshold_pct - doubt_pct) / 100 * before->level_s + 1e-9 &&
-           change_s > before->rounding_s + after->rounding_s + 1e-6;
+           change_s > lf_with_slack(before->rounding_s + after->rounding_s);
 }
 
 static void place_step(const lf_catalog *catalog, const lf_history *history, lf_step *step,
@@ -106,6 +111,8 @@ static void place_step(const lf_catalog *catalog, const lf_history *history, lf_
 void lf_find_steps(const lf_catalog *catalog, lf_history *history, const double *whole_s,
                    double threshold_pct)
 {
+    history->time_step_s =
+        lf_step_of_configs(catalog, history->track->configs, history->track->count);
     find_levels(history, threshold_pct);
     const lf_leveled *before = NULL;
     double drift = 1;
@@ -200,7 +207,7 @@ lf_setback lf_find_setback(const lf_history *history, size_t since)
         /* A part that newly appears has not slowed down, so a level at which it is absent or very
          * short cannot be the best. */
         if (points[at].level_s < best_s &&
-            points[at].level_s > (history->is_whole ? 0 : SHORTEST_S)) {
+            points[at].level_s > (history->is_whole ? 0 : shortest_s(history))) {
             it.best = at;
             best_s = points[at].level_s;
         }

@@ -52,7 +52,8 @@ typedef struct {
     bool is_whole;
     lf_leveled *points; /* one for each config of the track */
     LF_VECTOR(lf_step) steps;
-    double drift_pct; /* the change of level outside the steps; 0 if within the threshold */
+    double drift_pct;   /* the change of level outside the steps; 0 if within the threshold */
+    double time_step_s; /* of its track, once the steps are found; see precision.h */
 } lf_history;
 
 /* A point of a history, from the profile of its config. The whole run needs no stats. */

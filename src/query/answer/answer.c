@@ -33,6 +33,8 @@ lf_answer lf_answer_start(const lf_query *query, lf_result *result, lf_error *er
                         .arena = &result->arena,
                         .error = error,
                         .keyed = lf_arena_alloc(&result->arena, most, sizeof(lf_keyed_field))};
+    result->time_step_s = query->time_step_s;
+    result->has_only_regions = query->has_only_regions;
     lf_answer_use(&answer, query);
     return answer;
 }
@@ -280,7 +282,9 @@ const char *lf_part_plural(const lf_answer *answer)
 const char *lf_short_name(const lf_answer *answer, const char *name)
 {
     return lf_cell_for_people(answer->arena,
-                              &(lf_field){.style = LF_STYLE_FUNCTION, .keeps_region = true},
+                              &(lf_field){.style = LF_STYLE_FUNCTION,
+                                          .keeps_region = true,
+                                          .is_path = answer->result->has_only_regions},
                               (lf_cell){.text = lf_demangle(answer->arena, name)});
 }
 

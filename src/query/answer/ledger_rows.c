@@ -92,7 +92,8 @@ static void add_loops(const lf_answer *answer, const lf_ledger *ledger, const lf
     const lf_terms loops = lf_loops_of_function(inner, ledger, function);
     bool brief = lf_result_is_summary(answer->result);
     const bool *is_leading = find_leading(answer, &loops, brief ? LOOPS_PER_FUNCTION : SIZE_MAX);
-    double least = brief ? fmax(fabs(function->delta_s) / 5, LF_LEAST_SECONDS) : 0;
+    double least =
+        brief ? fmax(fabs(function->delta_s) / 5, lf_half_step_s(ledger->time_step_s)) : 0;
     for (size_t i = 0; i < loops.count; i++) {
         if (!is_leading[i] || fabs(loops.items[i].delta_s) < least)
             continue;
@@ -176,16 +177,19 @@ static void note_waiting(const lf_answer *answer, const lf_ledger *ledger, const
     for (size_t i = 0; i < ledger->terms.count && count < NAMED; i++) {
         const lf_term *term = &ledger->terms.items[i];
         double waiting_s = fmax(term->base_waiting_s, term->waiting_s);
-        if (!is_leading[i] ||
-            waiting_s < fmax(much * fmax(term->base_s, term->time_s),
-                             fmax(telling * ledger->whole.time_s, LF_LEAST_SECONDS)))
+        if (!is_leading[i] || waiting_s < fmax(much * fmax(term->base_s, term->time_s),
+                                               fmax(telling * ledger->whole.time_s,
+                                                    lf_half_step_s(ledger->time_step_s))))
             continue;
         const char *name = term->kind == LF_TERM_LOOP ? loop_label(answer, ledger, term->part)
                                                       : lf_short_name(answer, term->name);
-        items[count++] = ledger->subject.question == LF_ASKS_COMPARE
-                             ? lf_arena_format(answer->arena, "%s %.2f and then %.2f s", name,
-                                               term->base_waiting_s, term->waiting_s)
-                             : lf_arena_format(answer->arena, "%s %.2f s", name, term->waiting_s);
+        items[count++] =
+            ledger->subject.question == LF_ASKS_COMPARE
+                ? lf_arena_format(answer->arena, "%s %s and then %s", name,
+                                  lf_digits_of_time(answer->result, term->base_waiting_s),
+                                  lf_seconds(answer->result, term->waiting_s))
+                : lf_arena_format(answer->arena, "%s %s", name,
+                                  lf_seconds(answer->result, term->waiting_s));
     }
     if (count)
         lf_section_note(
@@ -202,8 +206,9 @@ static void note_inlining(const lf_answer *answer, const lf_ledger *ledger)
          it++)
         if (it->kind == LF_TERM_FUNCTION && it->may_have_shifted)
             *(it->delta_s < 0 ? &gained_s : &lost_s) += fabs(it->delta_s);
-    if (ledger->subject.question == LF_ASKS_COMPARE &&
-        fmin(gained_s, lost_s) >= fmax(fabs(ledger->whole.delta_s) / 2, LF_LEAST_SECONDS))
+    if (ledger->subject.question == LF_ASKS_COMPARE && !answer->result->has_only_regions &&
+        fmin(gained_s, lost_s) >=
+            fmax(fabs(ledger->whole.delta_s) / 2, lf_half_step_s(ledger->time_step_s)))
         lf_section_note(answer->result,
                         "Functions that only one side has may be inlined or renamed in the other. "
                         "Together they make %+.2f s.",
@@ -218,9 +223,12 @@ static void note_sleep(const lf_answer *answer, const lf_ledger *ledger)
         lf_find_term(ledger, &(lf_term){.kind = LF_TERM_UNPROFILED, .part = -1});
     if (unprofiled && !lf_find_term(ledger, &(lf_term){.kind = LF_TERM_ASLEEP, .part = -1}) &&
         fabs(lf_share_pct(ledger, unprofiled->delta_s)) >= much_pct)
-        lf_section_note(answer->result,
-                        "<unprofiled> is start-up, shut-down, and any time for which the busiest "
-                        "thread slept. Only reports from MAQAO 2.21 on tell these apart.");
+        lf_section_note(
+            answer->result, "%s",
+            answer->result->has_only_regions
+                ? "<unprofiled> is how much longer the longest rank ran than the mean one."
+                : "<unprofiled> is start-up, shut-down, and any time for which the busiest "
+                  "thread slept. Only reports from MAQAO 2.21 on tell these apart.");
 }
 
 void lf_add_ledger_section(const lf_answer *answer, const lf_ledger *ledger,
@@ -230,7 +238,7 @@ void lf_add_ledger_section(const lf_answer *answer, const lf_ledger *ledger,
     lf_add_term_row(answer, ledger, &ledger->whole);
     lf_section_lead(answer->result);
     const bool *is_leading = find_leading(answer, &ledger->terms, most);
-    double least = lf_result_is_summary(answer->result) ? LF_LEAST_SECONDS : 0;
+    double least = lf_result_is_summary(answer->result) ? lf_half_step_s(ledger->time_step_s) : 0;
     lf_term others = {.kind = LF_TERM_REST, .module = "", .category = ""};
     size_t shown = 0;
     for (const lf_term *term = ledger->terms.items;
@@ -260,7 +268,7 @@ void lf_add_ledger_section(const lf_answer *answer, const lf_ledger *ledger,
 
 void lf_add_brief_ledger_of(const lf_answer *answer, const lf_ledger *ledger)
 {
-    if (fabs(ledger->whole.delta_s) >= LF_LEAST_SECONDS)
+    if (fabs(ledger->whole.delta_s) >= lf_half_step_s(ledger->time_step_s))
         lf_add_ledger_section(answer, ledger, NULL, WHY_ROWS);
 }
 

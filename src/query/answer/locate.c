@@ -48,6 +48,11 @@ static bool is_named(const lf_answer *answer, size_t part, const char *where)
         return true;
     if (!*function)
         return false;
+    if (answer->query->has_only_regions || lf_looks_like_path(function)) {
+        /* Any end of a path will do, also as a table has shortened it. */
+        where += lf_starts_with(where, ".../") ? strlen(".../") : 0;
+        return lf_ends_with(function, LF_JOIN(answer->arena, "/", where));
+    }
     const char *family = lf_function_family(answer->arena, function);
     return lf_same(family, where) ||
            (lf_ends_with(family, where) && family[strlen(family) - strlen(where) - 1] == ':');

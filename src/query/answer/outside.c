@@ -39,9 +39,11 @@ static void note_longest(const lf_answer *answer, const lf_parts *parts, const l
     size_t count = 0;
     for (; count < LF_MIN(times.count, (size_t)MOST); count++) {
         const named_time *it = &times.items[count];
-        if (it->time_s < LF_HALF_DIGIT_S || it->time_s < times.items->time_s / 100)
+        if (it->time_s < lf_half_step_s(listed->time_step_s) ||
+            it->time_s < times.items->time_s / 100)
             break;
-        items[count] = lf_arena_format(answer->arena, "%s %.2f s", it->name, it->time_s);
+        items[count] = lf_arena_format(answer->arena, "%s %s", it->name,
+                                       lf_seconds(answer->result, it->time_s));
     }
     if (count)
         lf_section_note(answer->result, "%s: %s.", title,

@@ -65,9 +65,10 @@ const char *lf_whole_run(const lf_answer *answer, int32_t config)
     if (!whole.n)
         return "whole-run time unknown";
     if (whole.n < 2)
-        return lf_arena_format(answer->arena, "%s %.2f s", lf_clock_title(clock), whole.median);
-    return lf_arena_format(answer->arena, "%s %.2f s (median of %d runs, spread %.2f%%)",
-                           lf_clock_title(clock), whole.median, whole.n,
+        return lf_arena_format(answer->arena, "%s %s", lf_clock_title(clock),
+                               lf_seconds(answer->result, whole.median));
+    return lf_arena_format(answer->arena, "%s %s (median of %d runs, spread %.2f%%)",
+                           lf_clock_title(clock), lf_seconds(answer->result, whole.median), whole.n,
                            lf_spread_pct(whole.mean, whole.stddev));
 }
 

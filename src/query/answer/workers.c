@@ -44,7 +44,8 @@ bool lf_note_extremes(const lf_answer *answer, int32_t config)
     lf_extremes it = {.run = -1};
     if (answer->result->view.for_people && !lf_fetch_extremes(answer, config, &it))
         return false;
-    if (it.run < 0 || it.busiest.useful_s - it.idlest.useful_s < 0.01)
+    if (it.run < 0 || it.busiest.useful_s - it.idlest.useful_s <
+                          lf_step_s(answer->catalog->runs.time_step_s[it.run]))
         return true;
     const char *busiest = worker_name(answer, &it.busiest),
                *idlest = worker_name(answer, &it.idlest);
@@ -54,9 +55,10 @@ bool lf_note_extremes(const lf_answer *answer, int32_t config)
     bool per_thread = it.busiest.thread < 0 && answer->catalog->runs.stated_threads[it.run] > 1;
     lf_section_note(
         answer->result,
-        "In %s%s, %s is the busiest, with %.2f s of useful time%s, and %s the idlest, with %.2f s.",
+        "In %s%s, %s is the busiest, with %s of useful time%s, and %s the idlest, with %s.",
         configs->run_count[config] > 1 ? "one run of " : "", answer->config_names[config], busiest,
-        it.busiest.useful_s, per_thread ? " a thread" : "", idlest, it.idlest.useful_s);
+        lf_seconds(answer->result, it.busiest.useful_s), per_thread ? " a thread" : "", idlest,
+        lf_seconds(answer->result, it.idlest.useful_s));
     return true;
 }
 

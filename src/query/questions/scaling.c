@@ -170,7 +170,8 @@ static bool judge(const lf_answer *answer, const lf_curves *curves, lf_loss *los
     const lf_ledger_subject subject = lf_subject_of_point(curves->series, point);
     lf_ledger ledger = {0};
     bool read = lf_fetch_ledger(answer->query, &subject, &ledger, answer->error);
-    *loss = lf_find_loss(curves->series, &curves->rows, curves->points.rows[point]);
+    *loss = lf_find_loss(curves->series, &curves->rows, curves->points.rows[point],
+                         answer->result->time_step_s);
     lf_blame_loss(loss, &ledger);
     lf_ledger_free(&ledger);
     lf_app_findings *findings = lf_findings_of(answer, curves->series->app);
@@ -201,7 +202,8 @@ static bool add_point(const lf_answer *answer, const lf_curves *curves, size_t p
         return false;
     lf_section_lead(result);
     for (size_t from = range.first + 1; from < range.end; from++)
-        if (!only_losers || lf_time_lost(&curves->rows, from) >= LF_LEAST_SECONDS)
+        if (!only_losers ||
+            lf_time_lost(&curves->rows, from) >= lf_half_step_s(result->time_step_s))
             add_row(answer, curves, from)[BEST_LAYOUT].number = best;
     lf_section_end(result, POTENTIAL, LOOPS_SHOWN);
     return true;

@@ -65,10 +65,12 @@ static bool note_rest(const ranking *state, int32_t config)
     const lf_stats *stats = &state->profile.stats;
     const size_t rest = LF_REST_AFTER_APPLICATION;
     if (!answer->result->view.for_people || stats->rows <= rest ||
-        parts->kind[stats->part[rest]] != LF_PART_REST || !(stats->median_s[rest] >= 0.005))
+        parts->kind[stats->part[rest]] != LF_PART_REST ||
+        !(stats->median_s[rest] >= lf_half_step_s(state->profile.time_step_s)))
         return true;
-    lf_section_note(answer->result, "%s: %.2f s, %.1f%% of Profiled Time.",
-                    parts->name[stats->part[rest]], stats->median_s[rest],
+    lf_section_note(answer->result, "%s: %s, %.1f%% of Profiled Time.",
+                    parts->name[stats->part[rest]],
+                    lf_seconds(answer->result, stats->median_s[rest]),
                     answer->query->breakdown ? 100 * stats->median_s[rest] /
                                                    state->profile.whole[LF_CLOCK_PROFILED].median
                                              : stats->coverage_pct[rest]);

@@ -11,9 +11,11 @@ static const char *opposite_clocks(const lf_answer *answer, const lf_config_pair
         return NULL;
     return lf_arena_format(
         answer->arena,
-        "Total Time goes from %.2f to %.2f s, but Profiled Time says the opposite: %.2f to %.2f s",
-        before[LF_CLOCK_TOTAL].median, after[LF_CLOCK_TOTAL].median,
-        before[LF_CLOCK_PROFILED].median, after[LF_CLOCK_PROFILED].median);
+        "Total Time goes from %s to %s, but Profiled Time says the opposite: %s to %s",
+        lf_digits_of_time(answer->result, before[LF_CLOCK_TOTAL].median),
+        lf_seconds(answer->result, after[LF_CLOCK_TOTAL].median),
+        lf_digits_of_time(answer->result, before[LF_CLOCK_PROFILED].median),
+        lf_seconds(answer->result, after[LF_CLOCK_PROFILED].median));
 }
 
 static const char *other_coverage(const lf_answer *answer, const lf_config_pair *pair)
@@ -41,8 +43,8 @@ static const char *name_outlier(const lf_answer *answer, const lf_profile *side,
     return lf_arena_format(
         answer->arena, "%s%s of %s (%s against a median of %s)", has_label ? "repeat=" : "",
         has_label ? repeats[run] : catalog->runs.name[run], answer->config_names[side->config],
-        lf_measure_text(answer->query, time_s, answer->arena),
-        lf_measure_text(answer->query, side->whole[clock].median, answer->arena));
+        lf_measure_text(answer->query, time_s, answer->result),
+        lf_measure_text(answer->query, side->whole[clock].median, answer->result));
 }
 
 static const char *outliers(const lf_answer *answer, const lf_config_pair *pair)

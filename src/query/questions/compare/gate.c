@@ -111,11 +111,11 @@ static void judge_parts(lf_gate_lines *lines, const lf_config_pair *pair)
     }
     if (has_common_part && 100 * new_s >= LF_LEAST_REPORTED_SHARE_PCT * rows->time_s[0] &&
         lf_count_unjudged(lines))
-        lf_tell_unjudged(
-            lines,
-            "%.2f s more in %s that only one side of %s has. Without --gate, the whole "
-            "run alone is judged.",
-            new_s, lf_part_plural(answer), title_of(answer, pair));
+        lf_tell_unjudged(lines,
+                         "%s more in %s that only one side of %s has. Without --gate, the whole "
+                         "run alone is judged.",
+                         lf_seconds(answer->result, new_s), lf_part_plural(answer),
+                         title_of(answer, pair));
     if (!has_common_part && lf_count_unjudged(lines))
         lf_tell_unjudged(lines,
                          "the %s of %s, as none is on both sides. Without --gate, the whole run "

@@ -49,8 +49,8 @@ static void note_outliers(const lf_history_state *state, const lf_history *histo
                         "The last point, %s, is at %s against a level of %s. That is not "
                         "yet confirmed, and may be a disturbed run.",
                         lf_point_title(state, track, last),
-                        lf_measure_text(answer->query, point->time_s, answer->arena),
-                        lf_measure_text(answer->query, point->level_s, answer->arena));
+                        lf_measure_text(answer->query, point->time_s, answer->result),
+                        lf_measure_text(answer->query, point->level_s, answer->result));
 }
 
 void lf_add_points(const lf_history_state *state, const lf_timeline *line)

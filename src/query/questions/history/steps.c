@@ -45,10 +45,10 @@ static void note_changes(const lf_history_state *state, const lf_group *track, c
 
 static const char *what_happened(const lf_answer *answer, const lf_step *step)
 {
-    const char *before = lf_measure_text(answer->query, step->before_s, answer->arena);
+    const char *before = lf_measure_text(answer->query, step->before_s, answer->result);
     return lf_arena_format(answer->arena, ": %s, from %.*s to %s%s",
                            lf_enum_member("verdict", step->verdict), (int)strcspn(before, " "),
-                           before, lf_measure_text(answer->query, step->after_s, answer->arena),
+                           before, lf_measure_text(answer->query, step->after_s, answer->result),
                            step->is_confirmed ? "" : ", not yet confirmed");
 }
 
