@@ -42,12 +42,12 @@ bool lf_search_skips(const char *name)
 
 bool lf_may_be_stray_report(const char *path)
 {
-    static const char *const suffixes[] = {".txt", ".tsv", ".md", "/loops_index.html"};
+    static const char *const suffixes[] = {".txt", ".tsv", ".md", ".cali", "/loops_index.html"};
     return lf_has_any_suffix(path, suffixes, LF_COUNT(suffixes));
 }
 
 bool lf_has_report_name(const char *name)
 {
-    static const char *const suffixes[] = {".txt", ".tsv", ".md", ".csv", ".html", ".htm"};
+    static const char *const suffixes[] = {".txt", ".tsv", ".md", ".csv", ".html", ".htm", ".cali"};
     return lf_has_any_suffix(name, suffixes, LF_COUNT(suffixes));
 }

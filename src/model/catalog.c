@@ -203,7 +203,7 @@ static lf_span without_extension(lf_span name)
 {
     static const char *const extensions[] = {".gz",  ".xz",   ".bz2", ".zst", ".tar",
                                              ".tgz", ".zip",  ".txt", ".tsv", ".csv",
-                                             ".md",  ".html", ".htm"};
+                                             ".md",  ".html", ".htm", ".cali"};
     /* A merge may have added part of the hash. */
     if (name.size > LF_PATH_HASH + 1 && name.data[name.size - LF_PATH_HASH - 1] == '#' &&
         strspn(name.data + name.size - LF_PATH_HASH, "0123456789abcdef") == LF_PATH_HASH)

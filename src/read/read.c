@@ -1,6 +1,7 @@
 #include "read/read.h"
 
 #include "input/tree.h"
+#include "read/caliper/caliper.h"
 #include "read/load.h"
 #include "read/oneview/document.h"
 #include "read/oneview/experiment/experiment.h"
@@ -18,6 +19,7 @@ typedef struct {
  * the last one that was tried. */
 static const input_format formats[] = {
     {.is_directory = true, .parse = lf_read_experiment},
+    {.sniff = lf_sniff_caliper, .parse = lf_read_caliper},
     {.sniff = lf_sniff_document, .parse = lf_read_document},
 };
 

@@ -30,6 +30,7 @@ static lf_conditions varied_by(lf_span key)
                 {"cpu", 1U << LF_CPU},
                 {"machine", 1U << LF_CPU},
                 {"host", 1U << LF_CPU},
+                {"cluster", 1U << LF_CPU},
                 {"architecture", 1U << LF_CPU},
                 {"microarchitecture", 1U << LF_CPU},
                 {"cohort", LF_WORK | 1U << LF_CPU},
@@ -73,7 +74,9 @@ const char *lf_label_or_fact(const lf_catalog *catalog, const char *key, int32_t
 const char *lf_machine_of(const lf_catalog *catalog, int32_t run)
 {
     const char *cpu = lf_label_or_fact(catalog, "cpu", run);
-    return *cpu ? cpu : lf_label_or_fact(catalog, "microarchitecture", run);
+    const char *const *clusters = lf_keyed_column(&catalog->facts, "cluster");
+    cpu = *cpu ? cpu : lf_label_or_fact(catalog, "microarchitecture", run);
+    return *cpu || !clusters ? cpu : clusters[run];
 }
 
 const char *lf_short_machine(const char *machine, lf_arena *arena)

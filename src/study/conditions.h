@@ -34,7 +34,7 @@ const char *lf_parse_across(const char *keys, lf_conditions *across, lf_arena *a
 
 /* A run's label, else its fact; or "". */
 const char *lf_label_or_fact(const lf_catalog *catalog, const char *key, int32_t run);
-/* The CPU's name, or else its microarchitecture; or "". */
+/* The CPU's name, or else its microarchitecture, or else the cluster that the run states; or "". */
 const char *lf_machine_of(const lf_catalog *catalog, int32_t run);
 /* A machine's name without marks such as (R), and without its clock rate. */
 const char *lf_short_machine(const char *machine, lf_arena *arena);

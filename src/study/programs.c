@@ -102,7 +102,7 @@ static lf_span script_of(lf_span arguments)
     return arguments;
 }
 
-static lf_span first_telling_word(const char *executable, lf_arena *arena)
+lf_span lf_first_telling_word(const char *executable, lf_arena *arena)
 {
     lf_tokens tokens = lf_tokenize(executable, arena);
     for (size_t i = 0; !lf_is_generic_executable(executable) && i < tokens.count; i++)
@@ -155,9 +155,9 @@ void lf_programs_add(lf_programs *programs, const char *executable, const char *
                  .first_trait = programs->traits.count,
                  .parent = programs->exports.count};
     it.is_script = lf_is_interpreter(it.executable);
-    it.name = lf_arena_span(&programs->arena,
-                            it.is_script ? script_of(parsed.arguments)
-                                         : first_telling_word(it.executable, &programs->scratch));
+    it.name = lf_arena_span(
+        &programs->arena, it.is_script ? script_of(parsed.arguments)
+                                       : lf_first_telling_word(it.executable, &programs->scratch));
     LF_PUSH(programs->exports, it);
     if (*it.name)
         add_trait(programs, NAME, it.name);

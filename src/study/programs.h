@@ -16,6 +16,10 @@ typedef struct {
     double weight;
 } lf_code;
 
+/* The first word of an executable's name that says which program it is. Names such as a.out and
+ * gcc_O3.exe have none. */
+lf_span lf_first_telling_word(const char *executable, lf_arena *arena);
+
 typedef struct lf_programs lf_programs;
 
 lf_programs *lf_programs_create(void);
