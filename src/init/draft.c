@@ -2,6 +2,7 @@
 
 #include "base/words.h"
 #include "init/copies.h"
+#include "init/declared.h"
 #include "init/preview.h"
 #include "init/repeats.h"
 #include "init/sides.h"
@@ -14,6 +15,7 @@ bool lf_draft_job(const lf_job *inputs, const char *directory, lf_draft *draft, 
     lf_find_cohorts_of_exports(&draft->survey);
     lf_number_survey(&draft->survey);
     draft->labelled = lf_label_exports(&draft->survey, &draft->arena);
+    lf_label_by_declared(&draft->survey, draft->labelled, &draft->arena);
     if (draft->survey.has_sides)
         lf_pair_sides(&draft->survey, draft->labelled, &draft->arena);
     lf_settle_repeats(&draft->survey, draft->labelled, &draft->arena);

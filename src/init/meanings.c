@@ -72,20 +72,53 @@ static void drop_names_of_sides(const lf_program_paths *program)
     }
 }
 
-/* Reads 03 as O3, and so on, if some path has a real optimisation level. */
+/* Reads 03 as O3, and so on, if some path has a real optimisation level. Where 04 stands in the same
+ * place, they only count. */
 static void read_zeros_as_levels(const lf_program_paths *program)
 {
     bool has_level = false;
+    bool *counts = lf_arena_alloc(program->arena, program->slot_count, sizeof *counts);
     LF_EACH_PATH (path, program)
-        LF_EACH_WORD (word, path)
+        LF_EACH_WORD (word, path) {
             has_level |= word->kind == LF_TOKEN_FLAGS && lf_has_prefix(word->text, "O") &&
                          word->role == LF_UNEXPLAINED;
+            if (word->slot >= 0 && lf_span_is(word->text, "04"))
+                counts[word->slot] = true;
+        }
     LF_EACH_PATH (path, program)
         LF_EACH_WORD (word, path)
-            if (has_level && lf_may_be_level(word->text) && word->role == LF_UNEXPLAINED) {
+            if (has_level && lf_may_be_level(word->text) && word->role == LF_UNEXPLAINED &&
+                !(word->slot >= 0 && counts[word->slot])) {
                 word->kind = LF_TOKEN_FLAGS;
                 word->slot = -1;
             }
+}
+
+/* Whether a number is the version in a compiler's name without its dots, as 1031 is of gcc_10.3.1.
+ */
+static bool is_version_of(lf_span number, lf_span compiler)
+{
+    const bool has_dots = memchr(compiler.data, '.', compiler.size);
+    for (size_t i = 0; i < compiler.size; i++)
+        if (lf_is_digit(compiler.data[i]) &&
+            !lf_take_prefix(&number, (char[]){compiler.data[i], '\0'}))
+            return false;
+    return has_dots && !number.size;
+}
+
+/* Below a folder such as gcc_10.3.1, a name may say the same again as gcc_1031. */
+static void drop_compiler_said_again(const lf_path *path)
+{
+    const lf_word *compiler = NULL;
+    LF_EACH_WORD (word, path) {
+        if (word->role != LF_UNEXPLAINED || word->kind != LF_TOKEN_COMPILER)
+            continue;
+        if (!compiler)
+            compiler = word;
+        else if (word + 1 < path->words + path->count &&
+                 is_version_of(word[1].text, compiler->text))
+            word->role = word[1].role = LF_NOISE;
+    }
 }
 
 static const char *known_key(const lf_word *word)
@@ -303,6 +336,8 @@ void lf_explain_words(const lf_program_paths *program)
     if (program->has_sides)
         drop_names_of_sides(program);
     read_zeros_as_levels(program);
+    LF_EACH_PATH (path, program)
+        drop_compiler_said_again(path);
     find_stamps(program);
     lf_explain_numbers(program);
     if (!program->has_sides) {

@@ -42,6 +42,7 @@ static lf_labelled_run add_run(lf_catalog *catalog, const lf_surveyed *export, s
     runs->profiled_time_s[row] = run->profiled_time_s;
     runs->stated_processes[row] = run->processes;
     runs->stated_threads[row] = run->threads;
+    runs->has_regions[row] = (int8_t)run->has_regions;
     runs->copy_of[row] = -1;
     return it;
 }

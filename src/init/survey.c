@@ -159,6 +159,7 @@ static lf_surveyed_run describe_run(const lf_run *run, lf_survey *survey)
         .threads = run->stated_threads,
         .observed_workers =
             run->observed_workers > 0 ? run->observed_workers : run->observed_threads,
+        .has_regions = run->has_regions,
         .total_time_s = run->total_time_s,
         .profiled_time_s = run->profiled_time_s,
         .time_s = isnan(run->total_time_s) ? 0 : run->total_time_s,

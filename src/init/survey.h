@@ -19,6 +19,7 @@ typedef struct {
     int32_t processes, threads, observed_workers; /* as stated, or -1 */
     lf_layout layout;
     bool is_of_launcher; /* mpirun itself was profiled, so the report takes its ranks for threads */
+    bool has_regions;    /* so its facts are what its program declared */
     double total_time_s, profiled_time_s;
     double time_s; /* Total Time, else that of its loops */
     lf_pairs facts;

@@ -1,6 +1,7 @@
 #include "init/words.h"
 
 #include "base/words.h"
+#include "model/catalog.h"
 #include "study/vocabulary.h"
 
 static bool is_number(const lf_token *it)
@@ -62,10 +63,65 @@ static void relate_to_word_before(lf_word *word, char separator, lf_arena *arena
     }
 }
 
-static void cut(lf_path *path, size_t skipped, lf_arena *arena)
+static lf_span own_name_of(const lf_path *path)
 {
-    const lf_tokens tokens = lf_tokenize(path->export->path + skipped, arena);
-    path->words = lf_arena_alloc(arena, tokens.count, sizeof *path->words);
+    return lf_chosen_name(lf_span_of(lf_base_name(path->export->path)));
+}
+
+static bool has_only_regions(const lf_program_paths *program)
+{
+    LF_EACH_PATH (path, program)
+        if (!path->export->runs->has_regions)
+            return false;
+    return true;
+}
+
+/* Whether a name starts with this shape, in which 9 is any digit and ? any character. */
+static bool has_shape(lf_span name, const char *shape)
+{
+    for (size_t i = 0; shape[i]; i++)
+        if (i == name.size || (shape[i] == '9' ? !lf_is_digit(name.data[i])
+                                               : shape[i] != '?' && shape[i] != name.data[i]))
+            return false;
+    return true;
+}
+
+/* Whether Caliper made up the name of every file, from the time, the process and random letters,
+ * or Spot did, from random letters alone. */
+static bool has_made_up_names(const lf_program_paths *program)
+{
+    LF_EACH_PATH (path, program) {
+        const lf_span name = own_name_of(path);
+        if (!has_shape(name, "999999-999999_9") &&
+            !(has_shape(name, "c????????????????_9") &&
+              name.size == sizeof "c????????????????_9" - 1 &&
+              strpbrk(name.data, "ABCDEFGHIJKLMNOPQRSTUVWXYZ")))
+            return false;
+    }
+    return has_only_regions(program);
+}
+
+/* Whether the files are only numbered, as 0017.cali is. */
+static bool has_serial_names(const lf_program_paths *program)
+{
+    enum { PADDED = 4 };
+    LF_EACH_PATH (path, program) {
+        lf_span name = own_name_of(path);
+        if (name.size != own_name_of(program->paths).size || name.size < PADDED ||
+            lf_take_count(&name) < 0 || name.size)
+            return false;
+    }
+    return has_only_regions(program);
+}
+
+/* With `is_name_noise`, all of the file's own name is one word, which says nothing. */
+static void cut(lf_path *path, size_t skipped, bool is_name_noise, lf_arena *arena)
+{
+    const lf_span own = own_name_of(path);
+    lf_tokens tokens = lf_tokenize(path->export->path + skipped, arena);
+    while (is_name_noise && tokens.count && tokens.items[tokens.count - 1].text.data >= own.data)
+        tokens.count--;
+    path->words = lf_arena_alloc(arena, tokens.count + 1, sizeof *path->words);
     for (const lf_token *it = tokens.items, *end = it + tokens.count; it < end;) {
         lf_word *word = &path->words[path->count++];
         char separator = it->separator;
@@ -80,6 +136,11 @@ static void cut(lf_path *path, size_t skipped, lf_arena *arena)
                continues(word, it, it + 1 == end || it[1].separator || !is_number(it + 1)));
         if (word > path->words)
             relate_to_word_before(word, separator, arena);
+    }
+    if (is_name_noise) {
+        const int32_t depth = path->count ? path->words[path->count - 1].depth + 1 : 0;
+        path->words[path->count++] = (lf_word){
+            .text = own, .number = {"", 0}, .name = {"", 0}, .depth = depth, .role = LF_NOISE};
     }
 }
 
@@ -117,8 +178,9 @@ void lf_cut_paths(lf_program_paths *program, const size_t *skipped)
 {
     lf_interner ids = {0}, slots = {0};
     lf_buffer key = {0};
+    const bool is_name_noise = has_made_up_names(program) || has_serial_names(program);
     LF_EACH_PATH (path, program) {
-        cut(path, skipped[path->export->side], program->arena);
+        cut(path, skipped[path->export->side], is_name_noise, program->arena);
         identify(path, &ids, &slots, &key);
     }
     program->id_count = ids.keys.count;

@@ -98,6 +98,47 @@ void lf_drop_shared_words(const char **texts, size_t count, const char *rest, lf
     lf_interner_free(&words);
 }
 
+typedef struct {
+    int32_t compiler; /* the only one that has it, or -1 */
+    size_t builds;
+} flag_use;
+
+void lf_drop_flags_of_compilers(const char **flags, const char *const *compilers, size_t count,
+                                lf_arena *arena)
+{
+    lf_interner words = {0}, names = {0};
+    size_t *sizes = lf_zalloc(count, sizeof *sizes); /* by compiler */
+    LF_VECTOR(flag_use) uses = {0};
+    LF_RESERVE(uses, 1);
+    for (size_t i = 0; i < count; i++) {
+        const int32_t compiler = lf_intern(&names, lf_span_of(compilers[i]));
+        sizes[compiler]++;
+        for (lf_span left = lf_span_of(flags[i]); left.size;) {
+            const size_t number = (size_t)lf_intern(&words, lf_take_until(&left, ' '));
+            if (number == uses.count)
+                LF_PUSH(uses, (flag_use){compiler, 0});
+            uses.items[number].compiler = uses.items[number].compiler == compiler ? compiler : -1;
+            uses.items[number].builds++;
+        }
+    }
+    lf_buffer kept = {0};
+    for (size_t i = 0; names.keys.count > 1 && i < count; i++) {
+        kept.size = 0;
+        for (lf_span left = lf_span_of(flags[i]); left.size;) {
+            const lf_span word = lf_take_until(&left, ' ');
+            const flag_use use = uses.items[lf_intern(&words, word)];
+            if (use.compiler < 0 || use.builds < sizes[use.compiler] || starts_with_any(word, "-O"))
+                lf_buffer_format(&kept, "%s%.*s", kept.size ? " " : "", (int)word.size, word.data);
+        }
+        flags[i] = lf_arena_text(arena, lf_buffer_text(&kept));
+    }
+    lf_buffer_free(&kept);
+    free(uses.items);
+    free(sizes);
+    lf_interner_free(&names);
+    lf_interner_free(&words);
+}
+
 static const char *short_compiler(const char *stated, lf_arena *arena)
 {
     lf_span name = lf_span_of(stated);

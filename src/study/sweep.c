@@ -6,6 +6,7 @@
 #include "model/settings.h"
 #include "study/baselines.h"
 #include "study/builds.h"
+#include "study/parameters.h"
 
 /* Until the cells are known, a factor's `of_cell` is by config. */
 typedef struct {
@@ -226,15 +227,20 @@ static void add_stated(laying *state, bool is_asked)
         values[i] = build.compiler;
         flags[i] = build.flags;
     }
+    lf_drop_flags_of_compilers(flags, values, state->count, state->arena);
     lf_drop_shared_words(flags, state->count, LF_NO_LEVEL, state->arena);
     if (!lf_keyed_column(&catalog->labels, "compiler"))
         add_factor(state, "compiler", values, IF_IT_TELLS_APART, is_asked);
     if (!lf_keyed_column(&catalog->labels, "flags"))
         add_factor(state, "flags", flags, IF_IT_TELLS_APART, is_asked);
-    for (size_t k = 0; k < catalog->facts.count; k++)
-        if (lf_setting_named(lf_span_of(catalog->facts.keys[k])))
-            add_factor(state, catalog->facts.keys[k], values_in(state, catalog->facts.values[k]),
-                       IF_IT_TELLS_APART, is_asked);
+    for (size_t k = 0; k < catalog->facts.count; k++) {
+        const char **own =
+            lf_setting_named(lf_span_of(catalog->facts.keys[k]))
+                ? values_in(state, catalog->facts.values[k])
+                : lf_values_of_parameter(catalog, k, state->configs, state->count, state->arena);
+        if (own)
+            add_factor(state, catalog->facts.keys[k], own, IF_IT_TELLS_APART, is_asked);
+    }
     for (size_t i = 0; i < state->count; i++)
         values[i] = catalog->configs.name[state->configs[i]];
     if (!state->sweep.factor_count)
@@ -323,7 +329,8 @@ lf_sweep lf_lay_out_sweep(const lf_catalog *catalog, const lf_keys *asked, const
     const lf_keyed *labels = &catalog->labels;
     laying state = {catalog, configs, count, arena, .classes = lf_alloc(count, sizeof(int32_t))};
     state.sweep.factors =
-        lf_arena_alloc(arena, asked->count + labels->count + STATED, sizeof(lf_sweep_factor));
+        lf_arena_alloc(arena, asked->count + labels->count + catalog->facts.count + STATED,
+                       sizeof(lf_sweep_factor));
     lf_conditions varied = 0;
     for (size_t k = 0; k < asked->count; k++)
         varied |= lf_varied_along(asked->keys[k]);

@@ -5,9 +5,15 @@
 
 #include <math.h>
 
-/* The parts that have this much of some config are followed, the largest first. */
-#define LEAST_PCT 1.0
 enum { MOST_PARTS = 100, PARTS_SHOWN = 8 };
+
+/* The parts that have this much of some config are followed, the largest first. A region was marked
+ * because someone cares about it, and it is timed exactly, so a far smaller one counts. */
+static double least_pct(const lf_answer *answer)
+{
+    const double of_sampled_parts = 1, of_regions = 0.01;
+    return answer->query->has_only_regions ? of_regions : of_sampled_parts;
+}
 
 typedef struct {
     int32_t part, cell;
@@ -31,7 +37,7 @@ static int largest_first(const void *left, const void *right)
  * most half of the repeats have the part. */
 static double time_of(const lf_profile *profile, size_t row, bool has_activity)
 {
-    const double least_samples = 4, least_s = 0.015;
+    const double least_samples = 4, least_s = 1.5 * profile->time_step_s;
     const double time_s = profile->stats.median_s[row] * (has_activity ? profile->activity : 1);
     return time_s >= fmax(least_s,
                           least_samples * lf_sample_s(profile, LF_CLOCK_PROFILED, false)) &&
@@ -62,11 +68,35 @@ static bool choose_parts(const lf_app_sweep *it, lf_source source, lf_part_times
     lf_sort(largest, count, sizeof *largest, largest_first);
     parts->parts = lf_arena_alloc(answer->arena, MOST_PARTS, sizeof *parts->parts);
     for (; parts->count < LF_MIN(count, (size_t)MOST_PARTS) &&
-           largest[parts->count].coverage_pct >= LEAST_PCT;
+           largest[parts->count].coverage_pct >= least_pct(answer);
          parts->count++)
         parts->parts[parts->count] = largest[parts->count].part;
     lf_profile_release(&profile);
     free(largest);
+    return read;
+}
+
+/* Sets each part's time in a cell to the median over the cell's configs. */
+static bool fetch_cell(const lf_app_sweep *it, lf_source source, bool has_activity, size_t cell,
+                       const lf_part_times *parts)
+{
+    const lf_class *members = &it->sweep.cells[cell];
+    double *times = lf_alloc(parts->count * members->count, sizeof *times);
+    lf_profile profile = {0};
+    bool read = true;
+    for (size_t i = 0; read && i < members->count; i++) {
+        read = lf_fetch_parts(it->answer->query, source, members->configs[i],
+                              LF_SCALING_NEEDS | LF_BIT(stats, n), &profile, it->answer->error);
+        for (size_t p = 0; read && p < parts->count; p++) {
+            const ptrdiff_t row =
+                lf_find_part_row(profile.stats.part, profile.stats.rows, parts->parts[p]);
+            times[p * members->count + i] = row < 0 ? NAN : time_of(&profile, (size_t)row, has_activity);
+        }
+    }
+    for (size_t p = 0; read && p < parts->count; p++)
+        parts->times[p][cell] = lf_summarize(times + p * members->count, members->count).median;
+    lf_profile_release(&profile);
+    free(times);
     return read;
 }
 
@@ -86,17 +116,8 @@ bool lf_fetch_part_times(const lf_app_sweep *it, lf_part_times *parts)
     parts->times = lf_arena_alloc(answer->arena, parts->count, sizeof *parts->times);
     for (size_t p = 0; p < parts->count; p++)
         parts->times[p] = lf_arena_alloc(answer->arena, it->sweep.cell_count, sizeof(double));
-    lf_profile profile = {0};
-    for (size_t cell = 0; read && cell < it->sweep.cell_count; cell++) {
-        read = lf_fetch_parts(answer->query, source, *it->sweep.cells[cell].configs,
-                              LF_SCALING_NEEDS | LF_BIT(stats, n), &profile, answer->error);
-        for (size_t p = 0; read && p < parts->count; p++) {
-            const ptrdiff_t row =
-                lf_find_part_row(profile.stats.part, profile.stats.rows, parts->parts[p]);
-            parts->times[p][cell] = row < 0 ? NAN : time_of(&profile, (size_t)row, has_activity);
-        }
-    }
-    lf_profile_release(&profile);
+    for (size_t cell = 0; read && cell < it->sweep.cell_count; cell++)
+        read = fetch_cell(it, source, has_activity, cell, parts);
     return read;
 }
 
@@ -123,12 +144,13 @@ void lf_add_part_effects(const lf_app_sweep *it, const lf_factor_effects *factor
     const size_t before = result->rows;
     lf_section_begin(result, shown, "%s: where %s acts, against %s", it->app->name,
                      factor->factor->key, factor->factor->levels[factor->factor->base]);
-    size_t skipped = 0;
+    size_t skipped = 0, pairs = 0;
     for (size_t p = 0; p < parts->count; p++) {
         const lf_factor_effects own = lf_find_effects_again(&it->sweep, factor, parts->times[p],
                                                             threshold_pct, answer->arena);
         for (const lf_effect *effect = own.effects; effect < own.effects + own.count; effect++) {
             skipped += effect->skipped;
+            pairs += effect->count;
             if (effect->count && (!lf_result_is_summary(result) || lf_acts(effect) ||
                                   effect->outcome == LF_UNSTEADY))
                 lf_add_effect_row(it, parts->parts[p], &own, effect)[LF_EFFECTS_WEIGHT].number =
@@ -137,9 +159,11 @@ void lf_add_part_effects(const lf_app_sweep *it, const lf_factor_effects *factor
     }
     const bool is_empty = result->rows == before;
     lf_section_end(result, LF_EFFECTS_WEIGHT, PARTS_SHOWN);
-    if (is_empty)
+    if (is_empty && !pairs)
+        lf_section_note(result, "No %s has a pair to judge it by.", lf_part_noun(answer));
+    else if (is_empty)
         lf_section_note(result, "No %s with %g%% of a run changes by over %g%%.",
-                        lf_part_noun(answer), LEAST_PCT, threshold_pct);
+                        lf_part_noun(answer), least_pct(answer), threshold_pct);
     if (skipped && result->view.for_people)
         lf_section_note(result, "Left out: %s in which a %s is absent from one side, or too short.",
                         lf_counted(answer->arena, skipped, "pair"), lf_part_noun(answer));
