@@ -1,5 +1,5 @@
 /* Joins the places that reports name into source loops that last from build to build. Start here.
- * docs/methods.md gives the rules and their reasons.
+ * docs/methods.md gives the outline and the measured accuracy.
  *
  * Terms
  *   site        A place as a report prints it: module, file, lines, function and level.

@@ -18,8 +18,8 @@ enum {
     ANOTHER_EXECUTION = ONLY(LF_DIFFERENT) | ONLY(LF_UNFINISHED)
 };
 
-/* The first row that fits decides, and if none does the input is added. docs/updates.md has the
- * same rows in words. */
+/* The first row that fits decides, and if none does the input is added. docs/updates.md says the
+ * same in words. */
 static const struct {
     unsigned origins, labels, relations;
     lf_execution_match least_evidence;

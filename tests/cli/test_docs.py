@@ -2,7 +2,8 @@
 
 In a `console` block each `$ command` must succeed, and print what is shown under it, if anything
 is. There, a line `...` stands for any lines, and `...` within a line for any text. A `python`
-block must not raise, and a `text` block right after it is its output. Other blocks are not run.
+block must not raise, and a `text` block right after it is its output. A block whose
+opening line also has a file's name is saved as that file. Other blocks are not run.
 
 With LOOPFOLD_UPDATE_DOCS=1, a command's shown output that no longer holds is rewritten, unless it
 has a `...` line.
@@ -13,15 +14,17 @@ import re
 import shutil
 import subprocess
 import sys
+import tarfile
 from dataclasses import dataclass
 from pathlib import Path
 
 import pytest
 
-from support import PROGRAM, ROOT, environment
+from support import MPIEXEC, PROGRAM, ROOT, environment, write
+from tutorial_runs import ARCHIVE, all_files
 
 PAGES = [page for page in (ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))) if page.exists()]
-BLOCK = re.compile(r"^```(\w*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
+BLOCK = re.compile(r"^```([\w .]*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 COMMAND = re.compile(r"^\$ ((?:.*\\\n)*.*)\n((?:(?!\$ ).*\n)*)", re.MULTILINE)
 
 
@@ -42,6 +45,9 @@ def examples(text):
             for found in COMMAND.finditer(block[2]):
                 yield Example(line, ["bash", "-c", found[1]], found[2],
                               block.start(2) + found.start(2))
+        elif " " in block[1]:
+            yield Example(line, ["bash", "-c", 'printf %s "$1" >"$0"', block[1].split()[1],
+                                 block[2]], "", block.end())
         elif block[1] == "python":
             has_output = (following and following[1] == "text"
                           and not text[block.end():following.start()].strip())
@@ -66,6 +72,8 @@ def prepare(directory):
             shutil.copytree(ROOT / name, directory / name, ignore=shutil.ignore_patterns("*.h5"))
     (directory / "build").mkdir()
     (directory / "build" / "loopfold").symlink_to(Path(PROGRAM).resolve())
+    launcher = f'#!/bin/sh\nexec "{shutil.which(MPIEXEC)}" "$@"\n'
+    write(directory / "build" / "mpirun", launcher).chmod(0o755)
     return environment({"PATH": f"{directory / 'build'}:{os.environ['PATH']}", "COLUMNS": "100",
                         "PYTHONPATH": str(ROOT / "src/python")})
 
@@ -101,3 +109,37 @@ def test_shown_output_is_really_checked():
             "```python\ne\n```\n\n```text\nf\n```")
     assert [(example.arguments[-1], example.shown) for example in examples(page)] == [
         ("a \\\n  b", "out\n"), ("c", ""), ("e\n", "f\n")]
+
+
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", BLOCK.sub("", page.read_text(encoding="utf-8")), re.M)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+def test_links_and_anchors_resolve():
+    broken = []
+    for page in (*PAGES, ROOT / "CHANGELOG.md", ROOT / "data/README.md"):
+        text = BLOCK.sub("", page.read_text(encoding="utf-8"))
+        for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", text):
+            target = page.parent / path if path else page
+            if not target.exists() or (anchor and anchor not in anchors(target)):
+                broken.append(f"{page.name}: {path}#{anchor}")
+    assert not broken
+
+
+def test_the_readme_links_to_every_page():
+    readme = (ROOT / "README.md").read_text(encoding="utf-8")
+    assert not [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in readme]
+
+
+def test_the_pages_that_the_source_names_exist():
+    files = [ROOT / "dev", *(path for folder in ("src", "tools", "slurm")
+                             for path in (ROOT / folder).rglob("*") if path.is_file())]
+    named = {name.decode() for path in files
+             for name in re.findall(rb"docs/\w+\.md", path.read_bytes())}
+    assert named and not [name for name in named if not (ROOT / name).exists()]
+
+
+def test_the_archive_of_the_tutorial_is_what_its_generator_writes():
+    with tarfile.open(ARCHIVE) as archive:
+        assert {it.name: archive.extractfile(it).read() for it in archive} == all_files()

@@ -1,6 +1,8 @@
 """The shipped batch script, and the ways to start aggregate, on a real Slurm."""
 
 import itertools
+import re
+import tarfile
 
 import pytest
 
@@ -9,6 +11,7 @@ from runs_with_facts import add_run
 from slurm_cluster import private_cluster, wait_until
 from stores import assert_same_tables
 from support import MPIEXEC, PROGRAM, ROOT, loopfold, loops_report, named, table, write
+from tutorial_runs import ARCHIVE
 
 SCRIPT = ROOT / "slurm" / "aggregate.sbatch"
 PLUGIN = "pmix" if IS_OPEN_MPI else "pmi2"
@@ -83,6 +86,19 @@ def test_the_nightly_job_ends_with_the_status_of_the_gate(cluster, tmp_path):
     add_run(tmp_path / "runs/7", 150)
     assert "add --since 7" in tonight(7, 4)
     tonight(7, 0, "--since", "7")
+
+
+def test_the_jobs_of_the_tutorial(cluster, tmp_path):
+    page = (ROOT / "docs/tutorial.md").read_text()
+    with tarfile.open(ARCHIVE) as archive:
+        archive.extractall(tmp_path)
+    for name, text in re.findall(r"^```json (\S+)\n(.*?)^```", page, re.MULTILINE | re.DOTALL):
+        write(tmp_path / name, text)
+    sweep, nightly = re.findall(r"^sbatch -A ACCOUNT -p PARTITION (\S+) (.*)", page, re.MULTILINE)
+    for (script, arguments), status in ((sweep, 0), (nightly, 4)):
+        job = submit(cluster, tmp_path, *arguments.split(), script=ROOT / script)
+        expect_status(cluster, tmp_path, job, status)
+    assert len(table(tmp_path / "sweep.h5", "configs")) == 8
 
 
 def test_the_job_ends_with_the_status_of_aggregate(cluster, campaign):

@@ -104,19 +104,21 @@ def test_values_in_a_column_that_was_left_unwritten_are_damage(store, tmp_path):
     assert "no checksums" in loopfold("verify", tmp_path / "s.h5", status=1).stderr
 
 
-def test_the_manual_lists_every_column_as_the_store_describes_it(store):
+def test_the_manual_lists_every_table_and_ncdump_describes_every_column(store):
     manual = (ROOT / "docs/store.md").read_text()
+    header = tool("ncdump", "-h", store).replace("\\'", "'")
     with h5py.File(store, "r") as file:
         for name in tables_of(file):
             if "/" in name and not name.endswith("/parts"):
                 assert set(table(store, name)) ^ set(table(store, name.split("/")[-1])) == {
                     "loop", "part"}
-                continue
-            section = re.search(rf"^### .*`/{name.split('/')[0]}`.*\n((?:(?!#).*\n)*)", manual,
-                                re.MULTILINE)[1]
-            listed = dict(re.findall(r"^\| `(\w+)` \|.*\| (.*) \|$", section, re.MULTILINE))
-            assert {key: text.replace("`", "") for key, text in listed.items()} == {
-                key: file[name][key].attrs["description"] for key in table(store, name)}
+            assert f"`/{name.rsplit('/', 1)[0]}`" in manual
+            texts = {key: file[name][key].attrs["description"] for key in table(store, name)}
+            assert len(set(texts.values())) == len(texts), f"{name} describes two columns alike"
+            for key, text in texts.items():
+                assert text and f'{key}:description = "{text}" ;' in header
+                units = {"s": "s", "pct": "%"}.get(key.rsplit("_", 1)[-1])
+                assert not units or file[name][key].attrs["units"] == units
 
 
 def numeric_extents(store):

@@ -1,5 +1,5 @@
 /* Optimal partitioning of log time, with a squared loss that is capped so that a disturbed point
- * costs no more than a fixed amount. docs/methods.md gives the rules. */
+ * costs no more than a fixed amount. docs/methods.md gives the outline. */
 #include "analyze/statistics/levels.h"
 
 #include "analyze/statistics/summary.h"
