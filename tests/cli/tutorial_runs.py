@@ -1,4 +1,4 @@
-"""The made-up experiments of docs/tutorial.md. Run this file to write data/made-up/heat.tar.gz.
+"""The made-up runs of docs/tutorial.md. Run this file to write data/made-up/tutorial.tar.gz.
 
 The program diffuses heat on a grid and radiates it away. GCC keeps the call to pow(t, 4), which
 ICX turns into products. The fix does that by hand, and one night a commit swaps two loops.
@@ -16,7 +16,7 @@ from pathlib import Path
 from detail import Frame, Item, Spot, experiment
 from oneview import semicolons
 
-ARCHIVE = Path(__file__).resolve().parents[2] / "data/made-up/heat.tar.gz"
+ARCHIVE = Path(__file__).resolve().parents[2] / "data/made-up/tutorial.tar.gz"
 THREADS = 8
 CATEGORIES = "Exe MPI OMP Math System Pthread IO String Memory Others".split()
 COMPILERS = {"gcc": "GNU C17 13.2.0 -march=znver4 -g -{} -fopenmp",
