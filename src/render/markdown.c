@@ -36,8 +36,18 @@ static void add_paragraph(lf_buffer *out, const char *mark, const char *text)
 static void add_cell(lf_buffer *out, const char *text)
 {
     lf_buffer_add_text(out, "| ");
+    /* Markdown drops plain spaces here, and source code needs its indentation. */
+    for (; *text == ' '; text++)
+        lf_buffer_add_text(out, "&nbsp;");
     add_text(out, text);
     lf_buffer_add_text(out, " ");
+}
+
+/* A terminal shows a remark under its row, where it needs no heading. Here it is a column. */
+static const char *heading_of(const lf_field *field)
+{
+    const char *heading = lf_field_heading(field);
+    return !*heading && field->style == LF_STYLE_REMARK ? "remark" : heading;
 }
 
 static void add_table(lf_buffer *out, const lf_result *result, const lf_section *section)
@@ -49,7 +59,7 @@ static void add_table(lf_buffer *out, const lf_result *result, const lf_section 
     if (count) {
         lf_buffer_add_text(out, out->size ? "\n" : "");
         for (size_t i = 0; i < count; i++)
-            add_cell(out, lf_field_heading(&fields[used[i]]));
+            add_cell(out, heading_of(&fields[used[i]]));
         lf_buffer_add_text(out, "|\n");
         for (size_t i = 0; i < count; i++)
             lf_buffer_add_text(out, lf_is_numeric(fields[used[i]].style) ? "|--:" : "|---");

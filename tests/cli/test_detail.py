@@ -195,13 +195,13 @@ def test_only_listed_settings_are_kept(tmp_path):
         tmp_path,
         a=experiment(SPOTS, environment=environment, flags={"heat.c": "-O2", "io.c": "-O2"},
                      comment="before the fix"),
-        b=experiment([HEAT._replace(time_s=9), ATOMIC], environment="KMP_AFFINITY=compact\n",
+        b=experiment([HEAT._replace(time_s=9), ATOMIC], environment="KMP_AFFINITY=file=/hunter2\n",
                      flags={"heat.c": "-O0 -g", "io.c": "-O2 -g"}),
         c=experiment([HEAT._replace(time_s=12), ATOMIC]))
     assert b"hunter2" not in store.read_bytes()
     assert list(table(store, "runs/facts")["comment"]) == ["before the fix", "", ""]
     pair = ("explain", store, "--by", "build", "--baseline", "a", "--where")
-    assert ("The reports differ in flags of heat.c: -O2 -> -O0; KMP_AFFINITY: unset -> compact; "
+    assert ("The reports differ in flags of heat.c: -O2 -> -O0; KMP_AFFINITY: unset -> file=/...; "
             "OMP_PLACES: cores -> unset.") in loopfold(*pair, "build=a,b").stdout
     assert "OMP_PLACES" not in loopfold(*pair, "build=a,c").stdout
 

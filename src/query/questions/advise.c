@@ -40,7 +40,7 @@ static const lf_field fields[FIELD_COUNT] = {
                       .style = LF_STYLE_HUNDREDTHS,
                       .report_name = "all_versions_gain"},
     [ISSUES] = {.name = "issues"},
-    [WORKAROUND] = {.name = "workaround", .heading = "Try:", .style = LF_STYLE_REMARK},
+    [WORKAROUND] = {.name = "workaround", .heading = "Workaround:", .style = LF_STYLE_REMARK},
     [CALLED_FROM] = {.name = "called_from", .heading = "", .style = LF_STYLE_REMARK},
     [BLOCKERS] = {.heading = "blocked by", .report_name = "blockers"},
     [EVIDENCE] = {.heading = "now", .spare = 3},

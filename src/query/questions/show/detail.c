@@ -30,7 +30,7 @@ static const lf_field described[FIELD_COUNT] = {
     [CODE] = {.heading = "code", .style = LF_STYLE_PROSE},
     [TITLE] = {.heading = "topic", .style = LF_STYLE_PROSE},
     [FINDING] = {.heading = "", .style = LF_STYLE_REMARK},
-    [WORKAROUND] = {.heading = "Try:", .style = LF_STYLE_REMARK},
+    [WORKAROUND] = {.heading = "Workaround:", .style = LF_STYLE_REMARK},
     [SHARE] = {.heading = "share (%)", .style = LF_STYLE_TENTHS},
     [CALLER] = {.heading = "caller", .style = LF_STYLE_PROSE},
     [PLACES] = {.heading = "at", .style = LF_STYLE_PROSE},
@@ -153,7 +153,7 @@ static void add_changed_lines(const telling *state, size_t base, size_t other)
                    now_kept);
     lf_interner_free(&texts);
     begin(state, MARK, CODE,
-          lf_arena_format(arena, "The lines that it has only in %s (-) or in %s (+)",
+          lf_arena_format(arena, "How its source changed from %s (-) to %s (+)",
                           name_of(state, base), name_of(state, other)));
     for (size_t i = 0, j = 0; i < old.count || j < now.count; i++, j++) {
         for (; i < old.count && !old_kept[i]; i++)
@@ -200,8 +200,7 @@ static void add_item(const telling *state, const lf_detail_row *it, const char *
 static void add_advice(const telling *state, size_t index)
 {
     const lf_detail_rows advice = state->details[index].advice;
-    begin(state, TITLE, WORKAROUND,
-          title_in(state, "What MAQAO's analyser advises, the surest first", index));
+    begin(state, TITLE, WORKAROUND, title_in(state, "MAQAO's advice", index));
     for (size_t i = 0; i < advice.count; i++)
         add_item(state, &advice.items[i], advice.items[i].confidence, true);
     lf_section_end(state->answer->result, LF_NO_FIELD, ITEMS_SHOWN);
@@ -219,8 +218,8 @@ static void add_changed_advice(const telling *state, size_t base, size_t other)
 {
     const lf_detail_rows old = state->details[base].advice, now = state->details[other].advice;
     begin(state, TITLE, WORKAROUND,
-          lf_arena_format(state->answer->arena, "How the advice differs in %s from %s",
-                          name_of(state, other), name_of(state, base)));
+          lf_arena_format(state->answer->arena, "How the advice changed from %s to %s",
+                          name_of(state, base), name_of(state, other)));
     for (size_t i = 0; i < old.count; i++)
         if (!find_item(now, old.items[i].title))
             add_row(state)[TITLE].text =
@@ -310,8 +309,16 @@ void lf_add_detail_sections(const lf_answer *answer, int fields, int32_t part,
     const lf_of of = answer->catalog->of;
     const telling state = {answer, fields, configs,
                            lf_arena_alloc(answer->arena, configs->count, sizeof(lf_part_detail))};
-    for (size_t i = 0; i < configs->count; i++)
-        state.details[i] = lf_detail_in(answer, configs->items[i], of, part);
+    bool has_any = false, others_have = false;
+    for (size_t i = 0; i < configs->count; i++) {
+        const lf_part_detail it = lf_detail_in(answer, configs->items[i], of, part);
+        has_any |= *it.source || it.advice.count || it.callers.count;
+        others_have |= lf_fetch_detail(answer->detail, configs->items[i])->count > 0;
+        state.details[i] = it;
+    }
+    if (others_have && !has_any)
+        lf_section_note(answer->result, "The store has no source, advice or callers for it. It "
+                                        "keeps them for the hottest loops and functions of a run.");
     if (choice.source_and_advice) {
         tell(&state, &(topic){"source", source_key, add_source, add_changed_lines});
         tell(&state, &(topic){"advice", advice_key, add_advice, add_changed_advice});

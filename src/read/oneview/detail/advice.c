@@ -34,7 +34,8 @@ static void add_problems(item_list items, decoding *decode, lf_detail_row spot, 
                          lf_detail_list *list)
 {
     for (size_t confidence = 0; confidence < LF_COUNT(confidences); confidence++) {
-        for (const item *it = items.items; it < items.items + items.count; it++) {
+        for (size_t i = 0; i < items.count; i++) {
+            const item *it = &items.items[i];
             if (it->confidence != confidence || !is_problem(it))
                 continue;
             spot.confidence = confidences[confidence];

@@ -210,10 +210,13 @@ void lf_chains_in_record(const lf_chain_file *file, size_t record, lf_detail_row
     }
 }
 
-/* The cells of a row last only until the next is read. */
+/* The cells of a row last only until the next is read. A long name is cut short, and its tooltip,
+ * which is the next line, has the whole. */
 static lf_span copy_cell(const lf_rows *rows, size_t column, lf_arena *arena)
 {
-    return lf_span_of(lf_arena_span(arena, lf_rows_cell(rows, column)));
+    lf_span cell = lf_rows_cell(rows, column);
+    const lf_span shown = lf_take_until(&cell, '\n');
+    return lf_span_of(lf_arena_span(arena, cell.size ? cell : shown));
 }
 
 /* A row with a coverage starts a chain, and each row without one is its next frame. */

@@ -2,11 +2,16 @@
 
 #include "model/settings.h"
 
+/* A value may hold a path, as KMP_AFFINITY=file=/home/... does, so it ends at its first slash. */
 static void set_fact(const lf_experiment *e, lf_run *run, const char *key, lf_span value)
 {
+    lf_arena *arena = &e->parser->arena;
     value = lf_trim(value);
-    if (key && value.size)
-        lf_pairs_set(&run->facts, &e->parser->arena, key, lf_arena_span(&e->parser->arena, value));
+    if (!key || !value.size)
+        return;
+    const char *cut_mark = lf_contains(value, "/") ? "/..." : "";
+    lf_pairs_set(&run->facts, arena, key,
+                 LF_JOIN(arena, lf_arena_span(arena, lf_take_until(&value, '/')), cut_mark));
 }
 
 static void mark_as_read(const lf_experiment *e, lf_run *run)
