@@ -79,7 +79,7 @@ endforeach()
 # These files ask questions of a finished store, or check how the program is installed and started.
 string(JOIN | downstream baselines best caveats docs explain findings golden histories init install
        job_schema launchers methods missing_suites python query_output questions real_analyses
-       real_explain real_questions report.* significance slurm steps)
+       real_explain real_questions report.* significance simulator slurm steps)
 
 if(LOOPFOLD_PYTHON)
   list(APPEND environment LOOPFOLD=$<TARGET_FILE:loopfold> LOOPFOLD_MPIEXEC=${MPIEXEC_EXECUTABLE})
@@ -105,6 +105,13 @@ add_library(faults MODULE faults/faults.c)
 target_link_libraries(faults PRIVATE MPI::MPI_C ${CMAKE_DL_LIBS})
 target_compile_options(faults PRIVATE -fno-sanitize=all)
 target_link_options(faults PRIVATE -fno-sanitize=all)
+
+# What the benchmarks preload to simulate a core for each rank.
+add_library(simulated_clock MODULE bench/simulated_clock.c)
+target_link_libraries(simulated_clock PRIVATE MPI::MPI_C)
+target_compile_options(simulated_clock PRIVATE -fno-sanitize=all)
+target_link_options(simulated_clock PRIVATE -fno-sanitize=all)
+set_target_properties(simulated_clock PROPERTIES C_VISIBILITY_PRESET default)
 
 # No name means two things: every header compiles beside every other.
 file(GLOB_RECURSE headers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/*.h

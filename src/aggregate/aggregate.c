@@ -87,6 +87,22 @@ static bool reduce(results *it, lf_error *error)
     return ended(it, "reduce", ALL_RANKS, true);
 }
 
+/* The scribe can take nothing until it has sent its own statistics. It then gets the text at once,
+ * so that it writes while root collects the rest and computes. */
+static void derive(const results *it)
+{
+    int next = 1;
+    for (; next <= lf_scribe_rank(); next++)
+        lf_receive_statistics(it->reductions, next);
+    lf_scribe *scribe = lf_scribe_create(it->writer);
+    lf_hand_over_texts(&it->plan, it->inventory, &it->matching, &it->breakdowns, it->reductions,
+                       scribe);
+    for (; next < lf_team_size(); next++)
+        lf_receive_statistics(it->reductions, next);
+    lf_stage_derive(&it->plan.requests, it->grouping, &it->breakdowns, it->reductions, scribe);
+    lf_scribe_destroy(scribe);
+}
+
 static bool write_store(results *it, lf_error *error)
 {
     const lf_writer_options options = {.output = &it->output.file,
@@ -98,17 +114,18 @@ static bool write_store(results *it, lf_error *error)
     if (!ended(it, "write", ALL_RANKS, lf_staging_hand_over(&it->output, error)))
         return false;
 
-    lf_stage_collect(it->reductions);
-    if (lf_is_root()) {
+    if (!lf_is_root())
+        lf_send_statistics(it->reductions);
+    if (lf_is_scribe())
         lf_writer_resume(it->writer);
-        lf_stage_derive(&it->plan.requests, it->grouping, &it->breakdowns, it->reductions,
-                        it->writer);
-        lf_staging_start_sync(&it->output);
-        lf_stage_finish(&it->plan, it->inventory, &it->matching, &it->breakdowns, it->reductions,
-                        it->writer);
-    }
-    /* While root derives and finishes, the other ranks sync what they wrote. */
-    bool ok = lf_is_root() || lf_staging_sync(&it->output, error);
+    if (lf_is_root())
+        derive(it);
+    else if (lf_is_scribe())
+        lf_scribe_serve(it->writer);
+    if (lf_is_scribe())
+        lf_finish_store(&it->plan, it->writer);
+    /* While the scribe finishes, the other ranks sync what they wrote. */
+    bool ok = lf_is_scribe() || lf_staging_sync(&it->output, error);
     lf_team_sleeping_barrier();
     return ended(it, "derive", ROOT_ALONE, lf_team_agree(ok, error)) &&
            ended(it, "publish", ALL_RANKS, lf_staging_publish(&it->output, error));

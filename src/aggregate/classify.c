@@ -317,3 +317,13 @@ void lf_classify_file(const lf_classifier *classifier, const lf_task *task, lf_c
     }
     lf_arena_free(&arena);
 }
+
+bool lf_must_be_opened(const lf_classifier *classifier, const lf_task *task)
+{
+    lf_arena arena = {0};
+    const char *labels = lf_labelling_format(&task->labelling, &arena);
+    lf_classified file = {.action = LF_ADD};
+    const bool is_settled = recognise_stamp(&(classifying){classifier, task, labels, &file});
+    lf_arena_free(&arena);
+    return !is_settled;
+}

@@ -29,6 +29,9 @@ typedef struct {
 
 void lf_classify_file(const lf_classifier *classifier, const lf_task *task, lf_classified *file);
 
+/* Whether the file's stamp cannot settle what to do with it. */
+bool lf_must_be_opened(const lf_classifier *classifier, const lf_task *task);
+
 /* The origin of the file that this job finds at a stored export's path: LF_SAME_PLACE,
  * LF_MOVED_PLACE or LF_OTHER_JOB. */
 lf_origin lf_origin_at_path(const lf_plan *plan, const lf_stored_task *stored);

@@ -19,7 +19,7 @@ typedef struct {
     const lf_job_requests *requests;
     const lf_grouping *grouping;
     source sources[LF_STORED_BREAKDOWNS];
-    lf_writer *writer;
+    lf_scribe *scribe;
     size_t written; /* rows of the table that is being written */
     lf_fits fits;
     lf_digester *digester; /* this and `fits` are of the current breakdown */
@@ -56,7 +56,7 @@ static bool is_listed(const source *from, int32_t config)
 static void begin_rows(deriving *state, const lf_schema *schema, size_t total)
 {
     state->written = 0;
-    lf_writer_begin_table(state->writer, schema, total, LF_ALL_COLUMNS);
+    lf_scribe_begin_table(state->scribe, schema, total);
 }
 
 /* Writes the rows out once there are enough, or at the end. */
@@ -64,19 +64,18 @@ static void flush_rows(deriving *state, lf_table *rows, bool is_end)
 {
     if (!is_end && rows->rows * sizeof(double) < lf_batch_bytes(LF_MEBIBYTES(1) / 4))
         return;
-    for (int c = 0; rows->rows && c < rows->schema->column_count; c++)
-        lf_writer_put(state->writer, c, state->written, rows->rows, rows->column[c]);
+    lf_scribe_put(state->scribe, rows, state->written);
     state->written += rows->rows;
     rows->rows = 0;
     if (is_end) {
-        lf_writer_end_table(state->writer);
+        lf_scribe_end_table(state->scribe);
         lf_table_free(rows);
     }
 }
 
 static void write_and_free(const deriving *state, lf_table *table)
 {
-    lf_writer_add_table(state->writer, table);
+    lf_scribe_add_table(state->scribe, table);
     lf_table_free(table);
 }
 
@@ -282,9 +281,9 @@ static void write_groups(deriving *state)
     write_and_free(state, &state->series.table);
 }
 
-static void write_digest(void *writer, const lf_table *digest)
+static void write_digest(void *scribe, const lf_table *digest)
 {
-    lf_writer_add_digest(writer, digest);
+    lf_scribe_add_digest(scribe, digest);
 }
 
 static bool draw_ledger(const void *context, const lf_ledger_subject *subject, lf_ledger *ledger,
@@ -320,7 +319,7 @@ static void derive_breakdown(deriving *state, const source *from)
                 &(lf_profile){.config = config,
                               .stats = stats_of(from, config, LF_COMPARE_NEEDS, &room)});
     lf_buffer_free(&room);
-    lf_digester_finish(state->digester, write_digest, state->writer);
+    lf_digester_finish(state->digester, write_digest, state->scribe);
 }
 
 static void write_run_digests(deriving *state)
@@ -334,9 +333,9 @@ static void write_run_digests(deriving *state)
     lf_run_digester_finish(state->run_digester, state->requests->compare.baseline != NULL,
                            state->requests->threshold_pct,
                            (lf_ledger_source){draw_ledger, state, NULL}, &configs, &explain);
-    lf_writer_add_digest(state->writer, &configs.table);
-    lf_writer_add_digest(state->writer, &explain.table);
-    lf_writer_add_digest(state->writer, &effects.table);
+    lf_scribe_add_digest(state->scribe, &configs.table);
+    lf_scribe_add_digest(state->scribe, &explain.table);
+    lf_scribe_add_digest(state->scribe, &effects.table);
     lf_table_free(&effects.table);
     lf_arena_free(&arena);
     lf_table_free(&configs.table);
@@ -345,13 +344,13 @@ static void write_run_digests(deriving *state)
 
 void lf_stage_derive(const lf_job_requests *requests, const lf_grouping *grouping,
                      const lf_numbered_breakdowns *breakdowns,
-                     const lf_reduction reductions[LF_STORED_BREAKDOWNS], lf_writer *writer)
+                     const lf_reduction reductions[LF_STORED_BREAKDOWNS], lf_scribe *scribe)
 {
     const lf_catalog *catalog = &grouping->catalog;
     lf_arena arena = {0};
     deriving state = {.requests = requests,
                       .grouping = grouping,
-                      .writer = writer,
+                      .scribe = scribe,
                       .series = LF_EMPTY(series),
                       .run_digester = lf_run_digester_create(catalog)};
     for (lf_of of = 0; of < LF_STORED_BREAKDOWNS; of++) {

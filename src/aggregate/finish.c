@@ -12,15 +12,15 @@ static int64_t *firsts_of(lf_arena *arena, const int32_t *counts, size_t ranges)
 }
 
 static void add_parts(const lf_numbered_parts *breakdown, const lf_reduction *reduction,
-                      lf_writer *writer)
+                      lf_scribe *scribe)
 {
     lf_parts parts = breakdown->parts;
     parts.run_count = reduction->run_counts;
-    lf_writer_add_table(writer, &parts.table);
+    lf_scribe_add_table(scribe, &parts.table);
 }
 
 /* Writes /metrics. A metric that no run has is left unwritten, so that it takes no space. */
-static void add_metrics(const lf_metrics *metrics, lf_writer *writer)
+static void add_metrics(const lf_metrics *metrics, lf_scribe *scribe)
 {
     lf_table known = metrics->table;
     for (int c = 0; c < known.schema->column_count; c++) {
@@ -29,12 +29,12 @@ static void add_metrics(const lf_metrics *metrics, lf_writer *writer)
             row++;
         known.column[c] = row < known.rows ? known.column[c] : NULL;
     }
-    lf_writer_add_table(writer, &known);
+    lf_scribe_add_table(scribe, &known);
 }
 
-void lf_stage_finish(const lf_plan *plan, const lf_inventory *inventory,
-                     const lf_matching *matching, const lf_numbered_breakdowns *breakdowns,
-                     const lf_reduction reductions[LF_STORED_BREAKDOWNS], lf_writer *writer)
+void lf_hand_over_texts(const lf_plan *plan, const lf_inventory *inventory,
+                        const lf_matching *matching, const lf_numbered_breakdowns *breakdowns,
+                        const lf_reduction reductions[LF_STORED_BREAKDOWNS], lf_scribe *scribe)
 {
     const lf_catalog *catalog = &inventory->catalog;
     const lf_reduction *reduction = &reductions[LF_OF_LOOP];
@@ -61,18 +61,22 @@ void lf_stage_finish(const lf_plan *plan, const lf_inventory *inventory,
                                 &inventory->freshness.table,
                                 &removed.table};
     for (size_t i = 0; i < LF_COUNT(tables); i++)
-        lf_writer_add_table(writer, tables[i]);
-    add_metrics(&catalog->metrics, writer);
+        lf_scribe_add_table(scribe, tables[i]);
+    add_metrics(&catalog->metrics, scribe);
     for (lf_of of = LF_OF_FUNCTION; of < LF_STORED_BREAKDOWNS; of++)
-        add_parts(&breakdowns->of[of], &reductions[of], writer);
-    lf_writer_add_keyed(writer, "labels", &catalog->labels, runs.rows);
-    lf_writer_add_keyed(writer, "facts", &catalog->facts, runs.rows);
+        add_parts(&breakdowns->of[of], &reductions[of], scribe);
+    lf_scribe_add_keyed(scribe, "labels", &catalog->labels, runs.rows);
+    lf_scribe_add_keyed(scribe, "facts", &catalog->facts, runs.rows);
+    lf_table_free(&removed.table);
+    lf_arena_free(&arena);
+}
+
+void lf_finish_store(const lf_plan *plan, lf_writer *writer)
+{
     lf_writer_add_settings(writer, plan->requests.text);
     if (plan->old)
         lf_writer_carry_over(writer, plan->old->path, true);
     for (size_t i = 0; i < plan->stores.count; i++)
         lf_writer_carry_over(writer, plan->stores.items[i]->path, false);
     lf_writer_finish(writer);
-    lf_table_free(&removed.table);
-    lf_arena_free(&arena);
 }

@@ -111,6 +111,7 @@ static bool add_found(planning *state, const lf_found *found, lf_error *error)
                                      .labelling = labelling,
                                      .files = found->files,
                                      .bytes = found->bytes,
+                                     .archive_size = found->archive_size,
                                      .stamp = found->stamp,
                                      .has_stamp = found->has_stamp,
                                      .named = found->named,

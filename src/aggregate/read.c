@@ -1,6 +1,7 @@
 #include "aggregate/read.h"
 
 #include "aggregate/classify.h"
+#include "aggregate/shared_archive.h"
 #include "base/log.h"
 #include "parallel/partition.h"
 #include "parallel/progress.h"
@@ -245,7 +246,8 @@ void lf_stage_read(const lf_aggregate_options *options, const lf_plan *plan,
                        lf_extractor_create(&plan->requests.metrics)},
         .rank_runs = rank_runs};
     if (!options->dry_run)
-        lf_reader_spill_beside(state.classifier.reader, output);
+        lf_reader_tree(state.classifier.reader)->output = output;
+    lf_share_archive(&state.classifier, starts);
     lf_progress *progress = lf_progress_start("reading", total, options->quiet);
     size_t first = starts[lf_team_rank()], end = starts[lf_team_rank() + 1];
     const char **files = lf_alloc(end - first, sizeof *files);

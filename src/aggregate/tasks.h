@@ -29,6 +29,7 @@ typedef struct {
     uint64_t bytes;
     lf_stamp stamp; /* if the search took it */
     bool has_stamp, named, is_nested, is_through_link;
+    size_t archive_size; /* as in lf_found */
 } lf_task;
 
 typedef LF_VECTOR(lf_task) lf_tasks;

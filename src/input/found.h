@@ -28,6 +28,7 @@ typedef struct {
     bool is_through_link; /* its input, or a name below that, is a symbolic link */
     bool has_stamp;
     lf_stamp stamp;
+    size_t archive_size; /* so many bytes of `file` name the archive that it is in; else 0 */
 } lf_found;
 
 typedef LF_VECTOR(lf_found) lf_hits;

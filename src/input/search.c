@@ -69,10 +69,10 @@ static void sort_out(lf_span message, lf_arena *arena, steps *level, steps *link
         else if (it.at.has_files)
             it.files = last_files;
         if (it.at.state == LF_VISITED)
-            LF_PUSH(*hits,
-                    (lf_found){it.file, it.problem, it.captures, it.files, it.at.bytes, it.at.input,
-                               it.at.kind, it.at.named, it.at.is_nested, it.at.is_unlabelled,
-                               it.at.is_through_link, it.at.has_stamp, it.at.stamp});
+            LF_PUSH(*hits, (lf_found){it.file, it.problem, it.captures, it.files, it.at.bytes,
+                                      it.at.input, it.at.kind, it.at.named, it.at.is_nested,
+                                      it.at.is_unlabelled, it.at.is_through_link, it.at.has_stamp,
+                                      it.at.stamp, it.at.archive_size});
         else if (it.at.state == LF_TO_FOLLOW)
             LF_PUSH(*links, it);
         else

@@ -3,6 +3,7 @@
 #include "base/batch.h"
 #include "base/file.h"
 #include "input/experiment.h"
+#include "input/names.h"
 
 #include <errno.h>
 
@@ -58,6 +59,8 @@ typedef struct {
     const lf_tree *tree;
     lf_experiment_listing listing;
     bool is_experiment;
+    bool
+        is_for_others; /* the takers cannot ask for more, once they have seen the start of a file */
     LF_VECTOR(const char *) paths;    /* what loading one input reads */
     const lf_experiment_file *folder; /* the folder of detail that is being listed */
     const char *folder_path;
@@ -112,7 +115,8 @@ static size_t share_of(const fetching *state, const char *path)
     if (!lf_file_status_of(lf_archive_root(tree->archive), path, &status))
         return 0;
     bool is_whole = status.size <= room_for_members() &&
-                    (state->is_experiment || status.size <= tree->report_bytes);
+                    (state->is_experiment || status.size <= tree->report_bytes ||
+                     (state->is_for_others && lf_has_report_name(path)));
     return (size_t)(is_whole ? status.size : LF_MIN(status.size, tree->start_bytes));
 }
 
@@ -134,15 +138,44 @@ static size_t room_for_pass(const lf_tree *tree)
 
 /* Asks for the files of one input. So that the last input is not cut short, the total may reach
  * twice room_for_pass, which is at least as much as a reader would load of one export. */
-static void want_all(const fetching *state, size_t *taken)
+static void want_all(const fetching *state, int taker, size_t *taken)
 {
     for (size_t i = 0; i < state->paths.count; i++) {
         size_t share = share_of(state, state->paths.items[i]);
         if (*taken + share > 2 * LF_MAX(room_for_pass(state->tree), state->tree->start_bytes))
             return;
-        lf_archive_want(state->tree->archive, state->paths.items[i], share);
+        lf_archive_want(state->tree->archive, state->paths.items[i], share, taker);
         *taken += share;
     }
+}
+
+/* Asks for as many of the inputs as are in the open archive and fit in one pass. */
+static void want_inputs(fetching *state, const char *const *paths, size_t count, int taker,
+                        size_t taken)
+{
+    for (size_t i = 0; i < count && taken < room_for_pass(state->tree); i++) {
+        if (!paths[i])
+            continue;
+        const lf_location input = lf_tree_locate(state->tree, paths[i]);
+        if (input.directory == &lf_file_system)
+            break;
+        list_paths(state, input);
+        want_all(state, taker, &taken);
+    }
+}
+
+static void free_fetching(fetching *state)
+{
+    free(state->paths.items);
+    lf_experiment_listing_free(&state->listing);
+}
+
+void lf_tree_hold(void *context, size_t member, int taker, lf_span bytes)
+{
+    const lf_tree *tree = context;
+    (void)taker;
+    lf_archive_hold(tree->archive, member, bytes,
+                    (lf_member_room){tree->output ? room_for_members() : SIZE_MAX, tree->output});
 }
 
 void lf_tree_fetch(lf_tree *tree, const char *path)
@@ -154,20 +187,27 @@ void lf_tree_fetch(lf_tree *tree, const char *path)
     list_paths(&state, input);
     if (!holds_all(&state)) {
         size_t taken = 0;
-        want_all(&state, &taken);
-        for (size_t i = 0; i < tree->coming_count && taken < room_for_pass(tree); i++) {
-            if (!tree->coming[i])
-                continue;
-            input = lf_tree_locate(tree, tree->coming[i]);
-            if (input.directory == &lf_file_system)
-                break;
-            list_paths(&state, input);
-            want_all(&state, &taken);
-        }
-        lf_archive_fetch(tree->archive, tree->output ? room_for_members() : taken, tree->output);
+        want_all(&state, 0, &taken);
+        want_inputs(&state, tree->coming, tree->coming_count, 0, taken);
+        lf_archive_drop(tree->archive);
+        lf_archive_extract(tree->archive, lf_tree_hold, tree);
     }
-    free(state.paths.items);
-    lf_experiment_listing_free(&state.listing);
+    free_fetching(&state);
+}
+
+void lf_tree_want(const lf_tree *tree, const char *const *paths, size_t count, int taker)
+{
+    fetching state = {.tree = tree, .is_for_others = true};
+    want_inputs(&state, paths, count, taker, 0);
+    free_fetching(&state);
+}
+
+bool lf_tree_enter_listed(lf_tree *tree, const char *path, size_t size, lf_span listing)
+{
+    lf_tree_close(tree);
+    lf_buffer_add(&tree->archive_path, path, size);
+    tree->archive = lf_archive_of_listing(lf_buffer_text(&tree->archive_path), listing);
+    return tree->archive != NULL;
 }
 
 void lf_tree_fetch_report(lf_tree *tree, const char *path, uint64_t size)

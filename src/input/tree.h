@@ -14,7 +14,8 @@ typedef struct {
      * The owner keeps the list up to date. Some entries may be NULL. */
     const char *const *coming;
     size_t coming_count;
-    const lf_replacement *output; /* members may wait in a scratch file beside it; or NULL */
+    const lf_replacement *output; /* members may wait in a scratch file beside it; if it is NULL, a
+                                     large archive takes many passes */
     lf_archive *archive;
     lf_buffer archive_path;
     size_t report_bytes; /* files of that archive are fetched whole up to this size */
@@ -40,6 +41,14 @@ lf_location lf_tree_locate(const lf_tree *tree, const char *path);
 void lf_tree_fetch(lf_tree *tree, const char *path);
 /* Like lf_tree_fetch, but for a whole file of `size` bytes whose start shows it to be a report. */
 void lf_tree_fetch_report(lf_tree *tree, const char *path, uint64_t size);
+
+/* These let one process extract for several. The first opens an archive from another's listing. The
+ * second asks the open archive for what loading the leading inputs that are in it would read. The
+ * third is an lf_member_visitor whose context is a tree. */
+bool lf_tree_enter_listed(lf_tree *tree, const char *path, size_t size, lf_span listing);
+void lf_tree_want(const lf_tree *tree, const char *const *paths, size_t count, int taker);
+void lf_tree_hold(void *context, size_t member, int taker, lf_span bytes);
+
 /* Closes the open archive, if any. The tree can still be used. */
 void lf_tree_close(lf_tree *tree);
 

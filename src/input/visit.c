@@ -45,6 +45,7 @@ static void found(lf_walker *walk, item it, lf_found_kind kind, uint64_t bytes, 
     it.at.state = LF_VISITED;
     it.at.kind = kind;
     it.at.bytes = bytes;
+    it.at.archive_size = is_in_archive(walk, it.file) ? walk->tree.archive_path.size : 0;
     it.problem = problem;
     emit(walk, &it);
 }

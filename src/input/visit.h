@@ -16,6 +16,7 @@ typedef struct {
         int32_t input, depth;
         size_t position; /* the next component of the input's pattern; its count once all match */
         uint64_t bytes;
+        size_t archive_size;                                   /* as in lf_found */
         bool named, is_nested, is_unlabelled, is_through_link; /* as in lf_found */
         bool is_searched; /* it lies below the path that the input names */
         bool resolved;    /* `real` has followed the last component too */

@@ -107,7 +107,7 @@ void lf_team_sleeping_barrier(void)
     lf_mpi(MPI_Ibarrier(MPI_COMM_WORLD, &barrier));
     for (int is_over = 0; !is_over;) {
         lf_mpi(MPI_Test(&barrier, &is_over, MPI_STATUS_IGNORE));
-        if (!is_over && !lf_is_root())
+        if (!is_over)
             lf_pause(1);
     }
     lf_count_waiting(start);
@@ -173,12 +173,90 @@ void lf_team_receive(int from, lf_buffer *bytes)
     complete(&pending);
 }
 
+typedef struct parcel {
+    lf_buffer message;
+    requests pending;
+    struct parcel *next;
+} parcel;
+
+struct lf_outbox {
+    int to;
+    parcel *oldest, *newest;
+    size_t bytes;
+    lf_buffer spare; /* the memory of a message that has gone */
+};
+
+lf_outbox *lf_outbox_create(int to)
+{
+    lf_outbox *outbox = lf_zalloc(1, sizeof *outbox);
+    outbox->to = to;
+    return outbox;
+}
+
+/* Testing also lets MPI get on with the messages, which it may not do by itself. */
+static bool has_gone(parcel *it)
+{
+    int is_done = 1;
+    for (size_t i = 0; is_done && i < it->pending.count; i++)
+        lf_mpi(MPI_Test(&it->pending.items[i], &is_done, MPI_STATUS_IGNORE));
+    return is_done;
+}
+
+static void drop_oldest(lf_outbox *outbox)
+{
+    parcel *it = outbox->oldest;
+    complete(&it->pending);
+    outbox->oldest = it->next;
+    outbox->bytes -= it->message.capacity;
+    lf_buffer_free(&outbox->spare);
+    outbox->spare = it->message;
+    free(it);
+}
+
+void lf_outbox_send(lf_outbox *outbox, lf_buffer *message)
+{
+    parcel *it = lf_zalloc(1, sizeof *it);
+    it->message = *message;
+    post_send(&it->pending, (lf_span){(const char *)&it->message.size, sizeof(size_t)}, outbox->to,
+              TAG_DIRECT);
+    post_send(&it->pending, lf_buffer_span(&it->message), outbox->to, TAG_DIRECT);
+    *(outbox->oldest ? &outbox->newest->next : &outbox->oldest) = it;
+    outbox->newest = it;
+    outbox->bytes += it->message.capacity;
+    while (outbox->oldest &&
+           (outbox->bytes > lf_batch_bytes(LF_MEBIBYTES(64)) || has_gone(outbox->oldest)))
+        drop_oldest(outbox);
+    *message = (lf_buffer){outbox->spare.data, 0, outbox->spare.capacity};
+    outbox->spare = (lf_buffer){0};
+}
+
+void lf_outbox_destroy(lf_outbox *outbox)
+{
+    while (outbox->oldest)
+        drop_oldest(outbox);
+    lf_buffer_free(&outbox->spare);
+    free(outbox);
+}
+
+/* Root receives from all ranks at once: first their sizes, and then their bytes. */
 void lf_team_gather(lf_buffer *bytes)
 {
-    if (!lf_is_root())
+    if (!lf_is_root()) {
         lf_team_send(ROOT, lf_buffer_span(bytes));
-    for (int from = 1; lf_is_root() && from < lf_team_size(); from++)
-        lf_team_receive(from, bytes);
+        return;
+    }
+    requests pending = {0};
+    size_t *sizes = lf_zalloc((size_t)lf_team_size(), sizeof *sizes), total = 0;
+    for (int from = 1; from < lf_team_size(); from++)
+        post_receive(&pending, (char *)&sizes[from], sizeof *sizes, from, TAG_DIRECT);
+    complete(&pending);
+    for (int from = 1; from < lf_team_size(); from++)
+        total += sizes[from];
+    char *next = lf_buffer_extend(bytes, total);
+    for (int from = 1; from < lf_team_size(); next += sizes[from++])
+        post_receive(&pending, next, sizes[from], from, TAG_DIRECT);
+    complete(&pending);
+    free(sizes);
 }
 
 void lf_team_gather_all(lf_buffer *bytes)

@@ -26,10 +26,21 @@ static inline bool lf_is_root(void)
     return lf_team_rank() == 0;
 }
 
+/* The scribe is the rank that writes what parallel HDF5 cannot, while root computes. */
+static inline int lf_scribe_rank(void)
+{
+    return lf_team_size() > 1;
+}
+
+static inline bool lf_is_scribe(void)
+{
+    return lf_team_rank() == lf_scribe_rank();
+}
+
 /* True if `ok` is on every rank. Otherwise all get the error of the lowest rank that failed. */
 bool lf_team_agree(bool ok, lf_error *error);
-/* A barrier at which all ranks but root sleep. MPI's own barrier spins, which slows root if it
- * shares a core with a waiting rank. */
+/* A barrier at which the ranks sleep. MPI's own barrier spins, which slows a rank that is still at
+ * work if it shares a core with one that waits. */
 void lf_team_sleeping_barrier(void);
 
 /* Replaces every rank's buffer with a copy of root's. */
@@ -57,6 +68,15 @@ void lf_team_number_texts(const lf_span *mine, size_t count, int32_t *numbers, l
 /* These two involve only the sender and the receiver. Receiving appends to `bytes`. */
 void lf_team_send(int to, lf_span bytes);
 void lf_team_receive(int from, lf_buffer *bytes);
+
+/* Messages to one rank, which the sender does not wait for while they are few. They are received
+ * with lf_team_receive. Not collective. */
+typedef struct lf_outbox lf_outbox;
+lf_outbox *lf_outbox_create(int to);
+/* Takes over the message, and leaves an empty buffer. */
+void lf_outbox_send(lf_outbox *outbox, lf_buffer *message);
+/* Waits until all has been sent. */
+void lf_outbox_destroy(lf_outbox *outbox);
 
 /* Each item becomes the combination of that item on all ranks. */
 void lf_team_or(uint8_t *items, size_t count);

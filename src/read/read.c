@@ -75,9 +75,9 @@ void lf_reader_close_archive(lf_reader *reader)
     lf_tree_close(&reader->tree);
 }
 
-void lf_reader_spill_beside(lf_reader *reader, const lf_replacement *output)
+lf_tree *lf_reader_tree(lf_reader *reader)
 {
-    reader->tree.output = output;
+    return &reader->tree;
 }
 
 static lf_read_status sniff(lf_reader *reader, lf_error *error)

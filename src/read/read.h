@@ -3,8 +3,8 @@
 #define LF_READ_READ_H
 
 #include "base/hash.h"
-#include "base/replacement.h"
 #include "input/stamp.h"
+#include "input/tree.h"
 #include "model/export.h"
 #include "model/place.h"
 
@@ -31,9 +31,8 @@ void lf_reader_expect(lf_reader *reader, const char *const *paths, size_t count)
 /* Gives the next load the packed listing of its experiment, as in lf_found, so that it need not
  * list the folders. An empty `files` has no effect. */
 void lf_reader_take_listing(lf_reader *reader, lf_span files);
-/* Lets the members of an archive that do not fit in memory wait in a scratch file beside `output`.
- * Without that, a large archive is decompressed many times. */
-void lf_reader_spill_beside(lf_reader *reader, const lf_replacement *output);
+/* Where the reader finds its inputs. */
+lf_tree *lf_reader_tree(lf_reader *reader);
 /* Makes the next load read its archive afresh. */
 void lf_reader_close_archive(lf_reader *reader);
 

@@ -16,6 +16,7 @@ from pack_campaign import pack_campaign
 from nightly import GENERATOR, output_of, score_year
 from scores import Observation, count_pairs, observations, right_pct
 from shapes import SHAPES, TEXT_HEADER, Shapes
+from simulate import build_release, critical_path_s, simulated, work_s
 
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parents[1]
@@ -215,6 +216,38 @@ class Bench:
         describe("loopfold", ours)
         self.speed_target("speed over DuckDB", ours, peer, least=4)
 
+    def simulated(self, ranks: int, job: Path, program: Optional[Path] = None) -> Contender:
+        ours: Path = self.options.program.resolve()
+        return simulated(program or ours, ours.parent / "tests/libsimulated_clock.so", ranks, job,
+                         self.work)
+
+    def campaigns(self) -> dict[str, Path]:
+        return {"4,800 texts": self.campaign(30), "5,000 directories": self.experiment_campaign()}
+
+    def ranks(self) -> None:
+        """The critical path on 32 simulated ranks, against that of an earlier release"""
+        release = build_release(self.options.release, self.work)
+        for name, folder in self.campaigns().items():
+            ours, old = (self.simulated(32, folder / "job.json", it) for it in (None, release))
+            race([ours, old], self.repeats, inputs=folder / "runs")
+            print(f"  {name}: {critical_path_s(ours):.3f} s; {self.options.release}: "
+                  f"{critical_path_s(old):.3f} s")
+            self.target("ours over the release's", critical_path_s(ours) / critical_path_s(old),
+                        most=0.6)
+
+    def curve(self) -> None:
+        """The simulated critical path from 2 to 64 ranks, and the real time on 2"""
+        for name, folder in self.campaigns().items():
+            real = self.aggregate(2, "-j", folder / "job.json")
+            by_ranks = {n: self.simulated(n, folder / "job.json") for n in (2, 8, 16, 32, 64)}
+            race([real, *by_ranks.values()], min(self.repeats, 3), inputs=folder / "runs")
+            inside_s = real.phase("total") - real.phase("start")
+            print(f"  {name}: really {real.spread} on 2 ranks, of which {inside_s:.2f} s follow "
+                  "the start of MPI")
+            for ranks, it in by_ranks.items():
+                print(f"    {ranks} simulated ranks: {critical_path_s(it):.2f} s, and "
+                      f"{work_s(it):.2f} s of work")
+
     def detail(self) -> None:
         """1,000 directories with source, advice and call chains, against none read, on 2 ranks"""
         folder = self.work / "detail"
@@ -333,9 +366,9 @@ class Bench:
                   f"{pairs['right']} right; {pairs['wrong']} wrong pairs")
 
 
-BENCHMARKS = ("peers", "usual", "experiments", "detail", "archives", "update", "compress", "growth",
-              "shapes", "drafts", "merges", "sites", "skew", "pages", "queries", "history",
-              "matching")
+BENCHMARKS = ("peers", "usual", "experiments", "ranks", "curve", "detail", "archives", "update",
+              "compress", "growth", "shapes", "drafts", "merges", "sites", "skew", "pages",
+              "queries", "history", "matching")
 
 
 def main() -> int:
@@ -346,6 +379,7 @@ def main() -> int:
     parser.add_argument("--repeats", type=int, default=5)
     parser.add_argument("--seed", type=int, default=1, help="of the first year of nights")
     parser.add_argument("--program", type=Path, default=ROOT / "build/loopfold")
+    parser.add_argument("--release", default="527128a", help="the commit that `ranks` compares")
     parser.add_argument("--launcher", default="mpirun")
     parser.add_argument("--peer-python", type=Path, help="default: one that micromamba installs")
     options = parser.parse_args()

@@ -110,6 +110,13 @@ def write_nights(folder: Path, count: int) -> None:
     write_job(folder, files, "{app}/n{night}")
 
 
+def write_grid(folder: Path, count: int) -> None:
+    """Both captures gain values, and the job asks for no table."""
+    rng, side = random.Random(1), round(count ** 0.5)
+    write_job(folder, ((f"{n // 5000}/c{n // side}/f{n % side}.tsv", text_report(loops_of(rng, 3)))
+                       for n in range(count)), "{case}/{flags}.tsv")
+
+
 def write_irregular_names(folder: Path, count: int) -> None:
     rng = random.Random(1)
     known = "gcc icx O2 O3 L1 RAM t1 t4 rep1 rep2 orig tiled simd v1 v2 16 2024-05-06".split()
@@ -157,6 +164,7 @@ OF_A_SWEEP = ("compare", "compare --of function", "compare --of module", "scalin
               "explain --by variant", "effects", "advise", "report")
 SHAPES = (
     Shape("configs", write_configs, 10_000, OF_A_SWEEP),
+    Shape("cells", write_grid, 10_000, ("compare", "compare --by flags")),
     Shape("apps", write_apps, 200, OF_A_SWEEP),
     Shape("nights", write_nights, NIGHTS,
           ("history --over night", "history --over night part0.c",

@@ -365,3 +365,14 @@ def test_a_path_that_is_not_in_the_archive_is_rejected(tmp_path):
     write(tmp_path / "a.zip", packed(STUDY, "zip"))
     assert "a.zip/clang: No such file" in \
         aggregate(tmp_path, tmp_path / "a.zip/gcc", tmp_path / "a.zip/clang", status=3)[1].stderr
+
+
+@pytest.mark.parametrize("way", ["tar.gz", "tar.zst", "zip"])
+@pytest.mark.parametrize("batch", [{}, {"LOOPFOLD_BATCH_BYTES": "2000"}], ids=["held", "spilled"])
+def test_ranks_that_share_an_archive_give_the_tables_of_one(tmp_path, way, batch):
+    for name in ("one", "many"):
+        write(tmp_path / name / "study", packed(STUDY, way))
+    pattern = "study/{compiler:gcc|icx}/{size}"
+    assert_same_but_paths(store_of(tmp_path / "one", pattern),
+                          store_of(tmp_path / "many", pattern, ranks=3, env=batch))
+    assert sorted(os.listdir(tmp_path / "many")) == ["s.h5", "study"]

@@ -232,8 +232,8 @@ def test_sync_then_rename_then_sync_the_directory(case, tmp_path):
     loopfold(*case.prepare(tmp_path), ranks=2, env=faults(log=tmp_path / "calls"))
     calls = [line for line in (tmp_path / "calls").read_text().splitlines()
              if " fsync " in line or line.endswith("rename " + str(tmp_path / "s.h5"))]
-    assert calls[-3:] == ["0 fsync file", f"0 rename {tmp_path}/s.h5", "0 fsync directory"]
-    assert "1 fsync file" in calls
+    assert calls[-3:] == ["1 fsync file", f"0 rename {tmp_path}/s.h5", "0 fsync directory"]
+    assert "0 fsync file" in calls
 
 
 @pytest.mark.parametrize("options", [[], ["--compress", "--hint", "striping_factor=2"]], ids=str)

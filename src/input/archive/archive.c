@@ -24,6 +24,7 @@ typedef struct {
     uint64_t size;
     size_t offset, held, wanted; /* bytes of `memory`, or of the scratch file */
     bool is_spilled;
+    int taker; /* for whom it is wanted */
 } content;
 
 /* The handle of an open file or folder points to one of these. */
@@ -43,9 +44,10 @@ struct lf_archive {
     LF_VECTOR(node) nodes;
     LF_VECTOR(content) contents;
     lf_buffer memory;
-    int scratch;   /* a file for the members that do not fit in memory, or -1 */
-    lf_pass *pass; /* the pass that last read a member, or NULL */
-    size_t passed; /* how many members that pass has reached */
+    size_t spilled; /* the bytes in `scratch` */
+    int scratch;    /* a file for the members that do not fit in memory, or -1 */
+    lf_pass *pass;  /* the pass that last read a member, or NULL */
+    size_t passed;  /* how many members that pass has reached */
 };
 
 /* The next component of a path. A name cannot lead out of the archive, as ".." is passed over. */
@@ -122,7 +124,6 @@ static void add_member(lf_archive *archive, const lf_member *member)
 static void hold(lf_archive *archive, lf_pass *pass, content *it, size_t size)
 {
     it->offset = archive->memory.size;
-    it->is_spilled = false;
     it->held = lf_pass_read(pass, size, &archive->memory) ? size : 0;
     archive->memory.size = it->offset + it->held;
 }
@@ -324,28 +325,39 @@ static lf_archive_status list_or_refuse(lf_archive *archive, const char *path, l
     return refuse(cause, "it has the name of an archive, but is none, or is cut off or damaged");
 }
 
-lf_archive_status lf_archive_open(const char *path, size_t room, lf_archive **archive,
-                                  lf_error *cause)
+/* NULL if the file cannot be opened. */
+static lf_archive *create(const char *path)
 {
     lf_file file;
-    *archive = NULL;
     if (!lf_file_open(&lf_file_system, path, &file))
-        return LF_ARCHIVE_NONE;
+        return NULL;
     lf_archive *it = lf_zalloc(1, sizeof *it);
     it->file = file;
     it->scratch = -1;
+    return it;
+}
+
+static void open_root(lf_archive *archive)
+{
+    archive->at_root = (cursor){archive, ROOT, 0};
+    archive->root = (lf_file){&members, (intptr_t)&archive->at_root, status_of(archive, ROOT)};
+}
+
+lf_archive_status lf_archive_open(const char *path, size_t room, lf_archive **archive,
+                                  lf_error *cause)
+{
+    lf_archive *it = create(path);
     lf_buffer start = {0};
     lf_archive_status status = LF_ARCHIVE_NONE;
-    if (file.status.kind == LF_REGULAR_FILE && lf_file_read(&file, LF_PACKING_BYTES, &start))
+    if (it && it->file.status.kind == LF_REGULAR_FILE &&
+        lf_file_read(&it->file, LF_PACKING_BYTES, &start))
         status = list_or_refuse(it, path, lf_buffer_span(&start), room, cause);
     lf_buffer_free(&start);
-    if (status != LF_ARCHIVE_OK) {
+    *archive = status == LF_ARCHIVE_OK ? it : NULL;
+    if (*archive)
+        open_root(it);
+    else
         lf_archive_close(it);
-        return status;
-    }
-    it->at_root = (cursor){it, ROOT, 0};
-    it->root = (lf_file){&members, (intptr_t)&it->at_root, status_of(it, ROOT)};
-    *archive = it;
     return status;
 }
 
@@ -396,51 +408,104 @@ bool lf_archive_holds(lf_archive *archive, const char *path, size_t most)
     return !it || it->held >= LF_MIN(it->size, most);
 }
 
-void lf_archive_want(lf_archive *archive, const char *path, size_t most)
+void lf_archive_want(lf_archive *archive, const char *path, size_t most, int taker)
 {
     content *it = content_at(archive, path);
-    if (it)
-        it->wanted = (size_t)LF_MIN(it->size, most);
+    if (!it)
+        return;
+    it->wanted = (size_t)LF_MIN(it->size, most);
+    it->taker = taker;
 }
 
-/* Moves the member that was held last to the scratch file, which has `*size` bytes. If the disk is
- * full, the member is simply not held. */
-static void spill(lf_archive *archive, content *it, size_t *size)
+void lf_archive_drop(lf_archive *archive)
 {
-    if (!lf_write_at(archive->scratch, archive->memory.data + it->offset, it->held, *size))
-        it->held = 0;
-    archive->memory.size = it->offset;
-    it->offset = *size;
-    it->is_spilled = true;
-    *size += it->held;
-}
-
-void lf_archive_fetch(lf_archive *archive, size_t room, const lf_replacement *output)
-{
-    size_t total = 0, largest = 0, spilled = 0;
-    for (size_t i = 0; i < archive->contents.count; i++) {
-        total += archive->contents.items[i].wanted;
-        largest = LF_MAX(largest, archive->contents.items[i].wanted);
-    }
+    for (size_t i = 0; i < archive->contents.count; i++)
+        archive->contents.items[i].held = 0;
+    archive->memory.size = archive->spilled = 0;
     close_scratch(archive);
-    if (total > room && output)
-        archive->scratch = lf_replacement_scratch(output);
-    /* A buffer keeps a byte spare, and would double to have it. */
-    const size_t capacity = 1 + LF_MIN(total, room + largest);
-    lf_buffer_free(&archive->memory);
-    archive->memory = (lf_buffer){lf_alloc(capacity, 1), 0, capacity};
+}
+
+void lf_archive_hold(lf_archive *archive, size_t member, lf_span bytes, lf_member_room room)
+{
+    content *it = &archive->contents.items[member];
+    it->is_spilled = archive->memory.size + bytes.size > room.bytes;
+    it->offset = it->is_spilled ? archive->spilled : archive->memory.size;
+    it->held = bytes.size;
+    if (!it->is_spilled) {
+        lf_buffer_add(&archive->memory, bytes.data, bytes.size);
+        return;
+    }
+    if (archive->scratch < 0 && room.output)
+        archive->scratch = lf_replacement_scratch(room.output);
+    /* If the disk is full, the member is simply not held. */
+    if (!lf_write_at(archive->scratch, bytes.data, bytes.size, it->offset))
+        it->held = 0;
+    archive->spilled += it->held;
+}
+
+void lf_archive_extract(lf_archive *archive, lf_member_visitor *visit, void *context)
+{
+    lf_buffer bytes = {0};
     bool goes_on = true;
     for (size_t i = 0; i < archive->contents.count; i++) {
         content *it = &archive->contents.items[i];
-        it->held = 0;
-        if (it->wanted && goes_on && (goes_on = pass_to(archive, it))) {
-            hold(archive, archive->pass, it, it->wanted);
-            /* libarchive may not get past a damaged member that it has tried to read. */
-            if (!it->held)
-                end_pass(archive);
-            if (archive->memory.size > room)
-                spill(archive, it, &spilled);
-        }
+        goes_on = goes_on && (!it->wanted || pass_to(archive, it));
+        bytes.size = 0;
+        if (it->wanted && goes_on && lf_pass_read(archive->pass, it->wanted, &bytes))
+            visit(context, i, it->taker, lf_buffer_span(&bytes));
+        else if (it->wanted) /* libarchive may not get past a damaged member */
+            end_pass(archive);
         it->wanted = 0;
     }
+    lf_buffer_free(&bytes);
+}
+
+bool lf_archive_is_one_stream(const lf_archive *archive)
+{
+    return archive->packing != LF_PACKED_TAR && archive->packing != LF_PACKED_ZIP;
+}
+
+void lf_archive_pack_listing(const lf_archive *archive, lf_buffer *message)
+{
+    const int64_t head[] = {(int64_t)archive->file.status.size, archive->file.status.modified_ns,
+                            archive->packing, (int64_t)archive->nodes.count};
+    LF_PACK(message, head);
+    for (size_t i = 0; i < archive->nodes.count; i++) {
+        const lf_span name = archive->names.keys.items[i];
+        LF_PACK(message, archive->nodes.items[i]);
+        LF_PACK(message, name.size);
+        lf_buffer_add(message, name.data, name.size);
+    }
+    for (size_t i = 0; i < archive->contents.count; i++)
+        LF_PACK(message, archive->contents.items[i].size);
+}
+
+lf_archive *lf_archive_of_listing(const char *path, lf_span message)
+{
+    enum { SIZE, MODIFIED, PACKING, NODES, HEAD };
+    int64_t head[HEAD];
+    LF_UNPACK(&message, head);
+    lf_archive *archive = create(path);
+    if (!archive || (int64_t)archive->file.status.size != head[SIZE] ||
+        archive->file.status.modified_ns != head[MODIFIED]) {
+        lf_archive_close(archive);
+        return NULL;
+    }
+    archive->packing = (lf_packing)head[PACKING];
+    for (int64_t i = 0; i < head[NODES]; i++) {
+        node it;
+        lf_span name;
+        LF_UNPACK(&message, it);
+        LF_UNPACK(&message, name.size);
+        name.data = lf_unpack_bytes(&message, name.size);
+        LF_PUSH(archive->nodes, it);
+        (void)lf_intern(&archive->names, name);
+    }
+    while (message.size) {
+        content it = {0};
+        LF_UNPACK(&message, it.size);
+        LF_PUSH(archive->contents, it);
+    }
+    open_root(archive);
+    return archive;
 }

@@ -26,13 +26,33 @@ const lf_file *lf_archive_root(const lf_archive *archive);
 /* The status that the archive's own file had when it was opened. */
 const lf_file_status *lf_archive_file_status(const lf_archive *archive);
 
-/* Whether the first `most` bytes of a member are in memory, or there is no such file. */
+/* Whether the first `most` bytes of a member are held, or there is no such file. */
 bool lf_archive_holds(lf_archive *archive, const char *path, size_t most);
-/* Asks the next lf_archive_fetch for the first `most` bytes of a member. */
-void lf_archive_want(lf_archive *archive, const char *path, size_t most);
-/* Holds what was asked for, and drops everything else. Up to `room` bytes are held in memory, and
- * the rest in a scratch file beside `output`, unless that is NULL. A failure shows only when that
- * member is read. */
-void lf_archive_fetch(lf_archive *archive, size_t room, const lf_replacement *output);
+/* Asks the next lf_archive_extract for the first `most` bytes of a member, on behalf of a taker. */
+void lf_archive_want(lf_archive *archive, const char *path, size_t most, int taker);
+
+/* `member` counts in the archive's order. The bytes live only during the call. */
+typedef void lf_member_visitor(void *context, size_t member, int taker, lf_span bytes);
+/* Visits what was asked for, in one pass. A damaged member is passed over: its failure shows when
+ * it is read. */
+void lf_archive_extract(lf_archive *archive, lf_member_visitor *visit, void *context);
+
+/* Members are held in memory up to so many bytes, and the rest in a scratch file beside `output`,
+ * unless that is NULL. */
+typedef struct {
+    size_t bytes;
+    const lf_replacement *output;
+} lf_member_room;
+
+/* Keeps a copy of the start of a member, until all are dropped. */
+void lf_archive_hold(lf_archive *archive, size_t member, lf_span bytes, lf_member_room room);
+void lf_archive_drop(lf_archive *archive);
+
+/* Whether reaching a member means decompressing all before it. */
+bool lf_archive_is_one_stream(const lf_archive *archive);
+/* With these, another process opens the archive without a pass. The second returns NULL if it sees
+ * another file at `path`. */
+void lf_archive_pack_listing(const lf_archive *archive, lf_buffer *message);
+lf_archive *lf_archive_of_listing(const char *path, lf_span message);
 
 #endif

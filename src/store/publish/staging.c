@@ -195,10 +195,10 @@ bool lf_staging_publish(lf_staging *staging, lf_error *error)
 {
     if (!lf_staging_hand_over(staging, error))
         return false;
-    if (lf_is_root())
+    if (lf_is_scribe())
         lf_staging_start_sync(staging);
     if (!read_back(staging, error) ||
-        !lf_team_agree(!lf_is_root() || lf_staging_sync(staging, error), error))
+        !lf_team_agree(!lf_is_scribe() || lf_staging_sync(staging, error), error))
         return false;
     lf_cleanup_hold_signals();
     return lf_team_agree(!lf_is_root() || commit(staging, error), error);

@@ -97,7 +97,8 @@ static void write_deflated(lf_chunker *chunker)
 {
     if (chunker->is_shared)
         lf_team_gather(&chunker->deflated);
-    for (lf_span rest = lf_buffer_span(&chunker->deflated); lf_is_root() && rest.size;) {
+    const bool has_file = !chunker->is_shared || lf_is_root();
+    for (lf_span rest = lf_buffer_span(&chunker->deflated); has_file && rest.size;) {
         stretch rows;
         LF_UNPACK(&rest, rows);
         errno = 0;

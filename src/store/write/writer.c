@@ -16,10 +16,10 @@ typedef struct {
 struct lf_writer {
     lf_target target;
     bool resumed;
-    bool has_file; /* if the store is compressed, only root opens the file */
+    bool has_file; /* if the store is compressed, only root opens the file in part 1 */
     hid_t transfer;
     LF_VECTOR(uint32_t) checksums;
-    /* The tables of part 1. Root adds their attributes and unwritten columns, since MPI-IO would
+    /* The tables of part 1. Part 2 adds their attributes and unwritten columns, since MPI-IO would
      * give an unwritten dataset all its space. */
     LF_VECTOR(table_record) unfinished;
     table_record table;
@@ -180,12 +180,12 @@ void lf_writer_end_table(lf_writer *writer)
 {
     lf_chunker_finish(writer->chunker);
     writer->chunker = NULL;
-    if (!writer->has_file)
-        return;
     if (writer->resumed)
         complete_table(writer);
     else
         LF_PUSH(writer->unfinished, writer->table);
+    if (!writer->has_file)
+        return;
     for (int c = 0; c < writer->table.schema->column_count; c++)
         if (writer->datasets[c] >= 0)
             lf_close(&writer->target, writer->datasets[c]);
@@ -205,7 +205,7 @@ uint32_t *lf_writer_end_collective(lf_writer *writer, size_t *count)
 void lf_writer_resume(lf_writer *writer)
 {
     lf_target *target = &writer->target;
-    writer->resumed = true;
+    writer->resumed = writer->has_file = true;
     /* By default HDF5 allocates and clears two buffers of 1 MiB for each column of text. */
     writer->transfer = lf_must(target, H5Pcreate(H5P_DATASET_XFER));
     lf_must(target, H5Pset_buffer(writer->transfer, CONVERSION_BYTES, NULL, NULL));

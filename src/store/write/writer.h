@@ -26,10 +26,10 @@ void lf_writer_begin_table(lf_writer *writer, const lf_schema *schema, size_t ro
 void lf_writer_put(lf_writer *writer, int column, size_t first, size_t count, const void *cells);
 void lf_writer_end_table(lf_writer *writer);
 /* Closes the file, and returns this rank's parts of the checksums so far. The caller replaces
- * root's with the XOR over all ranks. */
+ * them with the XOR over all ranks. */
 uint32_t *lf_writer_end_collective(lf_writer *writer, size_t *count);
 
-/* Part 2, on root alone: reopens the file for the other tables. Write them with
+/* Part 2, on any one rank: reopens the file for the other tables. Write them with
  * lf_writer_begin_table, lf_writer_put and lf_writer_end_table, or with the functions below. */
 void lf_writer_resume(lf_writer *writer);
 /* A column that is NULL is left unwritten. */

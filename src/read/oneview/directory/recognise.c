@@ -100,6 +100,14 @@ static uint64_t estimate_bytes(const lf_experiment_listing *listing, const lf_fi
             status.kind == LF_REGULAR_FILE)
             bytes += status.size;
     }
+    /* Detail is scanned several times as fast as a table is parsed, and counts for that much less.
+     */
+    static const uint64_t bytes_of_detail[LF_ROLE_TABLE] = {[LF_ROLE_ADVICE] = 96 * 1024,
+                                                            [LF_ROLE_CHAINS] = 8 * 1024,
+                                                            [LF_ROLE_LOOP_PAGES] = 512 * 1024,
+                                                            [LF_ROLE_FUNCTION_PAGES] = 512 * 1024};
+    for (size_t i = 0; i < listing->extras.count; i++)
+        bytes += bytes_of_detail[listing->extras.items[i].role];
     return bytes;
 }
 
