@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.18)
-project(loopfold VERSION 0.2.0 LANGUAGES C
+project(loopfold VERSION 0.3.0 LANGUAGES C
         DESCRIPTION "Folds MAQAO ONE View loop profiles into one HDF5 store")
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)

@@ -1,5 +1,6 @@
 #include "analyze/effects/doubts.h"
 
+#include "analyze/statistics/significance.h"
 #include "base/intern.h"
 
 #include <math.h>
@@ -117,20 +118,6 @@ static lf_span cut(const char *text, size_t length)
     return (lf_span){text, strnlen(text, length)};
 }
 
-/* The chance that a value with this share of the runs gets `some` of `all` slow repeats, or more.
- */
-static double chance_of(size_t some, size_t all, double share)
-{
-    const double n = (double)all;
-    double p = 0;
-    for (size_t i = some; share < 1 && i <= all; i++) {
-        const double k = (double)i;
-        p += exp(lgamma(n + 1) - lgamma(k + 1) - lgamma(n - k + 1) + k * log(share) +
-                 (n - k) * log1p(-share));
-    }
-    return share < 1 ? p : 1;
-}
-
 typedef struct {
     lf_interner values;
     LF_VECTOR(lf_gathering) counts; /* by value */
@@ -175,7 +162,8 @@ lf_gathering lf_find_gathering(const lf_catalog *catalog, const lf_sweep *sweep,
     for (size_t i = 0; i < all.counts.count; i++) {
         const lf_gathering *it = &all.counts.items[i];
         const double chance =
-            it->slow >= 3 ? chance_of(it->slow, slow, (double)it->runs / (double)all.runs) : 1;
+            it->slow >= 3 ? lf_binomial_tail(it->slow, slow, (double)it->runs / (double)all.runs)
+                          : 1;
         if (chance < least_chance && it->value.size) {
             least_chance = chance;
             best = *it;

@@ -1,5 +1,6 @@
 #include "analyze/effects/effects.h"
 
+#include "analyze/statistics/significance.h"
 #include "base/memory.h"
 
 #include <math.h>
@@ -83,12 +84,7 @@ static void pair_cells(lf_factor_effects *it, const double *times, lf_arena *are
  * 5%. Under six pairs that cannot be passed, so they must then all agree. */
 static bool is_steady(size_t agreeing, size_t count)
 {
-    const double n = (double)count;
-    double p = 0;
-    for (size_t k = agreeing; k <= count; k++)
-        p +=
-            2 * exp(lgamma(n + 1) - lgamma((double)k + 1) - lgamma(n - (double)k + 1) - n * log(2));
-    return agreeing == count || p <= 0.05;
+    return agreeing == count || 2 * lf_binomial_tail(agreeing, count, 0.5) <= 0.05;
 }
 
 static int least_first(const void *left, const void *right)

@@ -175,3 +175,15 @@ void lf_adjust_false_discovery(double *p, size_t count)
     free(tests);
     free(ends);
 }
+
+double lf_binomial_tail(size_t some, size_t all, double chance)
+{
+    const double n = (double)all;
+    double p = 0;
+    for (size_t i = some; chance < 1 && i <= all; i++) {
+        const double k = (double)i;
+        p += exp(lgamma(n + 1) - lgamma(k + 1) - lgamma(n - k + 1) + k * log(chance) +
+                 (n - k) * log1p(-chance));
+    }
+    return chance < 1 ? p : 1;
+}

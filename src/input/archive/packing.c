@@ -208,7 +208,7 @@ static bool take_piece_endings(lf_span *name)
 
 lf_span lf_archive_stem(lf_span name)
 {
-    if (!take_endings(&name))
+    if (lf_contains(name, ".") && !take_endings(&name))
         (void)take_piece_endings(&name);
     return name;
 }

@@ -16,21 +16,15 @@ static double least_pct(const lf_answer *answer)
 }
 
 typedef struct {
-    int32_t part, cell;
-    double time_s, coverage_pct;
+    int32_t part;
+    double coverage_pct;
 } reading;
-
-static int by_part(const void *left, const void *right)
-{
-    const reading *a = left, *b = right;
-    return a->part != b->part ? LF_ORDER(a->part, b->part) : LF_ORDER(a->cell, b->cell);
-}
 
 static int largest_first(const void *left, const void *right)
 {
     const reading *a = left, *b = right;
     return a->coverage_pct != b->coverage_pct ? LF_ORDER(b->coverage_pct, a->coverage_pct)
-                                              : by_part(a, b);
+                                              : LF_ORDER(a->part, b->part);
 }
 
 /* The time of the mean worker. It is NaN where a few samples would decide the ratio, or where at
@@ -90,7 +84,8 @@ static bool fetch_cell(const lf_app_sweep *it, lf_source source, bool has_activi
         for (size_t p = 0; read && p < parts->count; p++) {
             const ptrdiff_t row =
                 lf_find_part_row(profile.stats.part, profile.stats.rows, parts->parts[p]);
-            times[p * members->count + i] = row < 0 ? NAN : time_of(&profile, (size_t)row, has_activity);
+            times[p * members->count + i] =
+                row < 0 ? NAN : time_of(&profile, (size_t)row, has_activity);
         }
     }
     for (size_t p = 0; read && p < parts->count; p++)
@@ -105,12 +100,16 @@ bool lf_fetch_part_times(const lf_app_sweep *it, lf_part_times *parts)
     const lf_answer *answer = it->answer;
     const lf_app *app = it->app;
     lf_source source = LF_FROM_NOTHING;
-    bool has_activity = true;
+    size_t with_activity = 0;
     for (size_t i = 0; i < app->config_count; i++) {
         const lf_source own = lf_source_of(answer->query, app->configs[i]);
         source = LF_MIN(source, own);
-        has_activity &= !isnan(lf_profile_of(answer->catalog, app->configs[i]).activity);
+        with_activity += (size_t)!isnan(lf_profile_of(answer->catalog, app->configs[i]).activity);
     }
+    /* Without its activity, a config's parts look slower whenever threads idle. If most configs
+     * state theirs, the few others are left out, so that they do not cost the rest that correction.
+     */
+    const bool has_activity = 2 * with_activity > app->config_count;
     lf_tell_source(answer, source);
     bool read = choose_parts(it, source, parts);
     parts->times = lf_arena_alloc(answer->arena, parts->count, sizeof *parts->times);
