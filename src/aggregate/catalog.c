@@ -41,8 +41,10 @@ static bool check_outcome(const lf_aggregate_options *options, const lf_plan *pl
     for (size_t i = 0; i < inventory->entries.count; i++)
         ignored += inventory->entries.items[i].is.action == LF_IGNORE;
     if (!inventory->catalog.runs.rows && !inventory->rejected)
-        return LF_FAIL(error, "no ONE View report was found among the inputs (%zu other file%s)",
-                       ignored, ignored == 1 ? "" : "s");
+        return LF_FAIL(
+            error,
+            "no ONE View report or Caliper file was found among the inputs (%zu other file%s)",
+            ignored, ignored == 1 ? "" : "s");
     if (!inventory->catalog.runs.rows)
         return LF_FAIL(error, "no export could be read, so no store is written");
     if (options->strict && inventory->rejected)

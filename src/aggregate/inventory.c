@@ -1,6 +1,7 @@
 #include "aggregate/inventory.h"
 
 #include "aggregate/counting.h"
+#include "aggregate/declared.h"
 #include "base/log.h"
 #include "study/configs.h"
 #include "update/compared_runs.h"
@@ -144,6 +145,7 @@ lf_inventory *lf_inventory_create(const lf_plan *plan, lf_buffer message)
     if (inventory->rejected > REJECTIONS_SHOWN)
         lf_log_note("loopfold: rejected: %zu more; 'loopfold info --rejected' lists all",
                     inventory->rejected - REJECTIONS_SHOWN);
+    lf_add_declared_labels(catalog, state.entries.items);
     tabulate_labels_and_facts(&state, catalog);
     mark_copies(inventory, counting.originals);
     free(counting.originals);

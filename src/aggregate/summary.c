@@ -19,11 +19,13 @@ void lf_print_summary(const lf_numbering *numbering, const lf_grouping *grouping
     lf_buffer line = {0};
     add_count(&line, numbering->app_count, "app", "apps");
     add_count(&line, catalog->runs.rows, "run", "runs");
-    add_count(
-        &line,
-        (size_t)(catalog->runs.first_observation[last] + catalog->runs.observation_count[last]),
-        "observation", "observations");
-    add_count(&line, loops, "loop", "loops");
+    if (memchr(catalog->runs.has_regions, 0, catalog->runs.rows)) {
+        add_count(
+            &line,
+            (size_t)(catalog->runs.first_observation[last] + catalog->runs.observation_count[last]),
+            "observation", "observations");
+        add_count(&line, loops, "loop", "loops");
+    }
     add_count(&line, grouping->series.list.count, "series", "series");
     add_count(&line, grouping->comparisons.list.count, "comparison", "comparisons");
     lf_log_note("Stored: %s", lf_buffer_text(&line));
@@ -64,8 +66,7 @@ void lf_suggest_init(const lf_aggregate_options *options, const lf_inventory *in
     }
     if (steps == ENOUGH_PAIRS) {
         bool is_plain = options->input_count == 1 && !strpbrk(*options->inputs, " *{'\"$");
-        lf_log_note("These look like a sweep with no labels; to draft a job that has them, run: "
-                    "loopfold init %s",
+        lf_log_note("%s, run: loopfold init %s", last->runs->is.has_regions ? "To draft a job that pools any repeats among these runs" : "These look like a sweep with no labels; to draft a job that has them",
                     is_plain ? *options->inputs : "INPUT...");
     }
     lf_arena_free(&arena);

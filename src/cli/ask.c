@@ -168,7 +168,9 @@ bool lf_put_question(const lf_question *question, const lf_shared_options *given
         of = LF_OF_FUNCTION;
     if (lacks_loops && !query->has_only_regions)
         lf_result_note(&result, "These runs list no loops, so this is by function.");
-    query = lf_query_of(query, of, error);
+    query = metric || !question->of || lf_check_parts_exist(query, of, error)
+                ? lf_query_of(query, of, error)
+                : NULL;
     bool answered = query && (!metric || lf_measure_by(query, metric, &result, error)) &&
                     question->answer(question->arguments, query, &result, error) == LF_ANSWERED &&
                     lf_result_check_view(&result, error);

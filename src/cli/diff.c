@@ -34,7 +34,7 @@ static bool has_both_sides(const lf_survey *survey, const char *const *inputs, l
                            survey->unread.items->cause);
         if (survey->copies.keys.count || lf_same(inputs[0], inputs[1]))
             return LF_FAIL(error, "%s has only runs that %s has too", inputs[side], inputs[!side]);
-        return LF_FAIL(error, "%s has no ONE View report", inputs[side]);
+        return LF_FAIL(error, "%s has no ONE View report or Caliper file", inputs[side]);
     }
     return true;
 }

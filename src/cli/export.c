@@ -54,9 +54,11 @@ static bool write_rows(const settings *given, const lf_query *query, lf_flat *fl
     flat->stream = lf_output_open(given->output, error);
     if (!flat->stream)
         return false;
+    const char *usual =
+        query->has_only_regions ? lf_breakdowns[LF_OF_FUNCTION].stats->name : "stats";
     bool complete = flat->format == LF_FLAT_EXTRAP
                         ? lf_export_extrap(query, given->over, result, print_rows, flat, error)
-                        : lf_export_table(query, given->table ? given->table : "stats", result,
+                        : lf_export_table(query, given->table ? given->table : usual, result,
                                           print_rows, flat, error);
     if (complete)
         lf_flat_finish(flat);
@@ -76,7 +78,12 @@ static bool run(const lf_syntax *syntax, const settings *given, lf_error *error)
         lf_open_query(&contents, given->operands.items[0], &given->conditions, NULL,
                       flat.format == LF_FLAT_EXTRAP ? LF_RUNS_THAT_COUNT : LF_ALL_RUNS, error);
     int of = query ? lf_choose_breakdown(given->of, LF_STORED_BREAKDOWNS, error) : -1;
-    query = of < 0 ? NULL : lf_query_of(query, (lf_of)of, error);
+    const bool is_extrap = flat.format == LF_FLAT_EXTRAP;
+    if (of >= 0 && is_extrap && !given->of && query->has_only_regions)
+        of = LF_OF_FUNCTION;
+    query = of < 0 || (is_extrap && !lf_check_parts_exist(query, (lf_of)of, error))
+                ? NULL
+                : lf_query_of(query, (lf_of)of, error);
     bool done = query && write_rows(given, query, &flat, &result, error);
     if (done)
         lf_print_remarks(&result, true);

@@ -1,6 +1,8 @@
 #include "cli/inputs.h"
 
 #include "base/file.h"
+#include "base/words.h"
+#include "input/names.h"
 #include "job/job.h"
 #include "read/oneview/directory/files.h"
 #include "read/read.h"
@@ -69,7 +71,7 @@ const char *lf_input_kind(const char *path)
     if (lf_is_hdf5(path))
         return "an HDF5 file";
     if (is_report(path))
-        return "a ONE View report";
+        return lf_has_suffix(lf_without_gz(path), ".cali") ? "a Caliper file" : "a ONE View report";
     if (is_read_in_experiment(path))
         return "part of a ONE View experiment";
     return is_job(path) ? "a job file" : NULL;

@@ -1,5 +1,4 @@
-/* Labels from what programs declare of their runs. Caliper's files have such metadata, and often
- * have names that say nothing. */
+/* Writes into a draft the labels that study/declared.h finds. */
 #ifndef LF_INIT_DECLARED_H
 #define LF_INIT_DECLARED_H
 

@@ -355,7 +355,8 @@ bool lf_survey_inputs(const lf_job *inputs, const char *directory, lf_survey *su
         return ok;
     if (survey->unread.count)
         return LF_FAIL(error, "no report could be read; %s", survey->unread.items[0].cause);
-    return LF_FAIL(error, "no ONE View report found in %s%s", inputs->inputs.items[0].path,
+    return LF_FAIL(error, "no ONE View report or Caliper file found in %s%s",
+                   inputs->inputs.items[0].path,
                    inputs->inputs.count > 1 ? " or the other inputs" : "");
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/words.h"
 #include "model/catalog.h"
+#include "study/declared.h"
 #include "study/vocabulary.h"
 
 static bool is_number(const lf_token *it)
@@ -68,50 +69,21 @@ static lf_span own_name_of(const lf_path *path)
     return lf_chosen_name(lf_span_of(lf_base_name(path->export->path)));
 }
 
-static bool has_only_regions(const lf_program_paths *program)
-{
-    LF_EACH_PATH (path, program)
-        if (!path->export->runs->has_regions)
-            return false;
-    return true;
-}
-
-/* Whether a name starts with this shape, in which 9 is any digit and ? any character. */
-static bool has_shape(lf_span name, const char *shape)
-{
-    for (size_t i = 0; shape[i]; i++)
-        if (i == name.size || (shape[i] == '9' ? !lf_is_digit(name.data[i])
-                                               : shape[i] != '?' && shape[i] != name.data[i]))
-            return false;
-    return true;
-}
-
-/* Whether Caliper made up the name of every file, from the time, the process and random letters,
- * or Spot did, from random letters alone. */
-static bool has_made_up_names(const lf_program_paths *program)
-{
-    LF_EACH_PATH (path, program) {
-        const lf_span name = own_name_of(path);
-        if (!has_shape(name, "999999-999999_9") &&
-            !(has_shape(name, "c????????????????_9") &&
-              name.size == sizeof "c????????????????_9" - 1 &&
-              strpbrk(name.data, "ABCDEFGHIJKLMNOPQRSTUVWXYZ")))
-            return false;
-    }
-    return has_only_regions(program);
-}
-
-/* Whether the files are only numbered, as 0017.cali is. */
-static bool has_serial_names(const lf_program_paths *program)
+/* Whether the files are only numbered, as 0017.cali is, or have names that a program made up. */
+static bool has_names_of_no_meaning(const lf_program_paths *program)
 {
     enum { PADDED = 4 };
     LF_EACH_PATH (path, program) {
-        lf_span name = own_name_of(path);
-        if (name.size != own_name_of(program->paths).size || name.size < PADDED ||
-            lf_take_count(&name) < 0 || name.size)
+        const lf_span name = own_name_of(path);
+        const bool is_serial = name.size >= PADDED &&
+                               name.size == own_name_of(program->paths).size &&
+                               strspn(name.data, "0123456789") == name.size;
+        if (!path->export->runs->has_regions || !(is_serial || lf_is_made_up_name(name)))
             return false;
     }
-    return has_only_regions(program);
+    /* Without a leading zero the numbers may be sizes, as in 1024.cali. */
+    const lf_span first = own_name_of(program->paths);
+    return *first.data == '0' || lf_is_made_up_name(first);
 }
 
 /* With `is_name_noise`, all of the file's own name is one word, which says nothing. */
@@ -178,7 +150,7 @@ void lf_cut_paths(lf_program_paths *program, const size_t *skipped)
 {
     lf_interner ids = {0}, slots = {0};
     lf_buffer key = {0};
-    const bool is_name_noise = has_made_up_names(program) || has_serial_names(program);
+    const bool is_name_noise = has_names_of_no_meaning(program);
     LF_EACH_PATH (path, program) {
         cut(path, skipped[path->export->side], is_name_noise, program->arena);
         identify(path, &ids, &slots, &key);

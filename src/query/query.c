@@ -338,6 +338,13 @@ bool lf_has_only_functions(const lf_query *query)
     return has_functions;
 }
 
+bool lf_check_parts_exist(const lf_query *query, lf_of of, lf_error *error)
+{
+    return !query->has_only_regions || of == LF_OF_FUNCTION || of == LF_OF_CATEGORY ||
+           LF_FAIL(error, "these runs have regions and no %s; ask --of function or --of category",
+                   lf_breakdowns[of].plural);
+}
+
 const lf_app *lf_find_app(const lf_query *query, const char *name)
 {
     const lf_app *wanted = &(lf_app){.name = name};

@@ -49,6 +49,9 @@ const lf_query *lf_query_where(lf_contents *contents, const char *const *conditi
 /* The same runs and configs, divided into other parts; or NULL. It lasts as long as the query. */
 const lf_query *lf_query_of(const lf_query *query, lf_of of, lf_error *error);
 
+/* Fails if the runs are of regions, and `of` is a sort of part that regions do not have. */
+bool lf_check_parts_exist(const lf_query *query, lf_of of, lf_error *error);
+
 /* The queries below last as long as both `arena` and `query`, and have the parts of `query`. */
 
 /* A query of the runs marked in `chosen`, which must last as long as that query. */

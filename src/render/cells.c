@@ -101,13 +101,12 @@ static const char *rounded(lf_arena *arena, double number, int decimals, bool si
     return lf_arena_format(arena, sign ? "%+.*f" : "%.*f", decimals, number);
 }
 
-/* The end of a path of regions: its last two, and as many more as fit in a column. */
+/* The end of a path of regions: the last, and as many before it as fit in a column. */
 static const char *short_path(lf_arena *arena, const char *path)
 {
     enum { WIDEST = 52 };
     const char *end = path;
-    for (const char *slash;
-         strlen(end) > WIDEST && (slash = strchr(end, '/')) && strchr(slash + 1, '/');)
+    for (const char *slash; strlen(end) > WIDEST && (slash = strchr(end, '/'));)
         end = slash + 1;
     return end > path ? LF_JOIN(arena, ".../", end) : path;
 }
@@ -217,11 +216,11 @@ const char *lf_elide(lf_arena *arena, const char *text, size_t width)
     if (whole <= width)
         return text;
     /* Keep more of the end than of the start, as that is where names differ most: in the line, the
-     * method or the last label. */
+     * method or the last label. A path that has lost its start already loses more of it. */
     size_t room = LF_MAX(width, DOTS) - DOTS;
     while (whole - passed > room - head_width) {
         passed += take_character(&rest);
-        if (passed <= room / 3) {
+        if (passed <= room / 3 && !lf_starts_with(text, ".../")) {
             head = (size_t)(rest.data - text);
             head_width = passed;
         }

@@ -129,6 +129,13 @@ static bool has_label_among(const lf_catalog *catalog, const lf_axes *axes)
     return false;
 }
 
+/* Likewise where the labels may only be facts that a program declared; see declared.h. */
+static bool may_be_labelled_by_facts(const lf_catalog *catalog, const lf_group_candidate *candidate)
+{
+    const int32_t run = *lf_config_runs(catalog, candidate->members.items->config);
+    return catalog->runs.has_regions[run] && !*lf_label_or_fact(catalog, "repeat", run);
+}
+
 static bool by_labels(const lf_catalog *catalog, const lf_comparison_request *request,
                       const bool *chosen, lf_group_candidates *candidates, lf_groups *groups,
                       lf_error *error)
@@ -153,7 +160,7 @@ static bool by_labels(const lf_catalog *catalog, const lf_comparison_request *re
         found |= !lacks_baseline;
         if (!lf_candidate_is_chosen(candidate, chosen))
             continue;
-        if (has_label_among(catalog, &axes) &&
+        if (has_label_among(catalog, &axes) && !may_be_labelled_by_facts(catalog, candidate) &&
             !lf_settle_clashes(catalog, candidate, chosen, error))
             return false;
         if (lacks_baseline)

@@ -7,6 +7,7 @@
 #include "base/words.h"
 #include "study/commands.h"
 #include "study/vocabulary.h"
+#include "study/declared.h"
 
 /* Where a label's value stands in a name as a whole word or number; else NULL. */
 static const char *find_value(const char *name, const char *value)
@@ -189,7 +190,8 @@ static const char *name_by_run(const naming *state, lf_arena *arena, size_t run,
     const lf_labelled_run *entry = &state->entries[run];
     const char *path = state->catalog->exports.path[state->catalog->runs.export[run]];
     bool has_layout = detail && lf_pairs_get(entry->given, "repeat");
-    const char *labels = list_labels(arena, has_layout ? entry->all : entry->given);
+    bool is_nameless = lf_is_made_up_name(lf_export_name(path));
+    const char *labels = list_labels(arena, has_layout || is_nameless ? entry->all : entry->given);
     detail -= detail > 0;
     bool by_name = is_one_of_many(kind_of(state->catalog, run), entry);
     if (!by_name && !*labels)

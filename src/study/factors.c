@@ -3,7 +3,6 @@
 #include "base/intern.h"
 #include "base/words.h"
 #include "study/builds.h"
-#include "study/parameters.h"
 
 static int by_value(const void *a, const void *b)
 {
@@ -52,9 +51,7 @@ lf_factors lf_find_factors(const lf_catalog *catalog, const int32_t *configs, si
                            lf_arena *arena)
 {
     enum { OTHERS = 3 };
-    lf_factors factors = {lf_arena_alloc(arena,
-                                         catalog->labels.count + catalog->facts.count + OTHERS,
-                                         sizeof(lf_factor)),
+    lf_factors factors = {lf_arena_alloc(arena, catalog->labels.count + OTHERS, sizeof(lf_factor)),
                           0};
     add_labels(catalog, configs, count, &factors, arena);
     const char **compilers = lf_arena_alloc(arena, 2 * count, sizeof *compilers),
@@ -69,10 +66,5 @@ lf_factors lf_find_factors(const lf_catalog *catalog, const int32_t *configs, si
         add_if_it_varies(&factors, "compiler", compilers, count);
     if (!lf_keyed_column(&catalog->labels, "flags"))
         add_if_it_varies(&factors, "flags", flags, count);
-    for (size_t k = 0; k < catalog->facts.count; k++) {
-        const char **values = lf_values_of_parameter(catalog, k, configs, count, arena);
-        if (values && !lf_keyed_column(&catalog->labels, catalog->facts.keys[k]))
-            add_if_it_varies(&factors, catalog->facts.keys[k], values, count);
-    }
     return factors;
 }

@@ -16,8 +16,8 @@ typedef struct {
 } lf_factors;
 
 /* Finds the labels that vary among these configs, with `workers` in place of the layout's labels.
- * The stated compiler, flags and parameters are factors too, unless a label has that name. The
- * values of `flags` leave out the options that all share. */
+ * The stated compiler and flags are factors too, unless a label has that name. The values of
+ * `flags` leave out the options that all share. */
 lf_factors lf_find_factors(const lf_catalog *catalog, const int32_t *configs, size_t count,
                            lf_arena *arena);
 

@@ -2,7 +2,6 @@
 
 #include "base/intern.h"
 #include "base/words.h"
-#include "study/classes.h"
 #include "study/vocabulary.h"
 
 #include <math.h>
@@ -47,15 +46,4 @@ bool lf_is_parameter(const char *key, const char *const *values, size_t count)
     const bool recurs = 2 * distinct.keys.count <= stated;
     lf_interner_free(&distinct);
     return stated && (recurs || !has_incidental);
-}
-
-const char **lf_values_of_parameter(const lf_catalog *catalog, size_t fact, const int32_t *configs,
-                                    size_t count, lf_arena *arena)
-{
-    if (!count || !catalog->runs.has_regions[*lf_config_runs(catalog, *configs)])
-        return NULL;
-    const char **values = lf_arena_alloc(arena, count, sizeof *values);
-    for (size_t i = 0; i < count; i++)
-        values[i] = lf_config_value(catalog, catalog->facts.values[fact], configs[i]);
-    return lf_is_parameter(catalog->facts.keys[fact], values, count) ? values : NULL;
 }

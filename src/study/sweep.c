@@ -6,7 +6,6 @@
 #include "model/settings.h"
 #include "study/baselines.h"
 #include "study/builds.h"
-#include "study/parameters.h"
 
 /* Until the cells are known, a factor's `of_cell` is by config. */
 typedef struct {
@@ -233,14 +232,10 @@ static void add_stated(laying *state, bool is_asked)
         add_factor(state, "compiler", values, IF_IT_TELLS_APART, is_asked);
     if (!lf_keyed_column(&catalog->labels, "flags"))
         add_factor(state, "flags", flags, IF_IT_TELLS_APART, is_asked);
-    for (size_t k = 0; k < catalog->facts.count; k++) {
-        const char **own =
-            lf_setting_named(lf_span_of(catalog->facts.keys[k]))
-                ? values_in(state, catalog->facts.values[k])
-                : lf_values_of_parameter(catalog, k, state->configs, state->count, state->arena);
-        if (own)
-            add_factor(state, catalog->facts.keys[k], own, IF_IT_TELLS_APART, is_asked);
-    }
+    for (size_t k = 0; k < catalog->facts.count; k++)
+        if (lf_setting_named(lf_span_of(catalog->facts.keys[k])))
+            add_factor(state, catalog->facts.keys[k], values_in(state, catalog->facts.values[k]),
+                       IF_IT_TELLS_APART, is_asked);
     for (size_t i = 0; i < state->count; i++)
         values[i] = catalog->configs.name[state->configs[i]];
     if (!state->sweep.factor_count)

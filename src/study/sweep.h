@@ -8,8 +8,8 @@
  *
  * Order of decisions
  *   1. The factors are the labels that vary within a cohort, or the keys that are asked for.
- *   2. The workers, and the stated compiler, flags, settings and parameters, are added only if
- *      they tell configs apart that the labels do not. Otherwise they merely follow a label.
+ *   2. The workers, and the stated compiler, flags and settings, are added only if they tell
+ *      configs apart that the labels do not. Otherwise they merely follow a label.
  *   3. Factors that always change together become one, named after all of them. */
 #ifndef LF_STUDY_SWEEP_H
 #define LF_STUDY_SWEEP_H

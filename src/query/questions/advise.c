@@ -278,6 +278,8 @@ static void note_gaps(const advising *state, int32_t config)
     const double little_pct = 5;
     const lf_answer *answer = &state->answer;
     const lf_stats *stats = &state->profile.stats;
+    if (answer->query->has_only_regions)
+        return;
     const ptrdiff_t hottest =
         answer->catalog->of == LF_OF_CATEGORY ? -1 : lf_hottest_without_lever(state->adviser);
     if (hottest >= 0)
@@ -326,6 +328,8 @@ static bool add_config(advising *state, int32_t config)
     bool has_parts = lf_source_of(answer->query, config) != LF_FROM_NOTHING;
     if (!has_parts)
         lf_section_note(result, "This run gives no %s.", lf_part_plural(answer));
+    else if (result->rows == before && answer->query->has_only_regions)
+        lf_section_note(result, "No lever would save %g%% of the run.", LF_LEAST_SAVING_PCT);
     else if (result->rows == before)
         lf_section_note(result,
                         "No lever would save %g%% of the run, or the report lacks ONE View's "
@@ -391,7 +395,11 @@ lf_answer_status lf_ask_advise(const lf_query *query, lf_result *result, lf_app_
     index_points(&state);
     for (size_t i = 0; done && i < query->app_count; i++)
         done = add_app(&state, &query->apps[i]);
-    if (done && result->rows)
+    if (done && query->has_only_regions)
+        lf_result_note(result,
+                       "gain: the speed-up of Total Time if all of that time goes. Regions say "
+                       "nothing of the code inside them; 'loopfold top' lists the longest.");
+    else if (done && result->rows)
         lf_result_note(result,
                        "gain: the speed-up of Total Time if %s loop (x) times as fast, or if all "
                        "of a category's time goes%s. These are bounds: ONE View's "

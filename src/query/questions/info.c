@@ -191,8 +191,10 @@ static void note_exports(const lf_answer *answer)
 lf_answer_status lf_ask_info(const lf_query *query, lf_result *result, lf_error *error)
 {
     enum { APPS_SHOWN = 40 };
-    static const int shown[] = {APP,          COHORTS, RUNS,        CONFIGS,    LOOPS,
-                                OBSERVATIONS, SERIES,  COMPARISONS, LF_NO_FIELD};
+    static const int with_loops[] = {APP,          COHORTS, RUNS,        CONFIGS,    LOOPS,
+                                     OBSERVATIONS, SERIES,  COMPARISONS, LF_NO_FIELD};
+    static const int without[] = {APP, COHORTS, RUNS, CONFIGS, SERIES, COMPARISONS, LF_NO_FIELD};
+    const int *shown = query->has_only_regions ? without : with_loops;
     lf_answer answer = lf_answer_start(query, result, error);
     lf_series series = LF_EMPTY(series);
     lf_comparisons comparisons = LF_EMPTY(comparisons);

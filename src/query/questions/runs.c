@@ -65,7 +65,8 @@ static void show_run_fields(const lf_answer *answer, size_t labels)
     if (section->fields.count == 1)
         lf_section_show(result, LF_FIELD_CONFIG);
     for (size_t i = 0; i < LF_COUNT(figures); i++)
-        lf_section_show(result, figures[i]);
+        if (!answer->query->has_only_regions || (figures[i] != LISTED && figures[i] != ROWS))
+            lf_section_show(result, figures[i]);
     for (size_t i = labels; i < answer->keyed_count; i++)
         if (lf_same(answer->keyed[i].key, "date") || lf_same(answer->keyed[i].key, "host")) {
             result->fields.items[answer->keyed[i].field].spare =

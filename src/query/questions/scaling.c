@@ -380,8 +380,8 @@ static bool summarize(const lf_answer *answer, const lf_selection *selection)
     size_t worst = (size_t)lf_result_row(answer->result, 0)[INDEX].number;
     const lf_group *series = &groups->list.items[worst];
     const char *hint = lf_where_hint(answer, series->configs[series->base], series->key);
-    lf_result_note(answer->result, "For the points and loops of one series, add conditions%s%s.",
-                   *hint ? " such as " : " with --where", hint);
+    lf_result_note(answer->result, "For the points and %s of one series, add conditions%s%s.",
+                   lf_part_plural(answer), *hint ? " such as " : " with --where", hint);
     return !one_app || add_series(answer, selection, worst, true);
 }
 
