@@ -9,10 +9,13 @@ static bool verify(const char *path, lf_error *error)
 {
     lf_store *store = lf_store_open(path, error);
     bool ok = store && lf_store_verify(store, 0, 1, error);
+    const size_t observations = ok ? lf_store_rows(store, &lf_observations_schema) : 0;
     if (ok)
-        printf("ok: %zu runs and %zu observations; checksums, schema and row references hold\n",
-               lf_store_rows(store, &lf_runs_schema),
-               lf_store_rows(store, &lf_observations_schema));
+        printf("ok: %zu runs", lf_store_rows(store, &lf_runs_schema));
+    if (observations)
+        printf(" and %zu observations", observations);
+    if (ok)
+        printf("; checksums, schema and row references hold\n");
     lf_store_close(store);
     return ok;
 }

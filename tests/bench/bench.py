@@ -14,6 +14,7 @@ from histories import write_history
 from measure import Contender, Word, race, range_of_ratios, read_into_cache
 from pack_campaign import pack_campaign
 from nightly import GENERATOR, output_of, score_year
+from real_caliper import race_on_sorting
 from scores import Observation, count_pairs, observations, right_pct
 from shapes import SHAPES, TEXT_HEADER, Shapes
 from simulate import build_release, critical_path_s, simulated, work_s
@@ -365,10 +366,15 @@ class Bench:
             print(f"  two builds {edits} such edits apart: of {pairs['both']} loops in both, "
                   f"{pairs['right']} right; {pairs['wrong']} wrong pairs")
 
+    def caliper(self) -> None:
+        """12,916 real Caliper files, against a loader in plain Python."""
+        race_on_sorting(SHARED / "caliper/sorting.tar.xz", self.work, self.aggregate, self.repeats,
+                        self.target)
+
 
 BENCHMARKS = ("peers", "usual", "experiments", "ranks", "curve", "detail", "archives", "update",
               "compress", "growth", "shapes", "drafts", "merges", "sites", "skew", "pages",
-              "queries", "history", "matching")
+              "queries", "history", "matching", "caliper")
 
 
 def main() -> int:

@@ -96,6 +96,27 @@ def by_rank(ranks, metadata=None):
     return file.text(with_size(ranks, metadata))
 
 
+def sampled():
+    """What hatchet-sample-profile writes: 400 samples of 5 ms, by region and function."""
+    file = File()
+    file.attribute("scount", unit="sec", alias="time")
+    for path, function, count in (("solve", "dot(int, double*)", 300), ("solve", "axpy", 60),
+                                  ("", "read_mesh", 40)):
+        stack = file.chain([("source.function#callpath.address", name)
+                            for name in ("_start", "main", function)], 0)
+        file.row([stack, file.path(path)], {"count": count, "scount": count / 200})
+    return file.text({})
+
+
+def traced():
+    """What event-trace writes: nanoseconds with no unit, and a row for each event of two threads."""
+    file = File()
+    for thread, path, nanoseconds in ((0, "", 1000), (0, "main", 2000), (0, "main/work", 40000),
+                                      (1, "main/work", 30000), (0, "main", 3000)):
+        file.row([file.path(path)], {"omp.thread.id": thread, "time.duration.ns": nanoseconds})
+    return file.text({})
+
+
 def heat(count, sweeps=1.0):
     """The ranks of a made-up solver. The first has more to do, and the others wait for it."""
     sweep, more = sweeps * 48 / count, sweeps * 0.2

@@ -9,7 +9,7 @@ def terms(rows, config):
             if row["config"] == config and row["depth"] == 1}
 
 
-def assert_adds_up(rows):
+def assert_adds_up(rows, within_s=0.01):
     """Checks each ledger, and returns how many there are."""
     left = defaultdict(float)
     for row in rows:
@@ -17,5 +17,5 @@ def assert_adds_up(rows):
             if row["depth"] < 2 and row[column] is not None:
                 key = (row["app"], row["question"], row["base_config"], row["config"], column)
                 left[key] += -row[column] if row["depth"] else row[column]
-    assert not {key: seconds for key, seconds in left.items() if abs(seconds) > 0.01}
+    assert not {key: seconds for key, seconds in left.items() if abs(seconds) > within_s}
     return len({key[:-1] for key in left})

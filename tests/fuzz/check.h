@@ -65,9 +65,10 @@ static inline void check_threads(const lf_run *run)
         REQUIRE(is_figure(it->time_s) && is_figure(it->useful_s) && it->useful_s <= it->time_s);
         workers += !it->helper;
     }
-    REQUIRE(run->observed_workers == (run->thread_times.count ? workers : -1) &&
-            run->observed_workers);
-    REQUIRE(!(run->sample_period_s <= 0));
+    REQUIRE(run->observed_workers == (workers ? workers : -1) ||
+            (run->has_regions && run->observed_workers == -1));
+    REQUIRE(workers || !run->thread_times.count);
+    REQUIRE(!(run->sample_period_s < 0) && (run->has_regions || run->sample_period_s != 0));
 }
 
 static inline void check_run(const lf_run *run, const lf_places *places)

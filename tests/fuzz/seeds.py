@@ -9,6 +9,7 @@ from pathlib import Path
 HERE = Path(__file__).resolve().parent
 sys.path.insert(0, str(HERE.parent / "cli"))
 import archives  # noqa: E402
+import caliper  # noqa: E402
 import detail  # noqa: E402
 import oneview  # noqa: E402
 
@@ -90,6 +91,15 @@ def profiles():
         "RESULTS/exec_one_html/fcts_and_loops.html": compared["RESULTS/compared/functions.html"]})
 
 
+def calipers():
+    ranks = [{"": 0.1, "main": 1, "main/a": 2, "main/a/MPI_Send": 3}, {"main": 2, "main/b": 1}]
+    metadata = {"user": "ann", "launchdate": 1700000000, "compiler": "/home/ann/gcc", "threads": 2,
+                "Compiler Version": 12, "cxx_flags": "-O2;-g", "problem_size": 3, "name": "x"}
+    return [caliper.spot(ranks, metadata), caliper.spot(ranks, exclusive=True),
+            caliper.by_rank(ranks, {"cmdline": "a.out 1"}), caliper.sampled(), caliper.traced(),
+            gzip.compress(caliper.by_rank(ranks).encode(), mtime=0)]
+
+
 def jobs():
     return [path.read_text() for path in sorted((HERE.parents[1] / "jobs").glob("*.json"))]
 
@@ -100,7 +110,7 @@ def packed():
 
 
 for target, seeds in {"text": texts, "page": pages, "experiment": experiments,
-                      "profile": profiles, "detail": details,
+                      "profile": profiles, "detail": details, "caliper": calipers,
                       "job": jobs, "archive": packed}.items():
     folder = Path(sys.argv[1], target)
     folder.mkdir(parents=True, exist_ok=True)

@@ -216,8 +216,12 @@ lf_texts lf_changes_between(const lf_answer *answer, const lf_group *track, size
             const char *key = both[i]->keys[k], *const *column = both[i]->values[k];
             const char *old = lf_config_value(answer->catalog, column, track->configs[before]);
             const char *new = lf_config_value(answer->catalog, column, track->configs[at]);
+            const char *const *label = i ? lf_keyed_column(both[0], key) : NULL;
+            const bool is_also_label =
+                label && lf_same(new, lf_config_value(answer->catalog, label, track->configs[at]));
             if (!lf_same(old, new) && !lf_same(key, track->key) && !lf_same(key, "date") &&
-                !lf_same(key, "repeat") && (has_settings || !lf_is_of_environment(key)) &&
+                !is_also_label && !lf_same(key, "repeat") &&
+                (has_settings || !lf_is_of_environment(key)) &&
                 !(job && lf_find_job_metric(&job->metrics, key)))
                 LF_PUSH(found, lf_difference(answer->arena, key, old, new, LONG_VALUE));
         }

@@ -23,11 +23,18 @@ static bool inflates_to_a_record(lf_span bytes)
     return lf_same(start, LF_RECORD_START);
 }
 
+static lf_span text_of(const lf_content *content)
+{
+    lf_span text = lf_buffer_span(&content->bytes);
+    (void)lf_take_prefix(&text, "\xef\xbb\xbf");
+    return text;
+}
+
 lf_read_status lf_sniff_caliper(lf_parser *parser, const lf_content *content, lf_error *error)
 {
     (void)parser;
     (void)error;
-    const lf_span bytes = lf_buffer_span(&content->bytes);
+    const lf_span bytes = text_of(content);
     return (lf_is_gzip(bytes) ? inflates_to_a_record(bytes) : lf_has_prefix(bytes, LF_RECORD_START))
                ? LF_READ_OK
                : LF_READ_NO_REPORT;
@@ -62,7 +69,7 @@ static void name_app(const lf_region_rows *rows, lf_run *run, lf_arena *arena)
 lf_read_status lf_read_caliper(lf_parser *parser, const lf_content *content, lf_export *export,
                                lf_error *error)
 {
-    const lf_records records = {lf_buffer_span(&content->bytes), content->shown, .error = error};
+    const lf_records records = {text_of(content), content->shown, .error = error};
     if (!lf_has_prefix(records.rest, LF_RECORD_START) && !is_stub(content))
         return LF_READ_NO_REPORT;
     lf_arena *arena = &parser->arena;

@@ -86,7 +86,8 @@ static bool is_one_of(lf_span key, const char *names)
     return false;
 }
 
-/* The place of the first value that has one of these names, or NULL. */
+/* The place of the first value that has one of these names, or NULL. It lasts until the next `set`.
+ */
 static const char **find(metadata *all, const char *names)
 {
     for (size_t i = 0; i < all->values.count; i++)
@@ -140,12 +141,12 @@ static void describe_command(metadata *all, lf_run *run)
 static void describe_date(metadata *all)
 {
     const double year_10000 = 253402300800;
-    const char **launch = find(all, "launchdate"), *declared = take(all, "date");
+    /* Runs are ordered by `date`, so one in a form of the program's own gets another name. */
+    set(all, "declared_date", take(all, "date"), false);
+    const char **launch = find(all, "launchdate");
     char date[sizeof "2026-01-31 23:59:59"];
     double seconds;
     struct tm parts;
-    /* Runs are ordered by `date`, so one in a form of the program's own gets another name. */
-    set(all, "declared_date", declared, false);
     if (!launch || !lf_to_number(*launch, &seconds) || seconds <= 0 || seconds >= year_10000 ||
         !gmtime_r(&(time_t){(time_t)seconds}, &parts) ||
         !strftime(date, sizeof date, "%Y-%m-%d %H:%M:%S", &parts))

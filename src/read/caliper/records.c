@@ -53,8 +53,10 @@ static bool take_line(lf_records *records, lf_span *line)
     if (memchr(line->data, '\0', line->size))
         return lf_records_fail(records, "the file is damaged: it has a NUL byte");
     if (!records->rest.data)
-        return lf_records_fail(records, "the file is cut off in the middle of a line");
-    (void)lf_take_suffix(line, "\r");
+        return lf_records_fail(
+            records,
+            "the file is cut off in the middle of a line; a whole one ends with a line feed");
+    *line = lf_trim(*line);
     return true;
 }
 

@@ -247,8 +247,10 @@ static bool add_row(row_reader *reader)
         into->times_s[kind] = fmax(into->times_s[kind], 0) + row.times_s[kind];
         rows->has_kind[kind] = true;
     }
-    if (into && row.ranks > rows->most_ranks && row.ranks <= INT32_MAX)
-        rows->most_ranks = (int32_t)row.ranks;
+    const int32_t ranks = into && row.ranks >= 1 && row.ranks <= INT32_MAX ? (int32_t)row.ranks : 0;
+    rows->most_ranks = LF_MAX(rows->most_ranks, ranks);
+    if (where.region == LF_ROOT_REGION)
+        rows->outside_ranks = LF_MAX(rows->outside_ranks, ranks);
     rows->samples += into ? row.samples : 0;
     return rows->workers.count <= LF_MAX_BREAKDOWN_ROWS ||
            lf_records_fail(reader->records, "the file has more than %d ranks and threads",

@@ -36,6 +36,7 @@ typedef struct {
     bool is_over_ranks, is_sampled, has_mpi_calls;
     bool may_be_microseconds; /* no time has a unit, or a fraction */
     int32_t most_ranks;       /* that entered one region; 0 if unknown */
+    int32_t outside_ranks;    /* likewise, that had time outside every region */
     double step_s;            /* the finest last digit of a time */
     double samples;
 } lf_region_rows;

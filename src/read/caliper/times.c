@@ -256,15 +256,30 @@ static double longest_region(const totals *all)
     return longest_s * all->scale;
 }
 
+/* How many ranks a summary adds up. Every rank has some time outside the regions, so a count on
+ * that row shows if each rank wrote a file of its own. */
+static int32_t ranks_in_summary(const lf_region_rows *rows, int32_t world_size, const lf_run *run)
+{
+    if (world_size > 0 && !rows->outside_ranks)
+        return world_size;
+    return rows->most_ranks ? rows->most_ranks : LF_MAX(run->stated_processes, 1);
+}
+
+static bool has_all_ranks(int32_t ranks, const lf_run *run, lf_interner *warnings)
+{
+    if (ranks < run->stated_processes)
+        (void)lf_intern_text(warnings, "a Caliper file has the times of only some of its run's "
+                                       "ranks; they stand for the whole run");
+    return ranks >= run->stated_processes;
+}
+
+/* Returns the time of the longest worker. */
 static double set_workers(const totals *all, lf_run *run, lf_interner *warnings, lf_arena *arena)
 {
     lf_thread_times threads = {0};
     const double longest_s = list_threads(all, &threads, arena);
     const int32_t ranks = LF_MAX(all->ranks, 1);
-    if (ranks < run->stated_processes) {
-        (void)lf_intern_text(warnings, "a Caliper file has the times of only some of its run's "
-                                       "ranks; they stand for the whole run");
-    } else if (all->ranks || all->workers > 1) {
+    if (has_all_ranks(ranks, run, warnings) && (all->ranks || all->workers > 1)) {
         run->stated_processes = ranks;
         run->thread_times = threads;
         /* Threads that enter no region have no rows, and are workers all the same. */
@@ -295,11 +310,10 @@ void lf_set_region_times(const lf_region_rows *rows, int32_t world_size, lf_run 
     for (size_t r = 0; r < rows->regions.count; r++)
         sum_s += all.regions[r].sum_s;
     if (is_summary(&all)) {
-        const int32_t ranks = world_size > 0         ? world_size
-                              : rows->most_ranks > 0 ? rows->most_ranks
-                                                     : LF_MAX(run->stated_processes, 1);
+        const int32_t ranks = ranks_in_summary(rows, world_size, run);
         divisor *= all.kind < LF_TIME_MEAN ? ranks : 1;
-        run->stated_processes = run->stated_processes > 0 ? run->stated_processes : ranks;
+        if (has_all_ranks(ranks, run, warnings))
+            run->stated_processes = ranks;
         run->total_time_s = fmax(longest_region(&all), sum_s / divisor);
     } else {
         run->stated_processes = LF_MAX(run->stated_processes, 1);
