@@ -6,7 +6,7 @@
 /* clang-format off */
 #define LF_COMMANDS(X) \
     X(init, "draft a job file from a folder of exports") \
-    X(aggregate, "fold ONE View exports into a store") \
+    X(aggregate, "fold ONE View exports or Caliper files into a store") \
     X(remove, "take exports or old rejections out of a store") \
     X(info, "say what a store holds") \
     X(runs, "list the runs") \

@@ -18,8 +18,8 @@ static int (*const functions[])(int, char **) = {LF_COMMANDS(FUNCTION)};
 static void print_usage(FILE *stream)
 {
     (void)fputs("Usage: loopfold COMMAND [ARGUMENT]...\n\n"
-                "Folds MAQAO ONE View loop profiles into one HDF5 store, and says what scales,\n"
-                "what changed and what to fix.\n\nCommands:\n",
+                "Folds MAQAO ONE View and Caliper profiles into one HDF5 store, and says\n"
+                "what scales, what changed and what to fix.\n\nCommands:\n",
                 stream);
     for (size_t i = 0; i < LF_COUNT(names); i++)
         (void)fprintf(stream, "  %-11s%s\n", names[i], summaries[i]);

@@ -109,7 +109,7 @@ def sampled():
 
 
 def traced():
-    """What event-trace writes: nanoseconds with no unit, and a row for each event of two threads."""
+    """What event-trace writes: nanoseconds with no unit, in a row for each event of a thread."""
     file = File()
     for thread, path, nanoseconds in ((0, "", 1000), (0, "main", 2000), (0, "main/work", 40000),
                                       (1, "main/work", 30000), (0, "main", 3000)):

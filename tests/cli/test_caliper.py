@@ -215,6 +215,14 @@ def test_forty_microseconds_are_shown_and_judged(tmp_path):
     assert "Total Time 0.0010 s" in loopfold("top", store, "--where", "config=before").stdout
 
 
+def test_a_gate_fails_on_a_slower_region(tmp_path):
+    for name, seconds in (("before", 400e-6), ("after", 800e-6)):
+        write(tmp_path / name / "run.cali", spot([{"main": 0.01, "main/check": seconds}]))
+    gate = ("diff", "before", "after", "--fail-over", "5")
+    loopfold(*gate, cwd=tmp_path)
+    assert "main/check" in loopfold(*gate, "--gate", "loops", cwd=tmp_path, status=4).stderr
+
+
 def test_a_step_of_microseconds_is_found(tmp_path):
     store = fold(tmp_path, {made_up_name(day): spot(
         [{"main": 0.0001, "main/check": 40e-6 if day < 6 else 80e-6}],
@@ -311,4 +319,5 @@ def test_no_command_speaks_of_loops_or_of_one_view(tmp_path):
         done = loopfold(*words)
         said = (done.stdout + done.stderr).replace(str(tmp_path), "")
         assert said and not re.search(r"(?i)loop(?!fold)|ONE View|MAQAO|observation", said), words
+    assert "has a region 'nope'" in loopfold("show", store, "nope", status=2).stderr
     assert "regions and no modules" in loopfold("top", store, "--of", "module", status=1).stderr

@@ -109,6 +109,8 @@ static bool has_moved(const lf_answer *answer, const lf_app *app, int32_t loop)
 /* The loop or function in each chosen config that has it; `having` receives those. */
 static bool add_configs(showing *state, int32_t part, lf_part_list *having)
 {
+    static const int of_region[] = {LF_FIELD_CONFIG, LF_STAT_RUNS,     LF_STAT_MEDIAN,
+                                    LF_STAT_SPREAD,  LF_STAT_COVERAGE, LF_NO_FIELD};
     static const int shown[] = {LF_FIELD_CONFIG,    LINES,           LF_STAT_RUNS,
                                 LF_STAT_MEDIAN,     LF_STAT_SPREAD,  LF_STAT_COVERAGE,
                                 LF_STAT_VERSIONS,   LF_STAT_GFLOPS,  LF_STAT_VEC_RATIO,
@@ -126,7 +128,8 @@ static bool add_configs(showing *state, int32_t part, lf_part_list *having)
             : lf_arena_format(answer->arena, ", lines %d-%d",
                               answer->catalog->loops.first_line[part],
                               answer->catalog->loops.last_line[part]);
-    lf_section_begin(answer->result, shown, "%s%s", lf_part_title(answer, part), lines);
+    lf_section_begin(answer->result, answer->query->has_only_regions ? of_region : shown, "%s%s",
+                     lf_part_title(answer, part), lines);
     for (size_t i = 0; i < app->config_count; i++) {
         int32_t config = app->configs[i];
         const lf_stats *stats = &state->profile.stats;
@@ -341,12 +344,20 @@ lf_answer_status lf_ask_show(const lf_query *query, const char *where, lf_result
     lf_part_list loops = {0}, functions = {0};
     bool done = add_fields(&state) && lf_read_sites(query->contents, LF_ALL_COLUMNS, error);
     showing of_functions = state;
+    const bool has_loops = !query->has_only_regions;
     done = done &&
-           (state.asked.line > 0 || find_functions(&state, where, &of_functions, &functions)) &&
-           (lf_locate(&state.answer, where, &loops) || functions.count) && rank(&state, &loops);
+           ((has_loops && state.asked.line > 0) ||
+            find_functions(&state, where, &of_functions, &functions)) &&
+           (!has_loops || lf_locate(&state.answer, where, &loops) || functions.count) &&
+           rank(&state, &loops);
     if (done && !loops.count && !functions.count)
-        done = LF_UNANSWERED(&state.answer,
-                             "none of the chosen runs has a loop at %s; loosen --where", where);
+        done = has_loops ? LF_UNANSWERED(&state.answer,
+                                         "none of the chosen runs has a loop at %s; loosen --where",
+                                         where)
+                         : LF_MISUSE(error,
+                                     "none of the chosen runs has a region '%s'; 'loopfold top "
+                                     "--top 0' lists them",
+                                     where);
     const bool is_summary = lf_result_is_summary(result);
     done = done &&
            add_parts(&of_functions, &functions,
