@@ -22,7 +22,7 @@ void lf_add_declared_labels(lf_catalog *catalog, lf_run_entry *entries)
                                        .labels = entries[run].labels,
                                        .facts = entries[run].facts});
     lf_find_declared_labels(declaring.items, declaring.count, LF_KEEP_SERIES, &catalog->arena);
-    for (size_t run = 0, next = 0; run < runs->rows && next < declaring.count; run++) 
+    for (size_t run = 0, next = 0; run < runs->rows && next < declaring.count; run++)
         if (takes_labels(&entries[run]))
             lf_pairs_merge(&entries[run].labels, &catalog->arena, declaring.items[next++].found);
     lf_interner_free(&apps);

@@ -66,7 +66,10 @@ void lf_suggest_init(const lf_aggregate_options *options, const lf_inventory *in
     }
     if (steps == ENOUGH_PAIRS) {
         bool is_plain = options->input_count == 1 && !strpbrk(*options->inputs, " *{'\"$");
-        lf_log_note("%s, run: loopfold init %s", last->runs->is.has_regions ? "To draft a job that pools any repeats among these runs" : "These look like a sweep with no labels; to draft a job that has them",
+        lf_log_note("%s, run: loopfold init %s",
+                    last->runs->is.has_regions
+                        ? "To draft a job that pools any repeats among these runs"
+                        : "These look like a sweep with no labels; to draft a job that has them",
                     is_plain ? *options->inputs : "INPUT...");
     }
     lf_arena_free(&arena);

@@ -72,8 +72,8 @@ static void drop_names_of_sides(const lf_program_paths *program)
     }
 }
 
-/* Reads 03 as O3, and so on, if some path has a real optimisation level. Where 04 stands in the same
- * place, they only count. */
+/* Reads 03 as O3, and so on, if some path has a real optimisation level. Where 04 stands in the
+ * same place, they only count. */
 static void read_zeros_as_levels(const lf_program_paths *program)
 {
     bool has_level = false;

@@ -21,8 +21,9 @@ const char *lf_reduce_flags(const char *flags, lf_arena *arena);
 /* Removes from each text the words that all the texts have. A text with no word left becomes
  * `rest`. Empty texts are ignored. */
 void lf_drop_shared_words(const char **texts, size_t count, const char *rest, lf_arena *arena);
-/* Leaves out the reduced flags, other than the level, that one compiler always has and no other ever
- * has. They are part of choosing that compiler, and would keep its builds from being paired. */
+/* Leaves out the reduced flags, other than the level, that one compiler always has and no other
+ * ever has. They are part of choosing that compiler, and would keep its builds from being paired.
+ */
 void lf_drop_flags_of_compilers(const char **flags, const char *const *compilers, size_t count,
                                 lf_arena *arena);
 

@@ -6,8 +6,8 @@
 #include "base/unique.h"
 #include "base/words.h"
 #include "study/commands.h"
-#include "study/vocabulary.h"
 #include "study/declared.h"
+#include "study/vocabulary.h"
 
 /* Where a label's value stands in a name as a whole word or number; else NULL. */
 static const char *find_value(const char *name, const char *value)

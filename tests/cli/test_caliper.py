@@ -220,7 +220,7 @@ def test_a_gate_fails_on_a_slower_region(tmp_path):
         write(tmp_path / name / "run.cali", spot([{"main": 0.01, "main/check": seconds}]))
     gate = ("diff", "before", "after", "--fail-over", "5")
     loopfold(*gate, cwd=tmp_path)
-    assert "main/check" in loopfold(*gate, "--gate", "loops", cwd=tmp_path, status=4).stderr
+    assert "main/check" in loopfold(*gate, "--gate", "loops", cwd=tmp_path, status=4).stdout
 
 
 def test_a_step_of_microseconds_is_found(tmp_path):
