@@ -1,10 +1,7 @@
-#include "aggregate/aggregate.h"
-#include "base/clock.h"
-#include "base/log.h"
 #include "cli/commands.h"
 #include "cli/options.h"
+#include "cli/ranks.h"
 #include "job/labels.h"
-#include "parallel/team.h"
 
 static const char *hint_problem(const char *key, const char *value)
 {
@@ -42,35 +39,6 @@ static bool check_options(const lf_aggregate_options *options, lf_error *error)
         return LF_MISUSE(error, "no input: name reports or directories, or give -j JOB.json; see "
                                 "'loopfold aggregate --help'");
     return true;
-}
-
-/* Reports a usage error. Every rank has the same error, so only the first prints it. */
-static lf_exit report_mistake(lf_launch launch, const lf_error *error)
-{
-    /* A launcher kills all ranks when one fails, so the others wait to give the first time to
-     * print. */
-    enum { GRACE_MS = 2000 };
-    if (launch.is_first || launch.role != LF_RANK)
-        lf_log_error("%s", error->message);
-    else
-        lf_pause(GRACE_MS);
-    return error->status;
-}
-
-static lf_exit run(lf_launch launch, const lf_aggregate_options *options, lf_timings *timings)
-{
-    lf_error error;
-    lf_exit status;
-    if (lf_team_start(launch, &error)) {
-        lf_timings_mark(timings, "start", false);
-        status = lf_aggregate(options, timings);
-    } else {
-        if (lf_is_root())
-            lf_log_error("%s", error.message);
-        status = error.status;
-    }
-    lf_team_stop();
-    return status;
 }
 
 int lf_command_aggregate(int argc, char **argv)
@@ -126,9 +94,9 @@ int lf_command_aggregate(int argc, char **argv)
     lf_launch launch = serial ? LF_LAUNCH_ALONE : lf_team_launch();
     lf_exit status = LF_EXIT_OK;
     if (!ok)
-        status = report_mistake(launch, &error);
+        status = lf_report_mistake(launch, &error);
     else if (!help)
-        status = run(launch, &it, &timings);
+        status = lf_aggregate_on_ranks(launch, &it, &timings);
     else if (launch.is_first)
         lf_print_help(&syntax);
     free(inputs.items);

@@ -1,6 +1,6 @@
-#include "aggregate/aggregate.h"
 #include "cli/ask.h"
 #include "cli/commands.h"
+#include "cli/ranks.h"
 #include "query/removal.h"
 #include "query/where.h"
 
@@ -57,14 +57,15 @@ int lf_command_remove(int argc, char **argv)
     bool help, ok = lf_parse_options(&syntax, argc, argv, &operands, &help, &error);
     ok = ok && (help || (lf_check_operands(&syntax, &operands, 0, 0, &error) &&
                          check_request(&given, &error)));
-    int status = ok ? LF_EXIT_OK : lf_failure(&error);
-    if (ok && help) {
-        lf_print_help(&syntax);
-    } else if (ok) {
+    const lf_launch launch = lf_team_launch();
+    lf_exit status = ok ? LF_EXIT_OK : lf_report_mistake(launch, &error);
+    if (ok && !help) {
         job.output = operands.items[0];
-        status = (int)lf_aggregate(&job, &timings);
+        status = lf_aggregate_on_ranks(launch, &job, &timings);
+    } else if (ok && launch.is_first) {
+        lf_print_help(&syntax);
     }
     free(operands.items);
     free(given.conditions.items);
-    return status;
+    return (int)status;
 }

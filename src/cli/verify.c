@@ -1,6 +1,7 @@
 #include "base/log.h"
 #include "cli/commands.h"
 #include "cli/options.h"
+#include "render/wording.h"
 #include "store/read/store.h"
 
 #include <stdio.h>
@@ -10,12 +11,14 @@ static bool verify(const char *path, lf_error *error)
     lf_store *store = lf_store_open(path, error);
     bool ok = store && lf_store_verify(store, 0, 1, error);
     const size_t observations = ok ? lf_store_rows(store, &lf_observations_schema) : 0;
+    lf_arena arena = {0};
     if (ok)
-        printf("ok: %zu runs", lf_store_rows(store, &lf_runs_schema));
+        printf("ok: %s", lf_counted(&arena, lf_store_rows(store, &lf_runs_schema), "run"));
     if (observations)
-        printf(" and %zu observations", observations);
+        printf(" and %s", lf_counted(&arena, observations, "observation"));
     if (ok)
         printf("; checksums, schema and row references hold\n");
+    lf_arena_free(&arena);
     lf_store_close(store);
     return ok;
 }

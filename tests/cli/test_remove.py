@@ -44,6 +44,13 @@ def test_the_rest_is_as_if_the_export_had_never_been_there(folder):
     assert "1 left out as removed" in update(folder, "all.h5").stderr and nights(folder) == "13"
 
 
+def test_the_ranks_of_a_launcher_remove_together(folder):
+    said = loopfold("remove", "s.h5", "--where", "night=2", cwd=folder, ranks=3).stderr
+    assert said.count("removed: ") == 1 and nights(folder) == "13"
+    refused = loopfold("remove", "s.h5", "--where", "day=2", cwd=folder, ranks=3, status=2).stderr
+    assert refused.count("error: ") == 1
+
+
 def test_an_update_brings_it_back_only_once_its_content_changes(folder):
     remove(folder, "--where", "night>1")
     assert "2 left out as removed" in update(folder).stderr
