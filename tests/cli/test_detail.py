@@ -126,6 +126,13 @@ def test_a_damaged_file_costs_only_its_content(tmp_path, name, lost, damage):
         assert f"runs/a/{name}" in messages
 
 
+def test_a_title_and_a_blank_row_cost_no_flags(tmp_path):
+    files = experiment(SPOTS, flags={"heat.c": "-O2", "io.c": "-O1"})
+    name = "static_data/sources/compilation_options.csv"
+    files[name] = "sep=;\n" + files[name].replace("app;io.c", "  \napp;io.c")
+    assert list(detail(store_of(tmp_path, a=files)[0], "file_flags")["file"]) == ["heat.c", "io.c"]
+
+
 def test_chains_of_another_table_are_not_given_to_the_wrong_function(tmp_path):
     files = experiment(SPOTS)
     name = "shared/lprof_run_0/callchains/cc_fcts.cc"

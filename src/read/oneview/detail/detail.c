@@ -122,12 +122,18 @@ static void read_flags(reading *state, const lf_experiment_file *folder)
 {
     lf_rows *rows = open_first(state, folder,
                                (const char *const[]){"compilation_options.csv", NULL}, "flags are");
-    if (!rows || !lf_rows_next(rows))
+    bool has_header = false;
+    while (rows && !has_header && lf_rows_next(rows))
+        has_header = lf_find_cell(rows, "opts") != SIZE_MAX;
+    if (!has_header)
         return;
     const size_t cells[] = {lf_find_cell(rows, "module"), lf_find_cell(rows, "src_file"),
                             lf_find_cell(rows, "opts")};
     lf_detail_list *list = &state->of_build[LF_FLAGS];
-    while (lf_rows_next(rows) && rows->count > cells[2] + (rows->ended ? 0 : 1)) {
+    while (lf_rows_next(rows)) {
+        /* A blank row has no flags, and those of a last row that is cut off may be cut too. */
+        if (rows->count <= cells[2] + (rows->ended ? 0 : 1))
+            continue;
         lf_detail_row row = {.asm_id = LF_NO_LOOP};
         for (size_t i = 0; i < LF_COUNT(cells); i++)
             row.texts[i] = lf_arena_span(state->arena, lf_rows_cell(rows, cells[i]));
