@@ -2,10 +2,10 @@
 #include "cli/commands.h"
 
 static const char description[] =
-    "Says what to optimise first: each lever, by the bound on the whole run's gain.\n"
-    "On a loop: vectorise, scalar_integer (remove that work), balance (the threads'\n"
-    "load) and scale. Outside loops: mpi, openmp, math, io, idle, asleep and unprofiled, which\n"
-    "programs get with --of category.";
+    "Says what to optimise first, and the most that each change could gain. For a\n"
+    "loop, the change is to vectorise it, remove its scalar_integer work, balance\n"
+    "its threads or make it scale. Outside the loops, it is to get rid of the time in\n"
+    "mpi, openmp, math or io, or of time that is idle, asleep or unprofiled.";
 
 static const char examples[] = "  loopfold advise sweep.h5 --where threads=96";
 

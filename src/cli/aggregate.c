@@ -48,16 +48,16 @@ int lf_command_aggregate(int argc, char **argv)
     lf_words inputs = {0}, labels = {0}, hints = {0};
     bool serial = false;
     const lf_option options[] = {
-        {"job", 'j', "JOB.json", "read inputs, labels and requests from a job file",
+        {"job", 'j', "JOB.json", "read inputs, labels and what to compare from a job file",
          .value = &it.job_file},
         {"output", 'o', "STORE.h5", "the store (default: the job's, else " LF_DEFAULT_OUTPUT ")",
          .value = &it.output},
         {"label", 0, "KEY=VALUE", "label every input; repeatable", .values = &labels},
-        {"files-from", 0, "LIST", "read inputs from a file, one on each line; - is stdin",
+        {"files-from", 0, "LIST", "a file of inputs, ended by newlines or NULs; - is stdin",
          .value = &it.files_from},
         {"update", 0, NULL, "add to the store, parsing only what is new or changed",
          .flag = &it.update},
-        {"force", 0, NULL, "allow losing runs; in an update, only labels and old values",
+        {"force", 0, NULL, "allow losing runs or, in an update, labels and old values",
          .flag = &it.force},
         {"recheck", 0, NULL, "read every input, even one that seems untouched",
          .flag = &it.recheck},

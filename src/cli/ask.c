@@ -24,7 +24,7 @@ lf_option lf_across_option(const char **across)
 {
     return (lf_option){.name = "across",
                        .argument = "KEY,...",
-                       .help = "runs may differ in cpu, command, dataset or workers",
+                       .help = "let runs differ in cpu, command, dataset or workers",
                        .value = across};
 }
 
@@ -192,7 +192,8 @@ bool lf_parse_question(const lf_question *question, int argc, char **argv, lf_sh
     const lf_option shared[] = {
         lf_where_option(&given->conditions),
         {"top", 0, "N", "at most N rows in each table; 0 for everything", .value = &given->top},
-        {"sort", 0, "COLUMN", "order by it; +COLUMN rises, -COLUMN falls", .value = &given->sort},
+        {"sort", 0, "COLUMN", "sort by this column; +COLUMN rises, -COLUMN falls",
+         .value = &given->sort},
         {"format", 0, "FORMAT", "table (default), markdown, csv, tsv or json",
          .value = &given->format}};
     lf_syntax syntax = question->syntax;
@@ -206,8 +207,9 @@ bool lf_parse_question(const lf_question *question, int argc, char **argv, lf_sh
                                      .value = question->metric});
     if (question->of)
         LF_PUSH(options, (lf_option){"of", 0, "PART",
-                                     question->of_files ? "loop, function, file, module or category"
-                                                        : "loop, function, module or category",
+                                     question->of_files
+                                         ? "divide time by loop, function, file, module or category"
+                                         : "divide time by loop, function, module or category",
                                      .value = question->of});
     for (size_t i = 0; i < LF_COUNT(shared); i++)
         LF_PUSH(options, shared[i]);

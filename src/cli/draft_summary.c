@@ -129,17 +129,17 @@ static void add_cohorts(lf_buffer *text, const lf_drafted_requests *requests, lf
     const char *const *names = lf_short_config_names(&requests->catalog, NULL, LF_IN_COHORT, arena);
     add_line(text, cohorts->count > 1
                        ? lf_arena_format(arena,
-                                         "%s. Runs are judged only within one, as they did the "
-                                         "same work on the same machine:",
-                                         lf_counted(arena, cohorts->count, "cohort"))
-                       : "1 cohort, as no report states another work or machine:");
+                                         "%s of runs with the same work and machine. Runs are "
+                                         "compared only within a group:",
+                                         lf_counted(arena, cohorts->count, "group"))
+                       : "All runs are comparable, as no report states another work or machine:");
     for (size_t c = 0; c < LF_MIN(cohorts->count, (size_t)MOST_PATHS); c++) {
         const cohort_plan *it = &plans[c];
-        const char *outcome = it->unlike ? ", shown as 'unlike' beside another cohort's baseline"
+        const char *outcome = it->unlike ? ", shown as 'unlike' beside another group's baseline"
                                          : "; nothing to compare";
         if (it->compared)
             outcome =
-                lf_arena_format(arena, ", %zu of them set against %s%s", it->compared,
+                lf_arena_format(arena, ", %zu of them compared with %s%s", it->compared,
                                 it->has_baselines ? "baselines such as " : "", names[it->baseline]);
         add_line(text,
                  lf_arena_format(arena, "  %s: %s%s%s", describe_cohort(&cohorts->items[c], arena),
@@ -158,9 +158,7 @@ static void add_requests(lf_buffer *text, const lf_drafted_requests *it, lf_aren
     const char *by = it->compare.by, *baseline = it->compare.baseline;
     if (by && baseline)
         add_line(text, LF_JOIN(arena, "Compared by ", by, ". The baseline is ", baseline,
-                               lf_baseline_claim(baseline)
-                                   ? ""
-                                   : ", as it comes first; change it in the job if that is wrong"));
+                               lf_baseline_claim(baseline) ? "" : ", only because it comes first"));
     else if (by)
         add_line(text, LF_JOIN(arena, "Compared by ", by,
                                ". To choose the baselines yourself, add \"baseline\" to the job"));

@@ -2,7 +2,7 @@
 #include "cli/commands.h"
 
 static const char description[] =
-    "Says which factor of a sweep matters most, and what each of its levels does. It\n"
+    "Says which factor of a sweep matters most, and what each of its values does. It\n"
     "pairs the configs that differ in one factor alone. With --of, it also says\n"
     "where each factor acts. It ends with the odd runs, and those that are missing.";
 
@@ -27,7 +27,7 @@ int lf_command_effects(int argc, char **argv)
     request given = {0};
     const lf_option options[] = {
         {"by", 0, "KEY,...", "only the effects of these", .value = &given.effects.groups.by},
-        {"baseline", 0, "VALUE,...", "the levels that the others are set against",
+        {"baseline", 0, "VALUE,...", "the values that the others are compared with",
          .value = &given.effects.groups.baseline}};
     const lf_question question = {
         .syntax = {"effects STORE [OPTION]...", description, examples, options, LF_COUNT(options)},

@@ -2,9 +2,10 @@
 #include "cli/commands.h"
 
 static const char description[] =
-    "Says where the seconds went, in rows that add up to the whole run: time that was\n"
-    "not profiled, idle workers, and each function with its loops. It takes the series\n"
-    "and comparisons that scaling and compare would, and any other config by itself.";
+    "Says where the seconds went, in rows that add up to the whole run: each function\n"
+    "with its loops, idle workers, and time that was not profiled. It explains what a\n"
+    "series loses against ideal scaling, and how a config differs from its baseline.\n"
+    "A config that is in neither is explained by itself.";
 
 static const char examples[] = "  loopfold explain sweep.h5 --where threads=96\n"
                                "  loopfold explain sweep.h5 --by compiler --baseline gcc";

@@ -10,7 +10,8 @@ static const char description[] =
     "sweep as JSON Lines for Extra-P.\n\n"
     "Tables: exports, runs, sites, observations, loops, samples, configs, stats,\n"
     "series, scaling, fits, comparisons, compare, metrics, threads, hosts, settings,\n"
-    "freshness, removed; and those of a breakdown, such as breakdowns/modules/stats.";
+    "freshness, removed, source_texts, cqa_advice, call_chains, file_flags; and those\n"
+    "of a breakdown, such as breakdowns/modules/stats.";
 
 static const char examples[] =
     "  loopfold export sweep.h5 --to csv --table observations -o observations.csv\n"

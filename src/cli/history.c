@@ -5,8 +5,8 @@ static const char description[] =
     "Follows the application, or the loops that hold a line, along an ordered label or\n"
     "fact. Tells its steps from its noise, and says when each came, where the time\n"
     "went, and which facts changed. With --of, it does so for every such part.\n\n"
-    "With --fail-over, the exit status is 4 if the latest level is that much slower\n"
-    "than the best one, and 1 if anything could not be judged; the last lines\n"
+    "With --fail-over, the exit status is 4 if the program is now that much slower\n"
+    "than at its best, and 1 if anything could not be judged; the last lines\n"
     "say what.";
 
 static const char examples[] =

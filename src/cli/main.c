@@ -23,9 +23,12 @@ static void print_usage(FILE *stream)
                 stream);
     for (size_t i = 0; i < LF_COUNT(names); i++)
         (void)fprintf(stream, "  %-11s%s\n", names[i], summaries[i]);
-    (void)fputs("\n'loopfold COMMAND --help' describes one; 'loopfold --version' gives the "
-                "version.\n",
-                stream);
+    (void)fputs(
+        "\nStart with 'loopfold init FOLDER'. An export is one report or experiment directory,\n"
+        "a store is the HDF5 file that holds them, and a config is one setup with its repeats.\n"
+        "\n'loopfold COMMAND --help' describes a command; 'loopfold --version' gives the "
+        "version.\n",
+        stream);
 }
 
 static int dispatch(int argc, char **argv)

@@ -147,8 +147,9 @@ const char *lf_cell_for_people(lf_arena *arena, const lf_field *field, lf_cell c
     case LF_STYLE_TEXT:
     case LF_STYLE_NAME:
     case LF_STYLE_PROSE:
-    case LF_STYLE_VERDICT:
         return escaped(arena, cell.text);
+    case LF_STYLE_VERDICT:
+        return escaped(arena, lf_verdict_in_words(cell.text));
     case LF_STYLE_REMARK:
         return escaped(arena, on_one_line(arena, cell.text));
     case LF_STYLE_FUNCTION:

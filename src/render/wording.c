@@ -48,6 +48,16 @@ static int byte_order(const void *a, const void *b)
     return strcmp(*(const char *const *)a, *(const char *const *)b);
 }
 
+const char *lf_verdict_in_words(const char *verdict)
+{
+    static const char *const words[][2] = {
+        {"only_base", "gone"}, {"only_test", "new"}, {"below_resolution", "too short"}};
+    for (size_t i = 0; i < LF_COUNT(words); i++)
+        if (lf_same(verdict, words[i][0]))
+            return words[i][1];
+    return verdict;
+}
+
 void lf_keep_distinct(lf_texts *lines)
 {
     /* Drop the duplicates first, sorting by bytes, which is cheaper than the final order. */

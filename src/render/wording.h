@@ -12,6 +12,9 @@ const char *lf_list(lf_arena *arena, const char *const *items, size_t count, siz
 /* "1 run", "4,800 runs". `noun` takes an s, unless it ends in one. */
 const char *lf_counted(lf_arena *arena, size_t count, const char *noun);
 
+/* A verdict as tables and notes give it: "gone" for "only_base". Other texts stay as they are. */
+const char *lf_verdict_in_words(const char *verdict);
+
 /* Sorts, and drops repeated and empty texts. */
 void lf_keep_distinct(lf_texts *lines);
 

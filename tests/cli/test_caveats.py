@@ -81,7 +81,7 @@ def test_runs_without_categories_are_not_said_to_have_the_same(tmp_path):
     assert "give no categories" in text and "No category is shown" not in text
     assert "give no categories" in loopfold("advise", store).stdout
     text = loopfold("advise", store, "--of", "category").stdout
-    assert "gives no categories" in text and "No lever" not in text
+    assert "gives no categories" in text and "No change would" not in text
 
 
 def test_a_mistyped_metric_is_suggested(tmp_path):

@@ -73,7 +73,7 @@ def test_the_sentences_of_a_whole_sweep(sweep):
     assert "source matters most (span 3.3" in text
     assert "tiled takes 0.30 of the time of orig, faster in 17 of 18 pairs" in text
     assert "The ratio of O3 depends on cc: 0.85 at clang, 0.85 at gcc, 0.70 at icx" in text
-    assert "lto typically has no effect" in text and "would settle" not in text
+    assert "lto typically has no effect" in text and "would tell" not in text
     assert "1 odd config" in text and "- cc=clang lto=on opt=O2 source=tiled: 6.0" in text
 
 

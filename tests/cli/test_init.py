@@ -269,7 +269,7 @@ def test_the_baseline_is_named_so_or_comes_first(tmp_path, in_order_run, baselin
                        for n, name in enumerate(in_order_run.split(), 1)})
     assert draft(tmp_path)[0]["compare"]["baseline"] == baseline
     summary = loopfold("init", "in", "-o", "-", cwd=tmp_path).stderr
-    assert ("as it comes first" in summary) == is_guess
+    assert ("because it comes first" in summary) == is_guess
 
 
 def test_the_first_explanation_says_when_the_runs_are_unlike(tmp_path):

@@ -214,8 +214,8 @@ def test_unmatched_loops_can_be_compared_by_function(tmp_path):
             query("compare", store, "--of", "function") if row["function"] in ("g", "h")] == [
         ("g", 5, 0.5), ("h", None, 0.5)]
     text = loopfold("compare", store).stdout
-    assert "baseline's time in loops, 28.6% matched" in text and "--of function" in text
-    assert "config's time in loops, 66.7% matched" in text
+    assert "baseline's time in loops, 28.6% is in" in text and "--of function" in text
+    assert "config's time in loops, 66.7% is in" in text
 
 
 def test_the_repeats_of_a_config_can_be_compared(store):

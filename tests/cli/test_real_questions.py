@@ -35,7 +35,7 @@ def test_cp2k_got_slower_outside_its_loops(order, tmp_path):
     assert "baseline cp2k-master" in title
     assert re.match(r"<application> +35.99 +51.07 .* slower", first)
     assert re.search(r"\n__kmpc_atomic_float8_add +libiomp5.so +OMP .* \+9.24", text)
-    assert float(re.search(r"([.\d]+)% matched", text)[1]) > 40
+    assert float(re.search(r"([.\d]+)% is in loops that both", text)[1]) > 40
 
 
 def test_amg_is_fastest_with_gcc_on_cached_hbm_and_slowest_on_ddr(tmp_path):
@@ -52,7 +52,7 @@ def test_amg_passes_the_gate_with_a_warning_about_coverage(tmp_path):
     assert "gcc_10_HBM against the baseline orig_HBM" in done.stdout
     assert "gate passed" in done.stdout
     assert re.search(r"ams.c:3672 .* moved", done.stdout)
-    assert "listed coverage differs" in done.stderr
+    assert "loops in the reports cover" in done.stderr
 
 
 def test_amg_should_vectorise_its_relaxation_first(tmp_path):

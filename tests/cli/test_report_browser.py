@@ -99,7 +99,7 @@ def test_a_warning_stands_only_beside_what_it_concerns(page, tmp_path):
                for name, time in (("a", 90), ("b", 91), ("c", 20))}
     page.open(aggregate(tmp_path, reports, inputs=["runs/{variant}.tsv"]))
     page.choose("test", "c")
-    assert "listed coverage differs" in page.text("#compare .warning")
+    assert "loops in the reports cover" in page.text("#compare .warning")
     page.choose("test", "b")
     assert not page.all("#compare .warning")
 

@@ -148,7 +148,7 @@ def test_nights_are_explained_by_their_step_and_not_by_disturbed_ones(tmp_path):
     said = loopfold("explain", store).stdout
     assert "in night=16 from night=15" in said and "night=23" not in said
     said = loopfold("explain", store, "--baseline", "night=1").stdout
-    assert said.startswith("29 ledgers")
+    assert said.startswith("29 cases")
     assert len({row["config"] for row in query("explain", store, "--baseline", "night=1")}) == 29
     assert {row["config"] for row in query("explain", store)} == {"night=16"}
     assert "history --over night" in loopfold("compare", store).stdout

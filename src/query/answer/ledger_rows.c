@@ -192,10 +192,9 @@ static void note_waiting(const lf_answer *answer, const lf_ledger *ledger, const
                                   lf_seconds(answer->result, term->waiting_s));
     }
     if (count)
-        lf_section_note(
-            answer->result,
-            "A row includes the time that the mean worker waits while others run it: %s.",
-            lf_list(answer->arena, items, count, count));
+        lf_section_note(answer->result,
+                        "These rows include time that other workers spend waiting for them: %s.",
+                        lf_list(answer->arena, items, count, count));
 }
 
 /* Says so if functions that only one side has cancel out, as where a compiler has inlined one. */

@@ -30,7 +30,7 @@ enum {
 };
 
 static const lf_field fields[FIELD_COUNT] = {
-    [LEVER] = {.name = "lever"},
+    [LEVER] = {.name = "lever", .heading = "what to fix"},
     [COVERAGE] = {"coverage_pct", "coverage (%)", LF_STYLE_TENTHS, .spare = 1, .single = true},
     [LOOP_SPEEDUP] = {"loop_speedup", "loop (x)", LF_STYLE_HUNDREDTHS, .spare = 1},
     [SAVING] = {.name = "saving_pct", .heading = "saves (%)", .style = LF_STYLE_TENTHS},
@@ -285,7 +285,7 @@ static void note_gaps(const advising *state, int32_t config)
     if (hottest >= 0)
         lf_section_note(
             answer->result,
-            "The hottest %s, %s, has %.1f%% of Profiled Time, but ONE View gives no lever for it.",
+            "The hottest %s, %s, has %.1f%% of Profiled Time, but ONE View models no gain for it.",
             lf_breakdowns[answer->catalog->of].noun,
             answer->query->breakdown
                 ? lf_short_name(answer, answer->catalog->parts.name[stats->part[hottest]])
@@ -329,14 +329,15 @@ static bool add_config(advising *state, int32_t config)
     if (!has_parts)
         lf_section_note(result, "This run gives no %s.", lf_part_plural(answer));
     else if (result->rows == before && answer->query->has_only_regions)
-        lf_section_note(result, "No lever would save %g%% of the run.", LF_LEAST_SAVING_PCT);
+        lf_section_note(result, "No change would save %g%% of the run.", LF_LEAST_SAVING_PCT);
     else if (result->rows == before)
         lf_section_note(result,
-                        "No lever would save %g%% of the run, or the report lacks ONE View's "
+                        "No change would save %g%% of the run, or the report lacks ONE View's "
                         "'Speedup If' columns.",
                         LF_LEAST_SAVING_PCT);
     else if (base >= 0)
-        lf_section_note(result, "Scaling is against %s.", answer->config_names[base]);
+        lf_section_note(result, "'scale' is the gain from scaling perfectly from %s.",
+                        answer->config_names[base]);
     return true;
 }
 
@@ -368,13 +369,21 @@ static bool add_app(advising *state, const lf_app *app)
     if (brief)
         lf_section_note(answer->result, "This is the fastest of %s%s; --where chooses another.",
                         lf_counted(answer->arena, ranking.count, "config"),
-                        cohorts.count > 1 ? " in the largest cohort" : "");
+                        cohorts.count > 1 ? " of the largest group with one work and machine" : "");
     for (size_t i = 0; !brief && i < app->config_count; i++)
         if (!add_config(state, app->configs[i]))
             return false;
     if (state->first_advice)
         choose_advice(state, &ranking, lf_findings_of(answer, app->name));
     return true;
+}
+
+static bool has_all_versions(const lf_answer *answer)
+{
+    for (size_t row = 0; row < answer->result->rows; row++)
+        if (!isnan(lf_result_row(answer->result, row)[ALL_VERSIONS].number))
+            return true;
+    return false;
 }
 
 lf_answer_status lf_ask_advise(const lf_query *query, lf_result *result, lf_app_findings *findings,
@@ -397,19 +406,21 @@ lf_answer_status lf_ask_advise(const lf_query *query, lf_result *result, lf_app_
         done = add_app(&state, &query->apps[i]);
     if (done && query->has_only_regions)
         lf_result_note(result,
-                       "gain: the speed-up of Total Time if all of that time goes. Regions say "
-                       "nothing of the code inside them; 'loopfold top' lists the longest.");
+                       "gain (x) is how much the whole run would speed up if all of that time "
+                       "went. Regions say nothing of the code inside them; 'loopfold top' lists the longest.");
     else if (done && result->rows)
         lf_result_note(result,
-                       "gain: the speed-up of Total Time if %s loop (x) times as fast, or if all "
-                       "of a category's time goes%s. These are bounds: ONE View's "
-                       "models assume data in L1 cache, so a memory-bound loop gains less.",
-                       query->breakdown ? "its loops run" : "the loop's main assembly version runs",
-                       query->breakdown ? "" : "; all: if the loop's other versions gain too");
+                       "gain (x) is the most that the whole run could speed up, if %s loop (x) "
+                       "times as fast, or if all of a category's time went. A memory-bound loop "
+                       "gains less, as ONE View's models assume data in L1 cache.%s",
+                       query->breakdown ? "the loops ran" : "the loop's main assembly version ran",
+                       has_all_versions(&state.answer)
+                           ? " all (x) assumes that the loop's other versions gain too."
+                           : "");
     if (done && state.uncategorised && query->catalog.of != LF_OF_CATEGORY)
         lf_result_note(result,
                        "%s give no categories, so their time in MPI, OpenMP and other libraries is "
-                       "not among the levers.",
+                       "not considered.",
                        state.uncategorised < state.advised ? "Some of these runs" : "These runs");
     free(state.first_advice);
     free(state.points.items);

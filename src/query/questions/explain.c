@@ -222,8 +222,9 @@ static bool summarize(explaining *state)
     lf_result *result = answer->result;
     const int shown[] = {answer->query->app_count > 1 ? LF_FIELD_APP : LF_FIELD_CONFIG,
                          LF_FIELD_CONFIG, LF_NO_FIELD};
-    lf_section_begin(result, shown, "%s, and where over half of each is",
-                     lf_counted(answer->arena, state->subjects.count, "ledger"));
+    lf_section_begin(result, shown,
+                     "%s to explain, each with the part that holds over half of it, if one does",
+                     lf_counted(answer->arena, state->subjects.count, "case"));
     for (size_t i = 0; i < LF_COUNT(figures); i++)
         lf_section_show(result, answer->ledger_fields + figures[i]);
     for (size_t i = 0; i < state->subjects.count; i++) {
@@ -236,9 +237,9 @@ static bool summarize(explaining *state)
     size_t first = (size_t)lf_result_row(result, 0)[INDEX].number;
     const char *hint = lf_where_hint(answer, state->subjects.items[first].of.config, NULL);
     if (state->subjects.items[first].step)
-        lf_result_note(result, "--top 0 shows the ledger of each step.");
+        lf_result_note(result, "--top 0 explains each step.");
     else
-        lf_result_note(result, "For another ledger, choose its config with %s%s.",
+        lf_result_note(result, "To explain another, choose its config with %s%s.",
                        *hint ? "conditions such as " : "--where", hint);
     return add_subject(state, first);
 }

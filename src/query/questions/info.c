@@ -25,10 +25,10 @@ static const lf_field info_fields[INFO_FIELDS] = {
     [RUNS] = {.name = "run_count", .heading = "runs", .style = LF_STYLE_COUNT},
     [CONFIGS] = {.name = "config_count", .heading = "configs", .style = LF_STYLE_COUNT},
     [LOOPS] = {.name = "loop_count", .heading = "loops", .style = LF_STYLE_COUNT},
-    [OBSERVATIONS] = {"observation_count", "observations", LF_STYLE_COUNT, .spare = 1},
+    [OBSERVATIONS] = {"observation_count", "loop rows", LF_STYLE_COUNT, .spare = 1},
     [SERIES] = {.name = "series_count", .heading = "series", .style = LF_STYLE_COUNT},
     [COMPARISONS] = {.name = "comparison_count", .heading = "comparisons", .style = LF_STYLE_COUNT},
-    [COHORTS] = {.name = "cohort_count", .heading = "cohorts", .style = LF_STYLE_COUNT},
+    [COHORTS] = {.name = "cohort_count", .heading = "comparable groups", .style = LF_STYLE_COUNT},
     [KEY] = {.heading = "key"},
     [VALUES] = {.heading = "values", .style = LF_STYLE_PROSE}};
 
@@ -155,7 +155,7 @@ static void add_cohorts(const lf_answer *answer)
     }
     if (count > most)
         lf_section_note(answer->result, "... %s; --top 0 shows all",
-                        lf_counted(answer->arena, count - most, "more cohort"));
+                        lf_counted(answer->arena, count - most, "more group"));
 }
 
 static void note_exports(const lf_answer *answer)

@@ -11,7 +11,7 @@ static const lf_field fields[FIELD_COUNT] = {
     [PROFILED] = {.name = "profiled_time_s",
                   .heading = "profiled (s)",
                   .style = LF_STYLE_HUNDREDTHS},
-    [LISTED] = {"listed_coverage_pct", "listed (%)", LF_STYLE_TENTHS, .spare = 1},
+    [LISTED] = {"listed_coverage_pct", "in loops (%)", LF_STYLE_TENTHS, .spare = 1},
     [ROWS] = {"observation_count", "loops", LF_STYLE_COUNT, .spare = 5},
     [NOTE] = {.heading = "counts"}};
 

@@ -222,6 +222,15 @@ static void note_fit(const lf_answer *answer, const lf_curves *curves)
                     error_pct > 15 ? ", so the law does not describe it" : "");
 }
 
+/* Explains the headings of the POP factors, if the series has them. */
+static void note_pop_factors(const lf_answer *answer, const lf_group *series)
+{
+    if (!isnan(lf_profile_of(answer->catalog, series->configs[series->base]).useful_time_s))
+        lf_section_note(answer->result,
+                        "balance, comm. and compute are 1 at best. They fall with uneven work, "
+                        "with time in MPI or OpenMP, and as the total computing time grows.");
+}
+
 /* Says what `comm.` is, where the lack of elapsed time could change it by much. */
 static void note_elapsed_time(const lf_answer *answer, const lf_group *series)
 {
@@ -230,8 +239,8 @@ static void note_elapsed_time(const lf_answer *answer, const lf_group *series)
         const lf_profile it = lf_profile_of(answer->catalog, series->configs[point]);
         if (isnan(it.elapsed_time_s) && !isnan(it.useful_time_s) &&
             it.whole[LF_CLOCK_TOTAL].mean > much * it.whole[LF_CLOCK_PROFILED].mean) {
-            lf_section_note(answer->result, "comm. is of Profiled Time and leaves out sleep, as "
-                                            "these reports give no elapsed time.");
+            lf_section_note(answer->result, "comm. leaves out any time for which all threads "
+                                            "slept, as these reports do not give it.");
             return;
         }
     }
@@ -292,8 +301,10 @@ static bool add_curve(const lf_answer *answer, const lf_curves *curves)
     lf_section_end(result, LF_NO_FIELD, LF_UNCUT);
     lf_note_caveats(answer, "the base");
     note_fit(answer, curves);
-    if (result->view.for_people)
+    if (result->view.for_people) {
+        note_pop_factors(answer, series);
         note_elapsed_time(answer, series);
+    }
     return true;
 }
 

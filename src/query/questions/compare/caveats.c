@@ -24,8 +24,8 @@ static const char *other_coverage(const lf_answer *answer, const lf_config_pair 
         (answer->query->breakdown && pair->source != LF_FROM_LOOPS))
         return NULL;
     return lf_arena_format(answer->arena,
-                           "listed coverage differs, %.0f%% and then %.0f%%: time may have "
-                           "moved to or from unlisted code",
+                           "the loops in the reports cover %.0f%% and then %.0f%% of the time, so "
+                           "work may have moved to or from other code",
                            pair->base.listed_coverage_pct, pair->test.listed_coverage_pct);
 }
 

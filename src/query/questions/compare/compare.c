@@ -195,8 +195,8 @@ static bool conclude(comparing *state)
     if (state->untested)
         lf_result_note(
             state->answer.result,
-            "Verdicts %sare untested: with no repeats, a change need only pass %g%%, and "
-            "sampling noise if the time is sampled.",
+            "Verdicts %sare untested, as there are no repeats to show the noise. Any change counts "
+            "that is over %g%% and more than the profiler's own sampling error.",
             state->untested < state->pairs ? "without a p " : "", state->threshold_pct);
     if (!state->gate_lines.gate)
         return true;

@@ -84,7 +84,7 @@ static void note_metrics(const lf_answer *answer, const lf_config_pair *pair)
                                *column->units && *column->units != '%' ? " " : "", column->units));
     }
     if (moved.count)
-        lf_section_note(answer->result, "Run metrics that moved: %s.",
+        lf_section_note(answer->result, "ONE View's metrics that changed: %s.",
                         lf_list(answer->arena, moved.items, moved.count, moved.count));
     free(moved.items);
 }

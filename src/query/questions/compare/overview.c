@@ -144,7 +144,8 @@ static void add_examples(const lf_overview *overview, size_t screenful)
         if (!found->row)
             continue;
         if (!begun)
-            lf_section_begin(result, shown, "%s: %s that changed, each where it weighs most",
+            lf_section_begin(result, shown,
+                             "%s: %s that changed, each in the config where it changed most",
                              overview->title, lf_part_plural(overview->answer));
         begun = true;
         found->row[LF_COMPARE_PAIRS].number = (double)found->pairs;

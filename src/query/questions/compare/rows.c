@@ -111,7 +111,8 @@ const char *lf_tally_verdicts(const lf_answer *answer, const size_t *counts)
     size_t count = 0;
     for (int verdict = 0; verdict < LF_VERDICTS; verdict++)
         if (counts[verdict])
-            parts[count++] = lf_arena_format(answer->arena, "%zu %s", counts[verdict],
-                                             lf_enum_member("verdict", verdict));
+            parts[count++] =
+                lf_arena_format(answer->arena, "%zu %s", counts[verdict],
+                                lf_verdict_in_words(lf_enum_member("verdict", verdict)));
     return lf_list(answer->arena, parts, count, count);
 }

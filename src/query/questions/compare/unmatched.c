@@ -16,15 +16,14 @@ void lf_note_matched(const lf_answer *answer, const lf_config_pair *pair)
                 matched_s[side] += isnan(times[!side]) ? 0 : times[side];
             }
     }
-    /* The baseline's share is always noted. The config's is noted only if it is 5 points or more
-     * from that. */
-    bool differs = !(fabs(matched_s[1] / listed_s[1] - matched_s[0] / listed_s[0]) < 0.05);
+    /* A side is noted only if 1% of its time or more is in loops that the other lacks. */
     for (int side = 0; side < 2; side++)
-        if (listed_s[side] > 0 && (!side || differs))
-            lf_section_note(answer->result, "Of %s time in loops, %.1f%% matched.", owners[side],
-                            100 * matched_s[side] / listed_s[side]);
+        if (matched_s[side] < 0.99 * listed_s[side])
+            lf_section_note(answer->result,
+                            "Of %s time in loops, %.1f%% is in loops that both sides have.",
+                            owners[side], 100 * matched_s[side] / listed_s[side]);
     if (matched_s[0] < 0.95 * listed_s[0] &&
         !lf_config_lists_only_innermost(answer->catalog, pair->base.config) &&
         !lf_config_lists_only_innermost(answer->catalog, pair->test.config))
-        lf_section_note(answer->result, "--of function compares the loops that did not.");
+        lf_section_note(answer->result, "To compare the rest too, add --of function.");
 }

@@ -81,7 +81,8 @@ lf_answer_status lf_ask_effects(const lf_query *query, const lf_effects_request 
             LF_PUSH(lone, app->name);
     }
     if (lone.count && lone.count < query->app_count)
-        lf_result_note(result, "Nothing varies within a cohort of %s.",
+        lf_result_note(result,
+                       "Nothing varies among the runs of %s that have the same work and machine.",
                        lf_list(answer.arena, lone.items, lone.count, FACTORS_SHOWN));
     done =
         done &&
@@ -100,9 +101,8 @@ lf_answer_status lf_ask_effects(const lf_query *query, const lf_effects_request 
                 values.items[i]);
     free(values.items);
     if (done && result->view.for_people)
-        lf_result_note(result,
-                       "A pair is two configs that differ in one factor alone. ratio is the median "
-                       "of their ratios, and span the median of slowest over fastest among configs "
-                       "that differ in it alone.");
+        lf_result_note(result, "A pair is two configs that differ in one factor alone, and ratio "
+                               "is the median over the pairs. A factor's span is how many times as "
+                               "long its slowest level typically takes as its fastest.");
     return lf_answer_finish(&answer, done);
 }

@@ -141,7 +141,7 @@ void lf_add_part_effects(const lf_app_sweep *it, const lf_factor_effects *factor
                          LF_NO_FIELD};
     lf_result *result = answer->result;
     const size_t before = result->rows;
-    lf_section_begin(result, shown, "%s: where %s acts, against %s", it->app->name,
+    lf_section_begin(result, shown, "%s: what the choice of %s changes, against %s", it->app->name,
                      factor->factor->key, factor->factor->levels[factor->factor->base]);
     size_t skipped = 0, pairs = 0;
     for (size_t p = 0; p < parts->count; p++) {

@@ -210,10 +210,11 @@ static void note_odd_cells(const lf_app_sweep *it)
     const lf_oddities odd = lf_find_odd_cells(&it->effects, answer->arena);
     const size_t shown = LF_MIN(odd.count, lf_result_limit(answer->result, NAMED));
     if (odd.count)
-        lf_result_note(answer->result, "%s: %s, against what its pairs suggest:", it->app->name,
+        lf_result_note(answer->result,
+                       "%s: %s, far from the time that similar configs suggest:", it->app->name,
                        lf_counted(answer->arena, odd.count, "odd config"));
     for (size_t i = 0; i < shown; i++)
-        lf_result_note(answer->result, "- %s: %.2f times",
+        lf_result_note(answer->result, "- %s: %.2f times that",
                        labels_of(it, odd.items[i].number, NULL, 0),
                        lf_shown_ratio(it, odd.items[i].factor));
 }
@@ -239,7 +240,7 @@ static void note_odd_repeats(const lf_app_sweep *it)
     const lf_oddities odd = lf_find_odd_repeats(catalog, &it->sweep, it->clock, answer->arena);
     if (!odd.count)
         return;
-    lf_result_note(answer->result, "%s: %s, against the others of its config:", it->app->name,
+    lf_result_note(answer->result, "%s: %s, far from the other repeats:", it->app->name,
                    lf_counted(answer->arena, odd.count, "odd repeat"));
     for (size_t i = 0; i < LF_MIN(odd.count, lf_result_limit(answer->result, NAMED)); i++) {
         const int32_t run = odd.items[i].number, export = catalog->runs.export[run];
@@ -261,9 +262,7 @@ void lf_note_doubts(const lf_app_sweep *it)
     const size_t count = lf_find_missing_cells(&it->sweep, &it->effects, missing, RUNS_NAMED);
     if (count)
         lf_result_note(it->answer->result,
-                       "%s: these runs would settle the most, as they give pairs to the levels "
-                       "that have fewest:",
-                       it->app->name);
+                       "%s: these missing runs would tell you most:", it->app->name);
     for (size_t i = 0; i < count; i++)
         lf_result_note(it->answer->result, "- %s",
                        labels_of(it, missing[i].cell, missing[i].factor, missing[i].level));

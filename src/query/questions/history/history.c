@@ -202,8 +202,8 @@ static void find_tracks(lf_history_state *state)
     }
     if (left_out && tracks->list.count && !state->request->criteria.gate)
         lf_result_warn(state->answer.result,
-                       "configs left out, as they lack %s or nothing of their cohort comes before "
-                       "or after: %zu",
+                       "configs left out, as they lack %s or no comparable run comes before or "
+                       "after them: %zu",
                        state->request->over, left_out);
 }
 

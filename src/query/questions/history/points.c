@@ -39,9 +39,9 @@ static void note_outliers(const lf_history_state *state, const lf_history *histo
         if (history->points[at].is_outlier)
             LF_PUSH(values, lf_config_value(answer->catalog, state->column, track->configs[at]));
     if (values.count)
-        lf_section_note(answer->result, "Set aside, as the series came back at once: %s=%s.",
-                        track->key,
-                        lf_list(answer->arena, values.items, values.count, OUTLIERS_NAMED));
+        lf_section_note(
+            answer->result, "Set aside as outliers, since the time went straight back: %s=%s.",
+            track->key, lf_list(answer->arena, values.items, values.count, OUTLIERS_NAMED));
     free(values.items);
     const lf_leveled *point = &history->points[last];
     if (point->is_outlier)
@@ -85,7 +85,7 @@ void lf_add_points(const lf_history_state *state, const lf_timeline *line)
                         history->steps.count ? "Besides its steps," : "It has no step, but",
                         history->drift_pct);
     else if (!history->steps.count)
-        lf_section_note(answer->result, "No change of level beyond %g%% and noise.",
+        lf_section_note(answer->result, "No lasting change is larger than both %g%% and the noise.",
                         state->threshold_pct);
     note_outliers(state, history);
     if (!history->steps.count)

@@ -38,7 +38,7 @@ static void note_changes(const lf_history_state *state, const lf_group *track, c
     const lf_caveat caveat = lf_caveat_between(state, track, step->before, step->at);
     lf_section_note(answer->result, "At %s%s%s. %s", lf_point_title(state, track, step->at), what,
                     lf_caveat_aside(answer, &caveat),
-                    changed->count ? "Changed there:" : "No recorded fact changed.");
+                    changed->count ? "Changed there:" : "No label or fact changed.");
     for (size_t i = 0; i < changed->count; i++)
         lf_section_note(answer->result, "- %s", changed->items[i]);
 }
@@ -87,7 +87,7 @@ static void note_steps(const lf_history_state *state, const entries *shown, bool
         free(changed.items);
     }
     if (untold)
-        lf_section_note(answer->result, "No recorded fact changed %s.",
+        lf_section_note(answer->result, "No label or fact changed %s.",
                         told ? "at the others" : "there");
 }
 
