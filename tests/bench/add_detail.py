@@ -1,7 +1,7 @@
 """Detail of real size for the made-up experiment directories.
 
-The sizes are the medians of the 56 public directories with 20 loops or more: for 20 loops, 1.3 MB of
-advice and 10 kB of source, and 92 kB of call chains. Each file is a copy of its own.
+The sizes are the medians of the 56 public directories with 20 loops or more: for 20 loops, 1.3 MB
+of advice and 10 kB of source, and 92 kB of call chains. Each file is a copy of its own.
 """
 
 import random
