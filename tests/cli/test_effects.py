@@ -149,6 +149,16 @@ def test_a_factor_acts_where_it_was_planted(tmp_path, of):
         ("opt", "triad"), ("math", "recur")}
 
 
+def test_a_function_that_one_level_lacks_is_named(tmp_path):
+    for opt, cc in itertools.product(("O1", "O3"), ("gcc", "icx")):
+        times = {"triad": 4 + int(opt[1]) / 100 + len(set(cc)) / 100, "pow": 7 * (cc == "gcc")}
+        write_run(tmp_path / "runs" / opt / cc,
+                  [Function(name, [it]) for name, it in times.items()])
+    loopfold("aggregate", "runs/{opt}/{cc}", "-o", "s.h5", cwd=tmp_path)
+    text = said(tmp_path / "s.h5", "--of", "function")
+    assert text.count("pow takes 7 s with gcc, and is absent or too short with icx.") == 1
+
+
 def real_study(tmp_path, name):
     shutil.unpack_archive(SHARED / f"folders/{name}.tar.xz", tmp_path)
     loopfold("init", name, "-o", "job.json", cwd=tmp_path)

@@ -1,5 +1,6 @@
 /* `effects --of`: where each factor acts. */
 #include "query/answer/sources.h"
+#include "query/answer/titles.h"
 #include "query/fetch/profiles.h"
 #include "query/questions/effects/sections.h"
 
@@ -129,6 +130,51 @@ static double seconds_of(const lf_effect *effect, const double *times)
     return sum_s / (double)effect->count;
 }
 
+/* A part that most pairs of a level have on one side only. */
+typedef struct {
+    int32_t part, with_level, without_level;
+    double time_s; /* the mean over those pairs */
+} one_sided;
+
+static one_sided find_one_sided(const lf_effect *whole, int32_t base_level, const double *times)
+{
+    size_t counts[2] = {0};
+    double sums_s[2] = {0};
+    for (size_t i = 0; i < whole->count; i++) {
+        const double base_s = times[whole->pairs[i].base_cell], own_s = times[whole->pairs[i].cell];
+        if (isnan(base_s) == isnan(own_s))
+            continue;
+        counts[isnan(base_s) != 0]++;
+        sums_s[isnan(base_s) != 0] += fmax(base_s, own_s);
+    }
+    const bool is_own = counts[1] > counts[0];
+    const int32_t levels[] = {base_level, whole->level};
+    return (one_sided){0, levels[is_own], levels[!is_own],
+                       2 * counts[is_own] > whole->count ? sums_s[is_own] / (double)counts[is_own]
+                                                         : 0};
+}
+
+/* Such a part has no ratio, and so no row, but it may be the very cause. The longest is named. */
+static void note_one_sided(const lf_app_sweep *it, const lf_factor_effects *factor,
+                           const lf_part_times *parts)
+{
+    one_sided longest = {0};
+    for (size_t p = 0; p < parts->count; p++) {
+        for (size_t e = 0; e < factor->count; e++) {
+            one_sided found =
+                find_one_sided(&factor->effects[e], factor->factor->base, parts->times[p]);
+            found.part = parts->parts[p];
+            longest = found.time_s > longest.time_s ? found : longest;
+        }
+    }
+    if (longest.time_s > 0)
+        lf_section_note(it->answer->result,
+                        "%s takes %.3g s with %s, and is absent or too short with %s.",
+                        lf_part_title(it->answer, longest.part), longest.time_s,
+                        factor->factor->levels[longest.with_level],
+                        factor->factor->levels[longest.without_level]);
+}
+
 void lf_add_part_effects(const lf_app_sweep *it, const lf_factor_effects *factor,
                          const lf_part_times *parts)
 {
@@ -163,6 +209,8 @@ void lf_add_part_effects(const lf_app_sweep *it, const lf_factor_effects *factor
     else if (is_empty)
         lf_section_note(result, "No %s with %g%% of a run changes by over %g%%.",
                         lf_part_noun(answer), least_pct(answer), threshold_pct);
+    if (result->view.for_people)
+        note_one_sided(it, factor, parts);
     if (skipped && result->view.for_people)
         lf_section_note(result, "Left out: %s in which a %s is absent from one side, or too short.",
                         lf_counted(answer->arena, skipped, "pair"), lf_part_noun(answer));
