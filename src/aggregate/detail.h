@@ -6,9 +6,6 @@
 #include "aggregate/catalog.h"
 #include "parallel/team.h"
 
-/* Spools the detail of the latest run, whose sites have the rank's numbers by now. */
-void lf_spool_detail(lf_rank_runs *rank_runs, const lf_run *run);
-
 /* Initialise with {0}. */
 typedef struct {
     int32_t *own_texts;               /* by text of this rank: its row in /shared_texts */

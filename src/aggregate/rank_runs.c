@@ -1,6 +1,5 @@
 #include "aggregate/rank_runs.h"
 
-#include "aggregate/detail.h"
 #include "aggregate/spool_parts.h"
 #include "analyze/statistics/reduce.h"
 #include "base/batch.h"
@@ -54,12 +53,51 @@ static void number_sites(lf_rank_runs *rank_runs, int32_t app, lf_observations *
     }
 }
 
+static int32_t number_text(void *texts, const char *text)
+{
+    return lf_intern(texts, lf_span_of(text));
+}
+
+/* The site of the loop that a row of detail is about, or -1. */
+static int32_t site_of(const lf_rank_runs *rank_runs, const lf_observations *loops,
+                       const lf_detail_row *it)
+{
+    for (size_t row = 0; it->asm_id != LF_NO_LOOP && row < loops->rows; row++) {
+        if (loops->asm_id[row] != it->asm_id)
+            continue;
+        if (lf_same(lf_place_of_site(rank_runs, loops->site[row])->module, it->module))
+            return loops->site[row];
+    }
+    return -1;
+}
+
+/* Spools the detail of the latest run, whose sites have the rank's numbers by now. */
+static void spool_detail(lf_rank_runs *rank_runs, const lf_run *run)
+{
+    lf_spooled_detail *detail = &rank_runs->detail;
+    const size_t index = rank_runs->same_build.count - 1;
+    for (lf_detail_kind kind = 0; kind < LF_DETAIL_KINDS; kind++) {
+        if (!run->detail[kind].count)
+            continue;
+        const lf_table rows = lf_detail_as_table(kind, run->detail[kind], number_text,
+                                                 &detail->texts, &rank_runs->scratch);
+        lf_spool_put(detail->rows[kind], index, &rows, LF_ALL_COLUMNS);
+        for (size_t i = 0; kind == LF_SOURCE && i < rows.rows; i++) {
+            const int32_t site =
+                site_of(rank_runs, &run->observations, &run->detail[kind].items[i]);
+            const int32_t *texts = rows.column[LF_INDEX(source_texts, source)];
+            if (site >= 0)
+                LF_PUSH(detail->sources, (lf_site_source){(int32_t)index, site, texts[i]});
+        }
+    }
+}
+
 static void spool_run(lf_rank_runs *rank_runs, const char *app, lf_run *run)
 {
     number_sites(rank_runs, lf_intern(&rank_runs->apps, lf_span_of(app)), &run->observations);
     lf_spool_add(rank_runs->observations, &run->observations.table, LF_ALL_COLUMNS);
     lf_spool_parts(rank_runs, app, run);
-    lf_spool_detail(rank_runs, run);
+    spool_detail(rank_runs, run);
 }
 
 static double listed_coverage(const lf_observations *observations)

@@ -32,8 +32,8 @@ typedef struct {
     bool single;             /* the numbers are floats, so digits past a float's mean nothing */
     bool keeps_region;       /* a function is shown with the suffix of its OpenMP region */
     bool is_time;            /* in seconds, so that --metric puts its values there */
-    int more_decimals;       /* than its style has; see lf_result_suit_people */
     bool is_path;            /* its functions are known to be paths of regions */
+    int more_decimals;       /* than its style has; see lf_result_suit_people */
 } lf_field;
 
 /* A missing value is NaN or "". */
