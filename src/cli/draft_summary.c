@@ -127,12 +127,14 @@ static void add_cohorts(lf_buffer *text, const lf_drafted_requests *requests, lf
     const lf_cohorts *cohorts = lf_cohorts_of(&requests->catalog);
     const cohort_plan *plans = plan_cohorts(requests, arena);
     const char *const *names = lf_short_config_names(&requests->catalog, NULL, LF_IN_COHORT, arena);
-    add_line(text, cohorts->count > 1
-                       ? lf_arena_format(arena,
-                                         "%s of runs with the same work and machine. Runs are "
-                                         "compared only within a group:",
-                                         lf_counted(arena, cohorts->count, "group"))
-                       : "All runs are comparable, as no report states another work or machine:");
+    add_line(
+        text,
+        cohorts->count > 1
+            ? lf_arena_format(arena,
+                              "%s of runs with the same work and machine. Runs are "
+                              "compared only within a group:",
+                              lf_counted(arena, cohorts->count, "group"))
+            : "All runs are comparable, as their reports show no difference in work or machine:");
     for (size_t c = 0; c < LF_MIN(cohorts->count, (size_t)MOST_PATHS); c++) {
         const cohort_plan *it = &plans[c];
         const char *outcome = it->unlike ? ", shown as 'unlike' beside another group's baseline"

@@ -405,9 +405,10 @@ lf_answer_status lf_ask_advise(const lf_query *query, lf_result *result, lf_app_
     for (size_t i = 0; done && i < query->app_count; i++)
         done = add_app(&state, &query->apps[i]);
     if (done && query->has_only_regions)
-        lf_result_note(result,
-                       "gain (x) is how much the whole run would speed up if all of that time "
-                       "went. Regions say nothing of the code inside them; 'loopfold top' lists the longest.");
+        lf_result_note(
+            result,
+            "gain (x) is how much the whole run would speed up if all of that time "
+            "went. Regions say nothing of the code inside them; 'loopfold top' lists the longest.");
     else if (done && result->rows)
         lf_result_note(result,
                        "gain (x) is the most that the whole run could speed up, if %s loop (x) "

@@ -74,7 +74,7 @@ const char *lf_factor_sentence(const lf_app_sweep *it, const lf_factor_effects *
             base);
     if (!largest && outcome == LF_NO_EFFECT)
         return lf_arena_format(
-            arena, "%s %s no effect: every level with a pair is typically within %g%% of %s.", key,
+            arena, "%s %s no effect: the time is typically within %g%% of that with %s.", key,
             is_plural ? "have" : "has", it->threshold_pct, base);
     for (size_t e = 0; !largest; e++)
         if (factor->effects[e].outcome == LF_UNSTEADY)

@@ -140,6 +140,11 @@ static int32_t *number_lines(const listing *it, lf_interner *texts, lf_arena *ar
     return numbers;
 }
 
+static bool is_beside_a_change(const bool *kept, size_t count, size_t line)
+{
+    return (line && !kept[line - 1]) || (line + 1 < count && !kept[line + 1]);
+}
+
 static void add_changed_lines(const telling *state, size_t base, size_t other)
 {
     lf_arena *arena = state->answer->arena;
@@ -160,6 +165,10 @@ static void add_changed_lines(const telling *state, size_t base, size_t other)
             add_line(state, &old, i, "-");
         for (; j < now.count && !now_kept[j]; j++)
             add_line(state, &now, j, "+");
+        /* Without its neighbours, a line that has moved looks as if it were only indented. */
+        if (j < now.count && (is_beside_a_change(old_kept, old.count, i) ||
+                              is_beside_a_change(now_kept, now.count, j)))
+            add_line(state, &now, j, "");
     }
     lf_section_end(state->answer->result, LF_NO_FIELD, LINES_SHOWN);
 }
