@@ -98,7 +98,8 @@ int lf_command_export(int argc, char **argv)
     settings given = {0};
     const lf_option options[] = {
         {"to", 0, "FORMAT", "csv, tsv, json or extrap", .value = &given.to},
-        {"table", 0, "NAME", "the table to write (default: stats)", .value = &given.table},
+        {"table", 0, "NAME", "the table (default: stats, of regions if no loops)",
+         .value = &given.table},
         {"over", 0, "KEY,...", "Extra-P's parameters (default: numeric labels)",
          .value = &given.over},
         {"of", 0, "PART", "for Extra-P: loop, function, module or category", .value = &given.of},

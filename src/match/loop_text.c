@@ -84,7 +84,7 @@ const lf_loop_text *lf_loop_text_of(const char *source, const char *file, lf_are
     }
     text->triple_count = LF_SORT_DISTINCT(state.triples, by_hash);
     text->triples = lf_arena_alloc(arena, text->triple_count, sizeof(uint32_t));
-    for (size_t i = 0; i < text->triple_count; i++)
+    for (size_t i = 0; state.triples.items && i < text->triple_count; i++)
         text->triples[i] = state.triples.items[i];
     free(state.triples.items);
     return text->triple_count ? text : NULL;

@@ -329,7 +329,10 @@ static bool add_config(advising *state, int32_t config)
     if (!has_parts)
         lf_section_note(result, "This run gives no %s.", lf_part_plural(answer));
     else if (result->rows == before && answer->query->has_only_regions)
-        lf_section_note(result, "No change would save %g%% of the run.", LF_LEAST_SAVING_PCT);
+        lf_section_note(result,
+                        "There is no advice: no time in MPI, in waiting or in poor scaling reaches "
+                        "%g%% of the run.",
+                        LF_LEAST_SAVING_PCT);
     else if (result->rows == before)
         lf_section_note(result,
                         "No change would save %g%% of the run, or the report lacks ONE View's "
@@ -401,14 +404,17 @@ lf_answer_status lf_ask_advise(const lf_query *query, lf_result *result, lf_app_
     bool done = lf_answer_add_fields(&state.answer, LF_PART_FIELDS, fields, FIELD_COUNT) &&
                 lf_read_sites(query->contents, 0, error) &&
                 lf_select_series(query, &(lf_series_request){0}, &state.series, error);
+    if (done && query->has_only_regions)
+        result->fields.items[LOOP_SPEEDUP].heading = "region (x)";
     index_points(&state);
     for (size_t i = 0; done && i < query->app_count; i++)
         done = add_app(&state, &query->apps[i]);
     if (done && query->has_only_regions)
         lf_result_note(
             result,
-            "gain (x) is how much the whole run would speed up if all of that time "
-            "went. Regions say nothing of the code inside them; 'loopfold top' lists the longest.");
+            "gain (x) is the most that the whole run could speed up, if a region ran region (x) "
+            "times as fast, or if all of a category's time went. Regions say nothing of the code "
+            "inside them; 'loopfold top' lists the longest, without their inner regions.");
     else if (done && result->rows)
         lf_result_note(result,
                        "gain (x) is the most that the whole run could speed up, if %s loop (x) "

@@ -220,6 +220,10 @@ static void note_fit(const lf_answer *answer, const lf_curves *curves)
                     "Amdahl fit along %s: %.1f%% serial, with an error of %.1f%%%s.",
                     curves->fit_along, 100 * serial, error_pct,
                     error_pct > 15 ? ", so the law does not describe it" : "");
+    const double hardly_scales = 0.9;
+    if (serial > hardly_scales)
+        lf_section_note(answer->result, "More workers hardly change the time. If the problem grew "
+                                        "with them, this is weak scaling: add --weak.");
 }
 
 /* Explains the headings of the POP factors, if the series has them. */
