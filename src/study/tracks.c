@@ -2,6 +2,7 @@
 
 #include "base/buffer.h"
 #include "base/intern.h"
+#include "study/builds.h"
 #include "study/copies.h"
 #include "study/order.h"
 #include "study/succession.h"
@@ -297,20 +298,28 @@ static size_t longest_track(const lf_groups *tracks)
     return longest;
 }
 
-/* The most days on which the points of one track were run. */
+/* The most days on which one track was run. A sweep over compilers or flags can also take many
+ * days, so a day counts only if it begins with the compiler and the flags that the last one ended
+ * with. */
 static size_t most_days(const lf_catalog *catalog, const lf_groups *tracks,
                         const char *const *dates)
 {
     size_t most = 0;
+    lf_arena scratch = {0};
     for (const lf_group *it = tracks->list.items; it < tracks->list.items + tracks->list.count;
          it++) {
         size_t days = 1;
-        for (size_t i = 1; i < it->count; i++)
-            days +=
-                strncmp(lf_config_value(catalog, dates, it->configs[i - 1]),
-                        lf_config_value(catalog, dates, it->configs[i]), strlen("2026-01-31")) != 0;
+        for (size_t i = 1; i < it->count; i++) {
+            if (!strncmp(lf_config_value(catalog, dates, it->configs[i - 1]),
+                         lf_config_value(catalog, dates, it->configs[i]), strlen("2026-01-31")))
+                continue;
+            const lf_build old = lf_build_of_config(catalog, it->configs[i - 1], &scratch),
+                           new = lf_build_of_config(catalog, it->configs[i], &scratch);
+            days += lf_same(old.compiler, new.compiler) && lf_same(old.flags, new.flags);
+        }
         most = LF_MAX(most, days);
     }
+    lf_arena_free(&scratch);
     return most;
 }
 

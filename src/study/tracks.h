@@ -23,8 +23,8 @@ lf_clock lf_choose_track_clock(const lf_catalog *catalog, const lf_group *track)
 
 typedef struct {
     const char *key; /* or NULL */
-    /* Whether a track has ten points or more along a label, or was run on ten days or more. Fewer
-     * points may just as well be variants of the program. */
+    /* Whether a track has ten points or more along a label, or was run on ten days or more with
+     * the same compiler and flags. Fewer points may just as well be variants of the program. */
     bool is_history;
 } lf_time_key;
 
