@@ -66,8 +66,9 @@ loopfold_library(loopfold_commands parallel read/stores store/write store/publis
 target_link_libraries(loopfold_commands PUBLIC loopfold_store)
 
 # The report's scripts, in the order in which the page runs them.
-string(JOIN , report_scripts dom lists words view unpack data tables heat axes lines bars loops
-       ledgers threads findings history compare scaling hotspots configs detail main)
+string(JOIN , report_scripts dom lists words view unpack study data tables heat axes lines bars parts
+       ledgers threads findings summary effects history pairs compare series scaling hotspots grid
+       configs detail main)
 file(GLOB report_files src/report/page/*)
 add_custom_command(OUTPUT report_page.c DEPENDS ${report_files} tools/cmake/EmbedPage.cmake VERBATIM
   COMMAND ${CMAKE_COMMAND} -DFOLDER=${PROJECT_SOURCE_DIR}/src/report/page

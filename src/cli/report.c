@@ -40,14 +40,16 @@ int lf_command_report(int argc, char **argv)
         lf_where_option(&conditions),
         LF_COMPARISON_OPTIONS(request.comparisons),
         lf_across_option(&across),
-        {"history", 0, "KEY", "draw histories over this label or fact", .value = &request.history}};
+        {"history", 0, "KEY", "draw histories over this label or fact", .value = &request.history},
+        {"source", 0, NULL, "include the source code of the hottest loops",
+         .flag = &request.with_source}};
     const lf_syntax syntax = {
         .usage = "report STORE -o REPORT.html [OPTION]...",
         .description =
-            "Writes one web page that opens offline and prints: each application's findings,\n"
-            "history, comparisons, scaling and hotspots, with the ledger that says why. The\n"
-            "reader can set any two configs side by side; the pairs that compare would take\n"
-            "get verdicts. Of a large store it keeps the hottest loops, and says what it left out.",
+            "Writes one web page that opens offline and prints: what was run, which factor\n"
+            "matters and which config is best, then the history, comparisons, scaling and\n"
+            "hotspots, with where the time went. Of a large store it keeps the hottest loops,\n"
+            "and says what it left out. It holds no source code unless you ask for it.",
         .examples = "  loopfold report sweep.h5 -o sweep.html\n"
                     "  loopfold report sweep.h5 -o compilers.html --by compiler --baseline gcc\n"
                     "  loopfold report nightly.h5 -o amg.html --where app=amg --history night",

@@ -312,6 +312,7 @@ const lf_query *lf_query_of_app(const lf_query *query, const lf_app *app, lf_are
     own->run_chosen = runs;
     own->config_chosen = configs;
     own->app_count = 1;
+    describe_chosen_runs(own);
     set_apps(own, app, arena);
     own->by_breakdown = (const lf_query **)lf_arena_alloc(arena, LF_BREAKDOWNS, sizeof(lf_query *));
     own->by_breakdown[LF_OF_LOOP] = own;

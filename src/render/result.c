@@ -282,7 +282,8 @@ void lf_result_warn_of(lf_result *result, const char *kind, const char *subject,
     const char *text = lf_arena_vformat(&result->arena, format, arguments);
     va_end(arguments);
     if (result->view.for_report) {
-        LF_PUSH(result->caveats, (lf_subject_caveat){lf_arena_text(&result->arena, subject), text});
+        LF_PUSH(result->caveats, (lf_subject_caveat){lf_arena_text(&result->arena, subject), text,
+                                                     kind ? kind : ""});
         return;
     }
     for (size_t i = 0; kind && i < result->alike.count; i++) {

@@ -28,7 +28,7 @@ typedef struct {
     const char *heading; /* for people, with the units; NULL for the name */
     lf_style style;
     int spare; /* on a narrow screen, the highest is dropped first; 0 is never dropped */
-    const char *report_name; /* for the report, where `name` is NULL */
+    const char *report_name; /* for the report, in place of `name` */
     bool single;             /* the numbers are floats, so digits past a float's mean nothing */
     bool keeps_region;       /* a function is shown with the suffix of its OpenMP region */
     bool is_time;            /* in seconds, so that --metric puts its values there */
@@ -76,6 +76,7 @@ typedef struct {
 
 typedef struct {
     const char *subject, *text;
+    const char *kind; /* shared by those that take one line; or "" */
 } lf_subject_caveat;
 
 /* Initialise with only `view` set. Its texts last until it is freed or its store is closed. */
@@ -110,6 +111,12 @@ int lf_result_find(const lf_result *result, const char *name);
 const char *lf_field_heading(const lf_field *field);
 bool lf_cell_is_missing(const lf_field *field, lf_cell cell);
 bool lf_result_is_summary(const lf_result *result);
+
+/* Whether people read its notes, on a terminal or in the report. */
+static inline bool lf_result_has_readers(const lf_result *result)
+{
+    return result->view.for_people || result->view.for_report;
+}
 
 /* Building: the fields, then for each section begin, rows and notes, and end. */
 

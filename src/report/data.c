@@ -74,7 +74,36 @@ static bool same_cell(const lf_field *field, lf_cell a, lf_cell b)
 
 static const char *name_of(const lf_field *field)
 {
-    return field->name ? field->name : field->report_name;
+    return field->report_name ? field->report_name : field->name;
+}
+
+int lf_report_field(const lf_result *result, const char *name)
+{
+    for (size_t i = 0; i < result->fields.count; i++) {
+        const char *own = name_of(&result->fields.items[i]);
+        if (own && lf_same(own, name))
+            return (int)i;
+    }
+    return LF_NO_FIELD;
+}
+
+/* The page shows one app at a time, so a remark need not start with its name. */
+static const char *without_app(const lf_report_data *data, const char *remark)
+{
+    const size_t size = data->app ? strlen(data->app) : 0;
+    return size && lf_starts_with(remark, data->app) && lf_starts_with(remark + size, ": ")
+               ? remark + size + strlen(": ")
+               : remark;
+}
+
+static void add_remarks(lf_report_data *data, const char *name, const lf_texts *remarks)
+{
+    if (!remarks->count)
+        return;
+    lf_report_open(data, name, '[');
+    for (size_t i = 0; i < remarks->count; i++)
+        lf_report_add_text(data, NULL, without_app(data, remarks->items[i]));
+    lf_report_close(data, ']');
 }
 
 static void add_column(lf_report_data *data, const lf_field *field, size_t index,
@@ -97,9 +126,11 @@ static void add_column(lf_report_data *data, const lf_field *field, size_t index
     lf_report_close(data, ']');
 }
 
-static bool is_wanted(const lf_excerpt *excerpt, const lf_field *field)
+/* Of two fields with one name the first is taken, as the later one is a label. */
+static bool is_wanted(const lf_excerpt *excerpt, const lf_result *result, size_t index)
 {
-    if (!name_of(field))
+    const lf_field *field = &result->fields.items[index];
+    if (!name_of(field) || lf_report_field(result, name_of(field)) != (int)index)
         return false;
     const char *const *name = excerpt->columns;
     while (name && *name && !lf_same(*name, name_of(field)))
@@ -107,19 +138,26 @@ static bool is_wanted(const lf_excerpt *excerpt, const lf_field *field)
     return !name || *name;
 }
 
-static void add_headings(lf_report_data *data, const lf_result *result, const lf_excerpt *excerpt)
+typedef LF_VECTOR(size_t) field_list;
+
+/* Returns the fields that the page gets. The caller frees them. */
+static field_list add_headings(lf_report_data *data, const lf_result *result,
+                               const lf_excerpt *excerpt)
 {
+    field_list wanted = {0};
     lf_report_open(data, "columns", '[');
     for (size_t i = 0; i < result->fields.count; i++) {
         const lf_field *field = &result->fields.items[i];
-        if (!is_wanted(excerpt, field))
+        if (!is_wanted(excerpt, result, i))
             continue;
+        LF_PUSH(wanted, i);
         lf_report_open(data, NULL, '{');
         lf_report_add_text(data, "name", name_of(field));
         lf_report_add_number(data, "is_text", !lf_is_numeric(field->style));
         lf_report_close(data, '}');
     }
     lf_report_close(data, ']');
+    return wanted;
 }
 
 typedef struct {
@@ -134,10 +172,9 @@ static int heaviest_first(const void *left, const void *right)
     return order ? order : LF_ORDER(a->name, b->name);
 }
 
-size_t lf_keep_heaviest(const lf_result *result, const char *key, const char *weight, size_t most,
-                        lf_interner *kept)
+size_t lf_keep_heaviest(const lf_result *result, size_t most, lf_interner *kept)
 {
-    int named = lf_result_find(result, key), weighed = lf_result_find(result, weight);
+    int named = lf_report_field(result, "part"), weighed = lf_report_field(result, "coverage_pct");
     lf_interner names = {0};
     LF_VECTOR(candidate) all = {0};
     for (size_t i = 0; i < result->rows; i++) {
@@ -166,67 +203,93 @@ static int verdict_named(const char *name)
     return LF_NO_VERDICT;
 }
 
-static void add_section(lf_report_data *data, const lf_result *result, const lf_section *section,
-                        const lf_excerpt *excerpt)
+/* The rows of a section that the page gets, and what it is told of the others. */
+typedef struct {
+    row_list rows;
+    size_t slower_left_out;
+    double left_out_s, remainder_s;
+} cut_section;
+
+static cut_section cut(const lf_result *result, const lf_section *section,
+                       const lf_excerpt *excerpt)
 {
-    int key = excerpt->kept ? lf_result_find(result, excerpt->key) : LF_NO_FIELD;
-    int verdict = lf_result_find(result, "verdict");
-    int summed = excerpt->summed ? lf_result_find(result, excerpt->summed) : LF_NO_FIELD;
-    row_list rows = {0};
-    size_t extra = 0, slower_left_out = 0;
-    double rest = 0;
+    const int part = lf_report_field(result, "part"), kind = lf_report_field(result, "kind");
+    const int verdict = lf_report_field(result, "verdict");
+    const int summed = excerpt->summed ? lf_report_field(result, excerpt->summed) : LF_NO_FIELD;
+    cut_section it = {0};
+    size_t extra = 0;
+    double whole_s = NAN, parts_s = 0;
     for (size_t i = 0; i < section->count; i++) {
         const lf_cell *row = lf_result_row(result, section->first + i);
         int judged = verdict == LF_NO_FIELD ? LF_NO_VERDICT : verdict_named(row[verdict].text);
-        bool kept = !excerpt->kept || lf_intern_find(excerpt->kept, lf_span_of(row[key].text)) >= 0;
-        if (!kept && (lf_is_change(judged) || !*row[key].text))
+        bool kept =
+            !excerpt->kept || lf_intern_find(excerpt->kept, lf_span_of(row[part].text)) >= 0;
+        if (!kept && (lf_is_change(judged) || !*row[part].text))
             kept = extra++ < excerpt->extra_rows;
         if (kept)
-            LF_PUSH(rows, row);
-        else if (summed != LF_NO_FIELD && isfinite(row[summed].number))
-            rest += row[summed].number;
-        slower_left_out += !kept && judged == LF_SLOWER;
+            LF_PUSH(it.rows, row);
+        it.slower_left_out += !kept && judged == LF_SLOWER;
+        if (summed == LF_NO_FIELD || !isfinite(row[summed].number))
+            continue;
+        if (lf_same(row[kind].text, "application"))
+            whole_s = row[summed].number;
+        else
+            parts_s += row[summed].number;
+        it.left_out_s += kept ? 0 : row[summed].number;
     }
+    /* What is left by the rounding of the sum itself is no remainder. */
+    it.remainder_s = fabs(whole_s - parts_s) > 1e-6 * fabs(whole_s) ? whole_s - parts_s : 0;
+    return it;
+}
+
+static void add_unless_zero(lf_report_data *data, const char *name, double number)
+{
+    if (number != 0)
+        lf_report_add_number(data, name, number);
+}
+
+static void add_section(lf_report_data *data, const lf_result *result, const lf_section *section,
+                        const lf_excerpt *excerpt, const field_list *wanted)
+{
+    cut_section it = cut(result, section, excerpt);
     lf_report_open(data, NULL, '{');
-    lf_report_add_number(data, "size", (double)rows.count);
-    if (rows.count < section->count + section->omitted)
-        lf_report_add_number(data, "left_out",
-                             (double)(section->count + section->omitted - rows.count));
-    if (slower_left_out)
-        lf_report_add_number(data, "slower_left_out", (double)slower_left_out);
-    if (rest != 0)
-        lf_report_add_number(data, "rest", rest);
-    if (section->caveats.count)
-        lf_report_add_texts(data, "caveats", section->caveats.items, section->caveats.count);
-    if (section->notes.count)
-        lf_report_add_texts(data, "notes", section->notes.items, section->notes.count);
+    lf_report_add_number(data, "size", (double)it.rows.count);
+    add_unless_zero(data, "left_out", (double)(section->count + section->omitted - it.rows.count));
+    add_unless_zero(data, "slower_left_out", (double)it.slower_left_out);
+    add_unless_zero(data, "left_out_s", it.left_out_s);
+    add_unless_zero(data, "remainder_s", it.remainder_s);
+    if (excerpt->has_titles)
+        lf_report_add_text(data, "title", without_app(data, section->title));
+    add_remarks(data, "caveats", &section->caveats);
+    add_remarks(data, "notes", &section->notes);
     lf_report_open(data, "cells", '[');
-    for (size_t i = 0; rows.count && i < result->fields.count; i++)
-        if (is_wanted(excerpt, &result->fields.items[i]))
-            add_column(data, &result->fields.items[i], i, &rows);
+    for (size_t i = 0; it.rows.count && i < wanted->count; i++)
+        add_column(data, &result->fields.items[wanted->items[i]], wanted->items[i], &it.rows);
     lf_report_close(data, ']');
     lf_report_close(data, '}');
-    free(rows.items);
+    free(it.rows.items);
 }
 
 void lf_report_add_result(lf_report_data *data, const char *name, const lf_result *result,
                           const lf_excerpt *excerpt)
 {
     lf_report_open(data, name, '{');
-    lf_report_add_texts(data, "notes", result->notes.items, result->notes.count);
-    lf_report_add_texts(data, "warnings", result->warnings.items, result->warnings.count);
-    lf_report_open(data, "cautions", '[');
+    add_remarks(data, "notes", &result->notes);
+    add_remarks(data, "warnings", &result->warnings);
+    lf_report_open(data, "caveats", '[');
     for (size_t i = 0; i < result->caveats.count; i++) {
         const lf_subject_caveat *it = &result->caveats.items[i];
-        lf_report_add_texts(data, NULL, (const char *const[]){it->subject, it->text}, 2);
+        const char *const texts[] = {it->subject, without_app(data, it->text), it->kind};
+        lf_report_add_texts(data, NULL, texts, LF_COUNT(texts));
     }
     lf_report_close(data, ']');
-    add_headings(data, result, excerpt);
+    field_list wanted = add_headings(data, result, excerpt);
     lf_report_open(data, "sections", '[');
     for (size_t i = 0; i < result->sections.count; i++)
-        add_section(data, result, &result->sections.items[i], excerpt);
+        add_section(data, result, &result->sections.items[i], excerpt, &wanted);
     lf_report_close(data, ']');
     lf_report_close(data, '}');
+    free(wanted.items);
 }
 
 void lf_report_finish(lf_report_data *data, lf_buffer *out)

@@ -12,23 +12,28 @@
 typedef struct {
     lf_buffer json;
     lf_interner texts;
+    const char *app; /* whose name is dropped from the start of remarks; or NULL */
 } lf_report_data;
 
 /* The part of a result that the page gets. A zeroed one takes it all. */
 typedef struct {
     const char *const *columns; /* ends with NULL */
-    const char *key;            /* the column that names a row */
-    const lf_interner *kept;    /* the names of the rows that are kept */
+    const lf_interner *kept;    /* the parts whose rows are kept */
     /* How many other rows a section keeps, of those that changed or have no name. */
     size_t extra_rows;
-    const char *summed; /* a column to add up over the rows left out */
+    /* A column in which the parts should add up to the whole run. The page gets its sum over the
+     * rows left out, and how much of the whole run no row has. */
+    const char *summed;
+    bool has_titles;
 } lf_excerpt;
 
-/* Adds to `kept` up to `most` more names from column `key`: those with the highest `weight` in any
- * one row. The highest is used because a loop that stops scaling weighs little in most rows.
- * Returns how many names there were to choose from. */
-size_t lf_keep_heaviest(const lf_result *result, const char *key, const char *weight, size_t most,
-                        lf_interner *kept);
+/* The index of the field that the page knows by this name, or LF_NO_FIELD. */
+int lf_report_field(const lf_result *result, const char *name);
+
+/* Adds to `kept` up to `most` more parts: those with the highest coverage in any one row. The
+ * highest is used because a loop that stops scaling weighs little in most rows. Returns how many
+ * parts there were to choose from. */
+size_t lf_keep_heaviest(const lf_result *result, size_t most, lf_interner *kept);
 
 /* Each adds a member, and a comma, to the open object. */
 void lf_report_add_text(lf_report_data *data, const char *name, const char *text);

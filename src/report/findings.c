@@ -111,7 +111,7 @@ static void add_advice(lf_report_data *data, const lf_answer *answer, const lf_c
 {
     lf_report_open(data, "first_advice", '{');
     lf_report_add_text(data, "config", catalog->configs.name[advice->config]);
-    lf_report_add_text(data, "loop", catalog->loops.name[advice->part]);
+    lf_report_add_text(data, "part", catalog->loops.name[advice->part]);
     lf_report_add_text(data, "own_name", lf_own_name(answer, advice->config, advice->part));
     lf_report_add_text(data, "lever", lf_lever_name(advice->lever));
     lf_report_add_number(data, "coverage_pct", advice->coverage_pct);

@@ -1,11 +1,14 @@
 #include "report/ledgers.h"
 
+#include "query/answer/differences.h"
+#include "query/answer/workers.h"
+
 static lf_answer start(const lf_query *query, lf_result *result, lf_error *error)
 {
     static const lf_field owners[LF_CONFIG_FIELDS] = {[LF_FIELD_CONFIG] = {.name = "config"}};
+    result->view.for_people = result->view.for_report = true;
     lf_answer answer = lf_answer_start(query, result, error);
     answer.ledger_fields = LF_CONFIG_FIELDS;
-    result->view.for_people = result->view.for_report = true;
     lf_result_add_fields(result, owners, LF_CONFIG_FIELDS);
     lf_result_add_fields(result, lf_ledger_fields, LF_LEDGER_FIELDS);
     return answer;
@@ -36,6 +39,8 @@ bool lf_list_ledgers(const lf_selection *selection, lf_ledger_question question,
                    lf_fetch_inner_loops(answer.query, &ledger, &inner, error);
             if (read)
                 lf_add_ledger_section(&answer, &ledger, &inner, (size_t)result->view.top);
+            if (read && question == LF_ASKS_COMPARE)
+                lf_note_build_differences(&answer, subject.base_config, subject.config);
         }
     }
     lf_inner_loops_free(&inner);
@@ -60,9 +65,12 @@ bool lf_list_own_ledgers(const lf_query *query, lf_result *result, lf_error *err
     for (size_t i = 0; read && i < query->apps->config_count; i++) {
         const lf_ledger_subject subject =
             lf_subject_of_config(&query->catalog, query->apps->configs[i]);
+        lf_warn_of_layouts(&answer, &subject.config, 1);
         read = lf_fetch_ledger(query, &subject, &ledger, error);
+        /* A ledger by loop would repeat the table of loops, so only its largest term is kept. */
         if (read)
-            lf_add_ledger_section(&answer, &ledger, NULL, SIZE_MAX);
+            lf_add_ledger_section(&answer, &ledger, NULL,
+                                  ledger.of == LF_OF_LOOP ? 1 : (size_t)result->view.top);
     }
     lf_ledger_free(&ledger);
     return lf_answer_finish(&answer, read) == LF_ANSWERED;

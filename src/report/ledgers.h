@@ -12,7 +12,7 @@ bool lf_list_ledgers(const lf_selection *selection, lf_ledger_question question,
 /* The ledgers of the steps of a history, in the same form but without loops. */
 void lf_list_step_ledgers(const lf_query *query, const lf_app_findings *findings,
                           lf_result *result);
-/* Every term of each config by itself, for the one app of the query. */
+/* Likewise for each config by itself, of the one app of the query. */
 bool lf_list_own_ledgers(const lf_query *query, lf_result *result, lf_error *error);
 
 #endif

@@ -30,38 +30,6 @@ bool lf_list_stats(const lf_query *query, lf_result *result, lf_error *error)
     return lf_answer_finish(&answer, done) == LF_ANSWERED;
 }
 
-void lf_list_conditions(const lf_query *query, lf_result *result)
-{
-    enum { CONFIG, PROCESSES, THREADS, FIRST_FACT };
-    static const lf_field fields[] = {{.name = "config"},
-                                      {.name = "processes", .style = LF_STYLE_COUNT},
-                                      {.name = "threads", .style = LF_STYLE_COUNT},
-                                      {.name = "command"},
-                                      {.name = "dataset"},
-                                      {.name = "cpu"}};
-    const lf_catalog *catalog = &query->catalog;
-    lf_result_add_fields(result, fields, LF_COUNT(fields));
-    begin_section(result);
-    for (size_t i = 0; i < query->apps->config_count; i++) {
-        int32_t config = query->apps->configs[i];
-        lf_cell *row = lf_section_add_row(result);
-        row[CONFIG].text = catalog->configs.name[config];
-        int32_t processes = lf_config_count_label(catalog, config, "processes");
-        int32_t threads = lf_config_count_label(catalog, config, "threads");
-        int32_t workers = catalog->configs.workers[config];
-        if (threads < 0 && processes > 0 && workers % processes == 0)
-            threads = workers / processes;
-        if (processes > 0 && threads > 0) {
-            row[PROCESSES].number = processes;
-            row[THREADS].number = threads;
-        }
-        for (size_t fact = FIRST_FACT; fact < LF_COUNT(fields); fact++) {
-            const char *const *column = lf_catalog_column(catalog, fields[fact].name);
-            row[fact].text = column ? lf_config_value(catalog, column, config) : "";
-        }
-    }
-}
-
 typedef struct {
     int32_t rank, node, process, thread;
     double time_s, useful_s;
@@ -112,8 +80,8 @@ bool lf_list_threads(const lf_query *query, size_t most, lf_result *result, lf_e
                                       {.name = "process", .style = LF_STYLE_COUNT},
                                       {.name = "time_s", .style = LF_STYLE_HUNDREDTHS},
                                       {.name = "useful_s", .style = LF_STYLE_HUNDREDTHS}};
-    const lf_answer answer = lf_answer_start(query, result, error);
     result->view.for_people = result->view.for_report = true;
+    const lf_answer answer = lf_answer_start(query, result, error);
     lf_result_add_fields(result, fields, LF_COUNT(fields));
     worker_list workers = {0};
     bool read = true;

@@ -5,12 +5,10 @@
 #include "query/query.h"
 #include "render/result.h"
 
-/* These three are about the one app of the query. */
+/* These two are about the one app of the query. */
 
 /* The statistics of each config: unlike `top`, with <application> and <outside loops>. */
 bool lf_list_stats(const lf_query *query, lf_result *result, lf_error *error);
-/* Each config's processes and threads, and the facts that say what work it did and where. */
-void lf_list_conditions(const lf_query *query, lf_result *result);
 /* The workers of one run of each config that has them. Where there are more than `most`, a row is
  * the mean of several. */
 bool lf_list_threads(const lf_query *query, size_t most, lf_result *result, lf_error *error);

@@ -1,11 +1,15 @@
 #include "report/report.h"
 
+#include "query/answer/hints.h"
 #include "query/questions/questions.h"
 #include "query/selection.h"
 #include "render/cells.h"
+#include "report/details.h"
 #include "report/findings.h"
 #include "report/ledgers.h"
 #include "report/plain_tables.h"
+#include "report/rankings.h"
+#include "report/study.h"
 #include "study/tracks.h"
 
 /* Made from page/ by tools/cmake/EmbedPage.cmake. */
@@ -14,7 +18,8 @@ extern const unsigned char lf_report_page[];
 
 /* How many rows of each kind a config gets, so that the page stays small enough to mail. */
 typedef struct {
-    size_t loops, extra_rows, terms, threads;
+    size_t parts, extra_rows, terms, threads, details;
+    double extra_pairs;
 } allowance;
 
 static size_t clamped(size_t value, size_t least, size_t most)
@@ -24,15 +29,20 @@ static size_t clamped(size_t value, size_t least, size_t most)
 
 static allowance allowance_of(const lf_query *query)
 {
-    enum { LOOP_BUDGET = 20000 }; /* a loop in a config takes about 200 bytes */
+    /* A loop in a config takes about 200 bytes. A pair takes about 3 kB, so the more configs there
+     * are, the fewer extra pairs they get. */
+    enum { PART_BUDGET = 20000, PAIR_BUDGET = 900 };
     size_t configs = 0;
     for (size_t i = 0; i < query->app_count; i++)
         configs += query->apps[i].config_count;
-    size_t loops = clamped(LOOP_BUDGET / LF_MAX(configs, 1), 5, SIZE_MAX);
-    return (allowance){.loops = loops,
-                       .extra_rows = clamped(loops / 2, 3, 20),
-                       .terms = clamped(loops / 4, 3, 10),
-                       .threads = clamped(loops / 2, 4, 256)};
+    configs = LF_MAX(configs, 1);
+    size_t parts = clamped(PART_BUDGET / configs, 5, SIZE_MAX);
+    return (allowance){.parts = parts,
+                       .extra_rows = clamped(parts / 2, 3, 20),
+                       .terms = clamped(parts / 4, 3, 10),
+                       .threads = clamped(parts / 2, 4, 256),
+                       .details = clamped(parts / 20, 2, 50),
+                       .extra_pairs = fmax((double)PAIR_BUDGET / (double)configs - 1, 0)};
 }
 
 typedef struct {
@@ -43,9 +53,10 @@ typedef struct {
     bool has_history;
 
     /* Of the current app. */
-    const lf_query *query;
+    const lf_query *query;    /* of its loops, or of its functions if it has no loops */
     lf_selection comparisons; /* whose query may have split the configs */
-    lf_interner kept;         /* the loops that have rows in every config */
+    lf_extra_pairs extra;
+    lf_interner kept;         /* the parts that have rows in every config */
     lf_app_findings findings; /* of the current question */
 } reporting;
 
@@ -73,45 +84,44 @@ static bool add_listing(reporting *state, const char *name, bool listed, lf_resu
     return add_answer(state, name, listed ? LF_ANSWERED : LF_QUESTION_FAILED, result, excerpt);
 }
 
-static bool add_stats(reporting *state)
+/* Keeps the whole run, and the rest of it that is in no part. */
+static void keep_totals(const lf_query *query, lf_interner *kept)
 {
-    static const char *const columns[] = {"config", "loop",          "n",          "median_s",
-                                          "min_s",  "max_s",         "spread_pct", "coverage_pct",
-                                          "gflops", "vec_ratio_pct", "own_name",   NULL};
-    const char *const *names = state->query->catalog.loops.name + state->query->apps->application;
-    lf_result result = {.view.for_report = true};
-    bool listed = lf_list_stats(state->comparisons.query, &result, state->error);
-    for (size_t i = 0; i <= LF_REST_AFTER_APPLICATION; i++)
-        (void)lf_intern(&state->kept, lf_span_of(names[i]));
-    size_t count =
-        lf_keep_heaviest(&result, "loop", "coverage_pct", state->most.loops, &state->kept);
-    lf_report_add_number(&state->data, "loop_count", (double)count);
-    lf_report_add_number(&state->data, "loops_kept", (double)LF_MIN(count, state->most.loops));
-    return add_listing(state, "stats", listed, &result,
-                       (lf_excerpt){columns, "loop", &state->kept, .summed = "median_s"});
+    const lf_parts *parts = &query->catalog.parts;
+    for (int32_t part = query->apps->application; part < query->apps->part_end; part++)
+        if (parts->kind[part] == LF_PART_APPLICATION || parts->kind[part] == LF_PART_REST)
+            (void)lf_intern(kept, lf_span_of(parts->name[part]));
 }
 
-/* Every config keeps the same terms, so that the page can set any two side by side. */
+static bool add_stats(reporting *state)
+{
+    static const char *const columns[] = {
+        "config",     "part",         "n",      "median_s",      "min_s",          "max_s",
+        "spread_pct", "coverage_pct", "gflops", "vec_ratio_pct", "vec_length_pct", "own_name",
+        NULL};
+    lf_result result = {.view.for_report = true};
+    bool listed = lf_list_stats(state->comparisons.query, &result, state->error);
+    keep_totals(state->query, &state->kept);
+    size_t count = lf_keep_heaviest(&result, state->most.parts, &state->kept);
+    lf_report_add_number(&state->data, "part_count", (double)count);
+    lf_report_add_number(&state->data, "parts_kept", (double)LF_MIN(count, state->most.parts));
+    return add_listing(state, "stats", listed, &result,
+                       (lf_excerpt){columns, &state->kept, .summed = "median_s"});
+}
+
 static bool add_own_ledgers(reporting *state)
 {
-    static const char *const columns[] = {"config", "clock",    "kind",   "name",      "label",
-                                          "module", "category", "time_s", "share_pct", NULL};
-    static const char *const always[] = {"<application>", "<unprofiled>", "<asleep>", "<idle>"};
-    lf_result result = {0};
-    lf_interner kept = {0};
+    static const char *const columns[] = {"config",    "clock",       "kind",     "name",
+                                          "label",     "module",      "category", "time_s",
+                                          "share_pct", "called_from", NULL};
+    lf_result result = {.view.top = (int64_t)clamped(state->most.parts / 2, 3, 100)};
     bool listed = lf_list_own_ledgers(state->comparisons.query, &result, state->error);
-    for (size_t i = 0; i < LF_COUNT(always); i++)
-        (void)lf_intern(&kept, lf_span_of(always[i]));
-    (void)lf_keep_heaviest(&result, "name", "share_pct", state->most.loops / 2, &kept);
-    listed = add_listing(state, "own_ledgers", listed, &result,
-                         (lf_excerpt){columns, "name", &kept, .summed = "time_s"});
-    lf_interner_free(&kept);
-    return listed;
+    return add_listing(state, "own_ledgers", listed, &result, (lf_excerpt){.columns = columns});
 }
 
 static const char *const ledger_columns[] = {
-    "config", "base_config", "clock",  "depth",  "kind",    "name",      "label",
-    "module", "category",    "base_s", "time_s", "delta_s", "share_pct", NULL};
+    "config",   "base_config", "clock",  "depth",   "kind",      "name",        "label", "module",
+    "category", "base_s",      "time_s", "delta_s", "share_pct", "called_from", NULL};
 
 static bool add_ledgers_of(reporting *state, const char *name, const lf_selection *selection,
                            lf_ledger_question question)
@@ -121,32 +131,41 @@ static bool add_ledgers_of(reporting *state, const char *name, const lf_selectio
     return add_listing(state, name, listed, &result, (lf_excerpt){.columns = ledger_columns});
 }
 
-static bool add_configs(reporting *state)
+static bool add_threads(reporting *state)
 {
-    const lf_query *query = state->comparisons.query;
-    const lf_excerpt whole = {0};
     lf_result result = {0};
-    lf_list_conditions(query, &result);
-    return add_listing(state, "conditions", true, &result, whole) &&
-           add_listing(state, "threads",
-                       lf_list_threads(query, state->most.threads, &result, state->error), &result,
-                       whole);
+    bool listed =
+        lf_list_threads(state->comparisons.query, state->most.threads, &result, state->error);
+    return add_listing(state, "threads", listed, &result, (lf_excerpt){0});
 }
 
-static bool add_best(reporting *state)
+static bool add_details(reporting *state)
 {
-    lf_result result = {.view.for_report = true};
-    lf_answer_status status =
-        lf_ask_best(state->comparisons.query, &(lf_best_request){0}, &result, state->error);
-    return add_answer(state, "best", status, &result, (lf_excerpt){0});
+    const lf_details_request request = {&state->kept, state->most.details,
+                                        state->request->with_source};
+    lf_result result = {0};
+    bool listed = lf_list_details(state->comparisons.query, &request, &result, state->error);
+    return add_listing(state, "details", listed, &result, (lf_excerpt){0});
 }
 
+/* All advice rests on what is known of loops, so an app without loops gets none. */
 static bool add_advice(reporting *state)
 {
-    static const char *const columns[] = {
-        "config",       "loop",         "own_name",   "lever",
-        "coverage_pct", "loop_speedup", "gain_bound", "all_versions_gain",
-        "saving_pct",   "blockers",     NULL};
+    static const char *const columns[] = {"config",
+                                          "part",
+                                          "own_name",
+                                          "lever",
+                                          "coverage_pct",
+                                          "loop_speedup",
+                                          "gain_bound",
+                                          "all_versions_gain",
+                                          "saving_pct",
+                                          "blockers",
+                                          "workaround",
+                                          "called_from",
+                                          NULL};
+    if (state->query->breakdown)
+        return true;
     lf_result result = {.view = {.for_report = true, .top = (int64_t)state->most.extra_rows}};
     lf_answer_status status = lf_ask_advise(state->query, &result, &state->findings, state->error);
     return add_answer(state, "advice", status, &result, (lf_excerpt){.columns = columns});
@@ -155,7 +174,7 @@ static bool add_advice(reporting *state)
 static bool add_scaling(reporting *state)
 {
     static const char *const columns[] = {"config",
-                                          "loop",
+                                          "part",
                                           "own_name",
                                           "series",
                                           "base_config",
@@ -181,34 +200,55 @@ static bool add_scaling(reporting *state)
     lf_answer_status status =
         lf_ask_scaling(state->query, &stored, &result, &state->findings, state->error);
     bool done = add_answer(state, "scaling", status, &result,
-                           (lf_excerpt){columns, "loop", &state->kept, .summed = "lost_s"}) &&
+                           (lf_excerpt){columns, &state->kept, .summed = "lost_s"}) &&
                 lf_select_series(state->query, &stored, &series, state->error) &&
                 add_ledgers_of(state, "point_ledgers", &series, LF_ASKS_SCALING);
     lf_selection_free(&series);
     return done;
 }
 
+static const char *const pair_columns[] = {"config",      "part",    "edited",     "comparison",
+                                           "base_config", "by",      "clock",      "base_time_s",
+                                           "time_s",      "delta_s", "change_pct", "p_adjusted",
+                                           "verdict",     "differs", "place",      NULL};
+
 static bool add_compare(reporting *state)
 {
-    static const char *const columns[] = {
-        "config",      "loop",       "kind",    "function",    "edited", "comparison",
-        "base_config", "by",         "clock",   "base_time_s", "time_s", "delta_s",
-        "change_pct",  "p_adjusted", "verdict", "differs",     "place",  NULL};
     if (!state->comparisons.groups.list.count)
         return true;
     const lf_compare_request request = {.groups = state->request->comparisons};
     lf_result result = {.view.for_report = true};
     lf_answer_status status =
         lf_ask_compare(state->query, &request, &result, &state->findings, state->error);
-    return add_answer(
-               state, "compare", status, &result,
-               (lf_excerpt){columns, "loop", &state->kept, state->most.extra_rows, "delta_s"}) &&
+    const lf_excerpt excerpt = {pair_columns, &state->kept, state->most.extra_rows,
+                                .summed = "delta_s"};
+    return add_answer(state, "compare", status, &result, excerpt) &&
            add_ledgers_of(state, "pair_ledgers", &state->comparisons, LF_ASKS_COMPARE);
 }
 
+static bool add_extra_pairs(reporting *state)
+{
+    enum { ROWS = 12 };
+    const lf_selection *pairs = &state->extra.chosen;
+    if (!pairs->groups.list.count)
+        return true;
+    lf_result result = {.view.for_report = true};
+    lf_answer_status status = lf_ask_compare(
+        pairs->query, &(lf_compare_request){.given = &pairs->groups}, &result, NULL, state->error);
+    lf_interner kept = {0};
+    keep_totals(pairs->query, &kept);
+    if (status == LF_ANSWERED)
+        (void)lf_keep_heaviest(&result, ROWS, &kept);
+    const bool done = add_answer(state, "extra_pairs", status, &result,
+                                 (lf_excerpt){pair_columns, &kept, ROWS, .summed = "delta_s"}) &&
+                      add_ledgers_of(state, "extra_ledgers", pairs, LF_ASKS_COMPARE);
+    lf_interner_free(&kept);
+    return done;
+}
+
 /* The key to draw an app's history over: the one that the user names, or else one that is found.
- * The key is NULL if there is no track along it. Two runs on different days count as a history only
- * if the user says so. */
+ * The key is NULL if there is no track along it. Any runs have dates, so those alone make a history
+ * only if they pass for one, or the user says so. */
 static lf_time_key choose_time_key(const reporting *state, const lf_app *app)
 {
     const lf_catalog *catalog = &state->query->catalog;
@@ -223,6 +263,8 @@ static lf_time_key choose_time_key(const reporting *state, const lf_app *app)
                            NULL);
     } else {
         found = lf_find_time_key(catalog, app->configs, app->config_count, &tracks);
+        if (found.key && !found.is_history && !lf_keyed_column(&catalog->labels, found.key))
+            found.key = NULL;
     }
     found.key = tracks.list.count ? found.key : NULL;
     lf_groups_free(&tracks);
@@ -247,49 +289,132 @@ static bool add_history(reporting *state, const lf_app *app)
         lf_report_add_result(&state->data, "step_ledgers", &ledgers,
                              &(lf_excerpt){.columns = ledger_columns});
         lf_result_free(&ledgers);
+        for (size_t i = 0; i < state->findings.steps.count; i++) {
+            const char *const *names = state->findings.catalog->configs.name;
+            const lf_step *step = &state->findings.steps.items[i];
+            lf_add_extra_pair(&state->extra, names[step->base_config], names[step->config]);
+        }
     }
     return add_answer(state, "history", status, &result, (lf_excerpt){0});
 }
 
-/* The kind and the function, whole and shortened, of each loop that the answers name. */
-static void add_loops(reporting *state, int32_t first, int32_t end)
+static const char *role_of(int8_t kind)
 {
-    const lf_loops *loops = &state->query->catalog.loops;
-    lf_arena arena = {0};
-    lf_report_open(&state->data, "loops", '[');
-    for (int32_t loop = first; loop < end; loop++) {
-        const char *texts[] = {loops->name[loop], lf_enum_member("loop_kind", loops->kind[loop]),
-                               loops->function[loop],
-                               lf_cell_for_people(&arena, &(lf_field){.style = LF_STYLE_FUNCTION},
-                                                  (lf_cell){.text = loops->function[loop]})};
-        if (loop <= first + LF_REST_AFTER_APPLICATION ||
-            lf_intern_find(&state->data.texts, lf_span_of(texts[0])) >= 0)
-            lf_report_add_texts(&state->data, NULL, texts, LF_COUNT(texts));
+    switch (kind) {
+    case LF_PART_APPLICATION:
+        return "whole";
+    case LF_PART_REST:
+        return "rest";
+    case LF_PART_UNKNOWN:
+        return "unplaced";
+    default:
+        return "listed";
+    }
+}
+
+/* For each part that the answers name: that name, its role, the name that people see, and a loop's
+ * function, whole and shortened. */
+static void add_parts(reporting *state)
+{
+    const lf_catalog *catalog = &state->query->catalog;
+    const lf_app *app = state->query->apps;
+    const bool are_loops = !state->query->breakdown;
+    lf_result words = {0};
+    const lf_answer answer = lf_answer_start(state->query, &words, state->error);
+    lf_report_open(&state->data, "parts", '[');
+    for (int32_t part = app->application; part < app->part_end; part++) {
+        const char *name = catalog->parts.name[part];
+        if (lf_intern_find(&state->kept, lf_span_of(name)) < 0 &&
+            lf_intern_find(&state->data.texts, lf_span_of(name)) < 0)
+            continue;
+        const char *function = are_loops ? catalog->loops.function[part] : "";
+        const char *texts[] = {name, role_of(catalog->parts.kind[part]),
+                               are_loops ? name : lf_short_name(&answer, name), function,
+                               lf_cell_for_people(answer.arena,
+                                                  &(lf_field){.style = LF_STYLE_FUNCTION},
+                                                  (lf_cell){.text = function})};
+        lf_report_add_texts(&state->data, NULL, texts, LF_COUNT(texts));
     }
     lf_report_close(&state->data, ']');
-    lf_arena_free(&arena);
+    lf_result_free(&words);
+}
+
+/* It comes after the answers, which may name a baseline that is not chosen. */
+static bool add_study(reporting *state)
+{
+    lf_result configs = {0}, cohorts = {0};
+    add_parts(state);
+    lf_list_configs(state->comparisons.query, &state->data.texts, &configs);
+    if (!add_listing(state, "configs", true, &configs, (lf_excerpt){0}))
+        return false;
+    lf_list_cohorts(state->comparisons.query, &cohorts);
+    return add_listing(state, "cohorts", true, &cohorts, (lf_excerpt){0});
+}
+
+/* The extra pairs are gathered in order of need: the steps of a history, the configs against the
+ * fastest, the pairs of the effects, and then any others. */
+static bool add_answers(reporting *state)
+{
+    const lf_query *configs = state->comparisons.query;
+    state->extra =
+        lf_extra_pairs_start(&state->comparisons, (size_t)(state->most.extra_pairs *
+                                                           (double)configs->apps->config_count));
+    bool done = add_stats(state) && add_own_ledgers(state) && add_threads(state) &&
+                add_advice(state) && add_details(state) && add_scaling(state) &&
+                add_compare(state) && add_history(state, state->query->apps);
+    lf_add_pairs_with_fastest(&state->extra);
+    done = done && lf_report_add_rankings(&state->data, configs, &state->extra, state->error);
+    lf_add_pairs_of_small_cohorts(&state->extra);
+    done = done && add_extra_pairs(state) && add_study(state);
+    lf_extra_pairs_free(&state->extra);
+    return done;
+}
+
+/* The start of a command that explains a pair of this app's chosen runs. */
+static void add_command(reporting *state, const lf_query *all, const lf_app *app, lf_arena *arena)
+{
+    const lf_report_request *request = state->request;
+    const lf_conditions across = lf_study_across(all->stored) & ~all->contents->requests->across;
+    lf_buffer command = {0};
+    lf_buffer_format(&command, "loopfold explain %s",
+                     lf_shell_word(arena, lf_base_name(all->contents->path)));
+    for (size_t i = 0; i < request->condition_count; i++)
+        lf_buffer_format(&command, " --where %s", lf_shell_word(arena, request->conditions[i]));
+    if (all->app_count > 1)
+        lf_buffer_format(&command, " --where app=%s", lf_shell_word(arena, app->name));
+    if (across)
+        lf_buffer_format(&command, " --across %s", lf_name_conditions(arena, across));
+    lf_report_add_text(&state->data, "explain_command", lf_buffer_text(&command));
+    lf_buffer_free(&command);
 }
 
 /* Asking about one app at a time bounds the memory, and keeps its warnings with it. */
-static bool add_app(reporting *state, const lf_query *all, const lf_app *chosen, bool is_compared)
+static bool add_app(reporting *state, const lf_query *all, const lf_app *app, bool is_compared)
 {
     lf_arena arena = {0};
-    state->query = lf_query_of_app(all, chosen, &arena);
-    state->comparisons = (lf_selection){.query = state->query};
+    const lf_query *query = lf_query_of_app(all, app, &arena);
+    if (lf_has_only_functions(query))
+        query = lf_query_of(query, LF_OF_FUNCTION, state->error);
+    state->query = query;
+    state->comparisons = (lf_selection){.query = query};
     state->kept = (lf_interner){0};
-    const lf_app *app = state->query->apps;
+    state->data.app = app->name;
     lf_report_open(&state->data, NULL, '{');
     lf_report_add_text(&state->data, "name", app->name);
     lf_report_add_number(&state->data, "run_count", (double)app->run_count);
-    bool done =
-        (!is_compared || lf_select_comparisons(state->query, &state->request->comparisons, &arena,
-                                               &state->comparisons, state->error)) &&
-        add_stats(state) && add_own_ledgers(state) && add_configs(state) && add_best(state) &&
-        add_advice(state) && add_scaling(state) && add_compare(state) && add_history(state, app);
-    add_loops(state, app->application, app->part_end);
+    if (query) {
+        lf_report_add_text(&state->data, "noun", lf_breakdowns[query->catalog.of].noun);
+        lf_report_add_number(&state->data, "time_step_s", query->time_step_s);
+    }
+    add_command(state, all, app, &arena);
+    bool done = query &&
+                (!is_compared || lf_select_comparisons(query, &state->request->comparisons, &arena,
+                                                       &state->comparisons, state->error)) &&
+                add_answers(state);
     lf_report_close(&state->data, '}');
     lf_selection_free(&state->comparisons);
     lf_interner_free(&state->kept);
+    state->data.app = NULL;
     state->query = all;
     lf_arena_free(&arena);
     return done;
@@ -303,22 +428,6 @@ static bool refuse_pairs(const reporting *state, const lf_query *query)
     (void)lf_ask_compare(query, &request, &result, NULL, state->error);
     lf_result_free(&result);
     return false;
-}
-
-/* Adds the configs' short names, once for the page. The answers use whole names, as a short name
- * depends on which other configs a question sees. */
-static void add_short_names(lf_report_data *data, const lf_query *query)
-{
-    const lf_catalog *catalog = &query->catalog;
-    const char *const *briefs = lf_short_names_of(query, LF_IN_APP);
-    lf_report_open(data, "short_names", '[');
-    for (size_t i = 0; i < catalog->configs.rows; i++) {
-        const char *texts[] = {catalog->configs.app[i], catalog->configs.name[i], briefs[i]};
-        if (!lf_same(briefs[i], texts[1]) &&
-            lf_intern_find(&data->texts, lf_span_of(texts[1])) >= 0)
-            lf_report_add_texts(data, NULL, texts, LF_COUNT(texts));
-    }
-    lf_report_close(data, ']');
 }
 
 /* Adds every app. It is no mistake if only some apps have the baseline, so the comparisons are
@@ -338,8 +447,6 @@ static bool add_apps(reporting *state, const lf_query *query)
     for (size_t i = 0; done && i < query->app_count; i++)
         done = add_app(state, query, &query->apps[i], is_compared[i]);
     lf_report_close(&state->data, ']');
-    if (done)
-        add_short_names(&state->data, all.query);
     lf_selection_free(&all);
     lf_arena_free(&arena);
     return done;
@@ -364,8 +471,9 @@ static bool add_unused_exports(reporting *state)
 bool lf_build_report(const lf_query *query, const lf_report_request *request, lf_buffer *out,
                      lf_error *error)
 {
-    if (request->history &&
-        !lf_key_column(query->stored, request->history, &query->contents->arena, error))
+    const lf_job_requests *job = lf_read_requests(query->contents, error);
+    if (!job || (request->history &&
+                 !lf_key_column(query->stored, request->history, &query->contents->arena, error)))
         return false;
     reporting state = {
         .request = request, .most = allowance_of(query), .error = error, .query = query};
@@ -377,8 +485,12 @@ bool lf_build_report(const lf_query *query, const lf_report_request *request, lf
     lf_report_add_number(&state.data, "extra_rows", (double)state.most.extra_rows);
     lf_report_add_number(&state.data, "pairs_were_asked",
                          request->comparisons.by || request->comparisons.baseline);
+    lf_report_add_number(&state.data, "baseline_is_stated",
+                         request->comparisons.baseline || job->compare.baseline);
+    lf_report_add_number(&state.data, "has_source", request->with_source);
     add_clocks(&state.data);
-    bool done = add_unused_exports(&state) && add_apps(&state, query);
+    bool done = add_unused_exports(&state) && add_apps(&state, query) &&
+                lf_report_add_metrics(&state.data, query, request, error);
     if (done && request->history && !state.has_history)
         done = LF_FAIL(error, "there is no history: no two chosen configs follow each other in %s",
                        request->history);

@@ -11,6 +11,7 @@ typedef struct {
     size_t condition_count;
     const char *history;               /* the key to draw histories over; NULL to look for one */
     lf_comparison_request comparisons; /* the pairs that get verdicts */
+    bool with_source;                  /* whether the page may hold source code */
 } lf_report_request;
 
 /* Adds the whole page to `out`. */

@@ -1,6 +1,7 @@
 """The report in Chromium. Every test also fails on a console message or a network request."""
 
 import base64
+import functools
 import json
 import os
 import shutil
@@ -17,6 +18,8 @@ FLAGS = ["--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--d
          "--disable-background-networking", "--disable-component-update",
          "--host-resolver-rules=MAP * ~NOTFOUND", "--disable-ipc-flooding-protection"]
 
+UNFOLD = "for (let it; (it = document.querySelector('.fold[aria-expanded=false]')); ) it.click();"
+
 # Draws every app, some choices of every list, and some loops' detail. Gives the places where a
 # missing value shows in the text or in a drawing, and those that are wider than the screen.
 VISIT_EVERYTHING = r"""
@@ -32,23 +35,25 @@ const look = () => {
 };
 for (const tab of all('nav button').length ? all('nav button') : [null]) {
   tab?.click();
+  %s
   look();
   for (let i = 0; i < all('#app select').length; i++)
     for (const share of [0, 0.4, 1]) {
       const list = all('#app select')[i];
-      if (!list) continue;
-      list.selectedIndex = Math.round(share * (list.length - 1));
+      const index = Math.round(share * (list?.length - 1));
+      if (!list || index === list.selectedIndex) continue;
+      list.selectedIndex = index;
       list.dispatchEvent(new Event('change'));
       look();
     }
   for (const i of [0, 3, 9]) {
-    all('#app .loop')[i]?.click();
+    all('#app .link.part')[i]?.click();
     look();
     all('dialog .heading button')[0]?.click();
   }
 }
 return [...faults];
-"""
+""" % UNFOLD
 
 
 @pytest.fixture(scope="module")
@@ -67,13 +72,22 @@ def browser():
         yield started
 
 
+@functools.lru_cache(maxsize=4)
+def report_of(store, _version, *arguments):
+    """Many tests open the same store."""
+    return loopfold("report", store, "-o", "-", *arguments).stdout.encode()
+
+
 class Page:
     def __init__(self, browser, path):
         self.browser, self.path = browser, path
 
     def open(self, store, *arguments):
-        loopfold("report", store, "-o", self.path, *arguments)
+        self.path.write_bytes(report_of(store, store.stat().st_mtime_ns, *arguments))
         self.visit(self.path.as_uri())
+
+    def look_at(self, view):
+        self.visit(f"{self.path.as_uri()}#{view}")
 
     def visit(self, address):
         self.browser.get("about:blank")
@@ -99,16 +113,23 @@ class Page:
             ".replaceAll('\\u2212', '-').replaceAll('\\u00a0', ' ')))", selector)
 
     def click(self, selector, text):
-        element = next(each for each in self.all(selector) if each.text == text)
-        self.browser.execute_script("arguments[0].scrollIntoView({block: 'center'})", element)
-        element.click()
+        self.browser.execute_script("""
+            const found = [...document.querySelectorAll(arguments[0])]
+                .find(it => it.innerText === arguments[1]);
+            found.scrollIntoView({block: 'center'});
+            return found;""", selector, text).click()
 
     def choose(self, name, text):
         webdriver.support.select.Select(self.all(f"select[name={name}]")[0]).select_by_visible_text(
             text)
 
+    def unfold(self):
+        self.browser.execute_script(UNFOLD)
+
     def chosen(self, section):
-        return [option.text for option in self.all(f"#{section} option:checked")]
+        return self.browser.execute_script(
+            "return [...document.querySelectorAll(arguments[0])].map(it => it.text)",
+            f"#{section} option:checked")
 
     def is_in_view(self, element):
         return self.browser.execute_script(

@@ -155,7 +155,7 @@ def test_the_first_advice_is_for_the_fastest_config(tmp_path):
     first = query("advise", store, "--where", "variant=b")[0]
     page = PageData(store)
     advice = page.app["first_advice"]
-    assert [page.texts[advice[key]] for key in ("config", "loop", "lever")] == [
+    assert [page.texts[advice[key]] for key in ("config", "part", "lever")] == [
         "variant=b", "grid.cpp:40", "vectorise"] == [first["config"], first["loop"], first["lever"]]
     assert advice["gain_bound"] == approx(first["gain_bound"], rel=1e-5)
 

@@ -6,6 +6,7 @@ import resource
 
 import pytest
 
+from runs_with_facts import add_run
 from support import ROOT, loopfold, loops_report, write
 
 
@@ -77,3 +78,16 @@ def test_an_app_whose_name_looks_like_a_condition_is_one_app(tmp_path):
     data = embedded(loopfold("report", tmp_path / "store.h5", "-o", "-").stdout)
     assert sorted((data["texts"][app["name"]], app["run_count"]) for app in data["apps"]) == \
         sorted((name, 1) for name in names)
+
+
+@pytest.mark.parametrize("flags, is_history", [(["-O2"], True), (["-O2", "-O3", "-Ofast"], False)])
+def test_runs_on_many_days_are_no_history_if_their_flags_keep_changing(tmp_path, flags, is_history):
+    for day in range(1, 13):
+        folder = tmp_path / f"runs/r{day}"
+        add_run(folder, 10 + day % 3 + day / 100, date=f"2026-03-{day:02}")
+        facts = folder / "shared/run_0/local_vars.csv"
+        compiler = f"GNU C17 13.3.0 {flags[day % len(flags)]}"
+        write(facts, f"{facts.read_text()}compilation_flags;exec: {compiler};\n")
+    loopfold("aggregate", tmp_path / "runs", "-o", tmp_path / "store.h5")
+    app, = embedded(loopfold("report", tmp_path / "store.h5", "-o", "-").stdout)["apps"]
+    assert ("history" in app) == is_history

@@ -1,14 +1,16 @@
 """What the report says, in Chromium."""
 
 import itertools
+import re
 
 import pytest
 
 from campaigns import sweep
+from detail import Frame, Item, Spot, experiment
 from edits import edited_store
 from pages import aggregate, browser, page, samples, store_of  # noqa: F401 (fixtures)
 from runs_with_facts import add_run
-from support import ROOT, loops_report, query
+from support import ROOT, loopfold, loops_report, query, write
 
 MARKUP = "</script><!--<img src=x onerror=alert(1)>&amp;\"'@DATA@"
 
@@ -57,7 +59,7 @@ def test_a_comparison_leads_with_the_ledger_of_explain(page, tmp_path):
 
     page.choose("test", "before (4×1)")
     assert page.chosen("compare") == ["before (4×1)", "after (4×1)"]
-    assert "This pair is not judged" in page.text("#compare")
+    assert page.text("#compare .lead").endswith("faster")
     check_waterfall(page, "compare", ledger(store, "--baseline", "after"))
 
 
@@ -73,24 +75,16 @@ def test_a_series_has_its_ledger_factors_and_threads(page, tmp_path):
     assert len(page.all("#scaling figure rect")) == 2 * 8
 
 
-def test_by_and_baseline_choose_the_pairs_that_are_judged(page, tmp_path):
+def test_by_and_baseline_choose_the_comparisons(page, tmp_path):
     store = sweep(tmp_path)
-    page.open(store)
-    page.choose("test", "new threads=2")
-    page.choose("base", "same threads=2")
-    unjudged = page.rows("#table-pair table")
-    assert "not judged" in page.text("#compare .lead")
-    assert "Verdict" not in page.text("#table-pair")
-
     page.open(store, "--by", "variant", "--baseline", "same")
     page.choose("test", "new threads=2")
-    assert page.chosen("compare")[1:] == ["new threads=2", "same threads=2"]
+    assert page.chosen("compare") == ["threads=2", "new threads=2", "same threads=2"]
     judged = page.rows("#table-pair table")
     assert [row[0] for row in judged if "▲ slower" in row] == ["<application>", "solve.c:10"]
-    assert judged[1][:6] == unjudged[1][:6] == ["solve.c:10", "solve", "40.00", "52.00", "+12.00",
-                                                "+30.0"]
+    assert judged[1][:6] == ["solve.c:10", "solve", "40.00", "52.00", "+12.00", "+30.0"]
     page.open(store, "--by", "repeat", "--where", "threads=2")
-    assert "not judged" not in page.text("#compare")
+    assert page.all("#compare .waterfall") and "repeat 0 → " in page.text("#compare .differs")
     page.visit_everything()
 
 
@@ -108,7 +102,7 @@ def test_a_warning_stands_only_beside_what_it_concerns(page, tmp_path):
     page.open(aggregate(tmp_path / "series", reports, inputs=["runs/{variant}/{threads}.tsv"],
                         scaling={"over": "threads"}))
     assert not page.all("#scaling .warning")
-    page.choose("series", "variant=a")
+    page.choose("series", "a")
     assert "has an efficiency of 2.00" in page.text("#scaling .warning")
 
 
@@ -135,6 +129,7 @@ def test_of_more_configs_than_are_drawn_the_slower_come_first(page, tmp_path):
                for number, time in enumerate([50] * 110 + [70])}
     page.open(aggregate(tmp_path, reports, inputs=["runs/{variant}.tsv"],
                         compare={"by": "variant"}))
+    page.unfold()
     assert page.all("#compare .heat thead th")[0].text == "v110"
     assert page.rows("#compare .bars:not(.waterfall)")[1][::3] == ["v110", "▲ slower"]
 
@@ -168,7 +163,7 @@ def test_a_config_shows_its_own_lines(page, tmp_path):
         page.choose("config", config)
         for table in ("loops", "advice"):
             assert [row[0] for row in page.rows(f"#table-{table} table") if ".c" in row[0]] == names
-    page.click("#table-loops .loop", "a.c:15-18")
+    page.click("#table-loops .part", "a.c:15-18")
     assert page.text("dialog h2") == "a.c:10"
     assert {row[0]: row[1] for row in page.rows("#table-times table")} == {
         "old": "", "new": "a.c:15-18"}
@@ -184,7 +179,7 @@ def test_a_pair_is_marked_where_an_edit_lies_between(page, tmp_path):
     assert (lines()["a.c:10"], lines()["b.c:7"]) == ("edited: 10-13 to 15-18", "")
     assert "Check such a pair" in page.text("#compare")
     page.choose("test", "old")
-    assert (lines()["a.c:10"], lines()["b.c:7"]) == ("a.c:15-18 to a.c:10", "")
+    assert (lines()["a.c:10"], lines()["b.c:7"]) == ("edited: 15-18 to 10-13", "")
 
 
 def test_the_cause_of_a_regression_has_the_lines_of_the_slower_build(page, tmp_path):
@@ -260,6 +255,7 @@ def test_a_history_shows_its_step(page, tmp_path):
         ["night=8", "100.10", "120.10", "+20.0", "▲ slower", "k.c:1"]]
     assert page.rows("#step .waterfall")[0][:4] == ["k.c:1", "40.10", "60.10", "+20.00"]
     assert "1 step in 12 points" in page.text("#findings")
+    assert not page.all("#effects")
     assert "configs left out, as they lack night" in page.text("#history .warning")
     page.visit_everything()
 
@@ -272,6 +268,98 @@ def test_an_outlier_is_named_beside_its_comparison(page, tmp_path):
     assert "outlier" not in page.text("#compare")
     page.choose("test", "night=4")
     assert "sets night=4 aside as an outlier" in page.text("#compare .card")
+
+
+def test_the_finding_speaks_of_a_newest_night_that_is_off_its_level(page, tmp_path):
+    times = [40, 40, 70, 40, 40] * 4 + [70]
+    reports = {f"{night}.tsv": loops_report([("k.c:1-5", time)], total=time + 10 + night / 50)
+               for night, time in enumerate(times, 1)}
+    store = aggregate(tmp_path, reports, inputs=["runs/{night}.tsv"])
+    newest = query("history", store, "--over", "night")[-1]
+    page.open(store)
+    assert newest["outlier"] and page.text("#findings .lead") == (
+        "The newest, night 21, is off its level")
+    assert (f"It takes {newest['time_s']:.2f} s, against a level of {newest['level_s']:.2f} s"
+            in page.text("#findings"))
+
+
+def test_a_table_of_loops_names_what_they_leave_of_the_whole(page, tmp_path):
+    for threads, waiting in ((1, 0), (4, 50)):
+        add_run(tmp_path / f"runs/{threads}", 80 / threads + 2 * (threads > 1), workers=threads,
+                waiting=waiting)
+    page.open(aggregate(tmp_path, {}, inputs=["runs/{threads}"], scaling={"over": "threads"}))
+    for table, column in (("losses", 2), ("pair", 4)):
+        whole, *parts = [(row[0], float(row[column])) for row in page.rows(f"#table-{table} table")]
+        assert parts[0] == ("<rest of the run>", 50)
+        assert sum(time for _, time in parts) == pytest.approx(whole[1], abs=0.02)
+
+
+def test_a_pair_shows_the_loops_that_have_no_source_line(page, tmp_path):
+    reports = {"a.tsv": loops_report([("k.c:1-5", 100)], 101),
+               "b.tsv": loops_report([("", 469, "")], 470)}
+    page.open(aggregate(tmp_path, reports, inputs=["runs/{variant}.tsv"]))
+    assert [[row[0], *row[2:5]] for row in page.rows("#table-pair table")[1:3]] == [
+        ["<rest of the run>", "", "", "+469.00"], ["<unknown>", "", "469.00", ""]]
+
+
+def test_a_layout_is_given_only_if_it_makes_the_workers(page, tmp_path):
+    for name, workers in (("2x4", 8), ("2x8", 6)):
+        add_run(tmp_path / "runs" / name, 10 + workers, workers=workers)
+    page.open(aggregate(tmp_path, {}, inputs=["runs/{processes}x{threads}"]))
+    assert [row[2:4] for row in page.rows("#table-ranking table")] == [["", "6"], ["2×4", "8"]]
+
+
+def test_a_loop_opens_on_its_config_and_has_source_only_if_asked(page, tmp_path):
+    def spot(build):
+        return Spot("relax", 6 + 3 * (build == "b"), 40, [f"secret_{build}(); {MARKUP}"],
+                    [Item("gain", "Vectorization", f"Scalar in {build}. {MARKUP}", "Unroll it.")],
+                    [(1, [Frame(f"main_{build}", "main.c:12")])])
+
+    for build in "ab":
+        files = experiment([spot(build)])
+        loops = "shared/lprof_run_0/expert_loops.csv"
+        head, row = files[loops].splitlines()
+        files[loops] = f"{head}Vector Length Use (%);\n{row}{25 * (1 + (build == 'b'))};\n"
+        for name, content in files.items():
+            write(tmp_path / "runs" / build / name, content)
+    store = aggregate(tmp_path, {}, inputs=["runs/{build}"])
+    for options in ((), ("--source",)):
+        page.open(store, *options)
+        assert ("secret_" in page.path.read_text()) == bool(options)
+        for build in "ba":
+            shown, = [row for row in query("show", store, "heat.c:40", "--where", f"build={build}")
+                      if row["kind"] == "loop"]
+            page.choose("config", build)
+            assert "Try: Unroll it." in page.text("#table-advice")
+            page.click("#table-loops .part", "heat.c:40")
+            texts = [each.get_attribute("textContent") for each in page.all("dialog pre")]
+            assert texts == [shown[key] for key in ("source", "callers", "advice")][not options:]
+            assert MARKUP in texts[-1] and f"main_{build}" in texts[-2]
+            assert (f"{shown['vec_length_pct']:.0f}% of the vector width"
+                    in page.text("dialog .figures"))
+            page.click("dialog button", "Close")
+    assert MARKUP in texts[0] and page.all("img") == []
+
+
+def test_regions_have_their_digits_and_no_word_of_loops(page, tmp_path):
+    loopfold("init", ROOT / "data/made-up/heat-caliper", "-o", tmp_path / "job.json")
+    store = tmp_path / "store.h5"
+    loopfold("aggregate", "-j", tmp_path / "job.json", "-o", store)
+    page.open(store)
+    page.unfold()
+    config, = page.chosen("hotspots")
+    expected = {row["function"]: row["median_s"]
+                for row in query("top", store, "--where", f"config={config.split(' (')[0]}")}
+    scale = {"(s)": 1, "(ms)": 1e3, "(\u00b5s)": 1e6}[page.text("#table-loops th:nth-child(3)")[5:]]
+    shown = {row[0]: float(row[2]) / scale for row in page.rows("#table-loops table")}
+    assert min(expected.values()) < 1e-4
+    assert {name: shown[name] for name in expected} == pytest.approx(expected, rel=1e-3)
+    page.all("#table-loops .part")[0].click()
+    words = page.browser.execute_script(
+        "return [...document.querySelectorAll('main, dialog')].map(it => it.textContent).join()")
+    assert not re.search(r"(?<!time\.)loop(?!fold)|one view|maqao", words, re.I)
+    page.click("dialog button", "Close")
+    page.visit_everything()
 
 
 def test_a_new_loop_is_blamed_for_the_time_it_adds(page, tmp_path):
@@ -292,9 +380,9 @@ def test_each_section_opens_on_its_worst_case(page, tmp_path):
     page.open(aggregate(tmp_path, reports, inputs=["runs/{night}/{variant}/{threads}.tsv"],
                         scaling={"over": "threads"}, compare={"by": "variant"}))
     config = "b night=3 threads=4"
-    assert page.chosen("scaling") == ["night=3,variant=b", config]
-    assert page.chosen("compare") == ["night=3,threads=4", config, "a night=3 threads=4"]
-    assert page.chosen("history") == ["threads=4,variant=b"]
+    assert page.chosen("scaling") == ["night=3 b", config]
+    assert page.chosen("compare") == ["night=3 threads=4", config, "a night=3 threads=4"]
+    assert page.chosen("history") == ["b threads=4"]
 
 
 def test_a_large_store_is_cut_to_size_and_says_so(page, tmp_path):
@@ -311,6 +399,7 @@ def test_a_large_store_is_cut_to_size_and_says_so(page, tmp_path):
                         scaling={"over": "threads"}, compare={"by": "variant", "baseline": "v0"}))
     assert page.path.stat().st_size < 5_000_000
     assert "80 loops of 100" in page.text("#left-out")
+    page.unfold()
     for table in ("loops", "losses"):
         assert page.text(f"#table-{table} .tools").startswith("12 of 10")
         assert "This report does not hold 80 of them" in page.text(f"#table-{table} .cut")

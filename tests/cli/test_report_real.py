@@ -11,9 +11,8 @@ def test_a_few_dated_experiments_are_variants_unless_called_a_history(page, tmp_
     store = store_of(tmp_path, *(SHARED / "experiments" / name
                                  for name in ("kernel-opt2", "kernel-opt3", "kernel-stability")))
     page.open(store)
-    assert [title.text.lower() for title in page.all("#findings h4")][:2] == [
-        "regressions", "best configs"]
-    assert "History" not in [title.text for title in page.all("#app h2")]
+    assert "history" not in [title.text.lower() for title in page.all("#app h2, #findings h4")]
+    assert len(page.rows("#table-study table")) == 2
     page.open(store, "--history", "date")
     assert page.all("#findings h4")[0].text.lower() == "history"
 

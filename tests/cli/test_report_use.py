@@ -11,6 +11,19 @@ from support import cases, loops_report
 
 LOOPS = "#table-loops table"
 
+# The runs of letters and digits that are drawn on two lines.
+BROKEN_WORDS = """
+const texts = document.createTreeWalker(document.querySelector('main'), NodeFilter.SHOW_TEXT);
+const broken = [], range = new Range();
+while (texts.nextNode())
+  for (const word of texts.currentNode.data.matchAll(/[a-z\\d]{4,}/gi)) {
+    range.setStart(texts.currentNode, word.index);
+    range.setEnd(texts.currentNode, word.index + word[0].length);
+    if (range.getClientRects().length > 1) broken.push(word[0]);
+  }
+return broken;
+"""
+
 
 @pytest.fixture(scope="module")
 def sweep(tmp_path_factory):
@@ -39,7 +52,7 @@ def test_the_address_holds_the_view_and_back_retraces_it(page, sweep):
     page.open(sweep)
     states = [state(page)]
     for action in (lambda: page.click("nav button", "two"),
-                   lambda: page.choose("series", "variant=c"),
+                   lambda: page.choose("series", "c"),
                    lambda: page.choose("base", "b threads=3"),
                    lambda: page.choose("config", "c threads=2")):
         action()
@@ -47,7 +60,7 @@ def test_the_address_holds_the_view_and_back_retraces_it(page, sweep):
         states.append(state(page))
     page.all("#table-loops input")[0].send_keys("long_1")
     states[-1] = state(page)
-    page.click(f"{LOOPS} .loop", "a_source_file_of_two.cpp:11")
+    page.click(f"{LOOPS} .part", "a_source_file_of_two.cpp:11")
     last, address = state(page), page.browser.current_url
     assert last[-2:] == ["long_1", ["a_source_file_of_two.cpp:11"]]
 
@@ -59,9 +72,26 @@ def test_the_address_holds_the_view_and_back_retraces_it(page, sweep):
     page.visit(address)
     assert state(page) == last
     page.all("dialog button")[0].send_keys("\ue00c")  # Escape
-    assert page.is_in_view(page.all("#hotspots h2")[0]) and state(page) == states[-1]
     page.browser.execute_async_script("requestAnimationFrame(() => setTimeout(arguments[0]))")
-    assert "loop=" not in page.browser.current_url
+    assert state(page) == states[-1] and "loop=" not in page.browser.current_url
+    assert page.is_in_view(page.all(f"{LOOPS} .part")[0])
+
+
+def test_the_address_holds_the_place_and_the_focus_returns_to_it(page, samples):
+    def top():
+        return page.browser.execute_script("return arguments[0].getBoundingClientRect().top",
+                                           page.all(f"{LOOPS} .part")[5])
+
+    page.open(samples, "--where", "app=gromacs")
+    page.click("#sections a", "Hotspots")
+    assert page.is_in_view(page.all("#hotspots h2")[0])
+    page.click(f"{LOOPS} .part", page.rows(LOOPS)[5][0])
+    page.click("dialog button", "Close")
+    assert page.browser.switch_to.active_element == page.all(f"{LOOPS} .part")[5]
+    assert all(map(page.is_in_view, page.all("#sections a")))
+    before = top()
+    page.visit(page.browser.current_url)
+    assert top() == pytest.approx(before, abs=1)
 
 
 def test_an_address_that_names_nothing_known_opens_the_report(page, sweep):
@@ -69,6 +99,8 @@ def test_an_address_that_names_nothing_known_opens_the_report(page, sweep):
     usual = state(page)
     page.visit(page.path.as_uri() + "#app=x&test=%&base=y&loop=z&at=%22&loops.sort=-&loops.rows=-4")
     assert state(page) == usual
+    assert "no application called \u201cx\u201d, so it shows one" in page.text("#unknown")
+    assert page.is_in_view(page.all("#unknown")[0])
 
 
 def test_choices_outlast_a_change_of_config_comparison_or_app(page, sweep):
@@ -76,16 +108,23 @@ def test_choices_outlast_a_change_of_config_comparison_or_app(page, sweep):
     page.choose("test", "b threads=4")
     page.choose("comparison", "threads=8")
     page.choose("point", page.chosen("scaling")[0][-1] + " threads=5")
-    page.choose("series", "variant=b")
+    page.choose("series", "b")
     page.all("#table-loops input")[0].send_keys("long_1")
     for _ in range(2):
         page.click(f"{LOOPS} th button", "Time (s)")
     page.choose("config", "a threads=1")
     page.click("nav button", "two")
     assert page.chosen("app") == ["threads=8", "b threads=8", "a threads=8",
-                                  "variant=b", "b threads=5", "a threads=1"]
+                                  "b", "b threads=5", "a threads=1", "variant"]
     assert [row[0] for row in page.rows(LOOPS)] == [
         f"a_source_file_of_two.cpp:{line}" for line in (131, 121, 111, 101, 11)]
+
+    page.all("#table-loops input")[0].send_keys(" of_two")
+    page.all("#table-ranking input")[0].send_keys("threads=1")
+    page.click("nav button", "one")
+    assert len(page.rows(LOOPS)) == 12 and "loops.filter" not in page.browser.current_url
+    assert [row[0] for row in page.rows("#table-ranking table")] == [
+        f"{variant} threads=1" for variant in "abc"]
 
 
 def test_tables_sort_and_filter_by_what_they_show(page, samples):
@@ -135,6 +174,7 @@ def test_numbers_stay_in_view_and_labels_legible(page, sweep, width):
                     parseFloat(getComputedStyle(text).fontSize) * text.ownerSVGElement.clientWidth /
                     text.ownerSVGElement.viewBox.baseVal.width))];""")
     assert right <= width and smallest >= 11
+    assert page.browser.execute_script(BROKEN_WORDS) == []
     page.visit_everything()
 
 
@@ -144,6 +184,7 @@ def squeezed(text):
 
 def test_printing_gives_every_cell_on_the_screen(page, sweep):
     page.open(sweep)
+    page.unfold()
     page.all("#table-loops input")[0].send_keys("long_1")
     assert len(page.all("#scaling .heat thead th")) == 30
     # The ticks under a heading depend on the width.
@@ -153,18 +194,24 @@ def test_printing_gives_every_cell_on_the_screen(page, sweep):
                                         : row.innerText);""")
     efficiencies = re.findall(r"\d\.\d\d",
                               " ".join(each.text for each in page.all("#scaling .heat")))
+    titles = page.browser.execute_script("""
+        return [...document.querySelectorAll('#app .card:has(.title):has(tbody)')].map(card =>
+            [card.querySelector('h3').innerText,
+             card.querySelector('tbody tr').innerText.split('\\t', 3).join('')]);""")
     sheets = page.print()
     printed = squeezed("".join(sheets))
+    assert len(titles) > 10 and [title for title, row in titles if not any(
+        squeezed(row) in squeezed(sheet).partition(squeezed(title))[2] for sheet in sheets)] == []
     assert len(rows) > 600 and [row for row in rows if squeezed(row) not in printed] == []
     heat = printed[printed.index("Efficiencyofeachloop"):printed.index("1isideal")]
     assert sorted(re.findall(r"\d\.\d\d", heat)) == sorted(efficiencies)
-    assert "filteredby\u201clong_1\u201d" in printed and "Seriesvariant=" in printed
+    assert "filteredby\u201clong_1\u201d" in printed and re.search("Series[abc]Config", printed)
     assert "onetwo" not in printed
 
 
 def test_an_open_loop_prints_once_and_whole(page, sweep):
     page.open(sweep)
-    page.click(f"{LOOPS} .loop", page.rows(LOOPS)[0][0])
+    page.click(f"{LOOPS} .part", page.rows(LOOPS)[0][0])
     page.click("#table-times .cut button", "Show 78 more")
     page.click("#table-verdicts .cut button", "Show 48 more")
     rows = page.rows("#table-times table") + page.rows("#table-verdicts table")

@@ -7,7 +7,7 @@
 static const lf_field shared_fields[] = {
     [LF_FIELD_APP] = {.name = "app"},
     [LF_FIELD_CONFIG] = {.name = "config", .style = LF_STYLE_NAME},
-    [LF_FIELD_PART] = {.name = "loop"},
+    [LF_FIELD_PART] = {.name = "loop", .report_name = "part"},
     [LF_FIELD_KIND] = {.name = "kind"},
     [LF_FIELD_FUNCTION] = {.name = "function", .style = LF_STYLE_FUNCTION, .spare = 2},
     [LF_FIELD_FILE] = {.name = "file"},
@@ -139,6 +139,7 @@ static void describe_parts(lf_of of, lf_field *fields)
     fields[LF_FIELD_PART] =
         (lf_field){.heading = lf_breakdowns[of].noun,
                    .style = of == LF_OF_FUNCTION ? LF_STYLE_FUNCTION : LF_STYLE_TEXT,
+                   .report_name = "part",
                    .keeps_region = true};
     fields[name_fields[of]].name = lf_breakdowns[of].noun;
     if (of == LF_OF_FUNCTION) {
@@ -225,6 +226,8 @@ static void put_part(const lf_answer *answer, int32_t part, lf_cell *row)
     row[LF_FIELD_FROM_LOOPS].number = is_sum;
     if (answer->result->view.for_people)
         row[LF_FIELD_PART].text = lf_demangle(answer->arena, parts->name[part]);
+    else if (answer->result->view.for_report)
+        row[LF_FIELD_PART].text = parts->name[part];
 }
 
 lf_cell *lf_add_part_row(const lf_answer *answer, int32_t config, int32_t part)

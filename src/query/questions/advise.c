@@ -415,7 +415,7 @@ lf_answer_status lf_ask_advise(const lf_query *query, lf_result *result, lf_app_
             "gain (x) is the most that the whole run could speed up, if a region ran region (x) "
             "times as fast, or if all of a category's time went. Regions say nothing of the code "
             "inside them; 'loopfold top' lists the longest, without their inner regions.");
-    else if (done && result->rows)
+    else if (done && result->rows && !result->view.for_report)
         lf_result_note(result,
                        "gain (x) is the most that the whole run could speed up, if %s loop (x) "
                        "times as fast, or if all of a category's time went. A memory-bound loop "

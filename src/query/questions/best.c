@@ -389,7 +389,7 @@ lf_answer_status lf_ask_best(const lf_query *query, const lf_best_request *reque
     asked.names = lf_is_unlike(asked.varied) ? answer->config_keys : lf_names_in_cohort(answer);
     for (size_t i = 0; done && i < answer->query->app_count; i++)
         add_app(&asked, &answer->query->apps[i]);
-    if (asked.has_several)
+    if (asked.has_several && !result->view.for_report)
         lf_result_note(result, "Each ranking has runs of one work and machine. 'loopfold info' "
                                "describes them, and --across ranks them together.");
     lf_note_unchecked(answer, asked.unchecked);

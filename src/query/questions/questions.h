@@ -31,7 +31,8 @@ lf_answer_status lf_ask_scaling(const lf_query *query, const lf_series_request *
 typedef struct {
     lf_comparison_request groups; /* with neither member, the stored comparisons */
     lf_criteria criteria;
-    bool omits_ledgers; /* set by `diff`, which prints `explain` afterwards */
+    bool omits_ledgers;     /* set by `diff`, which prints `explain` afterwards */
+    const lf_groups *given; /* of the query's configs, to judge in place of `groups`; or NULL */
 } lf_compare_request;
 
 lf_answer_status lf_ask_compare(const lf_query *query, const lf_compare_request *request,

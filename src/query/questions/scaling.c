@@ -329,6 +329,11 @@ static bool add_series(const lf_answer *answer, const lf_selection *selection, s
                          : point != curves.series->base;
         done = !wanted || add_point(answer, &curves, point);
     }
+    /* The report has no section for the whole curve, so its last point takes those notes. */
+    if (done && result->view.for_report) {
+        note_fit(answer, &curves);
+        note_elapsed_time(answer, curves.series);
+    }
     lf_curves_free(&curves);
     return done;
 }

@@ -3,11 +3,11 @@
 const MOST_BARS = 60;
 
 /* The `columns` of each row, and beside them marks(row, mark). mark(from, to, attributes) spans
- * those values of the axis. */
-function barTable({rows, columns: allColumns, x, xTitle, marks, guide, style = ''}) {
+ * those values of the axis, which has a `share` of the `room`. */
+function barTable({rows, columns: allColumns, x, xTitle, marks, guide, style = '', ...size}) {
   const columns = filledColumns(allColumns, rows);
-  const share = [0.65, 0.65, 0.65, 0.5, 0.45][columns.length] ?? 0.3,
-    ticks = x.ticks(Math.max(200, share * wideRoom()));
+  const {share = [0.65, 0.65, 0.65, 0.5, 0.45][columns.length] ?? 0.3, room = wideRoom()} = size;
+  const ticks = x.ticks(Math.max(160, share * room - 36));
   const place = value => `${(100 * x.share(value)).toFixed(2)}%`;
   const mark = (from, to, {colour, ...attributes}, text) =>
     html(
@@ -72,7 +72,7 @@ function rangeChart({rows: allRows, guide, ...rest}) {
       high > low && mark(low, high, {class: 'whisker', tip}),
     ];
   return [
-    barTable({...rest, rows, guide, marks, x: linearAxis(least(values), greatest(values))}),
+    barTable({...rest, rows, guide, marks, x: timeAxis(least(values), greatest(values))}),
     firstOf(rows, allRows),
   ];
 }
@@ -86,6 +86,6 @@ function stackChart({rows: allRows, ...rest}) {
       .filter(part => part.value > 0)
       .map(({value, colour, tip}) => mark(end, (end += value), {class: 'bar layer', colour, tip}));
   };
-  const x = linearAxis(0, greatest(rows.map(row => sum(row.parts, part => part.value))));
+  const x = timeAxis(0, greatest(rows.map(row => sum(row.parts, part => part.value))));
   return [barTable({...rest, rows, marks, x}), firstOf(rows, allRows)];
 }

@@ -1,68 +1,41 @@
-/* Arranges the answers into apps, with their loops, configs, series, comparisons and histories.
- * The figures and the findings are the program's. */
+/* Arranges the answers into apps, with their parts, series, comparisons and histories. A part is a
+ * loop, or a function in an app that has no loops. The figures and the findings are the program's. */
 
-const isListed = loop => loop?.kind === 'loop' || loop?.kind === 'unknown';
+const isListed = part => part?.role === 'listed' || part?.role === 'unplaced';
 const pairKey = row => `${row.base_config}\n${row.config}`;
 const byPair = sections => new Map(sections.map(each => [pairKey(each.rows[0]), each]));
 
-/* Puts loops in place of their names, and indexes a section's rows by them. */
-function linkLoops(app, part) {
-  part.of = new Map();
-  for (const row of part.rows) {
-    row.name = row.loop;
-    row.loop = app.loops.get(row.name);
-    if (row.loop) part.of.set(row.loop, row);
+/* Puts parts in place of their names, and indexes a section's rows by them. */
+function linkParts(app, section) {
+  section.of = new Map();
+  for (const row of section.rows) {
+    row.name = row.part;
+    row.part = app.parts.get(row.name);
+    if (row.part) section.of.set(row.part, row);
   }
-  part.whole = part.of.get(app.whole);
+  section.whole = section.of.get(app.whole);
 }
 
-/* A baseline that --where did not choose has a name, but no figures of its own. */
-function configNamed(app, name) {
-  const stats = {rows: [], of: new Map(), rest: 0};
-  return app.configs.get(name) ?? {name, summary: {}, conditions: {}, stats};
-}
-
-/* A config by only the labels that set it apart in its group. */
-function shortName(config, keys) {
-  const values = keys.split(',').map(key => config.summary[key]);
-  return values.every(present) ? values.join(', ') : config.name;
-}
-
-function readConfigs(app) {
-  const {stats, best, conditions, own_ledgers: ledgers, threads, advice} = app.answers;
-  for (const each of stats.sections) {
-    const name = each.rows[0].config;
-    app.configs.set(name, {name, short: name, stats: each});
-    for (const row of each.rows) row.loop.heat += row.coverage_pct ?? 0;
-  }
-  for (const [, whole, brief] of shortNames.get(app.key) ?? [])
-    configNamed(app, textOf(brief)).fullName = textOf(whole);
-  for (const row of best.sections.flatMap(({rows}) => rows)) app.configs.get(row.config).summary = row;
-  for (const row of conditions.sections[0].rows) {
-    const config = app.configs.get(row.config),
-      {processes, threads: each} = row;
-    config.conditions = row;
-    config.layout = known(processes) ? `${processes}\u00d7${each}` : '';
-    // A name such as R9x1 tells what was asked for, which need not be what ran.
-    if (
-      processes > 1 &&
-      !config.name.includes(`${processes}x${each}`) &&
-      !config.name.includes('processes=')
-    )
-      config.title = `${config.name} (${config.layout})`;
-  }
-  for (const [key, {sections}] of Object.entries({ledger: ledgers, threads, advice}))
+function readProfiles(app) {
+  const {stats, own_ledgers: ledger, threads, advice, details} = app.answers;
+  for (const [key, {sections}] of Object.entries({stats, ledger, threads, advice, details}))
     for (const each of sections) configNamed(app, each.rows[0].config)[key] = each;
+  for (const {rows} of stats.sections) for (const row of rows) row.part.heat += row.coverage_pct ?? 0;
+  app.chosen = stats.sections.map(({rows}) => app.configs.get(rows[0].config));
+}
+
+function readRanking(app) {
+  const [{rankings}] = app.measures;
+  const rows = app.cohorts.flatMap(cohort => rankings.get(cohort)?.rows ?? []);
+  for (const row of rows) row.of.summary = row;
   // The ranking leaves a run of a compare report to its own directory, where the store has both.
-  for (const config of app.configs.values()) {
+  for (const config of app.chosen.filter(({summary}) => !summary.of)) {
     const {time_s: time, clock} = config.ledger?.rows[0] ?? {};
-    config.summary ??= {time_s: time, clock};
+    config.summary = {time_s: time, clock};
   }
-  app.cohorts = best.sections.map(({rows}) => ({
-    name: rows[0].cohort,
-    ranking: rows.map(row => app.configs.get(row.config)),
-  }));
-  app.ranking = app.cohorts.flatMap(cohort => cohort.ranking);
+  app.ranking = rows.map(row => row.of);
+  const [largest] = largestFirst(app.cohorts, cohort => cohort.configs.length);
+  app.leaders = (rankings.get(largest)?.rows ?? rows).map(row => row.of);
 }
 
 function readSeries(app) {
@@ -72,19 +45,18 @@ function readSeries(app) {
     app.answers.scaling.sections,
     ({whole}) => `${whole.series}\n${whole.base_config}`,
   );
-  return [...groups.values()].map(points => {
+  const all = [...groups.values()].map((points, i) => {
     const {series, over, mode, clock, base_config: base} = points[0].whole;
     const hasLayouts = distinct(points.map(point => point.whole.workers)).length < points.length;
     for (const point of points) {
       const config = configNamed(app, point.whole.config),
         {workers} = point.whole;
-      const layout = config.layout || `${config.name.replace(`${series}/`, '')} (${workers})`;
       Object.assign(point, {
         config,
         workers,
         name: config.name,
         title: config.title,
-        short: hasLayouts ? layout : `${workers}`,
+        short: hasLayouts ? config.layout || `${config.name} (${workers})` : `${workers}`,
         ledger: ledgers.get(pairKey(point.whole)),
         warnings: app.answers.scaling.about(config.name, base),
       });
@@ -100,50 +72,69 @@ function readSeries(app) {
       hasLayouts,
       judged,
       loss: losses.get(pairKey(judged.whole)),
+      notes: points.flatMap(point => point.notes),
+      pen: numberedPen(i),
+    };
+  });
+  return nameGroups(app, all, ({points}) => points.map(point => point.config));
+}
+
+/* The pairs of an answer of `compare`, each with its ledger. */
+function readPairs(app, answer, ledgerAnswer) {
+  const ledgers = byPair(ledgerAnswer.sections);
+  return answer.sections.map(section => {
+    const {config: name, base_config: baseName} = section.whole;
+    return {
+      ...section,
+      name,
+      config: configNamed(app, name),
+      base: configNamed(app, baseName),
+      answer,
+      ledger: ledgers.get(pairKey(section.whole)),
+      warnings: [
+        ...section.caveats.map(caveat => `Caution: ${caveat}.`),
+        ...answer.about(name, baseName),
+      ],
     };
   });
 }
 
+/* A config by only the labels that set it apart in its comparison. */
+function nameAlong(config, by) {
+  const values = by.split(',').map(key => config.labels.get(key));
+  return values.every(present) ? values.join(' ') : config.name;
+}
+
 function readComparisons(app) {
-  const ledgers = byPair(app.answers.pair_ledgers.sections);
   const worstPairs = new Set(app.regressions?.worst_pairs.map(pairKey));
-  const groups = groupBy(
-    app.answers.compare.sections,
-    ({rows}) => `${rows[0].comparison}\n${rows[0].base_config}`,
-  );
-  return [...groups.values()].map(sections => {
-    const {comparison: name, by, clock, base_config: baseName} = sections[0].rows[0];
-    const base = configNamed(app, baseName);
-    const comparison = {name: name || app.name, by, clock, base, baseShort: shortName(base, by)};
-    comparison.pairs = [...groupBy(sections, ({rows}) => rows[0].config)].map(
-      ([test, [loops]]) => {
-        const config = configNamed(app, test);
-        return {
-          ...loops,
-          name: test,
-          short: shortName(config, by),
-          config,
-          base,
-          comparison,
-          ledger: ledgers.get(pairKey(loops.whole)),
-          notes: loops.notes,
-          warnings: [
-            ...loops.caveats.map(caveat => `Caution: ${caveat}.`),
-            ...app.answers.compare.about(test, baseName),
-          ],
-        };
-      },
-    );
-    comparison.worst = comparison.pairs.find(({whole}) => worstPairs.has(pairKey(whole)));
+  const groups = groupBy(app.pairs, ({whole}) => `${whole.comparison}\n${whole.base_config}`);
+  const all = [...groups.values()].map(pairs => {
+    const [{base, whole}] = pairs,
+      {comparison: name, by, clock} = whole;
+    const worst = pairs.find(pair => worstPairs.has(pairKey(pair.whole)));
+    const names = [base, ...pairs.map(pair => pair.config)].map(config => nameAlong(config, by));
+    const areAlike = distinct(names).length < names.length;
+    const short = config => (areAlike ? config.name : nameAlong(config, by));
+    const comparison = {
+      name: name || app.name,
+      by,
+      clock,
+      base,
+      baseShort: short(base),
+      pairs,
+      worst,
+    };
+    for (const pair of pairs) Object.assign(pair, {comparison, short: short(pair.config)});
     return comparison;
   });
+  return nameGroups(app, all, ({base, pairs}) => [base, ...pairs.map(pair => pair.config)]);
 }
 
 function readTracks(app, allSteps) {
   const ledgers = byPair(app.answers.step_ledgers.sections),
     key = app.historyKey;
   const stepAt = new Map(allSteps.map(step => [step.config, step]));
-  return app.answers.history.sections.map(({rows, notes}) => {
+  const all = app.answers.history.sections.map(({rows, notes}) => {
     rows.forEach((row, x) =>
       Object.assign(row, {
         x,
@@ -161,11 +152,10 @@ function readTracks(app, allSteps) {
           name: row.config,
           title: `${key} ${row.when}`,
           ledger: ledgers.get(pairKey(step)),
-          changed: rows
+          changes: rows
             .slice(before + 1, row.x + 1)
             .map(({changed}) => changed)
-            .filter(Boolean)
-            .join('; '),
+            .filter(Boolean),
           warnings: [
             row.caveat && `Caution: not like for like; ${row.caveat}.`,
             ...app.answers.history.about(step.base_config, step.config),
@@ -178,64 +168,83 @@ function readTracks(app, allSteps) {
       largestFirst(steps, step => step.share_pct ?? 0)[0];
     return {name: rows[0].track || app.name, rows, notes, steps, leading};
   });
+  return nameGroups(app, all, ({rows}) => rows.map(row => configNamed(app, row.config)));
+}
+
+function readAnswers(app, source, read) {
+  const WITH_PARTS = ['stats', 'advice', 'scaling', 'compare', 'extra_pairs', 'history', 'details'];
+  const LEDGERS = ['own', 'point', 'pair', 'extra', 'step'].map(kind => `${kind}_ledgers`);
+  app.answers = Object.fromEntries(
+    [...WITH_PARTS, ...LEDGERS, 'cohorts', 'threads'].map(name => [name, unpack(read, source[name])]),
+  );
+  for (const [name, role, label, owner, shortOwner] of source.parts.map(textsOf))
+    app.parts.set(name, {app, name, role, label, owner, shortOwner, heat: 0});
+  const parts = [...app.parts.values()];
+  app.whole = parts.find(part => part.role === 'whole');
+  app.unplaced = parts.find(part => part.role === 'unplaced');
+  app.outside = parts.find(part => part.role === 'rest');
+  for (const name of WITH_PARTS) app.answers[name].sections.forEach(each => linkParts(app, each));
+  readProfiles(app);
+  app.hottest = largestFirst(parts.filter(isListed), part => part.heat);
 }
 
 function readApp(source) {
-  const WITH_LOOPS = ['stats', 'advice', 'scaling', 'compare', 'history'];
-  const OTHERS = [
-    'best',
-    'conditions',
-    'threads',
-    'own_ledgers',
-    'point_ledgers',
-    'pair_ledgers',
-    'step_ledgers',
-  ];
-  const read = textReader(source.name);
+  const configs = unpack(textReader(), source.configs).sections[0].rows.map(readConfig);
+  const read = textReader(new Map(configs.map(config => [config.whole_name, config.name])));
   const app = {
-    key: source.name,
     name: textOf(source.name),
+    noun: textOf(source.noun),
+    explainCommand: textOf(source.explain_command),
     runCount: source.run_count,
-    loopCount: source.loop_count,
-    loopsKept: source.loops_kept,
+    partCount: source.part_count,
+    partsKept: source.parts_kept,
     historyKey: textOf(source.history_key),
+    leadsWithHistory: 'history' in source && !source.history_is_incidental,
     regressions: unpackFinding(read, source.regressions),
     losses: unpackFinding(read, source.losses ?? []),
     firstAdvice: unpackFinding(read, source.first_advice),
-    answers: Object.fromEntries(
-      [...WITH_LOOPS, ...OTHERS].map(name => [name, unpack(read, source[name])]),
-    ),
-    loops: new Map(),
-    configs: new Map(),
+    parts: new Map(),
+    configs: new Map(configs.map(config => [config.name, config])),
   };
-  for (const [name, kind, owner, short] of source.loops.map(texts => texts.map(textOf)))
-    app.loops.set(name, {app, name, kind, function: owner, short, heat: 0});
-  const loops = [...app.loops.values()];
-  app.whole = loops.find(loop => loop.kind === 'application');
-  app.outside = loops.find(loop => loop.kind === 'outside');
-  for (const name of WITH_LOOPS) app.answers[name].sections.forEach(each => linkLoops(app, each));
-
-  readConfigs(app);
-  app.hottest = largestFirst(loops.filter(isListed), loop => loop.heat);
+  readAnswers(app, source, read);
+  readCohorts(app);
+  app.measures = readMeasures(app, source, read);
+  readRanking(app);
+  app.unit = unitFor(app.leaders[0].summary.time_s, source.time_step_s);
   app.series = readSeries(app);
   app.worstSeries = app.series.find(({loss}) => loss === app.losses[source.worst_loss]);
+  const {compare, pair_ledgers: ledgers, extra_pairs: extra, extra_ledgers: more} = app.answers;
+  app.pairs = readPairs(app, compare, ledgers);
+  app.heldPairs = byPair([...readPairs(app, extra, more), ...app.pairs]);
   app.comparisons = readComparisons(app);
-  app.pairs = app.comparisons.flatMap(({pairs}) => pairs);
   app.tracks = readTracks(app, unpackFinding(read, source.steps ?? []));
   const stepConfig = read('config', source.step_config);
-  app.leadingTrack = app.tracks.find(({rows}) => rows[0].config === stepConfig) ?? app.tracks[0];
-  app.leadsWithHistory = app.tracks.length > 0 && !source.history_is_incidental;
+  app.leadingTrack =
+    app.tracks.find(({rows}) => rows.at(-1).outlier || rows.at(-1).step) ??
+    app.tracks.find(({rows}) => rows[0].config === stepConfig) ??
+    app.tracks[0];
   // Unless asked otherwise, a store compares every point of a history with the first.
   app.isTimeline =
     app.leadsWithHistory &&
     !app.series.length &&
     !packed.pairs_were_asked &&
     app.comparisons.every(({by}) => !by);
+  // A baseline that nobody chose makes nothing a regression among several factors, or where most
+  // configs are not like it.
+  const choices = app.measures[0].factors.filter(
+    ({keys}) => !keys.every(isLayoutKey) && !keys.includes(app.historyKey),
+  );
+  app.hasSeveralChoices = choices.length > 1;
+  const {pairs, unlike} = app.regressions ?? {};
+  app.isSweep =
+    (app.hasSeveralChoices || (pairs > 1 && unlike > pairs - unlike)) &&
+    !packed.baseline_is_stated &&
+    !packed.pairs_were_asked;
   return app;
 }
 
-/* The judged pair that a finding is about. */
-const pairOf = (app, finding) => app.pairs.find(({whole}) => pairKey(whole) === pairKey(finding));
+/* The pair that a finding or a row is about, if the report holds it. */
+const pairOf = (app, row) => app.heldPairs.get(pairKey(row));
 
 /* The change that the regressions come to: the slowest run, else the slowest part of one. */
 const worstChange = ({regressions: all}) =>
@@ -243,19 +252,18 @@ const worstChange = ({regressions: all}) =>
 
 const latestConfig = app => app.configs.get(app.leadingTrack.rows.at(-1).config);
 
-/* The whole run, what is outside the loops, then the hottest loops that any of the sections has. */
-const loopsIn = (app, sections) =>
-  [app.whole, app.outside, ...app.hottest].filter(loop => sections.some(({of}) => of.has(loop)));
+/* The whole run, what is in no part, then the hottest parts that any of the sections has. */
+const partsIn = (app, sections) =>
+  [app.whole, app.outside, ...app.hottest].filter(part => sections.some(({of}) => of.has(part)));
 
-/* The shortest and longest repeat of a loop, if /stats has them for this very time. */
-function rangeOf(config, loop, time) {
-  const stat = config.stats.of.get(loop);
-  const same = stat?.n > 1 && Math.abs(stat.median_s - time) <= 1e-5 * time;
-  return same ? {low: stat.min_s, high: stat.max_s} : {};
+/* The shortest and longest repeat of a part, if /stats has them for this very time. */
+function rangeOf(config, part, time) {
+  const stat = config.stats.of.get(part);
+  return stat?.n > 1 && stat.median_s === time ? {low: stat.min_s, high: stat.max_s} : {};
 }
 
-function timeTip(config, loop, time) {
-  const {low, high} = rangeOf(config, loop, time);
-  const repeats = known(low) ? ` (${fixed(low, 2)} to ${seconds(high)} over repeats)` : '';
+function timeTip(config, part, time) {
+  const {low, high} = rangeOf(config, part, time);
+  const repeats = known(low) ? ` (${timeFigure(low)} to ${seconds(high)} over repeats)` : '';
   return seconds(time) + repeats;
 }

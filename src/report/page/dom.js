@@ -9,10 +9,38 @@ function fill(node, attributes, children) {
   return put(node, children);
 }
 
+/* A browser would break a name at any hyphen, and never at an underscore. So each name is kept in
+ * one piece where it fits on a line, and otherwise breaks between its words. */
+function withWholeNames(text) {
+  const LONGEST_WORD = 24,
+    SHORT_NAME = 18;
+  const piece = (style, ...content) => {
+    const span = document.createElement('span');
+    span.className = style;
+    span.append(...content);
+    return span;
+  };
+  const words = name =>
+    name
+      .split(/(?<=[_/,=:.<(])(?=[^\d_:])|(?<=[_/,])(?=\d)/)
+      .flatMap(word => (word.length > LONGEST_WORD ? word.split(/(?<=[a-z])(?=[A-Z])/) : word))
+      .flatMap(word => [
+        document.createElement('wbr'),
+        word.length > LONGEST_WORD ? piece('overlong', word) : word,
+      ])
+      .slice(1);
+  const whole = name =>
+    name.length <= SHORT_NAME ? piece('unbroken', name) : piece('name', ...words(name));
+  return text.split(/([^ \n]{19,}|[^ \n]*-[^ \n]+)/).map((each, i) => (i % 2 ? whole(each) : each));
+}
+
 /* Replaces a node's children. Arrays are flattened; null, false and '' are left out. */
 function put(node, ...children) {
+  const isProse = node instanceof HTMLElement && !['OPTION', 'PRE'].includes(node.tagName);
   node.replaceChildren();
-  for (const child of children.flat(Infinity)) if (child || child === 0) node.append(child);
+  for (const child of children.flat(Infinity))
+    if (isProse && typeof child === 'string') node.append(...withWholeNames(child).filter(Boolean));
+    else if (child || child === 0) node.append(child);
   return node;
 }
 
@@ -39,11 +67,17 @@ document.addEventListener('pointermove', event => {
 
 const caption = (...words) => html('p', {class: 'caption'}, words);
 const toned = (tone, ...words) => html('span', {class: tone}, words);
+const fact = (...words) => [toned('fact', words), ' '];
 const link = (words, onclick, attributes = {}) =>
   html('button', {class: 'link', onclick, ...attributes}, words);
 
 const boxed = (style, title, remark, content) =>
-  html('div', {class: style}, html('h3', {}, title), remark && caption(remark), content);
+  html(
+    'div',
+    {class: style},
+    html('div', {class: 'title'}, html('h3', {}, title), remark && caption(remark)),
+    content,
+  );
 const card = (title, remark, ...content) => boxed('card', title, remark, content);
 const wideCard = (title, remark, ...content) => boxed('card wide', title, remark, content);
 const cards = (...content) => html('div', {class: 'cards'}, content);
@@ -53,21 +87,21 @@ const heading = (title, ...controls) =>
 const section = (id, ...content) => html('section', {id}, content);
 
 function notes(...lines) {
-  const items = lines
-    .flat()
+  const items = distinct(lines.flat())
     .filter(Boolean)
     .map(line => html('li', {}, line));
   return items.length > 0 && html('ul', {class: 'notes'}, items);
 }
 const warnings = (...lines) =>
-  [...new Set(lines.flat())].filter(Boolean).map(line => html('p', {class: 'warning'}, line));
+  distinct(lines.flat())
+    .filter(Boolean)
+    .map(line => html('p', {class: 'warning'}, line));
 
 function fewWarnings(lines) {
-  const SHOWN = 3;
-  return warnings(
-    lines.slice(0, SHOWN),
-    lines.length > SHOWN && `And ${counted(lines.length - SHOWN, 'more warning')} of this kind.`,
-  );
+  const SHOWN = 4;
+  if (lines.length <= SHOWN || isPrinting) return warnings(lines);
+  const more = html('summary', {}, counted(lines.length - SHOWN, 'more warning'));
+  return [warnings(lines.slice(0, SHOWN)), html('details', {}, more, warnings(lines.slice(SHOWN)))];
 }
 
 /* Charts and heat maps are drawn for the room that they have, so that their text keeps its size.

@@ -1,18 +1,26 @@
 /* What the report leads with: the program's findings on each app, put into words. A finding is
- * {title, lead, sentences, why, caveats}, and `view` is where the page has more of it. */
+ * {title, lead, sentences, why, after, caveats, chart}, and `view` is where the page has more of it. */
 
 const causeName = term => (term.kind === 'function' ? term.label : term.name);
 
 /* With its module, if the ledger has it: the names in a stripped library mislead. */
 function causeLink(app, name, ledger) {
   const term = ledger?.rows.find(row => causeName(row) === name);
-  const module = term?.kind === 'function' && term.module;
-  return [partLink(app, name, term?.label), module && module !== app.name && ` in ${module}`];
+  const module = term?.kind === 'function' && libraryOf(term);
+  return [
+    linkByName(
+      app,
+      term?.kind === 'function' && app.noun === 'function' ? term.name : name,
+      term && configOfRow(term),
+      term?.label,
+    ),
+    module && module !== app.name && ` in ${module}`,
+  ];
 }
 
 /* A comparison calls a loop by one name, whose lines may not be those of the slower build. */
 function linesIn(app, name, config) {
-  const ownName = configNamed(app, config).stats.of.get(app.loops.get(name))?.own_name;
+  const ownName = configNamed(app, config).stats.of.get(app.parts.get(name))?.own_name;
   return ownName && ` (${ownName} in ${config})`;
 }
 
@@ -37,10 +45,29 @@ function historyFinding(app) {
     slower = steps.filter(({verdict}) => verdict === 'slower').length;
   const points = counted(track.rows.length, 'point');
   const about = {title: 'History', view: {at: 'history', track: track.name, step: step?.name}};
+  const newest = track.rows.at(-1);
   const which =
     app.tracks.length > 1 &&
-    `${step ? 'The largest' : 'The first'} of ${app.tracks.length} histories: ${track.name}.`;
-  if (!step) return {...about, lead: `No step in ${points}`, sentences: [which, ...track.notes]};
+    `${newest.outlier || newest.step ? 'One' : step ? 'The largest' : 'The first'} of ${app.tracks.length} histories: ${track.title}.`;
+  if (newest.outlier)
+    return {
+      ...about,
+      lead: toned(
+        newest.time_s > newest.level_s ? 'bad' : '',
+        `The newest, ${app.historyKey} ${newest.when}, is off its level`,
+      ),
+      sentences: [
+        which,
+        `It takes ${seconds(newest.time_s)}, against a level of ${seconds(newest.level_s)}. That may be a disturbed run; the next will tell.`,
+        `Before it: ${steps.length ? `${counted(steps.length, 'step')}, ${slower || 'none'} slower,` : 'no step'} in ${points}.`,
+      ],
+    };
+  const latest =
+    !newest.step &&
+    known(newest.level_s) &&
+    `The newest, ${app.historyKey} ${newest.when}, takes ${seconds(newest.time_s)}; its level is ${seconds(newest.level_s)}.`;
+  if (!step)
+    return {...about, lead: `No step in ${points}`, sentences: [which, ...track.notes, latest]};
   return {
     ...about,
     lead: toned(
@@ -53,19 +80,20 @@ function historyFinding(app) {
         `${seconds(step.before_s)} \u2192 ${seconds(step.after_s)} (${percent(step.change_pct)}).`,
     ],
     why: whyChanged(app, step, step.ledger),
+    after: latest,
     caveats: step.warnings,
   };
 }
 
 function regressionFinding(app) {
-  if (!app.regressions || app.isTimeline) return null;
+  if (!app.regressions || app.isTimeline || app.isSweep) return null;
   const {pairs, timed, slower, unlike, with_slower_parts: affected} = app.regressions;
   const configs = counted(pairs, 'config'),
     change = worstChange(app),
     pair = pairOf(app, change);
   const {verdict, change_pct: size, differs} = pair.whole;
   const about = {
-    title: 'Regressions',
+    title: 'Against the baseline',
     view: {at: 'compare', test: change.config, base: change.base_config},
     caveats: [
       differs
@@ -89,8 +117,11 @@ function regressionFinding(app) {
   if (!affected)
     return {
       ...about,
-      lead: `None in ${configs}`,
-      sentences: [`${none}, and no loop is slower.`],
+      lead:
+        pairs > 1
+          ? `None of ${configs} is slower`
+          : `${change.config} is ${verdict === 'faster' ? 'faster' : 'not slower'}`,
+      sentences: [`${none}, and no ${app.noun} is slower.`],
       why: why && [whole, ' ', why],
     };
   const {part, seconds: lost} = change.slower_part;
@@ -100,7 +131,7 @@ function regressionFinding(app) {
     sentences: [`${none}.`, why && [whole, ' ', why]],
     why: [
       'The largest loss is ',
-      partLink(app, part),
+      linkByName(app, part, change.config),
       linesIn(app, part, change.config),
       `, ${seconds(lost)} in ${change.config}.`,
     ],
@@ -114,10 +145,10 @@ function scalingFinding(app) {
   const [cause, next] = loss.causes;
   return {
     title: 'What stops scaling',
-    view: {at: 'scaling', series: series.name, point: loss.config},
+    view: {at: app.series.length > 1 ? 'scaling' : 'series', series: series.name, point: loss.config},
     lead: `Efficiency ${fixed(loss.efficiency, 2)} on ${counted(loss.workers, 'worker')}`,
     sentences: [
-      app.series.length > 1 && `Of ${app.series.length} series, ${series.name} ends lowest.`,
+      app.series.length > 1 && `Of ${app.series.length} series, ${series.title} ends lowest.`,
       loss.is_ideal
         ? 'No time is lost against the ideal.'
         : `${seconds(loss.lost_s)} of ${seconds(loss.time_s)} are lost.`,
@@ -148,24 +179,26 @@ function wholeRunFinding(app, config) {
   };
 }
 
-function cohortsFinding({cohorts}) {
-  const most = 4;
-  const describe = ({name, ranking: [best, next]}) =>
-    `${name}: ${best.title ?? best.name} ${next ? 'is the fastest, at' : 'takes'} ${seconds(best.summary.time_s)}.`;
+function effectsFinding(app, measure) {
+  const [first, ...others] = factorsToShow(app, measure);
+  // With one factor, the findings on its comparison or its series say more.
+  if (
+    !first ||
+    (!others.length && !measure.isMetric && (app.series.length || app.regressions?.slower))
+  )
+    return null;
   return {
-    title: 'Best configs',
-    view: {at: 'configs'},
-    lead: `${cohorts.length} cohorts, which differ in work or machine`,
-    sentences: [
-      ...cohorts.slice(0, most).map(describe),
-      cohorts.length > most && `And ${cohorts.length - most} more.`,
-    ],
+    title: measure.isMetric ? `What matters for ${measure.name}` : 'What matters',
+    view: {at: 'effects'},
+    chart: () => leadingFactorChart(app, measure, first),
+    lead: first.sentence,
+    sentences: others.slice(0, 3).map(factor => factor.sentence),
   };
 }
 
-function bestFinding(app) {
-  if (app.isTimeline) return null;
-  if (app.cohorts.length > 1) return cohortsFinding(app);
+/* The table of what was run has the best of each cohort, so a larger study needs no card for it. */
+function bestFinding(app, measure) {
+  if (app.isTimeline || app.cohorts.length > 1 || effectsFinding(app, measure)) return null;
   const ranked = app.ranking.filter(config => known(config.summary.rank)),
     [best, next] = ranked;
   if (!best)
@@ -177,17 +210,14 @@ function bestFinding(app) {
     };
   if (!next) return wholeRunFinding(app, best);
   return {
-    title: 'Best config',
+    title: 'Fastest config',
     view: {at: 'configs'},
     lead: best.title ?? best.name,
     sentences: [
       `${seconds(best.summary.time_s)} of ${clockName(best.summary.clock)}, the fastest of ${ranked.length}.`,
       `Next is ${next.title ?? next.name}, at ${seconds(next.summary.time_s)}.`,
     ],
-    caveats: [
-      ...app.answers.best.warnings,
-      next.summary.caveat && `They are not like for like; ${next.summary.caveat}.`,
-    ],
+    caveats: [next.summary.caveat && `They are not like for like; ${next.summary.caveat}.`],
   };
 }
 
@@ -197,7 +227,7 @@ const gainBound = gain =>
 /* Time in MPI, or idle workers, may be worth far more than the best loop. */
 function largerLever(app, advice) {
   const [first] = adviceOf(configNamed(app, advice.config));
-  if (!first || isListed(first.loop)) return null;
+  if (!first || isListed(first.part)) return null;
   const lever = LEVERS.get(first.lever).replace(/^./, letter => letter.toLowerCase());
   return `More lies outside the loops: ${gainBound(first.gain_bound)}, with ${lever}.`;
 }
@@ -212,7 +242,7 @@ function adviceFinding(app) {
   return {
     title: 'Loop to optimise first',
     view: {at: 'hotspots', config: advice.config},
-    lead: partLink(app, advice.loop, advice.own_name),
+    lead: linkByName(app, advice.part, advice.config, advice.own_name),
     sentences: [
       `${LEVERS.get(advice.lever)}${gain === ofOne ? '' : ' of all its assembly versions'} would gain ${gainBound(gain)}.`,
       `${known(ofAll) ? 'Its main version' : 'That code'} has ${samples}.`,
@@ -224,35 +254,45 @@ function adviceFinding(app) {
   };
 }
 
-const findingsOf = app =>
-  [historyFinding, regressionFinding, scalingFinding, bestFinding, adviceFinding]
-    .map(find => find(app))
+function findingsOf(app, measure) {
+  const [first, second] =
+    !app.hasSeveralChoices && (app.regressions?.slower || app.regressions?.with_slower_parts)
+      ? [regressionFinding, effectsFinding]
+      : [effectsFinding, regressionFinding];
+  return [historyFinding, first, second, scalingFinding, bestFinding, adviceFinding]
+    .map(find => find(app, measure))
     .filter(Boolean);
+}
 
-const findingLink = (app, finding, words) =>
-  link(words, () => jump({app: app.name, ...finding.view}));
-
-function findingsSection(app) {
-  const draw = finding =>
-    html(
-      'div',
-      {class: 'card finding'},
-      html('h4', {}, findingLink(app, finding, finding.title)),
-      html('p', {class: 'lead'}, finding.lead),
-      [...finding.sentences, finding.why].map(words => words && html('p', {}, words)),
-      warnings(finding.caveats ?? []),
-    );
-  return section(
-    'findings',
-    heading(app.name),
-    html('div', {class: 'findings'}, findingsOf(app).map(draw)),
-  );
+function findingCard(app, finding) {
+  const title = link(finding.title, () => jump({app: app.name, ...finding.view}));
+  const words = [
+    html('h4', {}, title),
+    html('p', {class: 'lead'}, finding.lead),
+    [...finding.sentences, finding.why, finding.after].map(line => line && html('p', {}, line)),
+    warnings(finding.caveats ?? []),
+  ];
+  return finding.chart
+    ? html(
+        'div',
+        {class: 'card finding charted'},
+        html('div', {}, words),
+        html('div', {}, finding.chart()),
+      )
+    : html('div', {class: 'card finding'}, words);
 }
 
 /* The first finding of each app. */
 function overview(apps) {
   const rows = apps
-    .map(app => ({app, ...findingsOf(app)[0]}))
+    .map(app => {
+      unit = app.unit;
+      const groups = {
+        title: 'What was run',
+        lead: `${app.cohorts.length} groups, which differ in work or machine`,
+      };
+      return {app, ...(findingsOf(app, app.measures[0])[0] ?? groups)};
+    })
     .map(row => ({
       ...row,
       lead: textIn(row.lead) + (row.caveats?.some(Boolean) ? ', with a warning' : ''),

@@ -1,4 +1,6 @@
-/* Heat maps of loops by configs. */
+/* Heat maps of parts by configs. */
+
+const MOST_COLUMNS = 100;
 
 /* `fill` is good, bad or neutral; `strength` runs from 0 to 1. */
 const shade = (fill, strength) =>
@@ -14,17 +16,17 @@ const ramp = (low, colours, high, remark) =>
   );
 
 /* One table, for as many columns as fit side by side. */
-function heatBand(loops, columns, {axis, cell}, {nameWidth, cellWidth}) {
-  const titles = columns.map(column => elide(column.short, 28));
+function heatBand(parts, columns, {axis, cell, configName}, {nameWidth, cellWidth}) {
+  const titles = columns.map(column => column.short);
   const isUpright = greatest(titles.map(title => title.length)) * (LETTER_WIDTH + 1.5) > cellWidth;
-  const draw = (loop, column) => {
-    const {text, colour, tip, style} = cell(loop, column) || {};
+  const draw = (part, column) => {
+    const {text, colour, tip, style} = cell(part, column) || {};
     return html(
       'td',
       {
         class: style,
         style: colour && `background: ${colour}`,
-        tip: tip && `${loop.name}\n${column.name}\n${tip}`,
+        tip: tip && `${part.label}\n${column.name}\n${tip}`,
       },
       text,
     );
@@ -50,45 +52,40 @@ function heatBand(loops, columns, {axis, cell}, {nameWidth, cellWidth}) {
     html(
       'tbody',
       {},
-      loops
-        .filter(loop => columns.some(column => cell(loop, column)))
-        .map(loop =>
+      parts
+        .filter(part => columns.some(column => cell(part, column)))
+        .map(part =>
           html(
             'tr',
             {},
-            html('th', {scope: 'row'}, loopLink(loop)),
-            columns.map(column => draw(loop, column)),
+            html('th', {scope: 'row'}, partLink(part, configName)),
+            columns.map(column => draw(part, column)),
           ),
         ),
     ),
   );
 }
 
-/* `loops` down and `columns` ({name, short}) across, in several bands if they do not fit.
- * cell(loop, column) gives {text, colour, tip, style} or nothing. The first `telling` loops are
- * never hidden, and cut(hidden) says what the others come to. */
+/* `parts` down and `columns` ({name, short}) across, in several bands if they do not fit.
+ * cell(part, column) gives {text, colour, tip, style} or nothing. The first `telling` parts are
+ * never hidden, and cut(hidden) says what the others come to. A part opens on `configName`. */
 function heatMap(id, map) {
-  const MOST_COLUMNS = 100,
-    FIRST_LOOPS = 18,
+  const FIRST_PARTS = 18,
     WIDEST_CELL = 110;
   const columns = map.columns.slice(0, MOST_COLUMNS);
-  const loops = view.has(`${id}.rows`)
-    ? map.loops
-    : map.loops.slice(0, Math.max(FIRST_LOOPS, map.telling ?? 0));
-  const hidden = map.loops.slice(loops.length);
+  const parts = view.get(`${id}.rows`)
+    ? map.parts
+    : map.parts.slice(0, Math.max(FIRST_PARTS, map.telling ?? 0));
+  const hidden = map.parts.slice(parts.length);
 
-  const widthOf = texts =>
-    Math.ceil(LETTER_WIDTH * greatest([2, ...texts.map(text => text.length)]));
-  const nameWidth = Math.min(widthOf(loops.map(loop => loop.name)) + 14, wideRoom() * 0.36, 280);
-  const texts = loops.flatMap(loop => columns.map(column => map.cell(loop, column)?.text ?? ''));
+  const widthOf = texts => Math.ceil(LETTER_WIDTH * greatest([2, ...texts.map(text => text.length)]));
+  const nameWidth = Math.min(widthOf(parts.map(part => part.label)) + 14, wideRoom() * 0.36, 280);
+  const texts = parts.flatMap(part => columns.map(column => map.cell(part, column)?.text ?? ''));
   const room = wideRoom() - nameWidth;
-  const bands = Math.ceil(columns.length / Math.max(1, Math.floor(room / (widthOf(texts) + 5))));
-  const across = Math.ceil(columns.length / bands);
-  const widths = {nameWidth, cellWidth: Math.min(Math.floor(room / across), WIDEST_CELL)};
+  const bands = inBands(columns, room / (widthOf(texts) + 5));
+  const widths = {nameWidth, cellWidth: Math.min(Math.floor(room / bands[0].length), WIDEST_CELL)};
   return [
-    Array.from({length: Math.ceil(columns.length / across)}, (_, i) =>
-      heatBand(loops, columns.slice(i * across, (i + 1) * across), map, widths),
-    ),
+    bands.map(band => heatBand(parts, band, map, widths)),
     html(
       'p',
       {class: 'caption cut'},

@@ -55,8 +55,8 @@ function historyChart(app, {rows, steps}) {
     width: wideRoom(),
     x: namedAxis(rows.map(row => row.when)),
     xTitle: app.historyKey,
-    y: linearAxis(0.95 * least(times), 1.05 * greatest(times)),
-    yTitle: `${clockName(rows[0].clock)} (s)`,
+    y: timeAxis(0.95 * least(times), 1.05 * greatest(times)),
+    yTitle: timeHeading(clockName(rows[0].clock)),
     lines,
   });
 }
@@ -67,18 +67,11 @@ const whenColumn = (app, pointOf) =>
     pointOf(row).config.includes(pointOf(row).when) ? '' : pointOf(row).when,
   );
 
-/* "cpu: A -> B; os: C -> D", one by one. */
-const changesIn = text => (text ? text.split(/; (?=[\w.-]+: )/) : []);
-
-/* Compiler flags alone can fill a screen, so long changes are known by their keys. */
-function changedColumn(changed) {
-  const keys = text => {
-    const [first, second, ...rest] = distinct(changesIn(text).map(change => change.split(':')[0]));
-    return [first, second && `, ${second}`, rest.length > 0 && ` and ${rest.length} more`];
-  };
-  const brief = text => (text?.length > 40 ? html('span', {tip: text}, keys(text)) : text);
-  return {...textColumn('What changed', changed), show: row => brief(changed(row))};
-}
+/* Compiler flags alone can fill a screen, so a cell shows two lines, and a step's card all. */
+const changedColumn = changed => ({
+  ...textColumn('What changed', changed),
+  show: row => html('span', {class: 'clamped', tip: changed(row)}, changed(row)),
+});
 
 function stepsTable(app, track) {
   const choose = step =>
@@ -86,8 +79,8 @@ function stepsTable(app, track) {
   return dataTable('steps', track.steps, [
     {...textColumn('First config', step => step.name), show: choose},
     whenColumn(app, step => step.row),
-    numberColumn('Before (s)', step => step.before_s, 2),
-    numberColumn('After (s)', step => step.after_s, 2),
+    timeColumn('Before', step => step.before_s),
+    timeColumn('After', step => step.after_s),
     numberColumn('Step (%)', step => step.change_pct, 1, signed),
     {
       ...verdictColumn('Verdict', step => step.verdict),
@@ -98,9 +91,9 @@ function stepsTable(app, track) {
     },
     {
       ...textColumn('Mostly in', step => step.cause?.part),
-      show: ({cause}) => cause && partLink(app, cause.part),
+      show: ({cause, name}) => cause && linkByName(app, cause.part, name),
     },
-    changedColumn(step => step.changed),
+    changedColumn(step => step.changes.join('; ')),
     differsColumn(step => step.row.differs),
   ]);
 }
@@ -122,16 +115,13 @@ function stepSection(app, track) {
           step.change_pct,
           verdictWord(step.verdict),
         ),
-        warnings(
-          !step.is_confirmed && 'Not yet confirmed: too few points follow it.',
-          step.warnings,
-        ),
+        warnings(!step.is_confirmed && 'Not yet confirmed: too few points follow it.', step.warnings),
         caption(
           'The rows add up to the whole run. Times are means over the steady points on each side. ',
           link('Compare the two neighbours', compare, {class: 'link on-screen'}),
         ),
         waterfall(app, step.ledger),
-        notes(changesIn(step.changed).map(change => `Changed ${change}`)),
+        notes(step.changes.map(change => `Changed ${change}`)),
       ),
     ),
   );
@@ -143,12 +133,12 @@ function historyPoints(app, {rows}) {
     'history',
     [...rows].reverse(),
     [
-      configColumn,
+      configColumn(app),
       whenColumn(app, row => row),
-      numberColumn('Time (s)', row => row.time_s, 2),
+      timeColumn('Time', row => row.time_s),
       numberColumn('Spread (%)', row => row.spread_pct, 2),
       numberColumn('Change (%)', row => row.change_pct, 1, signed),
-      numberColumn('Level (s)', row => row.level_s, 2),
+      timeColumn('Level', row => row.level_s),
       wordColumn('Step', mark, row => (row.step ? verdictWord(row.step) : mark(row))),
       changedColumn(row => row.changed),
       differsColumn(row => row.differs),
@@ -183,7 +173,7 @@ function historySection(app) {
         wideCard(
           'The points',
           'The latest first. Each change is from the point before.',
-          fewWarnings(answer.about(...track.rows.map(row => row.config))),
+          fewWarnings(answer.aboutAll(track.rows.map(row => row.config))),
           historyPoints(app, track),
         ),
       ),

@@ -1,11 +1,18 @@
 /* Ledgers: rows for the whole run, and then for terms that add up to it. */
 
+const REMAINDER = '<rest of the run>';
 const TERM_MEANINGS = new Map([
-  ['<unprofiled>', 'start-up and shut-down, and sleep where there is no <asleep>'],
+  ['<application>', 'the whole run'],
+  ['<unprofiled>', 'time that is in no profiled code, such as start-up, shut-down and waiting'],
   ['<asleep>', 'the time for which even the busiest thread sleeps, as in waiting for I/O'],
   ['<idle>', 'the time for which the mean worker has nothing to do, and no part is to blame'],
   ['<outside loops>', 'all code but the listed loops'],
-  ['<rest>', 'what ONE View left out or rounded away'],
+  ['<unknown>', 'code with no source line, which cannot be matched between two builds'],
+  ['<rest>', 'what the profiler left out or rounded away'],
+  [
+    REMAINDER,
+    'what is in no other row, such as start-up, waiting and code that cannot be matched; also, medians do not add up',
+  ],
 ]);
 
 const termKey = rows =>
@@ -17,20 +24,25 @@ const termKey = rows =>
       .map(([name, meaning]) => html('span', {}, html('b', {}, name), `: ${meaning}. `)),
   );
 
-/* The names in a stripped library mislead, so a function always has its module and category. */
+const libraryOf = term => term.module !== '<executable>' && term.module;
+
+/* The names in a stripped library mislead, so its functions have their module and category. */
 function termColumn(app) {
-  const place = row => (row.depth === 2 ? '' : dotted(row.module, row.category));
+  const place = row =>
+    row.depth === 2 ? '' : dotted(libraryOf(row), row.category !== 'Binary' && row.category);
   const name = row =>
-    row.kind === 'function'
-      ? html('span', {tip: row.name}, elide(row.label, 60))
-      : partLink(app, row.name, row.label);
+    row.kind === 'function' && app.noun !== 'function'
+      ? html('span', {tip: row.name}, row.label)
+      : linkByName(app, row.name, configOfRow(row), row.label);
   return {
-    ...textColumn('Where', row => `${row.kind === 'loop' ? row.label : row.name} ${place(row)}`),
+    ...textColumn('Where', row => row.label),
+    alias: row => row.name,
     show: row => [
       row.depth === 2 && toned('faint', 'of it '),
       name(row),
       ' ',
       place(row) && toned('faint place', place(row)),
+      row.called_from && html('small', {}, `called from ${row.called_from}`),
     ],
   };
 }
@@ -62,18 +74,13 @@ function waterfall(app, {rows: [whole, ...terms], notes: remarks}, isScaling = f
     style: 'waterfall',
     columns: [
       termColumn(app),
-      numberColumn(isScaling ? 'Ideal (s)' : 'Base (s)', row => row.base_s, 2),
-      numberColumn('Time (s)', row => row.time_s, 2),
-      numberColumn(
-        isScaling ? 'Lost (s)' : 'Delta (s)',
-        row => row.delta_s,
-        2,
-        isScaling ? fixed : signed,
-      ),
+      timeColumn(isScaling ? 'Ideal' : 'Baseline', row => row.base_s),
+      timeColumn('Time', row => row.time_s),
+      timeColumn(isScaling ? 'Lost' : 'Difference', row => row.delta_s, isScaling ? fixed : signed),
       numberColumn('Share (%)', row => row.share_pct, 1),
     ],
-    x: linearAxis(least(reach), greatest(reach)),
-    xTitle: `${clockName(whole.clock)} ${isScaling ? 'lost' : 'added'} so far (s)`,
+    x: timeAxis(least(reach), greatest(reach)),
+    xTitle: timeHeading(`${clockName(whole.clock)} ${isScaling ? 'lost' : 'added'} so far`),
     guide: 0,
     marks: (row, mark) =>
       known(row.to) && [
@@ -107,42 +114,3 @@ const leadingTerm = ledger =>
   ledger?.rows.find(row => row.depth === 1 && row.kind !== 'rest' && row.share_pct > 0);
 
 const hasKind = (ledger, kind) => ledger.rows.some(row => row.kind === kind);
-
-/* One config's own ledger less another's, for a pair that the program was not asked about. There is
- * none if the two are not divided alike. */
-function subtractLedgers(base, test) {
-  const MOST_TERMS = 10,
-    LEAST_SECONDS = 0.005;
-  if (!base || !test || base.rows[0].clock !== test.rows[0].clock) return null;
-  const kinds = ['function', 'unprofiled', 'asleep', 'idle'];
-  if (kinds.some(kind => hasKind(base, kind) !== hasKind(test, kind))) return null;
-  const sides = [...base.rows.map(row => ({...row, base_s: row.time_s, time_s: 0})), ...test.rows];
-  const [whole, ...terms] = [...groupBy(sides, row => `${row.name}\n${row.module}`).values()].map(
-    rows => ({
-      ...rows[0],
-      label: rows[0].kind === 'function' ? rows[0].label : rows[0].name,
-      base_s: sum(rows, row => row.base_s),
-      time_s: sum(rows, row => row.time_s),
-    }),
-  );
-  if (!(whole.base_s > 0 && whole.time_s > 0)) return null;
-  const delta = row => row.time_s - row.base_s;
-  const shown = largestFirst(terms, row => Math.abs(delta(row)))
-    .slice(0, MOST_TERMS)
-    .filter(row => Math.abs(delta(row)) >= LEAST_SECONDS);
-  const remainder = key => whole[key] - sum(shown, row => row[key]);
-  const others = {
-    kind: 'rest',
-    name: '(other rows)',
-    base_s: remainder('base_s'),
-    time_s: remainder('time_s'),
-  };
-  const rows = [
-    whole,
-    ...largestFirst(shown, row => delta(row) * (delta(whole) < 0 ? -1 : 1)),
-    others,
-  ];
-  const share = row =>
-    Math.abs(delta(whole)) >= LEAST_SECONDS ? (100 * delta(row)) / delta(whole) : undefined;
-  return {rows: rows.map(row => ({...row, delta_s: delta(row), share_pct: share(row)})), notes: []};
-}

@@ -23,13 +23,13 @@ const label = (x, y, anchor, text, attributes = {}) =>
   svg('text', {x, y, 'text-anchor': anchor, 'dominant-baseline': 'middle', ...attributes}, text);
 const segment = (x1, y1, x2, y2, attributes) => svg('line', {x1, y1, x2, y2, ...attributes});
 
+const penMark = pen => svg('svg', {viewBox: '-7 -7 14 14', class: 'pen'}, marker(pen, 0, 0));
+
 const legend = entries =>
   html(
     'div',
     {class: 'legend'},
-    entries.map(({pen, title}) =>
-      html('span', {}, svg('svg', {viewBox: '-7 -7 14 14'}, marker(pen, 0, 0)), title),
-    ),
+    entries.map(({pen, title}) => title && html('span', {}, penMark(pen), title)),
   );
 
 /* Two axes, and between them draw(across, up), which turn values into places. */

@@ -17,3 +17,13 @@ function groupBy(items, key) {
   }
   return groups;
 }
+
+const collator = new Intl.Collator('en', {numeric: true});
+
+/* The items in as few runs of about equal length as have at most `most` each. */
+function inBands(items, most) {
+  const size = Math.ceil(items.length / Math.ceil(items.length / Math.max(1, Math.floor(most))));
+  return Array.from({length: Math.ceil(items.length / size)}, (_, i) =>
+    items.slice(i * size, (i + 1) * size),
+  );
+}

@@ -1,11 +1,7 @@
-/* The section on an app's series. */
+/* The section on an app's series, with one of them in detail. */
 
 const POP_FACTORS = [
-  [
-    'load_balance',
-    'Balance',
-    'load balance, the workers\u2019 mean useful time over their longest',
-  ],
+  ['load_balance', 'Balance', 'load balance, the workers\u2019 mean useful time over their longest'],
   [
     'communication_efficiency',
     'Comm.',
@@ -19,21 +15,21 @@ const POP_FACTORS = [
 ];
 
 const pointTip = (point, row) =>
-  timeTip(point.config, row.loop, row.time_s) +
+  timeTip(point.config, row.part, row.time_s) +
   (known(row.speedup)
     ? `\nspeed-up ${fixed(row.speedup, 2)}, efficiency ${fixed(row.efficiency, 2)}`
     : `\n${verdictText(row.status)}`);
 
-/* The points of one column of a loop. Where layouts share a number of workers, lines join the
+/* The points of one column of a part. Where layouts share a number of workers, lines join the
  * fastest, and only the whole run shows the others. */
-function curve(series, loop, column, tip = pointTip) {
+function curve(series, part, column, tip = pointTip) {
   return series.points
-    .filter(point => point.of.get(loop)?.[column] > 0)
+    .filter(point => point.of.get(part)?.[column] > 0)
     .map(point => ({
       x: point.workers,
-      y: point.of.get(loop)[column],
+      y: point.of.get(part)[column],
       alone: !point.whole.best_layout,
-      tip: `${loop.name}\n${point.title ?? point.name}\n${tip(point, point.of.get(loop))}`,
+      tip: `${part.label}\n${point.title ?? point.name}\n${tip(point, point.of.get(part))}`,
     }));
 }
 
@@ -56,14 +52,15 @@ function seriesChart(series, chart) {
   });
 }
 
-function curveCards(series, loops) {
+function curveCards(series, parts) {
   const lines = column =>
-    loops
-      .map((loop, i) => ({
-        pen: penOf(loop),
-        title: loopLink(loop),
-        thick: loop.kind === 'application',
-        points: curve(series, loop, column).filter(point => !i || !point.alone),
+    parts
+      .filter(Boolean)
+      .map((part, i) => ({
+        pen: penOf(part),
+        title: partLink(part, series.judged.name),
+        thick: part.role === 'whole',
+        points: curve(series, part, column).filter(point => !i || !point.alone),
       }))
       .filter(line => line.points.length);
   const speedups = lines('speedup'),
@@ -96,32 +93,33 @@ function factorsCard(app, series) {
   const line = ([column, title], i) => ({
     pen: numberedPen(i),
     title,
-    points: curve(
-      series,
-      app.whole,
-      column,
-      (_, row) => `${title} ${fixed(row[column], 2)}`,
-    ).filter(point => !point.alone),
+    points: curve(series, app.whole, column, (_, row) => `${title} ${fixed(row[column], 2)}`).filter(
+      point => !point.alone,
+    ),
   });
   const lines = POP_FACTORS.map(line).filter(({points}) => points.length > 1);
   return (
     lines.length > 0 &&
     card(
-      'POP factors',
-      `The lowest says what to mend. They see Profiled Time only${series.hasLayouts ? ', here of the fastest layouts' : ''}.`,
+      'What limits the efficiency (POP factors)',
+      `The lowest says what to mend. They see only the time that was profiled${series.hasLayouts ? ', here of the fastest layouts' : ''}.`,
       seriesChart(series, {yTitle: 'Factor', lines, height: 200}),
-      html(
-        'p',
-        {class: 'caption key'},
-        POP_FACTORS.map(([, title, meaning]) => [html('b', {}, title), `: ${meaning}. `]),
-      ),
     )
   );
 }
 
+const factorsKey = ({points}) =>
+  html(
+    'p',
+    {class: 'caption key'},
+    POP_FACTORS.filter(([column]) => points.some(({whole}) => known(whole[column]))).map(
+      ([, title, meaning]) => [html('b', {}, title), `: ${meaning}. `],
+    ),
+  );
+
 function pointsTable({points, name}) {
   const choose = point =>
-    link(point.name, () => jump({at: 'scaling', series: name, point: point.name}));
+    link(point.name, () => jump({at: 'series', series: name, point: point.name}));
   const ofWhole = (title, column) => numberColumn(title, point => point.whole[column], 2);
   return dataTable(
     'points',
@@ -130,18 +128,18 @@ function pointsTable({points, name}) {
       {...textColumn('Config', point => point.name), show: choose},
       layoutColumn(point => point.config),
       numberColumn('Workers', point => point.workers, 0),
-      ofWhole('Time (s)', 'time_s'),
+      timeColumn('Time', point => point.whole.time_s),
       ofWhole('Speed-up', 'speedup'),
       ofWhole('Efficiency', 'efficiency'),
       POP_FACTORS.map(([column, title]) => ofWhole(title, column)),
       differsColumn(point => point.whole.differs),
     ].flat(),
-    {firstRows: 40},
+    {firstRows: 40, isBare: points.length <= FIRST_ROWS},
   );
 }
 
-function efficiencyCell(loop, point) {
-  const row = point.of.get(loop);
+function efficiencyCell(part, point) {
+  const row = point.of.get(part);
   if (!row) return null;
   const {efficiency, status} = row,
     tip = pointTip(point, row);
@@ -154,10 +152,10 @@ function efficiencyCell(loop, point) {
 }
 
 function efficiencyMap(app, {points, hasLayouts}, point) {
-  const [whole, ...parts] = loopsIn(app, points),
-    lost = loop => point.of.get(loop)?.lost_s ?? 0;
+  const [whole, ...parts] = partsIn(app, points),
+    lost = part => point.of.get(part)?.lost_s ?? 0;
   return heatMap('efficiency', {
-    loops: [whole, ...largestFirst(parts, lost)],
+    parts: [whole, ...largestFirst(parts, lost)],
     columns: points,
     axis: !hasLayouts
       ? 'Workers'
@@ -165,6 +163,7 @@ function efficiencyMap(app, {points, hasLayouts}, point) {
         ? 'Processes \u00d7 threads'
         : 'Config (workers)',
     cell: efficiencyCell,
+    configName: point.name,
     cut: hidden =>
       cutNote(hidden, {
         source: point,
@@ -177,42 +176,38 @@ function efficiencyMap(app, {points, hasLayouts}, point) {
   });
 }
 
-function lossesTable(point) {
+function lossesCard(app, point) {
   const lost = row => row.lost_s;
   const rows = [
     point.whole,
     ...largestFirst(
-      point.rows.filter(row => row !== point.whole),
-      row => lost(row) ?? 0,
+      [
+        ...point.rows.filter(row => row !== point.whole),
+        ...remainderRow(point, 'lost_s'),
+        ...unplacedRow(app, point, null, point.config),
+      ],
+      row => lost(row) ?? (row.part === app.unplaced ? point.remainder : 0),
     ),
   ];
-  return dataTable(
-    'losses',
-    rows,
-    [
-      loopColumn,
-      functionColumn,
-      meterColumn('Lost (s)', lost, 2, rows),
-      numberColumn('Time (s)', row => row.time_s, 2),
-      numberColumn('Speed-up', row => row.speedup, 2),
-      numberColumn('Efficiency', row => row.efficiency, 2),
-      numberColumn('Serial fraction', row => row.serial_fraction, 3),
-      verdictColumn('Status', row => row.status),
-    ],
-    {source: point, amount: {of: ofParts(lost), words: time => `${seconds(time)} lost`}},
-  );
-}
-
-function stackedCard(app, {points, weak, hasLayouts}) {
-  const bars = points.map(({config, short, workers}) => ({
-    name: hasLayouts ? short : counted(workers, 'worker'),
-    config,
-    weight: weak ? 1 : workers,
-  }));
+  const columns = [
+    partColumn(app),
+    ownerColumn,
+    withMeter(timeColumn('Lost', lost), rows),
+    timeColumn('Time', row => row.time_s),
+    numberColumn('Speed-up', row => row.speedup, 2),
+    numberColumn('Efficiency', row => row.efficiency, 2),
+    numberColumn('Serial fraction', row => row.serial_fraction, 3),
+    verdictColumn('Remark', row => row.status),
+  ];
   return wideCard(
-    'Time by loop',
-    `Profiled Time${weak ? '' : ' multiplied by workers'}: with ideal scaling every bar is as long as the first, so what grows is what stops it.`,
-    stackedTime(app, bars, weak ? 'Time (s)' : 'Time \u00d7 workers (s)'),
+    `Time lost, ${app.noun} by ${app.noun}`,
+    `What perfect scaling would save in ${point.name}.`,
+    dataTable('losses', rows, columns, {
+      source: point,
+      amount: {of: ofParts(lost), words: time => `${seconds(time)} lost`},
+    }),
+    termKey(rows),
+    verdictKey(point.rows.map(row => row.status)),
   );
 }
 
@@ -221,6 +216,7 @@ function whyCard(app, series, {whole, ledger, config, workers, warnings: caution
     return wideCard(
       `${config.name} is the base`,
       'It loses nothing: the other configs are measured against it.',
+      warnings(cautions),
     );
   return wideCard(
     `Why ${config.title ?? config.name} differs from ideal scaling`,
@@ -240,48 +236,54 @@ function whyCard(app, series, {whole, ledger, config, workers, warnings: caution
   );
 }
 
-const chosenSeries = (app, all = app.series) =>
-  chosen('series', all, all.includes(app.worstSeries) ? app.worstSeries : all[0]);
-
-function scalingSection(app) {
-  if (!app.series.length) return null;
-  const series = chosenSeries(app),
-    point = chosen('point', series.points, series.judged);
+function seriesSection(app, series) {
+  const point = chosen('point', series.points, series.judged);
+  const others = series.points.filter(each => each !== point && each.name !== series.base);
+  const hottest = app.hottest.filter(part => point.of.has(part)).slice(0, 4);
+  const deeper = () => [
+    curveCards(series, [app.whole, app.outside, ...hottest]),
+    factorsCard(app, series),
+    threadsCards(point.config),
+    lossesCard(app, point),
+    wideCard(
+      `Efficiency of each ${app.noun}`,
+      `Against ${series.base}. Those that lose most in ${point.name} come first.`,
+      efficiencyMap(app, series, point),
+    ),
+  ];
   return section(
-    'scaling',
-    heading(
-      'Scaling',
+    'series',
+    html(
+      'div',
+      {class: 'heading'},
       chooser('series', 'Series', app.series, series),
       chooser('point', 'Config', series.points, point),
     ),
-    warnings(app.answers.scaling.warnings),
     cards(
       whyCard(app, series, point),
-      curveCards(series, [app.whole, app.outside, ...app.hottest.slice(0, 4)]),
-      factorsCard(app, series),
-      threadsCards(point.config),
       wideCard(
         'The points',
         `Whole runs, in ${clockName(series.clock)}.`,
-        fewWarnings(
-          distinct(series.points.flatMap(each => each.warnings)).filter(
-            line => !point.warnings.includes(line),
-          ),
-        ),
+        fewWarnings(app.answers.scaling.aboutAll(others.map(({name}) => name))),
         pointsTable(series),
+        factorsKey(series),
+        notes(series.notes, app.answers.scaling.notes),
       ),
-      wideCard(
-        'Time lost, loop by loop',
-        `What perfect scaling would save in ${point.name}.`,
-        lossesTable(point),
-        verdictKey(point.rows.map(row => row.status)),
-      ),
-      wideCard(
-        'Efficiency of each loop',
-        `Against ${series.base}. Those that lose most in ${point.name} come first.`,
-        efficiencyMap(app, series, point),
-      ),
-      stackedCard(app, series),
+      app.series.length > 1
+        ? folded(app, 'curves', `this series by ${app.noun} and by thread`, deeper)
+        : deeper(),
     ),
+  );
+}
+
+function scalingSection(app) {
+  if (!app.series.length) return null;
+  const series = chosen('series', app.series, app.worstSeries);
+  return section(
+    'scaling',
+    heading('Scaling'),
+    warnings(app.answers.scaling.warnings),
+    app.series.length > 1 && cards(allSeriesCards(app, series)),
+    seriesSection(app, series),
   );
 }

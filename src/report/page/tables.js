@@ -2,9 +2,9 @@
 
 const FIRST_ROWS = 12,
   MORE_ROWS = 200;
-const collator = new Intl.Collator('en', {numeric: true});
 
-/* A column has a heading and value(row), which sorts; show(row) may draw it. */
+/* A column has a heading and value(row), which sorts. show(row) may draw it, and alias(row) gives
+ * more text for the filter to find. */
 const textColumn = (heading, value) => ({heading, value, style: 'text'});
 const wordColumn = (heading, value, show) => ({heading, value, show, style: 'word'});
 const numberColumn = (heading, value, digits, format = fixed) => ({
@@ -14,19 +14,22 @@ const numberColumn = (heading, value, digits, format = fixed) => ({
   show: row => format(value(row), digits),
 });
 
-/* A number, and a bar for its size among the rows. */
-function meterColumn(heading, value, digits, rows) {
-  const full = greatest(rows.map(value));
+const timeColumn = (title, value, format = fixed) => ({
+  ...numberColumn(timeHeading(title), value),
+  show: row => timeFigure(value(row), format),
+});
+
+/* A column of numbers, with a bar for the size of each among the rows. */
+function withMeter(column, rows) {
+  const {value, show} = column,
+    full = greatest(rows.map(value));
   const meter = size =>
     html(
       'span',
       {class: 'meter'},
       html('span', {style: `width: ${size > 0 ? (100 * size) / full : 0}%`}),
     );
-  return {
-    ...numberColumn(heading, value, digits),
-    show: row => known(value(row)) && [fixed(value(row), digits), meter(value(row))],
-  };
+  return {...column, show: row => known(value(row)) && [show(row), meter(value(row))]};
 }
 
 const verdictColumn = (heading, verdict) =>
@@ -56,25 +59,33 @@ function sortRows(rows, columns, order) {
 
 const plain = text => text.toLowerCase().replaceAll('\u2212', '-').replaceAll('\u00d7', 'x');
 
-/* What a row shows, and the whole of any text that it shortens. */
+/* What a row shows, and the whole of any name that it shortens. */
 const searchText = (columns, row) =>
   plain(
     columns
-      .map(
-        column =>
-          `${tableCell(column, row).textContent}\n${column.style === 'text' ? (column.value(row) ?? '') : ''}`,
-      )
+      .map(column => `${tableCell(column, row).textContent}\n${column.alias?.(row) ?? ''}`)
       .join('\n'),
   );
+
+/* A word such as threads=1 stands for a whole number, and so does not find threads=16. */
+function hasWord(text, word) {
+  const following = text.split(word).slice(1);
+  return /=[\d.]*\d$/.test(word)
+    ? following.some(rest => !/^\.?\d/.test(rest))
+    : following.length > 0;
+}
+
+/* Set while an app is drawn in place of another. */
+let isNewApp = false;
 
 /* Says what a table does not show: `hidden` rows, and those that its `source` left out. */
 function cutNote(hidden, {source, amount, judged = 'verdict'}) {
   const leftOut = source?.leftOut ?? 0,
     count = hidden.length + leftOut;
   if (!count) return '';
-  const time = amount && `, with ${amount.words(sum(hidden, amount.of) + (source?.rest ?? 0))}`;
-  const slower =
-    hidden.filter(row => row[judged] === 'slower').length + (source?.slowerLeftOut ?? 0);
+  const time =
+    amount && `, with ${amount.words(sum(hidden, amount.of) + (source?.leftOutTime ?? 0))}`;
+  const slower = hidden.filter(row => row[judged] === 'slower').length + (source?.slowerLeftOut ?? 0);
   const absent = leftOut
     ? ` This report does not hold ${hidden.length ? `${leftOut} of them` : 'them'}.`
     : '';
@@ -83,17 +94,23 @@ function cutNote(hidden, {source, amount, judged = 'verdict'}) {
 
 /* The view has its filter, order and length under `id`. Columns that are empty throughout are left
  * out. `source` is the section that the rows are from. `amount` has of(row), its seconds, and
- * words(seconds), for those that are not shown. `judged` is the key of a row's verdict. */
+ * words(seconds), for those that are not shown. `judged` is the key of a row's verdict. A table
+ * that `isBare` has no filter. */
 function dataTable(id, rows, allColumns, options = {}) {
   const columns = filledColumns(allColumns, rows);
   const setting = name => view.get(`${id}.${name}`) ?? '';
   const texts = new Map();
-  const matches = words => row => {
+  const matches = row => {
     if (!texts.has(row)) texts.set(row, searchText(columns, row));
-    return words.every(word => texts.get(row).includes(word));
+    return plain(setting('filter').trim())
+      .split(/\s+/)
+      .every(word => hasWord(texts.get(row), word));
   };
+  // A filter that was typed for another app would only hide this one's rows.
+  if (isNewApp && setting('filter').trim() && !rows.some(matches)) view.delete(`${id}.filter`);
   const change = (name, value) => {
-    amendView({[`${id}.${name}`]: value}, table);
+    amendView({[`${id}.${name}`]: value});
+    forgetDrawings();
     draw();
   };
   const sort = ({heading, style}) => {
@@ -122,7 +139,8 @@ function dataTable(id, rows, allColumns, options = {}) {
   const table = html(
     'div',
     {class: 'table', id: `table-${id}`},
-    (rows.length > 1 || setting('filter')) && html('div', {class: 'tools'}, filter, status),
+    ((rows.length > 1 && !options.isBare) || setting('filter')) &&
+      html('div', {class: 'tools'}, filter, status),
     html(
       'table',
       {class: columns.length > 3 ? 'rows folds' : 'rows'},
@@ -136,7 +154,7 @@ function dataTable(id, rows, allColumns, options = {}) {
     const order = setting('sort'),
       wanted = setting('filter').trim();
     const sorted = sortRows(rows, columns, order);
-    const matching = wanted ? sorted.filter(matches(plain(wanted).split(/\s+/))) : sorted;
+    const matching = wanted ? sorted.filter(matches) : sorted;
     const shown = new Set(
       matching.slice(0, Math.max(Number(setting('rows')) || 0, options.firstRows ?? FIRST_ROWS)),
     );
@@ -180,7 +198,7 @@ function dataTable(id, rows, allColumns, options = {}) {
 }
 
 /* For the amount of a table that has a row for the whole run, which the others add up to. */
-const ofParts = value => row => (row.loop?.kind === 'application' ? 0 : value(row));
+const ofParts = value => row => (row.part?.role === 'whole' ? 0 : value(row));
 
 const firstOf = (shown, all) =>
   shown.length < all.length &&

@@ -3,9 +3,7 @@
 function workerTip(row, first) {
   const who =
     row.count > 1 ? `workers ${first} to ${first + row.count - 1}, their mean` : `worker ${first}`;
-  const owner = known(row.rank)
-    ? `rank ${row.rank}`
-    : known(row.process) && `process ${row.process}`;
+  const owner = known(row.rank) ? `rank ${row.rank}` : known(row.process) && `process ${row.process}`;
   return (
     `${dotted(who, row.count === 1 && owner)}\n${seconds(row.time_s)} active` +
     (known(row.useful_s) ? `, ${seconds(row.useful_s)} useful` : '')
@@ -30,8 +28,8 @@ function threadsCard(config, longest = 0) {
     height: 200,
     x: namedAxis(rows.map((_, i) => `${i * step}`)),
     xTitle: 'Worker, in order of process',
-    y: linearAxis(0, greatest([longest, ...rows.map(row => row.time_s)])),
-    yTitle: 'Time (s)',
+    y: timeAxis(0, greatest([longest, ...rows.map(row => row.time_s)])),
+    yTitle: timeHeading('Time'),
   };
   const draw = (across, up) => {
     const room = across(1) - across(0),
@@ -65,7 +63,7 @@ function threadsCard(config, longest = 0) {
 }
 
 function threadsCards(...configs) {
-  const listed = configs.filter(config => config.threads);
-  const longest = greatest(listed.flatMap(({threads}) => threads.rows.map(row => row.time_s)));
-  return listed.map(config => threadsCard(config, longest));
+  const timed = configs.filter(config => config.threads);
+  const longest = greatest(timed.flatMap(({threads}) => threads.rows.map(row => row.time_s)));
+  return timed.map(config => threadsCard(config, longest));
 }

@@ -83,7 +83,7 @@ bool lf_explain_baseline(const lf_answer *answer, const lf_groups *groups,
     lf_keys keys;
     if (!lf_keys_of_comparison(answer, group, &keys))
         return false;
-    if (request->baseline || answer->findings)
+    if (request->baseline)
         return true;
     const char *title = lf_base_title(answer, group);
     if (is_stated_by_job(answer, request)) {

@@ -108,8 +108,8 @@ static const char *idleness(const lf_answer *answer, const lf_config_pair *pair)
         lf_part_plural(answer), 100 * (pair->doubtful_factor - 1));
 }
 
-/* Where a caveat is shown to people. Programs always get it as a warning. The report, which is
- * known by its asking for findings, always gets it under the section. */
+/* Where a caveat is shown to people. Programs always get it as a warning. The report always
+ * gets it under the section. */
 typedef enum { IN_A_WARNING, IN_A_NOTE, IN_A_NOTE_OF_ANY_TABLE } place;
 
 static const struct {
@@ -125,7 +125,7 @@ static const struct {
 
 static bool is_noted(const lf_answer *answer, size_t caveat, bool is_brief)
 {
-    return answer->findings ||
+    return answer->result->view.for_report ||
            (answer->result->view.for_people &&
             caveats[caveat].place >= (is_brief ? IN_A_NOTE_OF_ANY_TABLE : IN_A_NOTE));
 }

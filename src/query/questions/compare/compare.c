@@ -206,6 +206,18 @@ static bool conclude(comparing *state)
     return true;
 }
 
+static bool select_pairs(comparing *state, const lf_compare_request *request)
+{
+    const lf_answer *answer = &state->answer;
+    if (!request->given)
+        return lf_select_comparisons(answer->query, &request->groups, answer->arena,
+                                     &state->selection, answer->error);
+    state->selection.query = answer->query;
+    for (size_t i = 0; i < request->given->list.count; i++)
+        LF_PUSH(state->selection.groups.list, request->given->list.items[i]);
+    return true;
+}
+
 lf_answer_status lf_ask_compare(const lf_query *query, const lf_compare_request *request,
                                 lf_result *result, lf_app_findings *findings, lf_error *error)
 {
@@ -214,8 +226,7 @@ lf_answer_status lf_ask_compare(const lf_query *query, const lf_compare_request 
     state.answer.findings = findings;
     state.gate_lines = (lf_gate_lines){.answer = &state.answer, .gate = request->criteria.gate};
     state.is_baseline_stated = lf_is_baseline_stated(&state.answer, &request->groups);
-    bool done =
-        lf_select_comparisons(query, &request->groups, &result->arena, &state.selection, error);
+    bool done = select_pairs(&state, request);
     lf_answer_use(&state.answer, state.selection.query);
     done = done && lf_add_compare_fields(&state.answer) &&
            lf_choose_threshold(&state.answer, &request->criteria, &state.threshold_pct) &&
@@ -227,7 +238,8 @@ lf_answer_status lf_ask_compare(const lf_query *query, const lf_compare_request 
     if (done && !state.pairs)
         done = nothing_to_compare(&state.answer, &request->groups);
     done = done && add_comparisons(&state) &&
-           lf_explain_baseline(&state.answer, &state.selection.groups, &request->groups) &&
+           (request->given ||
+            lf_explain_baseline(&state.answer, &state.selection.groups, &request->groups)) &&
            conclude(&state);
     lf_selection_free(&state.selection);
     lf_gate_lines_free(&state.gate_lines);

@@ -18,7 +18,8 @@ static int8_t kind_of(const lf_answer *answer, const lf_config_pair *pair, size_
 static void note_activity(const lf_answer *answer, const lf_config_pair *pair)
 {
     const double much = 0.95, before = pair->base.activity, after = pair->test.activity;
-    if (answer->result->view.for_people && !isnan(before + after) && fmin(before, after) < much)
+    if (lf_result_has_readers(answer->result) && !isnan(before + after) &&
+        fmin(before, after) < much)
         lf_section_note(answer->result,
                         "The %s have the time of the mean worker, which is active for %.0f%% and "
                         "then %.0f%% of Profiled Time. ONE View spreads the idle time over them.",
@@ -93,7 +94,7 @@ bool lf_add_pair_detail(const lf_answer *answer, const lf_config_pair *pair, boo
 {
     bool of_loops = !answer->query->breakdown, brief = lf_result_is_summary(answer->result);
     add_parts(answer, pair);
-    if (answer->result->view.for_people)
+    if (lf_result_has_readers(answer->result))
         note_metrics(answer, pair);
     if (of_loops)
         lf_note_matched(answer, pair);

@@ -15,7 +15,9 @@ static void add_factor(const lf_app_sweep *it, const lf_factor_effects *factor)
         lf_add_effect_row(it, it->app->application, factor, &factor->effects[e]);
     const bool is_cut = factor->count > lf_result_limit(result, LEVELS_SHOWN);
     lf_section_end(result, is_cut ? LF_EFFECTS_WEIGHT : LF_NO_FIELD, LEVELS_SHOWN);
-    if (result->view.for_people)
+    for (size_t e = 0; result->view.for_report && e < factor->count; e++)
+        lf_add_pair_rows(it, factor->factor, &factor->effects[e]);
+    if (lf_result_has_readers(result))
         lf_note_factor(it, factor);
 }
 

@@ -76,14 +76,17 @@ const char *lf_factor_sentence(const lf_app_sweep *it, const lf_factor_effects *
         return lf_arena_format(
             arena, "%s %s no effect: the time is typically within %g%% of that with %s.", key,
             is_plural ? "have" : "has", it->threshold_pct, base);
+    /* The report explains the span beside its chart. */
+    const char *span = it->answer->result->view.for_report
+                           ? ""
+                           : lf_arena_format(arena, " (span %.2f)", factor->span);
     for (size_t e = 0; !largest; e++)
         if (factor->effects[e].outcome == LF_UNSTEADY)
-            return lf_arena_format(arena, "%s may matter (span %.2f): %s, which chance could give.",
-                                   key, factor->span,
-                                   describe(it, factor->factor, &factor->effects[e]));
-    const char *lead = lf_arena_format(
-        arena, "%s %s%s (span %.2f)", key, is_plural ? "matter" : "matters",
-        factor == it->effects.items && it->effects.count > 1 ? " most" : "", factor->span);
+            return lf_arena_format(arena, "%s may matter%s: %s, which chance could give.", key,
+                                   span, describe(it, factor->factor, &factor->effects[e]));
+    const char *lead =
+        lf_arena_format(arena, "%s %s%s%s", key, is_plural ? "matter" : "matters",
+                        factor == it->effects.items && it->effects.count > 1 ? " most" : "", span);
     if (largest->outcome != LF_EFFECT)
         return lf_arena_format(arena, "%s, but what %s does depends on %s.", lead,
                                level_name(it, factor->factor, largest->level),

@@ -18,7 +18,9 @@ static const lf_field fields[LF_EFFECTS_FIELDS] = {
     [LF_EFFECTS_DEPENDS_ON] = {.name = "depends_on", .heading = "depends on"},
     [LF_EFFECTS_OUTCOME] = {.name = "verdict", .style = LF_STYLE_VERDICT},
     [LF_EFFECTS_SKIPPED] = {.name = "skipped", .style = LF_STYLE_COUNT},
-    [LF_EFFECTS_WEIGHT] = {.style = LF_STYLE_HUNDREDTHS}};
+    [LF_EFFECTS_WEIGHT] = {.style = LF_STYLE_HUNDREDTHS, .report_name = "weight"},
+    [LF_EFFECTS_PAIR_TEST] = {.report_name = "config"},
+    [LF_EFFECTS_PAIR_BASE] = {.report_name = "base_config"}};
 
 bool lf_add_effects_fields(lf_answer *answer)
 {
@@ -45,4 +47,19 @@ lf_cell *lf_add_effect_row(const lf_app_sweep *it, int32_t part, const lf_factor
     row[LF_EFFECTS_SKIPPED].number = (double)effect->skipped;
     row[LF_EFFECTS_WEIGHT].number = fabs(log(effect->ratio));
     return row;
+}
+
+void lf_add_pair_rows(const lf_app_sweep *it, const lf_sweep_factor *factor,
+                      const lf_effect *effect)
+{
+    const char *const *names = it->answer->config_keys;
+    for (const lf_matched_pair *pair = effect->pairs; pair < effect->pairs + effect->count;
+         pair++) {
+        lf_cell *row = lf_section_add_row(it->answer->result);
+        row[LF_EFFECTS_FACTOR].text = factor->key;
+        row[LF_EFFECTS_LEVEL].text = factor->levels[effect->level];
+        row[LF_EFFECTS_RATIO].number = lf_shown_ratio(it, exp(pair->log_ratio));
+        row[LF_EFFECTS_PAIR_TEST].text = names[*it->sweep.cells[pair->cell].configs];
+        row[LF_EFFECTS_PAIR_BASE].text = names[*it->sweep.cells[pair->base_cell].configs];
+    }
 }

@@ -19,6 +19,8 @@ enum {
     LF_EFFECTS_OUTCOME,
     LF_EFFECTS_SKIPPED,
     LF_EFFECTS_WEIGHT,
+    LF_EFFECTS_PAIR_TEST, /* this and the next are for the report */
+    LF_EFFECTS_PAIR_BASE,
     LF_EFFECTS_FIELDS
 };
 
@@ -41,6 +43,10 @@ static inline double lf_shown_ratio(const lf_app_sweep *it, double ratio)
 bool lf_add_effects_fields(lf_answer *answer);
 lf_cell *lf_add_effect_row(const lf_app_sweep *it, int32_t part, const lf_factor_effects *factor,
                            const lf_effect *effect);
+
+/* Adds a row for each pair of an effect, with its configs and its ratio. */
+void lf_add_pair_rows(const lf_app_sweep *it, const lf_sweep_factor *factor,
+                      const lf_effect *effect);
 
 /* The sentence above a factor's table. */
 const char *lf_factor_sentence(const lf_app_sweep *it, const lf_factor_effects *factor);
