@@ -3,6 +3,7 @@
 `python3 tests/cli/released.py FOLDER` writes those experiments and their job. In that folder,
 0.1.0 made format-1-experiments with `loopfold aggregate -j job.json`, so what write_experiments()
 writes must never change. 0.2.0 made format-2 from the same and a copy of data/made-up.
+0.3.0 made format-3 from those with FORMAT_3_INPUTS added to the job, and then removed night 6.
 """
 
 import gzip
@@ -15,7 +16,7 @@ from oneview import Loop, semicolons
 from support import ROOT, write
 
 # The format of each.
-STORES = {"format-1": 1, "format-1-experiments": 1, "format-2": 2}
+STORES = {"format-1": 1, "format-1-experiments": 1, "format-2": 2, "format-3": 3}
 
 JOB = {"inputs": [
     "single",
@@ -29,6 +30,13 @@ JOB = {"inputs": [
     "rejected",
     "single-copy",
 ]}
+
+FORMAT_3_INPUTS = [
+    "made-up/nbody-change",
+    {"path": "made-up/tutorial.tar.gz/sweep/{compiler}_O3_{pinning}/{repeat}",
+     "labels": {"app": "sweep"}},
+    {"path": "made-up/heat-caliper", "labels": {"app": "regions"}},
+]
 
 
 def unpack(name, folder):

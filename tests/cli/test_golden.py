@@ -81,6 +81,13 @@ OPTIONS = {
         "explain": ["--where app=nbody", "--where app=wave --where workers=8 --top 3"],
         "export": [f"--to csv --table {name} --top 3" for name in (*TABLES, *PROFILE_TABLES)],
     },
+    "format-3": {
+        "info": ["--where app=sweep"],
+        "effects": ["--where app=sweep", "--where app=regions --of function"],
+        "show": ["radiate.c:23 --where app=sweep --where pinning=close"],
+        "export": [f"--to csv --table {name} --top 2" for name in (
+            "runs", "configs", "removed", "source_texts", "cqa_advice", "call_chains")],
+    },
 }
 
 
