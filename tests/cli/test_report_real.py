@@ -39,8 +39,8 @@ def test_the_first_screen_says_why(page, tmp_path, inputs, expected):
 
 @needs_shared
 @pytest.mark.parametrize("name, sentences, outside", [
-    ("mpi-bench-scaling", ["of all its assembly versions would gain up to 1.03",
-                           "Its main version has 0.5% of the samples",
+    ("mpi-bench-scaling", ["of all its compiled versions would gain up to 1.03",
+                           "of its compiled versions has 0.5% of the samples",
                            "5.97\u00d7 on the whole run, with no time in MPI"], True),
     ("stencil-arm", ["54.0% of the samples", "up to 5.23", "in maths libraries"], True),
     ("omp-for", ["Full vectorisation would gain up to 3.89"], False)])

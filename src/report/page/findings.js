@@ -151,7 +151,7 @@ function scalingFinding(app) {
       app.series.length > 1 && `Of ${app.series.length} series, ${series.title} ends lowest.`,
       loss.is_ideal
         ? 'No time is lost against the ideal.'
-        : `${seconds(loss.lost_s)} of ${seconds(loss.time_s)} are lost.`,
+        : `${seconds(loss.lost_s)} of ${seconds(loss.time_s)} are lost against ideal scaling.`,
     ],
     why: cause && [
       causeLink(app, cause.part, series.judged.ledger),
@@ -244,11 +244,11 @@ function adviceFinding(app) {
     view: {at: 'hotspots', config: advice.config},
     lead: linkByName(app, advice.part, advice.config, advice.own_name),
     sentences: [
-      `${LEVERS.get(advice.lever)}${gain === ofOne ? '' : ' of all its assembly versions'} would gain ${gainBound(gain)}.`,
-      `${known(ofAll) ? 'Its main version' : 'That code'} has ${samples}.`,
+      `${LEVERS.get(advice.lever)}${gain === ofOne ? '' : ' of all its compiled versions'} would gain ${gainBound(gain)}.`,
+      `${known(ofAll) ? 'The hottest of its compiled versions' : 'That code'} has ${samples}.`,
       known(ofAll) &&
         gain !== ofAll &&
-        `With all its assembly versions, the bound is ${fixed(ofAll, 2)}\u00d7.`,
+        `With all those versions, the bound is ${fixed(ofAll, 2)}\u00d7.`,
     ],
     caveats: [largerLever(app, advice)],
   };

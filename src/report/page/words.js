@@ -67,10 +67,10 @@ const VERDICTS = new Map(
 );
 
 const EFFECT_MEANINGS = {
-  slower: 'worse beyond the threshold, and the pairs agree',
-  faster: 'better beyond the threshold, and the pairs agree',
+  slower: 'worse beyond the threshold, in all pairs or more than chance would give',
+  faster: 'better beyond the threshold, in all pairs or more than chance would give',
   same: 'the median ratio is within the threshold',
-  unclear: 'the pairs disagree',
+  unclear: 'too few of the pairs agree to rule out chance',
 };
 
 const toneOf = verdict => VERDICTS.get(verdict)?.tone;

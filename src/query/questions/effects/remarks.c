@@ -82,7 +82,7 @@ const char *lf_factor_sentence(const lf_app_sweep *it, const lf_factor_effects *
                            : lf_arena_format(arena, " (span %.2f)", factor->span);
     for (size_t e = 0; !largest; e++)
         if (factor->effects[e].outcome == LF_UNSTEADY)
-            return lf_arena_format(arena, "%s may matter%s: %s, which chance could give.", key,
+            return lf_arena_format(arena, "%s may matter%s: %s, too few to rule out chance.", key,
                                    span, describe(it, factor->factor, &factor->effects[e]));
     const char *lead =
         lf_arena_format(arena, "%s %s%s%s", key, is_plural ? "matter" : "matters",
@@ -217,7 +217,7 @@ static void note_odd_cells(const lf_app_sweep *it)
                        "%s: %s, far from the time that similar configs suggest:", it->app->name,
                        lf_counted(answer->arena, odd.count, "odd config"));
     for (size_t i = 0; i < shown; i++)
-        lf_result_note(answer->result, "- %s: %.2f times that",
+        lf_result_note(answer->result, "- %s: %.2f times what they suggest",
                        labels_of(it, odd.items[i].number, NULL, 0),
                        lf_shown_ratio(it, odd.items[i].factor));
 }
