@@ -199,10 +199,12 @@ static bool has_letter(lf_span text)
     return lf_take_letters(&text).size;
 }
 
-/* The label that starts `name` as KEY=VALUE, up to a comma, a slash or its end; or -1. */
-static int leading_label(const lf_catalog *catalog, int32_t config, const char *name)
+/* The label that starts `name` as KEY=VALUE, up to a comma, a slash or its end; or -1. A name has
+ * its labels in order, so the search begins at `likely`, the one after the last. */
+static int leading_label(const lf_catalog *catalog, int32_t config, const char *name, size_t likely)
 {
-    for (size_t k = 0; k < catalog->labels.count; k++) {
+    for (size_t i = 0; i < catalog->labels.count; i++) {
+        const size_t k = (likely + i) % catalog->labels.count;
         const char *key = catalog->labels.keys[k],
                    *value = lf_config_value(catalog, catalog->labels.values[k], config);
         size_t size = strlen(key);
@@ -220,23 +222,29 @@ static int leading_label(const lf_catalog *catalog, int32_t config, const char *
 static const char *without_keys(const lf_catalog *catalog, int32_t config, const char *name,
                                 lf_arena *arena)
 {
-    const char *words = "", *numbers = "", *plain = "";
+    lf_buffer words = {0}, numbers = {0}, plain = {0};
     bool has_both = strstr(name, "processes=") && strstr(name, "threads=");
     bool is_serial = has_both && catalog->configs.workers[config] == 1;
-    for (int k; (k = leading_label(catalog, config, name)) >= 0;
+    for (int k = -1; (k = leading_label(catalog, config, name, (size_t)k + 1)) >= 0;
          name += *name && strchr(BETWEEN_PARTS, *name)) {
         const char *key = catalog->labels.keys[k],
                    *value = lf_config_value(catalog, catalog->labels.values[k], config);
         bool is_word = has_letter(lf_span_of(value));
-        const char **list = is_word ? &words : &numbers;
+        lf_buffer *list = is_word ? &words : &numbers;
         if (lf_same(value, "default") || (has_both && lf_is_layout_key(key) && lf_same(value, "1")))
             list = &plain;
-        *list = LF_JOIN(arena, *list, " ", is_word ? "" : key, is_word ? "" : "=", value);
+        lf_buffer_add_text(list,
+                           LF_JOIN(arena, " ", is_word ? "" : key, is_word ? "" : "=", value));
         name += strlen(key) + 1 + strlen(value);
     }
-    numbers = is_serial ? LF_JOIN(arena, numbers, " workers=1") : numbers;
-    return LF_JOIN(arena, words, numbers, *words || *numbers ? "" : plain, *name ? " " : "", name) +
-           1;
+    lf_buffer_add_text(&numbers, is_serial ? " workers=1" : "");
+    const char *spaced =
+        LF_JOIN(arena, lf_buffer_text(&words), lf_buffer_text(&numbers),
+                words.size || numbers.size ? "" : lf_buffer_text(&plain), *name ? " " : "", name);
+    lf_buffer_free(&words);
+    lf_buffer_free(&numbers);
+    lf_buffer_free(&plain);
+    return spaced + 1;
 }
 
 static const char **values_of(const lf_catalog *catalog, const siblings *app,
@@ -260,7 +268,7 @@ static void shorten(const lf_catalog *catalog, const siblings *app, const name_l
     bool has_labels = true;
     for (size_t i = 0; i < app->count; i++) {
         brief[i] = labels_in(catalog->configs.name[app->configs[i]]);
-        has_labels &= leading_label(catalog, app->configs[i], brief[i]) >= 0;
+        has_labels &= leading_label(catalog, app->configs[i], brief[i], 0) >= 0;
     }
     brief = has_labels ? values_of(catalog, app, without_shared_parts(app, brief)) : NULL;
     if (!brief || !add_cohorts(catalog, app, brief))
