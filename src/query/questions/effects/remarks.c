@@ -117,7 +117,7 @@ static const lf_sweep_factor *find_confounder(const lf_sweep *sweep, const lf_sw
         const lf_sweep_factor *other = f ? &sweep->factors[f - 1] : &sweep->cohort;
         uint8_t *sides = lf_zalloc((size_t)other->level_count, sizeof *sides);
         bool is_shared = other == factor;
-        for (size_t cell = 0; cell < sweep->cell_count; cell++) {
+        for (size_t cell = 0; !is_shared && cell < sweep->cell_count; cell++) {
             uint8_t *seen = &sides[other->of_cell[cell]];
             *seen |= (uint8_t)((factor->of_cell[cell] == level) +
                                2 * (factor->of_cell[cell] == factor->base));
