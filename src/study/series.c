@@ -104,9 +104,10 @@ static bool add_series_of_each_cohort(const finding *state, lf_group_candidate *
     bool ok = true, is_told = false;
     for (size_t first = 0, end; ok && first < candidate->members.count; first = end) {
         end = lf_cohort_end(candidate, first);
-        lf_group_candidate own = {.name = candidate->name,
-                                  .members = {candidate->members.items + first, end - first},
-                                  .weak = candidate->weak};
+        lf_group_candidate own = {
+            .name = candidate->name,
+            .members = {.items = candidate->members.items + first, .count = end - first},
+            .weak = candidate->weak};
         if (!lf_candidate_is_chosen(&own, state->chosen))
             continue;
         if (end - first > 1 || candidate->members.count == 1) {

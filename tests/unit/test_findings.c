@@ -101,9 +101,18 @@ static void the_worst_pair_is_a_slower_one_if_there_is_any(void **state)
     (void)state;
     static const lf_change changes[] = {
         {.config = 1, .verdict = LF_BELOW_RESOLUTION, .change_pct = NAN},
-        {.config = 2, .verdict = LF_FASTER, .change_pct = -9, .slower_part = {"first", 1, false}},
-        {.config = 3, .verdict = LF_SAME, .change_pct = 30, .slower_part = {"second", 4, false}},
-        {.config = 4, .verdict = LF_SLOWER, .change_pct = 10, .slower_part = {"first", 2, false}},
+        {.config = 2,
+         .verdict = LF_FASTER,
+         .change_pct = -9,
+         .slower_part = {"first", 1, false, NULL}},
+        {.config = 3,
+         .verdict = LF_SAME,
+         .change_pct = 30,
+         .slower_part = {"second", 4, false, NULL}},
+        {.config = 4,
+         .verdict = LF_SLOWER,
+         .change_pct = 10,
+         .slower_part = {"first", 2, false, NULL}},
         {.config = 5, .verdict = LF_SAME, .change_pct = 40},
         {.config = 6, .verdict = LF_SLOWER, .change_pct = 8}};
     static const int32_t worst_so_far[] = {1, 2, 3, 4, 4, 4};
