@@ -59,8 +59,9 @@ typedef struct {
     const lf_tree *tree;
     lf_experiment_listing listing;
     bool is_experiment;
-    bool
-        is_for_others; /* the takers cannot ask for more, once they have seen the start of a file */
+    /* The files are for other ranks. Those cannot ask for the rest of a file after they have seen
+     * its start, so whatever is named like a report is fetched whole. */
+    bool is_for_others;
     LF_VECTOR(const char *) paths;    /* what loading one input reads */
     const lf_experiment_file *folder; /* the folder of detail that is being listed */
     const char *folder_path;
