@@ -91,6 +91,23 @@ static double imbalance_of(const lf_catalog *catalog, int32_t run)
     return mean_s / lf_run_metric(catalog, run, LF_INDEX(metrics, load_balance)) - mean_s;
 }
 
+/* Describes the loops of the repeats that list some, or of all if none does. Those are the repeats
+ * that lf_reduce_config counts. */
+static void describe_loops(const lf_runs *all, const int32_t *runs, lf_profile *profile)
+{
+    int32_t *listing = lf_alloc((size_t)profile->run_count, sizeof *listing), count = 0;
+    for (int32_t i = 0; i < profile->run_count; i++)
+        if (all->observation_count[runs[i]])
+            listing[count++] = runs[i];
+    profile->runs_with_parts = profile->runs_with_loops = count ? count : profile->run_count;
+    profile->listed_coverage_pct = summarize_runs(all->listed_coverage_pct, count ? listing : runs,
+                                                  (size_t)profile->runs_with_loops)
+                                       .mean;
+    for (int32_t i = 0; i < count; i++)
+        profile->listed_rows += all->observation_count[listing[i]] / (double)count;
+    free(listing);
+}
+
 lf_profile lf_profile_of(const lf_catalog *catalog, int32_t config)
 {
     const lf_runs *all = &catalog->runs;
@@ -100,22 +117,20 @@ lf_profile lf_profile_of(const lf_catalog *catalog, int32_t config)
         .config = config,
         .run_count = (int32_t)count,
         .workers = catalog->configs.workers[config],
-        .runs_with_parts = (int32_t)count,
         .application = catalog->config_application[config],
         .whole = {[LF_CLOCK_TOTAL] = summarize_runs(all->total_time_s, runs, count),
                   [LF_CLOCK_PROFILED] = summarize_runs(all->profiled_time_s, runs, count)},
         .time_step_s = lf_step_of_configs(catalog, &config, 1),
-        .listed_coverage_pct = summarize_runs(all->listed_coverage_pct, runs, count).mean,
         .stats = LF_EMPTY(stats)};
     for (size_t i = 0; i < count; i++) {
         profile.profiled_error_s = fmax(profile.profiled_error_s, all->profiled_error_s[runs[i]]);
-        profile.listed_rows += all->observation_count[runs[i]] / (double)count;
         profile.sample_period_s = fmax(profile.sample_period_s, sample_period(all, runs[i]));
         profile.active_time_s += all->active_time_s[runs[i]] / (double)count;
         profile.useful_time_s += all->useful_time_s[runs[i]] / (double)count;
         profile.elapsed_time_s += all->elapsed_time_s[runs[i]] / (double)count;
         profile.imbalance_s += imbalance_of(catalog, runs[i]) / (double)count;
     }
+    describe_loops(all, runs, &profile);
     profile.activity = median_activity(all, runs, count);
     profile.has_threads = profile.workers > 1 && all->stated_threads[*runs] != 1 &&
                           all->stated_processes[*runs] != profile.workers;

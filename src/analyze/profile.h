@@ -27,7 +27,8 @@ double lf_step_of_configs(const lf_catalog *catalog, const int32_t *configs, siz
 typedef struct {
     int32_t config, run_count, workers;
     int32_t application;     /* the <application> part */
-    int32_t runs_with_parts; /* the repeats that `stats` is over: not all need list functions */
+    int32_t runs_with_loops; /* the repeats that list loops, or all if none does */
+    int32_t runs_with_parts; /* the repeats that `stats` is over: not all need list parts */
     bool has_threads;        /* whether a process may have several workers */
     lf_summary whole[LF_CLOCKS];
     double profiled_error_s;    /* the largest among its runs */

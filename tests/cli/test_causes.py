@@ -7,7 +7,7 @@ import shutil
 import h5py
 import pytest
 
-from support import SHARED, loopfold, needs_shared, query, seeds, write
+from support import SHARED, loopfold, named, needs_shared, query, seeds, write
 from threaded_runs import MPI_WAIT, OPENMP_WAIT, Function, sampled, with_waiting, write_run
 
 PAIR = ("--by", "v", "--baseline", "old")
@@ -324,3 +324,23 @@ def test_shared_cases_of_renamed_functions(tmp_path, case):
     first, *others = terms_of(aggregate(tmp_path))
     assert (first["name"].rstrip("_"), first["delta_s"]) == ("spill", pytest.approx(1.5))
     assert all(abs(row["delta_s"]) < 0.001 for row in others)
+
+
+def test_repeats_that_list_no_loops_do_not_move_time_outside_the_loops(tmp_path):
+    for version, time_s in (("old", 4), ("new", 6)):
+        for repeat in range(5):
+            functions = kernels(1, time_s + repeat / 100, 2)
+            if version == "new" and repeat != 2:
+                functions = [it._replace(listed=0) for it in functions]
+            write_run(tmp_path / f"runs/{version}/{repeat}", functions)
+    store = aggregate(tmp_path, pattern="{v}/{repeat}")
+    stored = named(store, "stats").query("config == 'v=new'").set_index("loop")
+    assert stored["n"].to_dict() == {
+        "<application>": 5, "<outside loops>": 1, "k0.c:10": 1, "k1.c:10": 1}
+    assert {row["loop"]: row["verdict"] for row in query("compare", store, *PAIR)} == {
+        "<application>": "slower", "<outside loops>": "below_resolution", "k0.c:10": "slower",
+        "k1.c:10": "same"}
+    for question in ("top", "advise"):
+        assert "Only 1 of these 5 runs" in loopfold(question, store, "--where", "v=new").stdout
+    inner = [row["delta_s"] for row in query("explain", store, *PAIR) if row["depth"] == 2]
+    assert max(inner, key=abs) == pytest.approx(2, abs=0.01)

@@ -102,7 +102,8 @@ static void add_lever(lf_adviser *adviser, size_t lever, const lf_observations *
 {
     for (size_t row = 0; row < rows->rows; row++) {
         sums *it = &adviser->by_part[part_of_site[rows->site[row]]][lever];
-        double coverage_pct = lf_printed(rows->coverage_pct[row]) / adviser->profile->run_count;
+        double coverage_pct =
+            lf_printed(rows->coverage_pct[row]) / adviser->profile->runs_with_loops;
         double delaying_pct = coverage_pct * delaying_share(rows, row);
         double saving_pct =
             saving_of(delaying_pct, lf_table_number(&rows->table, speedup_columns[lever], row));
@@ -135,7 +136,7 @@ void lf_adviser_add_run(lf_adviser *adviser, const lf_observations *rows,
     for (size_t row = 0; row < rows->rows; row++)
         if (lf_table_number(&rows->table, speedup_columns[LF_LEVER_VECTORISE], row) > 0)
             adviser->analysed_pct +=
-                lf_printed(rows->coverage_pct[row]) / adviser->profile->run_count;
+                lf_printed(rows->coverage_pct[row]) / adviser->profile->runs_with_loops;
 }
 
 double lf_analysed_pct(const lf_adviser *adviser)
@@ -171,7 +172,7 @@ void lf_adviser_add_point(lf_adviser *adviser, const lf_scaling *rows, lf_row_ra
             continue;
         /* Coverage and potential are over only the repeats that have the loop, so scale them to all
          * repeats. */
-        double presence = (double)stats->n[stat] / adviser->profile->run_count;
+        double presence = (double)stats->n[stat] / adviser->profile->runs_with_parts;
         sums *it = &adviser->by_part[rows->part[row]][LF_LEVER_SCALE];
         double coverage_pct = presence * lf_printed(stats->coverage_pct[stat]);
         it->main = (effect){coverage_pct, presence * rows->potential_pct[row], coverage_pct};

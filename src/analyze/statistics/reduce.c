@@ -29,7 +29,8 @@ struct lf_reducer {
     int32_t *parts;
     lf_marks seen;
     LF_VECTOR(double) times;
-    LF_VECTOR(float) missing; /* stands in for a column that an export lacks */
+    LF_VECTOR(size_t) counted; /* see choose_repeats */
+    LF_VECTOR(float) missing;  /* stands in for a column that an export lacks */
 };
 
 lf_reducer *lf_reducer_create(size_t part_count)
@@ -49,6 +50,7 @@ void lf_reducer_destroy(lf_reducer *reducer)
     free(reducer->parts);
     free(reducer->seen.words);
     free(reducer->times.items);
+    free(reducer->counted.items);
     free(reducer->missing.items);
     free(reducer);
 }
@@ -193,15 +195,37 @@ static void add_application(lf_reducer *reducer, int32_t config, const lf_run_to
     put_summary(stats, row, summary);
 }
 
+static bool lists_parts(const lf_run_totals *run, const lf_full_samples *samples)
+{
+    return samples->rows > 1 || (samples->rows && *samples->part != run->rest);
+}
+
+/* Sets reducer->counted to the repeats that the parts' statistics are over. One may list no part
+ * although others do, as when ONE View was given the launcher and so found no loops. That says
+ * nothing about where its time went, so it is left out. */
+static void choose_repeats(lf_reducer *reducer, const lf_run_totals *runs,
+                           const lf_full_samples *samples, size_t run_count)
+{
+    bool any_lists_parts = false;
+    for (size_t i = 0; i < run_count; i++)
+        any_lists_parts |= lists_parts(&runs[i], &samples[i]);
+    reducer->counted.count = 0;
+    for (size_t i = 0; i < run_count; i++)
+        if (!any_lists_parts || lists_parts(&runs[i], &samples[i]))
+            LF_PUSH(reducer->counted, i);
+}
+
 /* Lists the parts of the samples, and gives each a stretch of reducer->times. */
-static size_t lay_out_times(lf_reducer *reducer, const lf_full_samples *samples, size_t run_count)
+static size_t lay_out_times(lf_reducer *reducer, const lf_full_samples *samples)
 {
     lf_marks seen = reducer->seen;
-    for (size_t i = 0; i < run_count; i++)
-        for (size_t row = 0; row < samples[i].rows; row++) {
-            lf_mark(&seen, samples[i].part[row]);
-            reducer->tallies[samples[i].part[row]].count++;
+    for (size_t i = 0; i < reducer->counted.count; i++) {
+        const lf_full_samples *repeat = &samples[reducer->counted.items[i]];
+        for (size_t row = 0; row < repeat->rows; row++) {
+            lf_mark(&seen, repeat->part[row]);
+            reducer->tallies[repeat->part[row]].count++;
         }
+    }
     size_t part_count = lf_marks_drain(&seen, reducer->parts), total = 0;
     for (size_t i = 0; i < part_count; i++) {
         tally *each = &reducer->tallies[reducer->parts[i]];
@@ -236,9 +260,10 @@ void lf_reduce_config(lf_reducer *reducer, int32_t config, const lf_run_totals *
 {
     stats->rows = 0;
     add_application(reducer, config, runs, run_count, stats);
-    size_t part_count = lay_out_times(reducer, samples, run_count);
-    for (size_t i = 0; i < run_count; i++)
-        tally_samples(reducer, &samples[i]);
+    choose_repeats(reducer, runs, samples, run_count);
+    size_t part_count = lay_out_times(reducer, samples);
+    for (size_t i = 0; i < reducer->counted.count; i++)
+        tally_samples(reducer, &samples[reducer->counted.items[i]]);
 
     lf_table_reserve(&stats->table, stats->rows + part_count, LF_ALL_COLUMNS);
     for (size_t i = 0; i < part_count; i++) {

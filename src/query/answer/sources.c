@@ -45,3 +45,11 @@ void lf_tell_sources(const lf_answer *answer, lf_source source, const int32_t *c
             return;
         }
 }
+
+void lf_note_unlisted_repeats(const lf_answer *answer, const lf_profile *profile)
+{
+    if (profile->runs_with_parts && profile->runs_with_parts < profile->run_count)
+        lf_section_note(answer->result, "Only %d of these %d runs list%s %s.",
+                        profile->runs_with_parts, profile->run_count,
+                        profile->runs_with_parts == 1 ? "s" : "", lf_part_plural(answer));
+}

@@ -13,4 +13,7 @@ void lf_tell_source(const lf_answer *answer, lf_source source);
 void lf_tell_sources(const lf_answer *answer, lf_source source, const int32_t *configs,
                      size_t count);
 
+/* Notes under the latest section that a config's parts come from only some of its repeats. */
+void lf_note_unlisted_repeats(const lf_answer *answer, const lf_profile *profile);
+
 #endif

@@ -120,7 +120,10 @@ static bool fetch_loops(const lf_query *query, int32_t config, lf_columns wanted
 {
     const lf_configs *configs = &query->catalog.configs;
     int32_t application = query->catalog.config_application[config];
-    if (configs->first_stat[config] < 0)
+    lf_profile_release(profile);
+    *profile = lf_profile_of(&query->catalog, config);
+    /* The stats of older formats also count the repeats that list no loops. */
+    if (configs->first_stat[config] < 0 || profile->runs_with_parts < profile->run_count)
         return lf_read_sites(query->contents, 0, error) &&
                lf_fetch_joined(query, config,
                                &(lf_joining){lf_loop_reducer(query->contents),
@@ -128,8 +131,6 @@ static bool fetch_loops(const lf_query *query, int32_t config, lf_columns wanted
                                              application + LF_REST_AFTER_APPLICATION},
                                profile, error);
 
-    lf_profile_release(profile);
-    *profile = lf_profile_of(&query->catalog, config);
     if (!lf_store_read(query->contents->store, &profile->stats.table, wanted | LF_BIT(stats, part),
                        (size_t)configs->first_stat[config], (size_t)configs->stat_count[config],
                        error))

@@ -323,6 +323,7 @@ static bool add_config(advising *state, int32_t config)
         return false;
     lf_section_end(result, WEIGHT, state->screenful);
     shorten_workarounds(answer);
+    lf_note_unlisted_repeats(answer, &state->profile);
     note_gaps(state, config);
     note_obstacles(answer, config);
     bool has_parts = lf_source_of(answer->query, config) != LF_FROM_NOTHING;

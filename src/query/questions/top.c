@@ -104,6 +104,7 @@ static bool add_config(ranking *state, int32_t config)
         row[WEIGHT].number = row[SHARE].number + 1e-9 * fmax(stats->median_s[from], 0);
     }
     end_ranking(state);
+    lf_note_unlisted_repeats(answer, &state->profile);
     return note_rest(state, config);
 }
 
