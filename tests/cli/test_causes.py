@@ -131,11 +131,12 @@ def test_idle_workers_make_no_loop_slower(tmp_path, states, verdict):
              status=0 if verdict == "same" else 1)
 
 
-def test_a_report_without_activity_does_not_make_a_factor_act_on_every_loop(tmp_path):
-    for setup, opt in [(1, "O1"), (6, "O1"), (1, "O2"), (6, "O2"), (6, "O3")]:
-        write_run(tmp_path / f"runs/{setup}/{opt}", [*kernels(8, 5 + int(opt[1]) / 100, 3),
-                                                     serial(8, setup)],
-                  states="nothing" if opt == "O3" else "threads")
+@pytest.mark.parametrize("lacking", [1, 8])
+def test_reports_without_activity_do_not_make_a_factor_act_on_every_loop(tmp_path, lacking):
+    for setup, opt in [(1, 1), (6, 1), (1, 2), (6, 2), *((6, 3 + it) for it in range(lacking))]:
+        write_run(tmp_path / f"runs/{setup}/v{opt}",
+                  [*kernels(8, 5 + opt / 100, 3), serial(8, setup)],
+                  states="nothing" if opt > 2 else "threads")
     store = aggregate(tmp_path, pattern="{setup}/{opt}")
     rows = query("effects", store, "--of", "loop", "--by", "setup")
     assert {row["loop"] for row in rows if row["kind"] == "loop" and row["verdict"] != "same"} == {

@@ -10,8 +10,8 @@ double lf_median(double *values, size_t count)
     return lf_summarize(values, count).median;
 }
 
-double *lf_times_of_cells(const lf_catalog *catalog, const lf_sweep *sweep, lf_clock clock,
-                          lf_arena *arena)
+lf_cell_times lf_times_of_cells(const lf_catalog *catalog, const lf_sweep *sweep, lf_clock clock,
+                                lf_arena *arena)
 {
     const double *whole = lf_clock_times(&catalog->runs, clock);
     double *times = lf_arena_alloc(arena, sweep->cell_count, sizeof *times);
@@ -25,17 +25,39 @@ double *lf_times_of_cells(const lf_catalog *catalog, const lf_sweep *sweep, lf_c
         times[cell] = lf_median(values.items, values.count);
     }
     free(values.items);
-    return times;
+    return (lf_cell_times){.seconds = times};
 }
 
-static double span_of(const lf_classes *sets, const double *times)
+static bool have_activities(lf_cell_times times, const int32_t *cells, size_t count)
+{
+    bool have = times.activities != NULL;
+    for (size_t i = 0; have && i < count; i++)
+        have = !isnan(times.activities[cells[i]]);
+    return have;
+}
+
+static double time_in(lf_cell_times times, int32_t cell, bool uses_activity)
+{
+    return times.seconds[cell] * (uses_activity ? times.activities[cell] : 1);
+}
+
+lf_paired_times lf_times_of_pair(lf_cell_times times, int32_t cell, int32_t base_cell)
+{
+    const bool uses_activity = have_activities(times, (const int32_t[]){cell, base_cell}, 2);
+    return (lf_paired_times){time_in(times, cell, uses_activity),
+                             time_in(times, base_cell, uses_activity)};
+}
+
+static double span_of(const lf_classes *sets, lf_cell_times times)
 {
     double *spans = lf_alloc(sets->count, sizeof *spans);
     for (size_t s = 0; s < sets->count; s++) {
         double least = INFINITY, most = 0;
         size_t timed = 0;
+        const bool uses_activity =
+            have_activities(times, sets->items[s].configs, sets->items[s].count);
         for (size_t i = 0; i < sets->items[s].count; i++) {
-            const double time = times[sets->items[s].configs[i]];
+            const double time = time_in(times, sets->items[s].configs[i], uses_activity);
             if (!(time > 0))
                 continue;
             least = fmin(least, time);
@@ -49,7 +71,7 @@ static double span_of(const lf_classes *sets, const double *times)
     return span;
 }
 
-static void pair_cells(lf_factor_effects *it, const double *times, lf_arena *arena)
+static void pair_cells(lf_factor_effects *it, lf_cell_times times, lf_arena *arena)
 {
     const lf_sweep_factor *factor = it->factor;
     size_t *room = lf_zalloc(it->count + 1, sizeof *room); /* by level */
@@ -71,9 +93,10 @@ static void pair_cells(lf_factor_effects *it, const double *times, lf_arena *are
             if (cell == base)
                 continue;
             lf_effect *effect = &it->effects[level - (level > factor->base)];
-            if (times[cell] > 0 && times[base] > 0)
+            const lf_paired_times pair = lf_times_of_pair(times, cell, base);
+            if (pair.own_s > 0 && pair.base_s > 0)
                 effect->pairs[effect->count++] =
-                    (lf_matched_pair){cell, base, log(times[cell] / times[base])};
+                    (lf_matched_pair){cell, base, log(pair.own_s / pair.base_s)};
             else
                 effect->skipped++;
         }
@@ -199,7 +222,7 @@ static void find_dependence(const lf_sweep *sweep, const lf_sweep_factor *own, l
 }
 
 lf_factor_effects lf_find_effects_again(const lf_sweep *sweep, const lf_factor_effects *known,
-                                        const double *times, double threshold_pct, lf_arena *arena)
+                                        lf_cell_times times, double threshold_pct, lf_arena *arena)
 {
     lf_factor_effects it = {known->factor, known->sets, span_of(&known->sets, times),
                             .count = (size_t)known->factor->level_count - 1};
@@ -219,7 +242,7 @@ static int widest_first(const void *left, const void *right)
     return order ? order : LF_ORDER(a->factor, b->factor);
 }
 
-lf_effects lf_find_effects(const lf_sweep *sweep, const double *times, double threshold_pct,
+lf_effects lf_find_effects(const lf_sweep *sweep, lf_cell_times times, double threshold_pct,
                            lf_arena *arena)
 {
     lf_effects all = {lf_arena_alloc(arena, sweep->factor_count, sizeof(lf_factor_effects)), 0};

@@ -51,16 +51,30 @@ typedef struct {
     size_t count;
 } lf_effects;
 
-/* Each cell's median whole-run time over its runs. */
-double *lf_times_of_cells(const lf_catalog *catalog, const lf_sweep *sweep, lf_clock clock,
-                          lf_arena *arena);
+/* The times of the whole run or of one part, by cell. */
+typedef struct {
+    const double *seconds; /* NaN where a cell cannot be paired */
+    /* For a part, the factor to the time of the mean worker (see activity.h), or NaN. As in a
+     * comparison, it is used only if the cells that are set side by side all have one. NULL for the
+     * whole run. */
+    const double *activities;
+} lf_cell_times;
 
-/* `times` is by cell, and NaN where a cell cannot be paired. */
-lf_effects lf_find_effects(const lf_sweep *sweep, const double *times, double threshold_pct,
+/* The times of two cells, as they are set against each other. */
+typedef struct {
+    double own_s, base_s;
+} lf_paired_times;
+lf_paired_times lf_times_of_pair(lf_cell_times times, int32_t cell, int32_t base_cell);
+
+/* Each cell's median whole-run time over its runs. */
+lf_cell_times lf_times_of_cells(const lf_catalog *catalog, const lf_sweep *sweep, lf_clock clock,
+                                lf_arena *arena);
+
+lf_effects lf_find_effects(const lf_sweep *sweep, lf_cell_times times, double threshold_pct,
                            lf_arena *arena);
 /* The same for one factor and other times, such as those of a loop. */
 lf_factor_effects lf_find_effects_again(const lf_sweep *sweep, const lf_factor_effects *known,
-                                        const double *times, double threshold_pct, lf_arena *arena);
+                                        lf_cell_times times, double threshold_pct, lf_arena *arena);
 
 /* Whether a level has an effect, everywhere or at some level of another factor. */
 static inline bool lf_acts(const lf_effect *effect)

@@ -28,14 +28,15 @@ static int largest_first(const void *left, const void *right)
                                               : LF_ORDER(a->part, b->part);
 }
 
-/* The time of the mean worker. It is NaN where a few samples would decide the ratio, or where at
+/* A part's time. It is NaN where a few samples would decide the ratio, or where at
  * most half of the repeats have the part. */
-static double time_of(const lf_profile *profile, size_t row, bool has_activity)
+static double time_of(const lf_profile *profile, size_t row)
 {
     const double least_samples = 4, least_s = 1.5 * profile->time_step_s;
-    const double time_s = profile->stats.median_s[row] * (has_activity ? profile->activity : 1);
-    return time_s >= fmax(least_s,
-                          least_samples * lf_sample_s(profile, LF_CLOCK_PROFILED, false)) &&
+    const double time_s = profile->stats.median_s[row];
+    const double of_mean_worker_s = time_s * (isnan(profile->activity) ? 1 : profile->activity);
+    return of_mean_worker_s >= fmax(least_s, least_samples *
+                                                 lf_sample_s(profile, LF_CLOCK_PROFILED, false)) &&
                    2 * profile->stats.n[row] > profile->runs_with_parts
                ? time_s
                : NAN;
@@ -71,27 +72,31 @@ static bool choose_parts(const lf_app_sweep *it, lf_source source, lf_part_times
     return read;
 }
 
-/* Sets each part's time in a cell to the median over the cell's configs. */
-static bool fetch_cell(const lf_app_sweep *it, lf_source source, bool has_activity, size_t cell,
+/* Sets a cell's activity, and each part's time in it, to the median over the cell's configs. */
+static bool fetch_cell(const lf_app_sweep *it, lf_source source, size_t cell,
                        const lf_part_times *parts)
 {
     const lf_class *members = &it->sweep.cells[cell];
     double *times = lf_alloc(parts->count * members->count, sizeof *times);
+    double *activities = lf_alloc(members->count, sizeof *activities);
     lf_profile profile = {0};
     bool read = true;
     for (size_t i = 0; read && i < members->count; i++) {
         read = lf_fetch_parts(it->answer->query, source, members->configs[i],
                               LF_SCALING_NEEDS | LF_BIT(stats, n), &profile, it->answer->error);
+        activities[i] = profile.activity;
         for (size_t p = 0; read && p < parts->count; p++) {
             const ptrdiff_t row =
                 lf_find_part_row(profile.stats.part, profile.stats.rows, parts->parts[p]);
-            times[p * members->count + i] =
-                row < 0 ? NAN : time_of(&profile, (size_t)row, has_activity);
+            times[p * members->count + i] = row < 0 ? NAN : time_of(&profile, (size_t)row);
         }
     }
     for (size_t p = 0; read && p < parts->count; p++)
         parts->times[p][cell] = lf_summarize(times + p * members->count, members->count).median;
+    if (read)
+        parts->activities[cell] = lf_median(activities, members->count);
     lf_profile_release(&profile);
+    free(activities);
     free(times);
     return read;
 }
@@ -101,32 +106,35 @@ bool lf_fetch_part_times(const lf_app_sweep *it, lf_part_times *parts)
     const lf_answer *answer = it->answer;
     const lf_app *app = it->app;
     lf_source source = LF_FROM_NOTHING;
-    size_t with_activity = 0;
     for (size_t i = 0; i < app->config_count; i++) {
         const lf_source own = lf_source_of(answer->query, app->configs[i]);
         source = LF_MIN(source, own);
-        with_activity += (size_t)!isnan(lf_profile_of(answer->catalog, app->configs[i]).activity);
     }
-    /* Without its activity, a config's parts look slower whenever threads idle. If most configs
-     * state theirs, the few others are left out, so that they do not cost the rest that correction.
-     */
-    const bool has_activity = 2 * with_activity > app->config_count;
     lf_tell_source(answer, source);
     bool read = choose_parts(it, source, parts);
     parts->times = lf_arena_alloc(answer->arena, parts->count, sizeof *parts->times);
     for (size_t p = 0; p < parts->count; p++)
         parts->times[p] = lf_arena_alloc(answer->arena, it->sweep.cell_count, sizeof(double));
+    parts->activities = lf_arena_alloc(answer->arena, it->sweep.cell_count, sizeof(double));
     for (size_t cell = 0; read && cell < it->sweep.cell_count; cell++)
-        read = fetch_cell(it, source, has_activity, cell, parts);
+        read = fetch_cell(it, source, cell, parts);
     return read;
 }
 
+static lf_cell_times times_of_part(const lf_part_times *parts, size_t index)
+{
+    return (lf_cell_times){parts->times[index], parts->activities};
+}
+
 /* The mean size of the pairs' differences. */
-static double seconds_of(const lf_effect *effect, const double *times)
+static double seconds_of(const lf_effect *effect, lf_cell_times times)
 {
     double sum_s = 0;
-    for (size_t i = 0; i < effect->count; i++)
-        sum_s += fabs(times[effect->pairs[i].cell] - times[effect->pairs[i].base_cell]);
+    for (size_t i = 0; i < effect->count; i++) {
+        const lf_paired_times pair =
+            lf_times_of_pair(times, effect->pairs[i].cell, effect->pairs[i].base_cell);
+        sum_s += fabs(pair.own_s - pair.base_s);
+    }
     return sum_s / (double)effect->count;
 }
 
@@ -136,16 +144,17 @@ typedef struct {
     double time_s; /* the mean over those pairs */
 } one_sided;
 
-static one_sided find_one_sided(const lf_effect *whole, int32_t base_level, const double *times)
+static one_sided find_one_sided(const lf_effect *whole, int32_t base_level, lf_cell_times times)
 {
     size_t counts[2] = {0};
     double sums_s[2] = {0};
     for (size_t i = 0; i < whole->count; i++) {
-        const double base_s = times[whole->pairs[i].base_cell], own_s = times[whole->pairs[i].cell];
-        if (isnan(base_s) == isnan(own_s))
+        const lf_paired_times pair =
+            lf_times_of_pair(times, whole->pairs[i].cell, whole->pairs[i].base_cell);
+        if (isnan(pair.base_s) == isnan(pair.own_s))
             continue;
-        counts[isnan(base_s) != 0]++;
-        sums_s[isnan(base_s) != 0] += fmax(base_s, own_s);
+        counts[isnan(pair.base_s) != 0]++;
+        sums_s[isnan(pair.base_s) != 0] += fmax(pair.base_s, pair.own_s);
     }
     const bool is_own = counts[1] > counts[0];
     const int32_t levels[] = {base_level, whole->level};
@@ -162,7 +171,7 @@ static void note_one_sided(const lf_app_sweep *it, const lf_factor_effects *fact
     for (size_t p = 0; p < parts->count; p++) {
         for (size_t e = 0; e < factor->count; e++) {
             one_sided found =
-                find_one_sided(&factor->effects[e], factor->factor->base, parts->times[p]);
+                find_one_sided(&factor->effects[e], factor->factor->base, times_of_part(parts, p));
             found.part = parts->parts[p];
             longest = found.time_s > longest.time_s ? found : longest;
         }
@@ -191,15 +200,15 @@ void lf_add_part_effects(const lf_app_sweep *it, const lf_factor_effects *factor
                      factor->factor->key, factor->factor->levels[factor->factor->base]);
     size_t skipped = 0, pairs = 0;
     for (size_t p = 0; p < parts->count; p++) {
-        const lf_factor_effects own = lf_find_effects_again(&it->sweep, factor, parts->times[p],
-                                                            threshold_pct, answer->arena);
+        const lf_factor_effects own = lf_find_effects_again(
+            &it->sweep, factor, times_of_part(parts, p), threshold_pct, answer->arena);
         for (const lf_effect *effect = own.effects; effect < own.effects + own.count; effect++) {
             skipped += effect->skipped;
             pairs += effect->count;
             if (effect->count && (!lf_result_is_summary(result) || lf_acts(effect) ||
                                   effect->outcome == LF_UNSTEADY))
                 lf_add_effect_row(it, parts->parts[p], &own, effect)[LF_EFFECTS_WEIGHT].number =
-                    seconds_of(effect, parts->times[p]);
+                    seconds_of(effect, times_of_part(parts, p));
         }
     }
     const bool is_empty = result->rows == before;

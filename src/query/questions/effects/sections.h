@@ -58,7 +58,8 @@ void lf_note_doubts(const lf_app_sweep *it);
 /* The times of an app's larger parts in each cell. */
 typedef struct {
     int32_t *parts;
-    double **times;
+    double **times;     /* by part and cell */
+    double *activities; /* by cell */
     size_t count;
 } lf_part_times;
 
