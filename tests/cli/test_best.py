@@ -133,3 +133,11 @@ def test_shared_cases(tmp_path):
     loopfold("aggregate", SHARED / "cases/compare-run-names/loops.html", "-o", store)
     said = loopfold("compare", store, "--baseline", "ov_r1_clang").stdout
     assert "ov_r1_clang" in said and "/ov_r1" not in said
+
+
+@pytest.mark.parametrize("lone_s, is_doubted", [(8, True), (11, False)])
+def test_a_single_run_that_leads_repeated_ones_is_doubted(tmp_path, lone_s, is_doubted):
+    runs = {f"{build}/{repeat}": time_s + repeat / 10
+            for build, time_s in (("good", 10), ("poor", 12)) for repeat in range(3)}
+    store, _ = store_of(tmp_path, "{build}/{repeat}", {**runs, "lone/0": lone_s})
+    assert ("the best is good." in " ".join(loopfold("best", store).stdout.split())) == is_doubted

@@ -120,6 +120,26 @@ static void show_keys(const standings *table, const lf_keys *keys)
         lf_section_show(answer->result, lf_key_field(answer, keys->keys[i], keys->columns[i]));
 }
 
+/* Among many single runs, one may come first by chance. If some configs were repeated, this names
+ * the fastest of those. */
+static void note_single_winner(const standings *table)
+{
+    enum { FEWEST_REPEATS = 3 };
+    const lf_answer *answer = table->answer;
+    const int32_t *run_counts = answer->catalog->configs.run_count;
+    for (size_t i = 1; run_counts[table->fastest] == 1 && i < table->ranking.count; i++) {
+        const lf_standing *it = &table->ranking.standings[i];
+        if (run_counts[it->config] >= FEWEST_REPEATS && !isnan(it->time_s)) {
+            lf_section_note(
+                answer->result,
+                "The first was run only once, so its lead may be chance. Of the configs "
+                "with %d runs or more, the best is %s.",
+                FEWEST_REPEATS, table->asked->names[it->config]);
+            return;
+        }
+    }
+}
+
 static void add_ranking(const standings *table)
 {
     static const int figures[] = {LF_FIELD_CONFIG, WORKERS, TIME, SPREAD, BEHIND};
@@ -151,6 +171,7 @@ static void add_ranking(const standings *table)
     lf_interner_free(&seen);
     lf_section_end(answer->result, LF_NO_FIELD,
                    table->is_one_of_several ? ROWS_SHOWN_OF_SEVERAL_APPS : ROWS_SHOWN);
+    note_single_winner(table);
     lf_note_caveats(answer, "the fastest");
 }
 
