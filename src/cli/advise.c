@@ -12,15 +12,17 @@ static const char examples[] = "  loopfold advise sweep.h5 --where threads=96";
 static lf_answer_status answer(void *arguments, const lf_query *query, lf_result *result,
                                lf_error *error)
 {
-    (void)arguments;
-    return lf_ask_advise(query, result, NULL, error);
+    return lf_ask_advise(query, arguments, result, NULL, error);
 }
 
 int lf_command_advise(int argc, char **argv)
 {
     const char *of = NULL;
+    lf_series_request request = {0};
+    const lf_option options[] = {LF_SERIES_OPTIONS(request)};
     const lf_question question = {
-        .syntax = {"advise STORE [OPTION]...", description, examples, NULL, 0},
+        .syntax = {"advise STORE [OPTION]...", description, examples, options, LF_COUNT(options)},
+        .arguments = &request,
         .of = &of,
         .answer = answer};
     return lf_run_question(&question, argc, argv);

@@ -167,7 +167,8 @@ static bool add_advice(reporting *state)
     if (state->query->breakdown)
         return true;
     lf_result result = {.view = {.for_report = true, .top = (int64_t)state->most.extra_rows}};
-    lf_answer_status status = lf_ask_advise(state->query, &result, &state->findings, state->error);
+    lf_answer_status status = lf_ask_advise(state->query, &(lf_series_request){0}, &result,
+                                            &state->findings, state->error);
     return add_answer(state, "advice", status, &result, (lf_excerpt){.columns = columns});
 }
 

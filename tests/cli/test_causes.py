@@ -345,3 +345,21 @@ def test_repeats_that_list_no_loops_do_not_move_time_outside_the_loops(tmp_path)
         assert "Only 1 of these 5 runs" in loopfold(question, store, "--where", "v=new").stdout
     inner = [row["delta_s"] for row in query("explain", store, *PAIR) if row["depth"] == 2]
     assert max(inner, key=abs) == pytest.approx(2, abs=0.01)
+
+
+@pytest.mark.parametrize("question", ["scaling", "explain", "advise"])
+def test_a_flat_series_may_be_weak_and_can_be_asked_about_as_such(tmp_path, question):
+    def printed(app, *options):
+        return " ".join(loopfold(question, store, "--over", "workers", "--where", f"app={app}",
+                                 "--where", "workers=4", *options).stdout.split())
+
+    for workers in (1, 2, 4):
+        write_run(tmp_path / f"runs/flat/{workers}", kernels(workers, 8 + workers / 10))
+        write_run(tmp_path / f"runs/falling/{workers}", kernels(workers, 1 + 8 / workers))
+    store = aggregate(tmp_path, pattern="{app}/{threads}")
+    assert "add --weak" in printed("flat")
+    assert "add --weak" not in printed("flat", "--weak") + printed("falling")
+    if question == "advise":
+        rows = query("advise", store, "--over", "workers", "--weak", "--where", "app=flat")
+        assert max(row["gain_bound"] for row in rows if row["lever"] == "scale") == pytest.approx(
+            8.4 / 8.1, abs=0.005)

@@ -160,3 +160,22 @@ bool lf_require_same(lf_answer *answer, const lf_keys *keys, int32_t base_config
     }
     return true;
 }
+
+void lf_note_if_maybe_weak(const lf_answer *answer, const lf_group *series)
+{
+    const double least_growth = 3, most_speedup = 1.2;
+    const double base_s =
+        lf_profile_of(answer->catalog, series->configs[series->base]).whole[series->clock].median;
+    bool has_many_more = false, gains = false;
+    for (size_t i = 0; i < series->count; i++) {
+        const double time_s =
+            lf_profile_of(answer->catalog, series->configs[i]).whole[series->clock].median;
+        has_many_more |=
+            time_s > 0 && series->workers[i] >= least_growth * series->workers[series->base];
+        gains |= base_s > most_speedup * time_s;
+    }
+    if (!series->weak && base_s > 0 && has_many_more && !gains)
+        lf_section_note(answer->result,
+                        "More workers make it little faster, if at all. If the "
+                        "problem grew with them, this is weak scaling: add --weak.");
+}

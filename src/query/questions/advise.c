@@ -1,5 +1,6 @@
 #include "base/intern.h"
 #include "model/issues.h"
+#include "query/answer/caveats.h"
 #include "query/answer/detail.h"
 #include "query/answer/ledger_rows.h"
 #include "query/answer/sources.h"
@@ -95,11 +96,11 @@ static void index_points(advising *state)
     }
 }
 
-/* Gives the adviser the config's point in the first stored series that has it. Sets *base to the
- * base of that series, or to -1 if there is none. */
-static bool add_scaling(advising *state, int32_t config, int32_t *base)
+/* Gives the adviser the config's point in the first series that has it. Sets *found to that
+ * series, or to NULL if there is none. */
+static bool add_scaling(advising *state, int32_t config, const lf_group **found)
 {
-    *base = -1;
+    *found = NULL;
     int32_t number = lf_intern_find(&state->scaled, LF_TUPLE(config));
     if (number < 0)
         return true;
@@ -109,7 +110,7 @@ static bool add_scaling(advising *state, int32_t config, int32_t *base)
         !lf_fetch_curves(&state->series, at.series, &state->curves, state->answer.error))
         return false;
     lf_adviser_add_point(state->adviser, &state->curves.rows, state->curves.points.rows[at.index]);
-    *base = series->configs[series->base];
+    *found = series;
     return true;
 }
 
@@ -299,15 +300,23 @@ static void note_gaps(const advising *state, int32_t config)
                         unanalysed_pct);
 }
 
+static void note_series(const lf_answer *answer, const lf_group *series)
+{
+    lf_section_note(answer->result, "'scale' is the gain from scaling perfectly from %s.",
+                    answer->config_names[series->configs[series->base]]);
+    if (lf_result_is_summary(answer->result))
+        lf_note_if_maybe_weak(answer, series);
+}
+
 static bool add_config(advising *state, int32_t config)
 {
     const lf_answer *answer = &state->answer;
     lf_result *result = answer->result;
-    int32_t base;
+    const lf_group *series;
     if (!lf_fetch_profile(answer->query, config, LF_ADVICE_NEEDS, &state->profile, answer->error))
         return false;
     lf_adviser_begin(state->adviser, &state->profile);
-    if (!add_runs(state, config) || !add_scaling(state, config, &base))
+    if (!add_runs(state, config) || !add_scaling(state, config, &series))
         return false;
     if (state->first_advice)
         state->first_advice[config] = lf_first_advice(state->adviser);
@@ -339,9 +348,8 @@ static bool add_config(advising *state, int32_t config)
                         "No change would save %g%% of the run, or the report lacks ONE View's "
                         "'Speedup If' columns.",
                         LF_LEAST_SAVING_PCT);
-    else if (base >= 0)
-        lf_section_note(result, "'scale' is the gain from scaling perfectly from %s.",
-                        answer->config_names[base]);
+    else if (series)
+        note_series(answer, series);
     return true;
 }
 
@@ -390,8 +398,8 @@ static bool has_all_versions(const lf_answer *answer)
     return false;
 }
 
-lf_answer_status lf_ask_advise(const lf_query *query, lf_result *result, lf_app_findings *findings,
-                               lf_error *error)
+lf_answer_status lf_ask_advise(const lf_query *query, const lf_series_request *request,
+                               lf_result *result, lf_app_findings *findings, lf_error *error)
 {
     /* Copies are left out, except for the report, whose reader can choose any config. */
     if (!findings)
@@ -404,7 +412,7 @@ lf_answer_status lf_ask_advise(const lf_query *query, lf_result *result, lf_app_
         state.first_advice = lf_alloc(query->catalog.configs.rows, sizeof(lf_advice));
     bool done = lf_answer_add_fields(&state.answer, LF_PART_FIELDS, fields, FIELD_COUNT) &&
                 lf_read_sites(query->contents, 0, error) &&
-                lf_select_series(query, &(lf_series_request){0}, &state.series, error);
+                lf_select_series(query, request, &state.series, error);
     if (done && query->has_only_regions)
         result->fields.items[LOOP_SPEEDUP].heading = "region (x)";
     index_points(&state);

@@ -13,12 +13,14 @@ enum { MOST_IN_DETAIL = 3, TERMS_SHOWN = 10, SUBJECTS_SHOWN = 10 };
 
 typedef struct {
     lf_ledger_subject of;
-    lf_conditions varied; /* the conditions that are varied on purpose */
-    size_t step;          /* 1 + its index in `steps`, or 0 if it is no step */
+    lf_conditions varied;   /* the conditions that are varied on purpose */
+    const lf_group *series; /* that it is a point of, or NULL */
+    size_t step;            /* 1 + its index in `steps`, or 0 if it is no step */
 } topic;
 
 typedef struct {
     lf_answer answer;
+    lf_selection series;
     LF_VECTOR(topic) subjects;
     lf_ledgers steps;
     const char *history_label;
@@ -49,7 +51,8 @@ static bool take_series(explaining *state, lf_selection *selection)
         for (size_t point = 0; read && point < series->count; point++)
             if (brief ? point == curves.points.judged || point == curves.points.worst
                       : point != series->base)
-                LF_PUSH(state->subjects, (topic){.of = lf_subject_of_point(series, point)});
+                LF_PUSH(state->subjects,
+                        (topic){.of = lf_subject_of_point(series, point), .series = series});
     }
     lf_curves_free(&curves);
     return read;
@@ -123,17 +126,17 @@ static bool choose_subjects(explaining *state, const lf_explain_request *request
     lf_answer *answer = &state->answer;
     bool asks_series = request->series.over || request->series.weak;
     bool asks_pairs = request->comparisons.by || request->comparisons.baseline;
-    lf_selection series = {0}, comparisons = {0};
+    lf_selection comparisons = {0};
     bool done = asks_series || lf_select_comparisons(answer->query, &request->comparisons,
                                                      answer->arena, &comparisons, answer->error);
     if (done && !asks_series)
         lf_answer_use(answer, comparisons.query);
     state->is_grouped = lf_arena_alloc(answer->arena, answer->catalog->configs.rows, sizeof(bool));
-    done =
-        done &&
-        (asks_pairs || lf_select_series(answer->query, &request->series, &series, answer->error)) &&
-        take_series(state, &series) && take_comparisons(state, &comparisons.groups, asks_pairs);
-    lf_selection_free(&series);
+    done = done &&
+           (asks_pairs ||
+            lf_select_series(answer->query, &request->series, &state->series, answer->error)) &&
+           take_series(state, &state->series) &&
+           take_comparisons(state, &comparisons.groups, asks_pairs);
     lf_selection_free(&comparisons);
     if (done && (asks_series || asks_pairs) && !state->subjects.count && answer->query->app_count) {
         const char *varying = lf_varying_labels(answer);
@@ -187,6 +190,8 @@ static bool add_subject(explaining *state, size_t index)
                           lf_result_limit(result, TERMS_SHOWN));
     lf_section_sort(result, LF_NO_FIELD);
     note_caveat(answer, subject);
+    if (subject->series && lf_result_is_summary(result))
+        lf_note_if_maybe_weak(answer, subject->series);
     return lf_note_extremes(answer, subject->of.config);
 }
 
@@ -266,6 +271,7 @@ lf_answer_status lf_ask_explain(const lf_query *query, const lf_explain_request 
             state.history_label,
             state.steps.count ? "so these are its steps, each from the points around it"
                               : "which has no step");
+    lf_selection_free(&state.series);
     lf_ledgers_free(&state.steps);
     lf_ledger_free(&state.ledger);
     lf_inner_loops_free(&state.inner);

@@ -77,7 +77,7 @@ typedef struct {
 
 lf_answer_status lf_ask_explain(const lf_query *query, const lf_explain_request *request,
                                 lf_result *result, lf_error *error);
-lf_answer_status lf_ask_advise(const lf_query *query, lf_result *result, lf_app_findings *findings,
-                               lf_error *error);
+lf_answer_status lf_ask_advise(const lf_query *query, const lf_series_request *request,
+                               lf_result *result, lf_app_findings *findings, lf_error *error);
 
 #endif

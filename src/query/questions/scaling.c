@@ -220,10 +220,6 @@ static void note_fit(const lf_answer *answer, const lf_curves *curves)
                     "Amdahl fit along %s: %.1f%% serial, with an error of %.1f%%%s.",
                     curves->fit_along, 100 * serial, error_pct,
                     error_pct > 15 ? ", so the law does not describe it" : "");
-    const double hardly_scales = 0.9;
-    if (serial > hardly_scales)
-        lf_section_note(answer->result, "More workers hardly change the time. If the problem grew "
-                                        "with them, this is weak scaling: add --weak.");
 }
 
 /* Explains the headings of the POP factors, if the series has them. */
@@ -305,6 +301,7 @@ static bool add_curve(const lf_answer *answer, const lf_curves *curves)
     lf_section_end(result, LF_NO_FIELD, LF_UNCUT);
     lf_note_caveats(answer, "the base");
     note_fit(answer, curves);
+    lf_note_if_maybe_weak(answer, series);
     if (result->view.for_people) {
         note_pop_factors(answer, series);
         note_elapsed_time(answer, series);
@@ -332,6 +329,7 @@ static bool add_series(const lf_answer *answer, const lf_selection *selection, s
     /* The report has no section for the whole curve, so its last point takes those notes. */
     if (done && result->view.for_report) {
         note_fit(answer, &curves);
+        lf_note_if_maybe_weak(answer, curves.series);
         note_elapsed_time(answer, curves.series);
     }
     lf_curves_free(&curves);
