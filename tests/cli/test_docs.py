@@ -6,7 +6,8 @@ block must not raise, and a `text` block right after it is its output. A block w
 opening line also has a file's name is saved as that file. Other blocks are not run.
 
 With LOOPFOLD_UPDATE_DOCS=1, a command's shown output that no longer holds is rewritten, unless it
-has a `...` line.
+has a `...` line. LOOPFOLD_SAMPLES names a folder to take data/, jobs/ and slurm/ from, such as an
+installed share/loopfold.
 """
 
 import os
@@ -24,6 +25,7 @@ from support import MPIEXEC, PROGRAM, ROOT, environment, write
 from tutorial_runs import ARCHIVE, all_files
 
 PAGES = [page for page in (ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))) if page.exists()]
+SAMPLES = Path(os.environ.get("LOOPFOLD_SAMPLES", ROOT))
 BLOCK = re.compile(r"^```([\w .]*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 COMMAND = re.compile(r"^\$ ((?:.*\\\n)*.*)\n((?:(?!\$ ).*\n)*)", re.MULTILINE)
 
@@ -68,8 +70,7 @@ def matches(shown, printed):
 
 def prepare(directory):
     for name in ("data", "jobs", "slurm"):
-        if (ROOT / name).is_dir():
-            shutil.copytree(ROOT / name, directory / name, ignore=shutil.ignore_patterns("*.h5"))
+        shutil.copytree(SAMPLES / name, directory / name, ignore=shutil.ignore_patterns("*.h5"))
     (directory / "build").mkdir()
     (directory / "build" / "loopfold").symlink_to(Path(PROGRAM).resolve())
     launcher = f'#!/bin/sh\nexec "{shutil.which(MPIEXEC)}" "$@"\n'
