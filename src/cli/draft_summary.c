@@ -160,7 +160,9 @@ static void add_requests(lf_buffer *text, const lf_drafted_requests *it, lf_aren
     const char *by = it->compare.by, *baseline = it->compare.baseline;
     if (by && baseline)
         add_line(text, LF_JOIN(arena, "Compared by ", by, ". The baseline is ", baseline,
-                               lf_baseline_claim(baseline) ? "" : ", only because it comes first"));
+                               lf_baseline_claim(baseline)
+                                   ? ""
+                                   : ", only because it comes first when sorted"));
     else if (by)
         add_line(text, LF_JOIN(arena, "Compared by ", by,
                                ". To choose the baselines yourself, add \"baseline\" to the job"));

@@ -28,6 +28,8 @@ const char *lf_counted(lf_arena *arena, size_t count, const char *noun)
         *next++ = digits[i];
     }
     *next = '\0';
+    if (count != 1 && lf_ends_with(noun, "ry"))
+        return lf_arena_format(arena, "%s %.*sies", grouped, (int)strlen(noun) - 1, noun);
     return lf_arena_format(arena, "%s %s%s", grouped, noun,
                            count == 1 || lf_ends_with(noun, "s") ? "" : "s");
 }

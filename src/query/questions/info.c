@@ -25,7 +25,7 @@ static const lf_field info_fields[INFO_FIELDS] = {
     [RUNS] = {.name = "run_count", .heading = "runs", .style = LF_STYLE_COUNT},
     [CONFIGS] = {.name = "config_count", .heading = "configs", .style = LF_STYLE_COUNT},
     [LOOPS] = {.name = "loop_count", .heading = "loops", .style = LF_STYLE_COUNT},
-    [OBSERVATIONS] = {"observation_count", "loop rows", LF_STYLE_COUNT, .spare = 1},
+    [OBSERVATIONS] = {"observation_count", "loop timings", LF_STYLE_COUNT, .spare = 1},
     [SERIES] = {.name = "series_count", .heading = "series", .style = LF_STYLE_COUNT},
     [COMPARISONS] = {.name = "comparison_count", .heading = "comparisons", .style = LF_STYLE_COUNT},
     [COHORTS] = {.name = "cohort_count", .heading = "comparable groups", .style = LF_STYLE_COUNT},
@@ -88,7 +88,8 @@ static const char *some_values(const lf_answer *answer, const lf_texts *values)
         return lf_list(answer->arena, values->items, values->count, most);
     if (values->count == 1 && strlen(values->items[0]) <= 4 * BYTES)
         return values->items[0];
-    return lf_counted(answer->arena, values->count, "long value");
+    return LF_JOIN(answer->arena, lf_counted(answer->arena, values->count, "long value"),
+                   "; see --top 0");
 }
 
 static void add_keys(const lf_answer *answer, const lf_keyed *keyed, const char *title)

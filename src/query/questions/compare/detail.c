@@ -36,10 +36,11 @@ static void add_parts(const lf_answer *answer, const lf_config_pair *pair)
     const lf_compare *rows = &pair->rows;
     const char *const *names = answer->config_names;
     lf_section_begin(
-        result, shown, "%s: %s against the baseline %s, in %s", pair->comparison->app,
+        result, shown, "%s: %s against the baseline %s, in %s%s", pair->comparison->app,
         lf_side_title(answer, names[pair->test.config], pair->test.config, pair->base.config),
         lf_side_title(answer, names[pair->base.config], pair->base.config, pair->test.config),
-        lf_measure_title(answer->query, pair->comparison->clock));
+        lf_measure_title(answer->query, pair->comparison->clock),
+        pair->base.run_count > 1 || pair->test.run_count > 1 ? " (medians over repeats)" : "");
     bool only_changes = lf_result_is_summary(result) && !result->view.sort;
     size_t hidden[LF_VERDICTS] = {0};
     bool has_unclear = false;

@@ -74,8 +74,8 @@ const char *lf_factor_sentence(const lf_app_sweep *it, const lf_factor_effects *
             base);
     if (!largest && outcome == LF_NO_EFFECT)
         return lf_arena_format(
-            arena, "%s %s no effect: the time is typically within %g%% of that with %s.", key,
-            is_plural ? "have" : "has", it->threshold_pct, base);
+            arena, "%s %s little: the time is typically within %g%% of the time with %s.", key,
+            is_plural ? "matter" : "matters", it->threshold_pct, base);
     /* The report explains the span beside its chart. */
     const char *span = it->answer->result->view.for_report
                            ? ""

@@ -71,7 +71,8 @@ static void add_setback(const trial *it, const lf_setback *setback)
     while (worst && level > worst->at && !it->history->points[level].starts_level)
         level--;
     add_regression(it, level,
-                   lf_arena_format(answer->arena, "%s is %.1f%% slower%s than at %s, %s",
+                   lf_arena_format(answer->arena,
+                                   "%s is %.1f%% slower%s than its steady time at %s, %s",
                                    it->subject, setback->change_pct,
                                    it->is_current ? ""
                                                   : LF_JOIN(answer->arena, ", as of ",
@@ -275,6 +276,16 @@ static bool has_guessed_order(const trial *it)
     return guess != NULL;
 }
 
+/* "app from night=3 up to night=8". The start is left out if it is the first point, or the end. */
+static const char *judged_range(const trial *it)
+{
+    lf_arena *arena = it->gating->state->answer.arena;
+    const size_t latest = lf_find_setback(it->history, it->first).latest;
+    const char *start =
+        it->first && it->first < latest ? LF_JOIN(arena, " from ", point_title(it, it->first)) : "";
+    return LF_JOIN(arena, it->subject, start, " up to ", point_title(it, latest));
+}
+
 static void judge(lf_history_gate *gating, const lf_history *history, bool is_current)
 {
     const lf_answer *answer = &gating->state->answer;
@@ -291,10 +302,7 @@ static void judge(lf_history_gate *gating, const lf_history *history, bool is_cu
         has_two_clocks(answer->catalog, track))
         judge_in_other_clock(&it);
     if (gating->lines.regressions.count > regressions || !has_guessed_order(&it))
-        lf_count_judged(&gating->lines,
-                        LF_JOIN(answer->arena, it.subject, " up to ",
-                                point_title(&it, lf_find_setback(history, it.first).latest)),
-                        regressions);
+        lf_count_judged(&gating->lines, judged_range(&it), regressions);
 }
 
 static bool follows_whole_runs(const lf_history_state *state)
@@ -415,10 +423,10 @@ static bool apply_gate(lf_history_gate *gating)
                              gating->since ? " at or after " : "",
                              gating->since ? state->request->since : "");
     if (gate->failed)
-        gating->lines.to_accept =
-            LF_JOIN(answer->arena, "To accept all that came up to there, add ",
-                    lf_since_hint(gating, gating->latest_regression), ".");
-    lf_note_gate(&gating->lines, "series");
+        gating->lines.to_accept = LF_JOIN(answer->arena, "If that is intended, add ",
+                                          lf_since_hint(gating, gating->latest_regression),
+                                          " to judge only later changes.");
+    lf_note_gate(&gating->lines, "history");
     return true;
 }
 

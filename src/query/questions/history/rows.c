@@ -21,7 +21,7 @@ static const lf_field fields[LF_HISTORY_FIELDS] = {
                                 .spare = 2},
     [LF_HISTORY_CULPRIT] = {.name = "mostly_in", .heading = "mostly in", .spare = 1},
     [LF_HISTORY_CHANGED] = {.name = "changed"},
-    [LF_HISTORY_LEVEL] = {"level_s", "level (s)", LF_STYLE_HUNDREDTHS, .is_time = true},
+    [LF_HISTORY_LEVEL] = {"level_s", "steady (s)", LF_STYLE_HUNDREDTHS, .is_time = true},
     [LF_HISTORY_STEP] = {"step", "step", .style = LF_STYLE_VERDICT},
     [LF_HISTORY_OUTLIER] = {"outlier", "outlier", .style = LF_STYLE_FLAG},
     [LF_HISTORY_STEP_SIZE] = {"step_pct", "step (%)", .style = LF_STYLE_SIGNED_TENTHS},

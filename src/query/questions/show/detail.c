@@ -158,7 +158,8 @@ static void add_changed_lines(const telling *state, size_t base, size_t other)
                    now_kept);
     lf_interner_free(&texts);
     begin(state, MARK, CODE,
-          lf_arena_format(arena, "How its source changed from %s (-) to %s (+)",
+          lf_arena_format(arena,
+                          "How its source changed from %s (-) to %s (+), ignoring indentation",
                           name_of(state, base), name_of(state, other)));
     for (size_t i = 0, j = 0; i < old.count || j < now.count; i++, j++) {
         for (; i < old.count && !old_kept[i]; i++)

@@ -16,8 +16,8 @@ static const struct {
     const char *name, *heading;
     int spare;
 } headings[] = {{"time_s", "time (s)", 0},
-                {"speedup_full_vec", "if vectorised", 1},
-                {"speedup_no_scalar_int", "if no scalar int", 8}};
+                {"speedup_full_vec", "if vectorised (x)", 1},
+                {"speedup_no_scalar_int", "if no scalar int (x)", 8}};
 
 typedef struct {
     lf_answer answer;
@@ -34,7 +34,7 @@ static bool add_fields(showing *state)
         [RUN] = {.name = "run"},
         [ASM_ID] = {.name = "asm_id", .heading = "id", .style = LF_STYLE_COUNT},
         [REGIONS] = {.name = "regions", .heading = "lines", .spare = 2},
-        [LEVEL] = {.name = "level", .spare = 9},
+        [LEVEL] = {.name = "level", .heading = "nesting", .spare = 9},
         [LINES] = {.heading = "lines"},
         [STRIDES] = {.heading = "strides 0/1/n/?/indirect", .spare = 7}};
     lf_describe_statistics(fields);
