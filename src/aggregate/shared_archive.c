@@ -73,8 +73,8 @@ static void extract_for_all(sharing *state, lf_span archive, int end)
         lf_buffer_free(&listing);
         for (int rank = me; rank < end; rank++)
             want_tasks(state, rank);
-        lf_archive_drop(state->tree->archive);
-        lf_archive_extract(state->tree->archive, pass_on, state);
+        lf_members_drop(lf_archive_members(state->tree->archive));
+        lf_members_extract(lf_archive_members(state->tree->archive), pass_on, state);
     }
     for (int rank = me + 1; rank < end; rank++) {
         if (state->messages[rank].size)

@@ -175,7 +175,7 @@ void lf_tree_hold(void *context, size_t member, int taker, lf_span bytes)
 {
     const lf_tree *tree = context;
     (void)taker;
-    lf_archive_hold(tree->archive, member, bytes,
+    lf_members_hold(lf_archive_members(tree->archive), member, bytes,
                     (lf_member_room){tree->output ? room_for_members() : SIZE_MAX, tree->output});
 }
 
@@ -190,8 +190,8 @@ void lf_tree_fetch(lf_tree *tree, const char *path)
         size_t taken = 0;
         want_all(&state, 0, &taken);
         want_inputs(&state, tree->coming, tree->coming_count, 0, taken);
-        lf_archive_drop(tree->archive);
-        lf_archive_extract(tree->archive, lf_tree_hold, tree);
+        lf_members_drop(lf_archive_members(tree->archive));
+        lf_members_extract(lf_archive_members(tree->archive), lf_tree_hold, tree);
     }
     free_fetching(&state);
 }

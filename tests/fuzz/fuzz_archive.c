@@ -36,7 +36,8 @@ static void compare_member(lf_archive *held, lf_archive *other, const char *path
 static void hold(void *archive, size_t member, int taker, lf_span bytes)
 {
     REQUIRE(taker == 0);
-    lf_archive_hold(archive, member, bytes, (lf_member_room){SIZE_MAX / 2, NULL});
+    lf_members_hold(lf_archive_members(archive), member, bytes,
+                    (lf_member_room){SIZE_MAX / 2, NULL});
 }
 
 static void compare_members(lf_archive *held, lf_archive *other)
@@ -48,7 +49,7 @@ static void compare_members(lf_archive *held, lf_archive *other)
         if (!lf_file_list(lf_archive_root(held), all.folder, note, &all) && i % 2)
             lf_archive_want(other, all.folder, MOST_BYTES, 0);
     }
-    lf_archive_extract(other, hold, other);
+    lf_members_extract(lf_archive_members(other), hold, other);
     for (size_t i = 0; i < LF_MIN(all.paths.count, (size_t)MOST_PATHS); i++)
         compare_member(held, other, all.paths.items[i]);
     free(all.paths.items);

@@ -1,31 +1,19 @@
 #include "input/archive/archive.h"
 
 #include "base/batch.h"
-#include "base/file.h"
 #include "base/intern.h"
 #include "base/words.h"
-#include "input/experiment.h"
 
 #include <errno.h>
-#include <unistd.h>
 
 enum { ROOT = 0, NONE = -1 };
 
 /* A file or a folder. Its key in `names` is its parent's number and then its name. */
 typedef struct {
     int32_t first_child, next_sibling;
-    int32_t content; /* a regular file's index in `contents` */
+    int32_t member; /* a regular file's index in `members` */
     lf_file_kind kind;
 } node;
-
-/* A member's size, and which of its bytes are in memory. There is one for each member, in the
- * archive's order. */
-typedef struct {
-    uint64_t size;
-    size_t offset, held, wanted; /* bytes of `memory`, or of the scratch file */
-    bool is_spilled;
-    int taker; /* for whom it is wanted */
-} content;
 
 /* The handle of an open file or folder points to one of these. */
 typedef struct {
@@ -42,12 +30,7 @@ struct lf_archive {
     size_t name_bytes;
     lf_buffer key;
     LF_VECTOR(node) nodes;
-    LF_VECTOR(content) contents;
-    lf_buffer memory;
-    size_t spilled; /* the bytes in `scratch` */
-    int scratch;    /* a file for the members that do not fit in memory, or -1 */
-    lf_pass *pass;  /* the pass that last read a member, or NULL */
-    size_t passed;  /* how many members that pass has reached */
+    lf_members *members;
 };
 
 /* The next component of a path. A name cannot lead out of the archive, as ".." is passed over. */
@@ -81,7 +64,7 @@ static int32_t find(lf_archive *archive, int32_t at, const char *path)
 
 static bool has_too_many_names(const lf_archive *archive)
 {
-    return LF_MAX(archive->nodes.count - 1, archive->contents.count) > LF_MAX_MEMBERS ||
+    return LF_MAX(archive->nodes.count - 1, lf_members_count(archive->members)) > LF_MAX_MEMBERS ||
            archive->name_bytes > LF_MEBIBYTES(LF_MAX_MEMBER_NAMES_MIB);
 }
 
@@ -103,11 +86,11 @@ static node *add_node(lf_archive *archive, const char *path)
     return &archive->nodes.items[at];
 }
 
-/* If several members have one name the last counts, as it would when they are unpacked. */
-static void add_member(lf_archive *archive, const lf_member *member)
+/* Names the member that is added next. If several members have one name the last counts, as it
+ * would when they are unpacked. */
+static void name_member(lf_archive *archive, const lf_member *member)
 {
-    node like = {.content = (int32_t)archive->contents.count, .kind = member->kind};
-    LF_PUSH(archive->contents, (content){.size = member->size});
+    node like = {.member = (int32_t)lf_members_count(archive->members), .kind = member->kind};
     if (member->same_as) {
         int32_t first = find(archive, ROOT, member->same_as);
         like.kind = LF_SPECIAL_FILE;
@@ -117,25 +100,8 @@ static void add_member(lf_archive *archive, const lf_member *member)
     node *it = add_node(archive, member->path);
     if (it->kind != LF_DIRECTORY) {
         it->kind = like.kind;
-        it->content = like.content;
+        it->member = like.member;
     }
-}
-
-static void hold(lf_archive *archive, lf_pass *pass, content *it, size_t size)
-{
-    it->offset = archive->memory.size;
-    it->held = lf_pass_read(pass, size, &archive->memory) ? size : 0;
-    archive->memory.size = it->offset + it->held;
-}
-
-static size_t bytes_to_hold(const lf_archive *archive, const lf_member *member, size_t room)
-{
-    const size_t most_for_starts = LF_MEBIBYTES(64);
-    if (archive->memory.size + member->size <= room)
-        return (size_t)member->size;
-    if (archive->memory.size > room + most_for_starts)
-        return 0;
-    return (size_t)LF_MIN(member->size, lf_bytes_to_recognise(member->path));
 }
 
 static lf_archive_status list_members(lf_archive *archive, size_t room, lf_error *cause)
@@ -144,15 +110,14 @@ static lf_archive_status list_members(lf_archive *archive, size_t room, lf_error
     lf_archive_status status = lf_pass_start(&archive->file, archive->packing, &pass, cause);
     if (status != LF_ARCHIVE_OK)
         return status;
+    archive->members = lf_members_create(&archive->file, archive->packing);
     (void)lf_intern(&archive->names, key_of(archive, NONE, lf_span_of(".")));
     LF_PUSH(archive->nodes, (node){NONE, NONE, NONE, LF_DIRECTORY});
     lf_member member;
     while (!has_too_many_names(archive) &&
            (status = lf_pass_next(pass, &member, cause)) == LF_ARCHIVE_OK) {
-        add_member(archive, &member);
-        size_t size = member.kind == LF_REGULAR_FILE ? bytes_to_hold(archive, &member, room) : 0;
-        if (size)
-            hold(archive, pass, &archive->contents.items[archive->contents.count - 1], size);
+        name_member(archive, &member);
+        lf_members_add_from_pass(archive->members, pass, &member, room);
     }
     lf_pass_end(pass);
     if (status == LF_ARCHIVE_OK)
@@ -186,7 +151,8 @@ static lf_file_status status_of(const lf_archive *archive, int32_t at)
     const node *it = &archive->nodes.items[at];
     lf_file_status status = archive->file.status;
     status.kind = it->kind;
-    status.size = it->kind == LF_REGULAR_FILE ? archive->contents.items[it->content].size : 0;
+    status.size =
+        it->kind == LF_REGULAR_FILE ? lf_members_size(archive->members, (size_t)it->member) : 0;
     return status;
 }
 
@@ -210,46 +176,6 @@ static bool open_member(const lf_file *directory, const char *path, lf_file *fil
     return true;
 }
 
-static void end_pass(lf_archive *archive)
-{
-    if (archive->pass)
-        lf_pass_end(archive->pass);
-    archive->pass = NULL;
-    archive->passed = 0;
-}
-
-/* Brings the pass to a member. Starting again means decompressing again, so the last pass goes on
- * if the member lies ahead of it. False if the archive is no longer as it was listed. */
-static bool pass_to(lf_archive *archive, const content *it)
-{
-    size_t index = (size_t)(it - archive->contents.items);
-    lf_error ignored;
-    if (archive->passed > index)
-        end_pass(archive);
-    bool is_as_listed = archive->pass || lf_pass_start(&archive->file, archive->packing,
-                                                       &archive->pass, &ignored) == LF_ARCHIVE_OK;
-    for (lf_member member; is_as_listed && archive->passed <= index; archive->passed++)
-        is_as_listed = lf_pass_next(archive->pass, &member, &ignored) == LF_ARCHIVE_OK &&
-                       member.size == archive->contents.items[archive->passed].size;
-    if (!is_as_listed)
-        end_pass(archive);
-    return is_as_listed;
-}
-
-/* Appends the bytes of a member from `first` to `end`. */
-static bool read_alone(lf_archive *archive, const content *it, size_t first, size_t end,
-                       lf_buffer *bytes)
-{
-    size_t start = bytes->size;
-    bool done = pass_to(archive, it) && lf_pass_read(archive->pass, end, bytes);
-    if (done)
-        memmove(bytes->data + start, bytes->data + start + first, end - first);
-    else
-        end_pass(archive);
-    bytes->size = start + (done ? end - first : 0);
-    return done;
-}
-
 static bool read_member(const lf_file *file, size_t most, lf_buffer *bytes)
 {
     cursor *at = (cursor *)cursor_of(file);
@@ -258,18 +184,8 @@ static bool read_member(const lf_file *file, size_t most, lf_buffer *bytes)
     at->position += (size_t)LF_MIN(file->status.size - first, room);
     if (at->position == first)
         return true;
-    const content *it = &archive->contents.items[archive->nodes.items[at->node].content];
-    const size_t size = at->position - first;
-    if (at->position <= it->held && it->is_spilled)
-        return lf_read_at(archive->scratch, lf_buffer_extend(bytes, size), size,
-                          it->offset + first);
-    if (at->position <= it->held) {
-        lf_buffer_add(bytes, archive->memory.data + it->offset + first, size);
-        return true;
-    }
-    bool done = read_alone(archive, it, first, at->position, bytes);
-    errno = EBADMSG;
-    return done;
+    const size_t member = (size_t)archive->nodes.items[at->node].member;
+    return lf_members_read(archive->members, member, first, at->position, bytes);
 }
 
 static void close_member(lf_file *file)
@@ -278,7 +194,7 @@ static void close_member(lf_file *file)
     file->handle = 0;
 }
 
-static const lf_storage members = {list_folder, get_status, open_member, read_member, close_member};
+static const lf_storage storage = {list_folder, get_status, open_member, read_member, close_member};
 
 static lf_archive_status refuse(lf_error *cause, const char *why)
 {
@@ -333,14 +249,13 @@ static lf_archive *create(const char *path)
         return NULL;
     lf_archive *it = lf_zalloc(1, sizeof *it);
     it->file = file;
-    it->scratch = -1;
     return it;
 }
 
 static void open_root(lf_archive *archive)
 {
     archive->at_root = (cursor){archive, ROOT, 0};
-    archive->root = (lf_file){&members, (intptr_t)&archive->at_root, status_of(archive, ROOT)};
+    archive->root = (lf_file){&storage, (intptr_t)&archive->at_root, status_of(archive, ROOT)};
 }
 
 lf_archive_status lf_archive_open(const char *path, size_t room, lf_archive **archive,
@@ -361,25 +276,15 @@ lf_archive_status lf_archive_open(const char *path, size_t room, lf_archive **ar
     return status;
 }
 
-static void close_scratch(lf_archive *archive)
-{
-    if (archive->scratch >= 0)
-        (void)close(archive->scratch);
-    archive->scratch = -1;
-}
-
 void lf_archive_close(lf_archive *archive)
 {
     if (!archive)
         return;
-    end_pass(archive);
-    close_scratch(archive);
+    lf_members_destroy(archive->members);
     lf_file_close(&archive->file);
     lf_interner_free(&archive->names);
     lf_buffer_free(&archive->key);
-    lf_buffer_free(&archive->memory);
     free(archive->nodes.items);
-    free(archive->contents.items);
     free(archive);
 }
 
@@ -393,71 +298,31 @@ const lf_file_status *lf_archive_file_status(const lf_archive *archive)
     return &archive->file.status;
 }
 
-/* The content of the member at `path`, or NULL if that is no regular file. */
-static content *content_at(lf_archive *archive, const char *path)
+lf_members *lf_archive_members(lf_archive *archive)
+{
+    return archive->members;
+}
+
+/* The index of the member at `path`, or NONE if that is no regular file. */
+static int32_t member_at(lf_archive *archive, const char *path)
 {
     int32_t at = find(archive, ROOT, path);
     return at != NONE && archive->nodes.items[at].kind == LF_REGULAR_FILE
-               ? &archive->contents.items[archive->nodes.items[at].content]
-               : NULL;
+               ? archive->nodes.items[at].member
+               : NONE;
 }
 
 bool lf_archive_holds(lf_archive *archive, const char *path, size_t most)
 {
-    const content *it = content_at(archive, path);
-    return !it || it->held >= LF_MIN(it->size, most);
+    int32_t member = member_at(archive, path);
+    return member == NONE || lf_members_holds(archive->members, (size_t)member, most);
 }
 
 void lf_archive_want(lf_archive *archive, const char *path, size_t most, int taker)
 {
-    content *it = content_at(archive, path);
-    if (!it)
-        return;
-    it->wanted = (size_t)LF_MIN(it->size, most);
-    it->taker = taker;
-}
-
-void lf_archive_drop(lf_archive *archive)
-{
-    for (size_t i = 0; i < archive->contents.count; i++)
-        archive->contents.items[i].held = 0;
-    archive->memory.size = archive->spilled = 0;
-    close_scratch(archive);
-}
-
-void lf_archive_hold(lf_archive *archive, size_t member, lf_span bytes, lf_member_room room)
-{
-    content *it = &archive->contents.items[member];
-    it->is_spilled = archive->memory.size + bytes.size > room.bytes;
-    it->offset = it->is_spilled ? archive->spilled : archive->memory.size;
-    it->held = bytes.size;
-    if (!it->is_spilled) {
-        lf_buffer_add(&archive->memory, bytes.data, bytes.size);
-        return;
-    }
-    if (archive->scratch < 0 && room.output)
-        archive->scratch = lf_replacement_scratch(room.output);
-    /* If the disk is full, the member is simply not held. */
-    if (!lf_write_at(archive->scratch, bytes.data, bytes.size, it->offset))
-        it->held = 0;
-    archive->spilled += it->held;
-}
-
-void lf_archive_extract(lf_archive *archive, lf_member_visitor *visit, void *context)
-{
-    lf_buffer bytes = {0};
-    bool goes_on = true;
-    for (size_t i = 0; i < archive->contents.count; i++) {
-        content *it = &archive->contents.items[i];
-        goes_on = goes_on && (!it->wanted || pass_to(archive, it));
-        bytes.size = 0;
-        if (it->wanted && goes_on && lf_pass_read(archive->pass, it->wanted, &bytes))
-            visit(context, i, it->taker, lf_buffer_span(&bytes));
-        else if (it->wanted) /* libarchive may not get past a damaged member */
-            end_pass(archive);
-        it->wanted = 0;
-    }
-    lf_buffer_free(&bytes);
+    int32_t member = member_at(archive, path);
+    if (member != NONE)
+        lf_members_want(archive->members, (size_t)member, most, taker);
 }
 
 bool lf_archive_is_one_stream(const lf_archive *archive)
@@ -476,8 +341,10 @@ void lf_archive_pack_listing(const lf_archive *archive, lf_buffer *message)
         LF_PACK(message, name.size);
         lf_buffer_add(message, name.data, name.size);
     }
-    for (size_t i = 0; i < archive->contents.count; i++)
-        LF_PACK(message, archive->contents.items[i].size);
+    for (size_t i = 0; i < lf_members_count(archive->members); i++) {
+        const uint64_t size = lf_members_size(archive->members, i);
+        LF_PACK(message, size);
+    }
 }
 
 lf_archive *lf_archive_of_listing(const char *path, lf_span message)
@@ -501,10 +368,11 @@ lf_archive *lf_archive_of_listing(const char *path, lf_span message)
         LF_PUSH(archive->nodes, it);
         (void)lf_intern(&archive->names, name);
     }
+    archive->members = lf_members_create(&archive->file, archive->packing);
     while (message.size) {
-        content it = {0};
-        LF_UNPACK(&message, it.size);
-        LF_PUSH(archive->contents, it);
+        uint64_t size;
+        LF_UNPACK(&message, size);
+        lf_members_add(archive->members, size);
     }
     open_root(archive);
     return archive;
