@@ -126,7 +126,7 @@ void lf_chunker_put(lf_chunker *chunker, int column, size_t first, size_t count,
 static void complete_partials(lf_chunker *chunker)
 {
     size_t ranks = (size_t)lf_team_size();
-    lf_buffer *outgoing = lf_zalloc(ranks, sizeof *outgoing), incoming = {0};
+    lf_buffer *outgoing = lf_team_messages(), incoming = {0};
     for (size_t i = 0; i < chunker->partials.count; i++) {
         const partial *it = &chunker->partials.items[i];
         size_t size = cell_size(chunker, it->rows.column);
@@ -137,15 +137,12 @@ static void complete_partials(lf_chunker *chunker)
         free(it->cells);
     }
     chunker->partials.count = 0;
-    lf_team_exchange(outgoing, &incoming);
+    lf_team_deliver(outgoing, &incoming);
     for (lf_span rest = lf_buffer_span(&incoming); rest.size;) {
         stretch rows;
         LF_UNPACK(&rest, rows);
         add_rows(chunker, rows, lf_unpack_bytes(&rest, rows.bytes));
     }
-    for (size_t rank = 0; rank < ranks; rank++)
-        lf_buffer_free(&outgoing[rank]);
-    free(outgoing);
     lf_buffer_free(&incoming);
     write_deflated(chunker);
 }
