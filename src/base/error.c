@@ -3,7 +3,6 @@
 #include "base/cleanup.h"
 #include "base/log.h"
 
-#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -18,6 +17,14 @@ void lf_error_set(lf_error *error, lf_exit status, const char *format, ...)
     (void)vsnprintf(next.message, sizeof next.message, format, arguments);
     va_end(arguments);
     *error = next;
+}
+
+void lf_error_at_line(lf_error *error, const char *file, size_t line, const char *format,
+                      va_list arguments)
+{
+    char cause[sizeof error->message];
+    (void)vsnprintf(cause, sizeof cause, format, arguments);
+    lf_error_set(error, LF_EXIT_FAILED, "%s:%zu: %s", file, line, cause);
 }
 
 void lf_fatal(const char *format, ...)

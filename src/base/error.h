@@ -2,7 +2,9 @@
 #ifndef LF_BASE_ERROR_H
 #define LF_BASE_ERROR_H
 
+#include <stdarg.h>
 #include <stdbool.h>
+#include <stddef.h>
 
 #define LF_PRINTF(text, first) __attribute__((format(printf, text, first)))
 
@@ -22,6 +24,9 @@ typedef struct {
 } lf_error;
 
 void lf_error_set(lf_error *error, lf_exit status, const char *format, ...) LF_PRINTF(3, 4);
+/* Sets LF_EXIT_FAILED, with the message "file:line: cause". The format gives the cause. */
+void lf_error_at_line(lf_error *error, const char *file, size_t line, const char *format,
+                      va_list arguments) LF_PRINTF(4, 0);
 
 /* Both evaluate to false, for `return LF_FAIL(error, ...)`. */
 #define LF_FAIL(error, ...) (lf_error_set(error, LF_EXIT_FAILED, __VA_ARGS__), false)

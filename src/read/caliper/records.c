@@ -2,17 +2,14 @@
 
 #include "read/limits.h"
 
-#include <stdio.h>
-
 bool lf_records_fail(lf_records *records, const char *format, ...)
 {
-    lf_error cause;
     va_list arguments;
     va_start(arguments, format);
-    (void)vsnprintf(cause.message, sizeof cause.message, format, arguments);
+    lf_error_at_line(records->error, records->shown, (size_t)records->line, format, arguments);
     va_end(arguments);
     records->failed = true;
-    return LF_FAIL(records->error, "%s:%d: %s", records->shown, records->line, cause.message);
+    return false;
 }
 
 /* Whether the byte at `at` follows an odd number of backslashes. */

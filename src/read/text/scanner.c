@@ -1,20 +1,16 @@
 #include "read/text/scanner.h"
 
-#include <stdarg.h>
-#include <stdio.h>
-
 bool lf_rows_fail(lf_rows *rows, const char *format, ...)
 {
     size_t line = 1;
     for (size_t at = 0; at < rows->row_offset; at++)
         line += rows->text.data[at] == '\n';
-    lf_error cause;
     va_list arguments;
     va_start(arguments, format);
-    (void)vsnprintf(cause.message, sizeof cause.message, format, arguments);
+    lf_error_at_line(rows->error, rows->shown, line, format, arguments);
     va_end(arguments);
     rows->failed = true;
-    return LF_FAIL(rows->error, "%s:%zu: %s", rows->shown, line, cause.message);
+    return false;
 }
 
 bool lf_rows_within_limits(lf_rows *rows, size_t bytes)
