@@ -82,7 +82,7 @@ static bool is_store(const char *file)
     return is;
 }
 
-static bool add_found(planning *state, const lf_found *found, lf_error *error)
+static bool add_found(planning *state, const lf_found *found, const char *path, lf_error *error)
 {
     lf_labelling labelling = labels_of(state, found);
     const char *problem =
@@ -105,7 +105,7 @@ static bool add_found(planning *state, const lf_found *found, lf_error *error)
         LF_PUSH(state->plan->stores, store);
         return lf_add_stored_exports(state->plan, store, &labelling, &state->candidates, error);
     }
-    lf_task_candidate it = {.task = {.path = path_of(state, found->file),
+    lf_task_candidate it = {.task = {.path = path,
                                      .file = found->file,
                                      .problem = problem,
                                      .labelling = labelling,
@@ -127,6 +127,23 @@ static bool add_found(planning *state, const lf_found *found, lf_error *error)
     if (found->is_nested || !lf_is_part_of_any(&state->experiments, it.task.path))
         LF_PUSH(state->candidates, it);
     return true;
+}
+
+/* A file that is part of an experiment is not a candidate of its own, so all experiments are noted
+ * before any hit is added. */
+static bool add_hits(planning *state, const lf_hits *hits, lf_error *error)
+{
+    const char **paths = lf_alloc(hits->count, sizeof *paths);
+    for (size_t i = 0; i < hits->count; i++) {
+        paths[i] = path_of(state, hits->items[i].file);
+        if (hits->items[i].kind == LF_FOUND_EXPERIMENT)
+            lf_intern_text(&state->experiments, paths[i]);
+    }
+    bool ok = true;
+    for (size_t i = 0; ok && i < hits->count; i++)
+        ok = add_found(state, &hits->items[i], paths[i], error);
+    free(paths);
+    return ok;
 }
 
 static void warn_of_idle_inputs(const lf_job *job, const lf_hits *hits)
@@ -157,17 +174,13 @@ static bool list_candidates(planning *state, const lf_hits *hits, lf_error *erro
         absolute(state, lf_path_directory(&state->plan->arena, state->output->file.shown)),
         &state->plan->arena);
 
-    for (size_t i = 0; i < hits->count; i++)
-        if (hits->items[i].kind == LF_FOUND_EXPERIMENT)
-            lf_intern_text(&state->experiments, path_of(state, hits->items[i].file));
     state->is_only_input = hits->count == 1;
     if (!state->job->inputs.count && state->options->files_from && lf_is_root())
         lf_log_warning("the list of files is empty");
     if (!state->job->inputs.count && !state->options->files_from)
         state->relabelling.all = state->options->labels;
-    for (size_t i = 0; i < hits->count; i++)
-        if (!add_found(state, &hits->items[i], error))
-            return false;
+    if (!add_hits(state, hits, error))
+        return false;
     return !state->plan->is_update ||
            lf_add_old_exports(state->options, state->plan, &state->relabelling, &state->candidates,
                               error);
