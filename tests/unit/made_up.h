@@ -44,6 +44,7 @@ static inline lf_profile made_up_profile(int32_t config, int32_t repeats, double
                           .run_count = repeats,
                           .workers = 1,
                           .activity = 1,
+                          .runs_with_loops = repeats,
                           .runs_with_parts = repeats,
                           .sample_period_s = 0.005,
                           .whole = {whole, whole},
