@@ -134,6 +134,9 @@ def test_the_format_can_grow(tmp_path):
                  r"\1 M(unsure, 99)")
     replace_once(source / "src/read/oneview/experiment/describe.c", r"(    run->sample_period_s =)",
                  r"    run->energy_j = 42.5;\n\1")
+    replace_once(source / "src/aggregate/finish.c", r"(    add_metrics\(&)",
+                 r"    lf_extras extras = LF_EMPTY(extras);\n"
+                 r"    lf_scribe_add_table(scribe, &extras.table);\n\1")
     cache = Path(PROGRAM).with_name("CMakeCache.txt").read_text()
     found = re.findall(r"^((?:MPI_C_COMPILER|HDF5_ROOT|ZLIB_LIBRARY)):\w+=(.+)$", cache, re.M)
     build = tmp_path / "build"
