@@ -31,17 +31,24 @@ typedef struct {
     lf_arena *arena;
 } writing;
 
-/* Appends text to a pattern. A job cannot spell a literal * or {, or bytes that are not UTF-8, so
- * those become a *. */
+static void add_wildcard(lf_buffer *pattern)
+{
+    if (!pattern->size || pattern->data[pattern->size - 1] != '*')
+        lf_buffer_add_text(pattern, "*");
+}
+
+/* Appends text to a pattern. A job cannot spell bytes that are not UTF-8, so those become a *. */
 static void add_literal(lf_buffer *pattern, lf_span text)
 {
     while (text.size) {
         uint32_t code;
         size_t size = lf_utf8_decode(text, &code);
-        if (size && code != '*' && code != '{')
+        if (!size)
+            add_wildcard(pattern);
+        else if (code == '*' || code == '{')
+            lf_buffer_format(pattern, "{%c}", *text.data);
+        else
             lf_buffer_add(pattern, text.data, size);
-        else if (!pattern->size || pattern->data[pattern->size - 1] != '*')
-            lf_buffer_add_text(pattern, "*");
         text = lf_from(text, LF_MAX(size, 1));
     }
 }
@@ -119,8 +126,10 @@ static const char *pattern_of(const writing *state, const shape *it, limiting li
         add_literal(&pattern, (lf_span){at, (size_t)(part->text.data - at)});
         if (part->key)
             add_capture(state, it, p, limit, &pattern);
+        else if (is_same_in_all(state, it, p))
+            add_literal(&pattern, part->text);
         else
-            add_literal(&pattern, is_same_in_all(state, it, p) ? part->text : lf_span_of("*"));
+            add_wildcard(&pattern);
         at = end_of(part);
     }
     add_literal(&pattern, lf_span_of(at));

@@ -9,6 +9,7 @@ typedef struct {
     lf_span values; /* what follows the colon; or empty */
     lf_span literal;
     bool is_open; /* it takes any text */
+    char escaped; /* the one character that {*} or {{} takes; else 0 */
 } piece;
 
 bool lf_has_wildcard(const char *text)
@@ -16,9 +17,15 @@ bool lf_has_wildcard(const char *text)
     return strpbrk(text, "*{");
 }
 
+static bool is_escape(const char *text)
+{
+    return text[0] == '{' && (text[1] == '*' || text[1] == '{') && text[2] == '}';
+}
+
 bool lf_is_bare_capture(const char *component)
 {
-    return *component == '{' && lf_same(component + strcspn(component, ":}"), "}");
+    return *component == '{' && !is_escape(component) &&
+           lf_same(component + strcspn(component, ":}"), "}");
 }
 
 static bool lists_any(lf_span values)
@@ -34,11 +41,13 @@ static piece take_piece(const char **at)
 {
     const char *end = **at == '*' ? *at : *at + strcspn(*at, "}");
     piece it = {.literal = {end + 1, strcspn(end + 1, "*{")}};
-    if (end > *at) {
+    if (is_escape(*at)) {
+        it.escaped = (*at)[1];
+    } else if (end > *at) {
         it.values = (lf_span){*at + 1, (size_t)(end - *at - 1)};
         it.key = lf_take_until(&it.values, ':');
     }
-    it.is_open = !it.values.size || lists_any(it.values);
+    it.is_open = !it.escaped && (!it.values.size || lists_any(it.values));
     *at = it.literal.data + it.literal.size;
     return it;
 }
@@ -76,7 +85,7 @@ static const char *check_component(const char *component, lf_arena *arena)
                    "{n:" LF_DIGITS_ONLY "} or {compiler:gcc|icx}";
         touches_open = it.is_open && !it.literal.size;
         const char *problem =
-            *start == '{'
+            *start == '{' && !it.escaped
                 ? check_capture((lf_span){start, (size_t)(it.literal.data - start)}, it, arena)
                 : NULL;
         if (problem)
@@ -137,6 +146,10 @@ static bool take_listed(const piece *it, lf_span rest, const bool *fits, taking 
 static bool take(const piece *it, lf_span rest, const bool *fits, taking *taken)
 {
     size_t size = 0;
+    if (it->escaped) {
+        *taken = (taking){.size = 1};
+        return rest.size && *rest.data == it->escaped && can_take(it, rest, fits, 1);
+    }
     if (lf_span_is(it->values, LF_DIGITS_ONLY)) {
         while (size < rest.size && lf_is_digit(rest.data[size]))
             size++;

@@ -1,4 +1,5 @@
-/* Path patterns: `*`, `**`, `{label}`, `{label:0-9}` and `{label:a|b=c|*}`. */
+/* Path patterns: `*`, `**`, `{label}`, `{label:0-9}` and `{label:a|b=c|*}`.
+ * `{*}` and `{{}` stand for a plain * and a plain {. */
 #ifndef LF_JOB_PATTERN_H
 #define LF_JOB_PATTERN_H
 

@@ -58,6 +58,17 @@ def paths_of(job):
     return [each["path"] for each in job["inputs"]]
 
 
+def test_a_name_with_a_wildcard_in_it_matches_only_itself(tmp_path):
+    names = ["{x}/a.txt", "rep1{x}/a.txt", "b*/c.txt", "bb/c.txt"]
+    for n, name in enumerate(names):
+        write(tmp_path / "in" / name, loops_report([("a.c:1-2", 1 + n)]))
+    assert sorted(draft(tmp_path)[1]) == sorted(names)
+    assert len(table(tmp_path / "loopfold.h5", "runs")) == len(names)
+    for pattern, name in (("{{}x}/{n}.txt", names[0]), ("b{*}/{n}.txt", names[2])):
+        loopfold("aggregate", f"in/{pattern}", "-o", "one.h5", "--force", cwd=tmp_path)
+        assert list(table(tmp_path / "one.h5", "exports").path) == [str(tmp_path / "in" / name)]
+
+
 def test_two_parts_with_no_separator(tmp_path):
     lay_out(tmp_path, {f"v{n}{cc}": {"executable": f"v{n}{cc}"}
                        for n in (0, 1, 4, 10) for cc in ("gcc", "icc")})
