@@ -70,13 +70,15 @@ static lf_action action_for(const classifying *state, const lf_stored_task *stor
 
 /* A path may have several stored exports, and the file is compared with the one that scores highest
  * here: the one of its own execution, else one with its labels, else one that counts, else one that
- * was read from this job's directory. The score is 0 if the file would just be added. */
+ * was read from this job's directory, else the last that was seen at the path. The score is 0 if
+ * the file would just be added. */
 static int match_score(const classifying *state, const lf_stored_task *stored, lf_action action)
 {
     const bool reasons[] = {
         action == LF_REUSE || action == LF_KEEP || action == LF_REFRESH,
         has_same_labels(state, stored), !stored->is_superseded,
-        lf_same(stored->export->freshness.directory, state->classifier->plan->directory)};
+        lf_same(stored->export->freshness.directory, state->classifier->plan->directory),
+        *stored->export->freshness.seen_hash != '\0'};
     int claim = 1;
     for (size_t i = 0; i < LF_COUNT(reasons); i++)
         claim = 2 * claim + reasons[i];

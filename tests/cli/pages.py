@@ -147,7 +147,8 @@ class Page:
         return text.decode().split("\f")[:-1]
 
     def visit_everything(self):
-        assert self.browser.execute_script(VISIT_EVERYTHING) == []
+        faults = self.browser.execute_script(VISIT_EVERYTHING)
+        assert not faults, faults
 
 
 @pytest.fixture

@@ -142,7 +142,8 @@ class Project:
 
 
 @pytest.mark.parametrize("has_job", [True, False], ids=["job", "pattern"])
-@pytest.mark.parametrize("seed", seeds(1, 15))
+# Without a job, seed 12 runs a repeat again at a path that holds two superseded runs.
+@pytest.mark.parametrize("seed", sorted({*seeds(1, 15), 12}))
 def test_no_run_is_lost_or_doubled_and_each_config_has_its_statistics(tmp_path, seed, has_job):
     project = Project(tmp_path, 2 * seed + has_job, has_job)
     events = [project.add_build, project.rerun_in_part, project.rerun_in_part,
