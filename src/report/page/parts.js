@@ -58,7 +58,7 @@ function unplacedRow({unplaced: part}, section, base, config) {
 }
 
 const ownNameColumn = textColumn('Lines in it', row => row.own_name);
-const placeColumn = wordColumn('Lines', row => row.place);
+const placeColumn = textColumn('Lines', row => row.place);
 const placeKey = rows =>
   rows.some(row => row.edited) &&
   html(
