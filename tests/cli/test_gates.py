@@ -120,12 +120,21 @@ def two_apps(folder, last_of_b):
             add_run(folder / f"runs/{n}/{app}", **night(n, app == "b", function=app))
 
 
+@pytest.mark.parametrize("since, status", [("2026", 2), ("2026-03", 2), ("2026-03-12", 4),
+                                           ("2026-03-15", 0)])
+def test_since_cannot_accept_a_whole_month_unnoticed(tmp_path, since, status):
+    for day in range(10, 20):
+        add_run(tmp_path / f"runs/2026-03-{day}", (10 if day < 15 else 13) + day / 1000)
+    gate(aggregate(tmp_path, "{night}"), "--since", since, status=status)
+
+
 @pytest.mark.parametrize("options", [(), ("--since", "8")])
 def test_a_missing_app_stops_the_gate_until_it_is_retired(tmp_path, options):
     two_apps(tmp_path, 6)
     store = aggregate(tmp_path, "{night}/{app}")
     said = gate(store, *options, status=1)
-    assert "Judged: a up to night=8" in said and "b has no new run after night=6" in said
+    judged = "a at night=8 alone" if options else "a up to night=8"
+    assert f"Judged: {judged}" in said and "b has no new run after night=6" in said
     assert suggested(said, "--where") == ["--where", "app!=b"]
     gate(store, *options, "--where", "app!=b", status=0)
 

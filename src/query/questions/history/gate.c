@@ -276,13 +276,15 @@ static bool has_guessed_order(const trial *it)
     return guess != NULL;
 }
 
-/* "app from night=3 up to night=8". The start is left out if it is the first point, or the end. */
+/* "app from night=3 up to night=8". The start is left out if it is the first point. */
 static const char *judged_range(const trial *it)
 {
     lf_arena *arena = it->gating->state->answer.arena;
     const size_t latest = lf_find_setback(it->history, it->first).latest;
-    const char *start =
-        it->first && it->first < latest ? LF_JOIN(arena, " from ", point_title(it, it->first)) : "";
+    if (it->first && it->first >= latest)
+        return LF_JOIN(arena, it->subject, " at ", point_title(it, latest),
+                       " alone, as --since accepts all before it");
+    const char *start = it->first ? LF_JOIN(arena, " from ", point_title(it, it->first)) : "";
     return LF_JOIN(arena, it->subject, start, " up to ", point_title(it, latest));
 }
 

@@ -2,6 +2,20 @@
 #include "query/answer/hints.h"
 #include "query/questions/history/gate.h"
 
+/* A day accepts every time within it. A month or a year would likewise accept all its nights, and
+ * leave the gate nothing to fail on, although the user may well mean its start. */
+static bool names_several_days(const lf_history_gate *gating)
+{
+    const size_t size = strlen(gating->since);
+    if (!lf_reads_dates(gating->order.ordering.reading) || size >= strlen("YYYY-MM-DD"))
+        return false;
+    for (size_t run = 0; run < gating->state->answer.catalog->runs.rows; run++)
+        if (lf_starts_with(gating->order.texts[run], gating->since) &&
+            gating->order.texts[run][size] == '-')
+            return true;
+    return false;
+}
+
 bool lf_place_since(lf_history_gate *gating)
 {
     const lf_answer *answer = &gating->state->answer;
@@ -13,6 +27,8 @@ bool lf_place_since(lf_history_gate *gating)
         return LF_MISUSE(answer->error,
                          "--since: no run has %s=%s, which has no order to place it by",
                          gating->order.key, since);
+    if (names_several_days(gating))
+        return LF_MISUSE(answer->error, "--since: %s is not a whole date; give the day too", since);
     /* If a run has the same number in another spelling, as 0042 for 42, use that spelling. */
     double wanted, number;
     for (size_t run = 0; run < answer->catalog->runs.rows; run++)
