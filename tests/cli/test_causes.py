@@ -7,7 +7,7 @@ import shutil
 import h5py
 import pytest
 
-from support import SHARED, loopfold, named, needs_shared, query, seeds, write
+from support import SHARED, loopfold, loops_report, named, needs_shared, query, seeds, write
 from threaded_runs import MPI_WAIT, OPENMP_WAIT, Function, sampled, with_waiting, write_run
 
 PAIR = ("--by", "v", "--baseline", "old")
@@ -341,10 +341,9 @@ def test_repeats_that_list_no_loops_do_not_move_time_outside_the_loops(tmp_path)
     assert {row["loop"]: row["verdict"] for row in query("compare", store, *PAIR)} == {
         "<application>": "slower", "<outside loops>": "below_resolution", "k0.c:10": "slower",
         "k1.c:10": "same"}
-    for question in ("top", "advise"):
-        assert "Only 1 of these 5 runs" in loopfold(question, store, "--where", "v=new").stdout
-    inner = [row["delta_s"] for row in query("explain", store, *PAIR) if row["depth"] == 2]
-    assert max(inner, key=abs) == pytest.approx(2, abs=0.01)
+    for question in (("top", "--where", "v=new"), ("advise", "--where", "v=new"), ("compare",)):
+        assert "Only 1 of the 5 runs of new" in loopfold(question[0], store, *question[1:]).stdout
+    assert {row["depth"] for row in query("explain", store, *PAIR)} == {0, 1}
 
 
 @pytest.mark.parametrize("question", ["scaling", "explain", "advise"])
@@ -363,3 +362,17 @@ def test_a_flat_series_may_be_weak_and_can_be_asked_about_as_such(tmp_path, ques
         rows = query("advise", store, "--over", "workers", "--weak", "--where", "app=flat")
         assert max(row["gain_bound"] for row in rows if row["lever"] == "scale") == pytest.approx(
             8.4 / 8.1, abs=0.005)
+
+
+def test_a_serial_loop_is_not_faster_on_more_workers(tmp_path):
+    store = pair_of(tmp_path, [*kernels(1, 8), serial(1, 3)], [*kernels(8, 1), serial(8, 3)])
+    assert {name: row["verdict"] for name, row in changes(store).items()} == {
+        "k0.c:10": "faster", "setup.c:5": "unclear"}
+
+
+def test_compare_tells_of_work_that_moved_into_loops_with_no_place(tmp_path):
+    for version, placed_s in (("old", 9), ("new", 1)):
+        write(tmp_path / f"runs/{version}.txt", loops_report(
+            [("k.c:1-2", placed_s), ("", 10 - placed_s, "")], total=10))
+    printed = loopfold("compare", aggregate(tmp_path, pattern="{v}.txt"), *PAIR).stdout
+    assert "They take 1.00 s and then 9.00 s" in " ".join(printed.split())

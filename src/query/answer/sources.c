@@ -49,7 +49,9 @@ void lf_tell_sources(const lf_answer *answer, lf_source source, const int32_t *c
 void lf_note_unlisted_repeats(const lf_answer *answer, const lf_profile *profile)
 {
     if (profile->runs_with_parts && profile->runs_with_parts < profile->run_count)
-        lf_section_note(answer->result, "Only %d of these %d runs list%s %s.",
-                        profile->runs_with_parts, profile->run_count,
-                        profile->runs_with_parts == 1 ? "s" : "", lf_part_plural(answer));
+        lf_section_note(
+            answer->result,
+            "Only %d of the %d runs of %s list%s %s, so their times may not fit the whole run's.",
+            profile->runs_with_parts, profile->run_count, answer->config_names[profile->config],
+            profile->runs_with_parts == 1 ? "s" : "", lf_part_plural(answer));
 }

@@ -2,6 +2,7 @@
 #include "analyze/findings/metrics.h"
 #include "query/answer/differences.h"
 #include "query/answer/ledger_rows.h"
+#include "query/answer/sources.h"
 #include "query/answer/titles.h"
 #include "query/questions/compare/sections.h"
 
@@ -24,6 +25,28 @@ static void note_activity(const lf_answer *answer, const lf_config_pair *pair)
                         "The %s have the time of the mean worker, which is active for %.0f%% and "
                         "then %.0f%% of Profiled Time. ONE View spreads the idle time over them.",
                         lf_part_plural(answer), 100 * before, 100 * after);
+}
+
+static double unplaced_s(const lf_answer *answer, const lf_profile *profile)
+{
+    for (size_t row = 0; row < profile->stats.rows; row++)
+        if (answer->catalog->parts.kind[profile->stats.part[row]] == LF_PART_UNKNOWN)
+            return profile->stats.median_s[row];
+    return 0;
+}
+
+/* Loops that a report cannot place have no row, as they cannot be matched. Work that has moved into
+ * them would look like a gain elsewhere. The report's table has a row for them. */
+static void note_unplaced(const lf_answer *answer, const lf_config_pair *pair)
+{
+    const double much = 0.05, before_s = unplaced_s(answer, &pair->base),
+                 after_s = unplaced_s(answer, &pair->test);
+    if (answer->result->view.for_people &&
+        fabs(after_s - before_s) > much * pair->base.whole[LF_CLOCK_PROFILED].median)
+        lf_section_note(answer->result,
+                        "Loops with no known place, <unknown>, are not compared. They take %s and "
+                        "then %s, so work may have moved to or from them.",
+                        lf_seconds(answer->result, before_s), lf_seconds(answer->result, after_s));
 }
 
 static void add_parts(const lf_answer *answer, const lf_config_pair *pair)
@@ -64,7 +87,13 @@ static void add_parts(const lf_answer *answer, const lf_config_pair *pair)
     lf_note_build_differences(answer, pair->base.config, pair->test.config);
     lf_add_pair_caveats(answer, pair);
     note_activity(answer, pair);
-    if (has_unclear && pair->doubtful_factor == 1 && pair->change.verdict != LF_UNCLEAR)
+    lf_note_unlisted_repeats(answer, &pair->base);
+    lf_note_unlisted_repeats(answer, &pair->test);
+    note_unplaced(answer, pair);
+    if (has_unclear && pair->test.workers > pair->base.workers && pair->base.workers > 0)
+        lf_section_note(result, "What is 'unclear' may be noise, or may be serial: its longest "
+                                "thread is no faster, and only the mean fell with more workers.");
+    else if (has_unclear && pair->doubtful_factor == 1 && pair->change.verdict != LF_UNCLEAR)
         lf_section_note(result, "Noise could explain what is 'unclear'; %srepeats would settle it.",
                         pair->base.run_count > 1 || pair->test.run_count > 1 ? "more " : "");
     const char *others = lf_tally_verdicts(answer, hidden);
