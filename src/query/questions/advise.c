@@ -302,7 +302,8 @@ static void note_gaps(const advising *state, int32_t config)
 
 static void note_series(const lf_answer *answer, const lf_group *series)
 {
-    lf_section_note(answer->result, "'scale' is the gain from scaling perfectly from %s.",
+    lf_section_note(answer->result, "'scale' is the gain from perfect %s scaling from %s.",
+                    series->weak ? "weak" : "strong",
                     answer->config_names[series->configs[series->base]]);
     if (lf_result_is_summary(answer->result))
         lf_note_if_maybe_weak(answer, series);
@@ -416,6 +417,8 @@ lf_answer_status lf_ask_advise(const lf_query *query, const lf_series_request *r
     if (done && query->has_only_regions)
         result->fields.items[LOOP_SPEEDUP].heading = "region (x)";
     index_points(&state);
+    if (done && (request->over || request->weak) && !state.points.count && query->app_count)
+        done = LF_UNANSWERED(&state.answer, "no chosen configs make such a series");
     for (size_t i = 0; done && i < query->app_count; i++)
         done = add_app(&state, &query->apps[i]);
     if (done && query->has_only_regions)

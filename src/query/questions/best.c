@@ -133,8 +133,9 @@ static void note_single_winner(const standings *table)
             lf_section_note(
                 answer->result,
                 "The first was run only once, so its lead may be chance. Of the configs "
-                "with %d runs or more, the best is %s.",
-                FEWEST_REPEATS, table->asked->names[it->config]);
+                "with %d runs or more, the best is %s, %.1f%% behind.",
+                FEWEST_REPEATS, table->asked->names[it->config],
+                fabs(lf_change_pct(table->ranking.standings->time_s, it->time_s)));
             return;
         }
     }

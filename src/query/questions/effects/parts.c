@@ -221,6 +221,12 @@ void lf_add_part_effects(const lf_app_sweep *it, const lf_factor_effects *factor
     if (result->view.for_people)
         note_one_sided(it, factor, parts);
     if (skipped && result->view.for_people)
-        lf_section_note(result, "Left out: %s in which a %s is absent from one side, or too short.",
-                        lf_counted(answer->arena, skipped, "pair"), lf_part_noun(answer));
+        lf_section_note(
+            result, "Left out: %s of a %s that is absent from one side of a pair, or too short.",
+            lf_counted(answer->arena, skipped, "case"), lf_part_noun(answer));
+    if (!is_empty && result->view.for_people && lf_is_layout_key(factor->factor->key))
+        lf_section_note(result,
+                        "These are times of the mean worker, which fall with more workers even for "
+                        "a serial %s. `explain` shows what the workers wait for.",
+                        lf_part_noun(answer));
 }

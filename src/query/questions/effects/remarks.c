@@ -196,7 +196,8 @@ static const char *labels_of(const lf_app_sweep *it, int32_t cell, const lf_swee
          factor < sweep->factors + sweep->factor_count; factor++) {
         const char *value = factor->levels[factor == changed ? level : factor->of_cell[cell]];
         if (!lf_same(value, LF_NO_LEVEL))
-            lf_buffer_format(&text, "%s%s=%s", text.size ? " " : "", factor->key, value);
+            lf_buffer_format(&text, "%s%s=%s%s", text.size ? " " : "", factor->key, value,
+                             factor->is_stated ? " (by the report, not the label)" : "");
     }
     const char *cohort = sweep->cohort.levels[sweep->cohort.of_cell[cell]];
     if (sweep->cohort.level_count > 1)
