@@ -131,10 +131,10 @@ static bool may_be_sampling_noise(const side *base, const side *test)
 }
 
 /* With more workers, the mean worker spends less time even in a part that one thread runs alone.
- * Whether that is all: the mean has fallen, but the longest thread has not gained. */
+ * This finds such a part: its mean has fallen, but its longest thread has not gained. */
 static bool gains_only_on_average(const lf_judging *judging, const side *base, const side *test)
 {
-    return base->workers > 0 && test->workers > base->workers &&
+    return base->workers > 0 && test->workers > base->workers && base->longest_s > 0 &&
            test->time.all.median < base->time.all.median &&
            test->longest_s >= (1 - judging->threshold_pct / 100) * base->longest_s;
 }

@@ -140,4 +140,5 @@ def test_a_single_run_that_leads_repeated_ones_is_doubted(tmp_path, lone_s, is_d
     runs = {f"{build}/{repeat}": time_s + repeat / 10
             for build, time_s in (("good", 10), ("poor", 12)) for repeat in range(3)}
     store, _ = store_of(tmp_path, "{build}/{repeat}", {**runs, "lone/0": lone_s})
-    assert ("the best is good, 26.2% behind." in " ".join(loopfold("best", store).stdout.split())) == is_doubted
+    printed = " ".join(loopfold("best", store).stdout.split())
+    assert ("the best is good, 26.2% behind." in printed) == is_doubted

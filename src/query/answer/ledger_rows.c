@@ -142,7 +142,7 @@ static void begin_section(const lf_answer *answer, const lf_ledger *ledger)
     const char *clock = lf_clock_title(subject->clock);
     bool has_repeats = configs->run_count[subject->config] > 1 ||
                        (subject->base_config >= 0 && configs->run_count[subject->base_config] > 1);
-    const char *means = ledger->pairs ? " (means over several points on each side of the step)"
+    const char *means = ledger->pairs ? " (means over nearby points on each side of the step)"
                         : has_repeats ? " (means over repeats)"
                                       : "";
     if (subject->question == LF_ASKS_PROFILE)

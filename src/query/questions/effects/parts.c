@@ -28,8 +28,8 @@ static int largest_first(const void *left, const void *right)
                                               : LF_ORDER(a->part, b->part);
 }
 
-/* A part's time. It is NaN where a few samples would decide the ratio, or where at
- * most half of the repeats have the part. */
+/* A part's time. It is NaN where a few samples would decide the ratio, or where at most half of the
+ * repeats have the part. */
 static double time_of(const lf_profile *profile, size_t row)
 {
     const double least_samples = 4, least_s = 1.5 * profile->time_step_s;
