@@ -171,7 +171,7 @@ void lf_adviser_add_point(lf_adviser *adviser, const lf_scaling *rows, lf_row_ra
         if (stat <= 0)
             continue;
         /* Coverage and potential are over only the repeats that have the loop, so scale them to all
-         * repeats. */
+         * the repeats that list parts. */
         double presence = (double)stats->n[stat] / adviser->profile->runs_with_parts;
         sums *it = &adviser->by_part[rows->part[row]][LF_LEVER_SCALE];
         double coverage_pct = presence * lf_printed(stats->coverage_pct[stat]);

@@ -200,8 +200,8 @@ static bool lists_parts(const lf_run_totals *run, const lf_full_samples *samples
     return samples->rows > 1 || (samples->rows && *samples->part != run->rest);
 }
 
-/* Sets reducer->counted to the repeats that the parts' statistics are over. One may list no part
- * although others do, as when ONE View was given the launcher and so found no loops. That says
+/* Sets reducer->counted to the repeats that the parts' statistics are over. A repeat may list no
+ * part although others do, as when ONE View was given the launcher and so found no loops. That says
  * nothing about where its time went, so it is left out. */
 static void choose_repeats(lf_reducer *reducer, const lf_run_totals *runs,
                            const lf_full_samples *samples, size_t run_count)

@@ -176,6 +176,6 @@ void lf_note_if_maybe_weak(const lf_answer *answer, const lf_group *series)
     }
     if (!series->weak && base_s > 0 && has_many_more && !gains)
         lf_section_note(answer->result,
-                        "More workers make it little faster, if at all. If the "
+                        "More workers hardly shorten the time, if at all. If the "
                         "problem grew with them, this is weak scaling: add --weak.");
 }

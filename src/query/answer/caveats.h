@@ -21,10 +21,10 @@ void lf_note_caveats(const lf_answer *answer, const char *against);
  * unlike pairs judged. Each takes the union of the conditions over all pairs. */
 void lf_note_unchecked(const lf_answer *answer, lf_conditions unchecked);
 void lf_note_unlike(const lf_answer *answer, lf_conditions differs);
-/* No report need say that its problem grew with the workers, and times alone cannot tell that from
- * a program that does not scale. This notes the doubt under the latest section, if a strong series
- * gains next to nothing from many more workers. It reads every point, so an answer that has a
- * section for each point should not call it for each. */
+/* A report may not say that its problem grew with the workers, and the times then look like those
+ * of a program that does not scale. So if a strong series gains next to nothing from many more
+ * workers, this suggests --weak under the latest section. It reads every point of the series, so do
+ * not call it once for each point. */
 void lf_note_if_maybe_weak(const lf_answer *answer, const lf_group *series);
 /* Warns if a config's repeats are not alike, or its name contradicts its report. */
 void lf_warn_about_config(const lf_answer *answer, int32_t config);

@@ -60,7 +60,8 @@ static bool note_breakdown(const lf_answer *answer, int32_t config, lf_of of, co
     bool read =
         lf_fetch_profile(query, config, LF_COMPARE_NEEDS, &listed, answer->error) &&
         (of != LF_OF_MODULE || lf_fetch_loops_by_part(query, config, &loops, answer->error));
-    /* The loops can be subtracted only from a table of the same repeats. */
+    /* A module's time outside loops is its time less that of its loops. That is meaningless if the
+     * two come from different repeats, so there is then no note. */
     if (read && (of != LF_OF_MODULE || loops.runs_with_parts == listed.runs_with_parts))
         note_longest(answer, &query->catalog.parts, &listed, &loops, title);
     lf_profile_release(&listed);

@@ -122,7 +122,8 @@ static bool fetch_loops(const lf_query *query, int32_t config, lf_columns wanted
     int32_t application = query->catalog.config_application[config];
     lf_profile_release(profile);
     *profile = lf_profile_of(&query->catalog, config);
-    /* The stats of older formats also count the repeats that list no loops. */
+    /* Stores of formats 1 and 2 count a repeat that lists no loops as time outside the loops. So
+     * for a config that has such repeats beside others, the stats are computed again. */
     if (configs->first_stat[config] < 0 || profile->runs_with_parts < profile->run_count)
         return lf_read_sites(query->contents, 0, error) &&
                lf_fetch_joined(query, config,
