@@ -8,14 +8,13 @@ import shutil
 import signal
 import subprocess
 import time
-from collections import Counter
 from contextlib import suppress
 from pathlib import Path
 
 import pytest
 
 from stores import assert_same_tables, faults, litter, small_campaign
-from support import SANITIZED, SWEEPS, cases, command, environment, loopfold
+from support import SANITIZED, SWEEPS, cases, command, environment, loopfold, write
 
 
 class Case:
@@ -68,10 +67,10 @@ def case(tmp_path_factory):
     return Case(tmp_path_factory.mktemp("case"))
 
 
-def start(arguments, ranks, scratch):
+def start(arguments, ranks, scratch, **settings):
     # A killed Open MPI leaves its shared memory and its session behind.
     extra = {"OMPI_MCA_btl_vader_backing_directory": str(scratch),
-             "OMPI_MCA_orte_tmpdir_base": str(scratch)}
+             "OMPI_MCA_orte_tmpdir_base": str(scratch), **faults(**settings)}
     return subprocess.Popen(command(*arguments, ranks=ranks), env=environment(extra), text=True,
                             stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL,
                             stderr=subprocess.PIPE)
@@ -92,10 +91,11 @@ def send(processes, number):
             os.kill(process, number)
 
 
-def is_running(process):
+def state_of(process):
+    """As ps shows it: T is stopped, and Z is ended."""
     with suppress(OSError):
-        return Path(f"/proc/{process}/stat").read_text().rpartition(") ")[2][0] != "Z"
-    return False
+        return Path(f"/proc/{process}/stat").read_text().rpartition(") ")[2][0]
+    return "Z"
 
 
 def wait_until(condition, job=None):
@@ -105,37 +105,60 @@ def wait_until(condition, job=None):
         time.sleep(0.0005)
 
 
-def has_temporary(folder, known=()):
-    return any(".tmp-" in name and name not in known for name in litter(folder))
+def has_temporary(folder):
+    return any(".tmp-" in name for name in litter(folder))
 
 
-@pytest.mark.parametrize("kind, launches", [("case", (None, 2, 3)), ("removal", (None,))])
-def test_kills_at_random_points(request, tmp_path, tmp_path_factory, kind, launches):
+def steps_by_rank(arguments, ranks, scratch):
+    """The writes, syncs and renames by which each rank writes the store."""
+    log, steps = write(scratch / "calls", ""), [[] for _ in range(ranks or 1)]
+    loopfold(*arguments, ranks=ranks, env=faults(log=log))
+    for rank, call, *detail in map(str.split, log.read_text().splitlines()):
+        if call == "step":
+            steps[int(rank)] += detail
+    return steps
+
+
+def stopped_job(arguments, scratch, ranks=None, rank=0, step=1):
+    """A job, which holds the lock, of which one rank has stopped before a step."""
+    job = start(arguments, ranks, scratch, stop=step, rank=rank)
+    wait_until(lambda: "T" in map(state_of, family(job.pid)), job)
+    assert job.poll() is None, job.stderr.read()
+    return job
+
+
+def interrupt(job, choose_victims, number):
+    """Sends a signal to some of a stopped job's processes, and waits for all of them to end."""
+    processes = family(job.pid)
+    # The stopped rank comes first, since the death of its launcher or of a peer would wake it.
+    send(sorted(choose_victims(processes), key=lambda each: state_of(each) != "T"), number)
+    send(processes, signal.SIGCONT)
+    assert "another job" not in job.communicate(timeout=60)[1]
+    wait_until(lambda: set(map(state_of, processes)) == {"Z"})
+    return job.returncode
+
+
+@pytest.mark.parametrize("kind, ranks", [("case", None), ("case", 2), ("case", 3),
+                                         ("removal", None)])
+def test_kills_at_random_steps(request, tmp_path, tmp_path_factory, kind, ranks):
     case = request.getfixturevalue(kind)
-    rng, outcomes, scratch = random.Random(5), Counter(), tmp_path_factory.mktemp("mpi")
-    lasts = {}
-    for ranks in launches:
-        job = start(case.prepare(tmp_path), ranks, scratch)
-        wait_until(lambda: has_temporary(tmp_path), job)
-        began = time.monotonic()
-        wait_until(lambda: not has_temporary(tmp_path), job)
-        lasts[ranks] = time.monotonic() - began
-        job.communicate(timeout=60)
-    for _ in range(100 if SWEEPS else 4 * len(launches)):
-        ranks, known = rng.choice(list(lasts)), litter(tmp_path)
-        job = start(case.prepare(tmp_path), ranks, scratch)
-        wait_until(lambda: has_temporary(tmp_path, known), job)
-        processes = family(job.pid)
-        victims = rng.choice([processes, processes[:1], [rng.choice(processes[-(ranks or 1):])]])
-        time.sleep(rng.uniform(0, 1.2 * lasts[ranks]))
-        if job.poll() is None:
-            send(victims, rng.choice([signal.SIGKILL, signal.SIGKILL, signal.SIGTERM]))
-        message = job.communicate(timeout=60)[1]
-        assert "another job" not in message
-        wait_until(lambda: not any(map(is_running, processes)))
-        outcomes[case.outcome(tmp_path / "s.h5", job.returncode)] += 1
-    print(outcomes)
-    assert outcomes["old"]
+    rng, scratch = random.Random(f"{kind} {ranks}"), tmp_path_factory.mktemp("mpi")
+    steps = steps_by_rank(case.prepare(tmp_path), ranks, scratch)
+
+    def outcome(rank, step, choose_victims, number):
+        job = stopped_job(case.prepare(tmp_path), scratch, ranks, rank, step)
+        return case.outcome(tmp_path / "s.h5", interrupt(job, choose_victims, number))
+
+    def all_or_the_launcher_or_a_rank(processes):
+        return rng.choice([processes, processes[:1], [rng.choice(processes[-(ranks or 1):])]])
+
+    publishing = steps[0].index("publish") + 1
+    assert outcome(0, publishing, list, signal.SIGKILL) == "old"
+    assert outcome(0, publishing + 1, list, signal.SIGKILL) == "new"
+    for _ in range(50 if SWEEPS else 3):
+        rank = rng.randrange(len(steps))
+        outcome(rank, rng.randint(1, len(steps[rank])), all_or_the_launcher_or_a_rank,
+                rng.choice([signal.SIGKILL, signal.SIGKILL, signal.SIGTERM]))
     loopfold(*case.prepare(tmp_path))
     assert not litter(tmp_path)
 
@@ -250,21 +273,8 @@ def test_every_rank_has_closed_the_file_before_the_read_back(case, tmp_path, opt
         assert {writable for _, writable in held} == {"0"}
 
 
-def frozen_job(case, folder):
-    """A job that is stopped while it holds the lock."""
-    for _ in range(20):
-        job = start(case.prepare(folder), None, folder)
-        wait_until(lambda: has_temporary(folder), job)
-        job.send_signal(signal.SIGSTOP)
-        if has_temporary(folder):
-            return job
-        job.send_signal(signal.SIGCONT)
-        job.communicate(timeout=60)
-    raise AssertionError("the job always finished first")
-
-
 def test_of_two_writers_one_exits_1(case, tmp_path):
-    first = frozen_job(case, tmp_path)
+    first = stopped_job(case.prepare(tmp_path), tmp_path)
     try:
         second = loopfold("aggregate", "-j", case.job, "-o", tmp_path / "s.h5", "--update",
                           status=1)
@@ -276,7 +286,7 @@ def test_of_two_writers_one_exits_1(case, tmp_path):
 
 
 def test_a_store_that_changed_behind_the_lock_is_not_replaced(case, tmp_path):
-    job = frozen_job(case, tmp_path)
+    job = stopped_job(case.prepare(tmp_path), tmp_path)
     shutil.copy(case.old, tmp_path / "other")
     (tmp_path / "other").rename(tmp_path / "s.h5")
     job.send_signal(signal.SIGCONT)
@@ -285,17 +295,18 @@ def test_a_store_that_changed_behind_the_lock_is_not_replaced(case, tmp_path):
 
 def test_ranks_that_outlive_their_launcher_do_not_block_the_next_job(case, tmp_path):
     (tmp_path / "out").mkdir()
-    job = start(case.prepare(tmp_path / "out"), 2, tmp_path)
-    wait_until(lambda: has_temporary(tmp_path / "out"), job)
+    job = stopped_job(case.prepare(tmp_path / "out"), tmp_path, ranks=2)
+    processes = family(job.pid)
     job.kill()
     job.wait(timeout=60)
+    send(processes[1:], signal.SIGCONT)
     job.stderr.close()
     loopfold("aggregate", "-j", case.job, "-o", tmp_path / "out/s.h5", "--update")
     assert case.outcome(tmp_path / "out/s.h5", 0) == "new"
 
 
 def test_sigterm_leaves_the_old_store_and_nothing_else(case, tmp_path):
-    job = frozen_job(case, tmp_path)
+    job = stopped_job(case.prepare(tmp_path), tmp_path)
     job.terminate()
     job.send_signal(signal.SIGCONT)
     assert "no store was changed" in job.communicate(timeout=60)[1]
@@ -304,7 +315,7 @@ def test_sigterm_leaves_the_old_store_and_nothing_else(case, tmp_path):
 
 
 def test_what_a_killed_job_leaves_is_cleared_by_the_next(case, tmp_path):
-    job = frozen_job(case, tmp_path)
+    job = stopped_job(case.prepare(tmp_path), tmp_path)
     job.kill()
     job.communicate(timeout=60)
     temporary, = [name for name in litter(tmp_path) if name != ".s.h5.lock"]

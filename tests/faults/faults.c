@@ -6,6 +6,7 @@
  * FAULT_PROGRAM the program that it strikes, if not loopfold
  * FAULT_HOST    the name of this host
  * FAULT_HOLD    a file: no store is published while it exists
+ * FAULT_STOP    a number: the rank stops itself before that step of writing the store
  * FAULT_HURRY   if set, pauses take a hundredth of their time
  * FAULT_LUSTRE  the keys by which MPI-IO stripes a file: ompio, swapped or standard
  * FAULT_MPI     the name and version of the MPI library
@@ -20,7 +21,9 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <mpi.h>
+#include <signal.h>
 #include <stdarg.h>
+#include <stdatomic.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -52,10 +55,16 @@ static const char *setting(const char *name)
                                                                                       : NULL;
 }
 
+static bool is_chosen_rank(void)
+{
+    const char *only = getenv("FAULT_RANK");
+    return !only || strcmp(only, rank()) == 0;
+}
+
 static bool strikes(const char *fault)
 {
-    const char *wanted = setting("FAULT"), *only = getenv("FAULT_RANK");
-    return wanted && strcmp(wanted, fault) == 0 && (!only || strcmp(only, rank()) == 0);
+    const char *wanted = setting("FAULT");
+    return wanted && strcmp(wanted, fault) == 0 && is_chosen_rank();
 }
 
 static void note(const char *call, const char *detail)
@@ -66,6 +75,21 @@ static void note(const char *call, const char *detail)
         dprintf(file, "%s %s %s\n", rank(), call, detail);
         close(file);
     }
+}
+
+static atomic_bool has_opened_temporary;
+
+/* A step is a write, a sync or a rename after the rank has opened the temporary store. A test that
+ * stops a rank at a step finds the job in the same state however fast the machine is. */
+static void take_step(const char *call)
+{
+    static atomic_long taken;
+    if (!has_opened_temporary)
+        return;
+    note("step", call);
+    const char *stop = setting("FAULT_STOP");
+    if (stop && ++taken == strtol(stop, NULL, 10) && is_chosen_rank() && raise(SIGSTOP) != 0)
+        abort();
 }
 
 static int fail(int cause)
@@ -105,6 +129,7 @@ int nanosleep(const struct timespec *wanted, struct timespec *left)
 int fsync(int file)
 {
     struct stat status;
+    take_step("sync");
     note("fsync", fstat(file, &status) == 0 && S_ISDIR(status.st_mode) ? "directory" : "file");
     return strikes("sync_error") ? fail(EIO) : NEXT(fsync)(file);
 }
@@ -123,7 +148,10 @@ static void note_opening(const char *path, int flags)
 {
     enum { MOST_DESCRIPTORS = 256 };
     struct stat named, opened;
-    if (!getenv("FAULT_LOG") || !strstr(path, ".tmp-") || stat(path, &named) != 0)
+    if (!strstr(path, ".tmp-"))
+        return;
+    has_opened_temporary = true;
+    if (!getenv("FAULT_LOG") || stat(path, &named) != 0)
         return;
     int readable = 0, writable = 0;
     for (int file = 0; file < MOST_DESCRIPTORS; file++)
@@ -177,6 +205,7 @@ int openat64(int directory, const char *path, int flags, ...)
 
 int rename(const char *from, const char *to)
 {
+    take_step("publish");
     note("rename", to);
     for (const char *hold = setting("FAULT_HOLD"); hold && access(hold, F_OK) == 0;)
         usleep(10000);
@@ -206,16 +235,19 @@ static bool is_lost(size_t size)
 
 ssize_t pwrite(int file, const void *bytes, size_t size, off_t offset)
 {
+    take_step("write");
     return is_lost(size) ? (ssize_t)size : NEXT(pwrite)(file, bytes, size, offset);
 }
 
 ssize_t pwrite64(int file, const void *bytes, size_t size, off64_t offset)
 {
+    take_step("write");
     return is_lost(size) ? (ssize_t)size : NEXT(pwrite64)(file, bytes, size, offset);
 }
 
 ssize_t pwritev(int file, const struct iovec *parts, int count, off_t offset)
 {
+    take_step("write");
     return count == 1 && is_lost(parts->iov_len) ? (ssize_t)parts->iov_len
                                                  : NEXT(pwritev)(file, parts, count, offset);
 }
