@@ -60,3 +60,12 @@ bool lf_idleness_could_explain(double factor, double base_s, double time_s, doub
     return factor > 1 ? ratio > 1 && ratio <= factor * margin
                       : factor < 1 && ratio < 1 && ratio >= factor / margin;
 }
+
+bool lf_differs_only_on_average(lf_worker_times one, lf_worker_times other, double threshold_pct)
+{
+    const lf_worker_times fewer = one.workers < other.workers ? one : other;
+    const lf_worker_times more = one.workers < other.workers ? other : one;
+    return fewer.workers > 0 && more.workers > fewer.workers && fewer.longest_s > 0 &&
+           more.mean_s < fewer.mean_s &&
+           more.longest_s >= (1 - threshold_pct / 100) * fewer.longest_s;
+}

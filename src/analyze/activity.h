@@ -18,4 +18,16 @@ double lf_doubtful_factor(const int8_t *kinds, const lf_profile *base, const lf_
 /* Whether that factor, or a smaller one, would bring a change within the threshold. */
 bool lf_idleness_could_explain(double factor, double base_s, double time_s, double threshold_pct);
 
+/* A part's time on the mean worker, and on the thread that spends longest in it (NaN if unknown).
+ */
+typedef struct {
+    int32_t workers;
+    double mean_s, longest_s;
+} lf_worker_times;
+
+/* With more workers, the mean worker spends less time even in a part that one thread runs alone.
+ * This finds such a part: on the side with more workers its mean is lower, but its longest thread
+ * has not gained. */
+bool lf_differs_only_on_average(lf_worker_times one, lf_worker_times other, double threshold_pct);
+
 #endif

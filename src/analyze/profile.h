@@ -51,6 +51,19 @@ lf_profile lf_profile_of(const lf_catalog *catalog, int32_t config);
  * Call it once `stats` is set. */
 void lf_profile_lists_parts(lf_profile *profile, int32_t runs_with_parts);
 
+/* The share of the repeats that have a row's part, among those that list parts. A row's figures are
+ * over those repeats alone, so this scales them to count 0 for the others. */
+static inline double lf_presence(const lf_profile *profile, size_t row)
+{
+    return (double)profile->stats.n[row] / profile->runs_with_parts;
+}
+
+/* Whether a part that `n` of those repeats have is too rare to be judged. */
+static inline bool lf_is_sporadic(const lf_profile *profile, int32_t n)
+{
+    return 2 * n <= profile->runs_with_parts;
+}
+
 /* The time of a row of its stats, which have LF_COMPARE_NEEDS. */
 lf_summary lf_time_of(const lf_profile *profile, lf_clock clock, size_t row);
 /* The time that one sample of the profiler adds to the whole run, or to a part. It is 0 for the

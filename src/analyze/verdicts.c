@@ -11,11 +11,10 @@ typedef struct {
     lf_repeats time;
     double gflops, rounding_s;
     double function_time_s; /* NaN if unknown */
-    double longest_s;       /* on the thread that spends longest in it; NaN if unknown */
-    int32_t workers;
+    lf_worker_times by_worker;
     double sample_s; /* what one profiler sample adds to the time */
     bool is_whole;
-    bool sporadic; /* in at most half of the repeats */
+    bool sporadic; /* see lf_is_sporadic */
 } side;
 
 static double uniform_variance(double half_width)
@@ -49,8 +48,8 @@ static inline void load_side(const lf_judging *judging, const lf_profile *profil
     it->time.all = lf_judged_time(profile, judging->clock, row, activity);
     it->gflops = stats->gflops ? stats->gflops[row] / activity : NAN;
     it->function_time_s = stats->function_time_s ? stats->function_time_s[row] * activity : NAN;
-    it->longest_s = stats->max_time_s ? stats->max_time_s[row] : NAN;
-    it->workers = profile->workers;
+    it->by_worker = (lf_worker_times){profile->workers, it->time.all.median,
+                                      stats->max_time_s ? stats->max_time_s[row] : NAN};
     it->rounding_s = half_s * versions;
     it->time.rounding_variance = uniform_variance(half_s) * versions;
     int8_t kind = judging->kinds[stats->part[row]];
@@ -58,7 +57,7 @@ static inline void load_side(const lf_judging *judging, const lf_profile *profil
         round_as_whole_run(judging->clock, profile, kind, it);
     it->is_whole = kind == LF_PART_APPLICATION;
     it->sample_s = lf_sample_s(profile, judging->clock, kind == LF_PART_APPLICATION);
-    it->sporadic = 2 * it->time.all.n <= profile->runs_with_parts;
+    it->sporadic = lf_is_sporadic(profile, it->time.all.n);
 }
 
 /* An upper bound on a side's floating-point work. It is 0 at time 0, where reports print no
@@ -130,15 +129,6 @@ static bool may_be_sampling_noise(const side *base, const side *test)
                3 * sqrt(base->sample_s * before->median + test->sample_s * after->median);
 }
 
-/* With more workers, the mean worker spends less time even in a part that one thread runs alone.
- * This finds such a part: its mean has fallen, but its longest thread has not gained. */
-static bool gains_only_on_average(const lf_judging *judging, const side *base, const side *test)
-{
-    return base->workers > 0 && test->workers > base->workers && base->longest_s > 0 &&
-           test->time.all.median < base->time.all.median &&
-           test->longest_s >= (1 - judging->threshold_pct / 100) * base->longest_s;
-}
-
 /* The verdict on a part that both sides have. keep_significant may still withdraw a change, once
  * the p-values have been corrected. */
 static lf_verdict judge(const lf_judging *judging, double doubtful_factor, const side *base,
@@ -164,7 +154,8 @@ static lf_verdict judge(const lf_judging *judging, double doubtful_factor, const
         *speedup = student->t_squared = NAN;
         return LF_MOVED;
     }
-    if (may_be_sampling_noise(base, test) || gains_only_on_average(judging, base, test) ||
+    if (may_be_sampling_noise(base, test) ||
+        lf_differs_only_on_average(base->by_worker, test->by_worker, judging->threshold_pct) ||
         (!base->is_whole &&
          lf_idleness_could_explain(doubtful_factor, base_s, time_s, judging->threshold_pct)))
         return LF_UNCLEAR;

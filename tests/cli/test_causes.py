@@ -364,10 +364,13 @@ def test_a_flat_series_may_be_weak_and_can_be_asked_about_as_such(tmp_path, ques
             8.4 / 8.1, abs=0.005)
 
 
-def test_a_serial_loop_is_not_faster_on_more_workers(tmp_path):
+def test_a_serial_loop_does_not_change_with_the_workers(tmp_path):
     store = pair_of(tmp_path, [*kernels(1, 8), serial(1, 3)], [*kernels(8, 1), serial(8, 3)])
-    assert {name: row["verdict"] for name, row in changes(store).items()} == {
-        "k0.c:10": "faster", "setup.c:5": "unclear"}
+    for base, verdict in (("old", "faster"), ("new", "slower")):
+        for question in ("compare", "effects"):
+            rows = query(question, store, "--of", "loop", "--by", "v", "--baseline", base)
+            assert {row["loop"]: row["verdict"] for row in rows if row["kind"] == "loop"} == {
+                "k0.c:10": verdict, "setup.c:5": "unclear"}, question
 
 
 def test_compare_tells_of_work_that_moved_into_loops_with_no_place(tmp_path):

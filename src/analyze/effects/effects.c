@@ -1,5 +1,6 @@
 #include "analyze/effects/effects.h"
 
+#include "analyze/activity.h"
 #include "analyze/statistics/significance.h"
 #include "base/memory.h"
 
@@ -71,7 +72,24 @@ static double span_of(const lf_classes *sets, lf_cell_times times)
     return span;
 }
 
-static void pair_cells(lf_factor_effects *it, lf_cell_times times, lf_arena *arena)
+static void add_pair(lf_effect *effect, lf_cell_times times, int32_t cell, int32_t base,
+                     double threshold_pct)
+{
+    const lf_paired_times pair = lf_times_of_pair(times, cell, base);
+    if (!(pair.own_s > 0 && pair.base_s > 0)) {
+        effect->skipped++;
+        return;
+    }
+    effect->pairs[effect->count++] = (lf_matched_pair){cell, base, log(pair.own_s / pair.base_s)};
+    if (times.longest_s)
+        effect->only_on_average += lf_differs_only_on_average(
+            (lf_worker_times){times.workers[cell], pair.own_s, times.longest_s[cell]},
+            (lf_worker_times){times.workers[base], pair.base_s, times.longest_s[base]},
+            threshold_pct);
+}
+
+static void pair_cells(lf_factor_effects *it, lf_cell_times times, double threshold_pct,
+                       lf_arena *arena)
 {
     const lf_sweep_factor *factor = it->factor;
     size_t *room = lf_zalloc(it->count + 1, sizeof *room); /* by level */
@@ -90,15 +108,9 @@ static void pair_cells(lf_factor_effects *it, lf_cell_times times, lf_arena *are
             base = factor->of_cell[set->configs[i]] == factor->base ? set->configs[i] : base;
         for (size_t i = 0; base >= 0 && i < set->count; i++) {
             const int32_t cell = set->configs[i], level = factor->of_cell[cell];
-            if (cell == base)
-                continue;
-            lf_effect *effect = &it->effects[level - (level > factor->base)];
-            const lf_paired_times pair = lf_times_of_pair(times, cell, base);
-            if (pair.own_s > 0 && pair.base_s > 0)
-                effect->pairs[effect->count++] =
-                    (lf_matched_pair){cell, base, log(pair.own_s / pair.base_s)};
-            else
-                effect->skipped++;
+            if (cell != base)
+                add_pair(&it->effects[level - (level > factor->base)], times, cell, base,
+                         threshold_pct);
         }
     }
 }
@@ -147,8 +159,10 @@ static void summarize(lf_effect *it, double threshold_pct)
         far += fabs(it->pairs[i].log_ratio) > log1p(3 * threshold_pct / 100);
     }
     if (100 * fabs(it->ratio - 1) > threshold_pct)
-        it->outcome =
-            is_steady(it->ratio < 1 ? it->faster : slower, it->count) ? LF_EFFECT : LF_UNSTEADY;
+        it->outcome = is_steady(it->ratio < 1 ? it->faster : slower, it->count) &&
+                              2 * it->only_on_average <= it->count
+                          ? LF_EFFECT
+                          : LF_UNSTEADY;
     else /* large gains and losses can cancel out */
         it->outcome = 2 * far > it->count ? LF_UNSTEADY : LF_NO_EFFECT;
 }
@@ -227,7 +241,7 @@ lf_factor_effects lf_find_effects_again(const lf_sweep *sweep, const lf_factor_e
     lf_factor_effects it = {known->factor, known->sets, span_of(&known->sets, times),
                             .count = (size_t)known->factor->level_count - 1};
     it.effects = lf_arena_alloc(arena, it.count, sizeof *it.effects);
-    pair_cells(&it, times, arena);
+    pair_cells(&it, times, threshold_pct, arena);
     for (lf_effect *effect = it.effects; effect < it.effects + it.count; effect++) {
         summarize(effect, threshold_pct);
         find_dependence(sweep, it.factor, effect, arena);

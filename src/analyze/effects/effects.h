@@ -15,7 +15,9 @@ typedef struct {
 typedef enum {
     LF_NO_PAIRS,
     LF_NO_EFFECT, /* the typical ratio is within the threshold */
-    LF_UNSTEADY,  /* too many pairs go the other way, or gains and losses cancel out */
+    /* Too many pairs go the other way, gains and losses cancel out, or most pairs differ only on
+     * average (see activity.h). */
+    LF_UNSTEADY,
     LF_EFFECT
 } lf_outcome;
 
@@ -30,7 +32,8 @@ typedef struct {
     int32_t level;
     lf_matched_pair *pairs; /* the least ratio first */
     size_t count, faster;
-    size_t skipped; /* pairs of which a side has no time */
+    size_t skipped;         /* pairs of which a side has no time */
+    size_t only_on_average; /* counted pairs that differ only on average */
     double ratio, min_ratio, max_ratio;
     lf_outcome outcome;
     const lf_sweep_factor *depends_on; /* or NULL */
@@ -58,6 +61,8 @@ typedef struct {
      * comparison, it is used only if the cells that are set side by side all have one. NULL for the
      * whole run. */
     const double *activities;
+    const double *longest_s; /* for a part, its time on the longest thread, or NaN; NULL likewise */
+    const int32_t *workers;  /* given with longest_s */
 } lf_cell_times;
 
 /* The times of two cells, as they are set against each other. */

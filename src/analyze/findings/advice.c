@@ -170,9 +170,7 @@ void lf_adviser_add_point(lf_adviser *adviser, const lf_scaling *rows, lf_row_ra
         ptrdiff_t stat = lf_find_part_row(stats->part, stats->rows, rows->part[row]);
         if (stat <= 0)
             continue;
-        /* Coverage and potential are over only the repeats that have the loop, so scale them to all
-         * the repeats that list parts. */
-        double presence = (double)stats->n[stat] / adviser->profile->runs_with_parts;
+        const double presence = lf_presence(adviser->profile, (size_t)stat);
         sums *it = &adviser->by_part[rows->part[row]][LF_LEVER_SCALE];
         double coverage_pct = presence * lf_printed(stats->coverage_pct[stat]);
         it->main = (effect){coverage_pct, presence * rows->potential_pct[row], coverage_pct};

@@ -26,7 +26,7 @@ lf_leveled lf_history_point(const lf_history *history, const lf_profile *profile
                                    (row ? LF_MAX(profile->stats.versions[row], 1) : 1)};
     if (history->is_whole && clock == LF_CLOCK_PROFILED)
         it.rounding_s = fmax(it.rounding_s, profile->profiled_error_s);
-    if (!history->is_whole && 2 * repeats.all.n <= profile->runs_with_parts)
+    if (!history->is_whole && lf_is_sporadic(profile, repeats.all.n))
         it.time_s = 0;
     it.noise_s = sqrt(lf_sample_s(profile, clock, history->is_whole) * it.time_s);
     if (repeats.all.n >= 2 && it.time_s > 0) {

@@ -14,14 +14,9 @@ static role role_of(const lf_parts *parts, int32_t part)
     return lf_same(category, "MPI") ? SPINS_IN_MPI : WORKS;
 }
 
-static double presence(const lf_profile *profile, size_t row)
-{
-    return (double)profile->stats.n[row] / profile->runs_with_parts;
-}
-
 double lf_own_time(const lf_waiting_shares *waiting, const lf_profile *profile, size_t row)
 {
-    return waiting->activity * profile->stats.mean_s[row] * presence(profile, row);
+    return waiting->activity * profile->stats.mean_s[row] * lf_presence(profile, row);
 }
 
 /* How much longer a part's longest thread takes than the mean worker. The longest of several
@@ -35,7 +30,7 @@ static double excess_of(const lf_waiting_shares *waiting, const lf_profile *prof
     double noise_s = 3 * sqrt(period_s * fmax(mean_s, period_s) * LF_MAX(stats->versions[row], 1));
     /* A thread that took longer than all the workers together is none of them, but a helper. */
     bool is_worker = excess_s + mean_s <= 1.1 * mean_s * profile->workers + noise_s;
-    return is_worker && excess_s > noise_s ? excess_s * presence(profile, row) : 0;
+    return is_worker && excess_s > noise_s ? excess_s * lf_presence(profile, row) : 0;
 }
 
 /* Whether half of the workers, or fewer, would do all of the part in the time of its longest. */

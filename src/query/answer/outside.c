@@ -19,7 +19,7 @@ static double mean_time(const lf_profile *profile, int32_t part)
 {
     const lf_stats *stats = &profile->stats;
     ptrdiff_t row = lf_find_part_row(stats->part, stats->rows, part);
-    return row < 0 ? 0 : stats->mean_s[row] * stats->n[row] / profile->runs_with_parts;
+    return row < 0 ? 0 : stats->mean_s[row] * lf_presence(profile, (size_t)row);
 }
 
 /* Notes the longest parts in `listed`, after subtracting from each its time in `loops`. */

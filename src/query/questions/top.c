@@ -98,8 +98,7 @@ static bool add_config(ranking *state, int32_t config)
         lf_cell *row = lf_add_own_row(answer, config, stats->part[from]);
         lf_put_statistics(answer, row, &state->profile, from);
         /* A part counts for nothing in the repeats that lack it. */
-        row[SHARE].number =
-            row[LF_STAT_COVERAGE].number * stats->n[from] / state->profile.runs_with_parts;
+        row[SHARE].number = row[LF_STAT_COVERAGE].number * lf_presence(&state->profile, from);
         /* Coverage has only two decimals, so ties are common. The time breaks them. */
         row[WEIGHT].number = row[SHARE].number + 1e-9 * fmax(stats->median_s[from], 0);
     }
@@ -118,8 +117,8 @@ static void add_to_pools(pool *pools, const lf_profile *profile, const lf_app *a
     const lf_stats *stats = &profile->stats;
     for (size_t row = 1; row < stats->rows; row++) {
         pool *item = &pools[stats->part[row] - app->application];
-        item->share_pct += (double)stats->coverage_pct[row] * stats->n[row] /
-                           profile->runs_with_parts / (double)app->config_count;
+        item->share_pct +=
+            stats->coverage_pct[row] * lf_presence(profile, row) / (double)app->config_count;
         item->min_s = item->runs ? fmin(item->min_s, stats->min_s[row]) : stats->min_s[row];
         item->max_s = item->runs ? fmax(item->max_s, stats->max_s[row]) : stats->max_s[row];
         item->runs += (size_t)stats->n[row];

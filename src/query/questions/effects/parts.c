@@ -37,7 +37,7 @@ static double time_of(const lf_profile *profile, size_t row)
     const double of_mean_worker_s = time_s * (isnan(profile->activity) ? 1 : profile->activity);
     return of_mean_worker_s >= fmax(least_s, least_samples *
                                                  lf_sample_s(profile, LF_CLOCK_PROFILED, false)) &&
-                   2 * profile->stats.n[row] > profile->runs_with_parts
+                   !lf_is_sporadic(profile, profile->stats.n[row])
                ? time_s
                : NAN;
 }
@@ -72,31 +72,39 @@ static bool choose_parts(const lf_app_sweep *it, lf_source source, lf_part_times
     return read;
 }
 
-/* Sets a cell's activity, and each part's time in it, to the median over the cell's configs. */
+/* Sets a cell's activity, and each part's times in it, to the median over the cell's configs. */
 static bool fetch_cell(const lf_app_sweep *it, lf_source source, size_t cell,
                        const lf_part_times *parts)
 {
     const lf_class *members = &it->sweep.cells[cell];
     double *times = lf_alloc(parts->count * members->count, sizeof *times);
+    double *longest_s = lf_alloc(parts->count * members->count, sizeof *longest_s);
     double *activities = lf_alloc(members->count, sizeof *activities);
     lf_profile profile = {0};
     bool read = true;
     for (size_t i = 0; read && i < members->count; i++) {
         read = lf_fetch_parts(it->answer->query, source, members->configs[i],
-                              LF_SCALING_NEEDS | LF_BIT(stats, n), &profile, it->answer->error);
+                              LF_SCALING_NEEDS | LF_BIT(stats, n) | LF_BIT(stats, max_time_s),
+                              &profile, it->answer->error);
         activities[i] = profile.activity;
         for (size_t p = 0; read && p < parts->count; p++) {
             const ptrdiff_t row =
                 lf_find_part_row(profile.stats.part, profile.stats.rows, parts->parts[p]);
             times[p * members->count + i] = row < 0 ? NAN : time_of(&profile, (size_t)row);
+            longest_s[p * members->count + i] =
+                row < 0 || !profile.stats.max_time_s ? NAN : profile.stats.max_time_s[row];
         }
     }
-    for (size_t p = 0; read && p < parts->count; p++)
-        parts->times[p][cell] = lf_summarize(times + p * members->count, members->count).median;
+    for (size_t p = 0; read && p < parts->count; p++) {
+        parts->times[p][cell] = lf_median(times + p * members->count, members->count);
+        parts->longest_s[p][cell] = lf_median(longest_s + p * members->count, members->count);
+    }
+    parts->workers[cell] = profile.workers;
     if (read)
         parts->activities[cell] = lf_median(activities, members->count);
     lf_profile_release(&profile);
     free(activities);
+    free(longest_s);
     free(times);
     return read;
 }
@@ -113,8 +121,12 @@ bool lf_fetch_part_times(const lf_app_sweep *it, lf_part_times *parts)
     lf_tell_source(answer, source);
     bool read = choose_parts(it, source, parts);
     parts->times = lf_arena_alloc(answer->arena, parts->count, sizeof *parts->times);
-    for (size_t p = 0; p < parts->count; p++)
+    parts->longest_s = lf_arena_alloc(answer->arena, parts->count, sizeof *parts->longest_s);
+    for (size_t p = 0; p < parts->count; p++) {
         parts->times[p] = lf_arena_alloc(answer->arena, it->sweep.cell_count, sizeof(double));
+        parts->longest_s[p] = lf_arena_alloc(answer->arena, it->sweep.cell_count, sizeof(double));
+    }
+    parts->workers = lf_arena_alloc(answer->arena, it->sweep.cell_count, sizeof *parts->workers);
     parts->activities = lf_arena_alloc(answer->arena, it->sweep.cell_count, sizeof(double));
     for (size_t cell = 0; read && cell < it->sweep.cell_count; cell++)
         read = fetch_cell(it, source, cell, parts);
@@ -123,7 +135,8 @@ bool lf_fetch_part_times(const lf_app_sweep *it, lf_part_times *parts)
 
 static lf_cell_times times_of_part(const lf_part_times *parts, size_t index)
 {
-    return (lf_cell_times){parts->times[index], parts->activities};
+    return (lf_cell_times){parts->times[index], parts->activities, parts->longest_s[index],
+                           parts->workers};
 }
 
 /* The mean size of the pairs' differences. */
@@ -227,6 +240,7 @@ void lf_add_part_effects(const lf_app_sweep *it, const lf_factor_effects *factor
     if (!is_empty && result->view.for_people && lf_is_layout_key(factor->factor->key))
         lf_section_note(result,
                         "These are times of the mean worker, which fall with more workers even for "
-                        "a serial %s. `explain` shows what the workers wait for.",
+                        "a serial %s. One whose longest thread is known not to gain is `unclear`. "
+                        "`explain` shows what the workers wait for.",
                         lf_part_noun(answer));
 }

@@ -58,8 +58,9 @@ void lf_note_doubts(const lf_app_sweep *it);
 /* The times of an app's larger parts in each cell. */
 typedef struct {
     int32_t *parts;
-    double **times;     /* by part and cell */
-    double *activities; /* by cell */
+    double **times, **longest_s; /* by part and cell */
+    double *activities;          /* by cell */
+    int32_t *workers;            /* likewise */
     size_t count;
 } lf_part_times;
 
