@@ -344,6 +344,7 @@ def test_repeats_that_list_no_loops_do_not_move_time_outside_the_loops(tmp_path)
     for question in (("top", "--where", "v=new"), ("advise", "--where", "v=new"), ("compare",)):
         assert "Only 1 of the 5 runs of new" in loopfold(question[0], store, *question[1:]).stdout
     assert {row["depth"] for row in query("explain", store, *PAIR)} == {0, 1}
+    assert "only some of the repeats list loops" in loopfold("explain", store, *PAIR).stdout
 
 
 @pytest.mark.parametrize("question", ["scaling", "explain", "advise"])

@@ -112,6 +112,7 @@ bool lf_fetch_inner_loops(const lf_query *query, const lf_ledger *ledger, lf_inn
                           lf_error *error)
 {
     inner->terms.count = 0;
+    inner->only_some_repeats_list = false;
     if (ledger->of != LF_OF_FUNCTION)
         return true;
     const lf_nesting *nesting = &query->contents->nesting;
@@ -127,9 +128,9 @@ bool lf_fetch_inner_loops(const lf_query *query, const lf_ledger *ledger, lf_inn
     lf_profile base = {0}, test = {0};
     bool read = lf_fetch_joined(query, subject->config, &joining, &test, error) &&
                 (!has_base || lf_fetch_joined(query, subject->base_config, &joining, &base, error));
-    /* A function's time is a mean over all the repeats. If only some repeats list loops, the loops'
-     * means could exceed it, so they are left out. */
-    if (read && test.runs_with_loops == test.run_count && base.runs_with_loops == base.run_count)
+    inner->only_some_repeats_list =
+        test.runs_with_loops < test.run_count || base.runs_with_loops < base.run_count;
+    if (read && !inner->only_some_repeats_list)
         lf_add_terms(ledger, LF_OF_LOOP, &inner->parts, has_base ? &base : NULL, &test,
                      &inner->terms);
     lf_profile_release(&base);

@@ -22,6 +22,9 @@ typedef struct {
     lf_parts parts; /* a view of lf_contents.nesting */
     const int32_t *function_of, *loop_of;
     lf_terms terms; /* of the latest ledger, by function */
+    /* A function's time is a mean over all the repeats. If only some repeats list loops, the loops'
+     * means could exceed it, so there are then no terms. */
+    bool only_some_repeats_list;
 } lf_inner_loops;
 
 /* Replaces `inner->terms` with the terms of the loops in a ledger's functions. There are none

@@ -189,6 +189,9 @@ static bool add_subject(explaining *state, size_t index)
     lf_add_ledger_section(answer, ledger, has_loops ? &state->inner : NULL,
                           lf_result_limit(result, TERMS_SHOWN));
     lf_section_sort(result, LF_NO_FIELD);
+    if (has_loops && state->inner.only_some_repeats_list)
+        lf_section_note(result, "The functions' loops are not shown, because only some of the "
+                                "repeats list loops.");
     note_caveat(answer, subject);
     if (subject->series && lf_result_is_summary(result))
         lf_note_if_maybe_weak(answer, subject->series);
