@@ -131,11 +131,14 @@ def interrupt(job, choose_victims, number):
     """Sends a signal to some of a stopped job's processes, and waits for all of them to end."""
     processes = family(job.pid)
     # The stopped rank comes first, since the death of its launcher or of a peer would wake it.
-    send(sorted(choose_victims(processes), key=lambda each: state_of(each) != "T"), number)
+    victims = sorted(choose_victims(processes), key=lambda each: state_of(each) != "T")
+    send(victims, number)
     send(processes, signal.SIGCONT)
     assert "another job" not in job.communicate(timeout=60)[1]
     wait_until(lambda: set(map(state_of, processes)) == {"Z"})
-    return job.returncode
+    # MPICH's mpiexec often exits 0 on SIGTERM, whatever program it runs.
+    is_launcher_terminated = len(processes) > 1 and job.pid in victims and number == signal.SIGTERM
+    return None if is_launcher_terminated else job.returncode
 
 
 @pytest.mark.parametrize("kind, ranks", [("case", None), ("case", 2), ("case", 3),
