@@ -51,6 +51,12 @@ lf_profile lf_profile_of(const lf_catalog *catalog, int32_t config);
  * Call it once `stats` is set. */
 void lf_profile_lists_parts(lf_profile *profile, int32_t runs_with_parts);
 
+/* Whether some of the config's repeats list parts and others do not. */
+static inline bool lf_is_partly_listed(const lf_profile *profile)
+{
+    return profile->runs_with_parts && profile->runs_with_parts < profile->run_count;
+}
+
 /* The share of the repeats that have a row's part, among those that list parts. A row's figures are
  * over those repeats alone, so this scales them to count 0 for the others. */
 static inline double lf_presence(const lf_profile *profile, size_t row)

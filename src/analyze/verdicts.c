@@ -39,6 +39,12 @@ static void round_as_whole_run(lf_clock clock, const lf_profile *profile, int8_t
     }
 }
 
+static lf_worker_times worker_times_of(const lf_profile *profile, size_t row, double mean_s)
+{
+    return (lf_worker_times){profile->workers, mean_s,
+                             profile->stats.max_time_s ? profile->stats.max_time_s[row] : NAN};
+}
+
 static inline void load_side(const lf_judging *judging, const lf_profile *profile, size_t row,
                              double activity, side *it)
 {
@@ -48,8 +54,7 @@ static inline void load_side(const lf_judging *judging, const lf_profile *profil
     it->time.all = lf_judged_time(profile, judging->clock, row, activity);
     it->gflops = stats->gflops ? stats->gflops[row] / activity : NAN;
     it->function_time_s = stats->function_time_s ? stats->function_time_s[row] * activity : NAN;
-    it->by_worker = (lf_worker_times){profile->workers, it->time.all.median,
-                                      stats->max_time_s ? stats->max_time_s[row] : NAN};
+    it->by_worker = worker_times_of(profile, row, it->time.all.median);
     it->rounding_s = half_s * versions;
     it->time.rounding_variance = uniform_variance(half_s) * versions;
     int8_t kind = judging->kinds[stats->part[row]];
@@ -81,9 +86,13 @@ static bool has_moved_from(const side *longer, const side *shorter)
 
 /* Whether what a loop lacks on its shorter side is elsewhere in its function: most of the
  * difference, or more than is left of the loop. A loss may be real though another loop makes up for
- * it, and a function may grow by inlining. So those count only if little is left of the loop. */
+ * it, and a function may grow by inlining. So those count only if little is left of the loop. On
+ * other workers each loop of a function scales in its own way, which tells nothing of a move. */
 static bool has_moved_within_function(const side *base, const side *test)
 {
+    const int32_t before = base->by_worker.workers, after = test->by_worker.workers;
+    if (before > 0 && after > 0 && before != after)
+        return false;
     const double shortest_s = 0.05;
     const bool is_gain = test->time.all.median < base->time.all.median;
     const side *longer = is_gain ? base : test, *shorter = is_gain ? test : base;
@@ -172,6 +181,17 @@ static void keep_significant(lf_compare *rows, size_t whole_run)
     for (size_t row = whole_run; row < rows->rows; row++)
         if (rows->p_adjusted[row] > SIGNIFICANCE && rows->verdict[row] != LF_SAME)
             rows->verdict[row] = LF_UNCLEAR;
+}
+
+bool lf_row_differs_only_on_average(const lf_profile *base, const lf_profile *test,
+                                    const lf_compare *rows, size_t row, double threshold_pct)
+{
+    const ptrdiff_t before = lf_find_part_row(base->stats.part, base->stats.rows, rows->part[row]);
+    const ptrdiff_t after = lf_find_part_row(test->stats.part, test->stats.rows, rows->part[row]);
+    return before >= 0 && after >= 0 &&
+           lf_differs_only_on_average(worker_times_of(base, (size_t)before, rows->base_time_s[row]),
+                                      worker_times_of(test, (size_t)after, rows->time_s[row]),
+                                      threshold_pct);
 }
 
 /* A side's activity is used only if the other side has one too. */

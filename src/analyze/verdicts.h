@@ -27,6 +27,10 @@ void lf_compare_pair(const lf_judging *judging, const lf_profile *base, const lf
 /* The test behind the verdict on <application>. */
 lf_ratio_test lf_test_whole_run(lf_clock clock, const lf_profile *base, const lf_profile *test);
 
+/* lf_differs_only_on_average for a row that lf_compare_pair made of these profiles. */
+bool lf_row_differs_only_on_average(const lf_profile *base, const lf_profile *test,
+                                    const lf_compare *rows, size_t row, double threshold_pct);
+
 /* How many rows lf_compare_pair appends. */
 size_t lf_compare_row_count(const int8_t *kinds, const lf_stats *base, const lf_stats *test);
 

@@ -344,7 +344,8 @@ def test_repeats_that_list_no_loops_do_not_move_time_outside_the_loops(tmp_path)
     for question in (("top", "--where", "v=new"), ("advise", "--where", "v=new"), ("compare",)):
         assert "Only 1 of the 5 runs of new" in loopfold(question[0], store, *question[1:]).stdout
     assert {row["depth"] for row in query("explain", store, *PAIR)} == {0, 1}
-    assert "only some of the repeats list loops" in loopfold("explain", store, *PAIR).stdout
+    for question in (["explain"], ["effects", "--of", "loop"]):
+        assert "only some of the repeats list loops" in loopfold(*question, store, *PAIR).stdout
 
 
 @pytest.mark.parametrize("question", ["scaling", "explain", "advise"])
@@ -372,6 +373,35 @@ def test_a_serial_loop_does_not_change_with_the_workers(tmp_path):
             rows = query(question, store, "--of", "loop", "--by", "v", "--baseline", base)
             assert {row["loop"]: row["verdict"] for row in rows if row["kind"] == "loop"} == {
                 "k0.c:10": verdict, "setup.c:5": "unclear"}, question
+        done = loopfold("compare", store, "--by", "v", "--baseline", base)
+        printed = " ".join(done.stdout.split())
+        assert "not the longest thread of setup.c:5." in printed and "Noise" not in printed
+
+
+def test_loops_of_one_function_that_scale_differently_have_not_moved(tmp_path):
+    for workers, times in ((4, (3, 1)), (8, (2, 1.9))):
+        write_run(tmp_path / f"runs/{workers}", [
+            Function("kernel", [time] * workers, source=f"k.c:{line}-{line + 5}")
+            for line, time in zip((10, 30), times)])
+    rows = changes(aggregate(tmp_path), "loop", "--by", "v", "--baseline", "4")
+    assert {name: row["verdict"] for name, row in rows.items()} == {
+        "k.c:10": "faster", "k.c:30": "slower"}
+
+
+def test_scaling_a_loop_cannot_save_the_time_that_workers_are_idle(tmp_path):
+    for workers, time_s in ((1, 8), (8, 3)):
+        write_run(tmp_path / f"runs/{workers}", [*kernels(workers, time_s), serial(workers, 2)])
+    store = aggregate(tmp_path, pattern="{threads}")
+    rows = query("advise", store, "--over", "workers", "--where", "workers=8")
+    row, = [row for row in rows if row["lever"] == "scale" and row["loop"] == "k0.c:10"]
+    assert row["gain_bound"] == pytest.approx(5.05 / (5.05 - (3 - 8 / 8)), abs=0.01)
+
+
+def test_sampling_noise_is_no_effect_on_a_loop(tmp_path):
+    store = pair_of(tmp_path, kernels(1, 4, 0.1), kernels(1, 6, 0.13))
+    rows = query("effects", store, "--of", "loop", *PAIR)
+    assert {row["loop"]: row["verdict"] for row in rows if row["kind"] == "loop"} == {
+        "k0.c:10": "slower", "k1.c:10": "unclear"}
 
 
 def test_compare_tells_of_work_that_moved_into_loops_with_no_place(tmp_path):

@@ -31,15 +31,15 @@ lf_cell_times lf_times_of_cells(const lf_catalog *catalog, const lf_sweep *sweep
 
 static bool have_activities(lf_cell_times times, const int32_t *cells, size_t count)
 {
-    bool have = times.activities != NULL;
+    bool have = times.sampling != NULL;
     for (size_t i = 0; have && i < count; i++)
-        have = !isnan(times.activities[cells[i]]);
+        have = !isnan(times.sampling[cells[i]].activity);
     return have;
 }
 
 static double time_in(lf_cell_times times, int32_t cell, bool uses_activity)
 {
-    return times.seconds[cell] * (uses_activity ? times.activities[cell] : 1);
+    return times.seconds[cell] * (uses_activity ? times.sampling[cell].activity : 1);
 }
 
 lf_paired_times lf_times_of_pair(lf_cell_times times, int32_t cell, int32_t base_cell)
@@ -81,11 +81,13 @@ static void add_pair(lf_effect *effect, lf_cell_times times, int32_t cell, int32
         return;
     }
     effect->pairs[effect->count++] = (lf_matched_pair){cell, base, log(pair.own_s / pair.base_s)};
-    if (times.longest_s)
-        effect->only_on_average += lf_differs_only_on_average(
-            (lf_worker_times){times.workers[cell], pair.own_s, times.longest_s[cell]},
-            (lf_worker_times){times.workers[base], pair.base_s, times.longest_s[base]},
-            threshold_pct);
+    if (!times.sampling)
+        return;
+    const lf_cell_sampling *own = &times.sampling[cell], *other = &times.sampling[base];
+    effect->sampling_variance += own->sample_s / pair.own_s + other->sample_s / pair.base_s;
+    effect->only_on_average += lf_differs_only_on_average(
+        (lf_worker_times){own->workers, pair.own_s, times.longest_s[cell]},
+        (lf_worker_times){other->workers, pair.base_s, times.longest_s[base]}, threshold_pct);
 }
 
 static void pair_cells(lf_factor_effects *it, lf_cell_times times, double threshold_pct,
@@ -143,6 +145,13 @@ static double deviation_of(const lf_matched_pair *sorted, size_t count)
     return sum;
 }
 
+/* Whether a part's pairs could differ as they do although the part has not changed. */
+static bool is_doubtful(const lf_effect *it)
+{
+    return fabs(log(it->ratio)) < 3 * sqrt(it->sampling_variance) / (double)it->count ||
+           2 * it->only_on_average > it->count;
+}
+
 static void summarize(lf_effect *it, double threshold_pct)
 {
     it->ratio = it->min_ratio = it->max_ratio = NAN;
@@ -159,8 +168,7 @@ static void summarize(lf_effect *it, double threshold_pct)
         far += fabs(it->pairs[i].log_ratio) > log1p(3 * threshold_pct / 100);
     }
     if (100 * fabs(it->ratio - 1) > threshold_pct)
-        it->outcome = is_steady(it->ratio < 1 ? it->faster : slower, it->count) &&
-                              2 * it->only_on_average <= it->count
+        it->outcome = is_steady(it->ratio < 1 ? it->faster : slower, it->count) && !is_doubtful(it)
                           ? LF_EFFECT
                           : LF_UNSTEADY;
     else /* large gains and losses can cancel out */

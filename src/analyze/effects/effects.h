@@ -15,8 +15,8 @@ typedef struct {
 typedef enum {
     LF_NO_PAIRS,
     LF_NO_EFFECT, /* the typical ratio is within the threshold */
-    /* Too many pairs go the other way, gains and losses cancel out, or most pairs differ only on
-     * average (see activity.h). */
+    /* Too many pairs go the other way, or gains and losses cancel out. For a part, also if sampling
+     * explains the pairs, or most of them differ only on average (see activity.h). */
     LF_UNSTEADY,
     LF_EFFECT
 } lf_outcome;
@@ -32,8 +32,9 @@ typedef struct {
     int32_t level;
     lf_matched_pair *pairs; /* the least ratio first */
     size_t count, faster;
-    size_t skipped;         /* pairs of which a side has no time */
-    size_t only_on_average; /* counted pairs that differ only on average */
+    size_t skipped;           /* pairs of which a side has no time */
+    size_t only_on_average;   /* counted pairs that differ only on average */
+    double sampling_variance; /* of the sum of the pairs' log_ratio */
     double ratio, min_ratio, max_ratio;
     lf_outcome outcome;
     const lf_sweep_factor *depends_on; /* or NULL */
@@ -54,15 +55,20 @@ typedef struct {
     size_t count;
 } lf_effects;
 
-/* The times of the whole run or of one part, by cell. */
+/* What is needed to judge the time of any part in a cell. */
 typedef struct {
-    const double *seconds; /* NaN where a cell cannot be paired */
-    /* For a part, the factor to the time of the mean worker (see activity.h), or NaN. As in a
-     * comparison, it is used only if the cells that are set side by side all have one. NULL for the
-     * whole run. */
-    const double *activities;
-    const double *longest_s; /* for a part, its time on the longest thread, or NaN; NULL likewise */
-    const int32_t *workers;  /* given with longest_s */
+    /* The factor to the time of the mean worker (see activity.h), or NaN. As in a comparison, it is
+     * used only if the cells that are set side by side all have one. */
+    double activity;
+    double sample_s; /* what one sample of the profiler adds to a part's mean over the runs */
+    int32_t workers;
+} lf_cell_sampling;
+
+/* The times of the whole run or of one part, by cell. The whole run has only `seconds`. */
+typedef struct {
+    const double *seconds;   /* NaN where a cell cannot be paired */
+    const double *longest_s; /* on the longest thread; NaN if unknown */
+    const lf_cell_sampling *sampling;
 } lf_cell_times;
 
 /* The times of two cells, as they are set against each other. */

@@ -85,16 +85,22 @@ void lf_adviser_begin(lf_adviser *adviser, const lf_profile *profile)
         memset(adviser->by_part[profile->stats.part[row]], 0, sizeof *adviser->by_part);
 }
 
-/* The factor from a loop's coverage to the share of the run that waits for it. That is never more
- * than its longest thread takes. And where that has twice the loop's share, the loop is serial, and
- * holds the others up for all that time. */
+/* ONE View spreads the workers' idle time over all loops. This is the share of a loop's time that
+ * is left without it: no more than its longest thread takes, if that is known. */
+static double share_without_idling(double time_s, double longest_s)
+{
+    return fmin((longest_s + LF_PAGE_STEP / 2) / time_s, 1);
+}
+
+/* The factor from a loop's coverage to the share of the run that waits for it. A loop whose longest
+ * thread has twice its share is serial, and holds the others up for all that time. */
 static double delaying_share(const lf_observations *rows, size_t row)
 {
     const double serial = 2, least_s = 0.05;
     const double longest_s = rows->max_time_s[row], time_s = rows->time_s[row];
     if (time_s >= least_s && longest_s >= serial * time_s)
         return fmin(longest_s / time_s, 100 / rows->coverage_pct[row]);
-    return fmin((longest_s + LF_PAGE_STEP / 2) / time_s, 1);
+    return share_without_idling(time_s, longest_s);
 }
 
 static void add_lever(lf_adviser *adviser, size_t lever, const lf_observations *rows,
@@ -173,7 +179,12 @@ void lf_adviser_add_point(lf_adviser *adviser, const lf_scaling *rows, lf_row_ra
         const double presence = lf_presence(adviser->profile, (size_t)stat);
         sums *it = &adviser->by_part[rows->part[row]][LF_LEVER_SCALE];
         double coverage_pct = presence * lf_printed(stats->coverage_pct[stat]);
-        it->main = (effect){coverage_pct, presence * rows->potential_pct[row], coverage_pct};
+        const double longest_s = stats->max_time_s ? stats->max_time_s[stat] : NAN;
+        const double delaying_pct =
+            coverage_pct * share_without_idling(stats->mean_s[stat], longest_s);
+        const double saving_pct =
+            presence * rows->potential_pct[row] - (coverage_pct - delaying_pct);
+        it->main = (effect){coverage_pct, saving_pct, delaying_pct};
         it->total_saving_pct = it->main.saving_pct;
     }
 }

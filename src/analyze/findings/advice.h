@@ -46,7 +46,9 @@ typedef struct lf_adviser lf_adviser;
 lf_adviser *lf_adviser_create(const lf_catalog *catalog);
 void lf_adviser_destroy(lf_adviser *adviser);
 
-#define LF_ADVICE_NEEDS (LF_BIT(stats, n) | LF_BIT(stats, coverage_pct))
+#define LF_ADVICE_NEEDS                                                                            \
+    (LF_BIT(stats, n) | LF_BIT(stats, coverage_pct) | LF_BIT(stats, mean_s) |                      \
+     LF_BIT(stats, max_time_s))
 /* The columns of /observations that lf_adviser_add_run reads. */
 lf_columns lf_adviser_columns(void);
 

@@ -48,7 +48,7 @@ void lf_tell_sources(const lf_answer *answer, lf_source source, const int32_t *c
 
 void lf_note_unlisted_repeats(const lf_answer *answer, const lf_profile *profile)
 {
-    if (profile->runs_with_parts && profile->runs_with_parts < profile->run_count)
+    if (lf_is_partly_listed(profile))
         lf_section_note(
             answer->result,
             "Only %d of the %d runs of %s list%s %s, so their times may not fit the whole run's.",

@@ -24,6 +24,7 @@ bool lf_fetch_config_pairs(const lf_selection *selection, size_t index, double t
         if (!done)
             break;
         pair.rows.rows = 0;
+        pair.threshold_pct = threshold_pct;
         pair.doubtful_factor =
             lf_doubtful_factor(query->catalog.parts.kind, &pair.base, &pair.test, threshold_pct);
         pair.caveat = lf_judge_pair(&query->catalog, group, 0, threshold_pct, &pair.base,

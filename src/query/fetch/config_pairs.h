@@ -13,6 +13,7 @@ typedef struct {
     lf_change change; /* its cause is not set */
     lf_caveat caveat;
     lf_source source;
+    double threshold_pct;
     double doubtful_factor; /* see activity.h */
 } lf_config_pair;
 

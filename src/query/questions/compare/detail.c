@@ -49,6 +49,23 @@ static void note_unplaced(const lf_answer *answer, const lf_config_pair *pair)
                         lf_seconds(answer->result, before_s), lf_seconds(answer->result, after_s));
 }
 
+/* Says why rows are `unclear`. `serial` names those that differ only on average. */
+static void note_unclear(const lf_answer *answer, const lf_config_pair *pair,
+                         const lf_texts *serial, size_t others)
+{
+    enum { MOST_NAMED = 3 };
+    if (serial->count)
+        lf_section_note(answer->result,
+                        "More workers shorten the mean but not the longest thread of %s. That is "
+                        "'unclear', and may be serial or imbalanced code.",
+                        lf_list(answer->arena, serial->items, serial->count, MOST_NAMED));
+    if (others && pair->doubtful_factor == 1 && pair->change.verdict != LF_UNCLEAR)
+        lf_section_note(answer->result,
+                        "Noise could explain what %sis 'unclear'; %srepeats would settle it.",
+                        serial->count ? "else " : "",
+                        pair->base.run_count > 1 || pair->test.run_count > 1 ? "more " : "");
+}
+
 static void add_parts(const lf_answer *answer, const lf_config_pair *pair)
 {
     const int shown[] = {
@@ -66,14 +83,21 @@ static void add_parts(const lf_answer *answer, const lf_config_pair *pair)
         pair->base.run_count > 1 || pair->test.run_count > 1 ? " (medians over repeats)" : "");
     bool only_changes = lf_result_is_summary(result) && !result->view.sort;
     size_t hidden[LF_VERDICTS] = {0};
-    bool has_unclear = false;
+    lf_texts serial = {0};
+    size_t other_unclear = 0;
     for (size_t row = 0; row < rows->rows; row++) {
         int8_t verdict = rows->verdict[row];
         bool telling =
             kind_of(answer, pair, row) != LF_PART || lf_is_change(verdict) || verdict == LF_UNLIKE;
         if (verdict == LF_UNCLEAR)
             telling |= lf_pair_coverage(pair, row) >= LF_LEAST_REPORTED_SHARE_PCT;
-        has_unclear |= telling && verdict == LF_UNCLEAR;
+        if (telling && verdict == LF_UNCLEAR) {
+            if (lf_row_differs_only_on_average(&pair->base, &pair->test, rows, row,
+                                               pair->threshold_pct))
+                LF_PUSH(serial, answer->catalog->parts.name[rows->part[row]]);
+            else
+                other_unclear++;
+        }
         if (lf_is_unmatched(verdict) && kind_of(answer, pair, row) == LF_PART)
             telling = lf_pair_coverage(pair, row) >= 0.1;
         if (telling || !only_changes)
@@ -90,12 +114,8 @@ static void add_parts(const lf_answer *answer, const lf_config_pair *pair)
     lf_note_unlisted_repeats(answer, &pair->base);
     lf_note_unlisted_repeats(answer, &pair->test);
     note_unplaced(answer, pair);
-    if (has_unclear && pair->test.workers > pair->base.workers && pair->base.workers > 0)
-        lf_section_note(result, "What is 'unclear' may be noise, or may be serial: its longest "
-                                "thread is no faster, and only the mean fell with more workers.");
-    else if (has_unclear && pair->doubtful_factor == 1 && pair->change.verdict != LF_UNCLEAR)
-        lf_section_note(result, "Noise could explain what is 'unclear'; %srepeats would settle it.",
-                        pair->base.run_count > 1 || pair->test.run_count > 1 ? "more " : "");
+    note_unclear(answer, pair, &serial, other_unclear);
+    free(serial.items);
     const char *others = lf_tally_verdicts(answer, hidden);
     if (*others)
         lf_section_note(result, "Other %s: %s%s.", lf_part_plural(answer), others,

@@ -72,21 +72,24 @@ static bool choose_parts(const lf_app_sweep *it, lf_source source, lf_part_times
     return read;
 }
 
-/* Sets a cell's activity, and each part's times in it, to the median over the cell's configs. */
-static bool fetch_cell(const lf_app_sweep *it, lf_source source, size_t cell,
-                       const lf_part_times *parts)
+/* Fills in a cell. Its activity and each part's times are medians over the cell's configs. */
+static bool fetch_cell(const lf_app_sweep *it, lf_source source, size_t cell, lf_part_times *parts)
 {
     const lf_class *members = &it->sweep.cells[cell];
     double *times = lf_alloc(parts->count * members->count, sizeof *times);
     double *longest_s = lf_alloc(parts->count * members->count, sizeof *longest_s);
     double *activities = lf_alloc(members->count, sizeof *activities);
     lf_profile profile = {0};
+    double sample_s = 0, runs = 0;
     bool read = true;
     for (size_t i = 0; read && i < members->count; i++) {
         read = lf_fetch_parts(it->answer->query, source, members->configs[i],
                               LF_SCALING_NEEDS | LF_BIT(stats, n) | LF_BIT(stats, max_time_s),
                               &profile, it->answer->error);
         activities[i] = profile.activity;
+        sample_s = fmax(sample_s, lf_sample_s(&profile, LF_CLOCK_PROFILED, false));
+        runs += profile.runs_with_parts;
+        parts->partly_listed += lf_is_partly_listed(&profile);
         for (size_t p = 0; read && p < parts->count; p++) {
             const ptrdiff_t row =
                 lf_find_part_row(profile.stats.part, profile.stats.rows, parts->parts[p]);
@@ -99,9 +102,9 @@ static bool fetch_cell(const lf_app_sweep *it, lf_source source, size_t cell,
         parts->times[p][cell] = lf_median(times + p * members->count, members->count);
         parts->longest_s[p][cell] = lf_median(longest_s + p * members->count, members->count);
     }
-    parts->workers[cell] = profile.workers;
     if (read)
-        parts->activities[cell] = lf_median(activities, members->count);
+        parts->sampling[cell] = (lf_cell_sampling){lf_median(activities, members->count),
+                                                   sample_s / fmax(runs, 1), profile.workers};
     lf_profile_release(&profile);
     free(activities);
     free(longest_s);
@@ -126,8 +129,7 @@ bool lf_fetch_part_times(const lf_app_sweep *it, lf_part_times *parts)
         parts->times[p] = lf_arena_alloc(answer->arena, it->sweep.cell_count, sizeof(double));
         parts->longest_s[p] = lf_arena_alloc(answer->arena, it->sweep.cell_count, sizeof(double));
     }
-    parts->workers = lf_arena_alloc(answer->arena, it->sweep.cell_count, sizeof *parts->workers);
-    parts->activities = lf_arena_alloc(answer->arena, it->sweep.cell_count, sizeof(double));
+    parts->sampling = lf_arena_alloc(answer->arena, it->sweep.cell_count, sizeof *parts->sampling);
     for (size_t cell = 0; read && cell < it->sweep.cell_count; cell++)
         read = fetch_cell(it, source, cell, parts);
     return read;
@@ -135,8 +137,7 @@ bool lf_fetch_part_times(const lf_app_sweep *it, lf_part_times *parts)
 
 static lf_cell_times times_of_part(const lf_part_times *parts, size_t index)
 {
-    return (lf_cell_times){parts->times[index], parts->activities, parts->longest_s[index],
-                           parts->workers};
+    return (lf_cell_times){parts->times[index], parts->longest_s[index], parts->sampling};
 }
 
 /* The mean size of the pairs' differences. */
@@ -155,6 +156,7 @@ static double seconds_of(const lf_effect *effect, lf_cell_times times)
 typedef struct {
     int32_t part, with_level, without_level;
     double time_s; /* the mean over those pairs */
+    size_t pairs, of_pairs;
 } one_sided;
 
 static one_sided find_one_sided(const lf_effect *whole, int32_t base_level, lf_cell_times times)
@@ -171,9 +173,12 @@ static one_sided find_one_sided(const lf_effect *whole, int32_t base_level, lf_c
     }
     const bool is_own = counts[1] > counts[0];
     const int32_t levels[] = {base_level, whole->level};
-    return (one_sided){0, levels[is_own], levels[!is_own],
-                       2 * counts[is_own] > whole->count ? sums_s[is_own] / (double)counts[is_own]
-                                                         : 0};
+    return (one_sided){
+        .with_level = levels[is_own],
+        .without_level = levels[!is_own],
+        .time_s = 2 * counts[is_own] > whole->count ? sums_s[is_own] / (double)counts[is_own] : 0,
+        .pairs = counts[is_own],
+        .of_pairs = whole->count};
 }
 
 /* Such a part has no ratio, and so no row, but it may be the very cause. The longest is named. */
@@ -191,10 +196,14 @@ static void note_one_sided(const lf_app_sweep *it, const lf_factor_effects *fact
     }
     if (longest.time_s > 0)
         lf_section_note(it->answer->result,
-                        "%s takes %.3g s with %s, and is absent or too short with %s.",
+                        "%s takes %.3g s with %s, and is absent or too short with %s%s.",
                         lf_part_title(it->answer, longest.part), longest.time_s,
-                        factor->factor->levels[longest.with_level],
-                        factor->factor->levels[longest.without_level]);
+                        lf_level_name(it, factor->factor, longest.with_level),
+                        lf_level_name(it, factor->factor, longest.without_level),
+                        longest.pairs == longest.of_pairs
+                            ? ""
+                            : lf_arena_format(it->answer->arena, ", in %zu of %zu pairs",
+                                              longest.pairs, longest.of_pairs));
 }
 
 void lf_add_part_effects(const lf_app_sweep *it, const lf_factor_effects *factor,
@@ -237,6 +246,12 @@ void lf_add_part_effects(const lf_app_sweep *it, const lf_factor_effects *factor
         lf_section_note(
             result, "Left out: %s of a %s that is absent from one side of a pair, or too short.",
             lf_counted(answer->arena, skipped, "case"), lf_part_noun(answer));
+    if (!is_empty && result->view.for_people && parts->partly_listed)
+        lf_section_note(result,
+                        "In %s only some of the repeats list %s, so their times may not fit the "
+                        "whole run's.",
+                        lf_counted(answer->arena, parts->partly_listed, "config"),
+                        lf_part_plural(answer));
     if (!is_empty && result->view.for_people && lf_is_layout_key(factor->factor->key))
         lf_section_note(result,
                         "These are times of the mean worker, which fall with more workers even for "

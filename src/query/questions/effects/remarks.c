@@ -19,8 +19,7 @@ static const char *count_pairs(lf_arena *arena, const lf_effect *effect)
     return lf_arena_format(arena, "%s in %zu of %zu pairs", way, agreeing, effect->count);
 }
 
-/* A number keeps its key, as in "workers=8". */
-static const char *level_name(const lf_app_sweep *it, const lf_sweep_factor *factor, int32_t level)
+const char *lf_level_name(const lf_app_sweep *it, const lf_sweep_factor *factor, int32_t level)
 {
     double number;
     const char *name = factor->levels[level];
@@ -32,8 +31,8 @@ static const char *describe(const lf_app_sweep *it, const lf_sweep_factor *facto
 {
     lf_arena *arena = it->answer->arena;
     const lf_measure *measure = &it->answer->query->contents->measure;
-    const char *level = level_name(it, factor, effect->level),
-               *base = level_name(it, factor, factor->base), *pairs = count_pairs(arena, effect);
+    const char *level = lf_level_name(it, factor, effect->level),
+               *base = lf_level_name(it, factor, factor->base), *pairs = count_pairs(arena, effect);
     if (measure->name)
         return lf_arena_format(arena, "%s gives %.2f times the %s of %s, %s", level,
                                lf_shown_ratio(it, effect->ratio), measure->name, base, pairs);
@@ -47,7 +46,7 @@ const char *lf_factor_sentence(const lf_app_sweep *it, const lf_factor_effects *
 {
     lf_arena *arena = it->answer->arena;
     const char *key = factor->factor->key,
-               *base = level_name(it, factor->factor, factor->factor->base);
+               *base = lf_level_name(it, factor->factor, factor->factor->base);
     const bool is_plural = lf_ends_with(key, "s");
     const lf_effect *largest = lf_largest_effect(factor);
     lf_outcome outcome = LF_NO_PAIRS;
@@ -89,7 +88,7 @@ const char *lf_factor_sentence(const lf_app_sweep *it, const lf_factor_effects *
                         factor == it->effects.items && it->effects.count > 1 ? " most" : "", span);
     if (largest->outcome != LF_EFFECT)
         return lf_arena_format(arena, "%s, but what %s does depends on %s.", lead,
-                               level_name(it, factor->factor, largest->level),
+                               lf_level_name(it, factor->factor, largest->level),
                                largest->depends_on->key);
     return lf_arena_format(arena, "%s: %s.", lead, describe(it, factor->factor, largest));
 }
@@ -105,7 +104,7 @@ static void note_dependence(const lf_app_sweep *it, const lf_sweep_factor *facto
             lf_arena_format(answer->arena, "%.2f at %s",
                             lf_shown_ratio(it, effect->within[i].ratio), effect->within[i].level);
     lf_section_note(answer->result, "The ratio of %s depends on %s: %s.",
-                    level_name(it, factor, effect->level), effect->depends_on->key,
+                    lf_level_name(it, factor, effect->level), effect->depends_on->key,
                     lf_list(answer->arena, items, effect->within_count, WITHIN_NAMED));
 }
 
@@ -134,8 +133,8 @@ static void note_unpaired(const lf_app_sweep *it, const lf_sweep_factor *factor,
                           const lf_effect *effect)
 {
     const lf_sweep_factor *other = find_confounder(&it->sweep, factor, effect->level);
-    const char *level = level_name(it, factor, effect->level),
-               *base = level_name(it, factor, factor->base);
+    const char *level = lf_level_name(it, factor, effect->level),
+               *base = lf_level_name(it, factor, factor->base);
     if (other)
         lf_section_note(it->answer->result,
                         "%s and %s always differ in %s too, so the two cannot be told apart.",
@@ -171,7 +170,7 @@ void lf_note_factor(const lf_app_sweep *it, const lf_factor_effects *factor)
         if (!effect->count && !effect->skipped && unpaired++ < NAMED)
             note_unpaired(it, own, effect);
         if (!lf_is_layout_key(own->key) && changes_workers(it, effect))
-            LF_PUSH(with_workers, level_name(it, own, effect->level));
+            LF_PUSH(with_workers, lf_level_name(it, own, effect->level));
     }
     if (own->is_stated)
         lf_section_note(answer->result,

@@ -48,6 +48,8 @@ lf_cell *lf_add_effect_row(const lf_app_sweep *it, int32_t part, const lf_factor
 void lf_add_pair_rows(const lf_app_sweep *it, const lf_sweep_factor *factor,
                       const lf_effect *effect);
 
+/* A level as a sentence names it: a bare number gets its key, as in "workers=8". */
+const char *lf_level_name(const lf_app_sweep *it, const lf_sweep_factor *factor, int32_t level);
 /* The sentence above a factor's table. */
 const char *lf_factor_sentence(const lf_app_sweep *it, const lf_factor_effects *factor);
 /* Notes under a factor's table what its effects depend on, and what has no pair. */
@@ -59,8 +61,8 @@ void lf_note_doubts(const lf_app_sweep *it);
 typedef struct {
     int32_t *parts;
     double **times, **longest_s; /* by part and cell */
-    double *activities;          /* by cell */
-    int32_t *workers;            /* likewise */
+    lf_cell_sampling *sampling;  /* by cell */
+    size_t partly_listed;        /* the configs of which only some repeats list such parts */
     size_t count;
 } lf_part_times;
 
