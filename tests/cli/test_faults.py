@@ -109,18 +109,15 @@ def has_temporary(folder):
     return any(".tmp-" in name for name in litter(folder))
 
 
-def steps_by_rank(arguments, ranks, scratch):
-    """The writes, syncs and renames by which each rank writes the store."""
-    log, steps = write(scratch / "calls", ""), [[] for _ in range(ranks or 1)]
+def steps_of(arguments, ranks, scratch):
+    """The rank and name of each write, sync and rename in one run of a job."""
+    log = write(scratch / "calls", "")
     loopfold(*arguments, ranks=ranks, env=faults(log=log))
-    for rank, call, *detail in map(str.split, log.read_text().splitlines()):
-        if call == "step":
-            steps[int(rank)] += detail
-    return steps
+    return sorted(re.findall(r"^(\d+) step (.*)", log.read_text(), re.MULTILINE))
 
 
-def stopped_job(arguments, scratch, ranks=None, rank=0, step=1):
-    """A job, which holds the lock, of which one rank has stopped before a step."""
+def stopped_job(arguments, scratch, ranks=None, rank=0, step="write 1"):
+    """A job that holds the lock, and of which one rank has stopped before a step."""
     job = start(arguments, ranks, scratch, stop=step, rank=rank)
     wait_until(lambda: "T" in map(state_of, family(job.pid)), job)
     assert job.poll() is None, job.stderr.read()
@@ -146,7 +143,7 @@ def interrupt(job, choose_victims, number):
 def test_kills_at_random_steps(request, tmp_path, tmp_path_factory, kind, ranks):
     case = request.getfixturevalue(kind)
     rng, scratch = random.Random(f"{kind} {ranks}"), tmp_path_factory.mktemp("mpi")
-    steps = steps_by_rank(case.prepare(tmp_path), ranks, scratch)
+    steps = steps_of(case.prepare(tmp_path), ranks, scratch)
 
     def outcome(rank, step, choose_victims, number):
         job = stopped_job(case.prepare(tmp_path), scratch, ranks, rank, step)
@@ -155,12 +152,10 @@ def test_kills_at_random_steps(request, tmp_path, tmp_path_factory, kind, ranks)
     def all_or_the_launcher_or_a_rank(processes):
         return rng.choice([processes, processes[:1], [rng.choice(processes[-(ranks or 1):])]])
 
-    publishing = steps[0].index("publish") + 1
-    assert outcome(0, publishing, list, signal.SIGKILL) == "old"
-    assert outcome(0, publishing + 1, list, signal.SIGKILL) == "new"
+    assert outcome(0, "publish 1", list, signal.SIGKILL) == "old"
+    assert outcome(0, "sync-directory 1", list, signal.SIGKILL) == "new"
     for _ in range(50 if SWEEPS else 3):
-        rank = rng.randrange(len(steps))
-        outcome(rank, rng.randint(1, len(steps[rank])), all_or_the_launcher_or_a_rank,
+        outcome(*rng.choice(steps), all_or_the_launcher_or_a_rank,
                 rng.choice([signal.SIGKILL, signal.SIGKILL, signal.SIGTERM]))
     loopfold(*case.prepare(tmp_path))
     assert not litter(tmp_path)

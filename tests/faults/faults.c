@@ -6,7 +6,7 @@
  * FAULT_PROGRAM the program that it strikes, if not loopfold
  * FAULT_HOST    the name of this host
  * FAULT_HOLD    a file: no store is published while it exists
- * FAULT_STOP    a number: the rank stops itself before that step of writing the store
+ * FAULT_STOP    a step of writing the store, such as "write 3": the rank stops itself before it
  * FAULT_HURRY   if set, pauses take a hundredth of their time
  * FAULT_LUSTRE  the keys by which MPI-IO stripes a file: ompio, swapped or standard
  * FAULT_MPI     the name and version of the MPI library
@@ -23,7 +23,6 @@
 #include <mpi.h>
 #include <signal.h>
 #include <stdarg.h>
-#include <stdatomic.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -77,18 +76,24 @@ static void note(const char *call, const char *detail)
     }
 }
 
-static atomic_bool has_opened_temporary;
+/* By thread, because the lock's heartbeat thread also writes, and does so by the clock. */
+static _Thread_local bool has_opened_temporary;
 
-/* A step is a write, a sync or a rename after the rank has opened the temporary store. A test that
- * stops a rank at a step finds the job in the same state however fast the machine is. */
-static void take_step(const char *call)
+typedef enum { WRITE, SYNC_FILE, PUBLISH, SYNC_DIRECTORY, STEP_KINDS } step_kind;
+
+/* Counts the steps of each kind from when the rank opens the temporary store. A test that stops a
+ * rank at a step does not depend on how fast the machine is. */
+static void take_step(step_kind kind)
 {
-    static atomic_long taken;
+    static const char *const names[] = {"write", "sync-file", "publish", "sync-directory"};
+    static int taken[STEP_KINDS];
     if (!has_opened_temporary)
         return;
-    note("step", call);
+    char step[32];
+    (void)snprintf(step, sizeof step, "%s %d", names[kind], ++taken[kind]);
+    note("step", step);
     const char *stop = setting("FAULT_STOP");
-    if (stop && ++taken == strtol(stop, NULL, 10) && is_chosen_rank() && raise(SIGSTOP) != 0)
+    if (stop && strcmp(stop, step) == 0 && is_chosen_rank() && raise(SIGSTOP) != 0)
         abort();
 }
 
@@ -129,8 +134,9 @@ int nanosleep(const struct timespec *wanted, struct timespec *left)
 int fsync(int file)
 {
     struct stat status;
-    take_step("sync");
-    note("fsync", fstat(file, &status) == 0 && S_ISDIR(status.st_mode) ? "directory" : "file");
+    bool is_directory = fstat(file, &status) == 0 && S_ISDIR(status.st_mode);
+    take_step(is_directory ? SYNC_DIRECTORY : SYNC_FILE);
+    note("fsync", is_directory ? "directory" : "file");
     return strikes("sync_error") ? fail(EIO) : NEXT(fsync)(file);
 }
 
@@ -205,7 +211,7 @@ int openat64(int directory, const char *path, int flags, ...)
 
 int rename(const char *from, const char *to)
 {
-    take_step("publish");
+    take_step(PUBLISH);
     note("rename", to);
     for (const char *hold = setting("FAULT_HOLD"); hold && access(hold, F_OK) == 0;)
         usleep(10000);
@@ -235,19 +241,19 @@ static bool is_lost(size_t size)
 
 ssize_t pwrite(int file, const void *bytes, size_t size, off_t offset)
 {
-    take_step("write");
+    take_step(WRITE);
     return is_lost(size) ? (ssize_t)size : NEXT(pwrite)(file, bytes, size, offset);
 }
 
 ssize_t pwrite64(int file, const void *bytes, size_t size, off64_t offset)
 {
-    take_step("write");
+    take_step(WRITE);
     return is_lost(size) ? (ssize_t)size : NEXT(pwrite64)(file, bytes, size, offset);
 }
 
 ssize_t pwritev(int file, const struct iovec *parts, int count, off_t offset)
 {
-    take_step("write");
+    take_step(WRITE);
     return count == 1 && is_lost(parts->iov_len) ? (ssize_t)parts->iov_len
                                                  : NEXT(pwritev)(file, parts, count, offset);
 }
